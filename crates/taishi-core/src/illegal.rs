@@ -1,0 +1,97 @@
+//! Saying why a move is illegal.
+
+use crate::{Color, Kind, Move, MoveGenerator, Position, Role, Rules, attacks};
+
+/// A move that breaks a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{mv} is illegal: {violation}")]
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// The move.
+    pub mv: Move,
+    /// The rule that it breaks.
+    pub violation: Violation,
+}
+
+/// The rule that a move breaks. The messages name no square, so they suit any notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Violation {
+    #[error("the game is over, as a side has no royal left")]
+    NoRoyal,
+    #[error("there is no piece on its first square")]
+    NoPiece,
+    #[error("the piece belongs to the side that is not to move")]
+    WrongSide(Color),
+    #[error("it lands on the mover's own {}", .0.name())]
+    OwnPiece(Kind),
+    #[error("the {} does not move that way", .0.name())]
+    OutOfReach(Kind),
+    #[error("the {}'s path is blocked", .0.name())]
+    Blocked(Kind),
+    #[error("the {} cannot promote", .0.name())]
+    CannotPromote(Kind),
+    #[error("it promotes, but neither starts nor ends in the far three ranks")]
+    OutsideZone,
+    #[error("the {} must promote there, or it could never move again", .0.name())]
+    MustPromote(Kind),
+    #[error("it leaves the mover's only royal attacked")]
+    ExposesRoyal,
+}
+
+impl Position {
+    /// Checks a move, and says what is wrong with it if it is not legal.
+    ///
+    /// ```
+    /// use taishi_core::{Position, Rules};
+    ///
+    /// let error = Position::start().check_move("2h2c".parse()?, Rules::Standard).unwrap_err();
+    /// assert_eq!(error.to_string(), "2h2c is illegal: the rook's path is blocked");
+    /// # Ok::<(), taishi_core::ParseMoveError>(())
+    /// ```
+    pub fn check_move(&self, mv: Move, rules: Rules) -> Result<(), IllegalMove> {
+        let generator = MoveGenerator::new(self, rules);
+        if generator.allows(mv) {
+            return Ok(());
+        }
+        Err(IllegalMove { mv, violation: self.violation(mv, &generator) })
+    }
+
+    /// As [`check_move`](Self::check_move), but lets a player leave their last royal attacked.
+    /// By its oldest rule the game is played to the capture, and some front-ends allow that.
+    pub fn check_move_leniently(&self, mv: Move) -> Result<(), IllegalMove> {
+        match self.check_move(mv, Rules::Standard) {
+            Err(error) if error.violation == Violation::ExposesRoyal => Ok(()),
+            verdict => verdict,
+        }
+    }
+
+    fn violation(&self, mv: Move, generator: &MoveGenerator<'_>) -> Violation {
+        let us = self.side_to_move();
+        if Color::ALL.iter().any(|&color| self.pieces(color, Role::Royal).is_empty()) {
+            return Violation::NoRoyal;
+        }
+        let Some(piece) = self.piece_at(mv.from()) else { return Violation::NoPiece };
+        let (kind, role) = (piece.kind, piece.kind.role());
+        let reach = attacks::of(us, role, mv.from(), self.occupied());
+        let targets = generator.split(role, mv.from(), reach);
+        if piece.color != us {
+            Violation::WrongSide(piece.color)
+        } else if !attacks::of(us, role, mv.from(), crate::Bitboard::EMPTY).contains(mv.to()) {
+            Violation::OutOfReach(kind)
+        } else if !reach.contains(mv.to()) {
+            Violation::Blocked(kind)
+        } else if let Some(own) = self.piece_at(mv.to()).filter(|other| other.color == us) {
+            Violation::OwnPiece(own.kind)
+        } else if mv.is_promotion() && !role.can_promote() {
+            Violation::CannotPromote(kind)
+        } else if mv.is_promotion() && !targets.promoting.contains(mv.to()) {
+            Violation::OutsideZone
+        } else if !mv.is_promotion() && !targets.plain.contains(mv.to()) {
+            Violation::MustPromote(kind)
+        } else {
+            Violation::ExposesRoyal
+        }
+    }
+}

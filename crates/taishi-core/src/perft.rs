@@ -1,0 +1,151 @@
+//! Perft: the number of move sequences of a given length.
+
+use crate::geometry::{Origins, ZONE_ORIGINS};
+use crate::movegen::{Each, Sink, Targets};
+use crate::{Bitboard, Color, MoveGenerator, MoveList, Position, Role, Rules, Square, attacks};
+
+/// Counts the sequences of `depth` legal moves, on one thread and with no hash table.
+/// Repetition, the bare-king rule and the move limit do not cut a sequence short.
+///
+/// ```
+/// use taishi_core::{Position, Rules, perft};
+///
+/// assert_eq!(perft(&Position::start(), Rules::Standard, 2), 26 * 26);
+/// ```
+pub fn perft(position: &Position, rules: Rules, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        1 => MoveGenerator::new(position, rules).count().into(),
+        _ => descend(position, rules, depth, fastest_two_plies()),
+    }
+}
+
+type TwoPlies = fn(&Position, Rules) -> u64;
+
+fn descend(position: &Position, rules: Rules, depth: u32, two_plies: TwoPlies) -> u64 {
+    if depth == 2 {
+        return two_plies(position, rules);
+    }
+    let moves = position.legal_moves(rules);
+    moves.iter().map(|&mv| descend(&position.after(mv), rules, depth - 1, two_plies)).sum()
+}
+
+/// Nearly all the time goes to the last two plies, so they are compiled for modern CPUs too.
+fn fastest_two_plies() -> TwoPlies {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn tuned(position: &Position, rules: Rules) -> u64 {
+            two_plies(position, rules)
+        }
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+            // SAFETY: the CPU has just been seen to have these features.
+            return |position, rules| unsafe { tuned(position, rules) };
+        }
+    }
+    two_plies
+}
+
+#[inline(always)]
+fn two_plies(position: &Position, rules: Rules) -> u64 {
+    match position.side_to_move() {
+        Color::Black => two_plies_for(position, Color::Black, rules),
+        Color::White => two_plies_for(position, Color::White, rules),
+    }
+}
+
+/// Many moves cannot change the other side's replies. Those replies are counted once, and only
+/// the remaining moves are played.
+#[inline(always)]
+fn two_plies_for(position: &Position, us: Color, rules: Rules) -> u64 {
+    let generator = MoveGenerator::for_side(position, us, rules);
+    let mut sorter = Sorter::new(&generator);
+    generator.generate(generator.army, Targets::ANY, &mut sorter);
+
+    let mut total = 0;
+    if sorter.idle_moves > 0 {
+        total = sorter.idle_moves * MoveGenerator::for_side(position, !us, rules).count();
+    }
+    for &mv in &sorter.other_moves {
+        total += MoveGenerator::for_side(&position.after(mv), !us, rules).count();
+    }
+    total.into()
+}
+
+/// Sorts moves into idle ones, which leave the replies as they are, and the others.
+struct Sorter {
+    /// A move to or from one of these squares may change the replies, whichever piece makes it.
+    sensitive: Bitboard,
+    /// From where a slider would bear on the enemy's lone royal or the squares beside it.
+    aims: Option<&'static Origins>,
+    idle_moves: u32,
+    other_moves: MoveList,
+}
+
+impl Sorter {
+    #[inline(always)]
+    fn new(generator: &MoveGenerator<'_>) -> Self {
+        let (position, us) = (generator.position, generator.us);
+        let (enemy, occupied) = (position.by_color(!us), position.occupied());
+
+        // Captures, and moves that block or open an enemy slide.
+        let mut sensitive = enemy;
+        for from in enemy & position.by_role(Role::Lance) {
+            sensitive |= attacks::lance(!us, from, occupied);
+        }
+        if let Some(from) = (enemy & position.diagonal_sliders()).first() {
+            sensitive |= attacks::bishop(from, occupied);
+        }
+        if let Some(from) = (enemy & position.straight_sliders()).first() {
+            sensitive |= attacks::rook(from, occupied);
+        }
+        // Moves that could check, pin or hem in a lone royal, or stop doing so.
+        let mut aims = None;
+        if let Some(royal) = position.lone_royal(!us) {
+            let origins = &ZONE_ORIGINS[(!us).index()][royal.index()];
+            sensitive |= origins.steppers;
+            for from in position.sliders_on(origins) & position.by_color(us) {
+                let role = position.role_at(from);
+                sensitive |= attacks::of(us, role, from, occupied ^ Bitboard::of(royal));
+                sensitive |= attacks::between(from, royal);
+            }
+            aims = Some(origins);
+        }
+        // While we are in check, the replies before our move include taking our royal.
+        if generator.evasions != Bitboard::FULL {
+            sensitive = Bitboard::FULL;
+        }
+        Self { sensitive, aims, idle_moves: 0, other_moves: MoveList::new() }
+    }
+
+    /// Counts the moves that avoid `sensitive`, and returns the rest.
+    #[inline(always)]
+    fn count_idle(&mut self, targets: Targets, sensitive: Bitboard) -> Targets {
+        self.idle_moves += targets.within(!sensitive).count();
+        targets.within(sensitive)
+    }
+}
+
+impl Sink for Sorter {
+    #[inline(always)]
+    fn pawns(&mut self, us: Color, targets: Targets) {
+        let rest = self.count_idle(targets, self.sensitive | self.sensitive.advanced(us, 1));
+        Each(|mv| self.other_moves.push(mv)).pawns(us, rest);
+    }
+
+    #[inline(always)]
+    fn piece(&mut self, from: Square, role: Role, targets: Targets) {
+        let aims = match (self.aims, role) {
+            (Some(aims), Role::Lance) => aims.lances,
+            (Some(aims), Role::Bishop | Role::Horse) => aims.bishops,
+            (Some(aims), Role::Rook | Role::Dragon) => aims.rooks,
+            _ => Bitboard::EMPTY,
+        };
+        let sensitive = self.sensitive | aims;
+        let rest =
+            if sensitive.contains(from) { targets } else { self.count_idle(targets, sensitive) };
+        Each(|mv| self.other_moves.push(mv)).piece(from, role, rest);
+    }
+}

@@ -1,0 +1,183 @@
+use std::fmt;
+
+use crate::Color;
+
+/// What a piece is, whoever owns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Pawn,
+    Lance,
+    Knight,
+    Silver,
+    Bishop,
+    Rook,
+    Elephant,
+    Gold,
+    PromotedPawn,
+    PromotedLance,
+    PromotedKnight,
+    PromotedSilver,
+    /// A promoted bishop.
+    Horse,
+    /// A promoted rook.
+    Dragon,
+    /// A promoted elephant: a second king.
+    Prince,
+    King,
+}
+
+/// How a piece moves. Kinds that move alike share a role, and a bitboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Role {
+    Pawn,
+    Lance,
+    Knight,
+    Silver,
+    Bishop,
+    Rook,
+    Elephant,
+    /// A gold, or a promoted pawn, lance, knight or silver.
+    Gold,
+    Horse,
+    Dragon,
+    /// A king or a prince.
+    Royal,
+}
+
+impl Role {
+    /// Every role, in order of [`index`](Self::index).
+    pub const ALL: [Self; 11] = [
+        Self::Pawn,
+        Self::Lance,
+        Self::Knight,
+        Self::Silver,
+        Self::Bishop,
+        Self::Rook,
+        Self::Elephant,
+        Self::Gold,
+        Self::Horse,
+        Self::Dragon,
+        Self::Royal,
+    ];
+
+    /// From 0 to 10.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn can_promote(self) -> bool {
+        self.index() < Self::Gold.index()
+    }
+}
+
+impl Kind {
+    /// Every kind, in order of [`index`](Self::index).
+    pub const ALL: [Self; 16] = [
+        Self::Pawn,
+        Self::Lance,
+        Self::Knight,
+        Self::Silver,
+        Self::Bishop,
+        Self::Rook,
+        Self::Elephant,
+        Self::Gold,
+        Self::PromotedPawn,
+        Self::PromotedLance,
+        Self::PromotedKnight,
+        Self::PromotedSilver,
+        Self::Horse,
+        Self::Dragon,
+        Self::Prince,
+        Self::King,
+    ];
+
+    /// From 0 to 15.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// How this kind moves.
+    #[inline(always)]
+    pub const fn role(self) -> Role {
+        use Role::{
+            Bishop, Dragon, Elephant, Gold, Horse, Knight, Lance, Pawn, Rook, Royal, Silver,
+        };
+        const ROLES: [Role; 16] = [
+            Pawn, Lance, Knight, Silver, Bishop, Rook, Elephant, Gold, Gold, Gold, Gold, Gold,
+            Horse, Dragon, Royal, Royal,
+        ];
+        ROLES[self.index()]
+    }
+
+    /// What this kind promotes to, if anything.
+    #[inline(always)]
+    pub const fn promoted(self) -> Option<Self> {
+        if self.index() < Self::Gold.index() { Some(Self::ALL[self.index() + 8]) } else { None }
+    }
+
+    /// Whether this kind arises by promotion.
+    pub const fn is_promoted(self) -> bool {
+        self.index() > Self::Gold.index() && self.index() < Self::King.index()
+    }
+
+    /// The kind that this one started the game as.
+    pub const fn unpromoted(self) -> Self {
+        if self.is_promoted() { Self::ALL[self.index() - 8] } else { self }
+    }
+
+    /// The upper-case SFEN symbol, such as `E` or `+E`.
+    pub const fn symbol(self) -> &'static str {
+        ["P", "L", "N", "S", "B", "R", "E", "G", "+P", "+L", "+N", "+S", "+B", "+R", "+E", "K"]
+            [self.index()]
+    }
+
+    /// The kind with this upper-case SFEN symbol.
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.symbol() == symbol)
+    }
+
+    /// The English name, in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Pawn => "pawn",
+            Self::Lance => "lance",
+            Self::Knight => "knight",
+            Self::Silver => "silver",
+            Self::Bishop => "bishop",
+            Self::Rook => "rook",
+            Self::Elephant => "elephant",
+            Self::Gold => "gold",
+            Self::PromotedPawn => "promoted pawn",
+            Self::PromotedLance => "promoted lance",
+            Self::PromotedKnight => "promoted knight",
+            Self::PromotedSilver => "promoted silver",
+            Self::Horse => "horse",
+            Self::Dragon => "dragon",
+            Self::Prince => "prince",
+            Self::King => "king",
+        }
+    }
+}
+
+/// A kind of piece with its owner. It displays as in an SFEN: `+E` is Black's prince.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// The owner.
+    pub color: Color,
+    /// What it is.
+    pub kind: Kind,
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.color {
+            Color::Black => f.pad(self.kind.symbol()),
+            Color::White => f.pad(&self.kind.symbol().to_ascii_lowercase()),
+        }
+    }
+}

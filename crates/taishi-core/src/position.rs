@@ -1,0 +1,248 @@
+use std::fmt;
+
+use crate::geometry::{ORIGINS, Origins};
+use crate::{
+    Bitboard, Color, Kind, Move, MoveGenerator, MoveList, Piece, Role, Rules, Square, attacks,
+    zobrist,
+};
+
+/// The pieces on the board, the side to move and the move number.
+///
+/// A position displays and parses as an SFEN. It is small enough to copy, so there is no undo:
+/// [`after`](Self::after) returns a new one.
+///
+/// ```
+/// use taishi_core::{Color, Position};
+///
+/// let position = Position::start().after("7g7f".parse()?);
+/// assert_eq!(position.side_to_move(), Color::White);
+/// assert_eq!(position.to_string().parse::<Position>()?, position);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    by_color: [Bitboard; 2],
+    by_role: [Bitboard; 11],
+    kinds: [Option<Kind>; 81],
+    side_to_move: Color,
+    ply: u32,
+    hash: u64,
+}
+
+impl Position {
+    pub(crate) fn empty(side_to_move: Color, ply: u32) -> Self {
+        Self {
+            by_color: [Bitboard::EMPTY; 2],
+            by_role: [Bitboard::EMPTY; 11],
+            kinds: [None; 81],
+            side_to_move,
+            ply,
+            hash: if side_to_move == Color::White { zobrist::WHITE_TO_MOVE } else { 0 },
+        }
+    }
+
+    /// Whose turn it is.
+    #[inline(always)]
+    pub const fn side_to_move(&self) -> Color {
+        self.side_to_move
+    }
+
+    /// The plies played before this position: the SFEN's move number, less one.
+    #[inline(always)]
+    pub const fn ply(&self) -> u32 {
+        self.ply
+    }
+
+    /// A Zobrist hash of the pieces and the side to move.
+    #[inline(always)]
+    pub const fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The kind of piece on a square.
+    #[inline(always)]
+    pub const fn kind_at(&self, square: Square) -> Option<Kind> {
+        self.kinds[square.index()]
+    }
+
+    /// The piece on a square.
+    #[inline]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let is_black = self.by_color(Color::Black).contains(square);
+        let color = if is_black { Color::Black } else { Color::White };
+        self.kind_at(square).map(|kind| Piece { color, kind })
+    }
+
+    /// The role of a piece that is known to be there.
+    #[inline(always)]
+    pub(crate) fn role_at(&self, square: Square) -> Role {
+        self.kind_at(square).map_or(Role::Pawn, Kind::role)
+    }
+
+    /// The squares with a piece.
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// One side's pieces.
+    #[inline(always)]
+    pub const fn by_color(&self, color: Color) -> Bitboard {
+        self.by_color[color.index()]
+    }
+
+    /// Both sides' pieces of one role.
+    #[inline(always)]
+    pub const fn by_role(&self, role: Role) -> Bitboard {
+        self.by_role[role.index()]
+    }
+
+    /// One side's pieces of one role.
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.by_color(color) & self.by_role(role)
+    }
+
+    /// Both sides' bishops and horses.
+    #[inline(always)]
+    pub fn diagonal_sliders(&self) -> Bitboard {
+        self.by_role(Role::Bishop) | self.by_role(Role::Horse)
+    }
+
+    /// Both sides' rooks and dragons.
+    #[inline(always)]
+    pub fn straight_sliders(&self) -> Bitboard {
+        self.by_role(Role::Rook) | self.by_role(Role::Dragon)
+    }
+
+    /// Both sides' sliders that stand on one of their `origins`.
+    #[inline(always)]
+    pub(crate) fn sliders_on(&self, origins: &Origins) -> Bitboard {
+        (origins.lances & self.by_role(Role::Lance))
+            | (origins.bishops & self.diagonal_sliders())
+            | (origins.rooks & self.straight_sliders())
+    }
+
+    /// A side's royal, if it has exactly one. Only such a royal can be in check.
+    #[inline(always)]
+    pub fn lone_royal(&self, color: Color) -> Option<Square> {
+        let royals = self.pieces(color, Role::Royal);
+        if royals.has_several() { None } else { royals.first() }
+    }
+
+    /// Whether a side has nothing left but one royal.
+    #[inline(always)]
+    pub fn is_bare(&self, color: Color) -> bool {
+        !self.by_color(color).has_several() && !self.pieces(color, Role::Royal).is_empty()
+    }
+
+    /// The pieces of `attacker` that attack `target`, if slides were blocked by `occupied`.
+    #[inline(always)]
+    pub fn attackers(&self, attacker: Color, target: Square, occupied: Bitboard) -> Bitboard {
+        let origins = &ORIGINS[(!attacker).index()][target.index()];
+        let army = self.by_color(attacker);
+        let mut attackers = self.stepping_attackers(attacker, target);
+        for slider in self.sliders_on(origins) & army {
+            if !attacks::between(target, slider).intersects(occupied) {
+                attackers |= Bitboard::of(slider);
+            }
+        }
+        attackers
+    }
+
+    #[inline(always)]
+    pub(crate) fn stepping_attackers(&self, attacker: Color, target: Square) -> Bitboard {
+        let near = ORIGINS[(!attacker).index()][target.index()].steppers & self.by_color(attacker);
+        if near.is_empty() {
+            return near;
+        }
+        // A piece attacks the target if the other side's piece of its role would attack it back.
+        let by = |role| attacks::steps(!attacker, role, target) & self.by_role(role);
+        let any_way =
+            self.by_role(Role::Royal) | self.by_role(Role::Horse) | self.by_role(Role::Dragon);
+        near & (by(Role::Pawn)
+            | by(Role::Knight)
+            | by(Role::Silver)
+            | by(Role::Gold)
+            | by(Role::Elephant)
+            | (attacks::steps(attacker, Role::Royal, target) & any_way))
+    }
+
+    /// Whether `color` has one royal, and it is attacked.
+    #[inline(always)]
+    pub fn is_checked(&self, color: Color) -> bool {
+        match self.lone_royal(color) {
+            Some(royal) => !self.attackers(!color, royal, self.occupied()).is_empty(),
+            None => false,
+        }
+    }
+
+    /// Whether the side to move is in check. A side with two royals never is.
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.is_checked(self.side_to_move)
+    }
+
+    /// Every legal move. There is none once a side has lost all its royals.
+    pub fn legal_moves(&self, rules: Rules) -> MoveList {
+        let mut moves = MoveList::new();
+        MoveGenerator::new(self, rules).all(|mv| moves.push(mv));
+        moves
+    }
+
+    /// Whether a move is among the [`legal_moves`](Self::legal_moves).
+    pub fn is_legal(&self, mv: Move, rules: Rules) -> bool {
+        MoveGenerator::new(self, rules).allows(mv)
+    }
+
+    /// The position after a move, which is trusted to be legal. To have it checked, use
+    /// [`check_move`](Self::check_move) or a [`Game`](crate::Game).
+    #[inline(always)]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.play(mv);
+        next
+    }
+
+    /// Plays a move in place, trusting it as [`after`](Self::after) does.
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) {
+        let us = self.side_to_move;
+        let Some(kind) = self.kind_at(mv.from()) else { return };
+        if let Some(victim) = self.kind_at(mv.to()) {
+            self.toggle(!us, victim, mv.to());
+        }
+        self.toggle(us, kind, mv.from());
+        self.kinds[mv.from().index()] = None;
+        let kind = if mv.is_promotion() { kind.promoted().unwrap_or(kind) } else { kind };
+        self.put(Piece { color: us, kind }, mv.to());
+        self.pass();
+    }
+
+    /// Gives the turn to the other side. No rule allows it, but a search asks "what if?".
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        self.side_to_move = !self.side_to_move;
+        self.hash ^= zobrist::WHITE_TO_MOVE;
+        self.ply = self.ply.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece.color, piece.kind, square);
+        self.kinds[square.index()] = Some(piece.kind);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, color: Color, kind: Kind, square: Square) {
+        self.by_color[color.index()] ^= Bitboard::of(square);
+        self.by_role[kind.role().index()] ^= Bitboard::of(square);
+        self.hash ^= zobrist::piece(color, kind, square);
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}

@@ -1,0 +1,110 @@
+use fastrand::Rng;
+use taishi_core::{Color, Move, MoveGenerator, Position, Rules, Square, perft};
+
+use crate::reference;
+
+/// A composed position with any number of pieces, many of them promoted, and often a royal hanging.
+fn random_position(rng: &mut Rng) -> Position {
+    let start = Position::start();
+    loop {
+        let mut squares = Square::ALL;
+        rng.shuffle(&mut squares);
+        let density = rng.f32();
+        let mut pieces = Vec::new();
+        for ((_, mut piece), square) in start.placement().zip(squares) {
+            let is_minor = matches!(piece.kind.symbol(), "P" | "N" | "S" | "G");
+            if rng.f32() < if is_minor { density } else { 0.8 } {
+                if rng.u8(..3) == 0 {
+                    piece.kind = piece.kind.promoted().unwrap_or(piece.kind);
+                }
+                pieces.push((square, piece));
+            }
+        }
+        if let Ok(position) = Position::compose(pieces, Color::ALL[rng.usize(..2)], rng.u32(..300))
+        {
+            return position;
+        }
+    }
+}
+
+/// Composed positions and those of random games, each with a preset.
+fn samples(seed: u64, count: usize) -> impl Iterator<Item = (Position, Rules)> {
+    let mut rng = Rng::with_seed(seed);
+    let mut walk = Position::start();
+    (0..count).map(move |index| {
+        let rules = Rules::ALL[rng.usize(..Rules::ALL.len())];
+        walk =
+            rng.choice(walk.legal_moves(rules)).map_or_else(Position::start, |mv| walk.after(mv));
+        (if index % 3 == 0 { walk } else { random_position(&mut rng) }, rules)
+    })
+}
+
+fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
+    let mut moves: Vec<_> = moves.into_iter().collect();
+    moves.sort_by_key(|mv| mv.to_bits());
+    moves
+}
+
+#[test]
+fn generation_agrees_with_the_reference() {
+    for (position, rules) in samples(1, 20_000) {
+        let expected = sorted(reference::legal_moves(&position, rules));
+        assert_eq!(sorted(position.legal_moves(rules)), expected, "{position} {rules}");
+
+        let generator = MoveGenerator::new(&position, rules);
+        assert_eq!(generator.count() as usize, expected.len(), "{position} {rules}");
+        let (mut tactical, mut quiet) = (Vec::new(), Vec::new());
+        generator.tactical(|mv| tactical.push(mv));
+        generator.quiet(|mv| quiet.push(mv));
+        let stages = expected
+            .iter()
+            .partition(|mv| mv.is_promotion() || position.kind_at(mv.to()).is_some());
+        assert_eq!((sorted(tactical), sorted(quiet)), stages, "{position} {rules}");
+
+        let board = reference::board_of(&position);
+        assert_eq!(position.in_check(), reference::is_checked(&board, position.side_to_move()));
+    }
+}
+
+#[test]
+fn exactly_the_right_moves_are_accepted() {
+    let every_move: Vec<_> = (0..=u16::MAX).filter_map(Move::from_bits).collect();
+    assert_eq!(every_move.len(), 81 * 80 * 2);
+    for (position, rules) in samples(2, 400) {
+        let strict =
+            every_move.iter().copied().filter(|&mv| position.check_move(mv, rules).is_ok());
+        assert_eq!(sorted(strict), sorted(reference::legal_moves(&position, rules)), "{position}");
+        let lenient =
+            every_move.iter().copied().filter(|&mv| position.check_move_leniently(mv).is_ok());
+        assert_eq!(sorted(lenient), sorted(reference::possible_moves(&position)), "{position}");
+    }
+}
+
+#[test]
+fn the_perft_shortcut_counts_what_playing_every_move_counts() {
+    for (position, rules) in samples(3, 40_000) {
+        let moves = position.legal_moves(rules);
+        let played: usize =
+            moves.iter().map(|&mv| position.after(mv).legal_moves(rules).len()).sum();
+        assert_eq!(perft(&position, rules, 2), played as u64, "{position} {rules}");
+    }
+}
+
+#[test]
+fn playing_a_move_equals_setting_up_its_result() {
+    for (position, rules) in samples(4, 1_000) {
+        for mv in position.legal_moves(rules) {
+            let next = position.after(mv);
+            assert_eq!(
+                reference::board_of(&next),
+                reference::play(reference::board_of(&position), mv)
+            );
+            // Equality covers the hash and the bitboards.
+            assert_eq!(next.to_string().parse(), Ok(next));
+            assert_ne!(next.hash(), position.hash());
+            assert_eq!(Position::from_fen(&next.to_fen()).unwrap().hash(), next.hash());
+            assert_eq!(mv.to_string().parse(), Ok(mv));
+            assert_eq!(Move::from_uci(&mv.to_uci()), Ok(mv));
+        }
+    }
+}

@@ -1,1 +1,11 @@
-//! x
+//! The `taishi` binary. It is a library only so that fuzz targets can reach its parsers.
+
+mod cli;
+mod engine;
+mod lines;
+mod network_file;
+mod output;
+mod protocol;
+
+#[doc(hidden)]
+pub use cli::main;

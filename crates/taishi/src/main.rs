@@ -1,1 +1,5 @@
-fn main() {}
+//! Taishi, a shō shōgi engine.
+
+fn main() -> std::process::ExitCode {
+    taishi::main()
+}

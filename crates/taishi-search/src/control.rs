@@ -1,0 +1,54 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use once_cell::sync::OnceCell;
+
+/// Steers one search from another thread. Each search needs its own, so that a late `stop` can
+/// never reach the next one.
+#[derive(Debug)]
+pub struct Control {
+    stopped: AtomicBool,
+    /// When the mover's clock began to run. It is unset while pondering.
+    clock_start: OnceCell<Instant>,
+}
+
+impl Control {
+    /// For a search whose time counts from now.
+    pub fn new() -> Self {
+        let control = Self::pondering();
+        control.start_clock();
+        control
+    }
+
+    /// For a search on the opponent's time, which ignores its time limits until
+    /// [`start_clock`](Self::start_clock).
+    pub fn pondering() -> Self {
+        Self { stopped: AtomicBool::new(false), clock_start: OnceCell::new() }
+    }
+
+    /// The opponent has played the expected move: time counts from now.
+    pub fn start_clock(&self) {
+        self.clock_start.get_or_init(Instant::now);
+    }
+
+    /// Ends the search as soon as it has a move.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    /// The time used on the mover's clock, or none while pondering.
+    pub fn elapsed(&self) -> Option<Duration> {
+        self.clock_start.get().map(Instant::elapsed)
+    }
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,68 @@
+//! The network's inputs. Each side sees every piece twice: on its square, and at its offset from
+//! that side's king. Offsets let what is learned about one king's shelter serve on all squares.
+
+use taishi_core::{Color, Kind, Position, Role, Square};
+
+/// Ours or theirs, by role.
+const PIECES: usize = 2 * Role::ALL.len();
+/// Offsets from -8 to 8 fall in bands, which are wider far from the king.
+const BANDS: [u8; 17] = [0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10, 10, 10];
+const CELLS: usize = 81 + 11 * 11;
+
+/// The number of inputs.
+pub const FEATURES: usize = PIECES * CELLS;
+
+/// The two cells of a square, by side, by the square of that side's king, and by square.
+/// The board is turned to face the side, and mirrored to keep its king on one half.
+static CELLS_OF: [[[[u8; 2]; 81]; 81]; 2] = {
+    let mut table = [[[[0; 2]; 81]; 81]; 2];
+    let mut index = 0;
+    while index < 2 * 81 * 81 {
+        let (side, anchor, square) = (index / (81 * 81), index / 81 % 81, index % 81);
+        let (king, piece) = if side == 0 { (anchor, square) } else { (80 - anchor, 80 - square) };
+        let (king_file, file) =
+            if king / 9 > 4 { (8 - king / 9, 8 - piece / 9) } else { (king / 9, piece / 9) };
+        let offset = 11 * BANDS[8 + file - king_file] + BANDS[8 + piece % 9 - king % 9];
+        table[side][anchor][square] = [(9 * file + piece % 9) as u8, 81 + offset];
+        index += 1;
+    }
+    table
+};
+
+/// The board as one side sees it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct View {
+    side: Color,
+    /// The side's king, or its prince once the king has gone.
+    anchor: Square,
+}
+
+impl View {
+    /// How `side` sees a position.
+    #[inline(always)]
+    pub fn new(position: &Position, side: Color) -> Self {
+        let mut royals = position.pieces(side, Role::Royal).into_iter();
+        let first = royals.next().unwrap_or(Square::S5e);
+        let is_king = position.kind_at(first) == Some(Kind::King);
+        Self::around(side, if is_king { first } else { royals.next().unwrap_or(first) })
+    }
+
+    /// The view from a known king.
+    #[inline(always)]
+    pub const fn around(side: Color, anchor: Square) -> Self {
+        Self { side, anchor }
+    }
+
+    /// The square that offsets are taken from.
+    pub const fn anchor(self) -> Square {
+        self.anchor
+    }
+
+    /// The two inputs that a piece turns on.
+    #[inline(always)]
+    pub fn features(self, owner: Color, role: Role, square: Square) -> [usize; 2] {
+        let piece = usize::from(owner != self.side) * Role::ALL.len() + role.index();
+        let [on_board, by_king] = CELLS_OF[self.side.index()][self.anchor.index()][square.index()];
+        [piece * CELLS + usize::from(on_board), piece * CELLS + usize::from(by_king)]
+    }
+}

@@ -1,0 +1,110 @@
+//! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
+
+use taishi_core::{Bitboard, Kind, Move, Position, Role, attacks};
+
+/// A royal is only ever taken while its side has two, and then it is ordinary material.
+const VALUES: [i32; 11] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
+
+const CHEAPEST_FIRST: [Role; 11] = [
+    Role::Pawn,
+    Role::Knight,
+    Role::Lance,
+    Role::Silver,
+    Role::Gold,
+    Role::Elephant,
+    Role::Bishop,
+    Role::Rook,
+    Role::Horse,
+    Role::Dragon,
+    Role::Royal,
+];
+
+#[inline(always)]
+pub(crate) const fn value(role: Role) -> i32 {
+    VALUES[role.index()]
+}
+
+#[inline(always)]
+fn value_of(kind: Option<Kind>) -> i32 {
+    kind.map_or(0, |kind| value(kind.role()))
+}
+
+/// The material that a move wins at once, and the worth of the piece that it leaves there.
+#[inline(always)]
+pub(crate) fn gain_and_stake(position: &Position, mv: Move) -> (i32, i32) {
+    let mover = position.kind_at(mv.from());
+    let stake = value_of(if mv.is_promotion() { mover.and_then(Kind::promoted) } else { mover });
+    (value_of(position.kind_at(mv.to())) + stake - value_of(mover), stake)
+}
+
+/// Whether a legal move wins at least `threshold`. Pins and later promotions are ignored.
+pub(crate) fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
+    let (gain, stake) = gain_and_stake(position, mv);
+    if gain < threshold {
+        return false;
+    }
+    // What the side that has just captured is short of, should it lose that piece for nothing.
+    let mut shortfall = threshold + stake - gain;
+    if shortfall <= 0 {
+        return true;
+    }
+    let (us, target) = (position.side_to_move(), mv.to());
+    let mut occupied = position.occupied() - Bitboard::of(mv.from()) - Bitboard::of(target);
+    let mut side = !us;
+    loop {
+        // Asking afresh each time uncovers the sliders behind pieces that have gone.
+        let attackers = position.attackers(side, target, occupied) & occupied;
+        if attackers.is_empty() {
+            return side != us;
+        }
+        let cheapest = CHEAPEST_FIRST
+            .into_iter()
+            .find_map(|role| Some((role, (attackers & position.by_role(role)).first()?)));
+        let Some((role, from)) = cheapest else { return side != us };
+        occupied -= Bitboard::of(from);
+        if role == Role::Royal && position.lone_royal(side).is_some() {
+            let is_guarded = position.attackers(!side, target, occupied).intersects(occupied);
+            return (side == us) != is_guarded;
+        }
+        shortfall = value(role) + 1 - shortfall;
+        if shortfall <= 0 {
+            return side == us;
+        }
+        side = !side;
+    }
+}
+
+/// Whether a move attacks the enemy's lone royal with the piece that moves.
+#[inline(always)]
+pub(crate) fn gives_direct_check(position: &Position, mv: Move) -> bool {
+    let us = position.side_to_move();
+    let (Some(royal), Some(kind)) = (position.lone_royal(!us), position.kind_at(mv.from())) else {
+        return false;
+    };
+    let kind = if mv.is_promotion() { kind.promoted().unwrap_or(kind) } else { kind };
+    attacks::of(us, kind.role(), mv.to(), position.occupied()).contains(royal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_have_their_worked_values() {
+        for (sfen, mv, expected) in [
+            ("k8/9/9/9/4p4/9/9/4R4/8K b", "5h5e", 100),
+            ("k8/9/9/4p4/4p4/9/9/4R4/8K b", "5h5e", 100 - 900),
+            // The lance behind the silver joins in.
+            ("k8/9/9/4g4/4p4/4S4/9/4L4/8K b", "5f5e", 100),
+            // A lone king cannot take a guarded piece, and one of two royals would be lost.
+            ("9/9/9/4k4/4p4/4G4/9/4L4/8K b", "5f5e", 100),
+            ("k8/9/9/4+e4/4p4/4R4/9/4L4/8K b", "5f5e", 100),
+            ("k8/9/9/4+e4/4p4/4+R4/9/4L4/8K b", "5f5e", 100 - 1300 + 950),
+            ("k8/9/9/4P4/9/9/9/9/8K b", "5d5c+", 400),
+        ] {
+            let (position, mv) = (sfen.parse().unwrap(), mv.parse().unwrap());
+            assert!(wins_at_least(&position, mv, expected), "{sfen}");
+            assert!(!wins_at_least(&position, mv, expected + 1), "{sfen}");
+        }
+    }
+}

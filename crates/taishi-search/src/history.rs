@@ -1,0 +1,159 @@
+//! What one thread has learned about moves and about its own evaluation, while searching.
+
+use bytemuck::{Zeroable, zeroed_box};
+use taishi_core::{Bitboard, Color, Move, Position, Role};
+
+/// Every history score stays within this, either way.
+const LIMIT: i32 = 16_384;
+
+/// A role and a destination. The few spare values round the tables' rows to whole cache lines.
+const LANDINGS: usize = 896;
+const NO_LANDING: usize = LANDINGS - 1;
+/// A continuation row for each side, each of the last two plies and each landing made there.
+const ROWS: usize = 2 * 2 * LANDINGS;
+
+const CORRECTION_BITS: u32 = 13;
+/// How many history points make one point of evaluation.
+const CORRECTION_GRAIN: i32 = 160;
+
+/// A move as the histories see it: what arrived where.
+#[derive(Clone, Copy)]
+pub(crate) struct Landing(usize);
+
+impl Landing {
+    /// Stands for a null move, or for a move before the root.
+    pub(crate) const NONE: Self = Self(NO_LANDING);
+
+    #[inline(always)]
+    pub(crate) fn of(position: &Position, mv: Move) -> Self {
+        let role = position.kind_at(mv.from()).map_or(0, |kind| kind.role().index());
+        Self(81 * role + mv.to().index())
+    }
+
+    pub(crate) const fn is_none(self) -> bool {
+        self.0 == NO_LANDING
+    }
+}
+
+/// The continuation rows that apply at a node: those of the last two moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Context([usize; 2]);
+
+impl Context {
+    #[inline(always)]
+    pub(crate) fn new(us: Color, last: Landing, before_last: Landing) -> Self {
+        let first_row = 2 * LANDINGS * us.index();
+        Self([first_row + last.0, first_row + LANDINGS + before_last.0])
+    }
+}
+
+#[derive(Zeroable)]
+struct SmallTables {
+    by_squares: [[[i16; 81]; 81]; 2],
+    tactical: [[[i16; 16]; LANDINGS]; 2],
+    /// How far searches have differed from the evaluation, for each of three parts of a position.
+    corrections: [[[i16; 1 << CORRECTION_BITS]; 3]; 2],
+    /// Lets `clear` skip most of the 6 MB of continuations after a short search.
+    row_is_used: [bool; ROWS],
+}
+
+pub(crate) struct History {
+    small: Box<SmallTables>,
+    continuations: Box<[[i16; LANDINGS]; ROWS]>,
+}
+
+/// Gravity: the nearer a score is to the limit, the less it moves that way.
+#[inline(always)]
+fn nudge(score: &mut i16, bonus: i32) {
+    *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+}
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self { small: zeroed_box(), continuations: zeroed_box() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for (row, &is_used) in self.continuations.iter_mut().zip(&self.small.row_is_used) {
+            if is_used {
+                row.fill(0);
+            }
+        }
+        bytemuck::write_zeroes(&mut *self.small);
+    }
+
+    #[inline(always)]
+    pub(crate) fn quiet(&self, position: &Position, context: Context, mv: Move) -> i32 {
+        let landing = Landing::of(position, mv).0;
+        let by_squares = &self.small.by_squares[position.side_to_move().index()];
+        i32::from(by_squares[mv.from().index()][mv.to().index()])
+            + i32::from(self.continuations[context.0[0]][landing])
+            + i32::from(self.continuations[context.0[1]][landing])
+    }
+
+    #[inline(always)]
+    pub(crate) fn reward_quiet(
+        &mut self,
+        position: &Position,
+        context: Context,
+        mv: Move,
+        bonus: i32,
+    ) {
+        let by_squares = &mut self.small.by_squares[position.side_to_move().index()];
+        nudge(&mut by_squares[mv.from().index()][mv.to().index()], bonus);
+        for row in context.0 {
+            nudge(&mut self.continuations[row][Landing::of(position, mv).0], bonus);
+            self.small.row_is_used[row] = true;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tactical(&self, position: &Position, mv: Move) -> i32 {
+        let table = &self.small.tactical[position.side_to_move().index()];
+        table[Landing::of(position, mv).0][victim_index(position, mv)].into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn reward_tactical(&mut self, position: &Position, mv: Move, bonus: i32) {
+        let table = &mut self.small.tactical[position.side_to_move().index()];
+        nudge(&mut table[Landing::of(position, mv).0][victim_index(position, mv)], bonus);
+    }
+
+    /// What to add to the evaluation, judging by earlier searches of similar positions.
+    #[inline(always)]
+    pub(crate) fn correction(&self, position: &Position) -> i32 {
+        let tables = &self.small.corrections[position.side_to_move().index()];
+        let scores = tables.iter().zip(correction_slots(position));
+        scores.map(|(table, slot)| i32::from(table[slot])).sum::<i32>() / CORRECTION_GRAIN
+    }
+
+    #[inline(always)]
+    pub(crate) fn learn_correction(&mut self, position: &Position, error: i32, depth: i32) {
+        let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        let tables = &mut self.small.corrections[position.side_to_move().index()];
+        for (table, slot) in tables.iter_mut().zip(correction_slots(position)) {
+            nudge(&mut table[slot], bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn victim_index(position: &Position, mv: Move) -> usize {
+    position.kind_at(mv.to()).map_or(Role::ALL.len(), |kind| kind.role().index())
+}
+
+/// Hashes of the pawns, of Black's other pieces and of White's.
+#[inline(always)]
+fn correction_slots(position: &Position) -> [usize; 3] {
+    let slot = |squares: Bitboard| {
+        let folded = squares.bits() as u64
+            ^ ((squares.bits() >> 64) as u64).wrapping_mul(0x2545_f491_4f6c_dd1d);
+        (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTION_BITS)) as usize
+    };
+    let pawns = position.by_role(Role::Pawn);
+    [
+        slot(pawns),
+        slot(position.by_color(Color::Black) - pawns),
+        slot(position.by_color(Color::White) - pawns),
+    ]
+}

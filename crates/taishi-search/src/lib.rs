@@ -1,0 +1,44 @@
+//! From a game of shō shōgi and some limits to the best lines and their scores.
+//!
+//! ```
+//! use taishi_core::{Game, Rules};
+//! use taishi_search::{Control, Limits, Score, Searcher};
+//!
+//! let game = Game::from_usi("sfen 4k4/9/4PG3/9/9/9/9/9/4K4 b - 1", Rules::Standard)?;
+//! let report = Searcher::new(1)?.search(&game, &Limits::depth(5), &Control::new(), |_| ());
+//! assert_eq!(report.lines[0].score, Score::Mate(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To read the source, start at `searcher.rs` (threads), then `tree/deepening.rs` (the root) and
+//! `tree/alpha_beta.rs` (every other node). The numbers that tune them are in `tree/params.rs`.
+
+mod clock;
+mod control;
+mod eval;
+mod exchange;
+mod history;
+mod limits;
+mod mate;
+mod path;
+mod perft;
+mod picker;
+mod report;
+mod score;
+mod searcher;
+mod skill;
+mod table;
+mod tree;
+
+pub use clock::Clock;
+pub use control::Control;
+#[doc(hidden)]
+pub use eval::training;
+pub use eval::{Evaluator, NetworkError};
+pub use limits::{Limits, MAX_DEPTH};
+pub use mate::{MAX_MATE_PLIES, MateLimits, Proof, prove_mate};
+pub use perft::divide;
+pub use report::{Bound, Line, Report};
+pub use score::{Score, Wdl};
+pub use searcher::{ResourceError, Searcher};
+pub use skill::Skill;

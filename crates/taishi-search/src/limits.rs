@@ -1,0 +1,53 @@
+use std::time::Duration;
+
+use taishi_core::Move;
+
+use crate::Clock;
+
+/// No search goes deeper than this many plies, extensions and captures aside.
+pub const MAX_DEPTH: u32 = 100;
+
+/// What to search, and when to stop. The first limit reached ends the search; the default has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Stop after this depth.
+    pub depth: Option<u32>,
+    /// Stop at this many nodes.
+    pub nodes: Option<u64>,
+    /// Start no new depth after this many nodes, so that no work is thrown away.
+    pub soft_nodes: Option<u64>,
+    /// Stop on finding a win in at most this many plies.
+    pub mate: Option<u32>,
+    /// Stop after this long.
+    pub movetime: Option<Duration>,
+    /// Budget the time from the mover's clock.
+    pub clock: Option<Clock>,
+    /// Search only these first moves. If none of them is legal, all are searched.
+    pub moves: Vec<Move>,
+    /// How many of the best lines to find. Zero counts as one.
+    pub lines: usize,
+    /// How much worse than even a draw is for the side to move.
+    pub contempt: i32,
+}
+
+impl Limits {
+    /// A limit on depth alone.
+    pub fn depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// A limit on nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Whether the search will end without being told to.
+    pub const fn is_bounded(&self) -> bool {
+        self.depth.is_some()
+            || self.nodes.is_some()
+            || self.soft_nodes.is_some()
+            || self.movetime.is_some()
+            || self.clock.is_some()
+    }
+}

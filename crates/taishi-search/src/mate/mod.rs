@@ -1,0 +1,99 @@
+//! Proving forced wins. Nothing is pruned, so the answers are exact.
+
+mod exhaustion;
+mod prover;
+
+use std::time::Duration;
+
+use taishi_core::{Game, Move};
+
+use crate::Control;
+use prover::Prover;
+
+/// No proof is sought beyond this many plies.
+pub const MAX_MATE_PLIES: u32 = 199;
+
+/// What to prove, and how hard to try.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MateLimits {
+    /// The longest win to look for.
+    pub plies: Option<u32>,
+    /// When to give up.
+    pub time: Option<Duration>,
+    /// Whether every attacking move must be a check, as in shogi problems.
+    pub checks_only: bool,
+    /// Whether to find the other first moves that win as fast.
+    pub alternatives: bool,
+}
+
+/// What has been proved about the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// It can force a win.
+    Win {
+        /// The shortest win against the longest defence.
+        line: Vec<Move>,
+        /// Other first moves that win as fast, if they were asked for.
+        alternatives: Vec<Move>,
+    },
+    /// It has no forced win within the limit on plies, or none at all if there was no limit.
+    NoWin,
+    /// The search was cut short.
+    Unknown {
+        /// There is no win in this many plies.
+        searched_plies: u32,
+    },
+}
+
+/// The time ran out, or the search was stopped.
+struct Interrupted;
+
+/// Proves the shortest forced win from the game's present position, under its rules and move
+/// limit. As in a composed problem, earlier positions do not count towards repetition.
+///
+/// ```
+/// use taishi_core::{Game, Rules};
+/// use taishi_search::{Control, MateLimits, Proof, prove_mate};
+///
+/// let game = Game::from_usi("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b", Rules::Standard)?;
+/// let proof = prove_mate(&game, &MateLimits::default(), &Control::new());
+/// assert!(matches!(proof, Proof::Win { line, .. } if line.len() == 3));
+/// # Ok::<(), taishi_core::ParseGameError>(())
+/// ```
+pub fn prove_mate(game: &Game, limits: &MateLimits, control: &Control) -> Proof {
+    let position = game.position();
+    let until_draw =
+        (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(position.ply()));
+    let limit = limits.plies.into_iter().chain(until_draw).min();
+    let mut prover = Prover::new(game.rules(), limits, control);
+    let mut searched_plies = 0;
+    let mut deepen = || {
+        // Only the bare-king rule lets a game be won on the loser's move.
+        let step = if game.rules().bare_king_loses() { 1 } else { 2 };
+        for plies in (1..=limit.unwrap_or(u32::MAX).min(MAX_MATE_PLIES)).step_by(step) {
+            if let Some(first) = prover.winning_move(position, plies)? {
+                let line = prover.line(position, first, plies)?;
+                let mut alternatives = Vec::new();
+                for mv in
+                    game.legal_moves().into_iter().filter(|&mv| limits.alternatives && mv != first)
+                {
+                    if prover.move_wins(position, mv, plies)? {
+                        alternatives.push(mv);
+                    }
+                }
+                return Ok(Proof::Win { line, alternatives });
+            }
+            searched_plies = plies;
+            if exhaustion::never_wins(&mut prover, position)? {
+                return Ok(Proof::NoWin);
+            }
+        }
+        if limit.is_some_and(|limit| limit <= MAX_MATE_PLIES) {
+            Ok(Proof::NoWin)
+        } else {
+            Err(Interrupted)
+        }
+    };
+    deepen().unwrap_or(Proof::Unknown { searched_plies })
+}

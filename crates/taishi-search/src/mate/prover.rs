@@ -1,0 +1,183 @@
+//! Whether a side can force a win within so many plies: a full-width AND/OR search.
+
+use bytemuck::Zeroable;
+use taishi_core::{Move, MoveGenerator, MoveList, Position, Role, Rules};
+
+use super::{Interrupted, MAX_MATE_PLIES, MateLimits};
+use crate::Control;
+
+const TABLE_SIZE: usize = 1 << 20;
+/// A shorter proof is over before a table would have paid for itself.
+const MIN_PLIES_FOR_TABLE: u32 = 7;
+
+/// What is known of a position with the attacker to move.
+#[derive(Clone, Copy, Zeroable)]
+struct Fact {
+    hash: u64,
+    /// There is no win in this many plies.
+    safe_for: u16,
+    /// There is a win in this many plies, by `winning_move`, unless that is zero.
+    wins_in: u16,
+    winning_move: u16,
+}
+
+/// What an attacking move leads to.
+pub(super) enum Attack {
+    Wins,
+    Fails,
+    /// It depends on the defender's replies.
+    Open,
+}
+
+pub(super) struct Prover<'a> {
+    pub(super) rules: Rules,
+    limits: &'a MateLimits,
+    control: &'a Control,
+    pub(super) nodes: u64,
+    facts: Vec<Fact>,
+    /// For each number of plies left, the move that last settled a node. It often settles the next.
+    killers: [Option<Move>; MAX_MATE_PLIES as usize + 1],
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn new(rules: Rules, limits: &'a MateLimits, control: &'a Control) -> Self {
+        Self { rules, limits, control, nodes: 0, facts: Vec::new(), killers: [None; _] }
+    }
+
+    pub(super) fn count_node(&mut self) -> Result<(), Interrupted> {
+        self.nodes += 1;
+        let is_late =
+            || self.limits.time.is_some_and(|limit| self.control.elapsed() >= Some(limit));
+        if self.nodes.is_multiple_of(1024) && (self.control.is_stopped() || is_late()) {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Judges the position after an attacking move.
+    pub(super) fn judge_attack(&self, after: &Position) -> Attack {
+        let defender = after.side_to_move();
+        if after.pieces(defender, Role::Royal).is_empty() {
+            Attack::Wins
+        } else if (self.limits.checks_only && !after.in_check())
+            || (self.rules.bare_king_loses() && after.is_bare(!defender))
+        {
+            Attack::Fails
+        } else if MoveGenerator::new(after, self.rules).count() == 0 {
+            Attack::Wins
+        } else {
+            Attack::Open
+        }
+    }
+
+    /// Whether the attacker has won, if the defender's move has ended the game.
+    pub(super) fn judge_defence(&self, after: &Position) -> Option<bool> {
+        let attacker = after.side_to_move();
+        (self.rules.bare_king_loses() && after.is_bare(!attacker)).then(|| !after.is_bare(attacker))
+    }
+
+    /// The legal moves: the killer first, then captures, then checks.
+    fn ordered_moves(&self, position: &Position, plies: u32) -> MoveList {
+        let mut moves = position.legal_moves(self.rules);
+        if plies > 1 {
+            let is_check = |mv| crate::exchange::gives_direct_check(position, mv);
+            moves.sort_by_cached_key(|&mv| (position.kind_at(mv.to()).is_none(), !is_check(mv)));
+        }
+        if let Some(place) = moves.iter().position(|&mv| Some(mv) == self.killers[plies as usize]) {
+            moves[..=place].rotate_right(1);
+        }
+        moves
+    }
+
+    /// A move that forces a win within `plies`.
+    pub(super) fn winning_move(
+        &mut self,
+        position: &Position,
+        plies: u32,
+    ) -> Result<Option<Move>, Interrupted> {
+        if plies >= MIN_PLIES_FOR_TABLE && self.facts.is_empty() {
+            self.facts = bytemuck::zeroed_vec(TABLE_SIZE);
+        }
+        let (hash, slot) = (position.hash(), position.hash() as usize % TABLE_SIZE);
+        let known = self.facts.get(slot).copied().filter(|fact| fact.hash == hash);
+        let mut fact = known.unwrap_or(Fact { hash, ..Fact::zeroed() });
+        if plies <= fact.safe_for.into() {
+            return Ok(None);
+        }
+        if fact.winning_move != 0 && plies >= fact.wins_in.into() {
+            return Ok(Move::from_bits(fact.winning_move));
+        }
+        let mut winner = None;
+        for mv in self.ordered_moves(position, plies) {
+            if self.move_wins(position, mv, plies)? {
+                winner = Some(mv);
+                self.killers[plies as usize] = winner;
+                break;
+            }
+        }
+        match winner {
+            Some(mv) => (fact.wins_in, fact.winning_move) = (plies as u16, mv.to_bits()),
+            None => fact.safe_for = plies as u16,
+        }
+        if let Some(stored) = self.facts.get_mut(slot) {
+            *stored = fact;
+        }
+        Ok(winner)
+    }
+
+    /// Whether an attacking move forces a win within `plies`, itself included.
+    pub(super) fn move_wins(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        plies: u32,
+    ) -> Result<bool, Interrupted> {
+        self.count_node()?;
+        let after = position.after(mv);
+        Ok(match self.judge_attack(&after) {
+            Attack::Wins => true,
+            Attack::Fails => false,
+            Attack::Open => plies > 1 && self.defence(&after, plies - 1)?.is_none(),
+        })
+    }
+
+    /// A move that holds out for longer than `plies`.
+    fn defence(&mut self, position: &Position, plies: u32) -> Result<Option<Move>, Interrupted> {
+        for mv in self.ordered_moves(position, plies) {
+            let after = position.after(mv);
+            let is_lost = match self.judge_defence(&after) {
+                Some(is_lost) => is_lost,
+                None => self.winning_move(&after, plies - 1)?.is_some(),
+            };
+            if !is_lost {
+                self.killers[plies as usize] = Some(mv);
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Spells out a shortest win, of exactly `plies`, against the longest defence.
+    pub(super) fn line(
+        &mut self,
+        start: &Position,
+        first: Move,
+        plies: u32,
+    ) -> Result<Vec<Move>, Interrupted> {
+        let (mut line, mut position) = (vec![first], start.after(first));
+        for left in (1..plies).rev() {
+            let next = if line.len() % 2 == 0 {
+                self.winning_move(&position, left)?
+            } else if left > 1 {
+                self.defence(&position, left - 1)?
+            } else {
+                position.legal_moves(self.rules).first().copied()
+            };
+            let Some(mv) = next else { break };
+            line.push(mv);
+            position.play(mv);
+        }
+        Ok(line)
+    }
+}

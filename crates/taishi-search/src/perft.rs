@@ -1,0 +1,30 @@
+use rayon::prelude::*;
+use taishi_core::{Move, Position, Rules, perft};
+
+use crate::searcher::thread_pool;
+use crate::{Control, ResourceError};
+
+/// A count this shallow takes a few milliseconds, so it is not split or interrupted.
+const UNSPLIT_DEPTH: u32 = 4;
+
+/// Perft for each legal move, on `threads` threads, or none if `control` stopped it.
+pub fn divide(
+    position: &Position,
+    rules: Rules,
+    depth: u32,
+    threads: usize,
+    control: &Control,
+) -> Result<Option<Vec<(Move, u64)>>, ResourceError> {
+    let moves = if depth == 0 { Vec::new() } else { position.legal_moves(rules).to_vec() };
+    let branch = |&mv: &Move| Some((mv, count(&position.after(mv), rules, depth - 1, control)?));
+    Ok(thread_pool(threads)?.install(|| moves.par_iter().map(branch).collect()))
+}
+
+fn count(position: &Position, rules: Rules, depth: u32, control: &Control) -> Option<u64> {
+    if depth <= UNSPLIT_DEPTH {
+        return (!control.is_stopped()).then(|| perft(position, rules, depth));
+    }
+    let moves = position.legal_moves(rules);
+    let counts = moves.par_iter().map(|&mv| count(&position.after(mv), rules, depth - 1, control));
+    counts.try_reduce(|| 0, u64::checked_add)
+}

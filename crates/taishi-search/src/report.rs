@@ -1,0 +1,82 @@
+use std::time::Duration;
+
+use taishi_core::Move;
+
+use crate::Score;
+
+/// What a search has found so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The best lines, best first. There is none if there is no legal move.
+    pub lines: Vec<Line>,
+    /// The positions visited, by all threads.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub time: Duration,
+    /// How much of the hash table this search has filled, in thousandths.
+    pub hashfull: u32,
+}
+
+/// A sequence of best moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The moves. There is always at least one.
+    pub moves: Vec<Move>,
+    /// Its worth to the side to move.
+    pub score: Score,
+    /// Whether the score is exact.
+    pub bound: Bound,
+    /// The depth at which it was found.
+    pub depth: u32,
+    /// The furthest ply looked at.
+    pub seldepth: u32,
+}
+
+/// How a score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The true score is at most this.
+    Upper = 1,
+    /// The true score is at least this.
+    Lower = 2,
+    /// It is the true score.
+    Exact = 3,
+}
+
+impl Bound {
+    /// The bound that a search with this window has shown.
+    pub(crate) const fn of(value: i32, alpha: i32, beta: i32) -> Self {
+        if value >= beta {
+            Self::Lower
+        } else if value <= alpha {
+            Self::Upper
+        } else {
+            Self::Exact
+        }
+    }
+
+    /// Whether `value`, with this bound, shows on which side of `threshold` the truth lies.
+    pub(crate) const fn settles(self, value: i32, threshold: i32) -> bool {
+        let needed = if value >= threshold { Self::Lower } else { Self::Upper };
+        self as u8 & needed as u8 != 0
+    }
+}
+
+impl Report {
+    /// The move to play, if there is a legal one.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The expected reply to the best move.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.get(1).copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}

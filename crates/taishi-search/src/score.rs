@@ -1,0 +1,80 @@
+use std::fmt;
+
+/// Inside the search a score is one number, and a win in `n` plies is `MATE - n`.
+pub(crate) const MATE: i32 = 32_000;
+pub(crate) const INFINITE: i32 = MATE + 1;
+/// Scores at least this large are forced wins.
+pub(crate) const WIN: i32 = MATE - 1_000;
+/// No evaluation is larger than this.
+pub(crate) const MAX_EVAL: i32 = 20_000;
+
+pub(crate) const fn is_decisive(value: i32) -> bool {
+    value.abs() >= WIN
+}
+
+/// The chance of winning is a logistic curve, fitted on self-play: its midpoint and its spread.
+const WIN_MIDPOINT: f64 = 100.0;
+const WIN_SPREAD: f64 = 150.0;
+
+/// How good a position is for the side to move. It displays as in USI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// An estimate. [`wdl`](Self::wdl) says what it is worth.
+    Cp(i32),
+    /// A forced win in so many plies, or a loss if the number is not positive.
+    Mate(i32),
+}
+
+/// The chances of a win, a draw and a loss, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Wdl {
+    pub win: u32,
+    pub draw: u32,
+    pub loss: u32,
+}
+
+impl Score {
+    pub(crate) const fn from_value(value: i32) -> Self {
+        if is_decisive(value) {
+            Self::Mate((MATE - value.abs()) * value.signum())
+        } else {
+            Self::Cp(value)
+        }
+    }
+
+    /// The score as one number that sorts from worst to best, with mates near ±32,000.
+    pub const fn value(self) -> i32 {
+        match self {
+            Self::Cp(value) => value,
+            Self::Mate(plies @ 1..) => MATE - plies,
+            Self::Mate(plies) => -MATE - plies,
+        }
+    }
+
+    /// How games with this score end in self-play.
+    pub fn wdl(self) -> Wdl {
+        let chance = |value: i32| {
+            (1000.0 / (1.0 + ((WIN_MIDPOINT - f64::from(value)) / WIN_SPREAD).exp())).round() as u32
+        };
+        let win = chance(self.value());
+        let loss = chance(-self.value()).min(1000 - win);
+        Wdl { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+impl Wdl {
+    /// The expected result, from 0 to 1, with a draw as a half.
+    pub fn expectation(self) -> f64 {
+        f64::from(2 * self.win + self.draw) / 2000.0
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cp(value) => write!(f, "cp {value}"),
+            Self::Mate(plies) => write!(f, "mate {plies}"),
+        }
+    }
+}

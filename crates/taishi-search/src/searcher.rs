@@ -1,0 +1,120 @@
+//! Lazy SMP: every thread searches the same position, and they help each other only through the
+//! hash table.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use taishi_core::{Game, Rules};
+
+use crate::table::Table;
+use crate::tree::{Memory, Shared, Worker};
+use crate::{Control, Evaluator, Limits, Report};
+
+/// The system refused memory or threads. The searcher keeps what it had.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ResourceError {
+    #[error("cannot allocate a hash table of {megabytes} MB: {reason}")]
+    Hash { megabytes: usize, reason: String },
+    #[error("cannot start {threads} threads: {reason}")]
+    Threads { threads: usize, reason: String },
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, ResourceError> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads.max(1));
+    let pool = builder.stack_size(Searcher::STACK_SIZE).build();
+    pool.map_err(|error| ResourceError::Threads { threads, reason: error.to_string() })
+}
+
+fn table_of(megabytes: usize) -> Result<Table, ResourceError> {
+    Table::new(megabytes.saturating_mul(1 << 20))
+        .map_err(|error| ResourceError::Hash { megabytes, reason: error.to_string() })
+}
+
+/// A hash table, threads, and what they have learned from earlier searches.
+///
+/// With one thread and no limit on time, the same calls always give the same answers.
+pub struct Searcher {
+    table: Table,
+    evaluator: Evaluator,
+    main: Memory,
+    /// The threads beyond the caller's own.
+    helpers: Option<(ThreadPool, Vec<Memory>)>,
+    /// The rules and move limit that the table's scores hold for.
+    conditions: Option<(Rules, u32)>,
+}
+
+impl Searcher {
+    /// Enough stack for a thread that calls [`search`](Self::search).
+    pub const STACK_SIZE: usize = 8 << 20;
+
+    /// A searcher with one thread, the built-in evaluation and a hash table of this size.
+    pub fn new(hash_megabytes: usize) -> Result<Self, ResourceError> {
+        Ok(Self {
+            table: table_of(hash_megabytes)?,
+            evaluator: Evaluator::default(),
+            main: Memory::new(),
+            helpers: None,
+            conditions: None,
+        })
+    }
+
+    /// Replaces the hash table with an empty one of this size. Its memory is claimed now, so that
+    /// a large table does not stall the first search.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+        self.table = table_of(megabytes)?;
+        self.table.claim_memory();
+        Ok(())
+    }
+
+    /// Sets the number of threads, the caller's included.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
+        self.helpers = match threads {
+            0 | 1 => None,
+            _ => Some((thread_pool(threads - 1)?, (1..threads).map(|_| Memory::new()).collect())),
+        };
+        Ok(())
+    }
+
+    /// Changes the evaluation, and forgets the scores of the old one.
+    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
+        self.evaluator = evaluator;
+        self.clear();
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        if self.conditions.take().is_some() {
+            self.table.clear();
+            self.main.clear();
+            self.helpers.iter_mut().flat_map(|(_, memories)| memories).for_each(Memory::clear);
+        }
+    }
+
+    /// Searches the game's present position until a limit is reached or `control` stops it.
+    /// `progress` hears of each new depth. The first depth is always completed.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut progress: impl FnMut(&Report),
+    ) -> Report {
+        let conditions = Some((game.rules(), game.max_plies()));
+        if self.conditions != conditions {
+            self.clear();
+            self.conditions = conditions;
+        }
+        let shared = &Shared::new(game, limits, control, self.table.share(), &self.evaluator);
+        let mut lead = || Worker::new(shared, &mut self.main).lead(&mut progress);
+        let lines = match &mut self.helpers {
+            None => lead(),
+            Some((pool, memories)) => pool.in_place_scope(|scope| {
+                for memory in memories {
+                    scope.spawn(move |_| Worker::new(shared, memory).help());
+                }
+                lead()
+            }),
+        };
+        shared.report(lines)
+    }
+}

@@ -1,0 +1,211 @@
+//! The hash table that all threads share. An entry is one atomic word, so it cannot tear, and
+//! needs no lock.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+use taishi_core::Move;
+
+use crate::Bound;
+use crate::score::is_decisive;
+
+/// What an earlier search learned about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) best_move: Option<Move>,
+    pub(crate) value: i32,
+    pub(crate) depth: i32,
+    pub(crate) bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub(crate) was_pv: bool,
+}
+
+/// From the low bits: value 16, move 15, PV flag 1, depth 7, bound 2, age 4, key 19.
+/// An empty word has no bound.
+#[derive(Clone, Copy)]
+struct Word(u64);
+
+const KEY_SHIFT: u32 = 45;
+const AGES: u64 = 16;
+
+impl Word {
+    fn new(hash: u64, entry: Entry, age: u64) -> Self {
+        Self(
+            u64::from(entry.value as u16)
+                | u64::from(entry.best_move.map_or(0, Move::to_bits)) << 16
+                | u64::from(entry.was_pv) << 31
+                | (entry.depth.clamp(0, 127) as u64) << 32
+                | (entry.bound as u64) << 39
+                | age << 41
+                | hash << KEY_SHIFT,
+        )
+    }
+
+    fn matches(self, hash: u64) -> bool {
+        (self.0 ^ hash << KEY_SHIFT) >> KEY_SHIFT == 0 && self.0 != 0
+    }
+
+    fn best_move(self) -> Option<Move> {
+        Move::from_bits((self.0 >> 16) as u16 & 0x7fff)
+    }
+
+    fn depth(self) -> i32 {
+        (self.0 >> 32) as i32 & 127
+    }
+
+    /// The number of searches since it was written.
+    fn staleness(self, age: u64) -> i32 {
+        (age.wrapping_sub(self.0 >> 41) % AGES) as i32
+    }
+
+    fn entry(self) -> Entry {
+        Entry {
+            best_move: self.best_move(),
+            value: (self.0 as i16).into(),
+            depth: self.depth(),
+            bound: match self.0 >> 39 & 3 {
+                1 => Bound::Upper,
+                2 => Bound::Lower,
+                _ => Bound::Exact,
+            },
+            was_pv: self.0 >> 31 & 1 != 0,
+        }
+    }
+}
+
+type Bucket = [AtomicU64; 4];
+
+pub(crate) struct Table {
+    /// Pages from the system are zero until touched, so even a huge table is ready at once.
+    memory: MmapMut,
+    age: u64,
+    is_used: bool,
+}
+
+impl Table {
+    pub(crate) fn new(bytes: usize) -> std::io::Result<Self> {
+        let memory = MmapMut::map_anon(bytes.max(1 << 15))?;
+        // Large pages are only a speed-up, so a refusal does not matter.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, age: 0, is_used: false })
+    }
+
+    /// Touches every page of a new table.
+    pub(crate) fn claim_memory(&mut self) {
+        self.memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        if std::mem::take(&mut self.is_used) {
+            self.memory.fill(0);
+        }
+        self.age = 0;
+    }
+
+    /// Starts a search, and gives the view that its threads share.
+    pub(crate) fn share(&mut self) -> SharedTable<'_> {
+        self.age = (self.age + 1) % AGES;
+        self.is_used = true;
+        let length = self.memory.len() / size_of::<Bucket>();
+        // SAFETY: the mapping is page-aligned and long enough, any bits are a valid atomic, and it
+        // stays exclusively borrowed. No safe cast to atomics is stable.
+        let buckets =
+            unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), length) };
+        SharedTable { buckets, age: self.age }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SharedTable<'a> {
+    buckets: &'a [Bucket],
+    age: u64,
+}
+
+impl SharedTable<'_> {
+    /// The hash's high bits choose the bucket, and its low bits are the key.
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> &Bucket {
+        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading a bucket, which takes as long as the rest of a node.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        let address = self.bucket(hash).as_ptr();
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has this instruction, and it is only a hint.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = address;
+    }
+
+    #[inline(always)]
+    pub(crate) fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
+        let mut words = self.bucket(hash).iter().map(|slot| Word(slot.load(Relaxed)));
+        let entry = words.find(|word| word.matches(hash))?.entry();
+        Some(Entry { value: shift_mate(entry.value, -(ply as i32)), ..entry })
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
+        let bucket = self.bucket(hash);
+        let (mut target, mut lowest_worth) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let old = Word(slot.load(Relaxed));
+            if old.matches(hash) {
+                let is_deeper = old.depth() > entry.depth + 3 + 2 * i32::from(entry.was_pv);
+                if is_deeper && entry.bound != Bound::Exact && old.staleness(self.age) == 0 {
+                    return;
+                }
+                entry.best_move = entry.best_move.or(old.best_move());
+                target = slot;
+                break;
+            }
+            let worth =
+                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.staleness(self.age) };
+            if worth < lowest_worth {
+                (target, lowest_worth) = (slot, worth);
+            }
+        }
+        entry.value = shift_mate(entry.value, ply as i32);
+        target.store(Word::new(hash, entry, self.age).0, Relaxed);
+    }
+
+    /// How many of the first thousand entries this search wrote.
+    pub(crate) fn permille_full(&self) -> u32 {
+        let words = self.buckets.iter().flatten().take(1000).map(|slot| Word(slot.load(Relaxed)));
+        words.filter(|word| word.0 != 0 && word.staleness(self.age) == 0).count() as u32
+    }
+}
+
+/// The search counts a mate's distance from the root, and the table from the entry's position.
+#[inline(always)]
+fn shift_mate(value: i32, plies: i32) -> i32 {
+    if is_decisive(value) { value + plies * value.signum() } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::score::MATE;
+
+    #[test]
+    fn an_entry_comes_back_with_its_mate_distance_from_the_new_root() {
+        let mut table = Table::new(1 << 16).unwrap();
+        let shared = table.share();
+        let best_move = "8h2b+".parse().ok();
+        let entry =
+            Entry { best_move, value: 9 - MATE, depth: 77, bound: Bound::Upper, was_pv: true };
+        shared.store(0x1234_5678_9abc_def0, 6, entry);
+        assert_eq!(
+            shared.probe(0x1234_5678_9abc_def0, 2),
+            Some(Entry { value: 5 - MATE, ..entry })
+        );
+        assert_eq!(shared.probe(0x1234_5678_9abc_def1, 2), None);
+        table.clear();
+        assert_eq!(table.share().probe(0x1234_5678_9abc_def0, 2), None);
+    }
+}

@@ -1,0 +1,198 @@
+//! The root: iterative deepening with aspiration windows, for one line or several.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use taishi_core::Move;
+
+use super::node::Query;
+use super::{Searched, Worker, params};
+use crate::picker::declines_free_promotion;
+use crate::score::{INFINITE, MATE, WIN, is_decisive};
+use crate::{Bound, Line, MAX_DEPTH, Report, Score, exchange};
+
+/// A search shorter than this reports only whole depths.
+const QUIET_PERIOD: Duration = Duration::from_secs(2);
+
+struct RootMove {
+    mv: Move,
+    /// Its score in the latest pass, or `-INFINITE` if it is only known to be worse than another.
+    value: i32,
+    /// The latest line that starts with it.
+    line: Option<Line>,
+    nodes: u64,
+}
+
+type Progress<'p> = dyn FnMut(&Report) + 'p;
+
+impl Worker<'_> {
+    /// Searches as the thread that watches the limits and gives the answer.
+    pub(crate) fn lead(mut self, progress: &mut Progress<'_>) -> Vec<Line> {
+        self.is_leader = true;
+        let lines = self.deepen(progress);
+        self.shared.finish();
+        lines
+    }
+
+    /// Searches only to fill the hash table, until the leader is done.
+    pub(crate) fn help(mut self) {
+        self.deepen(&mut |_| ());
+    }
+
+    fn deepen(&mut self, progress: &mut Progress<'_>) -> Vec<Line> {
+        let mut moves = self.root_moves();
+        let wanted = self.shared.limits.lines.max(1).min(moves.len());
+        let last_depth = self.shared.limits.depth.filter(|_| self.is_leader).unwrap_or(MAX_DEPTH);
+        let mut lines: Vec<Line> = Vec::new();
+        let mut stability = 0;
+        for depth in 1..=last_depth.clamp(1, MAX_DEPTH) {
+            self.root_depth = depth as i32;
+            self.seldepth = 0;
+            let finished = (0..wanted).try_for_each(|rank| self.aspire(&mut moves, rank, progress));
+            let nodes = self.report_nodes();
+            if finished.is_err() {
+                // A move that has overtaken the old best is worth playing, even half searched.
+                if wanted == 1
+                    && moves[0].line.as_ref().is_some_and(|line| line.bound != Bound::Upper)
+                {
+                    lines = best_lines(&moves, 1);
+                }
+                break;
+            }
+            moves[..wanted].sort_by_key(|root_move| Reverse(root_move.value));
+            let earlier = std::mem::replace(&mut lines, best_lines(&moves, wanted));
+            let Some(best) = moves.first() else { break };
+            if self.is_leader {
+                progress(&self.shared.report(lines.clone()));
+                let earlier = earlier.first().unwrap_or(&lines[0]);
+                stability = if earlier.moves[0] == best.mv { stability + 1 } else { 0 };
+                let score_drop = earlier.score.value() - best.value;
+                if self.shared.must_stop(nodes)
+                    || self.has_searched_enough(&moves, nodes, stability, score_drop)
+                {
+                    break;
+                }
+            }
+        }
+        lines
+    }
+
+    fn root_moves(&self) -> Vec<RootMove> {
+        let (position, only) = (self.shared.game.position(), &self.shared.limits.moves);
+        let mut moves = self.shared.game.legal_moves();
+        if moves.iter().any(|mv| only.contains(mv)) {
+            moves.retain(|mv| only.contains(mv));
+        }
+        let table_move = self.probe(position, 0).and_then(|entry| entry.best_move);
+        moves.sort_by_key(|&mv| {
+            let gain = exchange::gain_and_stake(position, mv).0;
+            (Some(mv) != table_move, declines_free_promotion(position, mv), -gain)
+        });
+        moves.iter().map(|&mv| RootMove { mv, value: -INFINITE, line: None, nodes: 0 }).collect()
+    }
+
+    /// Whether a soft limit says that another depth is not worth starting.
+    fn has_searched_enough(
+        &self,
+        moves: &[RootMove],
+        nodes: u64,
+        stability: u32,
+        score_drop: i32,
+    ) -> bool {
+        let (shared, best) = (self.shared, &moves[0]);
+        let has_mate = |plies: u32| best.value >= WIN && MATE.abs_diff(best.value) <= plies;
+        if shared.limits.soft_nodes.is_some_and(|limit| nodes >= limit)
+            || shared.limits.mate.is_some_and(has_mate)
+        {
+            return true;
+        }
+        let (Some(budget), Some(_)) = (shared.budget, shared.control.elapsed()) else {
+            return false;
+        };
+        let mate_is_certain =
+            is_decisive(best.value) && self.root_depth > MATE - best.value.abs() + 8;
+        let effort = best.nodes as f64 / self.nodes.max(1) as f64;
+        // Time spent pondering counts: it has done this move's work.
+        moves.len() == 1
+            || mate_is_certain
+            || shared.started.elapsed() >= budget.soft(effort, stability, score_drop)
+    }
+
+    /// Finds the best of the moves from `rank` on, in a window that widens until the score fits.
+    fn aspire(
+        &mut self,
+        moves: &mut [RootMove],
+        rank: usize,
+        progress: &mut Progress<'_>,
+    ) -> Searched<()> {
+        let expected = moves[rank].line.as_ref().map_or(0, |line| line.score.value());
+        let is_settled = self.root_depth >= params::ASPIRATION_MIN_DEPTH;
+        let mut margin =
+            if is_settled { params::ASPIRATION_WINDOW + expected.abs() / 16 } else { 2 * INFINITE };
+        let (mut alpha, mut beta) = (expected - margin, expected + margin);
+        let mut depth = self.root_depth;
+        loop {
+            let query = Query::exact(0, depth, alpha.max(-INFINITE), beta.min(INFINITE));
+            let value = self.search_root(&mut moves[rank..], query, rank == 0)?;
+            match Bound::of(value, query.alpha, query.beta) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    (alpha, beta, depth) =
+                        (value - margin, i32::midpoint(alpha, beta), self.root_depth)
+                }
+                // A move that is better than expected is confirmed a little less deeply.
+                Bound::Lower => {
+                    (beta, depth) = (value + margin, (depth - 1).max(self.root_depth - 2).max(1))
+                }
+            }
+            margin = (margin + margin / 2).min(2 * INFINITE);
+            if self.is_leader
+                && self.shared.limits.lines <= 1
+                && self.shared.started.elapsed() > QUIET_PERIOD
+            {
+                progress(&self.shared.report(best_lines(moves, 1)));
+            }
+        }
+    }
+
+    /// Searches each move once, and keeps the best so far at the front.
+    fn search_root(
+        &mut self,
+        moves: &mut [RootMove],
+        query: Query,
+        is_first_line: bool,
+    ) -> Searched {
+        let mut node = self.open::<true>(self.shared.game.position(), query, None);
+        for index in 0..moves.len() {
+            let (root_move, nodes_before) = (&mut moves[index], self.nodes);
+            let value = self.search_move::<true>(&node, self.candidate(&node, root_move.mv), 0)?;
+            root_move.nodes += self.nodes - nodes_before;
+            root_move.value = -INFINITE;
+            let bound = Bound::of(value, node.query.alpha, query.beta);
+            if self.improves::<true>(&mut node, root_move.mv, value) || index == 0 {
+                self.extend_pv(0, root_move.mv);
+                root_move.value = value;
+                root_move.line = Some(Line {
+                    moves: self.frames[0].pv.to_vec(),
+                    score: Score::from_value(value),
+                    bound,
+                    depth: self.root_depth as u32,
+                    seldepth: self.seldepth as u32,
+                });
+                moves[..=index].rotate_right(1);
+            }
+            if value >= query.beta {
+                break;
+            }
+        }
+        // A score from only some of the moves is not the position's.
+        if is_first_line && self.shared.limits.moves.is_empty() {
+            self.learn_from_result(&node, query.alpha);
+        }
+        Ok(node.best_value)
+    }
+}
+
+fn best_lines(moves: &[RootMove], count: usize) -> Vec<Line> {
+    moves[..count].iter().filter_map(|root_move| root_move.line.clone()).collect()
+}

@@ -1,0 +1,187 @@
+//! One thread's walk over the game tree.
+
+mod alpha_beta;
+mod deepening;
+mod endings;
+mod learning;
+mod node;
+mod params;
+mod pruning;
+mod quiescence;
+mod selectivity;
+mod shared;
+
+use arrayvec::ArrayVec;
+use taishi_core::{Color, Move, Position, Rules};
+
+use crate::eval::Evaluation;
+use crate::history::{Context, History, Landing};
+use crate::path::Path;
+use crate::score::MAX_EVAL;
+use crate::table::SharedTable;
+pub(crate) use shared::Shared;
+
+/// The longest line that is followed, extensions and captures included.
+pub(crate) const MAX_PLY: usize = 128;
+
+/// The search was told to stop. It unwinds with `?`, so no half-finished score is ever used.
+struct Stopped;
+
+type Searched<T = i32> = Result<T, Stopped>;
+
+/// What a node leaves for the nodes below and after it.
+#[derive(Clone)]
+struct Frame {
+    /// The move being searched from here.
+    landing: Landing,
+    /// The static evaluation, or none in check.
+    eval: Option<i32>,
+    /// A quiet move that refuted a sibling.
+    killer: Option<Move>,
+    /// How many nodes at this ply have been refuted since their grandparent began.
+    cutoffs: i32,
+    pv: ArrayVec<Move, MAX_PLY>,
+}
+
+impl Frame {
+    const EMPTY: Self = Self {
+        landing: Landing::NONE,
+        eval: None,
+        killer: None,
+        cutoffs: 0,
+        pv: ArrayVec::new_const(),
+    };
+}
+
+/// What a thread keeps from one search to the next.
+pub(crate) struct Memory {
+    history: History,
+    evaluation: Evaluation,
+}
+
+impl Memory {
+    pub(crate) fn new() -> Self {
+        Self { history: History::new(), evaluation: Evaluation::new(MAX_PLY + 1) }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.history.clear();
+    }
+}
+
+pub(crate) struct Worker<'a> {
+    shared: &'a Shared<'a>,
+    table: SharedTable<'a>,
+    rules: Rules,
+    root_side: Color,
+    /// The game is drawn this many plies below the root.
+    last_ply: usize,
+    history: &'a mut History,
+    evaluation: &'a mut Evaluation,
+    path: Path,
+    frames: Vec<Frame>,
+    root_depth: i32,
+    seldepth: usize,
+    nodes: u64,
+    /// The nodes already added to the shared count, and the count at which to look up again.
+    nodes_reported: u64,
+    next_poll: u64,
+    /// Whether this thread watches the limits, and so ends the search for all.
+    is_leader: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub(crate) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory) -> Self {
+        let game = shared.game;
+        memory.evaluation.reset(shared.evaluator, game.position());
+        // A front-end that plays on past the limit still wants sensible moves.
+        let plies_left = game.max_plies().saturating_sub(game.position().ply());
+        Self {
+            shared,
+            table: shared.table,
+            rules: game.rules(),
+            root_side: game.position().side_to_move(),
+            last_ply: if plies_left == 0 { usize::MAX } else { plies_left as usize },
+            history: &mut memory.history,
+            evaluation: &mut memory.evaluation,
+            path: Path::new(game),
+            frames: vec![Frame::EMPTY; MAX_PLY + 2],
+            root_depth: 0,
+            seldepth: 0,
+            nodes: 0,
+            nodes_reported: 0,
+            next_poll: 0,
+            is_leader: false,
+        }
+    }
+
+    /// Steps from the node at `ply` to its `child`, by a move or a null move.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        parent: &Position,
+        mv: Option<Move>,
+        child: &Position,
+        ply: usize,
+    ) -> Searched<()> {
+        self.table.prefetch(child.hash());
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        self.frames[ply].landing = mv.map_or(Landing::NONE, |mv| Landing::of(parent, mv));
+        self.path.push(parent, mv, child);
+        self.evaluation.advance(self.shared.evaluator, ply, parent, mv, child);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn ascend(&mut self) {
+        self.path.pop();
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Searched<()> {
+        let total = self.report_nodes();
+        // The first depth always finishes, so that there is a move to play.
+        let may_stop = !self.is_leader || self.root_depth > 1;
+        if may_stop && (self.shared.is_finished() || self.is_leader && self.shared.must_stop(total))
+        {
+            return Err(Stopped);
+        }
+        let nodes_left =
+            self.shared.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        self.next_poll = self.nodes + nodes_left.clamp(1, params::NODES_BETWEEN_POLLS);
+        Ok(())
+    }
+
+    /// Adds this thread's new nodes to the shared count, and returns that.
+    fn report_nodes(&mut self) -> u64 {
+        self.shared.add_nodes(self.nodes - std::mem::replace(&mut self.nodes_reported, self.nodes))
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, position: &Position, ply: usize) -> i32 {
+        let raw = self.evaluation.value(self.shared.evaluator, ply, position);
+        // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
+        let idle = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
+        let faded = raw * (params::IDLE_FADE - idle) / params::IDLE_FADE;
+        (faded + self.history.correction(position)).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    #[inline(always)]
+    fn context(&self, position: &Position, ply: usize) -> Context {
+        let landing =
+            |back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing);
+        Context::new(position.side_to_move(), landing(1), landing(2))
+    }
+
+    /// Makes the line at `ply` this move, followed by the line below it.
+    fn extend_pv(&mut self, ply: usize, mv: Move) {
+        let (above, below) = self.frames.split_at_mut(ply + 1);
+        let pv = &mut above[ply].pv;
+        pv.clear();
+        pv.push(mv);
+        pv.extend(below[0].pv.iter().copied());
+    }
+}

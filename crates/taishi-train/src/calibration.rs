@@ -1,0 +1,53 @@
+//! What the scores in a set of games are worth: the curve behind `Score::wdl`.
+
+use std::collections::BTreeMap;
+
+use crate::sample::Sample;
+
+/// The midpoint and the spread of the logistic curve that best gives the chance of a win from a
+/// score, by maximum likelihood.
+pub(crate) fn fit_win_curve(samples: &[Sample]) -> (i32, i32) {
+    // For each score, to the nearest ten: how often its side did not win, and how often it did.
+    let mut counts = BTreeMap::<i32, [f64; 2]>::new();
+    for sample in samples.iter().filter(|sample| sample.score.abs() <= 1_000) {
+        let tens = (f32::from(sample.score) / 10.0).round() as i32;
+        counts.entry(10 * tens).or_default()[usize::from(sample.half_points == 2)] += 1.0;
+        counts.entry(-10 * tens).or_default()[usize::from(sample.half_points == 0)] += 1.0;
+    }
+    let surprise = |(midpoint, spread): (i32, i32)| -> f64 {
+        let term = |(score, [misses, wins]): (&i32, &[f64; 2])| {
+            let x = f64::from(score - midpoint) / f64::from(spread);
+            wins * (-x).exp().ln_1p() + misses * x.exp().ln_1p()
+        };
+        counts.iter().map(term).sum()
+    };
+    let grid = (0..100).flat_map(|midpoint| (4..100).map(move |spread| (5 * midpoint, 5 * spread)));
+    let best =
+        grid.map(|curve| (surprise(curve), curve)).min_by(|one, other| one.0.total_cmp(&other.0));
+    best.map_or((0, 0), |(_, curve)| curve)
+}
+
+#[cfg(test)]
+mod tests {
+    use taishi_core::{Color, Position};
+
+    use super::*;
+
+    #[test]
+    fn a_known_curve_is_recovered() {
+        let (mut rng, position) = (fastrand::Rng::with_seed(1), Position::start());
+        let samples: Vec<_> = (0..200_000)
+            .map(|_| {
+                let (score, luck) = (rng.i16(-700..=700), rng.f32());
+                let chance = |score: i16| 1.0 / (1.0 + (f32::from(90 - score) / 140.0).exp());
+                let winner = if luck < chance(score) {
+                    Some(Color::Black)
+                } else {
+                    (luck > 1.0 - chance(-score)).then_some(Color::White)
+                };
+                Sample::new(&position, score, winner)
+            })
+            .collect();
+        assert_eq!(fit_win_curve(&samples), (90, 140));
+    }
+}

@@ -1,0 +1,94 @@
+//! Any number of self-play files, read a shuffled window at a time.
+
+use std::path::PathBuf;
+
+use crate::Error;
+use crate::games::{MAX_PLIES, Reader};
+use crate::sample::Sample;
+
+/// One game in so many is held out. Whole games are, since a game's positions resemble each other.
+const HELD_OUT: u32 = 40;
+
+/// Where a game is, and how many samples it has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    file: u32,
+    offset: u64,
+    samples: u32,
+}
+
+pub(crate) struct Dataset {
+    files: Vec<PathBuf>,
+    games: Vec<Place>,
+    pub(crate) held_out: Vec<Sample>,
+    /// The most samples in memory at once, besides those held out.
+    window: usize,
+}
+
+impl Dataset {
+    /// Checks and indexes the files. The samples in memory will stay within `memory` bytes.
+    pub(crate) fn open(files: &[PathBuf], memory: usize) -> Result<Self, Error> {
+        let capacity = (memory / size_of::<Sample>()).max(8 * MAX_PLIES);
+        let (mut games, mut held_out, mut samples) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, file) in files.iter().zip(0..) {
+            let mut reader = Reader::open(path)?;
+            while let (offset, Some(game)) = (reader.offset, reader.next_game()?) {
+                samples.clear();
+                Sample::from_game(&game, &mut samples);
+                if game.id.number % HELD_OUT != HELD_OUT - 1 {
+                    games.push(Place { file, offset, samples: samples.len() as u32 });
+                } else if held_out.len() + samples.len() <= capacity / 8 {
+                    held_out.extend(&samples);
+                }
+            }
+        }
+        Ok(Self { files: files.to_vec(), games, window: capacity - held_out.len(), held_out })
+    }
+
+    pub(crate) fn positions(&self) -> u64 {
+        self.games.iter().map(|place| u64::from(place.samples)).sum()
+    }
+
+    /// Visits every training sample once, in shuffled windows of games drawn from all the files.
+    pub(crate) fn epoch(
+        &self,
+        rng: &mut fastrand::Rng,
+        mut visit: impl FnMut(&[Sample]),
+    ) -> Result<(), Error> {
+        let mut games = self.games.clone();
+        rng.shuffle(&mut games);
+        let mut samples = Vec::with_capacity(self.window.min(self.positions() as usize));
+        let mut rest = &mut games[..];
+        while !rest.is_empty() {
+            let mut total = 0;
+            let fits = |place: &&Place| {
+                total += place.samples as usize;
+                total <= self.window
+            };
+            let count = rest.iter().take_while(fits).count();
+            let window;
+            (window, rest) = rest.split_at_mut(count);
+            window.sort_unstable();
+            samples.clear();
+            for places in window.chunk_by(|one, other| one.file == other.file) {
+                self.load(places, &mut samples)?;
+            }
+            rng.shuffle(&mut samples);
+            visit(&samples);
+        }
+        Ok(())
+    }
+
+    fn load(&self, places: &[Place], samples: &mut Vec<Sample>) -> Result<(), Error> {
+        let path = &self.files[places[0].file as usize];
+        let mut reader = Reader::open(path)?;
+        for place in places {
+            reader.seek(place.offset)?;
+            let game = reader
+                .next_game()?
+                .ok_or_else(|| Error::in_file(path, "it has shrunk since training began"))?;
+            Sample::from_game(&game, samples);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,221 @@
+//! The self-play file: a header, then whole games at four bytes a position. See `docs/formats.md`.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use taishi_core::{Color, Move};
+
+use crate::Error;
+use crate::error::InFile;
+
+const MAGIC: &[u8; 8] = b"TAISHISP";
+const VERSION: u32 = 1;
+const FILE_HEADER: usize = 12;
+const GAME_HEADER: usize = 18;
+const CHECKSUM: usize = 4;
+pub(crate) const MAX_PLIES: usize = 1024;
+
+/// What makes a game the one it is: the run's seed, and its number in that run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GameId {
+    pub(crate) seed: u64,
+    pub(crate) number: u32,
+}
+
+impl GameId {
+    pub(crate) fn rng(self) -> fastrand::Rng {
+        let run = fastrand::Rng::with_seed(self.seed).u64(..);
+        fastrand::Rng::with_seed(run ^ u64::from(self.number).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .fork()
+    }
+}
+
+/// A game from the start position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PlayedGame {
+    pub(crate) id: GameId,
+    pub(crate) winner: Option<Color>,
+    /// Each move, with the mover's score if it was searched and not chosen at random.
+    pub(crate) moves: Vec<(Move, Option<i16>)>,
+}
+
+impl PlayedGame {
+    fn to_bytes(&self) -> Vec<u8> {
+        let plies = self.moves.len() as u16;
+        let mut bytes = Vec::new();
+        // The length is stored twice, so that a damaged one cannot pass for a file cut short.
+        bytes.extend([plies, !plies].iter().flat_map(|field| field.to_le_bytes()));
+        bytes.extend(self.id.seed.to_le_bytes());
+        bytes.extend(self.id.number.to_le_bytes());
+        bytes.extend([self.winner.map_or(2, Color::index) as u8, 0]);
+        for &(mv, score) in &self.moves {
+            bytes.extend(mv.to_bits().to_le_bytes());
+            bytes.extend(score.unwrap_or(i16::MIN).to_le_bytes());
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (body, checksum) = bytes.split_last_chunk()?;
+        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+            return None;
+        }
+        let (seed, rest) = body.get(4..)?.split_first_chunk()?;
+        let (number, rest) = rest.split_first_chunk()?;
+        let (&[winner, _], plies) = rest.split_first_chunk()?;
+        let ply = |&[a, b, c, d]: &[u8; 4]| {
+            let score = Some(i16::from_le_bytes([c, d])).filter(|&score| score != i16::MIN);
+            Some((Move::from_bits(u16::from_le_bytes([a, b]))?, score))
+        };
+        Some(Self {
+            id: GameId { seed: u64::from_le_bytes(*seed), number: u32::from_le_bytes(*number) },
+            winner: Color::ALL.get(usize::from(winner)).copied(),
+            moves: plies.as_chunks().0.iter().map(ply).collect::<Option<_>>()?,
+        })
+    }
+}
+
+fn file_header() -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+}
+
+pub(crate) struct Reader {
+    path: PathBuf,
+    file: BufReader<File>,
+    /// Where the next game starts.
+    pub(crate) offset: u64,
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let file = BufReader::new(File::open(path).in_file(path)?);
+        let mut reader = Self { path: path.to_owned(), file, offset: 0 };
+        let mut header = Vec::new();
+        if reader.fill(&mut header, FILE_HEADER)? && header == file_header() {
+            reader.offset = FILE_HEADER as u64;
+        } else if let Some(Ok(version)) = header.strip_prefix(MAGIC).map(TryInto::try_into) {
+            let version = u32::from_le_bytes(version);
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "it has format version {version}, and this Taishi reads only version {VERSION}"
+                ),
+            ));
+        } else if !file_header().starts_with(&header) {
+            return Err(Error::in_file(path, "it is not a file of Taishi's self-play games"));
+        }
+        Ok(reader)
+    }
+
+    /// Appends `count` bytes, and says whether the file had that many.
+    fn fill(&mut self, bytes: &mut Vec<u8>, count: usize) -> Result<bool, Error> {
+        Ok(self.file.by_ref().take(count as u64).read_to_end(bytes).in_file(&self.path)? == count)
+    }
+
+    pub(crate) fn seek(&mut self, offset: u64) -> Result<(), Error> {
+        let distance = offset as i64 - std::mem::replace(&mut self.offset, offset) as i64;
+        self.file.seek_relative(distance).in_file(&self.path)
+    }
+
+    /// The next game. A last one that a crash cut short counts as the end of the file.
+    pub(crate) fn next_game(&mut self) -> Result<Option<PlayedGame>, Error> {
+        let mut bytes = Vec::with_capacity(2048);
+        if !self.fill(&mut bytes, GAME_HEADER)? {
+            return Ok(None);
+        }
+        let plies = usize::from(u16::from_le_bytes([bytes[0], bytes[1]]));
+        if [!bytes[0], !bytes[1]] != bytes[2..4] || plies > MAX_PLIES {
+            return Err(self.damaged());
+        }
+        if !self.fill(&mut bytes, 4 * plies + CHECKSUM)? {
+            return Ok(None);
+        }
+        let game = PlayedGame::from_bytes(&bytes).ok_or_else(|| self.damaged())?;
+        self.offset += bytes.len() as u64;
+        Ok(Some(game))
+    }
+
+    fn damaged(&self) -> Error {
+        let cause = format!(
+            "the game at byte {} is damaged. Cutting the file there keeps the games before it",
+            self.offset
+        );
+        Error::in_file(&self.path, cause)
+    }
+}
+
+pub(crate) struct Appender {
+    path: PathBuf,
+    file: File,
+}
+
+impl Appender {
+    /// Opens or creates a file, shows `existing` its games, and drops a last one cut short.
+    pub(crate) fn open(path: &Path, mut existing: impl FnMut(&PlayedGame)) -> Result<Self, Error> {
+        let mut file =
+            File::options().write(true).create(true).truncate(false).open(path).in_file(path)?;
+        // Other systems' locks are mandatory, and would shut out our own readers.
+        if cfg!(unix) && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            return Err(Error::in_file(
+                path,
+                "another process is writing to it. Give each its own file",
+            ));
+        }
+        let mut reader = Reader::open(path)?;
+        while let Some(game) = reader.next_game()? {
+            existing(&game);
+        }
+        file.set_len(reader.offset).and_then(|()| file.seek(SeekFrom::End(0))).in_file(path)?;
+        if reader.offset == 0 {
+            file.write_all(&file_header()).in_file(path)?;
+        }
+        Ok(Self { path: path.to_owned(), file })
+    }
+
+    pub(crate) fn append(&mut self, game: &PlayedGame) -> Result<(), Error> {
+        self.file.write_all(&game.to_bytes()).in_file(&self.path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(number: u32) -> PlayedGame {
+        let moves = vec![("7g7f".parse().unwrap(), None), ("3c3d".parse().unwrap(), Some(-40))];
+        PlayedGame { id: GameId { seed: 9, number }, winner: Some(Color::White), moves }
+    }
+
+    fn read_all(path: &Path) -> Result<Vec<PlayedGame>, Error> {
+        let mut games = Vec::new();
+        Appender::open(path, |game| games.push(game.clone())).map(|_| games)
+    }
+
+    #[test]
+    fn a_file_cut_anywhere_keeps_its_whole_games_and_takes_more() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let bytes = [file_header(), game(0).to_bytes(), game(1).to_bytes()].concat();
+        for length in 0..=bytes.len() {
+            std::fs::write(&path, &bytes[..length]).unwrap();
+            Appender::open(&path, |_| ()).unwrap().append(&game(7)).unwrap();
+            let whole = length.saturating_sub(FILE_HEADER) / game(0).to_bytes().len();
+            let expected: Vec<_> = (0..whole as u32).chain([7]).map(game).collect();
+            assert_eq!(read_all(&path).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn any_damaged_byte_is_reported_and_the_file_is_left_alone() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let bytes = [file_header(), game(0).to_bytes(), game(1).to_bytes()].concat();
+        for index in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[index] ^= 0x40;
+            std::fs::write(&path, &damaged).unwrap();
+            assert!(read_all(&path).is_err(), "byte {index}");
+            assert_eq!(std::fs::read(&path).unwrap(), damaged);
+        }
+    }
+}

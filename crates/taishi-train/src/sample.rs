@@ -1,0 +1,89 @@
+//! One training position, in 64 bytes.
+
+use arrayvec::ArrayVec;
+use taishi_core::{Bitboard, Color, Position, Role, Square};
+use taishi_search::training::View;
+
+use crate::games::PlayedGame;
+
+const MAX_PIECES: usize = 42;
+/// Larger scores are mates or bare-royal hunts, which the network does not judge.
+const MAX_SCORE: i16 = 3_500;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    occupied: Bitboard,
+    /// For each occupied square in turn: its role, plus 16 if the piece is White's.
+    pieces: [u8; MAX_PIECES],
+    /// The kings' squares, the mover's first.
+    anchors: [Square; 2],
+    mover: Color,
+    /// For the mover: 0 for a loss, 1 for a draw, 2 for a win.
+    pub(crate) half_points: u8,
+    pub(crate) score: i16,
+}
+
+/// What the network is given.
+pub(crate) struct Inputs {
+    /// The features that are on, in the mover's view and in the other.
+    pub(crate) features: [ArrayVec<u16, { 2 * MAX_PIECES }>; 2],
+    /// How many more pieces of each role the mover has.
+    pub(crate) surplus: [f32; 11],
+    pub(crate) pieces: u32,
+}
+
+impl Sample {
+    pub(crate) fn new(position: &Position, score: i16, winner: Option<Color>) -> Self {
+        let mover = position.side_to_move();
+        let mut pieces = [0; MAX_PIECES];
+        for (code, (_, piece)) in pieces.iter_mut().zip(position.placement()) {
+            *code = (16 * piece.color.index() + piece.kind.role().index()) as u8;
+        }
+        Self {
+            occupied: position.occupied(),
+            pieces,
+            anchors: [mover, !mover].map(|side| View::new(position, side).anchor()),
+            mover,
+            half_points: winner.map_or(1, |winner| 2 * u8::from(winner == mover)),
+            score,
+        }
+    }
+
+    /// A game's quiet positions. In the others the score is the search's doing, not the position's.
+    pub(crate) fn from_game(game: &PlayedGame, samples: &mut Vec<Self>) {
+        let mut position = Position::start();
+        for &(mv, score) in &game.moves {
+            let is_quiet =
+                !mv.is_promotion() && position.kind_at(mv.to()).is_none() && !position.in_check();
+            let is_fight = !Color::ALL.iter().any(|&side| position.is_bare(side));
+            if let Some(score) =
+                score.filter(|score| is_quiet && is_fight && score.abs() <= MAX_SCORE)
+            {
+                samples.push(Self::new(&position, score, game.winner));
+            }
+            position.play(mv);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn inputs(&self) -> Inputs {
+        let views =
+            [View::around(self.mover, self.anchors[0]), View::around(!self.mover, self.anchors[1])];
+        let mut inputs = Inputs {
+            features: Default::default(),
+            surplus: [0.0; 11],
+            pieces: self.occupied.len(),
+        };
+        for (square, &code) in self.occupied.into_iter().zip(&self.pieces) {
+            let (owner, role) =
+                (Color::ALL[usize::from(code / 16)], Role::ALL[usize::from(code % 16)]);
+            inputs.surplus[role.index()] += if owner == self.mover { 1.0 } else { -1.0 };
+            for (view, features) in views.iter().zip(&mut inputs.features) {
+                let [on_board, by_king] = view.features(owner, role, square);
+                features.push(on_board as u16);
+                features.push(by_king as u16);
+            }
+        }
+        inputs
+    }
+}

@@ -1,0 +1,165 @@
+//! Playing the games that a network learns from.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
+
+use taishi_core::{Color, Game, Position, Rules};
+use taishi_search::{Control, Evaluator, Limits, Searcher};
+
+use crate::Error;
+use crate::games::{Appender, GameId, PlayedGame};
+
+const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 7..=14;
+const MOVE_LIMIT: u32 = 450;
+/// A game is won once both sides have agreed on this score for so many plies.
+const DECIDED: (i32, u32) = (1_300, 6);
+/// A game is drawn once, after `DRAW_FROM_PLY`, the score has stayed within this for so many plies.
+const LEVEL: (i32, u32) = (20, 24);
+const DRAW_FROM_PLY: u32 = 140;
+/// One game in so many is played to the end, so that the network sees how wins are finished.
+const PLAYED_OUT: u32 = 5;
+
+/// A run of self-play. A game depends only on the seed, its number, the nodes and the evaluator.
+#[allow(missing_docs)]
+pub struct SelfPlay {
+    pub output: PathBuf,
+    pub games: u32,
+    pub seed: u64,
+    pub nodes: u64,
+    pub threads: usize,
+    /// This run plays the games whose number leaves this remainder, from 0, of this divisor.
+    pub shard: (u32, u32),
+    pub rules: Rules,
+    pub evaluator: Evaluator,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// The run's games that are in the file, those of an earlier try included.
+    pub games: u64,
+    /// The positions scored by this try.
+    pub new_positions: u64,
+    /// Black's wins, White's wins and draws.
+    pub results: [u64; 3],
+}
+
+impl Tally {
+    fn add(&mut self, game: &PlayedGame) {
+        self.games += 1;
+        self.results[game.winner.map_or(2, Color::index)] += 1;
+    }
+}
+
+impl SelfPlay {
+    fn includes(&self, id: GameId) -> bool {
+        id.seed == self.seed && id.number < self.games && id.number % self.shard.1 == self.shard.0
+    }
+
+    /// Plays and appends the games that the file still lacks.
+    pub fn run(&self, mut progress: impl FnMut(&Tally)) -> Result<Tally, Error> {
+        let (mut tally, mut done) = (Tally::default(), HashSet::new());
+        let mut file = Appender::open(&self.output, |game| {
+            if self.includes(game.id) && done.insert(game.id) {
+                tally.add(game);
+            }
+        })?;
+        progress(&tally);
+
+        let setup_error = |error: &dyn std::error::Error| Error::Setup(error.to_string());
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(Searcher::STACK_SIZE);
+        let pool = pool.build().map_err(|error| setup_error(&error))?;
+        let (next, done) = (&AtomicU64::new(0), &done);
+        pool.in_place_scope(|scope| {
+            let (sender, finished) = mpsc::sync_channel(64);
+            for _ in 0..self.threads {
+                let megabytes = (self.nodes / 5_000).clamp(1, 64) as usize;
+                let mut searcher = Searcher::new(megabytes).map_err(|error| setup_error(&error))?;
+                searcher.set_evaluator(self.evaluator.clone());
+                let sender = sender.clone();
+                scope.spawn(move |_| {
+                    let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    let ids = numbers
+                        .take_while(|&number| number < self.games.into())
+                        .map(|number| GameId { seed: self.seed, number: number as u32 });
+                    // Sending fails only once the writer has given up, and it reports why.
+                    let _ = ids
+                        .filter(|&id| self.includes(id) && !done.contains(&id))
+                        .try_for_each(|id| sender.send(self.play(id, &mut searcher)));
+                });
+            }
+            drop(sender);
+            for game in finished {
+                file.append(&game)?;
+                tally.add(&game);
+                tally.new_positions +=
+                    game.moves.iter().filter(|(_, score)| score.is_some()).count() as u64;
+                progress(&tally);
+            }
+            Ok(tally)
+        })
+    }
+
+    fn play(&self, id: GameId, searcher: &mut Searcher) -> PlayedGame {
+        let mut rng = id.rng();
+        let random_plies = rng.usize(RANDOM_PLIES);
+        let mut judge = Judge { may_call_a_win: rng.u32(..PLAYED_OUT) != 0, ..Judge::default() };
+        let mut limits = Limits::nodes(self.nodes.saturating_mul(8));
+        limits.soft_nodes = Some(self.nodes);
+        let mut game = Game::new(Position::start(), self.rules);
+        game.set_max_plies(MOVE_LIMIT);
+        searcher.clear();
+
+        let mut moves = Vec::new();
+        let winner = loop {
+            if let Some(outcome) = game.outcome() {
+                break outcome.winner;
+            }
+            let (mv, score) = if moves.len() < random_plies {
+                let legal = game.legal_moves();
+                (legal[rng.usize(..legal.len())], None)
+            } else {
+                let report = searcher.search(&game, &limits, &Control::new(), |_| ());
+                (report.lines[0].moves[0], Some(report.lines[0].score.value()))
+            };
+            moves.push((mv, score.map(|score| score as i16)));
+            if let Some(Verdict(winner)) =
+                score.and_then(|score| judge.hear(game.position(), score))
+            {
+                break winner;
+            }
+            game.play(mv).expect("the search returns legal moves");
+        };
+        PlayedGame { id, winner, moves }
+    }
+}
+
+/// The winner, or none for a draw.
+struct Verdict(Option<Color>);
+
+/// Ends games whose result is no longer in doubt.
+#[derive(Default)]
+struct Judge {
+    may_call_a_win: bool,
+    /// For how many plies each side has been winning.
+    winning: [u32; 2],
+    level: u32,
+}
+
+impl Judge {
+    fn hear(&mut self, position: &Position, score: i32) -> Option<Verdict> {
+        let count = |streak: &mut u32, holds: bool| *streak = if holds { *streak + 1 } else { 0 };
+        let mover = position.side_to_move();
+        count(&mut self.winning[mover.index()], score >= DECIDED.0);
+        count(&mut self.winning[(!mover).index()], score <= -DECIDED.0);
+        count(&mut self.level, score.abs() <= LEVEL.0 && position.ply() >= DRAW_FROM_PLY);
+        let winner = Color::ALL
+            .into_iter()
+            .find(|side| self.may_call_a_win && self.winning[side.index()] >= DECIDED.1);
+        (winner.is_some() || self.level >= LEVEL.1).then_some(Verdict(winner))
+    }
+}

@@ -1,0 +1,44 @@
+//! Arguments that several commands share.
+
+use std::str::FromStr;
+
+use clap::builder::RangedU64ValueParser;
+use taishi_core::Rules;
+
+use crate::engine::options::MAX_THREADS;
+
+#[derive(clap::Args)]
+pub(super) struct RulesArgument {
+    /// The rule preset: standard, bare-king or fairy-stockfish
+    #[arg(long, value_name = "PRESET", default_value_t)]
+    pub(super) rules: Rules,
+}
+
+pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
+    (1..=MAX_THREADS as u64).into()
+}
+
+pub(super) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// One of several disjoint parts of a job, written `I/N` with `I` from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    /// From 0.
+    pub(super) index: u32,
+    pub(super) count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (number, count) = text.split_once('/')?;
+            let (index, count) = (number.parse::<u32>().ok()?.checked_sub(1)?, count.parse().ok()?);
+            (index < count).then_some(Self { index, count })
+        };
+        read().ok_or("expected I/N with I from 1 to N, as in 2/8")
+    }
+}

@@ -1,0 +1,62 @@
+//! The command line. Each command has a module with its arguments and a `run`.
+
+mod arguments;
+mod bench;
+mod perft;
+mod progress;
+mod selfplay;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::output::{self, warn_user};
+pub(crate) use perft::MAX_PERFT_DEPTH;
+
+/// Taishi plays shō shōgi.
+///
+/// With no command it is an engine that speaks USI, UCI or XBoard's protocol on standard input and
+/// output: type `help` there to see what it understands.
+#[derive(Parser)]
+#[command(name = "taishi", version, propagate_version = true, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Arguments),
+    Bench(bench::Arguments),
+    Selfplay(selfplay::Arguments),
+    Train(train::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        None => crate::protocol::run(),
+        Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
+        Some(Command::Train(arguments)) => train::run(arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "taishi", &mut script);
+            output::write(&script);
+            Ok(())
+        }
+    };
+    result.map_or_else(
+        |error| {
+            warn_user!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,42 @@
+use std::time::Instant;
+
+use anyhow::Result;
+use taishi_core::Game;
+use taishi_search::{Control, divide};
+
+use super::arguments::{RulesArgument, thread_count};
+use crate::output::{say, warn_user};
+
+pub(crate) const MAX_PERFT_DEPTH: u32 = 20;
+
+/// Count the move sequences of a given length, to test and time move generation
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The length, in plies
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
+    depth: u32,
+    /// The position to count from
+    #[arg(long, default_value = "startpos")]
+    sfen: String,
+    /// The threads to count on
+    #[arg(long, default_value_t = 1, value_parser = thread_count())]
+    threads: usize,
+    #[command(flatten)]
+    preset: RulesArgument,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let game = Game::from_usi(&arguments.sfen, arguments.preset.rules)?;
+    let started = Instant::now();
+    let counts =
+        divide(game.position(), game.rules(), arguments.depth, arguments.threads, &Control::new())?;
+    let seconds = started.elapsed().as_secs_f64();
+    let mut total = u64::from(arguments.depth == 0);
+    for (mv, count) in counts.into_iter().flatten() {
+        say!("{mv}: {count}");
+        total += count;
+    }
+    say!("\nNodes searched: {total}");
+    warn_user!("{seconds:.3} s, {:.0} million nodes/s", total as f64 / seconds / 1e6);
+    Ok(())
+}

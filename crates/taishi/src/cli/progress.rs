@@ -1,0 +1,12 @@
+//! Progress bars. They draw only when standard error is a terminal.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(super) fn bar(length: u64) -> ProgressBar {
+    styled(ProgressBar::new(length), "{bar:24} {human_pos}/{human_len} eta {eta} {wide_msg}")
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

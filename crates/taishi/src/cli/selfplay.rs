@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use taishi_train::SelfPlay;
+
+use super::arguments::{RulesArgument, Shard, all_cores, thread_count};
+use super::progress;
+use crate::network_file;
+use crate::output::say;
+
+/// Play seeded games for a network to learn from
+///
+/// Run again after a crash, the same command plays only the games that the file lacks. Use a new
+/// seed to add games with other settings.
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The file to append the games to
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The number of games, over all shards
+    #[arg(long, default_value_t = 1000)]
+    games: u32,
+    /// The nodes after which a move starts no new depth
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Decides the random openings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The games to play at once
+    #[arg(long, default_value_t = all_cores(), value_parser = thread_count())]
+    threads: usize,
+    /// Play only the Ith of N disjoint parts
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// A network file to play with, or `handwritten`
+    #[arg(long, value_name = "FILE", default_value = network_file::BUILT_IN)]
+    network: String,
+    #[command(flatten)]
+    preset: RulesArgument,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { out, games, nodes, seed, threads, shard, network, preset } = arguments;
+    let evaluator = network_file::evaluator(&network)?;
+    let bar = progress::bar(games.saturating_sub(shard.index).div_ceil(shard.count).into());
+    let started = Instant::now();
+    let rate = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
+    let shard = (shard.index, shard.count);
+    let run = SelfPlay {
+        output: out,
+        games,
+        seed,
+        nodes,
+        threads,
+        shard,
+        rules: preset.rules,
+        evaluator,
+    };
+    let tally = run.run(|tally| {
+        bar.set_position(tally.games);
+        bar.set_message(format!("{:.0} positions/s", rate(tally.new_positions)));
+    })?;
+    bar.finish_and_clear();
+    let [black, white, drawn] = tally.results;
+    say!("{} games: Black won {black}, White {white}, {drawn} drawn", tally.games);
+    say!("{} new positions, {:.0} a second", tally.new_positions, rate(tally.new_positions));
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! All that differs between USI and Fairy-Stockfish's UCI, and the lines that they print.
+
+use std::fmt::Write;
+
+use taishi_core::{Color, Game, Move, ParseGameError, ParseMoveError, Rules, Square};
+use taishi_search::{Bound, Report, Score, Wdl};
+
+use crate::engine::Options;
+use crate::engine::options::{DECLARATIONS, Domain, VARIANT};
+use crate::protocol::NAME;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Usi,
+    Uci,
+}
+
+impl Dialect {
+    fn pick<T>(self, usi: T, uci: T) -> T {
+        if self == Self::Usi { usi } else { uci }
+    }
+
+    pub(super) fn default_rules(self) -> Rules {
+        self.pick(Rules::Standard, Rules::FairyStockfish)
+    }
+
+    /// The side that `btime` belongs to.
+    pub(super) fn black(self) -> Color {
+        self.pick(Color::Black, Color::White)
+    }
+
+    pub(super) fn no_move(self) -> &'static str {
+        self.pick("resign", "(none)")
+    }
+
+    pub(crate) fn read_game(self, text: &str) -> Result<Game, ParseGameError> {
+        match self {
+            Self::Usi => Game::from_usi(text, self.default_rules()),
+            Self::Uci => Game::from_uci(text, self.default_rules()),
+        }
+    }
+
+    pub(super) fn read_move(self, text: &str) -> Result<Move, ParseMoveError> {
+        self.pick(text.parse(), Move::from_uci(text))
+    }
+
+    pub(super) fn square_name(self) -> fn(Square) -> String {
+        self.pick(|square| square.to_string(), Square::to_uci)
+    }
+
+    pub(super) fn moves(self, moves: &[Move]) -> String {
+        let name: fn(Move) -> String = self.pick(|mv| mv.to_string(), Move::to_uci);
+        moves.iter().copied().map(name).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn score(self, score: Score) -> Score {
+        match (self, score) {
+            (Self::Uci, Score::Mate(plies)) => Score::Mate((plies + plies.signum()) / 2),
+            _ => score,
+        }
+    }
+
+    /// The answer to `usi` or `uci`.
+    pub(super) fn greeting(self) -> String {
+        let defaults = Options::new(self.default_rules());
+        let mut lines = vec![format!("id name {NAME}"), "id author the Taishi developers".into()];
+        for declaration in &DECLARATIONS {
+            let (name, default) =
+                (declaration.names[self.pick(0, 1)], defaults.get(declaration.key));
+            let presets: Vec<_> = Rules::ALL.iter().map(|rules| rules.name()).collect();
+            let description = match declaration.domain {
+                Domain::Switch => format!("check default {default}"),
+                Domain::Range(min, max) => format!("spin default {default} min {min} max {max}"),
+                Domain::Preset => format!("combo default {default} var {}", presets.join(" var ")),
+                Domain::File => format!("string default {default}"),
+                Domain::Button => "button".into(),
+                Domain::Variant => format!("combo default {VARIANT} var {VARIANT}"),
+            };
+            if !name.is_empty() {
+                lines.push(format!("option name {name} type {description}"));
+            }
+        }
+        lines.push(self.pick("usiok", "uciok").into());
+        lines.join("\n")
+    }
+
+    /// An `info` line for each line of a report, each with its newline.
+    pub(super) fn info(self, report: &Report, show_wdl: bool) -> String {
+        let mut text = String::new();
+        for (line, rank) in report.lines.iter().zip(1..) {
+            let bound = match line.bound {
+                Bound::Exact => "",
+                Bound::Lower => " lowerbound",
+                Bound::Upper => " upperbound",
+            };
+            let Wdl { win, draw, loss } = line.score.wdl();
+            let wdl = if show_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+            let _ = writeln!(
+                text,
+                "info depth {} seldepth {} multipv {rank} score {}{bound}{wdl} nodes {} nps {} hashfull {} time {} pv {}",
+                line.depth,
+                line.seldepth,
+                self.score(line.score),
+                report.nodes,
+                report.nodes_per_second(),
+                report.hashfull,
+                report.time.as_millis(),
+                self.moves(&line.moves),
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,183 @@
+//! The `go` command: reading it, and turning it into a job.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use taishi_core::{Color, Game, excerpt};
+use taishi_search::{Clock, Limits, MateLimits};
+
+use super::Dialect;
+use crate::cli::MAX_PERFT_DEPTH;
+use crate::engine::Job;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Goal {
+    #[default]
+    Move,
+    Perft(u32),
+    /// USI's `go mate`, with its time.
+    Checkmate(Option<Duration>),
+    /// UCI's `go mate`, with its moves.
+    MateIn(u32),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Go {
+    pub(super) goal: Goal,
+    pub(super) infinite: bool,
+    pub(super) ponder: bool,
+    limits: Limits,
+    /// By colour.
+    time: [Option<Duration>; 2],
+    increment: [Option<Duration>; 2],
+    byoyomi: Option<Duration>,
+    moves_to_go: Option<u32>,
+    /// What is wrong with the command. It is still owed an answer.
+    error: Option<String>,
+}
+
+const KEYWORDS: [&str; 14] = [
+    "btime",
+    "wtime",
+    "binc",
+    "winc",
+    "byoyomi",
+    "movestogo",
+    "movetime",
+    "depth",
+    "nodes",
+    "infinite",
+    "ponder",
+    "searchmoves",
+    "mate",
+    "perft",
+];
+
+/// Front-ends send zero and negative clocks, which mean that no time is left.
+fn number(keyword: &str, word: Option<&str>) -> Result<u64> {
+    let word = word.with_context(|| format!("{keyword} needs a number"))?;
+    let value: i128 = word
+        .parse()
+        .map_err(|_| anyhow!("{keyword} needs a whole number, not '{}'", excerpt(word)))?;
+    ensure!(
+        value >= 0 || !matches!(keyword, "depth" | "nodes" | "perft" | "mate"),
+        "{keyword} cannot be negative"
+    );
+    Ok(value.clamp(0, u64::MAX.into()) as u64)
+}
+
+impl Go {
+    pub(super) fn parse(text: &str, dialect: Dialect) -> Self {
+        let mut go = Self::default();
+        go.error = go.read(text, dialect).err().map(|error| error.to_string());
+        go
+    }
+
+    pub(super) fn unreadable(error: String) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    fn read(&mut self, text: &str, dialect: Dialect) -> Result<()> {
+        let mut words = text.split_whitespace().peekable();
+        while let Some(keyword) = words.next() {
+            let side =
+                if keyword.starts_with('b') { dialect.black() } else { !dialect.black() }.index();
+            let millis = |word| number(keyword, word).map(Duration::from_millis).map(Some);
+            let count =
+                |word| number(keyword, word).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+            match keyword {
+                "btime" | "wtime" => self.time[side] = millis(words.next())?,
+                "binc" | "winc" => self.increment[side] = millis(words.next())?,
+                "byoyomi" => self.byoyomi = millis(words.next())?,
+                "movetime" => self.limits.movetime = millis(words.next())?,
+                "movestogo" => self.moves_to_go = Some(count(words.next())?),
+                "depth" => self.limits.depth = Some(count(words.next())?),
+                "nodes" => self.limits.nodes = Some(number(keyword, words.next())?),
+                "infinite" => self.infinite = true,
+                "ponder" => self.ponder = true,
+                "searchmoves" => {
+                    while let Some(word) = words.next_if(|word| !KEYWORDS.contains(word)) {
+                        self.limits.moves.push(dialect.read_move(word)?);
+                    }
+                }
+                "mate" if dialect == Dialect::Uci => self.goal = Goal::MateIn(count(words.next())?),
+                "mate" => {
+                    self.goal = Goal::Checkmate(None);
+                    if let Some(word) = words.next().filter(|&word| word != "infinite") {
+                        self.goal = Goal::Checkmate(millis(Some(word))?);
+                    }
+                }
+                "perft" => {
+                    self.goal = Goal::Perft(0);
+                    let depth = count(words.next())?;
+                    ensure!(
+                        depth <= MAX_PERFT_DEPTH,
+                        "perft goes no deeper than {MAX_PERFT_DEPTH}"
+                    );
+                    self.goal = Goal::Perft(depth);
+                }
+                _ => bail!("unknown parameter '{}'", excerpt(keyword)),
+            }
+        }
+        Ok(())
+    }
+
+    fn has_clock(&self) -> bool {
+        self.time.iter().chain(&self.increment).chain([&self.byoyomi]).any(Option::is_some)
+    }
+
+    /// Whether it ends without a `stop`, once any pondering is over.
+    pub(super) fn is_bounded(&self) -> bool {
+        match self.goal {
+            Goal::Move => !self.infinite && (self.limits.is_bounded() || self.has_clock()),
+            Goal::Checkmate(time) => time.is_some(),
+            Goal::Perft(_) | Goal::MateIn(_) => true,
+        }
+    }
+
+    fn clock(&self, mover: Color, dialect: Dialect) -> Option<Clock> {
+        let mut clock = Clock::default();
+        clock.remaining = self.time[mover.index()].unwrap_or_default();
+        clock.increment = self.increment[mover.index()].unwrap_or_default();
+        clock.byoyomi = self.byoyomi.unwrap_or_default();
+        clock.moves_to_go = self.moves_to_go;
+        // USI front-ends differ on whether the clock holds this move's increment. This one cannot.
+        if dialect == Dialect::Usi && clock.remaining < clock.increment {
+            clock.remaining = clock.remaining.saturating_add(clock.increment);
+        }
+        // Beside another limit, a clock of nothing but zeros is a front-end's way to say "no clock".
+        let is_blank = (clock.remaining, clock.increment, clock.byoyomi) == Default::default();
+        (self.has_clock() && !(is_blank && self.limits.is_bounded())).then_some(clock)
+    }
+
+    pub(super) fn job(&self, game: &Game, dialect: Dialect) -> Result<Job> {
+        if let Some(error) = &self.error {
+            bail!("go: {error}");
+        }
+        for &mv in &self.limits.moves {
+            let refused = game.position().check_move(mv, game.rules());
+            refused.map_err(|error| {
+                anyhow!("go: {} is illegal: {}", dialect.moves(&[mv]), error.violation)
+            })?;
+        }
+        let (mut limits, mut mate) = (self.limits.clone(), MateLimits::default());
+        Ok(match self.goal {
+            Goal::Move if self.infinite => Job::Analyse(limits),
+            Goal::Move => {
+                limits.clock = self.clock(game.position().side_to_move(), dialect);
+                Job::Play(limits)
+            }
+            Goal::Perft(depth) => Job::Perft(depth),
+            Goal::Checkmate(time) => {
+                (mate.time, mate.checks_only) = (time, true);
+                Job::Mate(mate)
+            }
+            // UCI wants a move even when there is no mate, so this is an ordinary search.
+            Goal::MateIn(moves) => {
+                limits.mate = Some(moves.saturating_mul(2));
+                limits.depth = limits.depth.or(Some(moves.saturating_mul(4).saturating_add(12)));
+                Job::Analyse(limits)
+            }
+        })
+    }
+}

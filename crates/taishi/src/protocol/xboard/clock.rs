@@ -1,0 +1,79 @@
+//! XBoard's three kinds of clock. It gives the time left, but the engine must count the moves.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use taishi_core::Game;
+use taishi_search::{Clock, Limits};
+
+use super::command::seconds;
+
+/// The argument of `level`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level {
+    /// The moves in each period, or 0 if one period is the whole game.
+    moves: u32,
+    base: Duration,
+    increment: Duration,
+}
+
+impl FromStr for Level {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [moves, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+            bail!("expected level MOVES MINUTES[:SECONDS] INCREMENT")
+        };
+        let (minutes, extra) = base.split_once(':').unwrap_or((base, "0"));
+        Ok(Self {
+            moves: moves.parse().ok().context("expected a number of moves")?,
+            base: seconds(minutes)? * 60 + seconds(extra)?,
+            increment: seconds(increment)?,
+        })
+    }
+}
+
+pub(super) struct TimeControl {
+    level: Level,
+    /// Set by `st`, which takes the place of the level.
+    pub(super) move_time: Option<Duration>,
+    pub(super) remaining: Option<Duration>,
+    pub(super) depth: Option<u32>,
+    /// Set by `nps`: so many nodes count as a second.
+    pub(super) nodes_per_second: u64,
+}
+
+impl TimeControl {
+    /// XBoard's own default: 40 moves in 5 minutes.
+    pub(super) fn new() -> Self {
+        let level = Level { moves: 40, base: Duration::from_secs(300), increment: Duration::ZERO };
+        Self { level, move_time: None, remaining: None, depth: None, nodes_per_second: 0 }
+    }
+
+    pub(super) fn set_level(&mut self, level: Level) {
+        (self.level, self.move_time, self.remaining) = (level, None, None);
+    }
+
+    pub(super) fn limits(&self, game: &Game) -> Limits {
+        let mut clock = Clock::default();
+        if let Some(time) = self.move_time {
+            clock.byoyomi = time;
+        } else {
+            let (period, played) = (self.level.moves, game.moves().len() as u32 / 2);
+            clock.remaining = self.remaining.unwrap_or(self.level.base);
+            clock.increment = self.level.increment;
+            clock.moves_to_go = played.checked_rem(period).map(|done| period - done);
+        }
+        let mut limits = Limits::default();
+        limits.depth = self.depth;
+        if self.nodes_per_second == 0 {
+            limits.clock = Some(clock);
+        } else {
+            let share =
+                clock.byoyomi + (clock.remaining / 40 + clock.increment).min(clock.remaining / 2);
+            limits.nodes = Some((share.as_secs_f64() * self.nodes_per_second as f64) as u64);
+        }
+        limits
+    }
+}

@@ -1,0 +1,111 @@
+//! From a line of XBoard's protocol to a typed command.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use taishi_core::{Move, Square};
+
+use super::clock::Level;
+use crate::protocol::first_word;
+
+#[derive(Debug)]
+pub(crate) enum Command {
+    Protover,
+    New,
+    Variant(String),
+    Force,
+    Go,
+    PlayOther,
+    UserMove(String),
+    SetBoard(String),
+    /// Take back so many plies.
+    Undo(usize),
+    Result,
+    Level(Level),
+    MoveTime(Duration),
+    Depth(u32),
+    NodesPerSecond(u64),
+    Time(Duration),
+    Ponder(bool),
+    Post(bool),
+    MoveNow,
+    Hint,
+    Ping(String),
+    Analyze,
+    Exit,
+    Status,
+    /// A move, or none for all.
+    Exclude(Option<Move>),
+    Include(Option<Move>),
+    SetOption {
+        name: String,
+        value: String,
+    },
+    Lift(Square),
+    Draw,
+    Quit,
+    Nothing,
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration> {
+    let seconds: f64 = text
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite())
+        .context("expected a number")?;
+    Ok(Duration::from_secs_f64(seconds.clamp(0.0, 1e12)))
+}
+
+impl Command {
+    pub(crate) fn parse(line: &str) -> Result<Self> {
+        let (word, rest) = first_word(line);
+        let option = |name: &str, value: &str| Self::SetOption {
+            name: name.trim().into(),
+            value: value.trim().into(),
+        };
+        let one_or_all = || (rest != "all").then(|| Move::from_uci(rest)).transpose();
+        Ok(match word {
+            "protover" => Self::Protover,
+            "new" => Self::New,
+            "variant" => Self::Variant(rest.into()),
+            "force" => Self::Force,
+            "go" => Self::Go,
+            "playother" => Self::PlayOther,
+            "usermove" => Self::UserMove(rest.into()),
+            "setboard" => Self::SetBoard(rest.into()),
+            "undo" => Self::Undo(1),
+            "remove" => Self::Undo(2),
+            "result" => Self::Result,
+            "level" => Self::Level(rest.parse()?),
+            "st" => Self::MoveTime(seconds(rest)?),
+            "sd" => Self::Depth(rest.parse().ok().context("expected a depth")?),
+            "nps" => Self::NodesPerSecond(rest.parse().ok().context("expected a number of nodes")?),
+            "time" => Self::Time(seconds(rest)? / 100),
+            "hard" | "easy" => Self::Ponder(word == "hard"),
+            "post" | "nopost" => Self::Post(word == "post"),
+            "?" => Self::MoveNow,
+            "hint" => Self::Hint,
+            "ping" => Self::Ping(taishi_core::excerpt(rest)),
+            "analyze" => Self::Analyze,
+            "exit" => Self::Exit,
+            "." => Self::Status,
+            "exclude" => Self::Exclude(one_or_all()?),
+            "include" => Self::Include(one_or_all()?),
+            "memory" => option("Hash", rest),
+            "cores" => option("Threads", rest),
+            "option" => rest
+                .split_once('=')
+                .map_or_else(|| option(rest, ""), |(name, value)| option(name, value)),
+            "lift" => Self::Lift(Square::from_uci(rest).context("expected a square")?),
+            "d" => Self::Draw,
+            "quit" => Self::Quit,
+            "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating"
+            | "ics" | "otim" | "draw" | "put" | "hover" | "bk" => Self::Nothing,
+            _ if word.starts_with('#') => Self::Nothing,
+            _ if rest.is_empty() && (Move::from_uci(word).is_ok() || word.contains('@')) => {
+                Self::UserMove(word.into())
+            }
+            _ => bail!("unknown command"),
+        })
+    }
+}

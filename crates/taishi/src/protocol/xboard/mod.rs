@@ -1,0 +1,350 @@
+//! XBoard's protocol, version 2. Unlike USI it leaves the engine to decide when to think.
+
+mod clock;
+mod command;
+mod speech;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use taishi_core::{Color, Game, Move, Position, Rules, Square, excerpt};
+use taishi_search::{Control, Limits, Report};
+
+use super::{Line, Protocol, board, first_word};
+use crate::engine::options::VARIANT;
+use crate::engine::{Answer, Engine, Event, Job};
+use crate::output::say;
+use clock::TimeControl;
+pub(crate) use command::Command;
+
+const HINT_NODES: u64 = 100_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// Only follow the moves.
+    Force,
+    Play(Color),
+    Analyze,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Idle,
+    Thinking,
+    Hinting,
+    /// Searching the position after this reply. The table keeps the work for the real search.
+    Pondering(Move),
+    Analyzing,
+}
+
+pub(super) struct Session {
+    engine: Engine,
+    mode: Mode,
+    activity: Activity,
+    time_control: TimeControl,
+    /// Lines that wait for the engine's move, as the protocol wants of `ping`.
+    waiting: VecDeque<String>,
+    expected_reply: Option<Move>,
+    excluded: Vec<Move>,
+    last_report: Report,
+    shows_thinking: bool,
+    is_closing: bool,
+}
+
+impl Session {
+    pub(super) fn new(mut engine: Engine) -> Self {
+        // XBoard forfeits a player who answers a check by promoting the elephant.
+        engine.options.default_rules = Rules::FairyStockfish;
+        Self {
+            engine,
+            mode: Mode::Play(Color::White),
+            activity: Activity::Idle,
+            time_control: TimeControl::new(),
+            waiting: VecDeque::new(),
+            expected_reply: None,
+            excluded: Vec::new(),
+            last_report: Report::default(),
+            shows_thinking: false,
+            is_closing: false,
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        matches!(self.activity, Activity::Thinking | Activity::Hinting)
+    }
+
+    fn rest(&mut self) {
+        self.engine.cancel();
+        self.activity = Activity::Idle;
+    }
+
+    fn run_waiting(&mut self) {
+        while let Some(line) = (!self.is_busy()).then(|| self.waiting.pop_front()).flatten() {
+            if let Err(error) = Command::parse(&line).and_then(|command| self.run(command)) {
+                say!(
+                    "Error ({}): {}",
+                    format!("{error:#}").replace(char::is_control, " "),
+                    excerpt(&line)
+                );
+            }
+        }
+    }
+
+    fn run(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Protover => say!("{}", speech::features(&self.engine.options)),
+            Command::Variant(name) => {
+                ensure!(name == VARIANT, "unsupported variant: Taishi plays only {VARIANT}");
+                say!("{}", speech::setup());
+            }
+            Command::New => {
+                self.rest();
+                (self.time_control.depth, self.time_control.remaining) = (None, None);
+                if self.mode != Mode::Analyze {
+                    self.mode = Mode::Play(Color::White);
+                }
+                self.engine.clear()?;
+                self.set_game(Ok(Game::default()))?;
+            }
+            Command::SetBoard(fen) => {
+                let game = Position::from_fen(&fen).map(|start| Game::new(start, Rules::default()));
+                self.set_game(game.map_err(|error| error.to_string()))?;
+            }
+            Command::Force | Command::Result | Command::Exit => self.switch(Mode::Force)?,
+            Command::Analyze => self.switch(Mode::Analyze)?,
+            Command::Go | Command::PlayOther => {
+                let mover = self.engine.game()?.position().side_to_move();
+                self.switch(Mode::Play(if matches!(command, Command::Go) {
+                    mover
+                } else {
+                    !mover
+                }))?;
+            }
+            Command::UserMove(text) => match self.user_move(&text) {
+                Ok(()) => self.game_changed().and_then(|()| self.resume())?,
+                Err(error) => say!("Illegal move ({error}): {}", excerpt(&text)),
+            },
+            Command::Undo(plies) => {
+                let game = self.engine.game()?;
+                ensure!(game.moves().len() >= plies, "no move to take back");
+                (0..plies).for_each(|_| _ = game.undo());
+                self.game_changed()?;
+            }
+            Command::Level(level) => self.time_control.set_level(level),
+            Command::MoveTime(time) => self.time_control.move_time = Some(time),
+            Command::Depth(depth) => self.time_control.depth = Some(depth),
+            Command::NodesPerSecond(nodes) => self.time_control.nodes_per_second = nodes,
+            Command::Time(time) => self.time_control.remaining = Some(time),
+            Command::Post(on) => self.shows_thinking = on,
+            Command::Ponder(on) => {
+                self.engine.options.ponder = on;
+                self.restart_background()?;
+            }
+            Command::SetOption { name, value } => {
+                self.rest();
+                let result = self.engine.set_option(&name, &value);
+                self.restart_background().and(result)?;
+            }
+            Command::Exclude(mv) => {
+                let moves = self.engine.game()?.legal_moves();
+                self.excluded
+                    .extend(moves.into_iter().filter(|&legal| mv.is_none_or(|mv| mv == legal)));
+                self.restart_background()?;
+            }
+            Command::Include(mv) => {
+                self.excluded.retain(|&excluded| mv.is_some_and(|mv| mv != excluded));
+                self.restart_background()?;
+            }
+            Command::Hint => self.hint()?,
+            Command::Status => self.status()?,
+            Command::Ping(number) => say!("pong {number}"),
+            Command::Lift(square) => say!("{}", speech::highlight(self.engine.game()?, square)),
+            Command::Draw => say!("{}", board::draw(self.engine.game()?, Square::to_uci)),
+            Command::MoveNow | Command::Quit | Command::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn set_game(&mut self, game: Result<Game, String>) -> Result<()> {
+        self.rest();
+        if let Err(error) = self.engine.set_game(game) {
+            say!("tellusererror Illegal position: {error}");
+            return Ok(());
+        }
+        self.game_changed()
+    }
+
+    fn user_move(&mut self, text: &str) -> Result<()> {
+        let mv = Move::from_uci(text)?;
+        let game = self.engine.game()?;
+        // An opponent may play by any preset, or to the capture of the king.
+        game.play_leniently(mv).map_err(|error| error.violation)?;
+        Ok(())
+    }
+
+    fn game_changed(&mut self) -> Result<()> {
+        self.expected_reply = None;
+        self.excluded.clear();
+        self.restart_background()
+    }
+
+    fn switch(&mut self, mode: Mode) -> Result<()> {
+        self.mode = mode;
+        self.restart_background().and_then(|()| self.resume())
+    }
+
+    /// In a game: claims its result if it is over, and thinks if it is the engine's turn.
+    fn resume(&mut self) -> Result<()> {
+        let Mode::Play(side) = self.mode else { return Ok(()) };
+        let game = self.engine.game()?.clone();
+        if let Some(outcome) = game.outcome() {
+            self.rest();
+            say!("{}", speech::claim(outcome));
+        } else if game.position().side_to_move() == side {
+            self.start(Activity::Thinking, Job::Play(self.time_control.limits(&game)), game)?;
+        }
+        Ok(())
+    }
+
+    /// Starts the pondering or analysis that the present state calls for, if any.
+    fn restart_background(&mut self) -> Result<()> {
+        self.rest();
+        let Ok(mut game) = self.engine.game().cloned() else { return Ok(()) };
+        let mut limits = Limits::default();
+        match (self.mode, self.expected_reply) {
+            (Mode::Analyze, _) => {
+                limits.moves = game
+                    .legal_moves()
+                    .into_iter()
+                    .filter(|mv| !self.excluded.contains(mv))
+                    .collect();
+                if !limits.moves.is_empty() {
+                    self.start(Activity::Analyzing, Job::Analyse(limits), game)?;
+                }
+            }
+            (Mode::Play(_), Some(reply))
+                if self.engine.options.ponder && game.play(reply).is_ok() =>
+            {
+                self.start(Activity::Pondering(reply), Job::Play(limits), game)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, activity: Activity, job: Job, game: Game) -> Result<()> {
+        self.last_report = Report::default();
+        self.engine.start(job, game, Arc::new(Control::new()))?;
+        self.activity = activity;
+        Ok(())
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        let analysed =
+            self.last_report.best_move().filter(|_| self.activity == Activity::Analyzing);
+        if let Some(mv) = analysed.or(self.expected_reply) {
+            say!("Hint: {}", mv.to_uci());
+            return Ok(());
+        }
+        let game = self.engine.game()?.clone();
+        self.start(Activity::Hinting, Job::Analyse(Limits::nodes(HINT_NODES)), game)
+    }
+
+    fn status(&mut self) -> Result<()> {
+        let moves = self.engine.game()?.legal_moves().len();
+        let Report { time, nodes, lines, .. } = &self.last_report;
+        let depth = lines.first().map_or(0, |line| line.depth);
+        say!("stat01: {} {nodes} {depth} 0 {moves}", time.as_millis() / 10);
+        Ok(())
+    }
+
+    fn show(&mut self, report: Report) {
+        if self.activity == Activity::Analyzing
+            || (self.shows_thinking && self.activity != Activity::Hinting)
+        {
+            let prefix = match self.activity {
+                Activity::Pondering(reply) => format!("({}) ", reply.to_uci()),
+                _ => String::new(),
+            };
+            speech::thinking(&report, &prefix).iter().for_each(|line| say!("{line}"));
+        }
+        self.last_report = report;
+    }
+
+    fn conclude(&mut self, report: Report, is_hopeless: bool) -> Result<()> {
+        let (best, reply) = (report.best_move(), report.ponder_move());
+        if report.lines != self.last_report.lines {
+            self.show(report);
+        }
+        match self.activity {
+            Activity::Thinking if is_hopeless => {
+                say!("resign");
+                self.switch(Mode::Force)
+            }
+            Activity::Thinking => {
+                self.rest();
+                let mv = best.context("there is no legal move")?;
+                self.engine.game()?.play(mv)?;
+                say!("move {}", mv.to_uci());
+                self.expected_reply = reply;
+                self.restart_background().and_then(|()| self.resume())
+            }
+            Activity::Hinting => {
+                best.iter().for_each(|mv| say!("Hint: {}", mv.to_uci()));
+                self.restart_background()
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Protocol for Session {
+    fn on_line(&mut self, line: Line) {
+        let line = match line {
+            Ok(line) => line,
+            Err(bad) if bad.first_word == "setboard" => {
+                return drop(self.set_game(Err(bad.to_string())));
+            }
+            Err(bad) => return say!("Error ({bad}): {}", bad.first_word),
+        };
+        match first_word(&line).0 {
+            "quit" => {
+                self.rest();
+                return self.on_end_of_input();
+            }
+            "?" if self.is_busy() => self.engine.hurry(),
+            "force" | "new" | "result" | "analyze" if self.activity == Activity::Thinking => {
+                self.rest()
+            }
+            _ => {}
+        }
+        self.waiting.push_back(line);
+        self.run_waiting();
+    }
+
+    fn on_end_of_input(&mut self) {
+        self.is_closing = true;
+    }
+
+    fn on_event(&mut self, event: Event) {
+        match event {
+            Event::Progress(report) => self.show(report),
+            Event::Done(Answer::Move { report, is_hopeless }) => {
+                if let Err(error) = self.conclude(report, is_hopeless) {
+                    say!("tellusererror {error:#}");
+                }
+                self.run_waiting();
+            }
+            Event::Done(_) => {}
+        }
+    }
+
+    fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    fn is_finished(&self) -> bool {
+        self.is_closing && !self.is_busy()
+    }
+}

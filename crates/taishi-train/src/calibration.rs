@@ -2,17 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::sample::Sample;
+use crate::sample::{GameResult, Sample};
 
 /// The midpoint and the spread of the logistic curve that best gives the chance of a win from a
 /// score, by maximum likelihood.
 pub(crate) fn fit_win_curve(samples: &[Sample]) -> (i32, i32) {
     // For each score, to the nearest ten: how often its side did not win, and how often it did.
     let mut counts = BTreeMap::<i32, [f64; 2]>::new();
-    for sample in samples.iter().filter(|sample| sample.score.abs() <= 1_000) {
+    for sample in
+        samples.iter().filter(|sample| sample.result.is_some() && sample.score.abs() <= 1_000)
+    {
         let tens = (f32::from(sample.score) / 10.0).round() as i32;
-        counts.entry(10 * tens).or_default()[usize::from(sample.half_points == 2)] += 1.0;
-        counts.entry(-10 * tens).or_default()[usize::from(sample.half_points == 0)] += 1.0;
+        counts.entry(10 * tens).or_default()
+            [usize::from(sample.result == Some(GameResult::Win))] += 1.0;
+        counts.entry(-10 * tens).or_default()
+            [usize::from(sample.result == Some(GameResult::Loss))] += 1.0;
     }
     let surprise = |(midpoint, spread): (i32, i32)| -> f64 {
         let term = |(score, [misses, wins]): (&i32, &[f64; 2])| {

@@ -61,7 +61,8 @@ fn logistic(x: f32) -> f32 {
 #[inline(always)]
 fn target(sample: &Sample, result_weight: f32) -> f32 {
     let by_score = logistic(f32::from(sample.score) / POINTS_PER_LOGIT as f32);
-    by_score + result_weight * (f32::from(sample.half_points) / 2.0 - by_score)
+    let by_result = sample.result.map_or(by_score, |result| f32::from(result as u8) / 2.0);
+    by_score + result_weight * (by_result - by_score)
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use crate::model::{Layout, Model};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.05;
+
 /// Large for Adam, so that a feature seen in only a few positions is not fitted to them.
 const EPSILON: f32 = 1e-7;
 /// Output weights must fit 8 bits. The same bound keeps the hidden sums far inside 16.
@@ -31,6 +31,7 @@ impl Optimizer {
         gradient: &mut [f32],
         samples: usize,
         rate: f32,
+        weight_decay: f32,
     ) {
         self.steps += 1;
         let unbiased = |decay: f32| 1.0 - decay.powf(self.steps as f32);
@@ -51,7 +52,7 @@ impl Optimizer {
                     *value -= step_size * *momentum / (variance.sqrt() + EPSILON);
                 }
                 for value in &mut model.values[..weights] {
-                    *value = (*value * (1.0 - rate * WEIGHT_DECAY)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+                    *value = (*value * (1.0 - rate * weight_decay)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
                 }
             },
         );

@@ -10,6 +10,14 @@ const MAX_PIECES: usize = 42;
 /// Larger scores are mates or bare-royal hunts, which the network does not judge.
 const MAX_SCORE: i16 = 3_500;
 
+/// For the mover, in half points.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GameResult {
+    Loss,
+    Draw,
+    Win,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     occupied: Bitboard,
@@ -18,8 +26,8 @@ pub(crate) struct Sample {
     /// The kings' squares, the mover's first.
     anchors: [Square; 2],
     mover: Color,
-    /// For the mover: 0 for a loss, 1 for a draw, 2 for a win.
-    pub(crate) half_points: u8,
+    /// None if a random move came later, so that the result says nothing about this position.
+    pub(crate) result: Option<GameResult>,
     pub(crate) score: i16,
 }
 
@@ -44,7 +52,11 @@ impl Sample {
             pieces,
             anchors: [mover, !mover].map(|side| View::new(position, side).anchor()),
             mover,
-            half_points: winner.map_or(1, |winner| 2 * u8::from(winner == mover)),
+            result: Some(match winner {
+                None => GameResult::Draw,
+                Some(winner) if winner == mover => GameResult::Win,
+                Some(_) => GameResult::Loss,
+            }),
             score,
         }
     }
@@ -52,14 +64,19 @@ impl Sample {
     /// A game's quiet positions. In the others the score is the search's doing, not the position's.
     pub(crate) fn from_game(game: &PlayedGame, samples: &mut Vec<Self>) {
         let mut position = Position::start();
-        for &(mv, score) in &game.moves {
+        let last_random = game.moves.iter().rposition(|(_, score)| score.is_none());
+        for (ply, &(mv, score)) in game.moves.iter().enumerate() {
             let is_quiet =
                 !mv.is_promotion() && position.kind_at(mv.to()).is_none() && !position.in_check();
             let is_fight = !Color::ALL.iter().any(|&side| position.is_bare(side));
             if let Some(score) =
                 score.filter(|score| is_quiet && is_fight && score.abs() <= MAX_SCORE)
             {
-                samples.push(Self::new(&position, score, game.winner));
+                let sample = Self::new(&position, score, game.winner);
+                samples.push(Self {
+                    result: sample.result.filter(|_| Some(ply) > last_random),
+                    ..sample
+                });
             }
             position.play(mv);
         }

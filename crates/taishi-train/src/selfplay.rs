@@ -5,14 +5,20 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 
-use taishi_core::{Color, Game, Position, Rules};
+use taishi_core::{Color, Game, Kind, Move, Position, Rules};
 use taishi_search::{Control, Evaluator, Limits, Searcher};
 
 use crate::Error;
 use crate::games::{Appender, GameId, PlayedGame};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 7..=14;
-const MOVE_LIMIT: u32 = 450;
+/// Slow pieces make a game's positions much alike. Later random moves, one in so many plies up to
+/// a ply that each game draws from this range, add variety and show what mistakes look like.
+const RANDOM_ONE_IN: u32 = 12;
+const LAST_RANDOM_PLY: std::ops::Range<usize> = 0..160;
+const MOVE_LIMIT: u32 = 400;
+/// A game is drawn after so many plies with no capture, promotion or pawn move.
+const IDLE_LIMIT: u32 = 50;
 /// A game is won once both sides have agreed on this score for so many plies.
 const DECIDED: (i32, u32) = (1_300, 6);
 /// A game is drawn once, after `DRAW_FROM_PLY`, the score has stayed within this for so many plies.
@@ -106,7 +112,7 @@ impl SelfPlay {
 
     fn play(&self, id: GameId, searcher: &mut Searcher) -> PlayedGame {
         let mut rng = id.rng();
-        let random_plies = rng.usize(RANDOM_PLIES);
+        let (random_plies, last_random_ply) = (rng.usize(RANDOM_PLIES), rng.usize(LAST_RANDOM_PLY));
         let mut judge = Judge { may_call_a_win: rng.u32(..PLAYED_OUT) != 0, ..Judge::default() };
         let mut limits = Limits::nodes(self.nodes.saturating_mul(8));
         limits.soft_nodes = Some(self.nodes);
@@ -119,7 +125,11 @@ impl SelfPlay {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
             }
-            let (mv, score) = if moves.len() < random_plies {
+            let (mv, score) = if moves.len() < random_plies
+                || (moves.len() < last_random_ply
+                    && rng.u32(..RANDOM_ONE_IN) == 0
+                    && is_calm(&game))
+            {
                 let legal = game.legal_moves();
                 (legal[rng.usize(..legal.len())], None)
             } else {
@@ -128,7 +138,7 @@ impl SelfPlay {
             };
             moves.push((mv, score.map(|score| score as i16)));
             if let Some(Verdict(winner)) =
-                score.and_then(|score| judge.hear(game.position(), score))
+                score.and_then(|score| judge.hear(game.position(), mv, score))
             {
                 break winner;
             }
@@ -136,6 +146,12 @@ impl SelfPlay {
         };
         PlayedGame { id, winner, moves }
     }
+}
+
+/// Whether the last move took nothing, so that a random reply misses no recapture.
+fn is_calm(game: &Game) -> bool {
+    let pieces: Vec<_> = game.positions().map(|position| position.occupied().len()).collect();
+    matches!(pieces[..], [.., before, now] if before == now)
 }
 
 /// The winner, or none for a draw.
@@ -148,18 +164,24 @@ struct Judge {
     /// For how many plies each side has been winning.
     winning: [u32; 2],
     level: u32,
+    idle: u32,
 }
 
 impl Judge {
-    fn hear(&mut self, position: &Position, score: i32) -> Option<Verdict> {
+    fn hear(&mut self, position: &Position, mv: Move, score: i32) -> Option<Verdict> {
         let count = |streak: &mut u32, holds: bool| *streak = if holds { *streak + 1 } else { 0 };
         let mover = position.side_to_move();
         count(&mut self.winning[mover.index()], score >= DECIDED.0);
         count(&mut self.winning[(!mover).index()], score <= -DECIDED.0);
         count(&mut self.level, score.abs() <= LEVEL.0 && position.ply() >= DRAW_FROM_PLY);
+        let is_progress = mv.is_promotion()
+            || position.kind_at(mv.to()).is_some()
+            || position.kind_at(mv.from()) == Some(Kind::Pawn);
+        count(&mut self.idle, !is_progress && score.abs() < DECIDED.0 / 2);
         let winner = Color::ALL
             .into_iter()
             .find(|side| self.may_call_a_win && self.winning[side.index()] >= DECIDED.1);
-        (winner.is_some() || self.level >= LEVEL.1).then_some(Verdict(winner))
+        (winner.is_some() || self.level >= LEVEL.1 || self.idle >= IDLE_LIMIT)
+            .then_some(Verdict(winner))
     }
 }

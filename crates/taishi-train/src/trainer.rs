@@ -29,6 +29,7 @@ pub struct Training {
     pub width: usize,
     pub epochs: u32,
     pub learning_rate: f32,
+    pub weight_decay: f32,
     /// How much of the target is the game's result; the rest is the search's score.
     pub result_weight: f32,
     pub memory_megabytes: usize,
@@ -121,7 +122,13 @@ impl Training {
                     (f64::from(state.epochs_done) + seen / positions) / f64::from(self.epochs);
                 let cosine = f32::midpoint(1.0, (std::f32::consts::PI * progress as f32).cos());
                 let rate = self.learning_rate * (FINAL_RATE + (1.0 - FINAL_RATE) * cosine);
-                state.optimizer.step(&mut state.model, &mut gradients[0], batch.len(), rate);
+                state.optimizer.step(
+                    &mut state.model,
+                    &mut gradients[0],
+                    batch.len(),
+                    rate,
+                    self.weight_decay,
+                );
                 seen += batch.len() as f64;
                 report(Event::Trained(batch.len()));
             }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod engine;
+mod files;
 mod lines;
 mod network_file;
 mod output;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod contest;
 mod perft;
 mod progress;
 mod selfplay;
@@ -27,6 +28,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Match(Box<contest::Arguments>),
+    Report(contest::ReportArguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
@@ -41,6 +44,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         None => crate::protocol::run(),
+        Some(Command::Match(arguments)) => contest::run(&arguments),
+        Some(Command::Report(arguments)) => contest::report(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
@@ -54,7 +59,9 @@ pub fn main() -> ExitCode {
     };
     result.map_or_else(
         |error| {
-            warn_user!("error: {error:#}");
+            if !error.is::<crate::files::AlreadyReported>() {
+                warn_user!("error: {error:#}");
+            }
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

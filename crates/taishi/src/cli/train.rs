@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// The first learning rate, which falls along a cosine
     #[arg(long, value_name = "RATE", default_value_t = 0.002)]
     learning_rate: f32,
+    /// How hard weights are pulled to zero. The less data, the more it needs
+    #[arg(long, value_name = "DECAY", default_value_t = 0.3)]
+    weight_decay: f32,
     /// How much of the target is the game's result, and not the search's score
     #[arg(long, value_name = "PART", default_value_t = 0.25)]
     result_weight: f32,
@@ -59,6 +62,10 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         "--learning-rate must be above 0, and at most 1"
     );
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
+    ensure!(
+        (0.0..=100.0).contains(&arguments.weight_decay),
+        "--weight-decay must be from 0 to 100"
+    );
     let folder = arguments.out.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(
         folder.is_none_or(std::path::Path::is_dir),
@@ -74,6 +81,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
             .map(|path| network_file::read(&path, Weights::from_bytes))
             .transpose()?,
         memory_megabytes: arguments.memory,
+        weight_decay: arguments.weight_decay,
         width,
         epochs,
         learning_rate,

@@ -1,0 +1,173 @@
+//! How long an engine may think, and the clock that enforces it. Times are in milliseconds.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use taishi_core::excerpt;
+
+use crate::keys::number;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Limit {
+    pub(crate) tc: Option<TimeControl>,
+    pub(crate) byoyomi: Option<u64>,
+    pub(crate) movetime: Option<u64>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TimeControl {
+    /// The base time is added again after so many moves, unless this is 0.
+    pub(crate) moves: u32,
+    pub(crate) base: u64,
+    pub(crate) increment: u64,
+}
+
+fn seconds(text: &str) -> Option<u64> {
+    let seconds: f64 = text.trim_end_matches('s').parse().ok()?;
+    (0.0..1e8).contains(&seconds).then(|| (seconds * 1000.0).round() as u64)
+}
+
+/// Reads `250`, `250ms` or `0.25s`.
+pub(crate) fn milliseconds(key: &str, text: &str) -> Result<u64> {
+    let time = match text.trim_end_matches("ms") {
+        text if text.ends_with('s') => seconds(text),
+        text => text.parse::<u32>().ok().map(u64::from),
+    };
+    time.with_context(|| {
+        format!(
+            "{key} needs milliseconds, as in 250, or seconds, as in 0.25s; not '{}'",
+            excerpt(text)
+        )
+    })
+}
+
+impl TimeControl {
+    fn parse(text: &str) -> Option<Self> {
+        let (moves, rest) = text.split_once('/').unwrap_or(("0", text));
+        let (base, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+        let (minutes, base) = base.split_once(':').unwrap_or(("0", base));
+        Some(Self {
+            moves: moves.parse().ok()?,
+            base: 60 * seconds(minutes)? + seconds(base)?,
+            increment: seconds(increment)?,
+        })
+    }
+}
+
+impl Limit {
+    pub(crate) const DEFAULT: Self = Self {
+        tc: Some(TimeControl { moves: 0, base: 10_000, increment: 100 }),
+        byoyomi: None,
+        movetime: None,
+        nodes: None,
+        depth: None,
+    };
+
+    /// Sets a key, and says whether it was one of a limit's.
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<bool> {
+        let not_a_clock = || {
+            format!(
+                "{key} needs [MOVES/]SECONDS[+INCREMENT], as in 10+0.1; not '{}'",
+                excerpt(value)
+            )
+        };
+        match key {
+            "tc" => self.tc = Some(TimeControl::parse(value).with_context(not_a_clock)?),
+            "byoyomi" => self.byoyomi = Some(milliseconds(key, value)?),
+            "movetime" => self.movetime = Some(milliseconds(key, value)?),
+            "st" => self.movetime = Some(seconds(value).context("st needs seconds")?),
+            "nodes" => self.nodes = Some(number(key, value)?),
+            "depth" | "plies" => self.depth = Some(number(key, value)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        ensure!(
+            ![self.movetime, self.nodes, self.depth.map(u64::from)].contains(&Some(0)),
+            "a limit cannot be 0"
+        );
+        let TimeControl { base, increment, .. } = self.tc.unwrap_or_default();
+        ensure!(
+            !self.has_clock() || base + increment + self.byoyomi.unwrap_or(0) > 0,
+            "the clock has no time on it"
+        );
+        ensure!(
+            increment == 0 || self.byoyomi.is_none(),
+            "a clock can have an increment or byoyomi, but not both"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn has_clock(&self) -> bool {
+        self.tc.is_some() || self.byoyomi.is_some()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    pub(crate) limit: Limit,
+    remaining: Duration,
+    moves_made: u32,
+}
+
+impl Clock {
+    pub(crate) fn new(limit: Limit) -> Self {
+        let tc = limit.tc.unwrap_or_default();
+        let first = if tc.base == 0 { tc.increment } else { tc.base };
+        Self { limit, remaining: Duration::from_millis(first), moves_made: 0 }
+    }
+
+    pub(crate) fn remaining(&self) -> u64 {
+        self.remaining.as_millis() as u64
+    }
+
+    pub(crate) fn increment(&self) -> u64 {
+        self.limit.tc.map_or(0, |tc| tc.increment)
+    }
+
+    pub(crate) fn moves_to_go(&self) -> Option<u32> {
+        let period = self.limit.tc?.moves;
+        Some(period - self.moves_made.checked_rem(period)?)
+    }
+
+    /// The longest that the next move may take, if time limits it at all.
+    pub(crate) fn allowance(&self) -> Option<Duration> {
+        let by_clock = self
+            .limit
+            .has_clock()
+            .then(|| self.remaining + Duration::from_millis(self.limit.byoyomi.unwrap_or(0)));
+        // Engines take `movetime` as when to stop, not when to have answered by.
+        let by_movetime =
+            self.limit.movetime.map(|time| Duration::from_millis(time + time / 2 + 250));
+        by_clock.into_iter().chain(by_movetime).min()
+    }
+
+    pub(crate) fn charge(&mut self, used: Duration) {
+        let refill =
+            if self.moves_to_go() == Some(1) { self.limit.tc.map_or(0, |tc| tc.base) } else { 0 };
+        self.remaining =
+            self.remaining.saturating_sub(used) + Duration::from_millis(self.increment() + refill);
+        self.moves_made += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_gains_its_increment_and_its_next_period() {
+        let mut limit = Limit::default();
+        limit.set("tc", "2/1:00+0.5").unwrap();
+        let mut clock = Clock::new(limit);
+        clock.charge(Duration::from_secs(10));
+        assert_eq!((clock.remaining(), clock.moves_to_go()), (50_500, Some(1)));
+        clock.charge(Duration::from_secs(10));
+        assert_eq!((clock.remaining(), clock.moves_to_go()), (101_000, Some(2)));
+    }
+}

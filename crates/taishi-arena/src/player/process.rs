@@ -1,0 +1,198 @@
+//! An engine's process, which may misbehave in any way, and must not outlive us.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Fault;
+use crate::EngineSpec;
+
+/// More output than this, in answer to one request or in one line, is a flood.
+const MAX_OUTPUT: usize = 16 << 20;
+const MAX_LINE: u64 = 1 << 20;
+const TIME_TO_QUIT: Duration = Duration::from_millis(300);
+
+/// What a protocol makes of a line.
+pub(super) enum Heard {
+    /// The thinker is waiting for lines like this.
+    Message,
+    /// The engine's latest thoughts. Only the last is wanted, so the thinker is not woken.
+    Thought,
+    Noise,
+}
+
+/// What the reading thread shares with the thinker.
+#[derive(Default)]
+struct Inbox {
+    bytes_since_request: usize,
+    thought: String,
+    log: Option<File>,
+}
+
+impl Inbox {
+    fn log(&mut self, started: Instant, direction: char, text: &str) {
+        if let Some(file) = &mut self.log {
+            let seconds = started.elapsed().as_secs_f64();
+            let lines: Vec<_> =
+                text.lines().map(|line| format!("{seconds:10.4} {direction} {line}\n")).collect();
+            // A full disk will show when the game is recorded.
+            let _ = file.write_all(lines.concat().as_bytes());
+        }
+    }
+}
+
+/// A line, and when it arrived.
+type Arrival = Result<(String, Instant), Fault>;
+
+pub(super) struct Process {
+    child: Child,
+    guard: Option<Child>,
+    /// Feeds a writing thread, so that an engine that stops reading cannot block us.
+    input: Sender<String>,
+    output: Receiver<Arrival>,
+    inbox: Arc<Mutex<Inbox>>,
+    started: Instant,
+}
+
+fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
+    inbox.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Puts the engine in a process group with a guard, which kills the group when its input closes.
+/// That happens however we end, even by `kill -9`, and it reaches the engine's own children too.
+#[cfg(unix)]
+fn guard(engine: &mut Command) -> Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+    let mut guard = Command::new("/bin/sh");
+    guard.args(["-c", "read -r line; kill -9 0"]).process_group(0);
+    let guard = guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    engine.process_group(guard.id() as i32);
+    Ok(Some(guard))
+}
+
+#[cfg(not(unix))]
+fn guard(_: &mut Command) -> Result<Option<Child>> {
+    Ok(None)
+}
+
+impl Process {
+    pub(super) fn spawn(
+        spec: &EngineSpec,
+        log: Option<File>,
+        classify: fn(&str) -> Heard,
+    ) -> Result<Self> {
+        // `cmd=taishi` means this very program, installed or not.
+        let program =
+            if spec.cmd == "taishi" { std::env::current_exe()? } else { spec.cmd.clone().into() };
+        let mut command = Command::new(program);
+        let errors =
+            log.as_ref().map(File::try_clone).transpose()?.map_or_else(Stdio::null, Stdio::from);
+        command.args(&spec.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        spec.dir.iter().for_each(|dir| _ = command.current_dir(dir));
+        let guard = guard(&mut command)?;
+        let mut child = command.spawn().with_context(|| format!("cannot run '{}'", spec.cmd))?;
+
+        let (sender, output) = sync_channel(256);
+        let (inbox, started) =
+            (Arc::new(Mutex::new(Inbox { log, ..Inbox::default() })), Instant::now());
+        let (stdout, shared) = (child.stdout.take().context("no pipe")?, Arc::clone(&inbox));
+        let (mut stdin, (input, requests)) =
+            (child.stdin.take().context("no pipe")?, channel::<String>());
+        let process = Self { child, guard, input, output, inbox, started };
+        std::thread::Builder::new()
+            .spawn(move || requests.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        std::thread::Builder::new()
+            .spawn(move || listen(stdout, &shared, started, classify, &sender))?;
+        Ok(process)
+    }
+
+    /// Sends one or more lines, and says when.
+    pub(super) fn send(&mut self, lines: &str) -> Instant {
+        let mut inbox = lock(&self.inbox);
+        inbox.bytes_since_request = 0;
+        inbox.thought.clear();
+        inbox.log(self.started, '>', lines);
+        drop(inbox);
+        let sent = Instant::now();
+        // A failure means that the engine has gone, which its output will tell.
+        let _ = self.input.send(format!("{lines}\n"));
+        sent
+    }
+
+    pub(super) fn receive(&mut self, deadline: Instant) -> Arrival {
+        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(Ok((_, arrived))) if arrived > deadline => Err(Fault::Silence),
+            Ok(arrival) => arrival,
+            Err(RecvTimeoutError::Timeout) => Err(Fault::Silence),
+            Err(RecvTimeoutError::Disconnected) => {
+                // If a signal is ending us all, we must go before this is recorded as a loss.
+                std::thread::sleep(Duration::from_millis(100));
+                let status = self.child.try_wait().ok().flatten();
+                Err(Fault::Crash(status.map_or("it closed its output".into(), |status| {
+                    format!("it ended with {status}")
+                })))
+            }
+        }
+    }
+
+    pub(super) fn last_thought(&self) -> String {
+        lock(&self.inbox).thought.clone()
+    }
+
+    /// Asks the engine to end, and gives it a moment to.
+    pub(super) fn quit(mut self) {
+        let deadline = self.send("quit") + TIME_TO_QUIT;
+        while Instant::now() < deadline && self.output.recv_timeout(TIME_TO_QUIT).is_ok() {}
+    }
+}
+
+fn listen(
+    stdout: impl Read,
+    inbox: &Mutex<Inbox>,
+    started: Instant,
+    classify: fn(&str) -> Heard,
+    sender: &SyncSender<Arrival>,
+) {
+    let (mut stdout, mut bytes) = (BufReader::new(stdout), Vec::new());
+    while stdout
+        .by_ref()
+        .take(MAX_LINE)
+        .read_until(b'\n', &mut bytes)
+        .is_ok_and(|length| length > 0)
+    {
+        let (arrived, text) = (Instant::now(), String::from_utf8_lossy(&bytes));
+        let line = text.trim();
+        let mut inbox = lock(inbox);
+        // Each line counts for at least this much, so that a flood of short ones is caught as soon.
+        inbox.bytes_since_request += bytes.len().max(64);
+        if inbox.bytes_since_request > MAX_OUTPUT || bytes.len() as u64 == MAX_LINE {
+            drop(inbox);
+            return drop(sender.send(Err(Fault::Flood)));
+        }
+        inbox.log(started, '<', line);
+        match classify(line) {
+            Heard::Thought => line.clone_into(&mut inbox.thought),
+            Heard::Message => {
+                drop(inbox);
+                if sender.send(Ok((line.to_owned(), arrived))).is_err() {
+                    return;
+                }
+            }
+            Heard::Noise => {}
+        }
+        bytes.clear();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        // Waiting closes the guard's input.
+        let _ = (self.guard.as_mut().map(Child::wait), self.child.wait());
+    }
+}

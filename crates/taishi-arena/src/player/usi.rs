@@ -1,0 +1,199 @@
+//! Driving an engine over USI, or over Fairy-Stockfish's UCI.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use taishi_core::{Color, Game, Move};
+use taishi_record::Score;
+
+use super::process::{Heard, Process};
+use super::{Fault, Player, Reply, Turn, handshake_deadline, quote};
+use crate::EngineSpec;
+use crate::limit::Clock;
+use crate::spec::Protocol;
+
+pub(super) struct Engine {
+    process: Process,
+    is_uci: bool,
+    timeout: Duration,
+    /// The `position` command so far, and how many moves it has.
+    position: (String, usize),
+}
+
+fn is_complaint(line: &str) -> bool {
+    line.starts_with("info string error") || line.starts_with("No such option")
+}
+
+fn classify(line: &str) -> Heard {
+    match line.split_ascii_whitespace().next() {
+        Some("usiok" | "uciok" | "readyok" | "option" | "bestmove") => Heard::Message,
+        _ if is_complaint(line) => Heard::Message,
+        Some("info")
+            if line.contains(" score ")
+                && (line.contains(" multipv 1 ") || !line.contains(" multipv ")) =>
+        {
+            Heard::Thought
+        }
+        _ => Heard::Noise,
+    }
+}
+
+impl Engine {
+    pub(super) fn start(
+        spec: &EngineSpec,
+        offered: &[(&str, String)],
+        timeout: Duration,
+        log: Option<File>,
+    ) -> Result<Self> {
+        let is_uci = spec.proto == Protocol::Uci;
+        let mut engine = Self {
+            process: Process::spawn(spec, log, classify)?,
+            is_uci,
+            timeout,
+            position: Default::default(),
+        };
+        let hello = if is_uci { "uci" } else { "usi" };
+        let deadline = handshake_deadline(engine.process.send(hello), timeout);
+        let mut commands = Vec::new();
+        loop {
+            let (line, _) = engine
+                .process
+                .receive(deadline)
+                .with_context(|| format!("no {hello}ok came. Is proto={hello} right?"))?;
+            if line == format!("{hello}ok") {
+                break;
+            }
+            let Some((name, rest)) =
+                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+            else {
+                continue;
+            };
+            if matches!(name, "USI_Variant" | "UCI_Variant") {
+                ensure!(
+                    rest.contains("shoshogi") || !rest.contains(" var "),
+                    "it does not offer the variant shoshogi"
+                );
+                commands.push(format!("setoption name {name} value shoshogi"));
+            } else if let Some((_, value)) =
+                offered.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+            {
+                commands.push(format!("setoption name {name} value {value}"));
+            }
+        }
+        commands.extend(
+            spec.options.iter().map(|(name, value)| format!("setoption name {name} value {value}")),
+        );
+        commands.push("isready".into());
+        engine.synchronize(&commands.join("\n"))?;
+        Ok(engine)
+    }
+
+    /// Sends lines that end with `isready`, and waits for its answer.
+    fn synchronize(&mut self, lines: &str) -> Result<(), Fault> {
+        let deadline = self.process.send(lines) + self.timeout;
+        loop {
+            match self.process.receive(deadline)?.0 {
+                line if line == "readyok" => return Ok(()),
+                line if is_complaint(&line) => return Err(Fault::Refusal(quote(&line))),
+                _ => {}
+            }
+        }
+    }
+
+    fn go(&self, turn: &Turn<'_>) -> String {
+        let clock = &turn.clocks[turn.game.position().side_to_move().index()];
+        let mut go = String::from("go");
+        let mut add =
+            |key: &str, value: Option<u64>| value.map(|value| write!(go, " {key} {value}"));
+        if clock.limit.has_clock() {
+            // In UCI the first mover is White.
+            let [black, white] =
+                if self.is_uci { [Color::White, Color::Black] } else { Color::ALL }
+                    .map(|color| &turn.clocks[color.index()]);
+            // UCI has no byoyomi, but an increment that is already on the clock comes to the same.
+            let extra = clock.limit.byoyomi.filter(|_| self.is_uci).unwrap_or(0);
+            add("btime", Some(black.remaining() + extra));
+            add("wtime", Some(white.remaining() + extra));
+            if clock.increment() + extra > 0 {
+                add("binc", Some(black.increment() + extra));
+                add("winc", Some(white.increment() + extra));
+            }
+            add("byoyomi", clock.limit.byoyomi.filter(|_| !self.is_uci));
+            add("movestogo", clock.moves_to_go().map(u64::from));
+        }
+        add("movetime", clock.limit.movetime);
+        add("nodes", clock.limit.nodes);
+        add("depth", clock.limit.depth.map(u64::from));
+        go
+    }
+
+    fn score(&self, info: &str) -> Option<Score> {
+        let after = |key| info.split_ascii_whitespace().skip_while(|&word| word != key).nth(1);
+        let centipawns = if let Some(distance) = after("mate") {
+            let number =
+                distance.trim_start_matches(['+', '-']).parse::<u16>().map_or(1, i32::from);
+            let moves = if self.is_uci { number } else { (number + 1) / 2 };
+            (Score::MATE + moves) * if distance.starts_with('-') { -1 } else { 1 }
+        } else {
+            after("cp")?.parse().ok()?
+        };
+        Some(Score {
+            centipawns,
+            depth: after("depth").and_then(|depth| depth.parse().ok()).unwrap_or(0),
+        })
+    }
+}
+
+impl Player for Engine {
+    fn new_game(&mut self, game: &Game, _: &Clock) -> Result<(), Fault> {
+        let start = match game.start() {
+            start if *start == taishi_core::Position::start() => "startpos".into(),
+            start if self.is_uci => format!("fen {}", start.to_fen()),
+            start => format!("sfen {start}"),
+        };
+        self.position = (format!("position {start}"), 0);
+        self.synchronize(if self.is_uci { "ucinewgame\nisready" } else { "usinewgame\nisready" })
+    }
+
+    fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
+        let (command, known) = &mut self.position;
+        for &mv in &turn.game.moves()[*known..] {
+            command.push_str(if *known == 0 { " moves " } else { " " });
+            command.push_str(&if self.is_uci { mv.to_uci() } else { mv.to_string() });
+            *known += 1;
+        }
+        let sent = self.process.send(&format!("{}\n{}", self.position.0, self.go(turn)));
+        loop {
+            let (line, arrived) = self.process.receive(sent + turn.patience)?;
+            let Some(rest) = line.strip_prefix("bestmove") else { continue };
+            let mv = match rest.split_whitespace().next().unwrap_or_default() {
+                "resign" => return Err(Fault::Resignation),
+                "win" | "draw" | "(none)" => {
+                    claims.push(quote(&line));
+                    return Err(Fault::FalseClaim);
+                }
+                text if self.is_uci => Move::from_uci(text),
+                text => text.parse(),
+            };
+            let mv = mv.map_err(|error| Fault::IllegalMove(error.to_string()))?;
+            return Ok(Reply {
+                mv,
+                score: self.score(&self.process.last_thought()),
+                time: arrived.saturating_duration_since(sent),
+            });
+        }
+    }
+
+    fn end_game(&mut self, result: i8, _: bool, _: &mut Vec<String>) {
+        if !self.is_uci {
+            self.process
+                .send(["gameover lose", "gameover draw", "gameover win"][(result + 1) as usize]);
+        }
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.quit();
+    }
+}

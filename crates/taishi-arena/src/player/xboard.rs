@@ -1,0 +1,242 @@
+//! Driving an engine over XBoard's protocol. It is kept in force mode between its moves.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use taishi_core::{Game, Move, Position};
+use taishi_record::Score;
+
+use super::process::{Heard, Process};
+use super::{Fault, Player, Reply, Turn, handshake_deadline, quote};
+use crate::limit::Clock;
+use crate::{EngineSpec, keys};
+
+/// The protocol lets an engine that never says `done` start after this long.
+const FEATURE_WAIT: Duration = Duration::from_secs(2);
+
+pub(super) struct Engine {
+    process: Process,
+    features: HashMap<String, String>,
+    timeout: Duration,
+    /// How many of the game's moves it has been told.
+    known_moves: usize,
+    pings: u64,
+}
+
+fn is_claim(line: &str) -> bool {
+    ["1-0", "0-1", "1/2-1/2"].iter().any(|result| line.starts_with(result))
+}
+
+fn is_refusal(line: &str) -> bool {
+    line.starts_with("Illegal move") || line.starts_with("tellusererror Illegal")
+}
+
+fn classify(line: &str) -> Heard {
+    match line.split_ascii_whitespace().next().unwrap_or_default() {
+        "move" | "resign" | "pong" | "Error" => Heard::Message,
+        // A banner's colour codes may stand before the first feature.
+        _ if is_claim(line) || is_refusal(line) || line.contains("feature ") => Heard::Message,
+        word if word.trim_end_matches(['.', '&']).parse::<u32>().is_ok() => Heard::Thought,
+        _ => Heard::Noise,
+    }
+}
+
+fn set_board(position: &Position) -> String {
+    format!("setboard {}", position.to_fen().replace(" - -", ""))
+}
+
+impl Engine {
+    pub(super) fn start(
+        spec: &EngineSpec,
+        offered: &[(&str, String)],
+        timeout: Duration,
+        log: Option<File>,
+    ) -> Result<Self> {
+        let process = Process::spawn(spec, log, classify)?;
+        let mut engine =
+            Self { process, features: HashMap::new(), timeout, known_moves: 0, pings: 0 };
+        let mut commands = engine
+            .read_features(offered)
+            .context("its features did not come. Is proto=xboard right?")?;
+        ensure!(engine.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
+        commands.extend(spec.options.iter().map(
+            |(name, value)| match name.to_lowercase().as_str() {
+                "hash" | "memory" => format!("memory {value}"),
+                "threads" | "cores" => format!("cores {value}"),
+                _ => format!("option {name}={value}"),
+            },
+        ));
+        commands.extend(["new", "variant shoshogi", "force"].map(String::from));
+        if let Some(error) =
+            engine.synchronize(&commands.join("\n"))?.iter().find(|line| line.starts_with("Error"))
+        {
+            bail!(Fault::Refusal(error.clone()));
+        }
+        Ok(engine)
+    }
+
+    /// Gives the commands that accept the features, and that set the `offered` options it has.
+    fn read_features(&mut self, offered: &[(&str, String)]) -> Result<Vec<String>, Fault> {
+        let (sent, mut commands) = (self.process.send("xboard\nprotover 2"), Vec::new());
+        while !self.has("done") {
+            let is_slow = self.features.contains_key("done");
+            let deadline = if is_slow {
+                sent + self.timeout
+            } else {
+                handshake_deadline(
+                    sent,
+                    if self.features.is_empty() { self.timeout } else { FEATURE_WAIT },
+                )
+            };
+            let line = match self.process.receive(deadline) {
+                Err(Fault::Silence) if !is_slow && !self.features.is_empty() => break,
+                arrival => arrival?.0,
+            };
+            let Some((_, list)) = line.split_once("feature ") else { continue };
+            for (name, value) in keys::pairs(list).unwrap_or_default() {
+                let option = offered.iter().find(|(known, _)| {
+                    name == "option" && value.starts_with(&format!("{known} -"))
+                });
+                commands.push(format!(
+                    "{} {name}",
+                    if name == "san" { "rejected" } else { "accepted" }
+                ));
+                commands.extend(option.map(|(known, value)| format!("option {known}={value}")));
+                self.features.insert(name, value);
+            }
+        }
+        Ok(commands)
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.features.get(feature).is_some_and(|value| value == "1")
+    }
+
+    /// Sends lines and, if the engine has `ping`, gives all that it says until it has read them.
+    fn synchronize(&mut self, lines: &str) -> Result<Vec<String>, Fault> {
+        let mut said = Vec::new();
+        if !self.has("ping") {
+            self.process.send(lines);
+            return Ok(said);
+        }
+        self.pings += 1;
+        let deadline = self.process.send(&format!("{lines}\nping {}", self.pings)) + self.timeout;
+        loop {
+            match self.process.receive(deadline)?.0 {
+                line if line == format!("pong {}", self.pings) => return Ok(said),
+                line if said.len() < 8 => said.push(quote(&line)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Asks for a move. None means that the engine spoke of the game's end instead.
+    fn ask(
+        &mut self,
+        turn: &Turn<'_>,
+        deadline: Instant,
+        claims: &mut Vec<String>,
+    ) -> Result<Option<(String, Instant)>, Fault> {
+        let mover = turn.game.position().side_to_move();
+        let [ours, theirs] = [mover, !mover].map(|color| &turn.clocks[color.index()]);
+        let time = |clock: &Clock| (clock.remaining() + clock.limit.byoyomi.unwrap_or(0)) / 10;
+        let clocks = if ours.limit.has_clock() {
+            format!("time {}\notim {}\n", time(ours), time(theirs))
+        } else {
+            String::new()
+        };
+        self.process.send(&format!("{clocks}go"));
+        loop {
+            let (line, arrived) = self.process.receive(deadline)?;
+            if let Some(mv) = line.strip_prefix("move ") {
+                return Ok(Some((mv.trim().to_owned(), arrived)));
+            } else if line.starts_with("resign") || (is_claim(&line) && line.contains("resign")) {
+                return Err(Fault::Resignation);
+            } else if is_refusal(&line) {
+                return Err(Fault::Refusal(quote(&line)));
+            } else if is_claim(&line) {
+                claims.push(quote(&line));
+                return Ok(None);
+            }
+        }
+    }
+}
+
+fn score(thought: &str) -> Option<Score> {
+    let mut words = thought.split_ascii_whitespace();
+    let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
+    Some(Score { centipawns: words.next()?.parse().ok()?, depth })
+}
+
+impl Player for Engine {
+    fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault> {
+        let limit = clock.limit;
+        let seconds = |milliseconds: u64| milliseconds as f64 / 1000.0;
+        let mut commands =
+            vec!["new\nvariant shoshogi\nforce\neasy\npost".to_owned(), set_board(game.start())];
+        commands.push(match (limit.nodes, limit.movetime, limit.has_clock()) {
+            (Some(nodes), ..) => format!("st 1\nnps {nodes}"),
+            (_, Some(time), _) => format!("st {}", seconds(time)),
+            (.., true) => {
+                let base = clock.remaining().div_ceil(1000);
+                let increment = seconds(clock.increment() + limit.byoyomi.unwrap_or(0));
+                format!(
+                    "level {} {}:{:02} {increment}",
+                    clock.moves_to_go().unwrap_or(0),
+                    base / 60,
+                    base % 60
+                )
+            }
+            _ => format!("st {}", self.timeout.as_secs().div_ceil(2)),
+        });
+        commands.extend(limit.depth.map(|depth| format!("sd {depth}")));
+        self.known_moves = 0;
+        self.synchronize(&commands.join("\n")).map(drop)
+    }
+
+    fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
+        let prefix = if self.has("usermove") { "usermove " } else { "" };
+        let moves = turn.game.moves()[self.known_moves..]
+            .iter()
+            .map(|mv| format!("{prefix}{}", mv.to_uci()));
+        let news: Vec<_> = std::iter::once("force".to_owned()).chain(moves).collect();
+        let said = self.synchronize(&news.join("\n"))?;
+        claims.extend(said.iter().filter(|line| is_claim(line)).cloned());
+
+        // An engine whose rules differ may think the game over, or a move illegal. The position
+        // without its history gives it the chance to play on.
+        let afresh = format!("force\n{}", set_board(turn.game.position()));
+        if said.iter().any(|line| is_refusal(line)) {
+            self.synchronize(&afresh)?;
+        }
+        let asked = Instant::now();
+        let mut answer = self.ask(turn, asked + turn.patience, claims)?;
+        if answer.is_none() {
+            self.synchronize(&afresh)?;
+            answer = self.ask(turn, asked + turn.patience, claims)?;
+        }
+        let (text, arrived) = answer.ok_or(Fault::FalseClaim)?;
+        self.known_moves = turn.game.moves().len() + 1;
+        let mv = Move::from_uci(&text).map_err(|error| Fault::IllegalMove(error.to_string()))?;
+        Ok(Reply {
+            mv,
+            score: score(&self.process.last_thought()),
+            time: arrived.saturating_duration_since(asked),
+        })
+    }
+
+    fn end_game(&mut self, result: i8, is_first_mover: bool, claims: &mut Vec<String>) {
+        let for_first_mover = if is_first_mover { result } else { -result };
+        let result = ["0-1", "1/2-1/2", "1-0"][(for_first_mover + 1) as usize];
+        // A failure here will show, and be dealt with, when the next game starts.
+        let said =
+            self.synchronize(&format!("force\nresult {result} {{game over}}")).unwrap_or_default();
+        claims.extend(said.into_iter().filter(|line| is_claim(line)));
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.quit();
+    }
+}

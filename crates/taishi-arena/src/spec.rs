@@ -1,0 +1,106 @@
+//! What the user says about each engine.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use taishi_core::excerpt;
+
+use crate::keys;
+use crate::limit::{Limit, milliseconds};
+
+const DEFAULT_TIME_MARGIN: u64 = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    #[default]
+    Usi,
+    Uci,
+    Xboard,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EngineSpec {
+    pub name: String,
+    pub(crate) cmd: String,
+    pub(crate) args: Vec<String>,
+    pub(crate) dir: Option<String>,
+    pub(crate) proto: Protocol,
+    pub(crate) options: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub(crate) limit: Limit,
+    /// By how many milliseconds it may overstep its clock.
+    pub(crate) timemargin: u64,
+}
+
+impl EngineSpec {
+    /// Reads each engine's keys over the common ones. With fewer than two engines, Taishi fills in.
+    pub fn parse_all(engines: &[String], each: &[String]) -> Result<Vec<Self>> {
+        let mut common =
+            Self { timemargin: DEFAULT_TIME_MARGIN, limit: Limit::DEFAULT, ..Self::default() };
+        common.apply(&each.join(" ")).context("--each")?;
+        let mut specs: Vec<Self> = Vec::new();
+        for index in 0..engines.len().max(2) {
+            let mut spec = common.clone();
+            let text = engines.get(index).map_or("", String::as_str);
+            spec.apply(text)
+                .and_then(|()| spec.limit.check())
+                .with_context(|| format!("engine {}", index + 1))?;
+            if spec.cmd.is_empty() {
+                spec.cmd = "taishi".into();
+            }
+            let is_taken = |name: &String| specs.iter().any(|other| other.name == *name);
+            if spec.name.is_empty() {
+                let stem = Path::new(&spec.cmd).file_name().unwrap_or_default().to_string_lossy();
+                let mut names = std::iter::once(stem.to_string())
+                    .chain((2..=engines.len() + 2).map(|number| format!("{stem}-{number}")));
+                spec.name = names.find(|name| !is_taken(name)).unwrap_or_default();
+            }
+            ensure!(!is_taken(&spec.name), "two engines are named '{}'", excerpt(&spec.name));
+            specs.push(spec);
+        }
+        Ok(specs)
+    }
+
+    fn apply(&mut self, text: &str) -> Result<()> {
+        // A limit of its own replaces the common one whole, so that odds mean what they say.
+        let mut limit = Limit::default();
+        for (key, value) in keys::pairs(text)? {
+            ensure!(
+                !format!("{key}{value}").contains(char::is_control),
+                "{} has a control character",
+                excerpt(&key)
+            );
+            match key.as_str() {
+                "cmd" => self.cmd = value,
+                "arg" => self.args.push(value),
+                "args" => self.args.extend(keys::words(&value)?),
+                "dir" => self.dir = Some(value),
+                "name" => self.name = value,
+                "timemargin" => self.timemargin = milliseconds(&key, &value)?,
+                "proto" => {
+                    self.proto = match value.to_lowercase().as_str() {
+                        "usi" => Protocol::Usi,
+                        "uci" => Protocol::Uci,
+                        "xboard" | "cecp" => Protocol::Xboard,
+                        _ => bail!("proto must be usi, uci or xboard, not '{}'", excerpt(&value)),
+                    }
+                }
+                _ if limit.set(&key, &value)? => {}
+                _ => {
+                    let known = "cmd, arg, args, dir, name, proto, option.NAME, tc, byoyomi, movetime, nodes, depth, timemargin";
+                    let name = key
+                        .strip_prefix("option.")
+                        .with_context(|| format!("unknown key '{}': use {known}", excerpt(&key)))?;
+                    self.options.insert(name.to_owned(), value);
+                }
+            }
+        }
+        if limit != Limit::default() {
+            self.limit = limit;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,232 @@
+//! A match's folder. `games.jsonl` is the truth: each game is one appended line, and all else is
+//! rebuilt from it, so a crash at any moment costs only the games in play.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use taishi_record::pgn;
+
+use crate::game_line::VERSION;
+use crate::{GameLine, Settings, Standings};
+
+const SETTINGS: &str = "match.json";
+const GAMES: &str = "games.jsonl";
+const PGN: &str = "games.pgn";
+const MAX_LINE: u64 = 64 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct SettingsFile<T> {
+    version: u32,
+    settings: T,
+}
+
+/// A set of places in the schedule. Games finish nearly in order, so it stays small.
+#[derive(Clone, Default)]
+pub(crate) struct Done {
+    all_below: u64,
+    others: BTreeSet<u64>,
+}
+
+impl Done {
+    pub(crate) fn contains(&self, place: u64) -> bool {
+        place < self.all_below || self.others.contains(&place)
+    }
+
+    fn insert(&mut self, place: u64) -> bool {
+        let is_new = !self.contains(place) && self.others.insert(place);
+        while self.others.remove(&self.all_below) {
+            self.all_below += 1;
+        }
+        is_new
+    }
+}
+
+pub(crate) struct Store {
+    folder: PathBuf,
+    games: File,
+    pgn: File,
+    done: Done,
+}
+
+fn read_settings(folder: &Path) -> Result<Settings> {
+    let path = folder.join(SETTINGS);
+    let read = || {
+        let text = taishi_record::text::decode(&fs::read(&path)?)?;
+        let SettingsFile::<serde_json::Value> { version, settings } = serde_json::from_str(&text)?;
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this Taishi reads only version {VERSION}"
+        );
+        let settings: Settings = serde_json::from_value(settings)?;
+        let is_sound =
+            settings.engines.len() > 1 && (1..=settings.shard.1).contains(&settings.shard.0);
+        ensure!(is_sound, "it needs two engines, and a shard I/N with I from 1 to N");
+        Ok(settings)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Visits a folder's games, and gives the length of the file without a last line that was cut short.
+fn read_games(
+    folder: &Path,
+    settings: &Settings,
+    mut visit: impl FnMut(&GameLine) -> Result<()>,
+) -> Result<u64> {
+    let path = folder.join(GAMES);
+    let mut file = BufReader::new(
+        File::open(&path).with_context(|| format!("cannot read {}", path.display()))?,
+    );
+    let (mut length, mut bytes) = (0, Vec::new());
+    for number in 1_u64.. {
+        bytes.clear();
+        if file.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? == 0 {
+            break;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if !text.is_empty() {
+            let game = GameLine::parse(text);
+            if game.is_err() && !bytes.ends_with(b"\n") && file.fill_buf()?.is_empty() {
+                break;
+            }
+            let checked = game.and_then(|game| {
+                ensure!(
+                    (1..=settings.total_games()).contains(&game.game),
+                    "this match has no game {}",
+                    game.game
+                );
+                visit(&game)
+            });
+            checked.with_context(|| format!("{}, line {number}", path.display()))?;
+        }
+        length += bytes.len() as u64;
+    }
+    Ok(length)
+}
+
+/// Writes a file under another name, and moves it into place once it is whole.
+fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<File> {
+    let partial = path.with_extension("partial");
+    let mut file = BufWriter::new(
+        File::create(&partial).with_context(|| format!("cannot create {}", partial.display()))?,
+    );
+    write(&mut file).inspect_err(|_| drop(fs::remove_file(&partial)))?;
+    let file = file.into_inner()?;
+    fs::rename(&partial, path)?;
+    Ok(file)
+}
+
+impl Store {
+    /// Opens or creates a folder, and adds the games that it has to `standings`.
+    pub(crate) fn open(
+        folder: &Path,
+        settings: &Settings,
+        standings: &mut Standings,
+    ) -> Result<Self> {
+        let shown = folder.display();
+        let open = || {
+            fs::create_dir_all(folder)
+                .and_then(|()| File::options().create(true).append(true).open(folder.join(GAMES)))
+        };
+        let mut games = open().with_context(|| format!("cannot write to {shown}"))?;
+        // Other systems' locks are mandatory, and would shut out our own reader.
+        if cfg!(unix) && matches!(games.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            bail!("another match is running in {shown}. Give each shard its own folder");
+        }
+        if folder.join(SETTINGS).exists() {
+            let differences = settings.differences(&read_settings(folder)?);
+            ensure!(
+                differences.is_empty(),
+                "{shown} holds a match with other settings: {}. Use another folder",
+                differences.join("; ")
+            );
+        } else {
+            let has_games = games.metadata()?.len() > 0
+                || fs::metadata(folder.join(PGN)).is_ok_and(|pgn| pgn.len() > 0);
+            ensure!(!has_games, "{shown} has games but no {SETTINGS}. Use another folder");
+            replace(&folder.join(SETTINGS), |file| {
+                Ok(serde_json::to_writer_pretty(
+                    file,
+                    &SettingsFile { version: VERSION, settings },
+                )?)
+            })?;
+        }
+
+        let (mut done, mut length) = (Done::default(), 0);
+        let pgn = replace(&folder.join(PGN), |file| {
+            length = read_games(folder, settings, |game| {
+                if done.insert(settings.place(game.game - 1)) {
+                    standings.add(game);
+                    file.write_all(pgn::write(&game.to_record()?).as_bytes())?;
+                }
+                Ok(())
+            })?;
+            Ok(())
+        })?;
+        games.set_len(length)?;
+        if !ends_a_line(&folder.join(GAMES), length)? {
+            games.write_all(b"\n")?;
+        }
+        Ok(Self { folder: folder.to_owned(), games, pgn, done })
+    }
+
+    /// The games that were in the folder when it was opened.
+    pub(crate) fn done(&self) -> Done {
+        self.done.clone()
+    }
+
+    pub(crate) fn append(&mut self, game: &GameLine) -> Result<()> {
+        let mut write = || -> Result<()> {
+            self.games.write_all((serde_json::to_string(game)? + "\n").as_bytes())?;
+            Ok(self.pgn.write_all(pgn::write(&game.to_record()?).as_bytes())?)
+        };
+        write().with_context(|| format!("cannot record a game in {}", self.folder.display()))
+    }
+
+    /// Frees the folder for a corrected command, if the match failed before its first game.
+    pub(crate) fn abandon_if_empty(self) {
+        if self.games.metadata().is_ok_and(|file| file.len() == 0) {
+            let _ = fs::remove_file(self.folder.join(SETTINGS));
+        }
+    }
+}
+
+fn ends_a_line(path: &Path, length: u64) -> Result<bool> {
+    use std::io::{Seek, SeekFrom};
+    let (mut file, mut last) = (File::open(path)?, [b'\n']);
+    if length > 0 {
+        file.seek(SeekFrom::Start(length - 1)).and_then(|_| file.read_exact(&mut last))?;
+    }
+    Ok(last == [b'\n'])
+}
+
+/// The result of a match from the folders of its parts. A game that is in two counts once.
+pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
+    let whole =
+        |folder| read_settings(folder).map(|settings| Settings { shard: (1, 1), ..settings });
+    let first = folders.first().context("no folder was given")?;
+    let settings = whole(first)?;
+    let (mut standings, mut seen) = (Standings::new(settings.clone()), HashSet::new());
+    standings.may_stop_early = read_settings(first)?.shard.1 == 1;
+    for folder in folders {
+        let differences = whole(folder)?.differences(&settings);
+        ensure!(
+            differences.is_empty(),
+            "{} is not part of the match in {}: {}",
+            folder.display(),
+            first.display(),
+            differences.join("; ")
+        );
+        read_games(folder, &settings, |game| {
+            if seen.insert(game.game) {
+                standings.add(game);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(standings)
+}

@@ -1,0 +1,60 @@
+//! The board diagram.
+
+use taishi_core::{Color, Piece, Position, Square};
+
+use super::notation::{RANKS, kanji, take_kind};
+
+pub(super) fn write(position: &Position) -> String {
+    let rule = "+---------------------------+\n";
+    let mut text = format!("後手の持駒：なし\n  ９ ８ ７ ６ ５ ４ ３ ２ １\n{rule}");
+    for (rank, numeral) in RANKS.into_iter().enumerate() {
+        text.push('|');
+        for square in (0..9).rev().filter_map(|file| Square::new(file, rank)) {
+            let piece = position.piece_at(square);
+            text.push(if piece.is_some_and(|piece| piece.color == Color::White) {
+                'v'
+            } else {
+                ' '
+            });
+            text.push(piece.map_or('・', |piece| kanji(piece.kind)));
+        }
+        text.extend(['|', numeral, '\n']);
+    }
+    text.extend([rule, "先手の持駒：なし\n"]);
+    if position.ply() > 0 {
+        text.extend(["手数＝", &position.ply().to_string(), "\n"]);
+    }
+    if position.side_to_move() == Color::White {
+        text.push_str("後手番\n");
+    }
+    text
+}
+
+/// Reads a row that has no spaces, from after its first `|`.
+pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, String> {
+    let mut rest = row.split('|').next().unwrap_or(row);
+    let mut cells = Vec::new();
+    while let Some(letter) = rest.chars().next() {
+        if matches!(letter, '・' | '･' | '·' | '.' | '□') {
+            cells.push(None);
+            rest = &rest[letter.len_utf8()..];
+            continue;
+        }
+        let color = if matches!(letter, 'v' | 'V') { Color::White } else { Color::Black };
+        let (kind, after) =
+            take_kind(rest.trim_start_matches(['v', 'V', '^'])).ok_or_else(|| {
+                format!("the board has an unknown piece at '{}'", taishi_core::excerpt(rest))
+            })?;
+        cells.push(Some(Piece { color, kind }));
+        rest = after;
+    }
+    if cells.len() != 9 {
+        return Err(format!("this row of the board has {} squares, not 9", cells.len()));
+    }
+    Ok(cells
+        .into_iter()
+        .rev()
+        .enumerate()
+        .filter_map(|(file, piece)| Some((Square::new(file, rank)?, piece?)))
+        .collect())
+}

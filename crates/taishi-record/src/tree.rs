@@ -1,0 +1,126 @@
+//! Building a tree of variations as a file is read.
+
+use taishi_core::{Move, Position};
+
+use crate::Ply;
+
+/// The deepest that variations may lie within variations.
+pub const MAX_NESTING: usize = 500;
+/// The most moves in one game, variations included.
+const MAX_MOVES: usize = 200_000;
+const MAX_LINE: usize = 10_000;
+
+pub(crate) struct TreeBuilder {
+    /// The main line, then each open variation within the one before.
+    lines: Vec<OpenLine>,
+    moves: usize,
+}
+
+struct OpenLine {
+    /// How many plies from the start it begins.
+    offset: usize,
+    start: Position,
+    end: Position,
+    plies: Vec<Ply>,
+    /// The position before each ply would be too much to keep, so this keeps the latest one asked for.
+    cursor: (usize, Position),
+}
+
+impl OpenLine {
+    fn new(offset: usize, start: Position) -> Self {
+        Self { offset, start, end: start, plies: Vec::new(), cursor: (0, start) }
+    }
+
+    fn position_before(&mut self, index: usize) -> Position {
+        let (from, position) = if self.cursor.0 <= index { self.cursor } else { (0, self.start) };
+        self.cursor = (
+            index,
+            self.plies[from..index].iter().fold(position, |position, ply| position.after(ply.mv)),
+        );
+        self.cursor.1
+    }
+}
+
+impl TreeBuilder {
+    pub(crate) fn new(start: Position) -> Self {
+        Self { lines: vec![OpenLine::new(0, start)], moves: 0 }
+    }
+
+    fn line(&mut self) -> &mut OpenLine {
+        self.lines.last_mut().expect("the main line is never closed")
+    }
+
+    pub(crate) fn position(&mut self) -> Position {
+        self.line().end
+    }
+
+    pub(crate) fn is_in_variation(&self) -> bool {
+        self.lines.len() > 1
+    }
+
+    /// How many plies from the start the open line ends.
+    pub(crate) fn length(&mut self) -> usize {
+        self.line().offset + self.line().plies.len()
+    }
+
+    pub(crate) fn last_ply(&mut self) -> Option<&mut Ply> {
+        self.line().plies.last_mut()
+    }
+
+    /// The move that led to the present position, which may be in an outer line.
+    pub(crate) fn previous_move(&mut self) -> Option<Move> {
+        let index = self.length().checked_sub(1)?;
+        let line = self.lines.iter().rev().find(|line| line.offset <= index)?;
+        Some(line.plies[index - line.offset].mv)
+    }
+
+    pub(crate) fn push(&mut self, ply: Ply) -> Result<(), String> {
+        self.moves += 1;
+        if self.moves > MAX_MOVES || self.length() >= MAX_LINE {
+            return Err(format!(
+                "a game may have {MAX_LINE} moves in a line, and {MAX_MOVES} in all"
+            ));
+        }
+        self.line().end.play(ply.mv);
+        self.line().plies.push(ply);
+        Ok(())
+    }
+
+    /// Opens a variation in place of the open line's move at `index` plies from the start.
+    pub(crate) fn open(&mut self, index: usize) -> Result<(), String> {
+        if self.lines.len() > MAX_NESTING {
+            return Err(format!("variations are nested more than {MAX_NESTING} deep"));
+        }
+        let line = self.line();
+        let local = index.checked_sub(line.offset).filter(|&local| local < line.plies.len());
+        let start = line
+            .position_before(local.ok_or("a variation replaces a move that has not been played")?);
+        self.lines.push(OpenLine::new(index, start));
+        Ok(())
+    }
+
+    /// Closes the variations that begin at or after `index`.
+    pub(crate) fn close_from(&mut self, index: usize) {
+        while self.is_in_variation() && self.line().offset >= index {
+            self.close();
+        }
+    }
+
+    pub(crate) fn close(&mut self) {
+        let Some(mut closed) = self.is_in_variation().then(|| self.lines.pop()).flatten() else {
+            return;
+        };
+        let Some(first) = closed.plies.first_mut() else { return };
+        // An alternative to a variation's first move is its sibling.
+        let siblings = std::mem::take(&mut first.variations);
+        let parent = self.line();
+        let variations = &mut parent.plies[closed.offset - parent.offset].variations;
+        variations.push(closed.plies);
+        variations.extend(siblings);
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Ply> {
+        self.close_from(0);
+        std::mem::take(&mut self.line().plies)
+    }
+}

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Cuts the piece outlines and the web page's font out of the Noto CJK fonts.
+
+Run it after adding Japanese text to the page. It needs `pip install fonttools brotli`.
+"""
+
+import argparse
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.pens.svgPathPen import SVGPathPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.ttLib import TTFont
+
+ROOT = Path(__file__).resolve().parent.parent
+WEB = ROOT / "crates/taishi/web"
+KANJI = "歩香桂銀角飛象金と杏圭全馬龍太玉王"
+LETTERS = "PLNSBREGK"
+# What the server writes in move lists.
+NOTATION = "１２３４５６７８９一二三四五六七八九同　成"
+# The em box runs from 120 units below the baseline to 880 above.
+ASCENT = 880
+
+
+def outline(font: TTFont, letter: str) -> str:
+    """An SVG path, centred in a box of 1000 units with y pointing down."""
+    glyphs = font.getGlyphSet()
+    glyph = glyphs[font.getBestCmap()[ord(letter)]]
+    pen = SVGPathPen(glyphs, ntos=lambda number: str(round(number)))
+    glyph.draw(TransformPen(pen, (1, 0, 0, -1, (1000 - glyph.width) / 2, ASCENT)))
+    return str(pen.getCommands())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fonts", type=Path, help="the folder with NotoSerifCJK-Bold.ttc")
+    folder = parser.parse_args().fonts
+
+    def load(name: str) -> TTFont:
+        return TTFont(folder / f"{name}.ttc", fontNumber=0, recalcTimestamp=False)
+
+    faces = [(load("NotoSerifCJK-Bold"), KANJI), (load("NotoSansCJK-Bold"), LETTERS)]
+    lines = [f"{letter} {outline(font, letter)}\n" for font, text in faces for letter in text]
+    (ROOT / "crates/taishi-record/assets/glyphs.txt").write_text("".join(lines), "utf-8")
+
+    pages = [path.read_text("utf-8") for path in WEB.iterdir() if path.suffix in (".js", ".html")]
+    used = {letter for letter in "".join([*pages, KANJI, NOTATION]) if ord(letter) >= 0x2190}
+    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    subsetter.populate(text="".join(used))
+    font = load("NotoSansCJK-Regular")
+    subsetter.subset(font)
+    font.flavor = "woff2"
+    font.save(WEB / "japanese.woff2")
+
+
+if __name__ == "__main__":
+    main()

@@ -28,10 +28,11 @@ pub fn is_comment(line: &str) -> bool {
 /// Reads an SFEN, a FEN, or a `position` command of USI or UCI with or without that word.
 pub fn parse_line(line: &str, rules: Rules) -> Result<Game, ParseGameError> {
     let line = narrow(line);
-    let line = line.split_once(" #").map_or(line.as_str(), |(data, _)| data);
+    // A note may follow the position.
+    let line = line.split(['#', '|', ';']).next().unwrap_or_default();
     // Spreadsheets quote a cell, and pad its row.
     let mut words: Vec<_> =
-        line.trim().trim_end_matches([',', ';']).trim_matches('"').split_whitespace().collect();
+        line.trim().trim_end_matches(',').trim_matches('"').split_whitespace().collect();
     if words.first() == Some(&"position") {
         words.remove(0);
     }

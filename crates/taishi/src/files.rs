@@ -5,13 +5,13 @@ use std::io::{BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use taishi_record::text;
+use taishi_record::{positions, text};
 
 use crate::output::{self, warn_user};
 
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
-/// A file, or standard input if it is named `-`.
+/// A file; standard input if it is named `-`; or a position given in place of a name.
 #[derive(Clone)]
 pub(crate) struct Source(PathBuf);
 
@@ -57,6 +57,14 @@ impl Source {
         self.0 == Path::new("-")
     }
 
+    fn literal(&self) -> Option<&str> {
+        self.0.to_str().filter(|text| {
+            (text.contains(' ') || *text == "startpos")
+                && positions::recognises(text)
+                && !self.0.exists()
+        })
+    }
+
     /// Whether it can be read twice.
     pub(crate) fn is_regular_file(&self) -> bool {
         !self.is_stdin() && self.0.is_file()
@@ -68,6 +76,9 @@ impl Source {
                 warn_user!("Reading standard input. End it with Ctrl-D.");
             }
             return Ok(Box::new(std::io::stdin()));
+        }
+        if let Some(text) = self.literal() {
+            return Ok(Box::new(std::io::Cursor::new(text.to_owned())));
         }
         Ok(Box::new(File::open(&self.0).with_context(|| format!("cannot read {self}"))?))
     }
@@ -89,7 +100,13 @@ impl Source {
 
 impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if self.is_stdin() { f.write_str("standard input") } else { self.0.display().fmt(f) }
+        if self.is_stdin() {
+            f.write_str("standard input")
+        } else if self.literal().is_some() {
+            f.write_str("the position given")
+        } else {
+            self.0.display().fmt(f)
+        }
     }
 }
 

@@ -1,12 +1,17 @@
 //! The `taishi` binary. It is a library only so that fuzz targets can reach its parsers.
 
+mod analysis;
 mod cli;
 mod engine;
 mod files;
+mod kif_output;
 mod lines;
 mod network_file;
 mod output;
+mod position_stream;
 mod protocol;
+mod record_stream;
+mod review;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use clap::builder::RangedU64ValueParser;
 use taishi_core::Rules;
+use taishi_record::diagram::Style;
+use taishi_search::{Limits, MAX_DEPTH};
 
 use crate::engine::options::MAX_THREADS;
 
@@ -40,5 +42,40 @@ impl FromStr for Shard {
             (index < count).then_some(Self { index, count })
         };
         read().ok_or("expected I/N with I from 1 to N, as in 2/8")
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SearchLimits {
+    /// Search each position to this depth
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u32>,
+    /// Search each position for this many nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search each position for this long
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
+    movetime: Option<u64>,
+}
+
+impl SearchLimits {
+    pub(super) fn or(&self, default: Limits) -> Limits {
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes) = (self.depth, self.nodes);
+        limits.movetime = self.movetime.map(std::time::Duration::from_millis);
+        if limits.is_bounded() { limits } else { default }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PieceStyle {
+    /// Draw pieces with letters and move marks, and not with kanji
+    #[arg(long)]
+    letters: bool,
+}
+
+impl PieceStyle {
+    pub(super) fn style(&self) -> Style {
+        if self.letters { Style::Letters } else { Style::Kanji }
     }
 }

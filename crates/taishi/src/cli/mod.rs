@@ -1,10 +1,16 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod analyse;
 mod arguments;
+mod batch;
 mod bench;
 mod contest;
+mod convert;
+mod diagram;
+mod mate;
 mod perft;
 mod progress;
+mod review;
 mod selfplay;
 mod train;
 
@@ -28,6 +34,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Arguments),
+    Review(review::Arguments),
+    Mate(mate::Arguments),
+    Convert(convert::Arguments),
+    Diagram(diagram::Arguments),
     Match(Box<contest::Arguments>),
     Report(contest::ReportArguments),
     Perft(perft::Arguments),
@@ -44,6 +56,11 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         None => crate::protocol::run(),
+        Some(Command::Analyse(arguments)) => analyse::run(&arguments),
+        Some(Command::Review(arguments)) => review::run(&arguments),
+        Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Match(arguments)) => contest::run(&arguments),
         Some(Command::Report(arguments)) => contest::report(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),

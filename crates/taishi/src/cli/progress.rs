@@ -10,3 +10,9 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+/// A bar if the `length` can be found, which is tried only when it will be seen; or else a count.
+pub(super) fn counter(length: impl FnOnce() -> Option<u64>) -> ProgressBar {
+    let counter = styled(ProgressBar::no_length(), "{human_pos} done, {per_sec}");
+    (!counter.is_hidden()).then(length).flatten().map_or(counter, bar)
+}

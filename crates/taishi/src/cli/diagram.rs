@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use taishi_core::Move;
+use taishi_record::diagram::Diagram;
+
+use super::arguments::{PieceStyle, RulesArgument};
+use crate::files::{Failures, Sink, Source};
+use crate::record_stream;
+
+/// Draw a position as SVG
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A position, or a file with a position or a game [default: standard input]
+    input: Option<PathBuf>,
+    /// Draw the position after so many of the game's moves [default: after all]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Which game or position of the file to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    game: u64,
+    /// Shade this move [default: the game's last]
+    #[arg(long, value_name = "MOVE")]
+    last_move: Option<Move>,
+    /// Draw an arrow, as in 7g7f. Repeat it for more
+    #[arg(long, value_name = "MOVE", value_delimiter = ',')]
+    arrow: Vec<Move>,
+    #[command(flatten)]
+    pieces: PieceStyle,
+    /// Put White at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// The words below the board [default: whose move it is, or the result]
+    #[arg(long, value_name = "TEXT")]
+    caption: Option<String>,
+    /// Write to this file, and not to standard output
+    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    preset: RulesArgument,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (rules, mut failures) = (arguments.preset.rules, Failures::default());
+    let sources = Source::expand(arguments.input.as_slice())?;
+    record_stream::for_each(&sources, rules, Some(arguments.game), &mut failures, |mut record| {
+        let plies = record.plies.len();
+        ensure!(
+            arguments.ply <= Some(plies),
+            "--ply is past the end of the game, which has {plies} moves"
+        );
+        record.plies.truncate(arguments.ply.unwrap_or(plies));
+        let game = record.game(rules);
+        let diagram = Diagram {
+            style: arguments.pieces.style(),
+            last_move: arguments.last_move.or(game.moves().last().copied()),
+            arrows: arguments.arrow.clone(),
+            is_flipped: arguments.flip,
+            caption: arguments
+                .caption
+                .clone()
+                .or(game.outcome().map(|outcome| outcome.to_string()))
+                .unwrap_or_default(),
+        };
+        let mut sink = Sink::new(arguments.out.as_deref())?;
+        sink.write(diagram.to_svg(game.position()))?;
+        sink.finish(&Failures::default())
+    })?;
+    failures.verdict()
+}

@@ -1,0 +1,198 @@
+//! Judging each move of a game by the winning chance that it gave away.
+
+pub(crate) mod html;
+pub(crate) mod plain;
+
+use std::sync::Mutex;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use taishi_core::{Color, Game, Move, Position, Rules};
+use taishi_record::{Mark, Ply, Record};
+use taishi_search::{Control, Limits, Score, Searcher};
+
+use crate::analysis::{Analysis, hash_size};
+
+/// The least loss, in points of expected result out of 100, for each mark. Lishogi's are the same.
+const MARKS: [(f64, Mark, &str); 3] = [
+    (15.0, Mark::Blunder, "blunder"),
+    (10.0, Mark::Mistake, "mistake"),
+    (5.0, Mark::Inaccuracy, "inaccuracy"),
+];
+const BETTER_LINE_PLIES: usize = 10;
+
+pub(crate) struct Review {
+    pub(crate) record: Record,
+    /// Black's expected result before the first move, out of 100.
+    pub(crate) first_chance: f64,
+    pub(crate) moves: Vec<Judged>,
+}
+
+pub(crate) struct Judged {
+    /// The position before the move.
+    pub(crate) position: Position,
+    pub(crate) mv: Move,
+    /// After the move, for Black.
+    pub(crate) score: Score,
+    pub(crate) chance: f64,
+    depth: u32,
+    /// What it cost the mover, in the same points.
+    pub(crate) loss: f64,
+    /// The engine's choice, if it was another move.
+    pub(crate) better: Vec<Move>,
+}
+
+fn for_color(score: Score, is_same_side: bool) -> Score {
+    match score {
+        _ if is_same_side => score,
+        Score::Cp(value) => Score::Cp(-value),
+        Score::Mate(plies) => Score::Mate(-plies),
+    }
+}
+
+fn chance_for_black(analysis: &Analysis, mover: Color) -> f64 {
+    let chance = 100.0 * analysis.wdl.expectation();
+    if mover == Color::Black { chance } else { 100.0 - chance }
+}
+
+impl Judged {
+    pub(crate) fn mover(&self) -> Color {
+        self.position.side_to_move()
+    }
+
+    /// Its mark and the mark's name, if it lost enough for one.
+    pub(crate) fn verdict(&self) -> Option<(Mark, &'static str)> {
+        MARKS.iter().find(|(least, ..)| self.loss >= *least).map(|&(_, mark, name)| (mark, name))
+    }
+
+    /// Lichess's published curve, from 100 for no loss down to 0.
+    fn accuracy(&self) -> f64 {
+        (103.1668 * (-0.04354 * self.loss).exp() - 3.1668).clamp(0.0, 100.0)
+    }
+}
+
+impl Review {
+    /// Searches every position of the main line, on the present rayon pool. `proceed` is asked
+    /// before each, and the answer is none if it says no.
+    pub(crate) fn of(
+        record: Record,
+        rules: Rules,
+        limits: &Limits,
+        proceed: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<Self>> {
+        let whole = record.game(rules);
+        let idle = Mutex::new(Vec::new());
+        let analyse = |plies: usize| -> Result<Option<Analysis>> {
+            if !proceed() {
+                return Ok(None);
+            }
+            let mut game = Game::new(*whole.start(), rules);
+            whole.moves()[..plies].iter().try_for_each(|&mv| game.play_leniently(mv))?;
+            // Players who went on past a repetition were playing by other rules.
+            if plies < whole.moves().len() && game.outcome().is_some() {
+                game = Game::new(*game.position(), rules);
+            }
+            let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
+            let mut searcher = spare.map_or_else(|| Searcher::new(hash_size(limits)), Ok)?;
+            let analysis = Analysis::of(&game, &mut searcher, limits, &Control::new());
+            let _ = idle.lock().map(|mut idle| idle.push(searcher));
+            Ok(Some(analysis))
+        };
+        let analyses: Option<Vec<_>> =
+            (0..=whole.moves().len()).into_par_iter().map(analyse).collect::<Result<_>>()?;
+        let Some(analyses) = analyses else { return Ok(None) };
+
+        let judge = |((position, &mv), pair): ((Position, &Move), &[Analysis])| {
+            let (mover, before, after) = (position.side_to_move(), &pair[0], &pair[1]);
+            let is_best = before.pv().first() == Some(&mv);
+            let loss = 100.0 * (before.wdl.expectation() + after.wdl.expectation() - 1.0);
+            Judged {
+                position,
+                mv,
+                score: for_color(after.score, mover == Color::White),
+                chance: chance_for_black(after, !mover),
+                depth: after.depth(),
+                loss: if is_best { 0.0 } else { loss.max(0.0) },
+                better: before
+                    .pv()
+                    .iter()
+                    .copied()
+                    .take(if is_best { 0 } else { BETTER_LINE_PLIES })
+                    .collect(),
+            }
+        };
+        let moves =
+            whole.positions().zip(whole.moves()).zip(analyses.windows(2)).map(judge).collect();
+        Ok(Some(Self {
+            first_chance: chance_for_black(&analyses[0], record.start.side_to_move()),
+            record,
+            moves,
+        }))
+    }
+
+    fn moves_of(&self, color: Color) -> impl Iterator<Item = &Judged> {
+        self.moves.iter().filter(move |judged| judged.mover() == color)
+    }
+
+    /// Halfway between the plain and the harmonic mean, so that many easy moves do not hide a blunder.
+    pub(crate) fn accuracy(&self, color: Color) -> Option<f64> {
+        let count = self.moves_of(color).count() as f64;
+        let sum = |term: fn(f64) -> f64| {
+            self.moves_of(color).map(|judged| term(judged.accuracy())).sum::<f64>()
+        };
+        (count > 0.0).then(|| {
+            f64::midpoint(
+                sum(|accuracy| accuracy) / count,
+                count / sum(|accuracy| 1.0 / accuracy.max(1.0)),
+            )
+        })
+    }
+
+    /// A player's inaccuracies, mistakes and blunders.
+    pub(crate) fn errors(&self, color: Color) -> [usize; 3] {
+        let count = |mark| {
+            self.moves_of(color)
+                .filter(|judged| judged.verdict().is_some_and(|verdict| verdict.0 == mark))
+                .count()
+        };
+        [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder].map(count)
+    }
+
+    pub(crate) fn player(&self, color: Color) -> String {
+        match self.record.players[color.index()].replace(char::is_control, " ").as_str() {
+            "" => color.to_string(),
+            name => format!("{name} ({color})"),
+        }
+    }
+
+    /// The record with scores, marks and better lines added to what it had.
+    pub(crate) fn annotated(&self) -> Record {
+        let mut record = self.record.clone();
+        Color::ALL.iter().for_each(|&color| {
+            taishi_record::append(&mut record.comment, &plain::player_line(self, color))
+        });
+        for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
+            let is_black = judged.mover() == Color::Black;
+            let centipawns = match for_color(judged.score, is_black) {
+                Score::Cp(value) => value,
+                Score::Mate(plies) => {
+                    (taishi_record::Score::MATE + plies.abs() / 2 + 1)
+                        * if (judged.chance > 50.0) == is_black { 1 } else { -1 }
+                }
+            };
+            ply.score = Some(taishi_record::Score { centipawns, depth: judged.depth });
+            if let Some((mark, name)) = judged.verdict() {
+                ply.mark = Some(mark);
+                taishi_record::append(
+                    &mut ply.comment,
+                    &format!("{name}: loses {:.0}% of winning chance", judged.loss),
+                );
+                ply.variations.extend(
+                    (!judged.better.is_empty())
+                        .then(|| judged.better.iter().copied().map(Ply::new).collect()),
+                );
+            }
+        }
+        record
+    }
+}

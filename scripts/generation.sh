@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# One generation of training: play, train, match against the best network, keep the winner.
+#
+#   scripts/generation.sh FOLDER
+#
+# FOLDER keeps the games and best.nnue. If it has no best.nnue, training starts from nothing; copy
+# a network there to start from that. After a crash, the same command carries on.
+# The settings below can be given in the environment.
+set -euo pipefail
+
+folder=${1:?usage: scripts/generation.sh FOLDER}
+: "${GAMES:=20000}"      # self-play games
+: "${NODES:=1000}"       # nodes a move in them
+: "${WINDOW:=4}"         # how many of the latest generations' games to train on
+: "${WIDTH:=64}"         # hidden units in each view
+: "${EPOCHS:=8}"
+: "${WEIGHT_DECAY:=0.5}" # 1.5 suits 3 million positions, and 0.3 suits 15 million
+: "${RESULT_WEIGHT:=0.1}"
+: "${MATCH_GAMES:=300}"
+: "${MATCH_NODES:=4000}"
+: "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
+if [[ -z ${TAISHI:-} ]]; then
+    root=$(cd "$(dirname "$0")/.." && pwd)
+    cargo build --release --manifest-path "$root/Cargo.toml"
+    TAISHI=${CARGO_TARGET_DIR:-$root/target}/release/taishi
+fi
+
+mkdir -p "$folder"
+number=1
+while [[ -e $folder/$number/result.txt ]]; do number=$((number + 1)); done
+here=$folder/$number
+mkdir -p "$here"
+
+# The champion is copied, so that a run that is resumed late still faces the same one.
+if [[ -e $folder/best.nnue && ! -e $here/games.bin ]]; then cp "$folder/best.nnue" "$here/champion.nnue"; fi
+champion=handwritten
+start_from=()
+if [[ -e $here/champion.nnue ]]; then
+    champion=$here/champion.nnue
+    start_from=(--init "$champion")
+fi
+
+echo "Generation $number: self-play by $champion"
+"$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
+    --games "$GAMES" --nodes "$NODES" --threads "$THREADS"
+
+data=()
+for ((older = number; older > 0 && older > number - WINDOW; older--)); do data+=("$folder/$older/games.bin"); done
+"$TAISHI" train "${data[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
+    ${start_from[@]+"${start_from[@]}"} --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
+    --weight-decay "$WEIGHT_DECAY" --result-weight "$RESULT_WEIGHT"
+
+# A limit on nodes makes the result independent of the machine's load.
+"$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \
+    --engine "name=champion option.EvalFile=\"$champion\"" --each "nodes=$MATCH_NODES option.USI_Hash=2" \
+    --games "$MATCH_GAMES" --concurrency "$THREADS" --seed "$number" --resign --draw \
+    --out "$here/match" >/dev/null
+result=$("$TAISHI" report "$here/match")
+echo "$result"
+
+[[ $result =~ \+([0-9]+)\ =[0-9]+\ -([0-9]+) ]]
+if ((BASH_REMATCH[1] > BASH_REMATCH[2])); then
+    cp "$here/challenger.nnue" "$folder/best.partial"
+    mv "$folder/best.partial" "$folder/best.nnue"
+    echo "The challenger is the new $folder/best.nnue"
+else
+    echo "The champion stays"
+fi
+echo "$result" >"$here/result.txt"

@@ -1,7 +1,7 @@
 //! Judging one position on its own, as batch analysis, reviews and the web board all do.
 
 use serde_json::{Value, json};
-use taishi_core::{Game, Move, Outcome};
+use taishi_core::{Color, Game, Move, Outcome};
 use taishi_search::{Control, Limits, Line, Report, Score, Searcher, Wdl};
 
 pub(crate) struct Analysis {
@@ -58,6 +58,21 @@ impl Analysis {
     pub(crate) fn depth(&self) -> u32 {
         self.report.lines.first().map_or(0, |line| line.depth)
     }
+}
+
+/// Turns the mover's score into Black's, or Black's into the mover's.
+pub(crate) fn for_black(score: Score, mover: Color) -> Score {
+    match score {
+        _ if mover == Color::Black => score,
+        Score::Cp(value) => Score::Cp(-value),
+        Score::Mate(plies) => Score::Mate(-plies),
+    }
+}
+
+/// Black's expected result, out of 100.
+pub(crate) fn chance_for_black(wdl: Wdl, mover: Color) -> f64 {
+    let chance = 100.0 * wdl.expectation();
+    if mover == Color::Black { chance } else { 100.0 - chance }
 }
 
 pub(crate) fn score_json(score: Score) -> Value {

@@ -12,6 +12,7 @@ mod position_stream;
 mod protocol;
 mod record_stream;
 mod review;
+mod serve;
 
 #[doc(hidden)]
 pub use cli::main;

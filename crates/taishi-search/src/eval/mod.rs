@@ -25,7 +25,10 @@ pub mod training {
     };
 }
 
-static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| Evaluator::from_bytes(include_bytes!("../../networks/taishi.nnue")).expect("the built-in network is valid"));
+static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| {
+    Evaluator::from_bytes(include_bytes!("../../networks/taishi.nnue"))
+        .expect("the built-in network is valid")
+});
 
 /// A way to judge positions. The default is the network built into the crate. Cloning is cheap.
 #[derive(Clone)]

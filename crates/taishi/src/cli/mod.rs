@@ -12,6 +12,7 @@ mod perft;
 mod progress;
 mod review;
 mod selfplay;
+mod serve;
 mod train;
 
 use std::process::ExitCode;
@@ -34,6 +35,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Arguments),
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
     Review(review::Arguments),
@@ -61,6 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
+        Some(Command::Serve(arguments)) => serve::run(&arguments),
         Some(Command::Match(arguments)) => contest::run(&arguments),
         Some(Command::Report(arguments)) => contest::report(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),

@@ -11,7 +11,7 @@ use taishi_core::{Color, Game, Move, Position, Rules};
 use taishi_record::{Mark, Ply, Record};
 use taishi_search::{Control, Limits, Score, Searcher};
 
-use crate::analysis::{Analysis, hash_size};
+use crate::analysis::{Analysis, chance_for_black, for_black, hash_size};
 
 /// The least loss, in points of expected result out of 100, for each mark. Lishogi's are the same.
 const MARKS: [(f64, Mark, &str); 3] = [
@@ -40,19 +40,6 @@ pub(crate) struct Judged {
     pub(crate) loss: f64,
     /// The engine's choice, if it was another move.
     pub(crate) better: Vec<Move>,
-}
-
-fn for_color(score: Score, is_same_side: bool) -> Score {
-    match score {
-        _ if is_same_side => score,
-        Score::Cp(value) => Score::Cp(-value),
-        Score::Mate(plies) => Score::Mate(-plies),
-    }
-}
-
-fn chance_for_black(analysis: &Analysis, mover: Color) -> f64 {
-    let chance = 100.0 * analysis.wdl.expectation();
-    if mover == Color::Black { chance } else { 100.0 - chance }
 }
 
 impl Judged {
@@ -109,8 +96,8 @@ impl Review {
             Judged {
                 position,
                 mv,
-                score: for_color(after.score, mover == Color::White),
-                chance: chance_for_black(after, !mover),
+                score: for_black(after.score, !mover),
+                chance: chance_for_black(after.wdl, !mover),
                 depth: after.depth(),
                 loss: if is_best { 0.0 } else { loss.max(0.0) },
                 better: before
@@ -124,7 +111,7 @@ impl Review {
         let moves =
             whole.positions().zip(whole.moves()).zip(analyses.windows(2)).map(judge).collect();
         Ok(Some(Self {
-            first_chance: chance_for_black(&analyses[0], record.start.side_to_move()),
+            first_chance: chance_for_black(analyses[0].wdl, record.start.side_to_move()),
             record,
             moves,
         }))
@@ -173,7 +160,7 @@ impl Review {
         });
         for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
             let is_black = judged.mover() == Color::Black;
-            let centipawns = match for_color(judged.score, is_black) {
+            let centipawns = match for_black(judged.score, judged.mover()) {
                 Score::Cp(value) => value,
                 Score::Mate(plies) => {
                     (taishi_record::Score::MATE + plies.abs() / 2 + 1)

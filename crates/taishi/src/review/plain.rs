@@ -44,18 +44,22 @@ pub(crate) fn text(review: &Review) -> String {
     lines.join("\n") + "\n\n"
 }
 
+fn tenths(number: f64) -> f64 {
+    (10.0 * number).round() / 10.0
+}
+
+pub(crate) fn player_json(review: &Review, color: Color) -> Value {
+    let [inaccuracies, mistakes, blunders] = review.errors(color);
+    json!({
+        "name": review.record.players[color.index()],
+        "accuracy": review.accuracy(color).map(tenths),
+        "inaccuracies": inaccuracies,
+        "mistakes": mistakes,
+        "blunders": blunders,
+    })
+}
+
 pub(crate) fn json(review: &Review) -> Value {
-    let tenths = |number: f64| (10.0 * number).round() / 10.0;
-    let player = |color: Color| {
-        let [inaccuracies, mistakes, blunders] = review.errors(color);
-        json!({
-            "name": review.record.players[color.index()],
-            "accuracy": review.accuracy(color).map(tenths),
-            "inaccuracies": inaccuracies,
-            "mistakes": mistakes,
-            "blunders": blunders,
-        })
-    };
     let one_move = |(judged, number): (&Judged, usize)| {
         json!({
             "ply": number,
@@ -71,8 +75,8 @@ pub(crate) fn json(review: &Review) -> Value {
     let ending = review.record.ending.as_ref();
     json!({
         "sfen": review.record.start.to_string(),
-        "black": player(Color::Black),
-        "white": player(Color::White),
+        "black": player_json(review, Color::Black),
+        "white": player_json(review, Color::White),
         "winner": ending.and_then(|ending| ending.winner).map(Color::name),
         "reason": ending.map(|ending| &ending.reason),
         "chance": tenths(review.first_chance),

@@ -1,0 +1,28 @@
+use anyhow::Result;
+
+use crate::output::{say, warn_user};
+use crate::serve;
+
+/// Play and study on a board in the browser
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The port, on this machine only; 0 picks a free one. The browser keeps games by port
+    #[arg(long, default_value_t = 8199)]
+    port: u16,
+    /// Open the page in the browser
+    #[arg(long)]
+    open: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let listener = serve::bind(arguments.port)?;
+    let address = format!("http://{}/", listener.local_addr()?);
+    say!("{address}");
+    warn_user!("Taishi's board is at that address. Stop it with Ctrl-C.");
+    if arguments.open
+        && let Err(error) = open::that_detached(&address)
+    {
+        warn_user!("note: cannot start a browser ({error}). Open the address yourself.");
+    }
+    serve::run(listener)
+}

@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+
+export default defineConfig({
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  workers: 1,
+  reporter: "list",
+  outputDir: "../../target/browser-tests",
+  use: {
+    viewport: { width: 1280, height: 820 },
+    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },
+  },
+});

@@ -17,7 +17,7 @@ test("a whole game against level 1", async ({ page, server }) => {
         .or(moves(page).nth(played + 1))
         .first(),
     ).toBeAttached();
-    if (played === 30) await screenshot(page, "play");
+    if (played === 10) await screenshot(page, "play");
   }
   await expect(page.locator("#status")).toHaveText(/Black \(sente\) wins · (checkmate|no legal move)/);
 });
@@ -64,7 +64,8 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await expect(square(page, "7g")).toHaveAttribute("data-piece", "P");
   await page.locator("#flip").click();
   await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
-  await page.locator("#resign").dblclick();
+  await page.getByRole("button", { name: "Resign", exact: true }).click();
+await page.getByRole("button", { name: "Really resign?" }).click();
   await expect(page.locator("#status")).toHaveText("White (gote) wins · resignation");
 
   await page.clock.install();

@@ -4,3 +4,5 @@ mod notation;
 mod properties;
 mod reference;
 mod suites;
+#[path = "../support/mod.rs"]
+mod support;

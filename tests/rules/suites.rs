@@ -1,26 +1,21 @@
 use taishi_core::{Color, Game, Position, Reason, Rules, perft};
 
-fn cases(text: &str) -> Vec<Vec<&str>> {
-    let lines = text.lines().filter(|line| !line.starts_with('#'));
-    let cases: Vec<_> = lines.map(|line| line.split('|').map(str::trim).collect()).collect();
-    assert!(cases.len() > 10);
-    cases
-}
+use crate::support::cases;
 
 #[test]
 fn perft_counts() {
-    for case in cases(include_str!("../data/perft.txt")) {
+    for case in cases("perft.txt") {
         let position: Position = case[0].parse().unwrap();
         let depth = case[1].parse().unwrap();
-        for (rules, leaves) in [(Rules::Standard, case[2]), (Rules::FairyStockfish, case[3])] {
-            assert_eq!(perft(&position, rules, depth).to_string(), leaves, "{position} {rules}");
+        for (rules, leaves) in [(Rules::Standard, &case[2]), (Rules::FairyStockfish, &case[3])] {
+            assert_eq!(perft(&position, rules, depth).to_string(), *leaves, "{position} {rules}");
         }
     }
 }
 
 #[test]
 fn legal_moves() {
-    for case in cases(include_str!("../data/legal-moves.txt")) {
+    for case in cases("legal-moves.txt") {
         let position: Position = case[2].parse().unwrap();
         let moves = position.legal_moves(case[1].parse().unwrap());
         let mut moves: Vec<_> = moves.iter().map(ToString::to_string).collect();
@@ -31,7 +26,7 @@ fn legal_moves() {
 
 #[test]
 fn results() {
-    for case in cases(include_str!("../data/results.txt")) {
+    for case in cases("results.txt") {
         let text = format!("sfen {} moves {}", case[2], case[3]);
         let game = Game::from_usi(&text, case[1].parse().unwrap()).unwrap();
         let result = game.outcome().map_or("none", |end| end.winner.map_or("draw", Color::name));

@@ -99,9 +99,9 @@ impl TreeBuilder {
         Ok(())
     }
 
-    /// Closes the variations that begin at or after `index`.
+    /// Closes variations until the open one is a line that could branch at `index`.
     pub(crate) fn close_from(&mut self, index: usize) {
-        while self.is_in_variation() && self.line().offset >= index {
+        while self.is_in_variation() && (self.line().offset >= index || self.length() < index) {
             self.close();
         }
     }

@@ -4,6 +4,8 @@ mod analysis;
 mod cli;
 mod engine;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod kif_output;
 mod lines;
 mod network_file;

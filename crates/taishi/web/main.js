@@ -40,7 +40,11 @@ async function followAddress() {
   await loadAddress().catch((error) => update().then(() => notify(error)));
 }
 
-addEventListener("unhandledrejection", (event) => notify(event.reason));
+addEventListener("unhandledrejection", (event) => {
+event.preventDefault();
+if (event.reason instanceof TypeError) reportError(event.reason);
+notify(event.reason);
+});
 addEventListener("hashchange", followAddress);
 restore();
 translatePage(state.language);

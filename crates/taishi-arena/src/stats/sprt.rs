@@ -93,11 +93,10 @@ mod tests {
     /// Output of fastchess, as posted in lynx-chess/Lynx#1899 and brunocodutra/cinder#727.
     #[test]
     fn published_ratios_are_reproduced() {
-        let llr = |elo0, elo1, pairs| {
-            format!("{:.2}", test_of(elo0, elo1, EloModel::Normalized).llr(pairs))
-        };
-        assert_eq!(llr(-5.0, 0.0, [235, 1384, 2521, 1341, 239]), "1.69");
-        assert_eq!(llr(0.0, 5.0, [50, 287, 610, 387, 73]), "2.97");
+        let llr =
+            |elo0, elo1, model, pairs| format!("{:.2}", test_of(elo0, elo1, model).llr(pairs));
+        assert_eq!(llr(-5.0, 0.0, EloModel::Logistic, [235, 1384, 2521, 1341, 239]), "1.69");
+        assert_eq!(llr(0.0, 5.0, EloModel::Normalized, [50, 287, 610, 387, 73]), "2.97");
     }
 
     #[test]

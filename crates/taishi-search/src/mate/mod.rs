@@ -85,7 +85,8 @@ pub fn prove_mate(game: &Game, limits: &MateLimits, control: &Control) -> Proof 
                 return Ok(Proof::Win { line, alternatives });
             }
             searched_plies = plies;
-            if exhaustion::never_wins(&mut prover, position)? {
+            let effort = prover.nodes / 8 + 100 * u64::from(plies * plies);
+            if exhaustion::never_wins(&mut prover, position, effort)? {
                 return Ok(Proof::NoWin);
             }
         }

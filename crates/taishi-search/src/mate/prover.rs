@@ -6,6 +6,7 @@ use taishi_core::{Move, MoveGenerator, MoveList, Position, Role, Rules};
 use super::{Interrupted, MAX_MATE_PLIES, MateLimits};
 use crate::Control;
 
+const NODES_BETWEEN_POLLS: u64 = 1024;
 const TABLE_SIZE: usize = 1 << 20;
 /// A shorter proof is over before a table would have paid for itself.
 const MIN_PLIES_FOR_TABLE: u32 = 7;
@@ -34,6 +35,7 @@ pub(super) struct Prover<'a> {
     limits: &'a MateLimits,
     control: &'a Control,
     pub(super) nodes: u64,
+    next_poll: u64,
     facts: Vec<Fact>,
     /// For each number of plies left, the move that last settled a node. It often settles the next.
     killers: [Option<Move>; MAX_MATE_PLIES as usize + 1],
@@ -41,18 +43,26 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub(super) fn new(rules: Rules, limits: &'a MateLimits, control: &'a Control) -> Self {
-        Self { rules, limits, control, nodes: 0, facts: Vec::new(), killers: [None; _] }
+        Self {
+            rules,
+            limits,
+            control,
+            nodes: 0,
+            next_poll: NODES_BETWEEN_POLLS,
+            facts: Vec::new(),
+            killers: [None; _],
+        }
     }
 
     pub(super) fn count_node(&mut self) -> Result<(), Interrupted> {
         self.nodes += 1;
+        if self.nodes < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = self.nodes + NODES_BETWEEN_POLLS;
         let is_late =
             || self.limits.time.is_some_and(|limit| self.control.elapsed() >= Some(limit));
-        if self.nodes.is_multiple_of(1024) && (self.control.is_stopped() || is_late()) {
-            Err(Interrupted)
-        } else {
-            Ok(())
-        }
+        if self.control.is_stopped() || is_late() { Err(Interrupted) } else { Ok(()) }
     }
 
     /// Judges the position after an attacking move.

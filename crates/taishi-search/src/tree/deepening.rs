@@ -111,11 +111,11 @@ impl Worker<'_> {
         };
         let mate_is_certain =
             is_decisive(best.value) && self.root_depth > MATE - best.value.abs() + 8;
+        // Whoever names a depth wants that depth's score too.
+        let is_pointless = shared.limits.depth.is_none() && (moves.len() == 1 || mate_is_certain);
         let effort = best.nodes as f64 / self.nodes.max(1) as f64;
         // Time spent pondering counts: it has done this move's work.
-        moves.len() == 1
-            || mate_is_certain
-            || shared.started.elapsed() >= budget.soft(effort, stability, score_drop)
+        is_pointless || shared.started.elapsed() >= budget.soft(effort, stability, score_drop)
     }
 
     /// Finds the best of the moves from `rank` on, in a window that widens until the score fits.

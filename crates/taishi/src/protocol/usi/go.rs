@@ -150,7 +150,7 @@ impl Go {
         (self.has_clock() && !(is_blank && self.limits.is_bounded())).then_some(clock)
     }
 
-    pub(super) fn job(&self, game: &Game, dialect: Dialect) -> Result<Job> {
+    pub(crate) fn job(&self, game: &Game, dialect: Dialect) -> Result<Job> {
         if let Some(error) = &self.error {
             bail!("go: {error}");
         }

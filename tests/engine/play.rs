@@ -1,0 +1,192 @@
+//! What the search understands.
+
+use taishi_core::{Color, Game, Position, Rules};
+use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Skill, prove_mate};
+
+use crate::support::{cases, field, script};
+
+fn best_line(game: &Game, limits: &Limits) -> Line {
+    Searcher::new(4).unwrap().search(game, limits, &Control::new(), |_| ()).lines.remove(0)
+}
+
+fn best(position: &str, rules: Rules) -> (String, Score) {
+    let line = best_line(&Game::from_usi(position, rules).unwrap(), &Limits::depth(10));
+    (line.moves[0].to_string(), line.score)
+}
+
+#[test]
+fn the_search_finds_a_mate_in_each_position_of_the_suite() {
+    for case in cases("mates.txt") {
+        let (game, plies) =
+            (Game::from_usi(&case[0], Rules::Standard).unwrap(), case[1].parse().unwrap());
+        let mut limits = Limits::nodes(1_000_000);
+        limits.mate = Some(plies);
+        let line = best_line(&game, &limits);
+        assert_eq!(line.score, Score::Mate(plies as i32), "{}", case[0]);
+        assert!(case[2].split(' ').any(|mv| mv == line.moves[0].to_string()), "{}", case[0]);
+    }
+}
+
+#[test]
+fn the_prince_answers_a_mate_only_where_the_preset_lets_it() {
+    let mated_but_for_the_elephant = "4k4/9/9/E8/9/9/4p4/4g4/4K4 b";
+    assert!(best(mated_but_for_the_elephant, Rules::Standard).0.starts_with("9d"));
+    let lines = script(format!(
+        "setoption name Rules value fairy-stockfish\nposition sfen {mated_but_for_the_elephant}\ngo depth 3"
+    ));
+    assert_eq!(lines, ["bestmove resign"]);
+}
+
+#[test]
+fn a_spare_royal_is_traded_for_a_dragon_and_a_hanging_last_one_is_taken() {
+    assert_eq!(best("k8/pp7/4g4/4+r4/4+E4/9/9/7PP/7GK b", Rules::Standard).0, "5e5d");
+    let (mv, score) = best("4k4/9/p8/9/9/9/9/9/K4R3 w moves 5a4a", Rules::Standard);
+    assert_eq!((&mv[..4], score), ("4i4a", Score::Mate(1)));
+}
+
+#[test]
+fn the_history_decides_repetition_and_perpetual_check() {
+    // White is a rook down, and can make the fourth occurrence.
+    let shuffle = |count| {
+        format!(
+            "4k4/9/p8/9/9/9/P8/9/R3K4 b moves {}5i5h 5a5b 5h5i",
+            "5i5h 5a5b 5h5i 5b5a ".repeat(count)
+        )
+    };
+    assert_eq!(best(&shuffle(2), Rules::Standard), ("5b5a".into(), Score::Cp(0)));
+    assert!(best(&shuffle(0), Rules::Standard).1.value() < -200);
+
+    let checks = format!(
+        "4k4/9/p8/9/5R3/9/P8/9/K8 b moves {}4e5e 5a4a 5e4e",
+        "4e5e 5a4a 5e4e 4a5a ".repeat(2)
+    );
+    assert_eq!(best(&checks, Rules::Standard), ("4a5a".into(), Score::Mate(1)));
+    assert_eq!(best(&checks, Rules::FairyStockfish), ("4a5a".into(), Score::Cp(0)));
+}
+
+#[test]
+fn the_bare_king_rule_and_the_move_limit_are_followed() {
+    assert_eq!(best("4k4/9/9/9/p8/9/9/9/R3K4 b", Rules::BareKing), ("9i9e".into(), Score::Mate(2)));
+    let mut game =
+        Game::from_usi("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b - 101", Rules::Standard).unwrap();
+    for (limit, score) in [(103, Score::Mate(3)), (102, Score::Cp(0))] {
+        game.set_max_plies(limit);
+        assert_eq!(best_line(&game, &Limits::depth(10)).score, score);
+    }
+}
+
+#[test]
+fn contempt_resignation_and_chances_follow_their_options() {
+    let drawn = "setoption name MaxPlies value 1\nsetoption name Contempt value 40\nsetoption name ShowWDL value true\ngo depth 1";
+    let info = &script(drawn)[0];
+    assert_eq!(field(info, "cp"), "-40");
+    let chances: Vec<u32> = info
+        .split(" wdl ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .take(3)
+        .map(|word| word.parse().unwrap())
+        .collect();
+    assert!(chances.iter().sum::<u32>() == 1000 && chances[0] < chances[2]);
+    let hopeless = "position sfen 4k4/9/p8/9/9/9/P8/9/RB2K2GG w\ngo depth 4";
+    assert_ne!(script(hopeless).pop().unwrap(), "bestmove resign");
+    assert_eq!(
+        script(format!("setoption name ResignScore value 500\n{hopeless}")).pop().unwrap(),
+        "bestmove resign"
+    );
+}
+
+/// Plays a game out between two levels, and gives the winner.
+fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
+    let mut searcher = Searcher::new(4).unwrap();
+    game.set_max_plies(200);
+    loop {
+        if let Some(outcome) = game.outcome() {
+            return outcome.winner;
+        }
+        let skill = Skill::new(levels[game.position().side_to_move().index()]);
+        let seed = 1000 * seed + u64::from(game.position().ply());
+        let report = skill.search(
+            &mut searcher,
+            &game,
+            &Limits::nodes(nodes),
+            &Control::new(),
+            seed,
+            |_| (),
+        );
+        game.play(report.best_move().unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn a_rook_or_two_golds_mate_a_bare_king() {
+    for sfen in ["9/9/9/9/4k4/9/9/9/R7K b", "K8/9/9/9/4k4/9/9/9/G7G b", "9/9/9/9/9/9/4k4/9/GGK6 b"]
+    {
+        let game = Game::from_usi(sfen, Rules::Standard).unwrap();
+        assert_eq!(play_out(game, [20, 20], 100_000, 0), Some(Color::Black), "{sfen}");
+    }
+}
+
+#[test]
+fn level_one_varies_its_opening_and_loses_to_level_ten() {
+    let mut searcher = Searcher::new(1).unwrap();
+    let mut first = |seed| {
+        Skill::new(1).search(
+            &mut searcher,
+            &Game::default(),
+            &Limits::default(),
+            &Control::new(),
+            seed,
+            |_| (),
+        )
+    };
+    assert!(
+        (0..30).map(|seed| first(seed).best_move()).collect::<std::collections::HashSet<_>>().len()
+            > 8
+    );
+    assert_eq!(play_out(Game::default(), [1, 10], 100_000, 1), Some(Color::White));
+}
+
+/// Whether the mover can force a win within `plies`, by trying everything on the referee.
+fn can_win(game: &Game, attacker: Color, plies: u32) -> bool {
+    let after = |&mv| {
+        let mut next = game.clone();
+        next.play(mv).unwrap();
+        can_win(&next, attacker, plies - 1)
+    };
+    match game.outcome() {
+        Some(outcome) => outcome.winner == Some(attacker),
+        None if plies == 0 => false,
+        None if game.position().side_to_move() == attacker => game.legal_moves().iter().any(after),
+        None => game.legal_moves().iter().all(after),
+    }
+}
+
+#[test]
+fn the_prover_agrees_with_trying_everything_under_each_preset() {
+    let (mut rng, mut wins) = (fastrand::Rng::with_seed(3), 0);
+    for case in cases("mates.txt") {
+        for &rules in Rules::ALL {
+            let full: Position = case[0].parse().unwrap();
+            let thinned = full.placement().filter(|(_, piece)| {
+                piece.kind.role() == taishi_core::Role::Royal || rng.u8(..4) > 0
+            });
+            let game =
+                Game::new(Position::compose(thinned, full.side_to_move(), 0).unwrap(), rules);
+            let mut limits = MateLimits::default();
+            limits.plies = Some(3);
+            let proved = match prove_mate(&game, &limits, &Control::new()) {
+                Proof::Win { line, .. } => Some(line.len() as u32),
+                _ => None,
+            };
+            assert_eq!(
+                proved,
+                (1..=3).find(|&plies| can_win(&game, full.side_to_move(), plies)),
+                "{game} {rules}"
+            );
+            wins += usize::from(proved.is_some());
+        }
+    }
+    assert!(wins > 30);
+}

@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| taishi_fuzz::check(taishi_record::kif::read(text)));

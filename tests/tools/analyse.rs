@@ -1,0 +1,114 @@
+use serde_json::json;
+use taishi_core::{Game, Rules};
+
+use crate::support::{Process, cases, data, json_lines, run};
+
+const JSON: [&str; 5] = ["analyse", "--depth", "5", "--format", "jsonl"];
+
+#[test]
+fn every_way_to_write_a_position_gives_the_same_answer() {
+    let board = "lnsgkgsnl/1r2e2b1/ppppppppp/9/9/2P6/PP1PPPPPP/1B2E2R1/LNSGKGSNL";
+    let input = format!(
+        "My openings\n\n# note\nposition startpos moves 7g7f\nstartpos moves c3c4\n{board} w - 2\nsfen {board} w - 2 # why\n{board} b - - 0 1\r\nposition fen {board} b 0 1\nｓｔａｒｔｐｏｓ　moves ７g７f"
+    );
+    let utf16: Vec<u8> =
+        format!("\u{feff}{input}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let answers = json_lines(&run(&JSON, &input).ok());
+    assert_eq!(json_lines(&run(&JSON, utf16).ok()), answers);
+    assert_eq!(answers.len(), 7);
+    for (answer, line) in answers.iter().zip(4..) {
+        let mut expected = answers[0].clone();
+        expected["line"] = json!(line);
+        assert_eq!(*answer, expected);
+    }
+    assert_eq!(
+        (&answers[0]["sfen"], &answers[0]["depth"]),
+        (&json!(format!("{board} w - 2")), &json!(5))
+    );
+    assert_eq!(answers[0]["bestmove"], answers[0]["pv"][0]);
+}
+
+#[test]
+fn answers_depend_neither_on_jobs_nor_on_other_lines() {
+    let analyse = |jobs, input: String| {
+        let output = run(
+            &["analyze", "--nodes", "3000", "--multipv", "2", "--format", "csv", "--jobs", jobs],
+            input,
+        )
+        .ok();
+        output
+            .lines()
+            .skip(1)
+            .map(|row| row.split_once(',').unwrap().1.to_owned())
+            .collect::<Vec<_>>()
+    };
+    let sfens: Vec<_> = cases("perft.txt").into_iter().map(|case| case[0].clone()).collect();
+    let all = analyse("1", sfens.join("\n"));
+    assert_eq!(analyse("3", sfens.join("\n")), all);
+    assert!(all.ends_with(&analyse("2", sfens[100..].join("\n"))));
+}
+
+#[test]
+fn a_bad_line_gives_a_record_and_the_rest_go_on() {
+    let input = "startpos\n=cmd|' /C calc'!A0\n4k4/4G4/4P4/9/9/9/9/9/4K4 w";
+    let answers = json_lines(&run(&JSON, input).fails_with("standard input, line 2: "));
+    assert!(answers[1]["line"] == 2 && answers[1]["error"].is_string());
+    assert_eq!(
+        (&answers[2]["score"], &answers[2]["result"]["reason"]),
+        (&json!({ "mate": 0 }), &json!("checkmate"))
+    );
+    let csv = run(
+        &["analyse", "--depth", "1", "--format", "csv"],
+        format!("{input}\n+P3k4/9/9/9/9/9/9/9/4K4 b"),
+    )
+    .stdout;
+    assert!(
+        csv.lines().count() == 5
+            && ![",=", ",\"=", ",+", ",\"+"].iter().any(|formula| csv.contains(formula)),
+        "{csv}"
+    );
+    run(&["analyse"], "nonsense").fails_with("line 1");
+    run(&["analyse", "missing.txt"], "").fails_with("cannot read missing.txt");
+}
+
+#[test]
+fn answers_stream_out_before_the_input_ends() {
+    let mut analyser = Process::start(&data(""), &JSON);
+    analyser.ask("startpos", "{\"line\":1,");
+    analyser.ask("startpos moves 7g7f", "{\"line\":2,");
+}
+
+#[test]
+fn mate_proves_the_whole_suite_with_every_first_move() {
+    let solve = |more: &[&str]| {
+        json_lines(
+            &run(&[&["mate", "mates.txt", "--format", "jsonl", "--plies", "7"], more].concat(), "")
+                .ok(),
+        )
+    };
+    let (quiet, by_checks, cases) = (solve(&[]), solve(&["--checks-only"]), cases("mates.txt"));
+    assert_eq!((quiet.len(), by_checks.len()), (cases.len(), cases.len()));
+    for ((case, quiet), by_checks) in cases.iter().zip(quiet).zip(by_checks) {
+        assert_eq!(quiet["plies"].to_string(), case[1], "{}", case[0]);
+        assert_eq!(by_checks["plies"].to_string().replace("null", "none"), case[3], "{}", case[0]);
+        let list = |key: &str| {
+            quiet[key].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect::<Vec<_>>()
+        };
+        let (mut found, mut expected) = (
+            [&list("pv")[..1], &list("alternatives")].concat(),
+            case[2].split(' ').collect::<Vec<_>>(),
+        );
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(found, expected, "{}", case[0]);
+        let game =
+            Game::from_usi(&format!("{} moves {}", case[0], list("pv").join(" ")), Rules::Standard)
+                .unwrap();
+        assert_eq!(game.outcome().unwrap().winner, Some(game.start().side_to_move()));
+    }
+    assert_eq!(
+        run(&["mate", "startpos", "--plies", "3"], "").ok().trim(),
+        "1  no mate within 3 plies"
+    );
+    assert!(run(&["mate", "startpos", "--movetime", "1"], "").ok().contains("out of time"));
+}

@@ -1,0 +1,246 @@
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use taishi_core::{Color, Game, Rules};
+
+use crate::support::{Process, data, json_lines, run, run_in, wait_until};
+
+const QUICK: [&str; 5] = ["match", "--each", "nodes=150 option.USI_Hash=1", "--concurrency", "2"];
+
+fn quick<'a>(more: &[&'a str]) -> Vec<&'a str> {
+    [&QUICK[..], more].concat()
+}
+
+fn games(folder: &Path) -> Vec<Value> {
+    let mut games = json_lines(&fs::read_to_string(folder.join("games.jsonl")).unwrap());
+    games.sort_by_key(|game| game["game"].as_u64());
+    games
+}
+
+fn faulty(fault: &str) -> String {
+    format!("name=faulty cmd=sh arg=\"{}\" arg={fault}", data("faulty-engine.sh").display())
+}
+
+fn summary(folder: &Path, arguments: &[&str]) -> Value {
+    serde_json::from_str(&run_in(folder, &[arguments, &["--json"]].concat(), "").ok()).unwrap()
+}
+
+#[test]
+fn three_protocols_play_a_round_robin_that_the_records_bear_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let openings = data("openings.txt");
+    let engines = [
+        "--engine",
+        "name=usi",
+        "--engine",
+        "name=uci proto=uci",
+        "--engine",
+        "name=xb proto=xboard",
+    ];
+    let more = [
+        "--games",
+        "4",
+        "--rules",
+        "bare-king",
+        "--max-plies",
+        "300",
+        "--openings",
+        openings.to_str().unwrap(),
+        "--out",
+        ".",
+        "--log",
+    ];
+    let summary = summary(folder.path(), &quick(&[&engines[..], &more].concat()));
+    assert_eq!((&summary["total_games"], &summary["faults"]), (&json!(12), &json!({})));
+
+    let games = games(folder.path());
+    let mut replayed = Vec::new();
+    for game in &games {
+        let moves: Vec<_> =
+            game["moves"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+        let mut replay = Game::from_usi(
+            &format!("{} moves {}", game["sfen"].as_str().unwrap(), moves.join(" ")),
+            Rules::BareKing,
+        )
+        .unwrap();
+        replay.set_max_plies(300);
+        let outcome = replay.outcome().unwrap();
+        assert_eq!(
+            (game["winner"].as_str(), game["reason"].as_str()),
+            (outcome.winner.map(Color::name), Some(outcome.reason.name()))
+        );
+        replayed.push(replay);
+    }
+    for (pair, replays) in games.chunks(2).zip(replayed.chunks(2)) {
+        assert_eq!((&pair[0]["black"], &pair[0]["white"]), (&pair[1]["white"], &pair[1]["black"]));
+        assert_eq!(replays[0].moves()[..8], replays[1].moves()[..8]);
+    }
+    let wins =
+        games.iter().filter(|game| game["winner"].as_str().is_some_and(|side| game[side] == "usi"));
+    assert_eq!(summary["wins"], wins.count());
+    let convert = |file| run_in(folder.path(), &["convert", file, "--to", "kif"], "").ok();
+    assert_eq!(convert("games.pgn"), convert("games.jsonl"));
+    assert!(
+        fs::read_to_string(folder.path().join("logs/3-xb.1.log"))
+            .unwrap()
+            .contains("> option Rules=bare-king")
+    );
+}
+
+#[test]
+fn each_fault_loses_every_game_with_its_reason() {
+    let boastful = format!("cmd=sh proto=xboard arg=\"{}\"", data("boastful-engine.sh").display());
+    for (engine, reason) in [
+        (faulty("crash"), "crash"),
+        (faulty("hang"), "hang"),
+        (faulty("hang") + " tc=0.1", "time forfeit"),
+        (faulty("flood") + " tc=60", "output flood"),
+        (faulty("endless-line") + " tc=60", "output flood"),
+        (faulty("illegal"), "illegal move"),
+        (faulty("garbage"), "illegal move"),
+        (faulty("claim"), "false claim"),
+        (faulty("resign"), "resignation"),
+        (boastful, "false claim"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let timeout = if reason == "hang" { "2" } else { "60" };
+        let summary = summary(
+            folder.path(),
+            &quick(&["--engine", &engine, "--games", "4", "--timeout", timeout, "--out", "."]),
+        );
+        assert_eq!(
+            (&summary["losses"], &summary["reasons"]),
+            (&json!(4), &json!({ reason: 4 })),
+            "{engine}"
+        );
+        assert_eq!(
+            games(folder.path())[0]["claims"][0]["text"].is_string(),
+            reason == "false claim"
+        );
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_start_stops_the_match_and_leaves_the_folder_free() {
+    let folder = tempfile::tempdir().unwrap();
+    for (engine, cause) in [
+        ("cmd=/no/such/engine", "cannot run '/no/such/engine'"),
+        (&faulty("mute"), "no usiok came"),
+        ("option.Nonsense=1", "unknown option 'Nonsense'"),
+        ("colour=red", "unknown key 'colour'"),
+        ("tc=fast", "tc needs"),
+    ] {
+        run_in(folder.path(), &["match", "--engine", engine, "--timeout", "2", "--out", "."], "")
+            .fails_with(cause);
+    }
+    run_in(folder.path(), &quick(&["--games", "2", "--out", "."]), "").ok();
+}
+
+#[test]
+fn a_killed_match_carries_on_and_equals_one_that_was_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = |out| quick(&["--games", "30", "--out", out]);
+    let mut runner = Process::start(folder.path(), &arguments("killed"));
+    runner.until("Game 5,");
+    drop(runner);
+    let file =
+        fs::File::options().append(true).open(folder.path().join("killed/games.jsonl")).unwrap();
+    file.set_len(file.metadata().unwrap().len() - 40).unwrap();
+
+    assert_eq!(
+        summary(folder.path(), &arguments("killed")),
+        summary(folder.path(), &arguments("whole"))
+    );
+    let moves = |name| {
+        games(&folder.path().join(name))
+            .iter()
+            .map(|game| game["moves"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(moves("killed"), moves("whole"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("killed/games.pgn"))
+            .unwrap()
+            .matches("[Event ")
+            .count(),
+        30
+    );
+    let changed = [&arguments("killed")[..], &["--engine", "nodes=151"]].concat();
+    run_in(folder.path(), &changed, "").fails_with("engine 1 nodes was 150 and is now 151");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_child_or_grandchild_outlives_a_killed_runner() {
+    let folder = tempfile::tempdir().unwrap();
+    let runner =
+        Process::start(folder.path(), &["match", "--engine", &faulty("hang"), "--each", "tc=600"]);
+    let pids = || fs::read_to_string(folder.path().join("pids")).unwrap_or_default();
+    wait_until(|| pids().ends_with('\n'));
+    let is_alive = |pid: &str| {
+        fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
+    };
+    assert!(pids().split_whitespace().all(is_alive));
+    drop(runner);
+    wait_until(|| !pids().split_whitespace().any(is_alive));
+}
+
+#[test]
+fn shards_merge_into_the_whole_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let part = |shard, out| {
+        summary(folder.path(), &quick(&["--games", "14", "--shard", shard, "--out", out]))
+    };
+    let sizes = [part("1/3", "a"), part("2/3", "b"), part("3/3", "c")]
+        .map(|part| part["total_games"].clone());
+    assert_eq!(sizes, [6, 4, 4]);
+    assert_eq!(summary(folder.path(), &["report", "a", "b", "c", "a"]), part("1/1", "whole"));
+    summary(folder.path(), &quick(&["--games", "2", "--seed", "9", "--out", "other"]));
+    run_in(folder.path(), &["report", "a", "other"], "").fails_with("seed 9");
+}
+
+#[test]
+fn the_sprt_stops_a_match_and_adjudication_ends_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = quick(&[
+        "--engine",
+        "nodes=3000",
+        "--sprt",
+        "0,100",
+        "--resign",
+        "movecount=2 score=400",
+        "--out",
+        ".",
+    ]);
+    let first = summary(folder.path(), &arguments);
+    assert_eq!(first["sprt"]["accepted"], "H1");
+    assert!(
+        first["total_games"].as_u64() < Some(80)
+            && first["reasons"]["adjudication"].as_u64() > Some(10)
+    );
+    assert_eq!(summary(folder.path(), &arguments), first);
+    let drawn = summary(
+        folder.path(),
+        &quick(&["--games", "2", "--draw", "movenumber=5 movecount=1 score=9999"]),
+    );
+    assert_eq!((&drawn["draws"], &drawn["reasons"]), (&json!(2), &json!({ "adjudication": 2 })));
+}
+
+#[test]
+fn a_bad_opening_is_refused_with_its_line() {
+    run(&["match", "--openings", "-"], "Title\nstartpos moves 7g7f\n\nstartpos moves 7g7e")
+        .fails_with("line 4: move 1: 7g7e is illegal");
+}
+
+#[test]
+fn a_folder_of_format_1_is_reported_and_carried_on() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["match.json", "games.jsonl"] {
+        fs::copy(data("v1/match").join(name), folder.path().join(name)).unwrap();
+    }
+    assert_eq!(summary(folder.path(), &["report", "."])["total_games"], 3);
+    let resumed =
+        summary(folder.path(), &quick(&["--games", "4", "--max-plies", "20", "--out", "."]));
+    assert_eq!(resumed["pentanomial"], json!([0, 0, 2, 0, 0]));
+}

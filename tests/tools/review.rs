@@ -1,0 +1,55 @@
+use crate::support::{json_lines, run};
+
+/// White opens the diagonal and guards nothing, and Black misses the free bishop.
+const GAME: &str =
+    "[White \"<script>a</script>\"]\n\n1. c4 {<i>&</i>} Sf8 2. h4 g6 3. a4 Bxb2+ 4. Sxb2 *";
+
+fn review(format: &str) -> String {
+    run(&["review", "--nodes", "20000", "--format", format], GAME).ok()
+}
+
+#[test]
+fn blunders_are_marked_with_the_better_line() {
+    let report = json_lines(&review("json")).remove(0);
+    let moves = report["moves"].as_array().unwrap();
+    assert_eq!(
+        (moves[3]["mark"].as_str(), moves[4]["mark"].as_str()),
+        (Some("blunder"), Some("blunder"))
+    );
+    assert_eq!(moves[4]["better"][0], "8h2b+");
+    assert!(moves[3]["score"]["cp"].as_i64() > Some(300) && moves[6]["mark"].is_null());
+    assert!(report["black"]["accuracy"].as_f64() < Some(85.0) && report["white"]["blunders"] == 1);
+    assert!(review("text").contains("blunder; better: 8h2b+"));
+}
+
+#[test]
+fn annotated_records_read_back_and_the_page_keeps_text_as_text() {
+    for format in ["kif", "pgn"] {
+        let pgn = run(&["convert", "--to", "pgn"], review(format)).ok().replace('\n', " ");
+        assert!(
+            pgn.contains("3. a4 $4") && pgn.contains("( 3. Bxh8+") && pgn.contains("{<i>&</i>}"),
+            "{pgn}"
+        );
+    }
+    let page = review("html");
+    assert!(
+        page.contains("&lt;script&gt;a")
+            && page.contains("&lt;i&gt;&amp;")
+            && !page.contains("<script")
+    );
+    assert!(page.matches("<figure>").count() >= 2);
+}
+
+#[test]
+fn a_diagram_shows_the_pieces_the_last_move_and_arrows() {
+    let draw = |more: &[&str]| {
+        run(&[&["diagram", "startpos moves 7g7f 3c3d 8h2b+"], more].concat(), "").ok()
+    };
+    let count = |svg: &str, part: &str| svg.matches(part).count();
+    let svg = draw(&["--arrow", "3a2b", "--caption", "</text>&"]);
+    assert_eq!((count(&svg, "\n<g "), count(&svg, "#8fbf2f"), count(&svg, "#15781b")), (41, 2, 1));
+    assert!(svg.contains(">&lt;/text&gt;&amp;<") && !svg.contains("d=\"\""));
+    assert_eq!(count(&draw(&["--ply", "0"]), "\n<g "), 42);
+    assert!(count(&draw(&["--letters"]), "<circle") > 50);
+    run(&["diagram", "startpos", "--ply", "1"], "").fails_with("past the end");
+}

@@ -1,0 +1,121 @@
+//! Seeded random records survive each format.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use taishi_core::{Color, Position, Rules};
+use taishi_record::{Ending, Mark, Ply, Record, Score, kif, pgn, text};
+
+/// Text that could be taken for the syntax of one format or another.
+const WORDS: [&str; 18] = [
+    "}",
+    "{",
+    "\"]",
+    "\\",
+    "[Event \"x\"]",
+    "1-0",
+    "; (",
+    "%",
+    "*",
+    "変化：3手",
+    "1 ７六歩(77)",
+    "+0.07/13",
+    "<b>",
+    "表",
+    "é",
+    "#KIF",
+    "：",
+    "word",
+];
+
+fn prose(rng: &mut Rng, separators: &[&str]) -> String {
+    let mut text = String::new();
+    for index in 0..rng.usize(..4) {
+        text += if index == 0 { "" } else { separators[rng.usize(..separators.len())] };
+        text += WORDS[rng.usize(..WORDS.len())];
+    }
+    text
+}
+
+fn line(rng: &mut Rng, mut position: Position, length: usize, nesting: usize) -> Vec<Ply> {
+    let mut plies = Vec::new();
+    while plies.len() < length
+        && let Some(mv) = rng.choice(position.legal_moves(Rules::Standard))
+    {
+        let may_branch = nesting < 3 && (nesting == 0 || !plies.is_empty()) && rng.u8(..8) == 0;
+        let branches = if may_branch { rng.usize(1..4) } else { 0 };
+        plies.push(Ply {
+            mv,
+            comment: prose(rng, &[" ", "\n", "\n\n"]),
+            time: rng.bool().then(|| Duration::from_secs(rng.u64(..5000))),
+            score: rng
+                .bool()
+                .then(|| Score { centipawns: rng.i32(-100_009..100_009), depth: rng.u32(..40) }),
+            mark: Mark::ALL.get(rng.usize(..20)).copied(),
+            variations: (0..branches)
+                .map(|branch| line(rng, position, 1 + 2 * branch, nesting + 1))
+                .collect(),
+        });
+        position.play(mv);
+    }
+    plies
+}
+
+fn record(rng: &mut Rng) -> Record {
+    let walk = |position: Position, _| {
+        rng.clone()
+            .choice(position.legal_moves(Rules::Standard))
+            .map_or(position, |mv| position.after(mv))
+    };
+    let start = (0..rng.clone().usize(..3) * 101).fold(Position::start(), walk);
+    let (winner, reason) = (
+        Color::ALL.get(rng.usize(..3)).copied(),
+        ["", "resignation", "repetition", "a crash"][rng.usize(..4)],
+    );
+    let length = rng.usize(..250);
+    Record {
+        players: [prose(rng, &[" "]), prose(rng, &[" "])],
+        tags: vec![
+            ("Event".into(), prose(rng, &[" "]) + "."),
+            ("Date".into(), "2026.01.02".into()),
+            ("Annotator".into(), "a: b".into()),
+        ],
+        start,
+        comment: prose(rng, &["\n"]),
+        plies: line(rng, start, length, 0),
+        ending: rng.bool().then(|| Ending { winner, reason: reason.into() }),
+    }
+}
+
+fn survives(seed: u64, write: impl Fn(&Record) -> String) {
+    let rng = &mut Rng::with_seed(seed);
+    for _ in 0..150 {
+        let records = [record(rng), record(rng)];
+        let written: String = records.iter().map(&write).collect();
+        let read: Vec<_> = taishi_record::read(&text::decode(written.as_bytes()).unwrap())
+            .map(Result::unwrap)
+            .collect();
+        assert_eq!(read.iter().map(&write).collect::<String>(), written);
+        assert!(read == records, "{written}");
+    }
+}
+
+#[test]
+fn pgn() {
+    survives(1, pgn::write);
+}
+
+#[test]
+fn kif() {
+    survives(2, |record| kif::write(record, kif::Charset::Utf8));
+}
+
+#[test]
+fn usi() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..100 {
+        let game = record(rng).game(Rules::Standard);
+        let read = taishi_record::read(&format!("position {game}")).next().unwrap().unwrap();
+        assert_eq!(read.game(Rules::Standard), game);
+    }
+}

@@ -1,0 +1,77 @@
+//! The server's guards. The page itself is tested in a browser, in `tests/browser`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use crate::support::{Process, data, run, wait_until};
+
+const START: &str = r#"{"position":"startpos","rules":"standard"}"#;
+
+struct Server {
+    _process: Process,
+    authority: String,
+}
+
+impl Server {
+    fn start() -> Self {
+        let mut process = Process::start(&data(""), &["serve", "--port", "0"]);
+        let authority =
+            process.until("http://127.0.0.1:")[0].replace("http://", "").replace('/', "");
+        Self { _process: process, authority }
+    }
+
+    /// The status, and the connection, which stays open.
+    fn post_with(&self, headers: &str, path: &str, body: &str) -> (u16, TcpStream) {
+        let mut stream = TcpStream::connect(&self.authority).unwrap();
+        let head = format!(
+            "POST /api/{path} HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {}",
+            body.len()
+        );
+        // A request that is too large is answered before it has all been sent.
+        let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
+        let status = BufReader::new(&stream).lines().next().unwrap().unwrap();
+        (status[9..12].parse().unwrap(), stream)
+    }
+
+    fn post(&self, path: &str, body: &str) -> (u16, TcpStream) {
+        self.post_with(&format!("Host: {}", self.authority), path, body)
+    }
+}
+
+#[test]
+fn a_foreign_host_or_origin_is_refused() {
+    let server = Server::start();
+    let ours = &server.authority;
+    for (headers, status) in [
+        (format!("Host: {ours}\r\nOrigin: http://{ours}"), 200),
+        (format!("Host: {}", ours.replace("127.0.0.1", "localhost")), 200),
+        (format!("Host: {}", ours.replace("127.0.0.1", "example.test")), 403),
+        (format!("Host: {ours}\r\nOrigin: http://example.test"), 403),
+        (format!("Host: {ours}\r\nOrigin: http://127.0.0.1:1"), 403),
+        (format!("Host: {ours}\r\nOrigin: null"), 403),
+    ] {
+        assert_eq!(server.post_with(&headers, "position", START).0, status, "{headers}");
+    }
+    run(&["serve", "--port", ours.split(':').nth(1).unwrap()], "").fails_with("already in use");
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_server_goes_on() {
+    let server = Server::start();
+    let looped = r#"{"format":"kif","start":"4k4/9/9/9/9/9/9/9/4K4 b","players":["",""],"tags":[],"nodes":[{"move":"","children":[0]}]}"#;
+    assert_eq!(server.post("export", looped).0, 400);
+    assert_eq!(server.post("position", "{").0, 400);
+    assert_eq!(server.post("move", &START.replace("startpos", "startpos moves 1a1a")).0, 400);
+    assert_eq!(server.post("import", &" ".repeat((2 << 20) + 1)).0, 413);
+    assert_eq!(server.post("position", START).0, 200);
+}
+
+#[test]
+fn searches_are_limited_and_a_closed_connection_frees_one() {
+    let server = Server::start();
+    let mut searches: Vec<_> = (0..4).map(|_| server.post("analyse", START)).collect();
+    assert!(searches.iter().all(|(status, _)| *status == 200));
+    assert_eq!(server.post("analyse", START).0, 429);
+    searches.pop();
+    wait_until(|| server.post("move", START).0 == 200);
+}

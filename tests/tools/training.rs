@@ -1,0 +1,99 @@
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Process, data, field, run_in, script, wait_until};
+
+fn selfplay<'a>(out: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    [
+        &[
+            "selfplay",
+            "--games",
+            "120",
+            "--nodes",
+            "60",
+            "--network",
+            "handwritten",
+            "--threads",
+            "1",
+            "--out",
+            out,
+        ],
+        more,
+    ]
+    .concat()
+}
+
+fn train(folder: &Path, more: &[&str]) -> String {
+    run_in(folder, &[&["train", "--width", "32", "--threads", "2"], more].concat(), "").ok()
+}
+
+#[test]
+fn killed_self_play_carries_on_to_the_same_file_and_shards_add_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name| fs::read(folder.path().join(name)).unwrap_or_default();
+    let player = Process::start(folder.path(), &selfplay("killed", &[]));
+    wait_until(|| read("killed").len() > 5000);
+    drop(player);
+    for arguments in [
+        selfplay("killed", &[]),
+        selfplay("whole", &[]),
+        selfplay("parts", &["--shard", "1/2"]),
+        selfplay("parts", &["--shard", "2/2"]),
+    ] {
+        run_in(folder.path(), &arguments, "").ok();
+    }
+    assert_eq!(read("killed"), read("whole"));
+    assert_eq!(read("parts").len(), read("whole").len());
+    assert!(run_in(folder.path(), &selfplay("parts", &[]), "").ok().contains("\n0 new positions"));
+}
+
+#[test]
+fn training_learns_and_resumes_to_the_same_network() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), &selfplay("games", &[]), "").ok();
+    let settings = ["games", "--epochs", "40", "--memory", "1"];
+    let log = train(folder.path(), &[&settings[..], &["--out", "whole"]].concat());
+    let losses: Vec<f64> = log
+        .lines()
+        .filter(|line| line.starts_with("epoch"))
+        .map(|line| field(line, "loss").trim_end_matches(',').parse().unwrap())
+        .collect();
+    assert!(losses[39] < 0.7 * losses[0] && log.contains("held-out loss 0."), "{log}");
+
+    let resumable = [&settings[..], &["--out", "resumed", "--checkpoint", "state"]].concat();
+    let mut trainer = Process::start(
+        folder.path(),
+        &[&["train", "--width", "32", "--threads", "2"], &resumable[..]].concat(),
+    );
+    trainer.until("epoch 2/");
+    drop(trainer);
+    assert!(train(folder.path(), &resumable).contains("Resuming after epoch"));
+    assert_eq!(
+        fs::read(folder.path().join("resumed")).unwrap(),
+        fs::read(folder.path().join("whole")).unwrap()
+    );
+    run_in(folder.path(), &["train", "whole", "--out", "x"], "")
+        .fails_with("whole: it is not a file of Taishi's self-play");
+}
+
+#[test]
+fn games_checkpoints_and_networks_of_format_1_still_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, checkpoint] =
+        ["v1/games.bin", "v1/checkpoint.bin"].map(|name| data(name).display().to_string());
+    let log = train(
+        folder.path(),
+        &[&games, "--epochs", "1", "--checkpoint", &checkpoint, "--out", "network"],
+    );
+    assert!(log.starts_with("742 positions to train on"), "{log}");
+    assert_eq!(
+        fs::read(folder.path().join("network")).unwrap(),
+        fs::read(data("v1/network.nnue")).unwrap()
+    );
+    assert_eq!(
+        script(
+            "setoption name EvalFile value v1/network.nnue\nposition startpos moves 7g7f 3c3d 8h2b+\neval"
+        ),
+        ["info string eval cp -782"]
+    );
+}

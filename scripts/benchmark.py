@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures Taishi beside Fairy-Stockfish, on a quiet machine, and prints the ratios.
 
-    cargo build --release
-    FAIRY_STOCKFISH=/path/to/stockfish scripts/benchmark.py
+cargo build --release
+FAIRY_STOCKFISH=/path/to/stockfish scripts/benchmark.py
 """
 
 import argparse
@@ -22,7 +22,9 @@ MOVETIME = 500
 
 
 def row(measure: str, ours: float, theirs: float, unit: str) -> None:
-    print(f"{measure:<36}{ours:>10.2f}{theirs:>10.2f}  {unit:<10}{ours / theirs:>8.3g}x", flush=True)
+    print(
+        f"{measure:<36}{ours:>10.2f}{theirs:>10.2f}  {unit:<10}{ours / theirs:>8.3g}x", flush=True
+    )
 
 
 def perft(program: str, positions: list[str], depth: int) -> tuple[int, float]:

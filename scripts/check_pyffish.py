@@ -5,6 +5,7 @@ import argparse
 import random
 
 import pyffish
+
 from engines import ROOT, Engine
 
 VARIANT = "shoshogi"
@@ -27,7 +28,9 @@ def check_game(engine: Engine, rng: random.Random) -> list[str]:
         ours = sorted(line[:-3] for line in lines if line.endswith(": 1") and line[0].islower())
         theirs = sorted(pyffish.legal_moves(VARIANT, fen, []))
         if ours != theirs or without_move_counter(shown) != without_move_counter(fen):
-            raise SystemExit(f"position {position}\nTaishi: {shown} {ours}\npyffish: {fen} {theirs}")
+            raise SystemExit(
+                f"position {position}\nTaishi: {shown} {ours}\npyffish: {fen} {theirs}"
+            )
         fens.append(fen)
         if not theirs:
             break

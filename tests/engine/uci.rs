@@ -69,7 +69,7 @@ fn all_three_protocols_give_the_same_moves_and_scores() {
         let thought: i32 = thought.split(' ').nth(1).unwrap().parse().unwrap();
         let number = |line: &str| field(line, field(line, "score")).parse::<i32>().unwrap();
         let (plies, is_mate) = (number(usi), usi.contains("mate"));
-        assert_eq!(number(uci), if is_mate { (plies + plies.signum()) / 2 } else { plies });
+        assert_eq!(number(uci), if is_mate { i32::midpoint(plies, plies.signum()) } else { plies });
         assert_eq!(thought, number(uci) + if is_mate { 100_000 * plies.signum() } else { 0 });
     }
 }

@@ -102,6 +102,7 @@ fn playing_a_move_equals_setting_up_its_result() {
             // Equality covers the hash and the bitboards.
             assert_eq!(next.to_string().parse(), Ok(next));
             assert_ne!(next.hash(), position.hash());
+            assert_eq!(next.hash(), position.hash_after(mv));
             assert_eq!(Position::from_fen(&next.to_fen()).unwrap().hash(), next.hash());
             assert_eq!(mv.to_string().parse(), Ok(mv));
             assert_eq!(Move::from_uci(&mv.to_uci()), Ok(mv));

@@ -34,7 +34,7 @@ impl FromStr for DrawRule {
             match key.as_str() {
                 "movenumber" => rule.movenumber = number(&key, &value)?,
                 "movecount" => {
-                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into()
+                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into();
                 }
                 "score" => rule.score = number(&key, &value)?,
                 _ => bail!("unknown key '{key}': use movenumber, movecount and score"),
@@ -52,7 +52,7 @@ impl FromStr for ResignRule {
         for (key, value) in pairs(text)? {
             match (key.as_str(), value.as_str()) {
                 ("movecount", _) => {
-                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into()
+                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into();
                 }
                 ("score", _) => rule.score = number(&key, &value)?,
                 ("twosided", "true" | "false") => rule.twosided = value == "true",

@@ -14,7 +14,7 @@ pub(crate) fn words(text: &str) -> Result<Vec<String>> {
             _ if quote == Some(letter) => quote = None,
             // Inside a word, as in a name, a quote is just a letter.
             '"' | '\'' if quote.is_none() && (word.is_empty() || word.ends_with(['=', '.'])) => {
-                quote = Some(letter)
+                quote = Some(letter);
             }
             _ if quote.is_none() && letter.is_whitespace() => words.push(String::new()),
             _ => word.push(letter),

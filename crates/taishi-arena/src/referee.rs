@@ -59,12 +59,12 @@ impl<'a> Referee<'a> {
             let path = contest.logs.as_ref().map(|folder| {
                 folder.join(format!("{}-{name}.{}.log", engine + 1, self.number + 1))
             });
-            let open = |path| {
+            let open = |path: std::path::PathBuf| {
                 File::options()
                     .create(true)
                     .append(true)
                     .open(&path)
-                    .with_context(|| format!("cannot open {path:?}"))
+                    .with_context(|| format!("cannot open {}", path.display()))
             };
             player::start(spec, &contest.settings, contest.timeout, path.map(open).transpose()?)
                 .with_context(|| format!("the engine {} cannot start", spec.name))?

@@ -7,7 +7,7 @@ use serde::Serialize;
 use taishi_core::Color;
 
 use crate::referee::FAULTS;
-use crate::stats::{Elo, Pentanomial};
+use crate::stats::{Pentanomial, Rating};
 use crate::{GameLine, Settings, Sprt};
 
 /// One side's results.
@@ -59,7 +59,7 @@ struct Row {
     score: f64,
     pentanomial: Pentanomial,
     #[serde(flatten)]
-    rating: Elo,
+    rating: Rating,
 }
 
 #[derive(Serialize)]
@@ -150,7 +150,7 @@ impl Standings {
             losses,
             score,
             pentanomial: tally.pairs,
-            rating: Elo::of(tally.pairs),
+            rating: Rating::of(tally.pairs),
         }
     }
 

@@ -5,6 +5,7 @@ use crate::{Bitboard, Color, Role, Square};
 /// `array::from_fn` for constants: `table!(placeholder, |index| value)`.
 macro_rules! table {
     ($placeholder:expr, |$index:ident| $value:expr) => {{
+        #[allow(clippy::large_stack_arrays, reason = "only the compiler runs this")]
         let mut table = [$placeholder; _];
         let mut $index = 0;
         while $index < $crate::geometry::length(&table) {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Color;
+use crate::{Color, Move};
 
 /// What a piece is, whoever owns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,6 +118,12 @@ impl Kind {
     #[inline(always)]
     pub const fn promoted(self) -> Option<Self> {
         if self.index() < Self::Gold.index() { Some(Self::ALL[self.index() + 8]) } else { None }
+    }
+
+    /// What a piece of this kind is once it has made a move.
+    #[inline(always)]
+    pub fn after(self, mv: Move) -> Self {
+        if mv.is_promotion() { self.promoted().unwrap_or(self) } else { self }
     }
 
     /// Whether this kind arises by promotion.

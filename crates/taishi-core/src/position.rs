@@ -59,6 +59,17 @@ impl Position {
         self.hash
     }
 
+    /// The hash of the position [`after`](Self::after) a legal move, for much less than making it.
+    #[inline(always)]
+    pub fn hash_after(&self, mv: Move) -> u64 {
+        let us = self.side_to_move;
+        let Some(kind) = self.kind_at(mv.from()) else { return self.hash };
+        let victim = self.kind_at(mv.to()).map_or(0, |victim| zobrist::piece(!us, victim, mv.to()));
+        let moved =
+            zobrist::piece(us, kind, mv.from()) ^ zobrist::piece(us, kind.after(mv), mv.to());
+        self.hash ^ zobrist::WHITE_TO_MOVE ^ victim ^ moved
+    }
+
     /// The kind of piece on a square.
     #[inline(always)]
     pub const fn kind_at(&self, square: Square) -> Option<Kind> {
@@ -214,8 +225,7 @@ impl Position {
         }
         self.toggle(us, kind, mv.from());
         self.kinds[mv.from().index()] = None;
-        let kind = if mv.is_promotion() { kind.promoted().unwrap_or(kind) } else { kind };
-        self.put(Piece { color: us, kind }, mv.to());
+        self.put(Piece { color: us, kind: kind.after(mv) }, mv.to());
         self.pass();
     }
 

@@ -33,7 +33,7 @@ fn value_of(kind: Option<Kind>) -> i32 {
 #[inline(always)]
 pub(crate) fn gain_and_stake(position: &Position, mv: Move) -> (i32, i32) {
     let mover = position.kind_at(mv.from());
-    let stake = value_of(if mv.is_promotion() { mover.and_then(Kind::promoted) } else { mover });
+    let stake = value_of(mover.map(|kind| kind.after(mv)));
     (value_of(position.kind_at(mv.to())) + stake - value_of(mover), stake)
 }
 
@@ -81,8 +81,7 @@ pub(crate) fn gives_direct_check(position: &Position, mv: Move) -> bool {
     let (Some(royal), Some(kind)) = (position.lone_royal(!us), position.kind_at(mv.from())) else {
         return false;
     };
-    let kind = if mv.is_promotion() { kind.promoted().unwrap_or(kind) } else { kind };
-    attacks::of(us, kind.role(), mv.to(), position.occupied()).contains(royal)
+    attacks::of(us, kind.after(mv).role(), mv.to(), position.occupied()).contains(royal)
 }
 
 #[cfg(test)]

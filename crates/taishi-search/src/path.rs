@@ -86,6 +86,14 @@ impl Path {
         self.last().idle_plies
     }
 
+    /// Whether some position that could recur is one occurrence from ending the game.
+    pub(crate) fn has_third_occurrence(&self) -> bool {
+        let reachable = &self.steps[self.steps.len() - 1 - self.last().horizon as usize..];
+        let mut hashes: Vec<u64> = reachable.iter().map(|step| step.hash).collect();
+        hashes.sort_unstable();
+        hashes.windows(3).any(|run| run[0] == run[2])
+    }
+
     /// Whether the node `ply` plies below the root ends in repetition. A cycle inside the search
     /// counts at once, as it could be repeated. Occurrences before the root count as the rules say.
     #[inline(always)]

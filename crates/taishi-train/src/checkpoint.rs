@@ -62,7 +62,7 @@ impl Checkpoint {
         }
         let width = width as usize;
         let fits = width <= MAX_WIDTH
-            && width % LANES == 0
+            && width.is_multiple_of(LANES)
             && numbers.len() == 3 * Layout::new(width).length;
         if !fits || crc32fast::hash(&bytes[..bytes.len() - 4]) != checksum {
             return Err(damaged());

@@ -48,8 +48,8 @@ fn numbered_lines(
         .build(input);
     let lines = Lines::new(BufReader::new(decoder)).flat_map(|line| {
         let line = line.or_else(|bad| {
-            let decoded = bad.bytes.as_ref().and_then(|bytes| text::decode(bytes).ok());
-            decoded.ok_or_else(|| bad.to_string())
+            let legacy = bad.bytes.as_ref().and_then(|bytes| text::decode(bytes).ok());
+            legacy.ok_or_else(|| bad.to_string())
         });
         line.map_or_else(
             |error| vec![Err(error)],

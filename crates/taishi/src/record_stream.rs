@@ -51,10 +51,10 @@ pub(crate) fn for_each(
         for game in parse(&text, rules) {
             number += 1;
             if only.is_none_or(|only| only == number) {
-                game.map_or_else(
-                    |error| Ok(failures.report(format!("{source}, {error}"))),
-                    &mut visit,
-                )?;
+                match game {
+                    Ok(record) => visit(record)?,
+                    Err(error) => failures.report(format!("{source}, {error}")),
+                }
             }
             if only == Some(number) {
                 return Ok(());

@@ -7,7 +7,8 @@ pub fn check(records: impl Iterator<Item = Result<Record, ReadError>>) {
     let moves = |record: &Record| record.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>();
     for record in records.flatten() {
         for text in [pgn::write(&record), kif::write(&record, kif::Charset::Utf8)] {
-            let again: Vec<_> = taishi_record::read(&text).map(|game| moves(&game.expect(&text))).collect();
+            let again: Vec<_> =
+                taishi_record::read(&text).map(|game| moves(&game.expect(&text))).collect();
             assert_eq!(again, [moves(&record)], "{text}");
         }
     }

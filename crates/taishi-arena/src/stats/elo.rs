@@ -7,14 +7,14 @@ const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A rating difference with its 95% interval. A value that is infinite is null in JSON.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Elo {
+pub(crate) struct Rating {
     pub(crate) elo: f64,
     /// Half the width of the interval.
     pub(crate) elo_error: f64,
     pub(crate) elo_interval: [f64; 2],
 }
 
-impl Elo {
+impl Rating {
     pub(crate) fn of(pairs: Pentanomial) -> Self {
         let (mean, variance) = moments(pairs.map(|count| count as f64));
         let spread = Z_95 * (variance / pairs.iter().sum::<u64>() as f64).sqrt();
@@ -25,7 +25,7 @@ impl Elo {
     }
 }
 
-impl std::fmt::Display for Elo {
+impl std::fmt::Display for Rating {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [low, high] = self.elo_interval;
         match (self.elo.is_finite(), self.elo_error.is_finite()) {
@@ -50,7 +50,7 @@ mod tests {
             ([235, 1384, 2521, 1341, 239], "-1.06 4.05"),
             ([50, 287, 610, 387, 73], "18.04 8.23"),
         ] {
-            let Elo { elo, elo_error, .. } = Elo::of(pairs);
+            let Rating { elo, elo_error, .. } = Rating::of(pairs);
             assert_eq!(format!("{elo:.2} {elo_error:.2}"), expected);
         }
     }

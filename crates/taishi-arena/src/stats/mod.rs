@@ -4,7 +4,7 @@
 mod elo;
 mod sprt;
 
-pub(crate) use elo::Elo;
+pub(crate) use elo::Rating;
 pub use sprt::{EloModel, Sprt};
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.

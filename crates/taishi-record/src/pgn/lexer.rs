@@ -40,7 +40,7 @@ fn tag(text: &str) -> Option<(&str, String, usize)> {
             '\\' if letters.as_str().starts_with(['\\', '"'])
                 && !is_last_quote(letters.as_str()) =>
             {
-                value.extend(letters.next())
+                value.extend(letters.next());
             }
             // Many writers leave inner quotes unescaped, so only one before `]` ends the value.
             '"' | '”' if letters.as_str().trim_start_matches(' ').starts_with(']') => {

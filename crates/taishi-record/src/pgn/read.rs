@@ -22,16 +22,15 @@ pub fn read(text: &str) -> impl Iterator<Item = Result<Record, ReadError>> + '_ 
     })
 }
 
-/// What a result token says: none for `*`.
-fn result(word: &str) -> Option<Option<Ending>> {
+/// The result that a word gives, if it gives one.
+fn result(word: &str) -> Option<Ending> {
     let winner = match word {
-        "*" => return Some(None),
         "1-0" => Some(Color::Black),
         "0-1" => Some(Color::White),
         "1/2-1/2" | "½-½" | "1/2" => None,
         _ => return None,
     };
-    Some(Some(Ending { winner, reason: String::new() }))
+    Some(Ending { winner, reason: String::new() })
 }
 
 /// The next token if `is_wanted`. Otherwise it stays to be read.
@@ -50,7 +49,7 @@ fn read_tag(record: &mut Record, name: &str, value: String) -> Result<(), String
         _ if matches!(value.as_str(), "?" | "????.??.??") => {}
         "White" => record.players[0] = value,
         "Black" => record.players[1] = value,
-        "Result" => record.ending = result(&narrow(&value)).flatten(),
+        "Result" => record.ending = result(&narrow(&value)),
         "FEN" => {
             let start =
                 Position::from_fen(&narrow(&value)).map_err(|error| format!("bad FEN: {error}"))?;
@@ -118,20 +117,19 @@ impl MoveText {
             let at_line = |cause| ReadError::new(line, cause);
             match token {
                 Token::Comment(comment) => {
-                    let is_result = |token: &Token<'_>| matches!(token, Token::Word(word) if result(word).flatten().is_some());
+                    let is_result = |token: &Token<'_>| matches!(token, Token::Word(word) if result(word).is_some());
                     let annotation = Annotation::parse(comment);
                     let is_plain = annotation.text == comment.trim() && self.opened_at.is_empty();
                     // XBoard gives the reason for a result just before it.
                     if is_plain && let Some((Token::Word(word), _)) = next_if(lexer, is_result) {
                         self.record.ending = result(&word)
-                            .flatten()
                             .map(|ending| Ending { reason: annotation.text.into(), ..ending });
                         break;
                     }
                     self.annotate(&annotation);
                 }
                 Token::Remark(text) => {
-                    self.annotate(&Annotation { text: &text, ..Annotation::default() })
+                    self.annotate(&Annotation { text: &text, ..Annotation::default() });
                 }
                 Token::Open => {
                     let last = self.tree.length().wrapping_sub(1);
@@ -146,14 +144,13 @@ impl MoveText {
                     let text = std::mem::take(&mut self.preface);
                     self.annotate(&Annotation { text: &text, ..Annotation::default() });
                 }
-                Token::Word(word) => match result(&word) {
-                    Some(_) if self.tree.is_in_variation() => {}
-                    Some(ending) => {
-                        self.record.ending = ending.or(self.record.ending.take());
+                Token::Word(word) if word == "*" || result(&word).is_some() => {
+                    if !self.tree.is_in_variation() {
+                        self.record.ending = result(&word).or(self.record.ending.take());
                         break;
                     }
-                    None => self.word(&word).map_err(at_line)?,
-                },
+                }
+                Token::Word(word) => self.word(&word).map_err(at_line)?,
                 Token::Bad(cause) => return Err(at_line(cause.into())),
                 Token::Tag(..) => {}
             }

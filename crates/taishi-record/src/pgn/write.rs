@@ -103,8 +103,12 @@ impl Page {
                 Color::White => String::new(),
             };
             self.word(&(prefix + &to_san(&position, ply.mv)));
-            ply.mark.iter().for_each(|&mark| self.word(&format!("${}", mark as usize + 1)));
-            annotation::of(ply).iter().for_each(|annotation| self.word(annotation));
+            if let Some(mark) = ply.mark {
+                self.word(&format!("${}", mark as usize + 1));
+            }
+            if let Some(annotation) = annotation::of(ply) {
+                self.word(&annotation);
+            }
             self.comment(&ply.comment);
             for variation in &ply.variations {
                 self.word("(");

@@ -40,6 +40,7 @@ impl Worker<'_> {
         let mut picker = Picker::new(position, self.rules, table_move, killer, node.context);
         let mut failures = Failures::new();
         while let Some(mv) = picker.next(self.history) {
+            self.table.prefetch(position.hash_after(mv));
             let candidate = self.candidate(&node, mv);
             if Some(mv) == query.excluded || self.is_futile(&node, candidate, &mut picker) {
                 continue;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use taishi_core::Move;
 
 use super::node::Query;
+use super::short_mates::ShortMate;
 use super::{Searched, Worker, params};
 use crate::picker::declines_free_promotion;
 use crate::score::{INFINITE, MATE, WIN, is_decisive};
@@ -21,6 +22,15 @@ struct RootMove {
     /// The latest line that starts with it.
     line: Option<Line>,
     nodes: u64,
+}
+
+/// How the best line has fared.
+struct Trend {
+    value: i32,
+    /// By how much the last depth lowered its score.
+    drop: i32,
+    /// For how many depths its move has been best.
+    stability: u32,
 }
 
 type Progress<'p> = dyn FnMut(&Report) + 'p;
@@ -44,7 +54,7 @@ impl Worker<'_> {
         let wanted = self.shared.limits.lines.max(1).min(moves.len());
         let last_depth = self.shared.limits.depth.filter(|_| self.is_leader).unwrap_or(MAX_DEPTH);
         let mut lines: Vec<Line> = Vec::new();
-        let mut stability = 0;
+        let (mut stability, mut short_mate) = (0, ShortMate::default());
         for depth in 1..=last_depth.clamp(1, MAX_DEPTH) {
             self.root_depth = depth as i32;
             self.seldepth = 0;
@@ -56,22 +66,28 @@ impl Worker<'_> {
                     && moves[0].line.as_ref().is_some_and(|line| line.bound != Bound::Upper)
                 {
                     lines = best_lines(&moves, 1);
+                    short_mate.promote(&mut lines);
                 }
                 break;
             }
+            if moves.is_empty() {
+                break;
+            }
             moves[..wanted].sort_by_key(|root_move| Reverse(root_move.value));
+            if !self.is_leader {
+                continue;
+            }
             let earlier = std::mem::replace(&mut lines, best_lines(&moves, wanted));
-            let Some(best) = moves.first() else { break };
-            if self.is_leader {
-                progress(&self.shared.report(lines.clone()));
-                let earlier = earlier.first().unwrap_or(&lines[0]);
-                stability = if earlier.moves[0] == best.mv { stability + 1 } else { 0 };
-                let score_drop = earlier.score.value() - best.value;
-                if self.shared.must_stop(nodes)
-                    || self.has_searched_enough(&moves, nodes, stability, score_drop)
-                {
-                    break;
-                }
+            self.seek_short_mate(&mut short_mate, moves.len(), moves[0].value);
+            short_mate.promote(&mut lines);
+            progress(&self.shared.report(lines.clone()));
+
+            let (best, earlier) = (&lines[0], earlier.first().unwrap_or(&lines[0]));
+            stability = if earlier.moves[0] == best.moves[0] { stability + 1 } else { 0 };
+            let value = best.score.value();
+            let trend = Trend { value, drop: earlier.score.value() - value, stability };
+            if self.shared.must_stop(nodes) || self.has_searched_enough(&moves, nodes, &trend) {
+                break;
             }
         }
         lines
@@ -92,15 +108,9 @@ impl Worker<'_> {
     }
 
     /// Whether a soft limit says that another depth is not worth starting.
-    fn has_searched_enough(
-        &self,
-        moves: &[RootMove],
-        nodes: u64,
-        stability: u32,
-        score_drop: i32,
-    ) -> bool {
+    fn has_searched_enough(&self, moves: &[RootMove], nodes: u64, trend: &Trend) -> bool {
         let (shared, best) = (self.shared, &moves[0]);
-        let has_mate = |plies: u32| best.value >= WIN && MATE.abs_diff(best.value) <= plies;
+        let has_mate = |plies: u32| trend.value >= WIN && MATE.abs_diff(trend.value) <= plies;
         if shared.limits.soft_nodes.is_some_and(|limit| nodes >= limit)
             || shared.limits.mate.is_some_and(has_mate)
         {
@@ -110,12 +120,12 @@ impl Worker<'_> {
             return false;
         };
         let mate_is_certain =
-            is_decisive(best.value) && self.root_depth > MATE - best.value.abs() + 8;
+            is_decisive(trend.value) && self.root_depth > MATE - trend.value.abs() + 8;
         // Whoever names a depth wants that depth's score too.
         let is_pointless = shared.limits.depth.is_none() && (moves.len() == 1 || mate_is_certain);
         let effort = best.nodes as f64 / self.nodes.max(1) as f64;
         // Time spent pondering counts: it has done this move's work.
-        is_pointless || shared.started.elapsed() >= budget.soft(effort, stability, score_drop)
+        is_pointless || shared.started.elapsed() >= budget.soft(effort, trend.stability, trend.drop)
     }
 
     /// Finds the best of the moves from `rank` on, in a window that widens until the score fits.
@@ -138,11 +148,11 @@ impl Worker<'_> {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
                     (alpha, beta, depth) =
-                        (value - margin, i32::midpoint(alpha, beta), self.root_depth)
+                        (value - margin, i32::midpoint(alpha, beta), self.root_depth);
                 }
                 // A move that is better than expected is confirmed a little less deeply.
                 Bound::Lower => {
-                    (beta, depth) = (value + margin, (depth - 1).max(self.root_depth - 2).max(1))
+                    (beta, depth) = (value + margin, (depth - 1).max(self.root_depth - 2).max(1));
                 }
             }
             margin = (margin + margin / 2).min(2 * INFINITE);

@@ -10,6 +10,7 @@ mod pruning;
 mod quiescence;
 mod selectivity;
 mod shared;
+mod short_mates;
 
 use arrayvec::ArrayVec;
 use taishi_core::{Color, Move, Position, Rules};
@@ -124,7 +125,6 @@ impl<'a> Worker<'a> {
         child: &Position,
         ply: usize,
     ) -> Searched<()> {
-        self.table.prefetch(child.hash());
         if self.nodes >= self.next_poll {
             self.poll()?;
         }

@@ -65,6 +65,7 @@ impl Worker<'_> {
             + ((estimate - beta) / params::NULL_MOVE_EVAL_DIVISOR).min(3);
         let mut child = *position;
         child.pass();
+        self.table.prefetch(child.hash());
         self.descend(position, None, &child, ply)?;
         let query = Query::scout(ply + 1, depth - reduction, 1 - beta, !expects_cutoff);
         let value = -self.search::<false>(&child, query)?;

@@ -62,6 +62,7 @@ impl Worker<'_> {
                     continue;
                 }
             }
+            self.table.prefetch(position.hash_after(mv));
             let child = &position.after(mv);
             self.descend(position, Some(mv), child, ply)?;
             value = value.max(-self.quiescence::<PV>(child, ply + 1, -beta, -alpha)?);

@@ -21,7 +21,7 @@ pub(crate) struct Shared<'a> {
     pub(super) evaluator: &'a Evaluator,
     pub(super) budget: Option<Budget>,
     pub(super) started: Instant,
-    deadline: Option<Duration>,
+    pub(super) deadline: Option<Duration>,
     finished: AtomicBool,
     nodes: NodeCount,
 }

@@ -192,7 +192,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
     let tell = |line: String| {
-        bar.suspend(|| if arguments.json { warn_user!("{line}") } else { say!("{line}") })
+        bar.suspend(|| if arguments.json { warn_user!("{line}") } else { say!("{line}") });
     };
     let standings = contest.run(|standings, game| {
         let headline = standings.summary().headline();

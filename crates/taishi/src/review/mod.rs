@@ -155,9 +155,9 @@ impl Review {
     /// The record with scores, marks and better lines added to what it had.
     pub(crate) fn annotated(&self) -> Record {
         let mut record = self.record.clone();
-        Color::ALL.iter().for_each(|&color| {
-            taishi_record::append(&mut record.comment, &plain::player_line(self, color))
-        });
+        for color in Color::ALL {
+            taishi_record::append(&mut record.comment, &plain::player_line(self, color));
+        }
         for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
             let is_black = judged.mover() == Color::Black;
             let centipawns = match for_black(judged.score, judged.mover()) {

@@ -55,7 +55,7 @@ impl Dialect {
 
     pub(super) fn score(self, score: Score) -> Score {
         match (self, score) {
-            (Self::Uci, Score::Mate(plies)) => Score::Mate((plies + plies.signum()) / 2),
+            (Self::Uci, Score::Mate(plies)) => Score::Mate(i32::midpoint(plies, plies.signum())),
             _ => score,
         }
     }

@@ -31,7 +31,7 @@ pub(crate) struct Go {
     time: [Option<Duration>; 2],
     increment: [Option<Duration>; 2],
     byoyomi: Option<Duration>,
-    moves_to_go: Option<u32>,
+    moves_left: Option<u32>,
     /// What is wrong with the command. It is still owed an answer.
     error: Option<String>,
 }
@@ -90,7 +90,7 @@ impl Go {
                 "binc" | "winc" => self.increment[side] = millis(words.next())?,
                 "byoyomi" => self.byoyomi = millis(words.next())?,
                 "movetime" => self.limits.movetime = millis(words.next())?,
-                "movestogo" => self.moves_to_go = Some(count(words.next())?),
+                "movestogo" => self.moves_left = Some(count(words.next())?),
                 "depth" => self.limits.depth = Some(count(words.next())?),
                 "nodes" => self.limits.nodes = Some(number(keyword, words.next())?),
                 "infinite" => self.infinite = true,
@@ -140,7 +140,7 @@ impl Go {
         clock.remaining = self.time[mover.index()].unwrap_or_default();
         clock.increment = self.increment[mover.index()].unwrap_or_default();
         clock.byoyomi = self.byoyomi.unwrap_or_default();
-        clock.moves_to_go = self.moves_to_go;
+        clock.moves_to_go = self.moves_left;
         // USI front-ends differ on whether the clock holds this move's increment. This one cannot.
         if dialect == Dialect::Usi && clock.remaining < clock.increment {
             clock.remaining = clock.remaining.saturating_add(clock.increment);

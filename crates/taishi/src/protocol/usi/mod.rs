@@ -115,12 +115,11 @@ impl Session {
         match command {
             Command::Nothing => {}
             Command::Stop => self.stop_where(|_| true),
-            Command::PonderHit => self
-                .requests
-                .back()
-                .filter(|last| last.go.ponder)
-                .iter()
-                .for_each(|last| last.control.start_clock()),
+            Command::PonderHit => {
+                if let Some(last) = self.requests.back().filter(|last| last.go.ponder) {
+                    last.control.start_clock();
+                }
+            }
             Command::Quit => {
                 self.stop_where(|request| !matches!(request.go.goal, Goal::Perft(..=QUICK_PERFT)));
                 self.is_closing = true;
@@ -223,7 +222,7 @@ impl Session {
                 )?;
             }
             Command::Draw => {
-                say!("{}", board::draw(self.engine.game()?, self.dialect.square_name()))
+                say!("{}", board::draw(self.engine.game()?, self.dialect.square_name()));
             }
             Command::Eval => {
                 let evaluator = network_file::evaluator(&self.engine.options.eval_file)?;
@@ -279,17 +278,19 @@ impl Session {
                 say!("bestmove {best}{}", ponder.unwrap_or_default());
             }
             (Answer::Perft(Some(counts)), goal) => {
-                counts.iter().for_each(|&(mv, count)| say!("{}: {count}", dialect.moves(&[mv])));
+                for &(mv, count) in &counts {
+                    say!("{}: {count}", dialect.moves(&[mv]));
+                }
                 let total: u64 = counts.iter().map(|(_, count)| count).sum();
                 say!("\nNodes searched: {}", total + u64::from(goal == Goal::Perft(0)));
             }
             (Answer::Perft(None), _) => say!("info string perft was stopped"),
             (Answer::Mate(Proof::Win { line, .. }), _) => {
-                say!("checkmate {}", dialect.moves(&line))
+                say!("checkmate {}", dialect.moves(&line));
             }
             (Answer::Mate(Proof::NoWin), _) => say!("checkmate nomate"),
             (Answer::Mate(Proof::Unknown { .. }), _) | (Answer::Failed(_), Goal::Checkmate(_)) => {
-                say!("checkmate timeout")
+                say!("checkmate timeout");
             }
             (Answer::Failed(_), Goal::Perft(_)) => {}
             (Answer::Failed(_), _) => say!("bestmove {}", dialect.no_move()),
@@ -306,10 +307,10 @@ impl Protocol for Session {
             Ok(Ok(command)) => self.accept(command),
             Ok(Err(error)) => self.tasks.push_back(Task::Complain(error)),
             Err(bad) if bad.first_word == "position" => {
-                self.tasks.push_back(Task::RefusePosition(bad.to_string()))
+                self.tasks.push_back(Task::RefusePosition(bad.to_string()));
             }
             Err(bad) if bad.first_word == "go" => {
-                self.accept(Command::Go(Box::new(Go::unreadable(bad.to_string()))))
+                self.accept(Command::Go(Box::new(Go::unreadable(bad.to_string()))));
             }
             Err(bad) => self.tasks.push_back(Task::Complain(bad.into())),
         }

@@ -267,7 +267,9 @@ impl Session {
                 Activity::Pondering(reply) => format!("({}) ", reply.to_uci()),
                 _ => String::new(),
             };
-            speech::thinking(&report, &prefix).iter().for_each(|line| say!("{line}"));
+            for line in speech::thinking(&report, &prefix) {
+                say!("{line}");
+            }
         }
         self.last_report = report;
     }
@@ -291,7 +293,9 @@ impl Session {
                 self.restart_background().and_then(|()| self.resume())
             }
             Activity::Hinting => {
-                best.iter().for_each(|mv| say!("Hint: {}", mv.to_uci()));
+                if let Some(mv) = best {
+                    say!("Hint: {}", mv.to_uci());
+                }
                 self.restart_background()
             }
             _ => Ok(()),
@@ -315,7 +319,7 @@ impl Protocol for Session {
             }
             "?" if self.is_busy() => self.engine.hurry(),
             "force" | "new" | "result" | "analyze" if self.activity == Activity::Thinking => {
-                self.rest()
+                self.rest();
             }
             _ => {}
         }

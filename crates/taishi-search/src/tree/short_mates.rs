@@ -1,0 +1,70 @@
+//! Pruning can hide a quiet mate for many depths, above all when other moves win easily too. So
+//! the root also runs the exact prover, as far as a small part of its effort pays for.
+
+use super::{Worker, params};
+use crate::score::MATE;
+use crate::{Bound, Line, MateLimits, Proof, Score, prove_mate};
+
+#[derive(Default)]
+pub(super) struct ShortMate {
+    /// How far the prover has looked.
+    plies: u32,
+    found: Option<Line>,
+}
+
+impl ShortMate {
+    /// Puts the proved mate first among `lines`, unless the search has found one as short.
+    pub(super) fn promote(&self, lines: &mut Vec<Line>) {
+        let (Some(mate), Some(best)) = (&self.found, lines.first()) else { return };
+        if mate.score.value() > best.score.value() {
+            let (count, mate) = (lines.len(), Line { depth: best.depth, ..mate.clone() });
+            lines.retain(|line| line.moves[0] != mate.moves[0]);
+            lines.insert(0, mate);
+            lines.truncate(count);
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Looks further for a mate, if the search so far makes that cheap enough.
+    pub(super) fn seek_short_mate(&self, mate: &mut ShortMate, moves: usize, best_value: i32) {
+        let share = if best_value >= params::PROVER_WINNING_SCORE {
+            params::PROVER_SHARE_WHEN_WINNING
+        } else {
+            params::PROVER_SHARE
+        };
+        // Most attacks are refuted by the first reply, so only the attacker's moves multiply.
+        let is_affordable = |plies: &u32| {
+            (moves as f64).powi(plies.div_ceil(2) as i32) <= share * self.nodes as f64
+        };
+        let would_be_shorter = |plies: &u32| best_value < MATE - *plies as i32;
+        let Some(plies) = [5, 3].into_iter().filter(would_be_shorter).find(is_affordable) else {
+            return;
+        };
+        let limits = self.shared.limits;
+        // The prover knows neither the game's history nor a restricted list of moves. A soft limit
+        // on nodes is for self-play and weak levels, which do not want it.
+        let is_wanted = limits.moves.is_empty() && limits.soft_nodes.is_none();
+        if plies <= mate.plies
+            || mate.found.is_some()
+            || !is_wanted
+            || self.path.has_third_occurrence()
+        {
+            return;
+        }
+        mate.plies = plies;
+        let limits =
+            MateLimits { plies: Some(plies), time: self.shared.deadline, ..MateLimits::default() };
+        if let Proof::Win { line, .. } = prove_mate(self.shared.game, &limits, self.shared.control)
+        {
+            let length = line.len() as u32;
+            mate.found = Some(Line {
+                moves: line,
+                score: Score::Mate(length as i32),
+                bound: Bound::Exact,
+                depth: length,
+                seldepth: length,
+            });
+        }
+    }
+}

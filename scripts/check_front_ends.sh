@@ -5,21 +5,46 @@
 set -euo pipefail
 
 taishi=$(realpath "${1:?usage: scripts/check_front_ends.sh TAISHI}")
+[[ -n ${OWN_DISPLAY:-} ]] || OWN_DISPLAY=1 exec xvfb-run -a "$0" "$@"
 data=$(realpath "$(dirname "$0")/../tests/data")
 PATH=$PATH:/usr/games
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+export HOME=$work
 
 fail() {
     echo "FAILED: $*" >&2
     exit 1
 }
 
-xboard_run() {
-    HOME=$work timeout 400 xvfb-run -a xboard -fcp "$taishi" -variant shoshogi -xponder \
-        -popupExitMessage false -saveSettingsOnExit false -animateMoving false "$@" >xboard.log 2>&1 ||
-        fail "XBoard: $(cat xboard.log)"
+xboard=(xboard -fcp "$taishi" -variant shoshogi -xponder -popupExitMessage false
+    -saveSettingsOnExit false -animateMoving false -debug -nameOfDebugFile debug.log)
+
+wait_for() {
+    for _ in $(seq 600); do
+        if "$@" 2>/dev/null; then return; fi
+        sleep 0.2
+    done
+    fail "XBoard never got as far as: $*"
+}
+
+# Starts XBoard and pastes a file into it, as a person would. It reads a file named on its command
+# line before the engine has taught it the pieces.
+paste_into_xboard() {
+    rm -f debug.log
+    "${xboard[@]}" "${@:2}" >xboard.log 2>&1 &
+    xboard_id=$!
+    wait_for grep -q '<first : pong' debug.log
+    xclip -selection clipboard -in "$1" >/dev/null 2>&1
+    sleep 1
+    xdotool mousemove 300 400 key ctrl+v
+    wait_for grep -q '>first : setboard' debug.log
+}
+
+close_xboard() {
+    kill "$xboard_id"
+    wait "$xboard_id" || true
 }
 
 # Checks that a file has so many games, and that the rules ended each.
@@ -33,13 +58,16 @@ ended_by_the_rules() {
 }
 
 echo "XBoard: Taishi against Sjaak II, with both colours"
-xboard_run -scp sjaakii -mg 2 -tc 5 -inc 0 -depth 9 -ruleMoves 0 -sgf sjaak.pgn \
-    -secondInitString 'new\nrandom\n' -firstTimeOdds 30 -secondTimeOdds 15 -timeOddsMode 2
+timeout 300 "${xboard[@]}" -scp sjaakii -mg 2 -tc 0:08 -inc 0 -ruleMoves 0 -sgf sjaak.pgn >xboard.log 2>&1 ||
+    fail "XBoard: $(cat xboard.log)"
 ended_by_the_rules sjaak.pgn 2
 
 echo "XBoard: Taishi against itself, where the prince outlives the king"
-echo '4r3k/9/2+E6/9/9/9/9/GG7/SS2K4 b 0 1' >prince.fen
-xboard_run -scp "$taishi" -mg 1 -tc 0:10 -inc 0 -lpf prince.fen -ruleMoves 0 -sgf prince.pgn
+"$taishi" convert '8k/7K1/9/4+E4/9/9/9/9/R2GG4 w' --out start.pgn
+paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -sgf prince.pgn
+xdotool key ctrl+t
+wait_for grep -qE '\} (1-0|0-1|1/2-1/2)' prince.pgn
+close_xboard
 ended_by_the_rules prince.pgn 1
 positions=$("$taishi" convert prince.pgn --to sfen --every-ply)
 (($(grep -v K <<<"$positions" | grep -c +E) > 4)) || fail "play did not go on without the king"
@@ -48,14 +76,18 @@ echo "XBoard opens what Taishi writes"
 "$taishi" match --each nodes=500 --games 2 --rules fairy-stockfish --out own >/dev/null
 "$taishi" review own --game 1 --nodes 500 --out reviewed.pgn
 "$taishi" convert "$data/xboard-game.pgn" --out converted.pgn
-for file in own/games.pgn reviewed.pgn converted.pgn; do
-    # XBoard sends the engine each move that it has understood.
-    rm -f debug.log
-    HOME=$work timeout 8 xvfb-run -a xboard -fcp "$taishi" -variant shoshogi -lgf "$file" -lgi 1 -td 0 \
-        -saveSettingsOnExit false -debug -nameOfDebugFile debug.log >/dev/null 2>&1 || true
-    understood="position startpos moves $(grep -oP '>first ?: usermove \K\S+' debug.log | tr '\n' ' ')"
-    [[ $("$taishi" convert --to usi <<<"$understood") == $("$taishi" convert "$file" --game 1 --to usi) ]] ||
-        fail "XBoard read $file differently"
+"$taishi" convert own --game 1 --out first.pgn
+
+# XBoard sends the engine each move that it has understood.
+has_understood() {
+    local moves
+    moves=$(grep -oP '>first : \K[a-i][1-9][a-i][1-9]\S*' debug.log | tr '\n' ' ')
+    [[ $("$taishi" convert --to usi <<<"startpos moves $moves") == $("$taishi" convert "$1" --to usi) ]]
+}
+for file in first.pgn reviewed.pgn converted.pgn; do
+    paste_into_xboard "$file" -td 0
+    wait_for has_understood "$file"
+    close_xboard
 done
 
 echo "taishi match: real games against Sjaak II, in shards under GNU parallel"

@@ -21,6 +21,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         text.trim_end().into(),
+        text.replace('\n', " \t\n").into(),
         format!("\n題名 A title\n\n# a note\n{text}\n\n\u{1a}").into(),
         SHIFT_JIS.encode(&text.replace('\n', "\r\n")).0.into(),
         utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),

@@ -41,6 +41,15 @@ fn annotated_records_read_back_and_the_page_keeps_text_as_text() {
 }
 
 #[test]
+fn the_xboard_theme_has_a_different_image_for_every_piece() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::support::run_in(folder.path(), &["xboard-theme", "."], "").ok();
+    let images =
+        folder.path().read_dir().unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    assert_eq!(images.collect::<std::collections::HashSet<_>>().len(), 32);
+}
+
+#[test]
 fn a_diagram_shows_the_pieces_the_last_move_and_arrows() {
     let draw = |more: &[&str]| {
         run(&[&["diagram", "startpos moves 7g7f 3c3d 8h2b+"], more].concat(), "").ok()

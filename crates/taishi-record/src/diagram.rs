@@ -111,6 +111,14 @@ pub fn piece_shapes(piece: Piece, style: Style, turned: bool) -> String {
     )
 }
 
+/// One piece as a square image, with White's pointing down.
+pub fn piece_svg(piece: Piece, style: Style) -> String {
+    let shapes = piece_shapes(piece, style, piece.color == Color::White);
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="108" height="108" viewBox="-4 0 108 108">{shapes}</svg>"#
+    )
+}
+
 impl Diagram {
     /// The top left corner of a square's cell.
     fn corner(&self, square: Square) -> (usize, usize) {

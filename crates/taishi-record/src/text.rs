@@ -36,7 +36,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-/// Decodes a whole file, and ends its lines with `\n`.
+/// Decodes a whole file, and ends each line with `\n` and no space.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     let encoding = evident_encoding(bytes).unwrap_or_else(|| guess_encoding(bytes));
     let (text, had_errors) = encoding.decode_with_bom_removal(bytes);
@@ -53,7 +53,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
         Some(index) => {
             Err(ReadError::new(index + 1, format!("this is not valid text in {}", encoding.name())))
         }
-        None => Ok(text),
+        None => Ok(text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()),
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use taishi_arena::GameLine;
 use taishi_core::Rules;
-use taishi_record::{Ending, ReadError, Record};
+use taishi_record::{Ending, ReadError, Record, positions};
 
 use crate::files::{Failures, Source};
 
@@ -12,8 +12,9 @@ pub(crate) fn parse(
     text: &str,
     rules: Rules,
 ) -> impl Iterator<Item = Result<Record, ReadError>> + '_ {
-    let games = if text.trim_start().starts_with("{\"") {
-        let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let mut lines =
+        text.lines().zip(1..).filter(|(line, _)| !positions::is_comment(line)).peekable();
+    let games = if lines.peek().is_some_and(|(line, _)| line.trim_start().starts_with("{\"")) {
         Box::new(lines.map(|(line, number)| {
             GameLine::parse(line)
                 .and_then(|game| game.to_record())

@@ -43,7 +43,7 @@ impl<'a> Annotation<'a> {
     pub(super) fn parse(comment: &'a str) -> Self {
         let text = comment.trim();
         let (first, rest) = split_word(text);
-        if text.starts_with("--------------") && text.ends_with("to play\n--------------") {
+        if text.starts_with("--------------\n") && text.ends_with("\n--------------") {
             Self::default()
         } else if let Some(score) = score(first) {
             let (second, after) = split_word(rest);

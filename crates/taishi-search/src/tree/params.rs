@@ -14,7 +14,7 @@ pub(super) const ASPIRATION_WINDOW: i32 = 18;
 
 /// The mate prover's nodes for each node of the search. They cost about a fifth as much.
 pub(super) const PROVER_SHARE: f64 = 0.1;
-pub(super) const PROVER_SHARE_WHEN_WINNING: f64 = 3.0;
+pub(super) const PROVER_SHARE_WHEN_WINNING: f64 = 10.0;
 pub(super) const PROVER_WINNING_SCORE: i32 = 600;
 
 pub(super) const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;

@@ -14,6 +14,7 @@ mod review;
 mod selfplay;
 mod serve;
 mod train;
+mod xboard_theme;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,7 @@ enum Command {
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
+    XboardTheme(xboard_theme::Arguments),
     /// Print a script that completes these commands in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
+        Some(Command::XboardTheme(arguments)) => xboard_theme::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "taishi", &mut script);

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use taishi_core::{Color, Kind, Piece};
-use taishi_record::diagram::{Style, piece_shapes};
+use taishi_record::diagram::{Style, piece_shapes, piece_svg};
 
 macro_rules! embed {
     ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../../web/", $name)))),*] };
@@ -57,12 +57,8 @@ pub(super) async fn file(uri: Uri) -> Response {
         "" => Html(include_str!("../../web/index.html").replace("<!-- pieces -->", &sprites()))
             .into_response(),
         "icon.svg" => {
-            let prince = piece_shapes(
-                Piece { color: Color::Black, kind: Kind::Prince },
-                Style::Kanji,
-                false,
-            );
-            (typed("image/svg+xml"), format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 108">{prince}</svg>"#)).into_response()
+            let prince = Piece { color: Color::Black, kind: Kind::Prince };
+            (typed("image/svg+xml"), piece_svg(prince, Style::Kanji)).into_response()
         }
         path => match FILES.iter().find(|(name, _)| *name == path) {
             Some(&(name, bytes)) => {

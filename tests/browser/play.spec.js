@@ -65,7 +65,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await page.locator("#flip").click();
   await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
   await page.getByRole("button", { name: "Resign", exact: true }).click();
-await page.getByRole("button", { name: "Really resign?" }).click();
+  await page.getByRole("button", { name: "Really resign?" }).click();
   await expect(page.locator("#status")).toHaveText("White (gote) wins · resignation");
 
   await page.clock.install();

@@ -41,9 +41,9 @@ async function followAddress() {
 }
 
 addEventListener("unhandledrejection", (event) => {
-event.preventDefault();
-if (event.reason instanceof TypeError) reportError(event.reason);
-notify(event.reason);
+  event.preventDefault();
+  if (event.reason instanceof TypeError) reportError(event.reason);
+  notify(event.reason);
 });
 addEventListener("hashchange", followAddress);
 restore();

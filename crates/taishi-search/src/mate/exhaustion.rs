@@ -11,7 +11,9 @@ use taishi_core::Position;
 use super::Interrupted;
 use super::prover::{Attack, Prover};
 
-const MAX_POSITIONS: usize = 1 << 18;
+/// These keep a pass within about 10 MB.
+const MAX_POSITIONS: usize = 200_000;
+const MAX_UNCHECKED: usize = 16_000;
 
 struct Pass<'p, 'a> {
     prover: &'p mut Prover<'a>,
@@ -34,8 +36,9 @@ pub(super) fn never_wins(
         let known_wins = pass.won.len();
         (pass.trusted, pass.unchecked) = (HashSet::from([root.hash()]), vec![*root]);
         while let Some(position) = pass.unchecked.pop() {
-            if pass.prover.nodes > last_node || pass.trusted.len() + pass.won.len() > MAX_POSITIONS
-            {
+            let is_full = pass.trusted.len() + pass.won.len() > MAX_POSITIONS
+                || pass.unchecked.len() > MAX_UNCHECKED;
+            if is_full || pass.prover.nodes > last_node {
                 return Ok(false);
             }
             if !pass.answer_every_attack(&position)? {

@@ -6,7 +6,7 @@ use serde_json::json;
 use taishi_core::{Game, Position};
 use taishi_search::{Control, Limits, Searcher};
 
-use super::arguments::{RulesArgument, SearchLimits, all_cores, thread_count};
+use super::arguments::{Common, SearchLimits, all_cores, thread_count};
 use super::batch::{self, Layout};
 use crate::analysis::{
     Analysis, hash_size, line_json, score_json, score_text, usi_moves, wdl_json,
@@ -49,11 +49,8 @@ pub(super) struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
-    /// Write to this file, and not to standard output
-    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    preset: RulesArgument,
+    common: Common,
 }
 
 type Answer = (Position, Analysis);
@@ -84,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             error: csv_error,
         },
     };
-    batch::run(&arguments.files, arguments.out.as_deref(), arguments.preset.rules, workers, &layout)
+    batch::run(&arguments.files, &arguments.common, workers, &layout)
 }
 
 fn table_rows(place: &Place, (_, analysis): &Answer) -> String {

@@ -16,6 +16,16 @@ pub(super) struct RulesArgument {
     pub(super) rules: Rules,
 }
 
+/// What every command that turns files into results takes.
+#[derive(clap::Args)]
+pub(super) struct Common {
+    /// Write to this file, and not to standard output
+    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
+    pub(super) out: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    pub(super) preset: RulesArgument,
+}
+
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     (1..=MAX_THREADS as u64).into()
 }

@@ -1,10 +1,11 @@
 //! What `analyse` and `mate` share: a list of positions in, and a record for each out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use taishi_core::{Game, Rules};
+use taishi_core::Game;
 
+use super::arguments::Common;
 use super::progress;
 use crate::files::{Failures, Sink, Source};
 use crate::position_stream::{self, Place};
@@ -27,16 +28,15 @@ pub(super) fn json_error(place: &Place, error: &str) -> String {
 
 pub(super) fn run<T: Send + 'static>(
     files: &[PathBuf],
-    out: Option<&Path>,
-    rules: Rules,
+    common: &Common,
     workers: Vec<impl FnMut(&Game) -> T + Send>,
     layout: &Layout<T>,
 ) -> Result<()> {
     let sources = Source::expand(files)?;
     let bar = progress::counter(|| position_stream::count(&sources));
-    let (mut sink, mut failures) = (Sink::new(out)?, Failures::default());
+    let (mut sink, mut failures) = (Sink::new(common.out.as_deref())?, Failures::default());
     sink.write(layout.header)?;
-    position_stream::answer_all(sources, rules, workers, |place, answer| {
+    position_stream::answer_all(sources, common.preset.rules, workers, |place, answer| {
         bar.inc(1);
         bar.suspend(|| match answer {
             Ok(answer) => sink.write((layout.answer)(place, &answer)),

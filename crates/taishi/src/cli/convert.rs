@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use taishi_record::pgn;
 
-use super::arguments::RulesArgument;
+use super::arguments::Common;
 use super::progress;
 use crate::files::{Failures, Sink, Source, extension};
 use crate::kif_output::KifOutput;
@@ -43,15 +43,12 @@ pub(super) struct Arguments {
     /// Convert only the Nth game
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// Write to this file, and not to standard output
-    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    preset: RulesArgument,
+    common: Common,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, rules) = (arguments.out.as_deref(), arguments.preset.rules);
+    let (out, rules) = (arguments.common.out.as_deref(), arguments.common.preset.rules);
     let format = arguments.to.or_else(|| Format::from_str(&extension(out?), true).ok());
     let format =
         format.context("the ending of --out names no format: add --to usi, sfen, kif or pgn")?;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use taishi_core::Move;
 use taishi_record::diagram::Diagram;
 
-use super::arguments::{PieceStyle, RulesArgument};
+use super::arguments::{Common, PieceStyle};
 use crate::files::{Failures, Sink, Source};
 use crate::record_stream;
 
@@ -33,15 +33,12 @@ pub(super) struct Arguments {
     /// The words below the board [default: whose move it is, or the result]
     #[arg(long, value_name = "TEXT")]
     caption: Option<String>,
-    /// Write to this file, and not to standard output
-    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    preset: RulesArgument,
+    common: Common,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (rules, mut failures) = (arguments.preset.rules, Failures::default());
+    let (rules, mut failures) = (arguments.common.preset.rules, Failures::default());
     let sources = Source::expand(arguments.input.as_slice())?;
     record_stream::for_each(&sources, rules, Some(arguments.game), &mut failures, |mut record| {
         let plies = record.plies.len();
@@ -62,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
                 .or(game.outcome().map(|outcome| outcome.to_string()))
                 .unwrap_or_default(),
         };
-        let mut sink = Sink::new(arguments.out.as_deref())?;
+        let mut sink = Sink::new(arguments.common.out.as_deref())?;
         sink.write(diagram.to_svg(game.position()))?;
         sink.finish(&Failures::default())
     })?;

@@ -7,7 +7,7 @@ use serde_json::json;
 use taishi_core::{Game, Position};
 use taishi_search::{Control, MAX_MATE_PLIES, MateLimits, Proof, prove_mate};
 
-use super::arguments::{RulesArgument, all_cores, thread_count};
+use super::arguments::{Common, all_cores, thread_count};
 use super::batch::{self, Layout};
 use crate::analysis::usi_moves;
 use crate::position_stream::Place;
@@ -43,11 +43,8 @@ pub(super) struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
-    /// Write to this file, and not to standard output
-    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    preset: RulesArgument,
+    common: Common,
 }
 
 /// A position, the limit on plies, and what was proved.
@@ -67,13 +64,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         Format::Table => Layout { header: "", answer: sentence, error: batch::no_row },
         Format::Jsonl => Layout { header: "", answer: json_line, error: batch::json_error },
     };
-    batch::run(
-        &arguments.files,
-        arguments.out.as_deref(),
-        arguments.preset.rules,
-        vec![solve; arguments.jobs],
-        &layout,
-    )
+    batch::run(&arguments.files, &arguments.common, vec![solve; arguments.jobs], &layout)
 }
 
 fn sentence(place: &Place, (_, limit, proof): &Answer) -> String {

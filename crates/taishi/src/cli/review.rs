@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use taishi_record::pgn;
 use taishi_search::{Limits, Searcher};
 
-use super::arguments::{PieceStyle, RulesArgument, SearchLimits, all_cores, thread_count};
+use super::arguments::{Common, PieceStyle, SearchLimits, all_cores, thread_count};
 use super::progress;
 use crate::files::{Failures, Sink, Source, extension};
 use crate::kif_output::KifOutput;
@@ -46,15 +46,12 @@ pub(super) struct Arguments {
     game: Option<u64>,
     #[command(flatten)]
     pieces: PieceStyle,
-    /// Write to this file, and not to standard output
-    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    out: Option<PathBuf>,
     #[command(flatten)]
-    preset: RulesArgument,
+    common: Common,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, rules) = (arguments.out.as_deref(), arguments.preset.rules);
+    let (out, rules) = (arguments.common.out.as_deref(), arguments.common.preset.rules);
     let format = arguments
         .format
         .or_else(|| Format::from_str(&extension(out?), true).ok())

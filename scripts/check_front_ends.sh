@@ -62,15 +62,28 @@ timeout 300 "${xboard[@]}" -scp sjaakii -mg 2 -tc 0:08 -inc 0 -ruleMoves 0 -sgf 
     fail "XBoard: $(cat xboard.log)"
 ended_by_the_rules sjaak.pgn 2
 
+# Has Taishi play itself from a position, under XBoard's default settings, into a file.
+play_from() {
+    "$taishi" convert "$1" --out start.pgn
+    paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -td 0 -sgf "$2"
+    sleep 1
+    xdotool key ctrl+t
+    wait_for grep -qE '(1-0|0-1|1/2-1/2)$' "$2"
+    close_xboard
+    ended_by_the_rules "$2" 1
+}
+
 echo "XBoard: Taishi against itself, where the prince outlives the king"
-"$taishi" convert '8k/7K1/9/4+E4/9/9/9/9/R2GG4 w' --out start.pgn
-paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -sgf prince.pgn
-xdotool key ctrl+t
-wait_for grep -qE '\} (1-0|0-1|1/2-1/2)' prince.pgn
-close_xboard
-ended_by_the_rules prince.pgn 1
+play_from '8k/7K1/9/4+E4/9/9/9/9/R2GG4 w' prince.pgn
 positions=$("$taishi" convert prince.pgn --to sfen --every-ply)
 (($(grep -v K <<<"$positions" | grep -c +E) > 4)) || fail "play did not go on without the king"
+
+echo "XBoard accepts Taishi's results: a mated prince, no legal move, and repetition"
+play_from '4+e4/9/4PG3/9/9/9/9/9/4K4 b' mated.pgn
+play_from 'k8/9/P1G6/9/9/9/9/9/4K4 b' stalemated.pgn
+# White is lost unless the position comes a fourth time.
+shuffle='5i5h 5a5b 5h5i 5b5a'
+play_from "4k4/9/p8/9/9/9/P8/9/R3K4 b moves $shuffle $shuffle 5i5h 5a5b 5h5i" repeated.pgn
 
 echo "XBoard opens what Taishi writes"
 "$taishi" match --each nodes=500 --games 2 --rules fairy-stockfish --out own >/dev/null

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -80,16 +81,26 @@ fn guard(_: &mut Command) -> Result<Option<Child>> {
     Ok(None)
 }
 
+/// `taishi` means this very program, installed or not. Debian keeps engines in a folder that the
+/// path of root, and so of a container, leaves out.
+fn program(name: &str) -> Result<PathBuf> {
+    if name == "taishi" {
+        return Ok(std::env::current_exe()?);
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_found = name.contains('/')
+        || std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let in_games = Path::new("/usr/games").join(name);
+    Ok(if !is_found && in_games.is_file() { in_games } else { name.into() })
+}
+
 impl Process {
     pub(super) fn spawn(
         spec: &EngineSpec,
         log: Option<File>,
         classify: fn(&str) -> Heard,
     ) -> Result<Self> {
-        // `cmd=taishi` means this very program, installed or not.
-        let program =
-            if spec.cmd == "taishi" { std::env::current_exe()? } else { spec.cmd.clone().into() };
-        let mut command = Command::new(program);
+        let mut command = Command::new(program(&spec.cmd)?);
         let errors =
             log.as_ref().map(File::try_clone).transpose()?.map_or_else(Stdio::null, Stdio::from);
         command.args(&spec.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);

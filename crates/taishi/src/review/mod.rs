@@ -19,6 +19,7 @@ const MARKS: [(f64, Mark, &str); 3] = [
     (10.0, Mark::Mistake, "mistake"),
     (5.0, Mark::Inaccuracy, "inaccuracy"),
 ];
+const VOLATILITY_PLIES: usize = 8;
 const BETTER_LINE_PLIES: usize = 10;
 
 pub(crate) struct Review {
@@ -121,18 +122,31 @@ impl Review {
         self.moves.iter().filter(move |judged| judged.mover() == color)
     }
 
-    /// Halfway between the plain and the harmonic mean, so that many easy moves do not hide a blunder.
-    pub(crate) fn accuracy(&self, color: Color) -> Option<f64> {
-        let count = self.moves_of(color).count() as f64;
-        let sum = |term: fn(f64) -> f64| {
-            self.moves_of(color).map(|judged| term(judged.accuracy())).sum::<f64>()
+    /// How much the chances swing around a move. It weights the move, so that a long won ending
+    /// does not flatter both players.
+    fn volatility(&self, index: usize) -> f64 {
+        let window = &self.moves[index.saturating_sub(VOLATILITY_PLIES - 1)..=index];
+        let average = |term: &dyn Fn(f64) -> f64| {
+            window.iter().map(|judged| term(judged.chance)).sum::<f64>() / window.len() as f64
         };
-        (count > 0.0).then(|| {
-            f64::midpoint(
-                sum(|accuracy| accuracy) / count,
-                count / sum(|accuracy| 1.0 / accuracy.max(1.0)),
-            )
-        })
+        let mean = average(&|chance| chance);
+        average(&|chance| (chance - mean).powi(2)).sqrt().clamp(0.5, 12.0)
+    }
+
+    /// Halfway between the weighted mean and the harmonic one, in which a blunder cannot hide.
+    pub(crate) fn accuracy(&self, color: Color) -> Option<f64> {
+        let own = || self.moves.iter().enumerate().filter(|(_, judged)| judged.mover() == color);
+        let sum = |term: fn(f64, f64) -> f64| {
+            own()
+                .map(|(index, judged)| term(judged.accuracy(), self.volatility(index)))
+                .sum::<f64>()
+        };
+        own().next()?;
+        let weighted = sum(|accuracy, weight| accuracy * weight) / sum(|_, weight| weight);
+        Some(f64::midpoint(
+            weighted,
+            own().count() as f64 / sum(|accuracy, _| 1.0 / accuracy.max(1.0)),
+        ))
     }
 
     /// A player's inaccuracies, mistakes and blunders.

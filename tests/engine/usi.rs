@@ -135,7 +135,7 @@ fn go_mate_proves_refutes_or_times_out() {
         1 + 5
     );
     // The rook can check for ever, so only exhaustion can show this.
-    assert_eq!(answer("4k4/9/9/9/9/9/9/9/R7K b", "infinite"), "checkmate nomate");
+    assert_eq!(answer("4k4/9/9/9/9/9/9/9/R7K b", "60000"), "checkmate nomate");
     assert_eq!(
         script("position sfen 9/9/1gs3sg1/4k4/9/9/9/9/+R+B2K3+E b\ngo mate infinite\nstop").len(),
         1

@@ -25,7 +25,7 @@ impl Skill {
     }
 
     fn candidates(self) -> usize {
-        (24 / usize::from(self.0)).max(3)
+        ((30.0 * 0.8_f64.powi(self.0.into())) as usize).max(3)
     }
 
     /// A move that scores this much worse is e times less likely.

@@ -4,31 +4,41 @@ use std::collections::BTreeMap;
 
 use crate::sample::{GameResult, Sample};
 
-/// The midpoint and the spread of the logistic curve that best gives the chance of a win from a
-/// score, by maximum likelihood.
-pub(crate) fn fit_win_curve(samples: &[Sample]) -> (i32, i32) {
-    // For each score, to the nearest ten: how often its side did not win, and how often it did.
-    let mut counts = BTreeMap::<i32, [f64; 2]>::new();
-    for sample in
-        samples.iter().filter(|sample| sample.result.is_some() && sample.score.abs() <= 1_000)
-    {
-        let tens = (f32::from(sample.score) / 10.0).round() as i32;
-        counts.entry(10 * tens).or_default()
-            [usize::from(sample.result == Some(GameResult::Win))] += 1.0;
-        counts.entry(-10 * tens).or_default()
-            [usize::from(sample.result == Some(GameResult::Loss))] += 1.0;
+/// For each score, to the nearest ten: how often its side did not win, and how often it did.
+#[derive(Default)]
+pub(crate) struct Calibration(BTreeMap<i32, [f64; 2]>);
+
+impl Calibration {
+    pub(crate) fn add(&mut self, samples: &[Sample]) {
+        for sample in
+            samples.iter().filter(|sample| sample.result.is_some() && sample.score.abs() <= 1_000)
+        {
+            let score = 10 * (f32::from(sample.score) / 10.0).round() as i32;
+            self.0.entry(score).or_default()
+                [usize::from(sample.result == Some(GameResult::Win))] += 1.0;
+            self.0.entry(-score).or_default()
+                [usize::from(sample.result == Some(GameResult::Loss))] += 1.0;
+        }
     }
-    let surprise = |(midpoint, spread): (i32, i32)| -> f64 {
-        let term = |(score, [misses, wins]): (&i32, &[f64; 2])| {
-            let x = f64::from(score - midpoint) / f64::from(spread);
-            wins * (-x).exp().ln_1p() + misses * x.exp().ln_1p()
+
+    /// The midpoint and the spread of the logistic curve that best gives the chance of a win from a
+    /// score, by maximum likelihood.
+    pub(crate) fn win_curve(&self) -> Option<(i32, i32)> {
+        self.0.first_key_value()?;
+        let surprise = |(midpoint, spread): (i32, i32)| -> f64 {
+            let term = |(score, [misses, wins]): (&i32, &[f64; 2])| {
+                let x = f64::from(score - midpoint) / f64::from(spread);
+                wins * (-x).exp().ln_1p() + misses * x.exp().ln_1p()
+            };
+            self.0.iter().map(term).sum()
         };
-        counts.iter().map(term).sum()
-    };
-    let grid = (0..100).flat_map(|midpoint| (4..100).map(move |spread| (5 * midpoint, 5 * spread)));
-    let best =
-        grid.map(|curve| (surprise(curve), curve)).min_by(|one, other| one.0.total_cmp(&other.0));
-    best.map_or((0, 0), |(_, curve)| curve)
+        let grid =
+            (0..160).flat_map(|midpoint| (4..100).map(move |spread| (5 * midpoint, 5 * spread)));
+        let best = grid
+            .map(|curve| (surprise(curve), curve))
+            .min_by(|one, other| one.0.total_cmp(&other.0));
+        best.map(|(_, curve)| curve)
+    }
 }
 
 #[cfg(test)]
@@ -52,6 +62,8 @@ mod tests {
                 Sample::new(&position, score, winner)
             })
             .collect();
-        assert_eq!(fit_win_curve(&samples), (90, 140));
+        let mut calibration = Calibration::default();
+        calibration.add(&samples);
+        assert_eq!(calibration.win_curve(), Some((90, 140)));
     }
 }

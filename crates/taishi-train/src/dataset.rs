@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::Error;
+use crate::calibration::Calibration;
 use crate::games::{MAX_PLIES, Reader};
 use crate::sample::Sample;
 
@@ -21,6 +22,7 @@ pub(crate) struct Dataset {
     files: Vec<PathBuf>,
     games: Vec<Place>,
     pub(crate) held_out: Vec<Sample>,
+    pub(crate) calibration: Calibration,
     /// The most samples in memory at once, besides those held out.
     window: usize,
 }
@@ -30,11 +32,13 @@ impl Dataset {
     pub(crate) fn open(files: &[PathBuf], memory: usize) -> Result<Self, Error> {
         let capacity = (memory / size_of::<Sample>()).max(8 * MAX_PLIES);
         let (mut games, mut held_out, mut samples) = (Vec::new(), Vec::new(), Vec::new());
+        let mut calibration = Calibration::default();
         for (path, file) in files.iter().zip(0..) {
             let mut reader = Reader::open(path)?;
             while let (offset, Some(game)) = (reader.offset, reader.next_game()?) {
                 samples.clear();
                 Sample::from_game(&game, &mut samples);
+                calibration.add(&samples);
                 if game.id.number % HELD_OUT != HELD_OUT - 1 {
                     games.push(Place { file, offset, samples: samples.len() as u32 });
                 } else if held_out.len() + samples.len() <= capacity / 8 {
@@ -42,7 +46,13 @@ impl Dataset {
                 }
             }
         }
-        Ok(Self { files: files.to_vec(), games, window: capacity - held_out.len(), held_out })
+        Ok(Self {
+            files: files.to_vec(),
+            games,
+            window: capacity - held_out.len(),
+            held_out,
+            calibration,
+        })
     }
 
     pub(crate) fn positions(&self) -> u64 {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use taishi_search::training::Weights;
 
 use crate::Error;
-use crate::calibration::fit_win_curve;
+
 use crate::checkpoint::{Checkpoint, replace_file};
 use crate::dataset::Dataset;
 use crate::model::Model;
@@ -40,7 +40,7 @@ pub struct Training {
 /// News from a run.
 #[allow(missing_docs)]
 pub enum Event {
-    /// The data is indexed. `win_curve` is the midpoint and spread that fit the held-out games.
+    /// The data is indexed. `win_curve` is the midpoint and spread that fit its games.
     Started {
         positions: u64,
         held_out: usize,
@@ -67,7 +67,7 @@ impl Training {
         if positions == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
         }
-        let win_curve = (held_out > 0).then(|| fit_win_curve(&dataset.held_out));
+        let win_curve = dataset.calibration.win_curve();
         report(Event::Started { positions, held_out, epochs_done: state.epochs_done, win_curve });
         pool.install(|| {
             while state.epochs_done < self.epochs {

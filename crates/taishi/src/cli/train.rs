@@ -94,7 +94,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         Event::Started { positions, held_out, epochs_done, win_curve } => {
             say!("{positions} positions to train on, {held_out} held out");
             if let Some((midpoint, spread)) = win_curve {
-                say!("In the held-out games the chance of a win is logistic((score - {midpoint}) / {spread})");
+                say!("In these games the chance of a win is logistic((score - {midpoint}) / {spread})");
             }
             if epochs_done > 0 {
                 say!("Resuming after epoch {epochs_done}");

@@ -53,6 +53,7 @@ fn generation_agrees_with_the_reference() {
 
         let generator = MoveGenerator::new(&position, rules);
         assert_eq!(generator.count() as usize, expected.len(), "{position} {rules}");
+        assert_eq!(generator.has_moves(), !expected.is_empty(), "{position} {rules}");
         let (mut tactical, mut quiet) = (Vec::new(), Vec::new());
         generator.tactical(|mv| tactical.push(mv));
         generator.quiet(|mv| quiet.push(mv));

@@ -1,7 +1,7 @@
 //! Counting moves without listing them.
 
 use crate::movegen::{Sink, Targets};
-use crate::{Bitboard, Color, MoveGenerator, Role, Square};
+use crate::{Bitboard, Color, MoveGenerator, Role, Square, attacks};
 
 struct Counter(u32);
 
@@ -18,6 +18,17 @@ impl Sink for Counter {
 }
 
 impl MoveGenerator<'_> {
+    /// Whether there is a legal move. Usually the first piece looked at settles it.
+    #[inline(always)]
+    pub fn has_moves(&self) -> bool {
+        let (position, us) = (self.position, self.us);
+        let free = self.army - self.pinned - position.by_role(Role::Royal);
+        let open = self.evasions - self.army;
+        free.into_iter()
+            .any(|from| attacks::steps(us, position.role_at(from), from).intersects(open))
+            || self.count() > 0
+    }
+
     /// The number of legal moves.
     #[inline(always)]
     pub fn count(&self) -> u32 {

@@ -219,7 +219,7 @@ impl Game {
     }
 
     fn no_legal_move(&self) -> Option<Outcome> {
-        (MoveGenerator::new(&self.position, self.rules).count() == 0).then(|| Outcome {
+        (!MoveGenerator::new(&self.position, self.rules).has_moves()).then(|| Outcome {
             winner: Some(!self.position.side_to_move()),
             reason: if self.position.in_check() { Reason::Checkmate } else { Reason::Stalemate },
         })

@@ -13,6 +13,9 @@ use prover::Prover;
 /// No proof is sought beyond this many plies.
 pub const MAX_MATE_PLIES: u32 = 199;
 
+/// Most wins are shorter than this, and are found before it is worth asking whether there is none.
+const EXHAUSTION_FROM_PLIES: u32 = 7;
+
 /// What to prove, and how hard to try.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -86,7 +89,9 @@ pub fn prove_mate(game: &Game, limits: &MateLimits, control: &Control) -> Proof 
             }
             searched_plies = plies;
             let effort = prover.nodes / 8 + 100 * u64::from(plies * plies);
-            if exhaustion::never_wins(&mut prover, position, effort)? {
+            if plies >= EXHAUSTION_FROM_PLIES
+                && exhaustion::never_wins(&mut prover, position, effort)?
+            {
                 return Ok(Proof::NoWin);
             }
         }

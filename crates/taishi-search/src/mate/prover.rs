@@ -74,7 +74,7 @@ impl<'a> Prover<'a> {
             || (self.rules.bare_king_loses() && after.is_bare(!defender))
         {
             Attack::Fails
-        } else if MoveGenerator::new(after, self.rules).count() == 0 {
+        } else if !MoveGenerator::new(after, self.rules).has_moves() {
             Attack::Wins
         } else {
             Attack::Open

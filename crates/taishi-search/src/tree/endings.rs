@@ -50,7 +50,7 @@ impl Worker<'_> {
             return Some(repetition.checks * if repetition.is_final { win } else { MAX_EVAL });
         }
         if ply >= self.last_ply {
-            let can_move = MoveGenerator::new(position, self.rules).count() > 0;
+            let can_move = MoveGenerator::new(position, self.rules).has_moves();
             return Some(if can_move { self.draw(position) } else { -win });
         }
         None

@@ -31,7 +31,7 @@ def perft(program: str, positions: list[str], depth: int) -> tuple[int, float]:
     """The leaves, and millions of them a second."""
     with Engine(program) as engine:
         # The presets differ in a few moves, and both engines must count the same tree.
-        if "Taishi" in engine.ask("usi", "usiok")[0]:
+        if engine.has_presets:
             engine.send("setoption name Rules value fairy-stockfish")
         started = time.perf_counter()
         answers = [

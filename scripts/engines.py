@@ -22,7 +22,8 @@ class Engine:
         )
         settings = {f"{protocol.upper()}_Variant": "shoshogi", **options}
         commands = [f"setoption name {name} value {value}" for name, value in settings.items()]
-        self.ask("\n".join([protocol, *commands, "isready"]), "readyok")
+        greeting = self.ask("\n".join([protocol, *commands, "isready"]), "readyok")
+        self.has_presets = any(line.startswith("option name Rules ") for line in greeting)
 
     def send(self, commands: str) -> None:
         print(commands, file=self.process.stdin)

@@ -9,13 +9,15 @@
 set -euo pipefail
 
 folder=${1:?usage: scripts/generation.sh FOLDER}
-: "${GAMES:=20000}"      # self-play games
-: "${NODES:=1000}"       # nodes a move in them
-: "${WINDOW:=4}"         # how many of the latest generations' games to train on
-: "${WIDTH:=64}"         # hidden units in each view
-: "${EPOCHS:=8}"
-: "${WEIGHT_DECAY:=0.7}" # the fewer the positions, the more it needs: 1.5 suits 2 million
-: "${RESULT_WEIGHT:=0.1}"
+: "${GAMES:=8000}"  # self-play games
+: "${NODES:=700}"   # nodes a move in them
+: "${WINDOW:=5}"    # how many of the latest generations' games to train on
+: "${WIDTH:=64}"    # hidden units in each view
+: "${EPOCHS:=4}"
+: "${WEIGHT_DECAY:=0.1}"
+: "${SMOOTHING:=0.7}" # the more positions, the less it needs
+: "${HINDSIGHT:=0.7}"
+: "${RESULT_WEIGHT:=0.05}"
 : "${MATCH_GAMES:=300}"
 : "${MATCH_NODES:=4000}"
 : "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
@@ -34,10 +36,10 @@ mkdir -p "$here"
 # The champion is copied, so that a run that is resumed late still faces the same one.
 if [[ -e $folder/best.nnue && ! -e $here/games.bin ]]; then cp "$folder/best.nnue" "$here/champion.nnue"; fi
 champion=handwritten
-start_from=()
+start_from=(--learning-rate 0.004)
 if [[ -e $here/champion.nnue ]]; then
     champion=$here/champion.nnue
-    start_from=(--init "$champion")
+    start_from=(--init "$champion" --learning-rate 0.001)
 fi
 
 echo "Generation $number: self-play by $champion"
@@ -47,8 +49,9 @@ echo "Generation $number: self-play by $champion"
 data=()
 for ((older = number; older > 0 && older > number - WINDOW; older--)); do data+=("$folder/$older/games.bin"); done
 "$TAISHI" train "${data[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
-    ${start_from[@]+"${start_from[@]}"} --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
-    --weight-decay "$WEIGHT_DECAY" --result-weight "$RESULT_WEIGHT"
+    "${start_from[@]}" --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
+    --weight-decay "$WEIGHT_DECAY" --smoothing "$SMOOTHING" --hindsight "$HINDSIGHT" \
+    --result-weight "$RESULT_WEIGHT"
 
 # A limit on nodes makes the result independent of the machine's load.
 "$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \

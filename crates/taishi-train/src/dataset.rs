@@ -25,11 +25,12 @@ pub(crate) struct Dataset {
     pub(crate) calibration: Calibration,
     /// The most samples in memory at once, besides those held out.
     window: usize,
+    hindsight: f32,
 }
 
 impl Dataset {
     /// Checks and indexes the files. The samples in memory will stay within `memory` bytes.
-    pub(crate) fn open(files: &[PathBuf], memory: usize) -> Result<Self, Error> {
+    pub(crate) fn open(files: &[PathBuf], memory: usize, hindsight: f32) -> Result<Self, Error> {
         let capacity = (memory / size_of::<Sample>()).max(8 * MAX_PLIES);
         let (mut games, mut held_out, mut samples) = (Vec::new(), Vec::new(), Vec::new());
         let mut calibration = Calibration::default();
@@ -37,12 +38,12 @@ impl Dataset {
             let mut reader = Reader::open(path)?;
             while let (offset, Some(game)) = (reader.offset, reader.next_game()?) {
                 samples.clear();
-                Sample::from_game(&game, &mut samples);
+                Sample::from_game(&game, 0.0, &mut samples);
                 calibration.add(&samples);
                 if game.id.number % HELD_OUT != HELD_OUT - 1 {
                     games.push(Place { file, offset, samples: samples.len() as u32 });
                 } else if held_out.len() + samples.len() <= capacity / 8 {
-                    held_out.extend(&samples);
+                    Sample::from_game(&game, hindsight, &mut held_out);
                 }
             }
         }
@@ -52,6 +53,7 @@ impl Dataset {
             window: capacity - held_out.len(),
             held_out,
             calibration,
+            hindsight,
         })
     }
 
@@ -97,7 +99,7 @@ impl Dataset {
             let game = reader
                 .next_game()?
                 .ok_or_else(|| Error::in_file(path, "it has shrunk since training began"))?;
-            Sample::from_game(&game, samples);
+            Sample::from_game(&game, self.hindsight, samples);
         }
         Ok(())
     }

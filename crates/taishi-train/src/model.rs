@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use taishi_search::training::{
     ACTIVATION_SCALE, BUCKETS, FEATURES, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
-    bucket,
+    bucket, neighbours,
 };
 
 use crate::sample::{Inputs, Sample};
@@ -53,7 +53,7 @@ impl Layout {
 }
 
 #[inline(always)]
-fn logistic(x: f32) -> f32 {
+pub(crate) fn logistic(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
@@ -94,6 +94,19 @@ impl Model {
             (layout.output_bias..).zip(weights.output_bias.iter().chain(&weights.material));
         for (index, &weight) in in_rows.chain(others) {
             self.values[index] = f32::from(weight) / layout.scale(index);
+        }
+    }
+
+    /// Moves each input's weights so far towards those of the adjoining cells. A piece means much
+    /// the same one square away, so what few games teach about a square is shared around it.
+    pub(crate) fn smooth(&mut self, part: f32) {
+        let width = self.width;
+        for [lower, higher] in neighbours() {
+            let (below, above) = self.values.split_at_mut(higher * width);
+            for (one, other) in below[lower * width..][..width].iter_mut().zip(above) {
+                let flow = part * (*one - *other);
+                (*one, *other) = (*one - flow, *other + flow);
+            }
         }
     }
 
@@ -208,8 +221,9 @@ impl Model {
 
 #[cfg(test)]
 mod tests {
-    use taishi_core::{Color, Position, Rules};
+    use taishi_core::{Color, Position, Role, Rules, Square};
     use taishi_search::Evaluator;
+    use taishi_search::training::View;
 
     use super::*;
 
@@ -255,6 +269,18 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn smoothing_shares_a_weight_with_the_same_piece_on_the_adjoining_squares() {
+        let view = View::around(Color::Black, Square::S1i);
+        let weight = |square| 32 * view.features(Color::White, Role::Gold, square)[0] + 7;
+        let mut model = Model { width: 32, values: vec![0.0; Layout::new(32).length] };
+        model.values[weight(Square::S9i)] = 1.0;
+        model.smooth(0.001);
+        let touched = (0..model.values.len()).filter(|&index| model.values[index] > 0.000_1);
+        assert!(touched.eq([Square::S8i, Square::S9h, Square::S9i].map(weight)));
+        assert!((model.values.iter().sum::<f32>() - 1.0).abs() < 1e-6);
     }
 
     #[test]

@@ -30,8 +30,12 @@ pub struct Training {
     pub epochs: u32,
     pub learning_rate: f32,
     pub weight_decay: f32,
+    /// As weight decay, but towards the weights of the adjoining squares.
+    pub smoothing: f32,
     /// How much of the target is the game's result; the rest is the search's score.
     pub result_weight: f32,
+    /// How much of a position's score is that of the next, which is blended likewise.
+    pub hindsight: f32,
     pub memory_megabytes: usize,
     pub threads: usize,
     pub seed: u64,
@@ -62,7 +66,8 @@ impl Training {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let mut state = self.first_state()?;
-        let dataset = Dataset::open(&self.data, self.memory_megabytes.saturating_mul(1 << 20))?;
+        let memory = self.memory_megabytes.saturating_mul(1 << 20);
+        let dataset = Dataset::open(&self.data, memory, self.hindsight)?;
         let (positions, held_out) = (dataset.positions(), dataset.held_out.len());
         if positions == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
@@ -129,6 +134,9 @@ impl Training {
                     rate,
                     self.weight_decay,
                 );
+                if self.smoothing > 0.0 {
+                    state.model.smooth((rate * self.smoothing).min(0.5));
+                }
                 seen += batch.len() as f64;
                 report(Event::Trained(batch.len()));
             }

@@ -29,6 +29,21 @@ static CELLS_OF: [[[[u8; 2]; 81]; 81]; 2] = {
     table
 };
 
+/// The pairs of inputs that are for one piece on adjoining cells, the lower first.
+pub fn neighbours() -> impl Iterator<Item = [usize; 2]> {
+    let grids = (0..PIECES).flat_map(|piece| [(piece * CELLS, 9), (piece * CELLS + 81, 11)]);
+    grids.flat_map(|(first, side)| {
+        (0..side * side).flat_map(move |cell| {
+            let along_the_file = (cell % side + 1 < side).then_some(1);
+            let along_the_rank = (cell / side + 1 < side).then_some(side);
+            along_the_file
+                .into_iter()
+                .chain(along_the_rank)
+                .map(move |step| [first + cell, first + cell + step])
+        })
+    })
+}
+
 /// The board as one side sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {

@@ -18,7 +18,7 @@ pub use network::NetworkError;
 
 /// The network's shape, for `taishi-train`. It changes with the network, and is no stable API.
 pub mod training {
-    pub use super::features::{FEATURES, View};
+    pub use super::features::{FEATURES, View, neighbours};
     pub use super::network::{
         ACTIVATION_SCALE, BUCKETS, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
         bucket,

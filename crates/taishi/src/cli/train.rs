@@ -37,9 +37,15 @@ pub(super) struct Arguments {
     /// How hard weights are pulled to zero. The less data, the more it needs
     #[arg(long, value_name = "DECAY", default_value_t = 0.3)]
     weight_decay: f32,
+    /// How hard a square's weights are pulled to its neighbours'. It can replace --weight-decay
+    #[arg(long, value_name = "PULL", default_value_t = 0.0)]
+    smoothing: f32,
     /// How much of the target is the game's result, and not the search's score
     #[arg(long, value_name = "PART", default_value_t = 0.25)]
     result_weight: f32,
+    /// How much of a position's score is taken from the later ones of its game: the λ of TD(λ)
+    #[arg(long, value_name = "PART", default_value_t = 0.0)]
+    hindsight: f32,
     /// The most memory for positions. Beyond it, the index takes 32 bytes a game
     #[arg(long, value_name = "MB", default_value_t = 1024)]
     memory: usize,
@@ -62,10 +68,12 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         "--learning-rate must be above 0, and at most 1"
     );
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
+    ensure!((0.0..=1.0).contains(&arguments.hindsight), "--hindsight must be from 0 to 1");
     ensure!(
         (0.0..=100.0).contains(&arguments.weight_decay),
         "--weight-decay must be from 0 to 100"
     );
+    ensure!((0.0..=100.0).contains(&arguments.smoothing), "--smoothing must be from 0 to 100");
     let folder = arguments.out.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(
         folder.is_none_or(std::path::Path::is_dir),
@@ -82,6 +90,8 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
             .transpose()?,
         memory_megabytes: arguments.memory,
         weight_decay: arguments.weight_decay,
+        smoothing: arguments.smoothing,
+        hindsight: arguments.hindsight,
         width,
         epochs,
         learning_rate,

@@ -1,6 +1,7 @@
 //! The engine, as front-ends and scripts drive it.
 
 mod bad_input;
+mod endings;
 mod play;
 #[path = "../support/mod.rs"]
 mod support;

@@ -98,7 +98,7 @@ fn contempt_resignation_and_chances_follow_their_options() {
 }
 
 /// Plays a game out between two levels, and gives the winner.
-fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
+pub fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
     let mut searcher = Searcher::new(4).unwrap();
     game.set_max_plies(200);
     loop {
@@ -116,15 +116,6 @@ fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<C
             |_| (),
         );
         game.play(report.best_move().unwrap()).unwrap();
-    }
-}
-
-#[test]
-fn a_rook_or_two_golds_mate_a_bare_king() {
-    for sfen in ["9/9/9/9/4k4/9/9/9/R7K b", "K8/9/9/9/4k4/9/9/9/G7G b", "9/9/9/9/9/9/4k4/9/GGK6 b"]
-    {
-        let game = Game::from_usi(sfen, Rules::Standard).unwrap();
-        assert_eq!(play_out(game, [20, 20], 100_000, 0), Some(Color::Black), "{sfen}");
     }
 }
 

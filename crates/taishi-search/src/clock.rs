@@ -7,6 +7,10 @@ const MOVES_AHEAD: u32 = 28;
 const MOVES_AHEAD_IN_SUDDEN_DEATH: u32 = 55;
 /// How far past its share a troubled move may go.
 const MAX_STRETCH: u32 = 5;
+/// In percent: how much of its share a move gets, and how far that follows each sign of doubt.
+const CLOCK_USE: i32 = 100; // ± 35
+const CLOCK_BY_EFFORT: i32 = 125; // ± 70
+const CLOCK_BY_STABILITY: i32 = 7; // ± 5
 /// A clock longer than this is as good as none, and capping it keeps the sums from overflowing.
 const LONGEST: Duration = Duration::from_secs(1 << 30);
 
@@ -61,10 +65,12 @@ impl Budget {
     /// No new depth is started after this. `effort` is the best move's part of the nodes, and
     /// `stability` the number of depths for which it has been best.
     pub(crate) fn soft(&self, effort: f64, stability: u32, score_drop: i32) -> Duration {
-        let by_effort = 1.75 - 1.25 * effort;
-        let by_stability = 1.3 - 0.07 * f64::from(stability.min(7));
+        let percent = |number: i32| f64::from(number) / 100.0;
+        let by_effort = 1.0 + percent(CLOCK_BY_EFFORT) * (0.6 - effort);
+        let by_stability = 1.0 + percent(CLOCK_BY_STABILITY) * (4.0 - f64::from(stability.min(7)));
         let by_score = 1.0 + f64::from(score_drop.clamp(-20, 80)) / 160.0;
-        self.free + self.share.mul_f64(by_effort * by_stability * by_score)
+        let factor = percent(CLOCK_USE) * by_effort * by_stability * by_score;
+        self.free + self.share.mul_f64(factor.max(0.0))
     }
 }
 

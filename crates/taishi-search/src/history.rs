@@ -14,7 +14,9 @@ const ROWS: usize = 2 * 2 * LANDINGS;
 
 const CORRECTION_BITS: u32 = 13;
 /// How many history points make one point of evaluation.
-const CORRECTION_GRAIN: i32 = 160;
+const CORRECTION_GRAIN: i32 = 248; // ± 50
+/// How many a correction learns for each point of error and eight plies of depth.
+const CORRECTION_RATE: i32 = 18; // ± 8
 
 /// A move as the histories see it: what arrived where.
 #[derive(Clone, Copy)]
@@ -35,15 +37,18 @@ impl Landing {
     }
 }
 
-/// The continuation rows that apply at a node: those of the last two moves.
+/// Whose turn it is at a node, and the continuation rows of the last two moves.
 #[derive(Clone, Copy)]
-pub(crate) struct Context([usize; 2]);
+pub(crate) struct Context {
+    side: Color,
+    rows: [usize; 2],
+}
 
 impl Context {
     #[inline(always)]
-    pub(crate) fn new(us: Color, last: Landing, before_last: Landing) -> Self {
-        let first_row = 2 * LANDINGS * us.index();
-        Self([first_row + last.0, first_row + LANDINGS + before_last.0])
+    pub(crate) fn new(side: Color, last: Landing, before_last: Landing) -> Self {
+        let first_row = 2 * LANDINGS * side.index();
+        Self { side, rows: [first_row + last.0, first_row + LANDINGS + before_last.0] }
     }
 }
 
@@ -51,8 +56,8 @@ impl Context {
 struct SmallTables {
     by_squares: [[[i16; 81]; 81]; 2],
     tactical: [[[i16; 16]; LANDINGS]; 2],
-    /// How far searches have differed from the evaluation, for each of three parts of a position.
-    corrections: [[[i16; 1 << CORRECTION_BITS]; 3]; 2],
+    /// How far searches have differed from the evaluation, by each of `correction_slots`.
+    corrections: [[[i16; 1 << CORRECTION_BITS]; 4]; 2],
     /// Lets `clear` skip most of the 6 MB of continuations after a short search.
     row_is_used: [bool; ROWS],
 }
@@ -87,22 +92,22 @@ impl History {
         let landing = Landing::of(position, mv).0;
         let by_squares = &self.small.by_squares[position.side_to_move().index()];
         i32::from(by_squares[mv.from().index()][mv.to().index()])
-            + i32::from(self.continuations[context.0[0]][landing])
-            + i32::from(self.continuations[context.0[1]][landing])
+            + i32::from(self.continuations[context.rows[0]][landing])
+            + i32::from(self.continuations[context.rows[1]][landing])
     }
 
     #[inline(always)]
     pub(crate) fn reward_quiet(
         &mut self,
-        position: &Position,
         context: Context,
         mv: Move,
+        landing: Landing,
         bonus: i32,
     ) {
-        let by_squares = &mut self.small.by_squares[position.side_to_move().index()];
+        let by_squares = &mut self.small.by_squares[context.side.index()];
         nudge(&mut by_squares[mv.from().index()][mv.to().index()], bonus);
-        for row in context.0 {
-            nudge(&mut self.continuations[row][Landing::of(position, mv).0], bonus);
+        for row in context.rows {
+            nudge(&mut self.continuations[row][landing.0], bonus);
             self.small.row_is_used[row] = true;
         }
     }
@@ -121,17 +126,23 @@ impl History {
 
     /// What to add to the evaluation, judging by earlier searches of similar positions.
     #[inline(always)]
-    pub(crate) fn correction(&self, position: &Position) -> i32 {
+    pub(crate) fn correction(&self, position: &Position, context: Context) -> i32 {
         let tables = &self.small.corrections[position.side_to_move().index()];
-        let scores = tables.iter().zip(correction_slots(position));
+        let scores = tables.iter().zip(correction_slots(position, context));
         scores.map(|(table, slot)| i32::from(table[slot])).sum::<i32>() / CORRECTION_GRAIN
     }
 
     #[inline(always)]
-    pub(crate) fn learn_correction(&mut self, position: &Position, error: i32, depth: i32) {
-        let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+    pub(crate) fn learn_correction(
+        &mut self,
+        position: &Position,
+        context: Context,
+        error: i32,
+        depth: i32,
+    ) {
+        let bonus = (CORRECTION_RATE * error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         let tables = &mut self.small.corrections[position.side_to_move().index()];
-        for (table, slot) in tables.iter_mut().zip(correction_slots(position)) {
+        for (table, slot) in tables.iter_mut().zip(correction_slots(position, context)) {
             nudge(&mut table[slot], bonus);
         }
     }
@@ -142,18 +153,19 @@ fn victim_index(position: &Position, mv: Move) -> usize {
     position.kind_at(mv.to()).map_or(Role::ALL.len(), |kind| kind.role().index())
 }
 
-/// Hashes of the pawns, of Black's other pieces and of White's.
+/// Hashes of the pawns, of Black's other pieces, of White's, and of the last two moves.
 #[inline(always)]
-fn correction_slots(position: &Position) -> [usize; 3] {
-    let slot = |squares: Bitboard| {
-        let folded = squares.bits() as u64
-            ^ ((squares.bits() >> 64) as u64).wrapping_mul(0x2545_f491_4f6c_dd1d);
+fn correction_slots(position: &Position, context: Context) -> [usize; 4] {
+    let hash = |low: u64, high: u64| {
+        let folded = low ^ high.wrapping_mul(0x2545_f491_4f6c_dd1d);
         (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTION_BITS)) as usize
     };
+    let slot = |squares: Bitboard| hash(squares.bits() as u64, (squares.bits() >> 64) as u64);
     let pawns = position.by_role(Role::Pawn);
     [
         slot(pawns),
         slot(position.by_color(Color::Black) - pawns),
         slot(position.by_color(Color::White) - pawns),
+        hash(context.rows[0] as u64, context.rows[1] as u64),
     ]
 }

@@ -6,7 +6,7 @@ use taishi_core::{Bitboard, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Posi
 use crate::exchange;
 use crate::history::{Context, History};
 
-const KILLER_BONUS: i32 = 1 << 15;
+const KILLER_BONUS: i32 = 22_619; // ± 14_000
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {

@@ -1,13 +1,19 @@
 //! Hunting a bare royal. Self-play is adjudicated long before, so the network has little to say.
+//!
+//! One spare piece is enough to win, unless it is caught: even a gold forces mate or stalemate,
+//! and all that is weaker can promote.
 
-use taishi_core::{Color, Position, Role};
+use taishi_core::{Color, Position, Role, Square};
 
 use crate::exchange;
 
 /// Above any score of a game that is still a fight, so that the winner is glad to get here.
 const WON: i32 = 4_000;
-/// A rook, or two golds, can force mate.
-const ENOUGH_TO_MATE: i32 = exchange::value(Role::Rook);
+
+#[inline(always)]
+pub(crate) fn is_hunt(position: &Position) -> bool {
+    Color::ALL.iter().any(|&side| !position.by_color(side).has_several())
+}
 
 #[inline(always)]
 pub(super) fn evaluate(position: &Position) -> Option<i32> {
@@ -20,21 +26,27 @@ pub(super) fn evaluate(position: &Position) -> Option<i32> {
     }
 }
 
-/// Rewards driving the royal to a corner, and closing in on it.
+/// Generals are weak backwards, so they stay behind the prey and drive it to a far corner.
 fn hunt(position: &Position, hunter: Color) -> Option<i32> {
     let prey = position.lone_royal(!hunter)?;
-    let (mut material, mut distance) = (-exchange::value(Role::Royal), 0);
+    let advance = |square: Square| match hunter {
+        Color::Black => 8 - square.rank() as i32,
+        Color::White => square.rank() as i32,
+    };
+    let mut score = WON - exchange::value(Role::Royal);
     for square in position.by_color(hunter) {
         let role = position.kind_at(square)?.role();
-        material += exchange::value(role);
-        let steps =
-            (square.file().abs_diff(prey.file()) + square.rank().abs_diff(prey.rank())) as i32;
-        distance += match role {
-            Role::Royal => 14 * steps,
-            Role::Gold | Role::Silver | Role::Elephant | Role::Horse => 8 * steps,
+        let ahead = advance(square) - advance(prey);
+        let steps = square.file().abs_diff(prey.file()) as i32 + ahead.abs();
+        score += exchange::value(role);
+        score += match role {
+            Role::Royal => -14 * steps,
+            Role::Gold | Role::Silver | Role::Elephant => -8 * steps - 15 * (ahead + 1).max(0),
+            Role::Horse => -8 * steps,
+            Role::Pawn | Role::Knight | Role::Lance => 10 * advance(square),
             _ => 0,
         };
     }
-    let off_centre = (prey.file().abs_diff(4) + prey.rank().abs_diff(4)) as i32;
-    (material >= ENOUGH_TO_MATE).then_some(WON + material + 30 * off_centre - distance)
+    let (to_the_side, to_an_end) = (prey.file().abs_diff(4), prey.rank().abs_diff(4));
+    Some(score + (20 * to_the_side + 10 * to_an_end) as i32 + 15 * advance(prey))
 }

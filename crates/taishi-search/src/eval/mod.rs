@@ -13,6 +13,7 @@ use once_cell::sync::Lazy;
 use taishi_core::{Move, Position};
 
 use accumulator::Accumulator;
+pub(crate) use bare_royal::is_hunt;
 use network::Network;
 pub use network::NetworkError;
 

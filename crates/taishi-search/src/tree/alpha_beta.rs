@@ -30,6 +30,7 @@ impl Worker<'_> {
         }
 
         let mut node = self.open::<PV>(position, query, entry);
+        self.learn_from_evaluation(&node);
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
@@ -94,7 +95,7 @@ impl Worker<'_> {
             position,
             query,
             entry,
-            context: self.context(position, ply),
+            context: self.context(position.side_to_move(), ply),
             eval,
             improving: eval > earlier(2).or_else(|| earlier(4)),
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),

@@ -4,11 +4,44 @@ use super::alpha_beta::Failures;
 use super::node::{Candidate, Node};
 use super::{Worker, params};
 use crate::Bound;
+use crate::eval::is_hunt;
+use crate::history::Landing;
 use crate::picker::is_tactical;
 use crate::score::is_decisive;
 use crate::table::Entry;
 
+/// A lesson counts for more the deeper the search that taught it.
+#[inline(always)]
+fn for_depth(per_ply: i32, node: &Node<'_>) -> i32 {
+    per_ply * (3 * node.query.depth.min(params::HISTORY_MAX_DEPTH) - 2) / 3
+}
+
 impl Worker<'_> {
+    /// Most quiet moves are never searched deeply, so the evaluation's first impression counts too.
+    #[inline(always)]
+    pub(super) fn learn_from_evaluation(&mut self, node: &Node<'_>) {
+        if node.entry.is_none()
+            && node.query.excluded.is_none()
+            && let (Some(before), Some(now)) = (self.frames[node.query.ply - 1].eval, node.eval)
+        {
+            // Each evaluation is for the side to move there.
+            let gain =
+                (-now - before).clamp(-params::HISTORY_POINTS_CAP, params::HISTORY_POINTS_CAP);
+            self.reward_last_move(node, params::HISTORY_BONUS_PER_POINT * gain);
+        }
+    }
+
+    /// Rewards the opponent's move that led to a node, if it was quiet.
+    #[inline(always)]
+    fn reward_last_move(&mut self, node: &Node<'_>, bonus: i32) {
+        if let Some(ply) = node.query.ply.checked_sub(1)
+            && let Some(mv) = self.frames[ply].quiet_move
+        {
+            let context = self.context(!node.position.side_to_move(), ply);
+            self.history.reward_quiet(context, mv, self.frames[ply].landing, bonus);
+        }
+    }
+
     /// Rewards the move that refuted the parent's, at the cost of those tried before it.
     #[inline(always)]
     pub(super) fn learn_from_cutoff(
@@ -18,21 +51,21 @@ impl Worker<'_> {
         failures: &Failures,
     ) {
         let (position, frame) = (node.position, &mut self.frames[node.query.ply]);
-        let bonus = (params::HISTORY_BONUS_PER_PLY * node.query.depth
-            - params::HISTORY_BONUS_OFFSET)
-            .min(params::HISTORY_BONUS_CAP);
+        let bonus = for_depth(params::HISTORY_BONUS, node);
+        let penalty = -for_depth(params::HISTORY_PENALTY, node);
         frame.cutoffs += 1;
         if refutation.is_quiet {
             frame.killer = Some(refutation.mv);
-            self.history.reward_quiet(position, node.context, refutation.mv, bonus);
+            let landing = Landing::of(position, refutation.mv);
+            self.history.reward_quiet(node.context, refutation.mv, landing, bonus);
         } else {
             self.history.reward_tactical(position, refutation.mv, bonus);
         }
         for &mv in failures {
             if is_tactical(position, mv) {
-                self.history.reward_tactical(position, mv, -bonus);
+                self.history.reward_tactical(position, mv, penalty);
             } else if refutation.is_quiet {
-                self.history.reward_quiet(position, node.context, mv, -bonus);
+                self.history.reward_quiet(node.context, mv, Landing::of(position, mv), penalty);
             }
         }
     }
@@ -45,13 +78,18 @@ impl Worker<'_> {
         let entry = Entry { best_move, value, depth: query.depth, bound, was_pv };
         self.table.store(position.hash(), query.ply, entry);
 
+        // Where we expected to refute the last move, failing to is news.
+        if bound == Bound::Upper && query.expects_cutoff {
+            self.reward_last_move(node, for_depth(params::HISTORY_BONUS_IF_UNANSWERED, node));
+        }
         // An evaluation is not expected to foresee captures.
         if let Some(eval) = node.eval
             && bound.settles(value, eval)
             && !is_decisive(value)
+            && !is_hunt(position)
             && !best_move.is_some_and(|mv| is_tactical(position, mv))
         {
-            self.history.learn_correction(position, value - eval, query.depth);
+            self.history.learn_correction(position, node.context, value - eval, query.depth);
         }
     }
 }

@@ -15,9 +15,10 @@ mod short_mates;
 use arrayvec::ArrayVec;
 use taishi_core::{Color, Move, Position, Rules};
 
-use crate::eval::Evaluation;
+use crate::eval::{Evaluation, is_hunt};
 use crate::history::{Context, History, Landing};
 use crate::path::Path;
+use crate::picker::is_tactical;
 use crate::score::MAX_EVAL;
 use crate::table::SharedTable;
 pub(crate) use shared::Shared;
@@ -33,8 +34,9 @@ type Searched<T = i32> = Result<T, Stopped>;
 /// What a node leaves for the nodes below and after it.
 #[derive(Clone)]
 struct Frame {
-    /// The move being searched from here.
+    /// The move being searched from here, and the same move in full if it is quiet.
     landing: Landing,
+    quiet_move: Option<Move>,
     /// The static evaluation, or none in check.
     eval: Option<i32>,
     /// A quiet move that refuted a sibling.
@@ -47,6 +49,7 @@ struct Frame {
 impl Frame {
     const EMPTY: Self = Self {
         landing: Landing::NONE,
+        quiet_move: None,
         eval: None,
         killer: None,
         cutoffs: 0,
@@ -130,6 +133,7 @@ impl<'a> Worker<'a> {
         }
         self.nodes += 1;
         self.frames[ply].landing = mv.map_or(Landing::NONE, |mv| Landing::of(parent, mv));
+        self.frames[ply].quiet_move = mv.filter(|&mv| !is_tactical(parent, mv));
         self.path.push(parent, mv, child);
         self.evaluation.advance(self.shared.evaluator, ply, parent, mv, child);
         Ok(())
@@ -163,17 +167,22 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn evaluate(&self, position: &Position, ply: usize) -> i32 {
         let raw = self.evaluation.value(self.shared.evaluator, ply, position);
+        // The hunt's own small steps would be lost among the adjustments below.
+        if is_hunt(position) {
+            return raw;
+        }
         // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
         let idle = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
         let faded = raw * (params::IDLE_FADE - idle) / params::IDLE_FADE;
-        (faded + self.history.correction(position)).clamp(-MAX_EVAL, MAX_EVAL)
+        let context = self.context(position.side_to_move(), ply);
+        (faded + self.history.correction(position, context)).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     #[inline(always)]
-    fn context(&self, position: &Position, ply: usize) -> Context {
+    fn context(&self, side: Color, ply: usize) -> Context {
         let landing =
             |back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing);
-        Context::new(position.side_to_move(), landing(1), landing(2))
+        Context::new(side, landing(1), landing(2))
     }
 
     /// Makes the line at `ply` this move, followed by the line below it.

@@ -29,7 +29,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn reverse_futility(node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
-        let margin = params::REVERSE_FUTILITY_MARGIN * (depth - i32::from(node.improving));
+        let margin = params::REVERSE_FUTILITY_MARGIN * depth;
         (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
             .then_some(i32::midpoint(estimate, beta))
     }
@@ -110,8 +110,12 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn is_too_late(node: &Node<'_>) -> bool {
-        let allowance = params::LATE_MOVE_BASE + node.query.depth * node.query.depth;
-        node.moves_searched >= if node.improving { allowance } else { allowance / 2 }
+        let (base, growth) = if node.improving {
+            (params::LATE_MOVE_BASE_IF_IMPROVING, params::LATE_MOVE_GROWTH_IF_IMPROVING)
+        } else {
+            (params::LATE_MOVE_BASE, params::LATE_MOVE_GROWTH)
+        };
+        node.moves_searched >= (base + growth * node.query.depth.pow(2)) / 100
     }
 
     #[inline(always)]

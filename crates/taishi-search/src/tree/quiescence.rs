@@ -41,8 +41,8 @@ impl Worker<'_> {
 
         let table_move = entry.and_then(|entry| entry.best_move);
         let table_move = table_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
-        let mut picker =
-            Picker::new(position, self.rules, table_move, None, self.context(position, ply));
+        let context = self.context(position.side_to_move(), ply);
+        let mut picker = Picker::new(position, self.rules, table_move, None, context);
         loop {
             // Quiet and losing moves are tried only for as long as they may be the one escape.
             let is_safe = value > -WIN;

@@ -46,7 +46,7 @@ impl Worker<'_> {
         });
         let Some(entry) = trusted else { return Ok(Singularity::Extend(0)) };
 
-        let bar = entry.value - depth;
+        let bar = entry.value - params::SINGULAR_MARGIN * depth / 16;
         let query =
             Query { excluded: Some(mv), ..Query::scout(ply, (depth - 1) / 2, bar, expects_cutoff) };
         let others = self.search::<false>(node.position, query)?;
@@ -82,7 +82,7 @@ impl Worker<'_> {
             + when(self.frames[node.query.ply + 1].cutoffs > 2, params::REDUCTION_IF_OFTEN_REFUTED)
             - when(self.path.in_check(), params::REDUCTION_RELIEF_FOR_CHECK)
             - when(!candidate.is_quiet, params::REDUCTION_RELIEF_FOR_TACTICS)
-            - candidate.history / params::REDUCTION_HISTORY_DIVISOR;
+            - candidate.history * params::REDUCTION_RELIEF_FOR_HISTORY / 1024;
         reduction / params::PLY
     }
 }

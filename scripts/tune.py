@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Tunes the search's constants by SPSA, and writes the result into the source.
+
+A constant takes part if its line ends in `// ± STEP`. Each round moves every one a step up or down
+at random, plays that against its opposite with `taishi match`, and shifts them all towards the
+winner. The same command carries on after an interruption. Confirm the result with a match.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from engines import ROOT
+
+SEARCH = Path("crates/taishi-search/src")
+TUNABLE = re.compile(r"const (\w+): i32 = (-?[\d_]+); // ± ([\d_]+)")
+GAMES_IN_A_ROUND = 4
+# What one more win than losses moves a constant by, in its steps, in the first round and the last.
+FIRST_RATE, LAST_RATE = 0.016, 0.002
+
+Values = dict[str, float]
+
+
+def sources(root: Path) -> list[Path]:
+    return sorted((root / SEARCH).rglob("*.rs"))
+
+
+def tunables() -> list[tuple[str, str, str]]:
+    """Each constant's name, value and step."""
+    return [match for path in sources(ROOT) for match in TUNABLE.findall(path.read_text())]
+
+
+def build_adjustable(folder: Path) -> Path:
+    """Builds a copy of the engine that reads those constants from its environment."""
+    lazy = "once_cell::sync::Lazy"
+    declaration = (
+        rf'static \1: {lazy}<i32> = {lazy}::new(|| std::env::var("\1").map_or(\2, '
+        r"|text| text.parse().unwrap()));"
+    )
+    names = "|".join(name for name, _, _ in tunables())
+    use = re.compile(rf'(?<!static )(?<!")\b(?:params::)?(?:{names})\b')
+    copy = folder / "source"
+    shutil.rmtree(copy / "crates", ignore_errors=True)
+    shutil.copytree(ROOT / "crates", copy / "crates")
+    for name in ("Cargo.toml", "Cargo.lock"):
+        shutil.copy2(ROOT / name, copy)
+    for path in sources(copy):
+        path.write_text(use.sub(r"i32::clone(&\g<0>)", TUNABLE.sub(declaration, path.read_text())))
+    subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=copy, check=True)
+    return copy / "target/release/taishi"
+
+
+def lead(program: Path, sides: list[dict[str, int]], limit: str, seed: int) -> int:
+    """Plays one round, and gives the first side's wins less its losses."""
+    command = [str(program), "match", "--json", "--seed", str(seed), "--max-plies", "300"]
+    command += ["--games", str(GAMES_IN_A_ROUND), "--each", f"{limit} option.USI_Hash=2"]
+    command += ["--resign", "score=600 twosided=true", "--draw", "score=25"]
+    for values in sides:
+        settings = " ".join(f"arg={name}={value}" for name, value in values.items())
+        command += ["--engine", f'cmd=env {settings} arg="{program}"']
+    played = subprocess.run(command, capture_output=True, text=True)
+    if played.returncode != 0:
+        sys.exit(f"round {seed}: {played.stderr}")
+    summary = json.loads(played.stdout)
+    if summary["faults"]:
+        sys.exit(f"round {seed}: {summary['faults']} with {sides}")
+    return int(summary["wins"] - summary["losses"])
+
+
+class Tuning:
+    """The values so far, kept in a log with a line for each round."""
+
+    def __init__(self, folder: Path, only: str, limit: str, rounds: int) -> None:
+        chosen = [tunable for tunable in tunables() if re.match(only, tunable[0])]
+        if not chosen:
+            sys.exit(f"no constant's name starts with '{only}'")
+        self.values = {name: float(value) for name, value, _ in chosen}
+        self.steps = {name: float(step) for name, _, step in chosen}
+        self.program = build_adjustable(folder)
+        self.log, self.limit, self.rounds = folder / "rounds.jsonl", limit, rounds
+        self.lock = threading.Lock()
+        self.played = 0
+        for line in self.log.read_text().splitlines() if self.log.exists() else []:
+            logged = json.loads(line)["values"]
+            self.values = {name: logged.get(name, value) for name, value in self.values.items()}
+            self.played += 1
+
+    def play_round(self, number: int) -> None:
+        rng = random.Random(number)
+        shift = {name: rng.choice((-step, step)) for name, step in self.steps.items()}
+        # Rounding at random lets a small integer feel the fraction that it has gathered.
+        centre = {name: value + rng.random() for name, value in self.values.items()}
+        sides = [
+            {name: int((centre[name] + sign * shift[name]) // 1) for name in shift}
+            for sign in (1, -1)
+        ]
+        result = lead(self.program, sides, self.limit, number)
+        rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * number / self.rounds
+        with self.lock, self.log.open("a") as log:
+            self.values = {
+                name: value + rate * result * shift[name] for name, value in self.values.items()
+            }
+            print(json.dumps({"version": 1, "lead": result, "values": self.values}), file=log)
+            print(f"\rRound {number + 1} of {self.rounds}", end="", file=sys.stderr)
+
+
+def write_into_source(values: Values) -> None:
+    def tuned(match: re.Match[str]) -> str:
+        if match[1] not in values:
+            return match[0]
+        print(f"{match[1]}: {match[2]} to {round(values[match[1]]):_}")
+        return f"const {match[1]}: i32 = {round(values[match[1]]):_}; // ± {match[3]}"
+
+    for path in sources(ROOT):
+        if TUNABLE.search(text := path.read_text()):
+            path.write_text(TUNABLE.sub(tuned, text))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to keep the build and the log")
+    parser.add_argument(
+        "--only",
+        default="(?!CLOCK_)",
+        help="a pattern for the names to tune. The default leaves out CLOCK_, which needs a clock",
+    )
+    parser.add_argument("--games", type=int, default=40_000)
+    parser.add_argument("--limit", default="nodes=5000", help="as for `taishi match --each`")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    rounds = arguments.games // GAMES_IN_A_ROUND
+    tuning = Tuning(arguments.folder.resolve(), arguments.only, arguments.limit, rounds)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        list(pool.map(tuning.play_round, range(tuning.played, rounds)))
+    print(file=sys.stderr)
+    write_into_source(tuning.values)
+
+
+if __name__ == "__main__":
+    main()

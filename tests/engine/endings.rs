@@ -1,0 +1,63 @@
+//! Won endings are converted.
+
+use taishi_core::{Color, Game, Kind, Piece, Position, Rules, Square};
+
+use crate::play::play_out;
+
+/// Either side hunts the other's bare king, which can neither be taken nor take anything.
+fn quiet_start(kinds: &[Kind], rng: &mut fastrand::Rng) -> Position {
+    loop {
+        let hunter = Color::ALL[rng.usize(..2)];
+        let army = [Kind::King].iter().chain(kinds).map(|&kind| Piece { color: hunter, kind });
+        let pieces = army.chain([Piece { color: !hunter, kind: Kind::King }]);
+        let mut squares = Square::ALL;
+        rng.shuffle(&mut squares);
+        let Ok(position) = Position::compose(squares.into_iter().zip(pieces), hunter, 0) else {
+            continue;
+        };
+        let prey = position.by_color(!hunter);
+        let is_near = |square| position.attackers(!hunter, square, prey) == prey;
+        if !position.is_checked(!hunter) && !position.by_color(hunter).into_iter().any(is_near) {
+            return position;
+        }
+    }
+}
+
+fn assert_won(start: Position, nodes: u64) {
+    let winner = play_out(Game::new(start, Rules::Standard), [20, 20], nodes, 0);
+    assert_eq!(winner, Some(start.side_to_move()), "{start}");
+}
+
+fn assert_won_from_random_starts(count: usize, nodes: u64) {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..count {
+        assert_won(quiet_start(&[Kind::Rook], rng), nodes);
+        assert_won(quiet_start(&[Kind::Gold, Kind::Gold], rng), nodes);
+    }
+}
+
+#[test]
+fn a_rook_or_two_golds_mate_a_bare_king_from_awkward_starts() {
+    for sfen in ["9/9/9/9/4k4/9/9/9/R7K b", "G7G/9/9/9/9/9/4k4/9/K8 b", "9/9/9/9/9/9/4k4/9/GGK6 b"]
+    {
+        assert_won(sfen.parse().unwrap(), 100_000);
+    }
+}
+
+#[test]
+fn they_do_so_from_random_starts_with_a_tenth_of_the_nodes() {
+    assert_won_from_random_starts(12, 10_000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn they_do_so_from_many_random_starts() {
+    assert_won_from_random_starts(100, 100_000);
+}
+
+#[test]
+fn a_trade_into_one_gold_against_none_is_made_and_won() {
+    let start: Position = "9/9/4k4/4g4/9/3GG4/4K4/9/9 b".parse().unwrap();
+    assert_won(start, 20_000);
+    assert_won("9/9/9/4k4/9/9/9/4G4/4K4 b".parse().unwrap(), 20_000);
+}

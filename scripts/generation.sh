@@ -11,11 +11,11 @@ set -euo pipefail
 folder=${1:?usage: scripts/generation.sh FOLDER}
 : "${GAMES:=8000}"  # self-play games
 : "${NODES:=700}"   # nodes a move in them
-: "${WINDOW:=5}"    # how many of the latest generations' games to train on
+: "${WINDOW:=6}"    # how many of the latest generations' games to train on
 : "${WIDTH:=64}"    # hidden units in each view
-: "${EPOCHS:=4}"
-: "${WEIGHT_DECAY:=0.1}"
-: "${SMOOTHING:=0.7}" # the more positions, the less it needs
+: "${EPOCHS:=3}"
+: "${WEIGHT_DECAY:=0.05}"
+: "${SMOOTHING:=0.6}" # the more positions, the less it needs
 : "${HINDSIGHT:=0.7}"
 : "${RESULT_WEIGHT:=0.05}"
 : "${MATCH_GAMES:=300}"

@@ -8,7 +8,7 @@ const MOVES_AHEAD_IN_SUDDEN_DEATH: u32 = 55;
 /// How far past its share a troubled move may go.
 const MAX_STRETCH: u32 = 5;
 /// In percent: how much of its share a move gets, and how far that follows each sign of doubt.
-const CLOCK_USE: i32 = 100; // ± 35
+const CLOCK_USE: i32 = 65; // ± 20
 const CLOCK_BY_EFFORT: i32 = 125; // ± 70
 const CLOCK_BY_STABILITY: i32 = 7; // ± 5
 /// A clock longer than this is as good as none, and capping it keeps the sums from overflowing.

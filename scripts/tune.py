@@ -70,9 +70,29 @@ def lead(program: Path, sides: list[dict[str, int]], limit: str, seed: int) -> i
     if played.returncode != 0:
         sys.exit(f"round {seed}: {played.stderr}")
     summary = json.loads(played.stdout)
-    if summary["faults"]:
+    # Losing on time is a fair verdict on a clock's constants. Any other fault is a bug.
+    if any(kinds.keys() - {"time forfeit"} for kinds in summary["faults"].values()):
         sys.exit(f"round {seed}: {summary['faults']} with {sides}")
     return int(summary["wins"] - summary["losses"])
+
+
+def read_log(path: Path) -> tuple[int, Values]:
+    """How many rounds were played, and the values after the last.
+
+    >>> played, values = read_log(ROOT / "tests/data/v1/rounds.jsonl")
+    >>> played, len(values), round(values["CORRECTION_GRAIN"])
+    (2, 39, 157)
+    """
+    played, values = 0, {}
+    for played, line in enumerate(path.read_text("utf-8-sig").strip().splitlines(), 1):
+        try:
+            entry = json.loads(line)
+            if entry["version"] != 1:
+                sys.exit(f"{path}, line {played}: this script reads only version 1")
+            values = dict(entry["values"])
+        except (ValueError, KeyError, TypeError):
+            sys.exit(f"{path}, line {played}: it is damaged. Delete that line to carry on")
+    return played, values
 
 
 class Tuning:
@@ -87,11 +107,8 @@ class Tuning:
         self.program = build_adjustable(folder)
         self.log, self.limit, self.rounds = folder / "rounds.jsonl", limit, rounds
         self.lock = threading.Lock()
-        self.played = 0
-        for line in self.log.read_text().splitlines() if self.log.exists() else []:
-            logged = json.loads(line)["values"]
-            self.values = {name: logged.get(name, value) for name, value in self.values.items()}
-            self.played += 1
+        self.played, logged = read_log(self.log) if self.log.exists() else (0, {})
+        self.values = {name: logged.get(name, value) for name, value in self.values.items()}
 
     def play_round(self, number: int) -> None:
         rng = random.Random(number)

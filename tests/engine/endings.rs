@@ -56,8 +56,8 @@ fn they_do_so_from_many_random_starts() {
 }
 
 #[test]
-fn a_trade_into_one_gold_against_none_is_made_and_won() {
-    let start: Position = "9/9/4k4/4g4/9/3GG4/4K4/9/9 b".parse().unwrap();
-    assert_won(start, 20_000);
-    assert_won("9/9/9/4k4/9/9/9/4G4/4K4 b".parse().unwrap(), 20_000);
+fn a_lead_of_one_gold_wins() {
+    for sfen in ["9/9/4k4/4g4/9/3GG4/4K4/9/9 b", "9/9/9/4k4/9/9/9/4G4/4K4 b"] {
+        assert_won(sfen.parse().unwrap(), 20_000);
+    }
 }

@@ -84,14 +84,17 @@ def read_log(path: Path) -> tuple[int, Values]:
     (2, 39, 157)
     """
     played, values = 0, {}
-    for played, line in enumerate(path.read_text("utf-8-sig").strip().splitlines(), 1):
+    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
+        if not line.strip():
+            continue
         try:
             entry = json.loads(line)
             if entry["version"] != 1:
-                sys.exit(f"{path}, line {played}: this script reads only version 1")
-            values = dict(entry["values"])
+                sys.exit(f"{path}, line {number}: the version is {entry['version']!r}, not 1")
+            values = {name: float(value) for name, value in dict(entry["values"]).items()}
         except (ValueError, KeyError, TypeError):
-            sys.exit(f"{path}, line {played}: it is damaged. Delete that line to carry on")
+            sys.exit(f"{path}, line {number}: it is not a round. Delete that line to carry on")
+        played += 1
     return played, values
 
 

@@ -17,4 +17,4 @@ mod trainer;
 
 pub use error::Error;
 pub use selfplay::{SelfPlay, Tally};
-pub use trainer::{Event, Training};
+pub use trainer::{Event, Sharing, Training};

@@ -30,15 +30,20 @@ pub struct Training {
     pub epochs: u32,
     pub learning_rate: f32,
     pub weight_decay: f32,
-    /// As weight decay, but towards the weights of the adjoining squares.
-    pub smoothing: f32,
     /// How much of the target is the game's result; the rest is the search's score.
     pub result_weight: f32,
-    /// How much of a position's score is that of the next, which is blended likewise.
-    pub hindsight: f32,
     pub memory_megabytes: usize,
     pub threads: usize,
     pub seed: u64,
+}
+
+/// Ways to learn more from few games, by sharing what they teach. The default is neither.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    /// As weight decay, but towards the weights of the adjoining squares.
+    pub smoothing: f32,
+    /// How much of a position's score is that of the next, which is blended likewise.
+    pub hindsight: f32,
 }
 
 /// News from a run.
@@ -62,12 +67,21 @@ pub enum Event {
 
 impl Training {
     /// Trains, and writes the quantised network.
-    pub fn run(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
+    pub fn run(&self, report: impl FnMut(Event) + Send) -> Result<(), Error> {
+        self.run_with(Sharing::default(), report)
+    }
+
+    /// The same, with smoothing and hindsight.
+    pub fn run_with(
+        &self,
+        Sharing { smoothing, hindsight }: Sharing,
+        mut report: impl FnMut(Event) + Send,
+    ) -> Result<(), Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let mut state = self.first_state()?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
-        let dataset = Dataset::open(&self.data, memory, self.hindsight)?;
+        let dataset = Dataset::open(&self.data, memory, hindsight)?;
         let (positions, held_out) = (dataset.positions(), dataset.held_out.len());
         if positions == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
@@ -76,7 +90,7 @@ impl Training {
         report(Event::Started { positions, held_out, epochs_done: state.epochs_done, win_curve });
         pool.install(|| {
             while state.epochs_done < self.epochs {
-                let loss = self.train_epoch(&mut state, &dataset, &mut report)?;
+                let loss = self.train_epoch(&mut state, &dataset, smoothing, &mut report)?;
                 self.checkpoint.as_ref().map_or(Ok(()), |path| state.save(path))?;
                 let held_out_loss =
                     (held_out > 0).then(|| self.mean_loss(&state.model, &dataset.held_out));
@@ -115,6 +129,7 @@ impl Training {
         &self,
         state: &mut Checkpoint,
         dataset: &Dataset,
+        smoothing: f32,
         report: &mut impl FnMut(Event),
     ) -> Result<f64, Error> {
         let mut gradients = vec![vec![0.0; state.model.values.len()]; self.threads];
@@ -134,8 +149,8 @@ impl Training {
                     rate,
                     self.weight_decay,
                 );
-                if self.smoothing > 0.0 {
-                    state.model.smooth((rate * self.smoothing).min(0.5));
+                if smoothing > 0.0 {
+                    state.model.smooth((rate * smoothing).min(0.5));
                 }
                 seen += batch.len() as f64;
                 report(Event::Trained(batch.len()));

@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use taishi_search::training::{LANES, MAX_WIDTH, Weights};
-use taishi_train::{Event, Training};
+use taishi_train::{Event, Sharing, Training};
 
 use super::arguments::{all_cores, thread_count};
 use super::progress;
@@ -90,8 +90,6 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
             .transpose()?,
         memory_megabytes: arguments.memory,
         weight_decay: arguments.weight_decay,
-        smoothing: arguments.smoothing,
-        hindsight: arguments.hindsight,
         width,
         epochs,
         learning_rate,
@@ -99,8 +97,9 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         threads,
         seed,
     };
+    let sharing = Sharing { smoothing: arguments.smoothing, hindsight: arguments.hindsight };
     let (bar, started) = (progress::bar(0), Instant::now());
-    training.run(|event| match event {
+    training.run_with(sharing, |event| match event {
         Event::Started { positions, held_out, epochs_done, win_curve } => {
             say!("{positions} positions to train on, {held_out} held out");
             if let Some((midpoint, spread)) = win_curve {

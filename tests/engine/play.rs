@@ -19,7 +19,7 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
     for case in cases("mates.txt") {
         let (game, plies) =
             (Game::from_usi(&case[0], Rules::Standard).unwrap(), case[1].parse().unwrap());
-        let mut limits = Limits::nodes(1_000_000);
+        let mut limits = Limits::nodes(200_000);
         limits.mate = Some(plies);
         let line = best_line(&game, &limits);
         assert_eq!(line.score, Score::Mate(plies as i32), "{}", case[0]);

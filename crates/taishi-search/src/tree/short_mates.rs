@@ -28,7 +28,9 @@ impl ShortMate {
 impl Worker<'_> {
     /// Looks further for a mate, if the search so far makes that cheap enough.
     pub(super) fn seek_short_mate(&self, mate: &mut ShortMate, moves: usize, best_value: i32) {
-        let share = if best_value >= params::PROVER_WINNING_SCORE {
+        let limits = self.shared.limits;
+        // Whoever asks for a mate expects one, whatever the score says.
+        let share = if limits.mate.is_some() || best_value >= params::PROVER_WINNING_SCORE {
             params::PROVER_SHARE_WHEN_WINNING
         } else {
             params::PROVER_SHARE
@@ -41,7 +43,6 @@ impl Worker<'_> {
         let Some(plies) = [5, 3].into_iter().filter(would_be_shorter).find(is_affordable) else {
             return;
         };
-        let limits = self.shared.limits;
         // The prover knows neither the game's history nor a restricted list of moves. A soft limit
         // on nodes is for self-play and weak levels, which do not want it.
         let is_wanted = limits.moves.is_empty() && limits.soft_nodes.is_none();

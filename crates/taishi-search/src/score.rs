@@ -13,8 +13,8 @@ pub(crate) const fn is_decisive(value: i32) -> bool {
 }
 
 /// The chance of winning is a logistic curve, fitted on self-play: its midpoint and its spread.
-const WIN_MIDPOINT: f64 = 220.0;
-const WIN_SPREAD: f64 = 105.0;
+const WIN_MIDPOINT: f64 = 230.0;
+const WIN_SPREAD: f64 = 110.0;
 
 /// How good a position is for the side to move. It displays as in USI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,6 +23,20 @@ fn the_greeting_lists_the_options_and_each_takes_its_default_in_any_case() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_new_game_claims_the_hash_memory_so_that_its_first_move_does_not_stall() {
+    for (commands, answer) in [("usinewgame\nisready", "readyok"), ("xboard\nnew\nping 1", "pong")]
+    {
+        let mut engine = Process::engine(commands);
+        engine.until(answer);
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", engine.child.id())).unwrap();
+        let resident = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
+        assert!(resident.unwrap().parse::<u32>().unwrap() >= 64 << 10, "{commands}");
+    }
+}
+
+#[test]
 fn whole_games_are_played_under_each_kind_of_clock() {
     for (clock, rules, threads) in [
         ("btime 150 wtime 150", Rules::Standard, 1),

@@ -90,6 +90,13 @@ impl Searcher {
         }
     }
 
+    /// Forgets all earlier searches, and claims the table's memory from the system. Left to the
+    /// first search, that can take longer than a fast clock allows.
+    pub fn new_game(&mut self) {
+        self.clear();
+        self.table.claim_memory();
+    }
+
     /// Searches the game's present position until a limit is reached or `control` stops it.
     /// `progress` hears of each new depth. The first depth is always completed.
     pub fn search(

@@ -75,11 +75,19 @@ impl Word {
 
 type Bucket = [AtomicU64; 4];
 
+#[derive(PartialEq)]
+enum State {
+    /// The system has yet to hand over the pages.
+    Untouched,
+    Empty,
+    Used,
+}
+
 pub(crate) struct Table {
     /// Pages from the system are zero until touched, so even a huge table is ready at once.
     memory: MmapMut,
     age: u64,
-    is_used: bool,
+    state: State,
 }
 
 impl Table {
@@ -88,17 +96,21 @@ impl Table {
         // Large pages are only a speed-up, so a refusal does not matter.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, age: 0, is_used: false })
+        Ok(Self { memory, age: 0, state: State::Untouched })
     }
 
     /// Touches every page of a new table.
     pub(crate) fn claim_memory(&mut self) {
-        self.memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+        if self.state == State::Untouched {
+            self.memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+            self.state = State::Empty;
+        }
     }
 
     pub(crate) fn clear(&mut self) {
-        if std::mem::take(&mut self.is_used) {
+        if self.state == State::Used {
             self.memory.fill(0);
+            self.state = State::Empty;
         }
         self.age = 0;
     }
@@ -106,7 +118,7 @@ impl Table {
     /// Starts a search, and gives the view that its threads share.
     pub(crate) fn share(&mut self) -> SharedTable<'_> {
         self.age = (self.age + 1) % AGES;
-        self.is_used = true;
+        self.state = State::Used;
         let length = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the mapping is page-aligned and long enough, any bits are a valid atomic, and it
         // stays exclusively borrowed. No safe cast to atomics is stable.

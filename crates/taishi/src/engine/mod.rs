@@ -75,9 +75,9 @@ impl Engine {
         self.searcher.as_mut().context("the search thread could not be started")
     }
 
-    /// Forgets earlier searches.
+    /// Forgets earlier searches, and gets ready for one on a clock.
     pub(crate) fn clear(&mut self) -> Result<()> {
-        self.idle_searcher().map(Searcher::clear)
+        self.idle_searcher().map(Searcher::new_game)
     }
 
     /// Sets an option, or leaves everything as it was.

@@ -38,8 +38,12 @@ fn assert_won_from_random_starts(count: usize, nodes: u64) {
 
 #[test]
 fn a_rook_or_two_golds_mate_a_bare_king_from_awkward_starts() {
-    for sfen in ["9/9/9/9/4k4/9/9/9/R7K b", "G7G/9/9/9/9/9/4k4/9/K8 b", "9/9/9/9/9/9/4k4/9/GGK6 b"]
-    {
+    for sfen in [
+        "9/9/9/9/4k4/9/9/9/R7K b",
+        "K8/9/9/9/4k4/9/9/9/G7G b",
+        "G7G/9/9/9/9/9/4k4/9/K8 b",
+        "9/9/9/9/9/9/4k4/9/GGK6 b",
+    ] {
         assert_won(sfen.parse().unwrap(), 100_000);
     }
 }

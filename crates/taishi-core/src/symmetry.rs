@@ -17,8 +17,15 @@ impl Square {
 
 impl Bitboard {
     /// Each square [mirrored](Square::mirrored).
+    #[inline]
     pub fn mirrored(self) -> Self {
-        self.into_iter().map(Square::mirrored).collect()
+        // The outer thirds of the board change places, and then the outer files of each third.
+        const THIRD: u128 = (1 << 27) - 1;
+        const FILES: u128 = 0x1ff * (1 | 1 << 27 | 1 << 54);
+        let swap = |bits: u128, mask: u128, width: u32| {
+            (bits & mask) << (2 * width) | bits & mask << width | bits >> (2 * width) & mask
+        };
+        Self::from_bits(swap(swap(self.bits(), THIRD, 27), FILES, 9))
     }
 
     /// Each square [flipped](Square::flipped).

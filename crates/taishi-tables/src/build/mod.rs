@@ -1,0 +1,130 @@
+//! Making tables.
+//!
+//! A table is cut into slabs, each with the 81 × 81 squares of the two kings for one placement of
+//! the other pieces. `exits.rs` rates the captures and promotions, `solver.rs` works back from the
+//! ends of games over the moves of `graph.rs`, and `perpetual.rs` adds the rule on perpetual check.
+
+mod exits;
+mod graph;
+mod perpetual;
+mod solver;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use taishi_core::{Color, Rules};
+
+use crate::cells::Cells;
+use crate::file::{self, TableFile};
+use crate::{Error, MAX_PIECES, Material, Name, Tables, block};
+use graph::Graph;
+
+/// An average, over the tables of four pieces, with some room to spare.
+const DISK_BYTES_PER_SLAB: f64 = 600.0;
+
+/// The tables that a folder lacks, and what making them takes.
+///
+/// The work is done on the threads of the present `rayon` pool.
+#[derive(Debug)]
+pub struct Build {
+    folder: PathBuf,
+    names: Vec<Name>,
+    faults: Vec<Error>,
+}
+
+/// How far a [`Build`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// This table is being solved, and the wins of up to so many plies are known.
+    Solving(Name, u32),
+    /// This table is in the folder.
+    Written(Name),
+}
+
+impl Build {
+    /// Plans these endings and all that they lead to. Tables that the folder holds whole are kept, so
+    /// a build that was killed carries on.
+    pub fn plan(
+        folder: impl AsRef<Path>,
+        endings: &[Material],
+        rules: Rules,
+    ) -> Result<Self, Error> {
+        if let Some(&large) = endings.iter().find(|ending| ending.pieces() > MAX_PIECES) {
+            return Err(Error::TooManyPieces(large));
+        }
+        let mut plan =
+            Self { folder: folder.as_ref().into(), names: Vec::new(), faults: Vec::new() };
+        for material in Material::with_successors(endings.iter().copied()) {
+            let name = Name { material, rules };
+            let path = plan.folder.join(name.to_string());
+            match path.exists().then(|| TableFile::open(&path)?.check()) {
+                Some(Ok(())) => continue,
+                Some(Err(fault)) => plan.faults.push(fault),
+                None => {}
+            }
+            plan.names.push(name);
+        }
+        Ok(plan)
+    }
+
+    /// The tables to make, in order.
+    pub fn names(&self) -> &[Name] {
+        &self.names
+    }
+
+    /// What is wrong with those of them that the folder already has. They are made again.
+    pub fn faults(&self) -> &[Error] {
+        &self.faults
+    }
+
+    /// Makes the tables.
+    pub fn run(&self, mut progress: impl FnMut(Progress)) -> Result<(), Error> {
+        std::fs::create_dir_all(&self.folder)
+            .map_err(|error| Error::system(&self.folder, &error))?;
+        for &name in &self.names {
+            let (graph, tables) = (Graph::new(name), Tables::open(&self.folder)?);
+            let halves = solver::solve(&graph, &tables, |level| {
+                if level < crate::Value::PERPETUAL {
+                    progress(Progress::Solving(name, level.into()));
+                }
+            })?;
+            let mut blocks = Vec::new();
+            for (mover, slabs) in Color::ALL.into_iter().zip(halves) {
+                blocks.par_extend(graph.placements.par_iter().zip(&slabs).map(
+                    |(placement, slab)| {
+                        (
+                            file::entry(name.material, placement.number(), mover),
+                            block::pack(slab, &Cells::legal(placement, mover)),
+                        )
+                    },
+                ));
+            }
+            let path = self.folder.join(name.to_string());
+            file::write(&path, name, &blocks).map_err(|error| Error::system(&path, &error))?;
+            progress(Progress::Written(name));
+        }
+        Ok(())
+    }
+}
+
+impl Material {
+    /// About how many bytes of memory it takes to make its table.
+    pub fn memory_to_build(self) -> f64 {
+        self.slabs() * solver::BYTES_PER_SLAB as f64
+    }
+
+    /// About how many bytes its table takes on disk. Single tables vary threefold either way.
+    pub fn size_on_disk(self) -> f64 {
+        self.slabs() * DISK_BYTES_PER_SLAB
+    }
+
+    /// There are two sides to move, and the mirror halves the placements.
+    fn slabs(self) -> f64 {
+        let spares: Vec<_> = self.spares().collect();
+        let choices = spares.iter().enumerate().map(|(index, spare)| {
+            81.0 / spares[..=index].iter().filter(|&other| other == spare).count() as f64
+        });
+        choices.product()
+    }
+}

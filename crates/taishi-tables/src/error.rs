@@ -1,0 +1,31 @@
+use std::path::Path;
+
+use crate::{MAX_PIECES, Material};
+
+/// Why a table cannot be made or used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    /// The system refused to read or write.
+    #[error("{path}: {cause}")]
+    System { path: String, cause: String },
+    /// The file is damaged, cut short, or something else than its name says.
+    #[error("{path} cannot be used: {cause}. `taishi tables build` makes it again")]
+    Unusable { path: String, cause: String },
+    #[error("there is no usable table {name}, and another leads to it")]
+    Missing { name: String },
+    /// The file is whole, but the rules contradict it.
+    #[error("{path} is wrong at {sfen}: {cause}")]
+    Wrong { path: String, sfen: String, cause: String },
+    #[error("{0} has more than the {MAX_PIECES} pieces that a table can hold")]
+    TooManyPieces(Material),
+    #[error("the system refused the memory for {0}")]
+    Memory(Material),
+}
+
+impl Error {
+    pub(crate) fn system(path: &Path, cause: &dyn std::error::Error) -> Self {
+        Self::System { path: path.display().to_string(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,43 @@
+//! Solved endings of shō shōgi: the result of each position, and the plies to the end.
+//!
+//! Those of three pieces are built in. A [`Build`] makes larger ones in a folder, which
+//! [`Tables::open`] reads.
+//!
+//! ```
+//! use taishi_core::{Position, Rules};
+//! use taishi_tables::{Prober, Tables, Value};
+//!
+//! let mut prober = Prober::new(&Tables::default());
+//! let position: Position = "8K/9/9/9/9/9/G8/1k7/9 b".parse()?;
+//! assert_eq!(prober.probe(&position, Rules::Standard), Some(Value::win(93)));
+//! # Ok::<(), taishi_core::SfenError>(())
+//! ```
+//!
+//! To read the source, start at `probe.rs` for looking up, and at `build/mod.rs` for solving.
+
+mod block;
+mod build;
+mod built_in;
+mod cells;
+mod coder;
+mod draws;
+mod error;
+mod file;
+mod material;
+mod placement;
+mod probe;
+mod root;
+mod slab;
+mod stats;
+mod tables;
+mod value;
+mod verify;
+
+pub use build::{Build, Progress};
+pub use error::Error;
+pub use file::Name;
+pub use material::{MAX_PIECES, Material, ParseMaterialError};
+pub use probe::Prober;
+pub use stats::Stats;
+pub use tables::Tables;
+pub use value::Value;

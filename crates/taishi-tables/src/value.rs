@@ -1,0 +1,82 @@
+use std::fmt;
+
+use taishi_core::Color;
+
+/// The exact worth of a position to the side to move. Values sort from worst to best.
+///
+/// A win by the rule on perpetual check has no number of plies, since the loser chooses where to
+/// repeat. Such wins still have an order, which leads the winner on.
+///
+/// ```
+/// use taishi_tables::Value;
+///
+/// assert!(Value::loss(2) < Value::loss(40) && Value::DRAW < Value::win(41));
+/// assert_eq!(Value::loss(2).before().to_string(), "win 3");
+/// ```
+// A win at level `n` is `TOP - n`, and a loss is its negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub(crate) i16);
+
+const TOP: i16 = 32_000;
+
+impl Value {
+    /// Neither side can force a win.
+    pub const DRAW: Self = Self(0);
+    /// Below every value: there is no such move, or no such position.
+    pub(crate) const NONE: Self = Self(i16::MIN);
+    /// Below this, a level is a number of plies. From it on, the win is by perpetual check.
+    pub(crate) const PERPETUAL: u16 = 4_096;
+    /// The level of a draw, which is never reached.
+    pub(crate) const NEVER: u16 = TOP as u16;
+
+    /// The side to move wins in so many plies.
+    pub const fn win(plies: u16) -> Self {
+        Self(Self::NEVER.saturating_sub(plies) as i16)
+    }
+
+    /// The side to move loses in so many plies.
+    pub const fn loss(plies: u16) -> Self {
+        Self(-Self::win(plies).0)
+    }
+
+    /// Whether the side to move can force a win.
+    pub const fn is_win(self) -> bool {
+        self.0 > 0
+    }
+
+    /// Whether the other side can.
+    pub const fn is_loss(self) -> bool {
+        self.0 < 0
+    }
+
+    /// Who wins, if `mover` is the side to move.
+    pub fn winner(self, mover: Color) -> Option<Color> {
+        (self != Self::DRAW).then_some(if self.is_win() { mover } else { !mover })
+    }
+
+    /// The plies to the end, with the winner at its fastest and the loser at its slowest. There is
+    /// no such number for a draw, or for a win by perpetual check.
+    pub fn plies(self) -> Option<u32> {
+        (self.level() < Self::PERPETUAL).then_some(self.level().into())
+    }
+
+    /// What a move that leads here is worth to the side that makes it.
+    #[inline]
+    pub const fn before(self) -> Self {
+        Self(self.0.signum().wrapping_sub(self.0))
+    }
+
+    /// The round of the solver in which a position gets this value.
+    #[inline]
+    pub(crate) const fn level(self) -> u16 {
+        Self::NEVER.wrapping_sub(self.0.unsigned_abs())
+    }
+}
+
+/// As in `win 35`, `draw`, or a bare `loss` by perpetual check.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["loss", "draw", "win"][(self.0.signum() + 1) as usize])?;
+        self.plies().map_or(Ok(()), |plies| write!(f, " {plies}"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Files that are not what they should be.
+
+use std::fs;
+
+use taishi_core::{Position, Rules};
+use taishi_tables::{Build, Error, Name, Prober, Tables, Value};
+
+use crate::{build, named};
+
+const GOLD: &str = "KGvK.standard.table";
+
+#[test]
+fn a_cut_renamed_or_foreign_file_is_named_and_built_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, endings) = (folder.path().join(GOLD), named("KPvK"));
+    build(folder.path(), &endings, Rules::Standard);
+    build(folder.path(), &endings, Rules::BareKing);
+    fs::write(folder.path().join("notes.txt"), "not ours").unwrap();
+    let [whole, pawn, bare] = [GOLD, "KPvK.standard.table", "KGvK.bare-king.table"]
+        .map(|name| fs::read(folder.path().join(name)).unwrap());
+    let later = [&whole[..8], &[2], &whole[9..]].concat();
+    for (bytes, cause) in [
+        (&whole[..whole.len() - 1], "should have"),
+        (&whole[..20], "cut short"),
+        (&pawn, "another ending"),
+        (&bare, "another ending or preset"),
+        (&later, "version 2"),
+        (&[b'x'; 500], "not a Taishi table"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        let tables = Tables::open(folder.path()).unwrap();
+        let faults: Vec<_> = tables.take_faults().iter().map(Error::to_string).collect();
+        assert!(
+            matches!(&faults[..], [fault] if fault.contains(GOLD) && fault.contains(cause)),
+            "{faults:?}"
+        );
+        assert_eq!(tables.to_string(), "1 table for standard, 2 for bare-king");
+        let plan = Build::plan(folder.path(), &endings, Rules::Standard).unwrap();
+        assert_eq!((plan.names().len(), plan.faults().len()), (1, 1));
+        plan.run(|_| ()).unwrap();
+        assert!(fs::read(&path).unwrap() == whole);
+    }
+}
+
+#[test]
+fn a_changed_byte_is_found_and_never_gives_a_wrong_value() {
+    let (folder, rules, mut rng) =
+        (tempfile::tempdir().unwrap(), Rules::Standard, fastrand::Rng::with_seed(1));
+    let (path, name) = (folder.path().join(GOLD), Name { material: named("KGvK")[0], rules });
+    build(folder.path(), &[name.material], rules);
+    let (whole, mut sound) = (fs::read(&path).unwrap(), Prober::new(&Tables::default()));
+    let boards = (0..72).map(|square| {
+        let mut ranks = vec!["9".to_owned(); 8];
+        ranks[square / 9] = format!("{}G{}", square % 9, 8 - square % 9).replace('0', "");
+        ranks.join("/") + "/K7k"
+    });
+    let positions: Vec<Position> = boards
+        .flat_map(|board| [" b", " w"].map(|side| (board.clone() + side).parse().unwrap()))
+        .collect();
+    let mut refusals = 0;
+    for round in 0..24 {
+        let mut bytes = whole.clone();
+        // Every other one is in the index.
+        bytes[rng.usize(48..if round % 2 == 0 { 700 } else { whole.len() })] ^= 1 << rng.u8(..8);
+        fs::write(&path, bytes).unwrap();
+        let tables = Tables::open(folder.path()).unwrap();
+        assert!(tables.verify(name, |_| ()).unwrap_err().to_string().contains(GOLD));
+        let mut prober = Prober::new(&tables);
+        for position in &positions {
+            assert_eq!(prober.probe(position, rules), sound.probe(position, rules));
+        }
+        refusals += tables.take_faults().len();
+    }
+    assert!(refusals > 10, "{refusals}");
+}
+
+#[test]
+fn version_1_still_opens() {
+    let tables = Tables::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/v1")).unwrap();
+    let stats = tables.stats(tables.names()[0]).unwrap().remove(0);
+    assert_eq!(
+        (stats.ending.as_str(), stats.won, stats.drawn, stats.lost),
+        ("KPvK", 285_879, 125_738, 4)
+    );
+    assert_eq!(
+        Prober::new(&tables).probe(&stats.longest_win.unwrap().1, Rules::Standard),
+        Some(Value::win(113))
+    );
+}

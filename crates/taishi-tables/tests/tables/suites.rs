@@ -1,0 +1,116 @@
+//! The results of an independent solver.
+
+use std::collections::HashMap;
+
+use taishi_core::{Position, Rules};
+use taishi_tables::{Material, Name, Prober, Tables, Value};
+
+use crate::{build, named};
+
+fn cases(suite: &str) -> Vec<Vec<&str>> {
+    let lines = suite.lines().filter(|line| !line.starts_with('#'));
+    lines.map(|line| line.split('|').map(str::trim).collect()).collect()
+}
+
+/// Checks the cases of the endings that are `wanted`, and counts them.
+fn check_suites(tables: &Tables, wanted: impl Fn(Material) -> bool) -> (usize, usize) {
+    let mut prober = Prober::new(tables);
+    let [mut positions, mut totals] =
+        [include_str!("../data/endings.txt"), include_str!("../data/ending-totals.txt")].map(cases);
+    for suite in [&mut positions, &mut totals] {
+        suite.retain(|case| wanted(case[0].parse().unwrap()));
+    }
+    for case in &positions {
+        let position: Position = case[1].parse().unwrap();
+        assert_eq!(Material::of(&position), case[0].parse().ok());
+        for image in
+            [position, position.mirrored(), position.flipped(), position.flipped().mirrored()]
+        {
+            let value = prober.probe(&image, case[3].parse().unwrap());
+            assert_eq!(value.unwrap().to_string(), case[2], "{image} {}", case[3]);
+        }
+    }
+    for case in &totals {
+        let name = Name { material: case[0].parse().unwrap(), rules: Rules::FairyStockfish };
+        let stats = tables.stats(name).unwrap().remove(0);
+        let (plies, longest) = stats.longest_win.unwrap();
+        let numbers =
+            [stats.won, stats.drawn, stats.lost, plies.into()].map(|number| number.to_string());
+        assert_eq!(
+            (stats.ending.as_str(), &case[1..5]),
+            (case[0], &numbers.each_ref().map(String::as_str)[..])
+        );
+        for position in [longest, case[5].parse().unwrap()] {
+            assert_eq!(prober.probe(&position, name.rules), Some(Value::win(plies as u16)));
+        }
+    }
+    (positions.len(), totals.len())
+}
+
+#[test]
+fn the_built_in_tables_agree_with_the_suites() {
+    assert_eq!(check_suites(&Tables::default(), |material| material.pieces() == 3), (99, 11));
+}
+
+#[test]
+fn the_built_in_tables_are_what_a_build_makes_and_pass_verification() {
+    let folder = tempfile::tempdir().unwrap();
+    let built_in = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("built-in");
+    let mut counts = HashMap::new();
+    for &rules in Rules::ALL {
+        let tables = build(folder.path(), &Material::all(3), rules);
+        for &name in tables.names().iter().filter(|name| name.rules == rules) {
+            if rules == Rules::FairyStockfish {
+                assert_eq!(tables.stats(name), Tables::default().stats(name));
+            } else {
+                let [made, kept] = [folder.path(), &built_in]
+                    .map(|folder| std::fs::read(folder.join(name.to_string())));
+                assert!(made.unwrap() == kept.unwrap(), "{name}");
+            }
+            *counts.entry(rules).or_insert(0) += 1;
+        }
+        for material in named("K+EvK KEvK KLvK") {
+            assert_eq!(tables.verify(Name { material, rules }, |_| ()), Ok(()));
+        }
+    }
+    assert_eq!(counts.into_values().collect::<Vec<_>>(), [11; 3]);
+}
+
+#[test]
+fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() {
+    let (folder, golds) = (tempfile::tempdir().unwrap(), named("KGvKG"));
+    let lost_by_checking: Position = "G8/1k7/9/K1g6/9/9/9/9/9 b".parse().unwrap();
+    let tables = build(folder.path(), &golds, Rules::FairyStockfish);
+    assert_eq!(Prober::new(&tables).probe(&lost_by_checking, Rules::Standard), None);
+    let tables = build(folder.path(), &golds, Rules::Standard);
+    assert_eq!(check_suites(&tables, |material| material == golds[0]), (13, 1));
+    crate::games::check_perpetual_check(&tables, lost_by_checking);
+}
+
+#[test]
+#[ignore = "needs TAISHI_TABLES, a folder with all four-piece tables of standard and fairy-stockfish"]
+fn all_tables_agree_with_the_suites() {
+    let tables = Tables::open(std::env::var("TAISHI_TABLES").unwrap()).unwrap();
+    assert_eq!(check_suites(&tables, |_| true), (260, 26));
+}
+
+#[test]
+fn endings_are_named_and_ordered() {
+    for (typed, name) in
+        [("kgvk", "KGvK"), ("KvK+P", "KGvK"), ("KGGvK+R", "K+RvKGG"), (" +E+SvKPL", "KGvKLP")]
+    {
+        assert_eq!(typed.parse::<Material>().unwrap().to_string(), name);
+    }
+    for (typed, cause) in [
+        ("KG", "a v"),
+        ("KQvK", "'Q'"),
+        ("GvK", "needs a king"),
+        ("KR+RvK", "more rooks"),
+        ("KKvK", "+E"),
+        ("K+GvK", "'+G'"),
+    ] {
+        assert!(typed.parse::<Material>().unwrap_err().to_string().contains(cause), "{typed}");
+    }
+    assert_eq!([3, 4].map(|pieces| Material::all(pieces).len()), [11, 11 + 66 + 57]);
+    assert_eq!(Material::with_successors(named("KRvKG")), named("K+RvK KGvK KRvK K+RvKG KRvKG"));
+}

@@ -19,9 +19,6 @@ use crate::file::{self, TableFile};
 use crate::{Error, MAX_PIECES, Material, Name, Tables, block};
 use graph::Graph;
 
-/// An average, over the tables of four pieces, with some room to spare.
-const DISK_BYTES_PER_SLAB: f64 = 600.0;
-
 /// The tables that a folder lacks, and what making them takes.
 ///
 /// The work is done on the threads of the present `rayon` pool.
@@ -116,7 +113,8 @@ impl Material {
 
     /// About how many bytes its table takes on disk. Single tables vary threefold either way.
     pub fn size_on_disk(self) -> f64 {
-        self.slabs() * DISK_BYTES_PER_SLAB
+        // These are measured averages. Longer wins pack less well.
+        self.slabs() * if self.pieces() < 5 { 600.0 } else { 1_000.0 }
     }
 
     /// There are two sides to move, and the mirror halves the placements.

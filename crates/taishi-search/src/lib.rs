@@ -31,6 +31,7 @@ mod report;
 mod score;
 mod searcher;
 mod skill;
+mod solved;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -41,7 +42,10 @@ pub use clock::Clock;
 pub use control::Control;
 pub use eval::{Evaluator, NetworkError, training};
 pub use limits::{Limits, MAX_DEPTH};
-pub use mate::{MAX_MATE_PLIES, MateLimits, Proof, prove_mate, prove_mate_watched};
+pub use mate::{
+    Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate, prove_mate_watched,
+    solve_problem,
+};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use perft::divide;

@@ -39,6 +39,8 @@ pub struct Limits {
     /// Whether to answer from the last depth that was finished, so that each score is exact.
     /// Otherwise a move that has overtaken the best since then is given, with a lower bound.
     pub whole_depths: bool,
+    /// Whether to guess even where the tables know.
+    pub(crate) ignores_tables: bool,
 }
 
 impl Limits {

@@ -5,6 +5,9 @@ use crate::tunable::tunable;
 /// About a fifth of a millisecond.
 pub(crate) const NODES_BETWEEN_POLLS: u64 = 256;
 
+/// The search unpacks one block of a table for so many nodes, beyond those that it cannot do without.
+pub(crate) const NODES_PER_BLOCK: u64 = 1_500;
+
 pub(crate) const NODES_BETWEEN_PULSES: u64 = 4_096;
 /// The first depth gets so many nodes whatever the limits. In most positions that finishes it.
 pub(crate) const FIRST_DEPTH_GRACE: u64 = 256;

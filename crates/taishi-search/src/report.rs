@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use taishi_core::Move;
 
-use crate::Score;
+use crate::{Score, Wdl};
 
 /// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Report {
     pub time: Duration,
     /// How much of the hash table this search has filled, in thousandths.
     pub hashfull: u32,
+    /// How many positions were found in the tables of solved endings.
+    pub table_hits: u64,
 }
 
 /// A sequence of best moves.
@@ -33,6 +35,8 @@ pub struct Line {
     pub depth: u32,
     /// The furthest ply looked at.
     pub seldepth: u32,
+    /// Whether the tables hold the position, so that the result is certain.
+    pub is_solved: bool,
 }
 
 /// How a score relates to the true one.
@@ -54,7 +58,15 @@ impl Line {
         depth: u32,
         seldepth: u32,
     ) -> Self {
-        Self { moves, score, bound, depth, seldepth }
+        Self { moves, score, bound, depth, seldepth, is_solved: false }
+    }
+
+    /// The chances of the side to move.
+    pub fn wdl(&self) -> Wdl {
+        match self.score {
+            Score::Cp(0) if self.is_solved => Wdl { win: 0, draw: 1000, loss: 0 },
+            score => score.wdl(),
+        }
     }
 }
 

@@ -3,10 +3,12 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use taishi_core::{Game, Rules};
+use taishi_tables::{Prober, Tables};
 
+use crate::solved::{self, Solved};
 use crate::table::Table;
 use crate::tree::{Memory, Shared, Worker};
-use crate::{Control, Evaluator, Limits, Report};
+use crate::{Control, Evaluator, Limits, Report, Score};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
@@ -25,8 +27,9 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, ResourceError> {
     pool.map_err(|error| ResourceError::Threads { threads, reason: error.to_string() })
 }
 
-fn memory_for(threads: usize) -> Result<Memory, ResourceError> {
-    Memory::new().ok_or_else(|| ResourceError::Threads { threads, reason: "out of memory".into() })
+fn memory_for(threads: usize, tables: &Tables) -> Result<Memory, ResourceError> {
+    Memory::new(tables)
+        .ok_or_else(|| ResourceError::Threads { threads, reason: "out of memory".into() })
 }
 
 fn table_of(megabytes: usize) -> Result<Table, ResourceError> {
@@ -49,6 +52,7 @@ impl Drop for FinishOnDrop<'_> {
 pub struct Searcher {
     table: Table,
     evaluator: Evaluator,
+    tables: Tables,
     main: Memory,
     /// The threads beyond the caller's own.
     helpers: Option<(ThreadPool, Vec<Memory>)>,
@@ -65,7 +69,8 @@ impl Searcher {
         Ok(Self {
             table: table_of(hash_megabytes)?,
             evaluator: Evaluator::default(),
-            main: memory_for(1)?,
+            tables: Tables::default(),
+            main: memory_for(1, &Tables::default())?,
             helpers: None,
             conditions: None,
         })
@@ -84,8 +89,9 @@ impl Searcher {
         self.helpers = match threads {
             0 | 1 => None,
             _ => {
-                let memories =
-                    (1..threads).map(|_| memory_for(threads)).collect::<Result<_, _>>()?;
+                let memories = (1..threads)
+                    .map(|_| memory_for(threads, &self.tables))
+                    .collect::<Result<_, _>>()?;
                 Some((thread_pool(threads - 1)?, memories))
             }
         };
@@ -98,12 +104,22 @@ impl Searcher {
         self.clear();
     }
 
+    /// Changes the solved endings, and forgets the scores that were found without them.
+    pub fn set_tables(&mut self, tables: Tables) {
+        self.memories().for_each(|memory| memory.prober = Prober::new(&tables));
+        self.tables = tables;
+        self.clear();
+    }
+
+    fn memories(&mut self) -> impl Iterator<Item = &mut Memory> {
+        self.helpers.iter_mut().flat_map(|(_, memories)| memories).chain([&mut self.main])
+    }
+
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         if self.conditions.take().is_some() {
             self.table.clear();
-            self.main.clear();
-            self.helpers.iter_mut().flat_map(|(_, memories)| memories).for_each(Memory::clear);
+            self.memories().for_each(Memory::clear);
         }
     }
 
@@ -142,6 +158,37 @@ impl Searcher {
             self.clear();
             self.conditions = conditions;
         }
+        let has_time = || solved::has_time(limits, control);
+        if let Some(solved) = Solved::find(&mut self.main.prober, game, limits) {
+            let started = control.now();
+            let contest = solved.contest(&mut self.main.prober, has_time);
+            let guess =
+                contest.map(|limits| self.search_tree(game, &limits, control, |_| watcher(None)));
+            let mut report = guess.unwrap_or_default();
+            (report.nodes, report.table_hits) = (report.nodes + solved.hits(), solved.hits());
+            report.lines = solved.lines(&mut self.main.prober, report.lines.first(), has_time);
+            report.time = control.now().saturating_sub(started);
+            watcher(Some(&report));
+            return report;
+        }
+        let mut report = self.search_tree(game, limits, control, watcher);
+        // Self-play and weak levels, which set a soft limit, want no more than the move.
+        if report.table_hits > 0 && limits.soft_nodes.is_none() {
+            for line in report.lines.iter_mut().filter(|line| matches!(line.score, Score::Mate(_)))
+            {
+                solved::complete(&mut self.main.prober, game, &mut line.moves, has_time);
+            }
+        }
+        report
+    }
+
+    fn search_tree(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut watcher: impl FnMut(Option<&Report>),
+    ) -> Report {
         let shared = &Shared::new(game, limits, control, self.table.share(), &self.evaluator);
         let mut lead = || {
             let _finish = FinishOnDrop(shared);

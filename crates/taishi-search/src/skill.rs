@@ -15,6 +15,9 @@ impl Skill {
     /// Full strength.
     pub const MAX: Self = Self(20);
 
+    /// Levels below this guess at solved endings too, and so can be beaten there.
+    const KNOWS_ENDINGS: u8 = 15;
+
     /// The nearest level to a number.
     pub fn new(level: i64) -> Self {
         Self(level.clamp(1, Self::MAX.0.into()) as u8)
@@ -69,6 +72,7 @@ impl Skill {
         let mut limits = limits.clone();
         limits.soft_nodes = Some(limits.soft_nodes.unwrap_or(u64::MAX).min(self.nodes()));
         limits.lines = shown.max(self.candidates());
+        limits.ignores_tables = self.0 < Self::KNOWS_ENDINGS;
         let mut report = searcher.search_watched(game, &limits, control, |report| {
             let mut report = report.cloned();
             if let Some(report) = &mut report {
@@ -83,7 +87,8 @@ impl Skill {
             let noise = -(-rng.f64().max(f64::MIN_POSITIVE).ln()).ln();
             report.lines[*index].score.value() + (self.temperature() * noise) as i32
         };
-        if let Some(chosen) = (0..report.lines.len()).max_by_key(noisy) {
+        let guesses = report.lines.iter().take_while(|line| !line.is_solved).count();
+        if let Some(chosen) = (0..guesses).max_by_key(noisy) {
             report.lines[..=chosen].rotate_right(1);
         }
         report.lines.truncate(shown);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// No proof is sought beyond this many plies.
+/// No proof is sought beyond this many plies, unless a table has one.
 pub const MAX_MATE_PLIES: u32 = 199;
 
 /// What to prove, and how hard to try.

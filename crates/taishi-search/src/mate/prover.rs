@@ -4,11 +4,13 @@ use bytemuck::Zeroable;
 use taishi_core::{
     Circumstances, Color, Game, Move, MoveGenerator, MoveList, Position, Role, Rules,
 };
+use taishi_tables::{Prober, Tables, Value};
 
-use super::limits::{Interrupted, MAX_MATE_PLIES, MateLimits};
+use super::limits::{Interrupted, MateLimits};
 use crate::Control;
 
 const NODES_BETWEEN_POLLS: u64 = 1024;
+const KILLERS: usize = 256;
 const TABLE_SIZE: usize = 1 << 20;
 /// A shorter proof is over before a table would have paid for itself.
 const MIN_PLIES_FOR_TABLE: u32 = 7;
@@ -37,20 +39,22 @@ pub(super) struct Prover<'a> {
     attacker: Color,
     /// Whether the problem is set, as most are, with no royal for the attacker.
     is_without_royal: bool,
-    limits: &'a MateLimits,
+    pub(super) limits: &'a MateLimits,
+    pub(super) tables: Prober,
     control: &'a Control,
     pulse: &'a mut dyn FnMut(),
     pub(super) nodes: u64,
     next_poll: u64,
     facts: Vec<Fact>,
     /// For each number of plies left, the move that last settled a node. It often settles the next.
-    killers: [Option<Move>; MAX_MATE_PLIES as usize + 1],
+    killers: [Option<Move>; KILLERS],
 }
 
 impl<'a> Prover<'a> {
     pub(super) fn new(
         game: &Game,
         limits: &'a MateLimits,
+        tables: &Tables,
         control: &'a Control,
         pulse: &'a mut dyn FnMut(),
     ) -> Self {
@@ -60,6 +64,7 @@ impl<'a> Prover<'a> {
             attacker,
             is_without_royal: root.pieces(attacker, Role::Royal).is_empty(),
             limits,
+            tables: Prober::new(tables),
             control,
             pulse,
             nodes: 0,
@@ -121,7 +126,9 @@ impl<'a> Prover<'a> {
             let is_check = |mv| crate::exchange::gives_direct_check(position, mv);
             moves.sort_by_cached_key(|&mv| (position.kind_at(mv.to()).is_none(), !is_check(mv)));
         }
-        if let Some(place) = moves.iter().position(|&mv| Some(mv) == self.killers[plies as usize]) {
+        if let Some(place) =
+            moves.iter().position(|&mv| Some(mv) == self.killers[plies as usize % KILLERS])
+        {
             moves[..=place].rotate_right(1);
         }
         moves
@@ -149,7 +156,7 @@ impl<'a> Prover<'a> {
         for mv in self.ordered_moves(position, plies) {
             if self.move_wins(position, mv, plies)? {
                 winner = Some(mv);
-                self.killers[plies as usize] = winner;
+                self.killers[plies as usize % KILLERS] = winner;
                 break;
             }
         }
@@ -175,8 +182,30 @@ impl<'a> Prover<'a> {
         Ok(match self.judge_attack(&after) {
             Attack::Wins => true,
             Attack::Fails => false,
-            Attack::Open => plies > 1 && self.defence(&after, plies - 1)?.is_none(),
+            Attack::Open if plies <= 1 => false,
+            Attack::Open => match self.tables.probe(&after, self.rules).map(Value::before) {
+                Some(value) if value < Value::win(plies as u16) => false,
+                // A table's win may need quiet moves.
+                Some(_) if !self.limits.checks_only => true,
+                _ => self.defence(&after, plies - 1)?.is_none(),
+            },
         })
+    }
+
+    /// The moves beside `known` that win within `plies`, if the limits ask for them.
+    pub(super) fn other_winning_moves(
+        &mut self,
+        position: &Position,
+        known: Move,
+        plies: u32,
+    ) -> Result<Vec<Move>, Interrupted> {
+        let mut others = Vec::new();
+        for mv in self.moves(position) {
+            if self.limits.alternatives && mv != known && self.move_wins(position, mv, plies)? {
+                others.push(mv);
+            }
+        }
+        Ok(others)
     }
 
     /// A move that holds out for longer than `plies`.
@@ -188,7 +217,7 @@ impl<'a> Prover<'a> {
                 None => self.winning_move(&after, plies - 1)?.is_some(),
             };
             if !is_lost {
-                self.killers[plies as usize] = Some(mv);
+                self.killers[plies as usize % KILLERS] = Some(mv);
                 return Ok(Some(mv));
             }
         }

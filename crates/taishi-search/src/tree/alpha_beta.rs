@@ -25,7 +25,7 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn search_node<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
-        if let Some(value) = self.enter::<PV>(position, query.ply, query.alpha, query.beta) {
+        if let Some(value) = self.enter::<PV>(position, query) {
             return Ok(value);
         }
         let entry = query.excluded.is_none().then(|| self.probe(position, query.ply)).flatten();

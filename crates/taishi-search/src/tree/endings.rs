@@ -2,6 +2,7 @@
 
 use taishi_core::{Circumstances, Position, Reason};
 
+use super::node::Query;
 use super::{MAX_PLY, Worker};
 use crate::eval::is_hunt;
 use crate::params;
@@ -14,15 +15,17 @@ impl Worker<'_> {
     pub(super) fn enter<const PV: bool>(
         &mut self,
         position: &Position,
-        ply: usize,
-        alpha: i32,
-        beta: i32,
+        query: Query,
     ) -> Option<i32> {
+        let Query { ply, alpha, beta, .. } = query;
         if PV {
             self.frames[ply].pv.clear();
             self.seldepth = self.seldepth.max(ply);
         }
         if let Some(value) = self.game_result(position, ply) {
+            return Some(value);
+        }
+        if let Some(value) = self.solved::<PV>(position, query) {
             return Some(value);
         }
         if ply >= MAX_PLY - 1 {
@@ -41,12 +44,17 @@ impl Worker<'_> {
         circumstances.is_at_move_limit = ply >= self.last_ply;
         let outcome = position.outcome_if_it_can_move(self.rules, circumstances)?;
         let (favoured, value) = match (outcome.winner, outcome.reason, repetition) {
-            (None, ..) => (self.root_side, -self.shared.limits.contempt.clamp(-MAX_EVAL, MAX_EVAL)),
+            (None, ..) => return Some(self.draw_value(position)),
             // A cycle of checks must be avoided, but it proves no mate at this distance.
             (Some(winner), Reason::PerpetualCheck, Some((_, false))) => (winner, MAX_EVAL),
             (Some(winner), ..) => (winner, MATE - ply as i32),
         };
         Some(if favoured == position.side_to_move() { value } else { -value })
+    }
+
+    pub(super) fn draw_value(&self, position: &Position) -> i32 {
+        let contempt = self.shared.limits.contempt.clamp(-MAX_EVAL, MAX_EVAL);
+        if position.side_to_move() == self.root_side { -contempt } else { contempt }
     }
 
     /// Scores fade over idle plies, so those from a much earlier stage of the shuffling do not

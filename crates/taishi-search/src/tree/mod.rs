@@ -11,9 +11,11 @@ mod quiescence;
 mod selectivity;
 mod shared;
 mod short_mates;
+mod solved_nodes;
 
 use arrayvec::ArrayVec;
 use taishi_core::{Color, Move, Position, Rules};
+use taishi_tables::{Prober, Tables};
 
 use crate::clock::Trend;
 use crate::cover::Covers;
@@ -76,18 +78,21 @@ pub(crate) struct Memory {
     history: History,
     evaluation: Evaluation,
     frames: Box<[Frame]>,
+    pub(crate) prober: Prober,
     cpu: Cpu,
 }
 
 impl Memory {
-    pub(crate) fn new() -> Option<Self> {
+    pub(crate) fn new(tables: &Tables) -> Option<Self> {
         let (history, cpu) = (History::new()?, Cpu::fastest());
         let frames = vec![Frame::EMPTY; MAX_PLY + 2].into();
-        Some(Self { history, frames, evaluation: Evaluation::new(MAX_PLY + 1, cpu), cpu })
+        let (evaluation, prober) = (Evaluation::new(MAX_PLY + 1, cpu), Prober::new(tables));
+        Some(Self { history, evaluation, frames, prober, cpu })
     }
 
     pub(crate) fn clear(&mut self) {
         self.history.clear();
+        self.prober.forget();
     }
 }
 
@@ -101,6 +106,11 @@ pub(crate) struct Worker<'a> {
     last_ply: usize,
     history: &'a mut History,
     evaluation: &'a mut Evaluation,
+    prober: &'a mut Prober,
+    /// How many blocks the prober had unpacked before this search.
+    blocks_before: u64,
+    /// Those not yet added to the shared count.
+    table_hits: u64,
     path: Path<'a>,
     frames: &'a mut [Frame],
     root_depth: i32,
@@ -133,6 +143,9 @@ impl<'a> Worker<'a> {
             last_ply: if plies_left == 0 { usize::MAX } else { plies_left as usize },
             history: &mut memory.history,
             evaluation: &mut memory.evaluation,
+            blocks_before: memory.prober.blocks_unpacked(),
+            prober: &mut memory.prober,
+            table_hits: 0,
             path: Path::new(game, MAX_PLY + 1),
             frames: &mut memory.frames,
             root_depth: 0,

@@ -44,8 +44,9 @@ impl Worker<'_> {
             && (shared.must_stop(total_nodes) || has_pondered_enough())
     }
 
-    /// Adds this thread's new nodes to the shared count, and returns that.
+    /// Adds this thread's new nodes and hits to the shared counts, and returns that of the nodes.
     pub(super) fn report_nodes(&mut self) -> u64 {
+        self.shared.add_table_hits(std::mem::take(&mut self.table_hits));
         self.shared.add_nodes(self.nodes - std::mem::replace(&mut self.nodes_reported, self.nodes))
     }
 }

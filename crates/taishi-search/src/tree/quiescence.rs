@@ -25,8 +25,8 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn quiescence_node<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
-        let Query { ply, alpha, beta, .. } = query;
-        if let Some(value) = self.enter::<PV>(position, ply, alpha, beta) {
+        let Query { ply, beta, .. } = query;
+        if let Some(value) = self.enter::<PV>(position, query) {
             return Ok(value);
         }
         let entry = self.probe(position, ply);

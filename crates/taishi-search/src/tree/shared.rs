@@ -12,7 +12,11 @@ use crate::{Control, Evaluator, Limits, Line, Report};
 
 /// On a cache line of its own, so that counting does not evict what the threads only read.
 #[repr(align(128))]
-struct NodeCount(AtomicU64);
+#[derive(Default)]
+struct Counts {
+    nodes: AtomicU64,
+    table_hits: AtomicU64,
+}
 
 pub(crate) struct Shared<'a> {
     pub(super) game: &'a Game,
@@ -24,7 +28,7 @@ pub(crate) struct Shared<'a> {
     /// Whether the search began before its clock did.
     pub(super) was_pondering: bool,
     finished: AtomicBool,
-    nodes: NodeCount,
+    counts: Counts,
 }
 
 impl<'a> Shared<'a> {
@@ -44,7 +48,7 @@ impl<'a> Shared<'a> {
             started: control.now(),
             was_pondering: control.elapsed().is_none(),
             finished: AtomicBool::new(false),
-            nodes: NodeCount(AtomicU64::new(0)),
+            counts: Counts::default(),
         }
     }
 
@@ -53,7 +57,11 @@ impl<'a> Shared<'a> {
     }
 
     pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
-        self.nodes.0.fetch_add(nodes, Relaxed) + nodes
+        self.counts.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    pub(super) fn add_table_hits(&self, hits: u64) {
+        self.counts.table_hits.fetch_add(hits, Relaxed);
     }
 
     /// Pondering included.
@@ -95,9 +103,10 @@ impl<'a> Shared<'a> {
     pub(crate) fn report(&self, lines: Vec<Line>) -> Report {
         Report {
             lines,
-            nodes: self.nodes.0.load(Relaxed),
+            nodes: self.counts.nodes.load(Relaxed),
             time: self.time_spent(),
             hashfull: self.table.permille_full(),
+            table_hits: self.counts.table_hits.load(Relaxed),
         }
     }
 }

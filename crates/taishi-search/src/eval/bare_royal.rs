@@ -1,7 +1,7 @@
 //! Hunting a bare royal. Self-play is adjudicated long before, so the network has little to say.
 //!
-//! One spare piece is enough to win, unless it is caught: even a gold forces mate or stalemate,
-//! and all that is weaker can promote.
+//! The built-in tables do it with one spare piece. With more, it is enough to close in, until the
+//! search sees a mate or a won table.
 
 use taishi_core::{Color, Position, Role, Square};
 
@@ -26,7 +26,7 @@ pub(super) fn evaluate(position: &Position) -> Option<i32> {
     }
 }
 
-/// Generals are weak backwards, so they stay behind the prey and drive it to a far corner.
+/// Generals are weak backwards, so the prey is driven to a far corner.
 fn hunt(position: &Position, hunter: Color) -> Option<i32> {
     let prey = position.lone_royal(!hunter)?;
     let advance = |square: Square| match hunter {
@@ -36,13 +36,12 @@ fn hunt(position: &Position, hunter: Color) -> Option<i32> {
     let mut score = WON - exchange::value(Role::Royal);
     for square in position.by_color(hunter) {
         let role = position.kind_at(square)?.role();
-        let ahead = advance(square) - advance(prey);
-        let steps = square.file().abs_diff(prey.file()) as i32 + ahead.abs();
+        let steps =
+            (square.file().abs_diff(prey.file()) + square.rank().abs_diff(prey.rank())) as i32;
         score += exchange::value(role);
         score += match role {
             Role::Royal => -14 * steps,
-            Role::Gold | Role::Silver | Role::Elephant => -8 * steps - 15 * (ahead + 1).max(0),
-            Role::Horse => -8 * steps,
+            Role::Gold | Role::Silver | Role::Elephant | Role::Horse => -8 * steps,
             Role::Pawn | Role::Knight | Role::Lance => 10 * advance(square),
             _ => 0,
         };

@@ -1,11 +1,12 @@
-//! Ending games early on the engines' scores. The keys are those of cutechess-cli and fastchess.
+//! Ending games early, by the tables or on the engines' scores. The keys are those of cutechess-cli and fastchess.
 
 use std::str::FromStr;
 
 use anyhow::{Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use taishi_core::Game;
-use taishi_record::Ply;
+use taishi_record::{Ending, Ply};
+use taishi_tables::{Prober, Value};
 
 use crate::keys::{number, pairs};
 
@@ -65,6 +66,17 @@ impl FromStr for ResignRule {
         }
         Ok(rule)
     }
+}
+
+/// The result of a solved ending. A win by perpetual check is played out, as it has no length to
+/// hold against the move limit.
+pub(crate) fn by_tables(tables: &mut Prober, game: &Game) -> Option<Ending> {
+    let value =
+        tables.judge(game).filter(|&value| value == Value::DRAW || value.plies().is_some())?;
+    Some(Ending {
+        winner: value.winner(game.position().side_to_move()),
+        reason: "solved ending".into(),
+    })
 }
 
 /// Whether one side's last `count` scores all pass a test. `back` is 0 for the side that has just moved.

@@ -6,8 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game};
 use taishi_record::{Claim, Ending, GameLine, Ply};
+use taishi_tables::{Prober, Tables};
 
 use crate::Match;
+use crate::adjudication::by_tables;
 use crate::limit::Clock;
 use crate::player::{self, Fault, Player, Turn};
 use crate::spec::Protocol;
@@ -21,6 +23,7 @@ pub(crate) struct Referee<'a> {
     contest: &'a Match,
     number: usize,
     players: Vec<Option<Box<dyn Player>>>,
+    tables: Option<Prober>,
 }
 
 struct Progress {
@@ -44,8 +47,9 @@ impl Progress {
 }
 
 impl<'a> Referee<'a> {
-    pub(crate) fn new(contest: &'a Match, number: usize) -> Self {
-        Self { contest, number, players: contest.settings.engines.iter().map(|_| None).collect() }
+    pub(crate) fn new(contest: &'a Match, number: usize, tables: Option<&Tables>) -> Self {
+        let players = contest.settings.engines.iter().map(|_| None).collect();
+        Self { contest, number, players, tables: tables.map(Prober::new) }
     }
 
     /// Starts an engine unless it is running.
@@ -160,6 +164,10 @@ impl<'a> Referee<'a> {
             let mover = progress.game.position().side_to_move();
             if let Some(outcome) = progress.game.outcome() {
                 return Ok(outcome.into());
+            } else if let Some(ending) =
+                self.tables.as_mut().and_then(|tables| by_tables(tables, &progress.game))
+            {
+                return Ok(ending);
             } else if settings.resign.is_some_and(|rule| rule.applies(&progress.plies)) {
                 return Ok(Ending { winner: Some(mover), reason: "adjudication".into() });
             } else if settings

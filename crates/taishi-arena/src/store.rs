@@ -23,6 +23,22 @@ const MAX_LINE: u64 = 64 << 20;
 struct SettingsFile<T> {
     version: u32,
     settings: T,
+    /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tables: Option<usize>,
+}
+
+impl SettingsFile<Settings> {
+    fn differences(&self, earlier: &Self) -> Vec<String> {
+        let mut differences = self.settings.differences(&earlier.settings);
+        if self.tables != earlier.tables {
+            let [was, is] = [earlier, self].map(|file| {
+                file.tables.map_or("unset".into(), |count| format!("a folder of {count}"))
+            });
+            differences.push(format!("tables was {was} and is now {is}"));
+        }
+        differences
+    }
 }
 
 /// A set of places in the schedule. Games finish nearly in order, so it stays small.
@@ -53,11 +69,12 @@ pub(crate) struct Store {
     done: Done,
 }
 
-fn read_settings(folder: &Path) -> Result<Settings> {
+fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
     let path = folder.join(SETTINGS);
     let read = || {
         let text = taishi_record::text::decode(&fs::read(&path)?)?;
-        let SettingsFile::<serde_json::Value> { version, settings } = serde_json::from_str(&text)?;
+        let SettingsFile::<serde_json::Value> { version, settings, tables } =
+            serde_json::from_str(&text)?;
         ensure!(
             version == VERSION,
             "it has format version {version}, and this Taishi reads only version {VERSION}"
@@ -66,7 +83,7 @@ fn read_settings(folder: &Path) -> Result<Settings> {
         let is_sound =
             settings.engines.len() > 1 && (1..=settings.shard.1).contains(&settings.shard.0);
         ensure!(is_sound, "it needs two engines, and a shard I/N with I from 1 to N");
-        Ok(settings)
+        Ok(SettingsFile { version, settings, tables })
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -130,6 +147,7 @@ impl Store {
     pub(crate) fn open(
         folder: &Path,
         settings: &Settings,
+        tables: Option<usize>,
         standings: &mut Standings,
     ) -> Result<Self> {
         let shown = folder.display();
@@ -150,7 +168,8 @@ impl Store {
             bail!("another match is running in {shown}. Give each shard its own folder");
         }
         if folder.join(SETTINGS).exists() {
-            let differences = settings.differences(&read_settings(folder)?);
+            let differences = SettingsFile { version: VERSION, settings: settings.clone(), tables }
+                .differences(&read_settings(folder)?);
             ensure!(
                 differences.is_empty(),
                 "{shown} holds a match with other settings: {}. Use another folder",
@@ -163,7 +182,7 @@ impl Store {
             replace(&folder.join(SETTINGS), |file| {
                 Ok(serde_json::to_writer_pretty(
                     file,
-                    &SettingsFile { version: VERSION, settings },
+                    &SettingsFile { version: VERSION, settings, tables },
                 )?)
             })?;
         }
@@ -217,14 +236,19 @@ fn end_with_a_line(file: &mut File, length: u64) -> std::io::Result<()> {
 
 /// The result of a match from the folders of its parts. A game that is in two counts once.
 pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
-    let whole =
-        |folder| read_settings(folder).map(|settings| Settings { shard: (1, 1), ..settings });
+    let whole = |folder| {
+        read_settings(folder).map(|file| SettingsFile {
+            settings: Settings { shard: (1, 1), ..file.settings },
+            ..file
+        })
+    };
     let first = folders.first().context("no folder was given")?;
-    let settings = whole(first)?;
+    let file = whole(first)?;
+    let settings = &file.settings;
     let (mut standings, mut seen) = (Standings::new(settings.clone()), HashSet::new());
-    standings.may_stop_early = read_settings(first)?.shard.1 == 1;
+    standings.may_stop_early = read_settings(first)?.settings.shard.1 == 1;
     for folder in folders {
-        let differences = whole(folder)?.differences(&settings);
+        let differences = whole(folder)?.differences(&file);
         ensure!(
             differences.is_empty(),
             "{} is not part of the match in {}: {}",
@@ -232,7 +256,7 @@ pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
             first.display(),
             differences.join("; ")
         );
-        read_games(folder, &settings, |game| {
+        read_games(folder, settings, |game| {
             if seen.insert(game.game) {
                 standings.add(game);
             }

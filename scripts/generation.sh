@@ -20,6 +20,7 @@ folder=${1:?usage: scripts/generation.sh FOLDER}
 : "${RESULT_WEIGHT:=0.05}"
 : "${MATCH_GAMES:=300}"
 : "${MATCH_NODES:=4000}"
+: "${TABLES:=}" # a folder of solved endings for self-play to learn from
 : "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
 if [[ -z ${TAISHI:-} ]]; then
     root=$(cd "$(dirname "$0")/.." && pwd)
@@ -44,7 +45,7 @@ fi
 
 echo "Generation $number: self-play by $champion"
 "$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
-    --games "$GAMES" --nodes "$NODES" --threads "$THREADS"
+    --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"}
 
 data=()
 for ((older = number; older > 0 && older > number - WINDOW; older--)); do data+=("$folder/$older/games.bin"); done

@@ -11,6 +11,7 @@ mod parameters;
 mod passes;
 mod sample;
 mod selfplay;
+mod solved;
 mod starts;
 mod trainer;
 

@@ -8,9 +8,11 @@ use std::sync::mpsc;
 
 use taishi_core::{Color, Game, Move, Position, Rules};
 use taishi_search::{Control, Evaluator, Limits, Searcher};
+use taishi_tables::{Prober, Tables};
 
 use crate::Error;
 use crate::games::{Appender, GameId, PlayedGame};
+use crate::solved;
 use crate::starts::Starts;
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 7..=14;
@@ -30,7 +32,7 @@ const DRAW_FROM_PLY: u32 = 140;
 /// One game in so many is played to the end, so that the network sees how wins are finished.
 const PLAYED_OUT: u32 = 5;
 
-/// A run of self-play. A game depends only on the seed, its number, the nodes and the evaluator.
+/// A run of self-play. A game depends only on the seed, its number, the nodes and the knowledge.
 #[allow(missing_docs)]
 pub struct SelfPlay {
     pub output: PathBuf,
@@ -44,7 +46,7 @@ pub struct SelfPlay {
     pub evaluator: Evaluator,
 }
 
-/// Where games start, and which of their positions get more thought. The default starts each game
+/// Where games start, which of their positions get more thought, and where they end. The default starts each game
 /// with random moves from the start position, and searches all positions alike.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -53,6 +55,8 @@ pub struct Variety {
     pub starts: Vec<PathBuf>,
     /// One position in so many, and the nodes that it is given.
     pub deeper: Option<(NonZeroU32, u64)>,
+    /// A game that reaches one of these endings gets exact scores, and then its exact result.
+    pub tables: Tables,
 }
 
 /// How far a run has come.
@@ -113,17 +117,21 @@ impl SelfPlay {
                 let megabytes = (self.nodes / 5_000).clamp(1, 64) as usize;
                 let mut searcher = Searcher::new(megabytes).map_err(|error| setup_error(&error))?;
                 searcher.set_evaluator(self.evaluator.clone());
-                let sender = sender.clone();
+                searcher.set_tables(variety.tables.clone());
+                let (sender, mut prober) = (sender.clone(), Prober::new(&variety.tables));
                 scope.spawn(move |_| {
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     let ids = numbers
                         .take_while(|&number| number < self.games.into())
                         .map(|number| GameId { seed: self.seed, number: number as u32 });
                     // Sending fails only once the writer has given up, and it reports why.
-                    let _ =
-                        ids.filter(|&id| self.includes(id) && !done.contains(&id)).try_for_each(
-                            |id| sender.send(self.play(id, starts, variety, &mut searcher)).ok(),
-                        );
+                    let _ = ids
+                        .filter(|&id| self.includes(id) && !done.contains(&id))
+                        .try_for_each(|id| {
+                            sender
+                                .send(self.play(id, starts, variety, &mut searcher, &mut prober))
+                                .ok()
+                        });
                 });
             }
             drop(sender);
@@ -144,6 +152,7 @@ impl SelfPlay {
         starts: &Starts,
         variety: &Variety,
         searcher: &mut Searcher,
+        prober: &mut Prober,
     ) -> PlayedGame {
         let mut rng = id.rng();
         let branch = starts.draw(&mut rng);
@@ -160,6 +169,10 @@ impl SelfPlay {
         let winner = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
+            }
+            if let Some(value) = prober.probe(game.position(), self.rules) {
+                moves.extend(solved::lesson(prober, *game.position(), self.rules, &mut rng));
+                break value.winner(game.position().side_to_move());
             }
             let (mv, score) = if moves.len() < random_plies
                 || (game.position().ply() < last_random_ply

@@ -14,4 +14,5 @@ mod review;
 mod serve;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 mod training;

@@ -42,8 +42,8 @@ impl Analysis {
             let limits = limits.clone().with_whole_depths(true);
             let report =
                 searcher.search_watched(game, &limits, control, |report| tell(report.into()));
-            let score = report.lines[0].score;
-            return Self { report, outcome: None, score, wdl: score.wdl() };
+            let (score, wdl) = (report.lines[0].score, report.lines[0].wdl());
+            return Self { report, outcome: None, score, wdl };
         };
         let certain = |winner| 1000 * u32::from(outcome.winner == winner);
         let mover = game.position().side_to_move();

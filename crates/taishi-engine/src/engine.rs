@@ -3,7 +3,7 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Control, Limits, MateLimits, Proof, Report, Searcher, divide, prove_mate_watched,
+    Bound, Control, Limits, MateLimits, Report, Searcher, Solution, divide, solve_problem,
 };
 
 use crate::options::{self, Key};
@@ -85,11 +85,15 @@ impl Engine {
         let refuse = |cause: String| Error::OptionValue { name: excerpt(name), cause };
         let mut next = self.options.clone();
         next.set(declaration, value).map_err(refuse)?;
-        self.set_options(next).map_err(|error| refuse(error.to_string()))?;
+        let (refuse_for, knowledge) =
+            (|error: Error| refuse(error.to_string()), self.knowledge.clone());
+        self.set_options(next).map_err(refuse_for)?;
         match declaration.key {
             Key::EvalFile => {
-                let knowledge = self.knowledge.clone().with_network(value, files);
-                self.set_knowledge(knowledge.map_err(|error| refuse(error.to_string()))?);
+                self.set_knowledge(knowledge.with_network(value, files).map_err(refuse_for)?);
+            }
+            Key::TablePath => {
+                self.set_knowledge(knowledge.with_tables(value, files).map_err(refuse_for)?);
             }
             Key::Hash | Key::ClearHash => self.searcher.clear(),
             _ => {}
@@ -156,9 +160,11 @@ impl Engine {
     }
 
     /// Proves the shortest forced win, or that there is none within the limits.
-    pub fn prove_mate(&self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Proof {
+    pub fn prove_mate(&self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
         watch.over(|control, tell| {
-            prove_mate_watched(game, limits, control, || tell(Progress::Working))
+            solve_problem(game, limits, self.knowledge.tables(), control, || {
+                tell(Progress::Working);
+            })
         })
     }
 

@@ -19,6 +19,8 @@ pub enum Error {
     #[error("cannot load the network {name}: {cause}")]
     Network { name: String, cause: NetworkError },
     #[error(transparent)]
+    Tables(#[from] taishi_tables::Error),
+    #[error(transparent)]
     Resources(#[from] ResourceError),
     /// The caller stopped work that has no partial answer.
     #[error("it was stopped")]

@@ -3,8 +3,9 @@
 
 use std::io::{self, Read};
 
-use taishi_core::Position;
+use taishi_core::{Game, Position};
 use taishi_search::{Evaluator, ResourceError, Searcher};
+use taishi_tables::{Prober, Tables, Value};
 
 use crate::Error;
 
@@ -12,6 +13,11 @@ use crate::Error;
 pub trait Files {
     /// The contents of a file, or its first `limit` bytes.
     fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>>;
+
+    /// The solved endings in a folder. Without a file system there are none to open.
+    fn tables(&self, folder: &str) -> Result<Tables, Error> {
+        Err(Error::File { name: folder.into(), cause: io::ErrorKind::Unsupported.into() })
+    }
 }
 
 /// The computer's own files.
@@ -28,17 +34,23 @@ impl Files for Disk {
         std::fs::File::open(name)?.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+
+    fn tables(&self, folder: &str) -> Result<Tables, Error> {
+        Ok(Tables::open(folder)?)
+    }
 }
 
-/// The network that judges positions. The default is what is built in. Cloning is cheap.
+/// The network that judges positions, and the tables of solved endings. The default is what is built in. Cloning is cheap.
 #[derive(Clone)]
 pub struct Knowledge {
     network_name: String,
     evaluator: Evaluator,
+    table_folder: String,
+    tables: Tables,
 }
 
 impl Knowledge {
-    /// Names the built-in network.
+    /// Names the built-in network, or tables.
     pub const BUILT_IN: &str = "<built-in>";
     /// Names the evaluation that plays before there is any network.
     pub const HANDWRITTEN: &str = "handwritten";
@@ -46,7 +58,7 @@ impl Knowledge {
     /// With the network of this name: a file's, or one of the two above.
     pub fn with_network(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
         self.evaluator = match name {
-            "" | "<empty>" | Self::BUILT_IN => Evaluator::default(),
+            _ if is_built_in(name) => Evaluator::default(),
             Self::HANDWRITTEN => Evaluator::handwritten(),
             _ => {
                 let bytes = files.read(name, Evaluator::MAX_FILE_SIZE);
@@ -57,6 +69,28 @@ impl Knowledge {
         };
         name.clone_into(&mut self.network_name);
         Ok(self)
+    }
+
+    /// With the tables in a folder, or with only those that are built in.
+    pub fn with_tables(mut self, folder: &str, files: &dyn Files) -> Result<Self, Error> {
+        self.tables = if is_built_in(folder) { Tables::default() } else { files.tables(folder)? };
+        folder.clone_into(&mut self.table_folder);
+        Ok(self)
+    }
+
+    /// The name that the tables were opened by.
+    pub fn table_folder(&self) -> &str {
+        &self.table_folder
+    }
+
+    /// The solved endings. A front should show what their [`take_faults`](Tables::take_faults) gives.
+    pub const fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// The exact worth of a game to the side to move, if the tables have it.
+    pub fn solve(&self, game: &Game) -> Option<Value> {
+        Prober::new(&self.tables).judge(game)
     }
 
     /// The name that the network was loaded by.
@@ -76,6 +110,7 @@ impl Knowledge {
 
     pub(crate) fn teach(&self, searcher: &mut Searcher) {
         searcher.set_evaluator(self.evaluator.clone());
+        searcher.set_tables(self.tables.clone());
     }
 
     pub(crate) fn searcher(&self, hash_megabytes: usize) -> Result<Searcher, ResourceError> {
@@ -85,8 +120,18 @@ impl Knowledge {
     }
 }
 
+/// Front-ends send `<empty>` for a text that has been cleared.
+fn is_built_in(name: &str) -> bool {
+    ["", "<empty>", Knowledge::BUILT_IN].contains(&name)
+}
+
 impl Default for Knowledge {
     fn default() -> Self {
-        Self { network_name: Self::BUILT_IN.into(), evaluator: Evaluator::default() }
+        Self {
+            network_name: Self::BUILT_IN.into(),
+            evaluator: Evaluator::default(),
+            table_folder: Self::BUILT_IN.into(),
+            tables: Tables::default(),
+        }
     }
 }

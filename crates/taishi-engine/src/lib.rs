@@ -38,5 +38,8 @@ pub use knowledge::{Disk, Files, Knowledge};
 pub use options::Options;
 pub use review::Review;
 pub use taishi_core::Game;
-pub use taishi_search::{Clock, Control, Limits, MateLimits, Proof, Report, Score, Skill};
+pub use taishi_search::{
+    Clock, Control, Limits, MateLimits, Proof, Report, Score, Skill, Solution,
+};
+pub use taishi_tables::{Tables, Value};
 pub use watch::{Progress, Watch};

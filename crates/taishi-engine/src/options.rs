@@ -30,6 +30,7 @@ pub enum Key {
     MaxPlies,
     MoveOverhead,
     EvalFile,
+    TablePath,
     UseNnue,
     ShowWdl,
     Skill,
@@ -52,6 +53,8 @@ pub enum Domain {
     Choice(&'static [&'static str]),
     /// The name of a file.
     File,
+    /// The name of a folder.
+    Folder,
     /// None: setting it does something.
     Button,
 }
@@ -89,6 +92,7 @@ pub const DECLARATIONS: &[Declaration] = &[
         Domain::Range(0, 60_000),
     ),
     declare(Key::EvalFile, ["EvalFile"; 3], Domain::File),
+    declare(Key::TablePath, ["TablePath"; 3], Domain::Folder),
     declare(Key::UseNnue, ["", "Use NNUE", ""], Domain::Switch),
     declare(Key::ShowWdl, ["ShowWDL", "UCI_ShowWDL", ""], Domain::Switch),
     declare(Key::Skill, ["Skill", "", "Skill"], Domain::Range(1, 20)),
@@ -210,6 +214,7 @@ impl Options {
             Key::MaxPlies => &self.max_plies,
             Key::MoveOverhead => &self.move_overhead.as_millis(),
             Key::EvalFile => &knowledge.network_name(),
+            Key::TablePath => &knowledge.table_folder(),
             Key::UseNnue => &true,
             Key::ShowWdl => &self.show_wdl,
             Key::Skill => &self.skill.level(),
@@ -263,7 +268,7 @@ impl Options {
                     excerpt(value)
                 ));
             }
-            Key::EvalFile | Key::ClearHash | Key::Variant => {}
+            Key::EvalFile | Key::TablePath | Key::ClearHash | Key::Variant => {}
         }
         Ok(())
     }

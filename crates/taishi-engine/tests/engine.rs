@@ -41,7 +41,7 @@ fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
         assert!(engine.choose_move(&game, &endless, stop()).report.best_move().is_some());
         assert!(engine.analyse(&game, &endless, stop()).depth() > 1);
         assert!(matches!(
-            engine.prove_mate(&game, &MateLimits::default(), stop()),
+            engine.prove_mate(&game, &MateLimits::default(), stop()).proof,
             Proof::Unknown { .. }
         ));
         assert!(matches!(engine.review(record(), &endless, stop()), Err(Error::Stopped)));

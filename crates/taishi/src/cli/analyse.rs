@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 fn table_rows(place: &Place, (_, analysis): &Answer) -> String {
     let row = |line: &Line| {
-        let (moves, wdl) = (usi_moves(&line.moves), line.score.wdl());
+        let (moves, wdl) = (usi_moves(&line.moves), line.wdl());
         let chances = [wdl.win, wdl.draw, wdl.loss]
             .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0))
             .concat();
@@ -96,7 +96,7 @@ fn wdl_json(Wdl { win, draw, loss }: Wdl) -> Value {
 }
 
 fn line_json(line: &Line) -> Value {
-    json!({ "score": score_json(line.score), "wdl": wdl_json(line.score.wdl()), "pv": usi_moves(&line.moves) })
+    json!({ "score": score_json(line.score), "wdl": wdl_json(line.wdl()), "pv": usi_moves(&line.moves) })
 }
 
 fn json_line(place: &Place, (position, analysis): &Answer) -> String {
@@ -150,7 +150,7 @@ fn csv_rows(place: &Place, (position, analysis): &Answer) -> String {
         ))
     };
     let others = analysis.report.lines.iter().zip(1..).skip(1);
-    let others = others.map(|(line, rank)| row(rank, line.score, line.score.wdl(), &line.moves));
+    let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(), &line.moves));
     std::iter::once(row(1, analysis.score, analysis.wdl, analysis.pv())).chain(others).collect()
 }
 

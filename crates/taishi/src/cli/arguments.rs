@@ -11,6 +11,7 @@ use taishi_record::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH};
 
 use crate::io::Inputs;
+use crate::io::terminal::{name_faulty, warn_user};
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgument {
@@ -30,17 +31,33 @@ pub(super) struct Common {
     pub(super) rules: Option<Rules>,
 }
 
+/// The built-in knowledge, and a folder's tables.
+pub(super) fn load_tables(folder: &str) -> Result<Knowledge> {
+    let knowledge = Knowledge::default().with_tables(folder, &Disk)?;
+    name_faulty(knowledge.tables());
+    if knowledge.tables().names().is_empty() {
+        warn_user!(
+            "note: {folder} has no tables. Only those of three pieces, which are built in, are used"
+        );
+    }
+    Ok(knowledge)
+}
+
 /// What every command that searches takes.
 #[derive(clap::Args)]
 pub(super) struct KnowledgeArguments {
     /// A network file to use, or `handwritten`
     #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
     network: String,
+    /// A folder of solved endings, made by `taishi tables build`
+    #[arg(long, value_name = "DIR")]
+    tables: Option<String>,
 }
 
 impl KnowledgeArguments {
     pub(super) fn load(&self) -> Result<Knowledge> {
-        Ok(Knowledge::default().with_network(&self.network, &Disk)?)
+        let with_tables = self.tables.as_deref().map(load_tables).transpose()?;
+        Ok(with_tables.unwrap_or_default().with_network(&self.network, &Disk)?)
     }
 
     /// Adds the files that it is loaded from.

@@ -8,6 +8,7 @@ use taishi_engine::{Engine, Options};
 use super::arguments::{Common, KnowledgeArguments, all_cores, thread_count, useful};
 use super::progress;
 use crate::io::answers::{self, Place, Question};
+use crate::io::terminal::name_faulty;
 use crate::io::{Problems, Sink, Source};
 
 #[derive(clap::Args)]
@@ -59,6 +60,7 @@ impl Batch {
         sink.write(layout.header)?;
         answers::answer_all(sources, engines, answer, |place, answer| {
             bar.inc(1);
+            bar.suspend(|| name_faulty(knowledge.tables()));
             bar.suspend(|| match answer {
                 Ok(answer) => sink.write((layout.answer)(place, &answer)),
                 Err(error) => {

@@ -9,12 +9,13 @@ use clap::ValueEnum;
 use taishi_arena::{
     DrawRule, EloModel, EngineSpec, Match, Openings, ResignRule, Settings, Sprt, Standings,
 };
+use taishi_engine::Knowledge;
 use taishi_record::Reader;
 
-use super::arguments::{RulesArgument, Shard, thread_count};
+use super::arguments::{RulesArgument, Shard, load_tables, thread_count};
 use super::progress;
 use crate::io::Source;
-use crate::io::terminal::{say, tell, warn_user};
+use crate::io::terminal::{name_faulty, say, tell, warn_user};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
@@ -90,6 +91,9 @@ pub(super) struct Arguments {
     /// Adjudicate losses, as in 'movecount=4 score=1500 twosided=false'
     #[arg(long, value_name = "KEYS", num_args = 0..=1, default_missing_value = "")]
     resign: Option<ResignRule>,
+    /// Adjudicate a game as soon as it reaches an ending that this folder's tables have solved
+    #[arg(long, value_name = "DIR")]
+    tables: Option<String>,
     /// Stop once the first engine is shown to be ELO0 or ELO1 stronger. The error rates default to 0.05
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
     sprt: Option<String>,
@@ -213,7 +217,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             (false, None) => say!("{line}"),
         });
     };
-    let standings = contest.run(|standings, game| {
+    let knowledge = arguments.tables.as_deref().map(load_tables).transpose()?;
+    let tables = knowledge.as_ref().map(Knowledge::tables);
+    let standings = contest.run_with(tables, |standings, game| {
+        bar.suspend(|| tables.map(name_faulty));
         let headline = standings.summary().headline();
         bar.set_position(standings.games());
         match game {

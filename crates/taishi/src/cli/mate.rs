@@ -5,8 +5,8 @@ use clap::ValueEnum;
 use serde_json::json;
 use taishi_core::{Game, Position};
 use taishi_engine::notation::usi_moves;
-use taishi_engine::{Engine, MateLimits, Proof, Watch};
-use taishi_search::MAX_MATE_PLIES;
+use taishi_engine::{Engine, MateLimits, Proof, Solution, Watch};
+use taishi_search::{Dual, MAX_MATE_PLIES};
 
 use super::batch::{self, Batch, Layout};
 use crate::io::answers::{Place, Question};
@@ -30,12 +30,16 @@ enum Format {
 pub(super) struct Arguments {
     #[command(flatten)]
     batch: Batch,
-    /// The longest win to look for [default: 7; 21 with --checks-only; 199 with --movetime]
+    /// The longest win to look for [default: 7; 21 with --checks-only; 199 with --movetime or
+    /// --nodes; any length in a solved ending]
     #[arg(long, visible_alias = "depth", alias = "max-plies", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATE_PLIES)))]
     plies: Option<u32>,
     /// Give up on a position after this long
     #[arg(long, value_name = "MS")]
     movetime: Option<u64>,
+    /// Give up on a position after about this many nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Let the attacker play only checks, as in shogi problems
     #[arg(long)]
     checks_only: bool,
@@ -44,26 +48,43 @@ pub(super) struct Arguments {
     format: Format,
 }
 
-/// A position, the limit on plies, and what was proved.
-type Answer = (Position, u32, Proof);
+struct Answer {
+    position: Position,
+    /// The longest win that was looked for.
+    plies: u32,
+    solution: Solution,
+    /// What it may have run out of.
+    limited_by: &'static str,
+}
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let plies = arguments.plies.unwrap_or(match (arguments.movetime, arguments.checks_only) {
+    let Arguments { movetime, nodes, checks_only, .. } = *arguments;
+    let default_plies = match (movetime.or(nodes), checks_only) {
         (Some(_), _) => MAX_MATE_PLIES,
         (None, true) => DEFAULT_PLIES_BY_CHECKS,
         (None, false) => DEFAULT_PLIES,
-    });
-    let limits = MateLimits::default()
-        .with_plies(plies)
-        .with_time(arguments.movetime.map(Duration::from_millis));
-    let limits = limits.with_checks_only(arguments.checks_only).with_alternatives(true);
+    };
+    let limited_by = match (movetime, nodes) {
+        (_, None) => "time",
+        (None, _) => "nodes",
+        _ => "time or nodes",
+    };
+    let limits =
+        MateLimits::default().with_time(movetime.map(Duration::from_millis)).with_nodes(nodes);
+    let limits = limits.with_checks_only(checks_only).with_alternatives(true);
     let solve = |engine: &mut Engine, (mut record, format): Question| {
         let mut game = record.settle(arguments.batch.common.rules);
         let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();
         if is_a_solution && format.is_some_and(taishi_record::Format::is_lossless) {
             game = Game::new(*game.start(), game.rules());
         }
-        (*game.position(), plies, engine.prove_mate(&game, &limits, Watch::default()))
+        // A solved ending costs nothing to follow to any length.
+        let solved = engine.knowledge().solve(&game).filter(|_| !checks_only);
+        let solved_plies = solved.map(|value| value.plies().unwrap_or(0).max(MAX_MATE_PLIES));
+        let plies = arguments.plies.or(solved_plies).unwrap_or(default_plies);
+        let solution =
+            engine.prove_mate(&game, &limits.clone().with_plies(plies), Watch::default());
+        Answer { position: *game.position(), plies, solution, limited_by }
     };
     let layout = match arguments.format {
         Format::Table => Layout { header: "", answer: sentence, error: batch::no_row },
@@ -72,35 +93,45 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     arguments.batch.run(1, solve, &layout)
 }
 
-fn sentence(place: &Place, (_, limit, proof): &Answer) -> String {
-    let verdict = match proof {
+fn sentence(place: &Place, Answer { plies, solution, limited_by, .. }: &Answer) -> String {
+    let list = |moves| usi_moves(moves).join(" ");
+    let verdict = match &solution.proof {
         Proof::Win { line, alternatives } => {
-            let others = if alternatives.is_empty() {
+            let first = if alternatives.is_empty() {
                 "the only first move".into()
             } else {
-                format!("also {}", usi_moves(alternatives).join(" "))
+                format!("also {}", list(alternatives))
             };
-            format!(
-                "mate in {} {}: {} ({others})",
-                line.len(),
+            let later = solution
+                .duals
+                .iter()
+                .flatten()
+                .map(|dual| format!("; at ply {} also {}", dual.ply, list(&dual.moves)));
+            let unsought = solution
+                .duals
+                .is_none()
+                .then(|| format!("; out of {limited_by} for the later moves"));
+            let (unit, later) = (
                 if line.len() == 1 { "ply" } else { "plies" },
-                usi_moves(line).join(" ")
-            )
+                later.chain(unsought).collect::<String>(),
+            );
+            format!("mate in {} {unit}: {} ({first}{later})", line.len(), list(line))
         }
-        Proof::NoWin => format!("no mate within {limit} plies"),
+        Proof::NoWin => format!("no mate within {plies} plies"),
         Proof::Unknown { searched_plies } => {
-            format!("out of time; no mate within {searched_plies} plies")
+            format!("out of {limited_by}; no mate within {searched_plies} plies")
         }
     };
     format!("{:>4}  {verdict}\n", place.line)
 }
 
-fn json_line(place: &Place, (position, limit, proof): &Answer) -> String {
-    let (result, searched, line, alternatives): (_, _, &[_], &[_]) = match proof {
+fn json_line(place: &Place, Answer { position, plies, solution, .. }: &Answer) -> String {
+    let (result, searched, line, alternatives): (_, _, &[_], &[_]) = match &solution.proof {
         Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
-        Proof::NoWin => ("nomate", *limit, &[], &[]),
+        Proof::NoWin => ("nomate", *plies, &[], &[]),
         Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
     };
+    let dual = |dual: &Dual| json!({ "ply": dual.ply, "moves": usi_moves(&dual.moves) });
     let record = json!({
         "line": place.line,
         "sfen": position.to_string(),
@@ -108,6 +139,7 @@ fn json_line(place: &Place, (position, limit, proof): &Answer) -> String {
         "plies": (!line.is_empty()).then_some(line.len()),
         "pv": usi_moves(line),
         "alternatives": usi_moves(alternatives),
+        "duals": solution.duals.as_ref().map(|duals| duals.iter().map(dual).collect::<Vec<_>>()),
         "searched_plies": searched,
     });
     format!("{record}\n")

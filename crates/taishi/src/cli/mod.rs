@@ -13,6 +13,7 @@ mod progress;
 mod review;
 mod selfplay;
 mod serve;
+mod tables;
 mod train;
 mod xboard_theme;
 
@@ -40,6 +41,7 @@ enum Command {
     Analyse(analyse::Arguments),
     Review(review::Arguments),
     Mate(mate::Arguments),
+    Tables(tables::Arguments),
     Convert(convert::Arguments),
     Diagram(diagram::Arguments),
     Match(Box<contest::Arguments>),
@@ -62,6 +64,7 @@ pub fn main() -> ExitCode {
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Tables(arguments)) => tables::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Serve(arguments)) => serve::run(&arguments),

@@ -6,6 +6,11 @@ pub(super) fn bar(length: u64) -> ProgressBar {
     styled(ProgressBar::new(length), "{bar:24} {human_pos}/{human_len} eta {eta} {wide_msg}")
 }
 
+/// For work whose units mean nothing to the user.
+pub(super) fn share(length: u64) -> ProgressBar {
+    styled(ProgressBar::new(length), "{bar:24} {percent}% eta {eta} {wide_msg}")
+}
+
 fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
         .with_finish(indicatif::ProgressFinish::AndClear)

@@ -10,6 +10,7 @@ use super::arguments::{
     Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, thread_count, useful,
 };
 use super::progress;
+use crate::io::terminal::name_faulty;
 use crate::io::{Problems, RecordSink, Sink, Source, extension, games};
 
 const DEFAULT_NODES: u64 = 300_000;
@@ -112,6 +113,7 @@ fn review_each(
         });
         let review = engine.review(record, &limits, watch);
         bar.finish_and_clear();
+        name_faulty(engine.knowledge().tables());
         emit(review?)
     })
 }

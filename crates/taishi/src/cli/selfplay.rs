@@ -7,7 +7,7 @@ use taishi_train::{SelfPlay, Variety};
 
 use super::arguments::{KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful};
 use super::progress;
-use crate::io::terminal::tell;
+use crate::io::terminal::{name_faulty, tell};
 use crate::io::{Inputs, replaceable};
 
 /// Play seeded games for a network to learn from
@@ -57,7 +57,8 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     let mut variety = Variety::default();
     variety.starts = arguments.starts;
     variety.deeper = arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes));
-    let evaluator = knowledge.load()?.evaluator().clone();
+    let knowledge = knowledge.load()?;
+    variety.tables = knowledge.tables().clone();
     let bar = progress::bar(games.saturating_sub(shard.index).div_ceil(shard.count).into());
     let started = Instant::now();
     let rate = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
@@ -70,9 +71,10 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         threads: useful(threads),
         shard,
         rules: preset.rules,
-        evaluator,
+        evaluator: knowledge.evaluator().clone(),
     };
     let tally = run.run_with(&variety, |tally| {
+        bar.suspend(|| name_faulty(knowledge.tables()));
         bar.set_position(tally.games);
         bar.set_message(format!("{:.0} positions/s", rate(tally.new_positions)));
     })?;

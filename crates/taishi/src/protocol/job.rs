@@ -58,7 +58,7 @@ impl Job {
                 Err(Error::Stopped) => Answer::Perft(None),
                 Err(error) => Answer::Failed(error.to_string()),
             },
-            Self::Mate(limits) => Answer::Mate(engine.prove_mate(game, &limits, watch)),
+            Self::Mate(limits) => Answer::Mate(engine.prove_mate(game, &limits, watch).proof),
         }
     }
 }

@@ -75,7 +75,7 @@ impl Dialect {
                 Domain::Choice(words) => {
                     format!("combo default {default} var {}", words.join(" var "))
                 }
-                Domain::File => format!("string default {default}"),
+                Domain::File | Domain::Folder => format!("string default {default}"),
                 Domain::Button => "button".into(),
             };
             if !name.is_empty() {
@@ -89,17 +89,22 @@ impl Dialect {
     /// An `info` line for each line of a report, each with its newline.
     pub(super) fn info(self, report: &Report, show_wdl: bool) -> String {
         let mut text = String::new();
+        let table_hits = if report.table_hits > 0 {
+            format!(" tbhits {}", report.table_hits)
+        } else {
+            String::new()
+        };
         for (line, rank) in report.lines.iter().zip(1..) {
             let bound = match line.bound {
                 Bound::Exact => "",
                 Bound::Lower => " lowerbound",
                 Bound::Upper => " upperbound",
             };
-            let Wdl { win, draw, loss } = line.score.wdl();
+            let Wdl { win, draw, loss } = line.wdl();
             let wdl = if show_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
             let _ = writeln!(
                 text,
-                "info depth {} seldepth {} multipv {rank} score {}{bound}{wdl} nodes {} nps {} hashfull {} time {} pv {}",
+                "info depth {} seldepth {} multipv {rank} score {}{bound}{wdl} nodes {} nps {} hashfull {}{table_hits} time {} pv {}",
                 line.depth,
                 line.seldepth,
                 self.score(line.score),

@@ -242,7 +242,11 @@ impl Session {
                 if crate::protocol::tuning::set(&name, &value)? {
                     return Ok(());
                 }
-                if self.runner.set_option(&name, &value)? == Key::Variant {
+                let key = self.runner.set_option(&name, &value)?;
+                self.name_faulty_tables();
+                if key == Key::TablePath {
+                    inform("note", &format!("found {}", self.runner.knowledge().tables()));
+                } else if key == Key::Variant {
                     let fen = Position::start().to_fen().replace(" - -", "");
                     say!(
                         "info string variant {VARIANT} files 9 ranks 9 pocket 0 template shogi startpos {fen}"
@@ -290,6 +294,15 @@ impl Session {
         }
         self.reported = Report::default();
         self.runner.start(go.job(&game, self.dialect)?, game, Arc::clone(control))
+    }
+
+    fn name_faulty_tables(&self) {
+        self.runner
+            .knowledge()
+            .tables()
+            .take_faults()
+            .into_iter()
+            .for_each(|fault| complain(&fault.into()));
     }
 
     fn report(&mut self, report: Report) {
@@ -374,6 +387,7 @@ impl Protocol for Session {
                 if let Answer::Failed(cause) = &answer {
                     complain(&anyhow!("{cause}"));
                 }
+                self.name_faulty_tables();
                 self.state = State::Holding(answer);
                 self.advance();
             }

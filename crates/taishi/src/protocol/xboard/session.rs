@@ -69,6 +69,12 @@ impl Session {
         }
     }
 
+    fn name_faulty_tables(&self) {
+        for fault in self.runner.knowledge().tables().take_faults() {
+            say!("tellusererror {}", fault.to_string().replace(char::is_control, " "));
+        }
+    }
+
     fn is_busy(&self) -> bool {
         matches!(self.activity, Activity::Thinking | Activity::Hinting)
     }
@@ -139,6 +145,7 @@ impl Session {
             Command::SetOption { name, value } => {
                 self.rest();
                 let result = self.runner.set_option(&name, &value);
+                self.name_faulty_tables();
                 self.restart_background().and(result)?;
             }
             Command::Exclude(mv) => {
@@ -325,6 +332,7 @@ impl Protocol for Session {
     }
 
     fn on_event(&mut self, event: Event) {
+        self.name_faulty_tables();
         match event {
             Event::Progress(report) => self.show(report),
             Event::Done(Answer::Move { report, is_hopeless }) => {

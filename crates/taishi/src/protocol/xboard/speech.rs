@@ -49,6 +49,7 @@ pub(super) fn features(runner: &Runner) -> String {
                 format!("-combo {}", words.iter().map(marked).collect::<Vec<_>>().join(" /// "))
             }
             Domain::File => format!("-file {value}"),
+            Domain::Folder => format!("-path {value}"),
             Domain::Button => "-button".into(),
         };
         lines.push(format!("feature option=\"{} {control}\"", declaration.names[2]));

@@ -1,0 +1,192 @@
+//! Solved endings, in each command that uses them.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+use taishi_core::{Game, Rules};
+
+use crate::support::{Process, field, json_lines, run, run_in, script, starting_with};
+
+const DRAWN: &str = "9/9/4G4/3k5/9/9/9/8K/9 b";
+const LONGEST: &str = "8K/9/9/9/9/9/G8/1k7/9 b";
+const LONGEST_OF_FOUR: &str = "2G5k/9/9/8K/9/9/9/9/1g7 b";
+
+/// A folder with gold against gold. It is made once, by a build that is killed and run again.
+static FOLDER: LazyLock<String> = LazyLock::new(|| {
+    let folder = format!("{}/tables", env!("CARGO_TARGET_TMPDIR"));
+    let _ = std::fs::remove_dir_all(&folder);
+    let arguments = ["tables", "build", &folder, "KGvKG"];
+    let said = Process::start(Path::new("."), &arguments).until("1/2");
+    assert!(said[0].contains("MB of memory and") && said[0].contains("MB of disk"), "{said:?}");
+    assert!(run(&arguments, "").ok().starts_with("1 to build"));
+    assert!(run(&arguments, "").ok().starts_with("Nothing to build"));
+    folder
+});
+
+fn analyse(position: &str, more: &[&str]) -> Value {
+    let arguments = [&["analyse", "--format", "json", "--nodes", "20000"], more].concat();
+    json_lines(&run(&arguments, position).ok()).remove(0)
+}
+
+#[track_caller]
+fn assert_is_a_whole_win(position: &str, answer: &Value, plies: usize) {
+    let line: Vec<_> =
+        answer["pv"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+    let game =
+        Game::from_usi(&format!("{position} moves {}", line.join(" ")), Rules::Standard).unwrap();
+    assert_eq!(
+        (line.len(), game.outcome().unwrap().winner),
+        (plies, Some(game.start().side_to_move()))
+    );
+}
+
+#[test]
+fn three_pieces_are_exact_with_no_set_up() {
+    let answer = analyse(DRAWN, &[]);
+    assert_eq!((&answer["score"], &answer["wdl"]), (&json!({"cp": 0}), &json!([0, 1000, 0])));
+    let answer = analyse(LONGEST, &[]);
+    assert_eq!((&answer["score"], &answer["wdl"]), (&json!({"mate": 93}), &json!([1000, 0, 0])));
+    assert_is_a_whole_win(LONGEST, &answer, 93);
+    let proof = json_lines(&run(&["mate", "--format", "json"], LONGEST).ok()).remove(0);
+    assert_is_a_whole_win(LONGEST, &proof, 93);
+    assert!(run(&["mate", "--plies", "91"], LONGEST).ok().contains("no mate within 91"));
+}
+
+#[test]
+fn a_folder_serves_at_the_root_and_in_the_tree_but_only_under_its_preset() {
+    let tables = ["--tables", FOLDER.as_str()];
+    let answer = analyse(LONGEST_OF_FOUR, &tables);
+    assert_eq!(answer["score"], json!({"mate": 131}));
+    assert_is_a_whole_win(LONGEST_OF_FOUR, &answer, 131);
+    assert!(
+        analyse(LONGEST_OF_FOUR, &[&tables[..], &["--rules", "fairy-stockfish"]].concat())["score"]
+            ["cp"]
+            .is_number()
+    );
+    let proof = run(&["mate", "--format", "json", tables[0], tables[1]], LONGEST_OF_FOUR).ok();
+    assert_is_a_whole_win(LONGEST_OF_FOUR, &json_lines(&proof)[0], 131);
+
+    // The king takes a pawn, which leaves the position above, one move on.
+    let five = "2G5k/9/7p1/8K/9/9/9/9/1g7 b";
+    let lines = script(format!(
+        "setoption name TablePath value {}\nposition sfen {five}\ngo depth 6",
+        *FOLDER
+    ));
+    assert_eq!(lines[0], "info string note: found 2 tables for standard");
+    assert!(
+        field(starting_with(&lines, "info depth").last().unwrap(), "tbhits")
+            .parse::<u64>()
+            .unwrap()
+            > 0
+    );
+    let answer = analyse(five, &tables);
+    assert_is_a_whole_win(five, &answer, answer["score"]["mate"].as_u64().unwrap() as usize);
+}
+
+#[test]
+fn a_low_skill_level_does_not_know_the_ending() {
+    for (level, knows) in [(3, false), (20, true)] {
+        let lines = script(format!(
+            "setoption name Skill value {level}\nposition sfen {LONGEST}\ngo nodes 5000"
+        ));
+        assert_eq!(lines.iter().any(|line| line.contains("score mate 93")), knows);
+    }
+}
+
+#[test]
+fn stats_and_verify_read_a_folder() {
+    let rows = json_lines(&run(&["tables", "stats", &FOLDER, "--format", "json"], "").ok());
+    let names: Vec<_> = rows.iter().map(|row| row["material"].as_str().unwrap()).collect();
+    assert_eq!(
+        (&names[..], &rows[0]["won"], &rows[2]["longest"]),
+        (&["KGvK", "KvKG", "KGvKG"][..], &json!(401_423), &json!(131))
+    );
+    assert_eq!(
+        run(&["tables", "verify", &FOLDER, "KGvK"], "").ok(),
+        "KGvK.standard.table is right\n"
+    );
+    run(&["tables", "verify", &FOLDER, "KRvK"], "").fails_with("no table for KRvK");
+    run(&["tables", "stats", "nowhere"], "").fails_with("nowhere");
+    run(&["tables", "build", &FOLDER, "KGGvKGG"], "").fails_with("GB of memory");
+    run(&["tables", "build", &FOLDER, "KQvK"], "").fails_with("'Q'");
+}
+
+#[test]
+fn a_damaged_table_is_named_and_the_search_goes_on_without_it() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "KGvKG.standard.table");
+    let mut bytes = std::fs::read(Path::new(&*FOLDER).join(name)).unwrap();
+    bytes.iter_mut().skip(60_000).step_by(16).for_each(|byte| *byte ^= 1);
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    let ran = run_in(
+        folder.path(),
+        &["analyse", "--tables", ".", "--depth", "5", "--format", "json"],
+        LONGEST_OF_FOUR,
+    );
+    assert_eq!(ran.stderr.matches(name).count(), 1, "{}", ran.stderr);
+    assert!(json_lines(&ran.ok())[0]["score"]["cp"].is_number());
+    let commands =
+        format!("setoption name TablePath value .\nposition sfen {LONGEST_OF_FOUR}\ngo depth 2");
+    assert!(run_in(folder.path(), &[], commands).ok().contains(name));
+    run_in(folder.path(), &["tables", "verify", "."], "").fails_with(name);
+}
+
+#[test]
+fn a_match_is_adjudicated_by_them_and_remembers_that() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("starts.txt"), format!("{LONGEST_OF_FOUR}\n{DRAWN}"))
+        .unwrap();
+    let plain =
+        ["match", "--each", "nodes=100", "--games", "4", "--openings", "starts.txt", "--out", "m"];
+    run_in(folder.path(), &[&plain[..], &["--tables", &FOLDER]].concat(), "").ok();
+    let games = json_lines(&std::fs::read_to_string(folder.path().join("m/games.jsonl")).unwrap());
+    let results: Vec<_> = games
+        .iter()
+        .map(|game| (game["winner"].as_str(), game["reason"].as_str().unwrap()))
+        .collect();
+    assert_eq!(
+        results,
+        [Some("black"), Some("black"), None, None].map(|winner| (winner, "solved ending"))
+    );
+    run_in(folder.path(), &plain, "").fails_with("tables was a folder of 2");
+}
+
+#[test]
+fn review_marks_a_move_that_throws_a_solved_win_away() {
+    let game = "2G6/9/9/9/2k6/5K3/9/9/9 b moves 4f3g";
+    let review = run(&["review", "--nodes", "100", "--tables", &FOLDER], game).ok();
+    assert!(review.contains("??"), "{review}");
+}
+
+#[test]
+fn mate_gives_up_at_its_nodes_and_reports_later_duals() {
+    assert!(run(&["mate", "--nodes", "2000"], "startpos").ok().contains("out of nodes"));
+    let answers = json_lines(&run(&["mate", "--format", "json", crate::support::MATES], "").ok());
+    let mut duals = 0;
+    for answer in &answers {
+        let line: Vec<_> =
+            answer["pv"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+        // Each later move's duals are the alternatives of the shorter problem that starts there.
+        let played = (2..line.len()).step_by(2);
+        let rest = played.clone().map(|played| {
+            format!("{} moves {}\n", answer["sfen"].as_str().unwrap(), line[..played].join(" "))
+        });
+        let rest = rest.collect::<String>();
+        let shorter = if rest.is_empty() {
+            vec![]
+        } else {
+            json_lines(&run(&["mate", "--format", "json"], rest).ok())
+        };
+        for (played, shorter) in played.zip(shorter) {
+            let dual =
+                answer["duals"].as_array().unwrap().iter().find(|dual| dual["ply"] == played + 1);
+            let count = |moves: &Value| moves.as_array().unwrap().len();
+            assert_eq!(
+                dual.map_or(0, |dual| count(&dual["moves"])),
+                count(&shorter["alternatives"])
+            );
+            duals += usize::from(dual.is_some());
+        }
+    }
+    assert!(duals > 3, "{duals}");
+}

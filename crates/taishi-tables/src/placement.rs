@@ -111,7 +111,8 @@ impl Placement {
             Color::ALL.map(|color| (kings[color.index()], Piece { color, kind: Kind::King }));
         let spares = self.0.iter().enumerate().map(|(index, &Spare { color, role, square })| {
             // No side starts with a third gold.
-            let is_third = index == 2 && self.0.iter().all(|other| other.role == Role::Gold);
+            let is_third =
+                index == 2 && self.of(color).filter(|own| own.role == Role::Gold).count() == 3;
             (
                 square,
                 Piece { color, kind: if is_third { Kind::PromotedPawn } else { kind_of(role) } },

@@ -3,12 +3,11 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use atomic_write_file::AtomicWriteFile;
 use once_cell::sync::OnceCell;
-use positioned_io::ReadAt;
 use taishi_core::{Color, Rules};
 
 use crate::cells::Cells;
@@ -67,7 +66,7 @@ pub(crate) fn entry(material: Material, number: u32, mover: Color) -> u32 {
 }
 
 /// Writes packed slabs, in the order of their entries. The file appears whole or not at all.
-pub(crate) fn write(path: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::Result<()> {
+pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::Result<()> {
     let entries = 2 * Placement::count(name.material);
     let (mut end, mut next) = (HEADER_SIZE + 4 * (entries as usize + 1), blocks.iter().peekable());
     let mut index = Vec::new();
@@ -77,7 +76,8 @@ pub(crate) fn write(path: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::R
     }
     let size = u32::try_from(end + 4).map_err(io::Error::other)?;
 
-    let mut file = io::BufWriter::with_capacity(1 << 20, AtomicWriteFile::open(path)?);
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut file = io::BufWriter::with_capacity(1 << 20, draft);
     let mut hasher = crc32fast::Hasher::new();
     let mut put = |parts: &[&[u8]]| {
         parts.iter().inspect(|part| hasher.update(part)).try_for_each(|part| file.write_all(part))
@@ -87,13 +87,15 @@ pub(crate) fn write(path: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::R
         put(&[block, &name.block_checksum(*entry, block)])?;
     }
     file.write_all(&hasher.finalize().to_le_bytes())?;
-    file.into_inner()?.commit()
+    let draft = file.into_inner()?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(folder.join(name.to_string())).map(drop)?)
 }
 
 enum Source {
     BuiltIn(&'static [u8]),
     /// It is kept open only once it is probed, as a folder can hold thousands.
-    Disk(OnceCell<File>),
+    Disk(OnceCell<Mutex<File>>),
 }
 
 pub(crate) struct TableFile {
@@ -119,7 +121,7 @@ impl TableFile {
         if !metadata.is_file() || size < HEADER_SIZE as u64 {
             return Err(refuse("it is cut short, or not a Taishi table"));
         }
-        let read = File::open(path).and_then(|file| file.read_exact_at(0, &mut header));
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut header));
         read.map_err(|error| Error::system(path, &error))?;
         let version = number_at(&header, MAGIC.len());
         let stated_size = u64::from(number_at(&header, HEADER_SIZE - 4));
@@ -137,14 +139,15 @@ impl TableFile {
     }
 
     fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
-        let mut bytes = vec![0; length];
         let read = match &self.source {
-            Source::BuiltIn(all) => all.read_exact_at(offset, &mut bytes),
-            Source::Disk(file) => file
-                .get_or_try_init(|| File::open(&self.path))
-                .and_then(|file| file.read_exact_at(offset, &mut bytes)),
+            Source::BuiltIn(all) => read_at(Cursor::new(all), offset, length),
+            Source::Disk(file) => {
+                file.get_or_try_init(|| File::open(&self.path).map(Mutex::new)).and_then(|file| {
+                    read_at(&*file.lock().unwrap_or_else(PoisonError::into_inner), offset, length)
+                })
+            }
         };
-        read.map(|()| bytes).map_err(|error| Error::system(&self.path, &error))
+        read.map_err(|error| Error::system(&self.path, &error))
     }
 
     /// The slab of a stored placement.
@@ -175,6 +178,12 @@ impl TableFile {
         let is_sound = hasher.finalize() == number_at(&self.read(end, 4)?, 0);
         is_sound.then_some(()).ok_or_else(|| unusable(&self.path, "it is damaged"))
     }
+}
+
+fn read_at(mut source: impl Read + Seek, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    source.seek(SeekFrom::Start(offset))?;
+    source.read_exact(&mut bytes).map(|()| bytes)
 }
 
 fn unusable(path: &Path, cause: &str) -> Error {

@@ -49,6 +49,11 @@ impl Value {
         self.0 < 0
     }
 
+    /// `win`, `draw` or `loss`.
+    pub const fn result(self) -> &'static str {
+        ["loss", "draw", "win"][(self.0.signum() + 1) as usize]
+    }
+
     /// Who wins, if `mover` is the side to move.
     pub fn winner(self, mover: Color) -> Option<Color> {
         (self != Self::DRAW).then_some(if self.is_win() { mover } else { !mover })
@@ -76,7 +81,7 @@ impl Value {
 /// As in `win 35`, `draw`, or a bare `loss` by perpetual check.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["loss", "draw", "win"][(self.0.signum() + 1) as usize])?;
+        f.write_str(self.result())?;
         self.plies().map_or(Ok(()), |plies| write!(f, " {plies}"))
     }
 }

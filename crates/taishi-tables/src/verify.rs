@@ -179,7 +179,7 @@ mod tests {
                 blocks.push((entry, block::pack(&slab, &Cells::legal(&placement, mover))));
             }
         }
-        file::write(&folder.join(to.to_string()), to, &blocks).unwrap();
+        file::write(folder, to, &blocks).unwrap();
         Tables::open(folder).unwrap()
     }
 

@@ -98,7 +98,8 @@ impl Build {
                 ));
             }
             let path = self.folder.join(name.to_string());
-            file::write(&path, name, &blocks).map_err(|error| Error::system(&path, &error))?;
+            file::write(&self.folder, name, &blocks)
+                .map_err(|error| Error::system(&path, &error))?;
             progress(Progress::Written(name));
         }
         Ok(())

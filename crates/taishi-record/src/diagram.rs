@@ -74,7 +74,12 @@ fn move_marks(role: Role, ink: &str) -> String {
 /// A piece in a cell of 100 × 108 units, pointing up unless it is `turned`.
 pub fn piece_shapes(piece: Piece, style: Style, turned: bool) -> String {
     let kind = piece.kind;
-    let ink = if kind.is_promoted() { "#b3141c" } else { "#1d1408" };
+    // Letters stay upright for both sides, so there the colour tells them apart too.
+    let (wood, inks) = match (style, piece.color) {
+        (Style::Letters, Color::Black) => ("#3d2a17", ["#fbeccb", "#ff9484"]),
+        _ => ("#fbeccb", ["#1d1408", "#b3141c"]),
+    };
+    let ink = inks[usize::from(kind.is_promoted())];
     let scale = match kind.unpromoted() {
         Kind::Pawn => 0.86,
         Kind::Lance | Kind::Knight => 0.9,
@@ -89,7 +94,6 @@ pub fn piece_shapes(piece: Piece, style: Style, turned: bool) -> String {
                 if kind == Kind::King && piece.color == Color::White { '王' } else { kanji(kind) };
             glyph(letter, (50.0, 61.0), 62.0, ink)
         }
-        // Letters stay upright for both sides, so the second mover's pieces are darker too.
         Style::Letters => {
             let letter = kind.unpromoted().symbol().chars().next().unwrap_or('?');
             format!(
@@ -100,8 +104,6 @@ pub fn piece_shapes(piece: Piece, style: Style, turned: bool) -> String {
             )
         }
     };
-    let wood =
-        if style == Style::Letters && piece.color == Color::White { "#e2c08a" } else { "#fbeccb" };
     let shadow = if turned { -2.5 } else { 2.5 };
     let outline = "M50 5 83 16.500 94 102H6L17 16.500Z";
     format!(

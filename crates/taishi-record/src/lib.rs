@@ -35,4 +35,4 @@ pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
 pub use reader::{Entry, Reader, read};
 pub use record::{Ending, Mark, Ply, ReadError, Record, Score, append};
-pub use tree::MAX_NESTING;
+pub use tree::{MAX_LINE, MAX_NESTING};

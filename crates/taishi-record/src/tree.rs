@@ -8,7 +8,8 @@ use crate::{Ply, Record, append};
 pub const MAX_NESTING: usize = 500;
 /// The most moves in one game, variations included.
 const MAX_MOVES: usize = 200_000;
-const MAX_LINE: usize = 10_000;
+/// The most moves in one line of a KIF or PGN game.
+pub const MAX_LINE: usize = 10_000;
 
 pub(crate) struct TreeBuilder {
     /// The main line, then each open variation within the one before.

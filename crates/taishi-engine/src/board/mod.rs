@@ -11,12 +11,16 @@
 //! # Ok::<(), taishi_engine::Error>(())
 //! ```
 
+mod endings;
 mod moves;
+mod pictures;
 mod positions;
 mod records;
 mod searches;
 
+pub use endings::{SolvedMove, solve};
 pub use moves::NamedMove;
+pub use pictures::pieces;
 pub use positions::{
     Composition, GameRequest, KindView, PositionView, Setup, Verdict, compose, describe, setup,
 };

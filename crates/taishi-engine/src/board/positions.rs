@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks};
-use taishi_record::{Ending, Handicap, positions};
+use taishi_record::{Ending, Handicap, MAX_LINE, positions};
 
 use super::moves::NamedMove;
 use crate::Error;
@@ -26,8 +26,16 @@ impl GameRequest {
     }
 
     pub(super) fn game(&self) -> Result<Game, Error> {
+        let words = self.position.split_whitespace().skip_while(|&word| word != "moves");
+        check_length(words.skip(1).count())?;
         Ok(positions::parse_line(&self.position, self.rules.parse()?)?)
     }
+}
+
+/// KIF and PGN keep to this limit themselves. The board holds every other format to it too.
+pub(super) fn check_length(plies: usize) -> Result<(), Error> {
+    let refusal = || Error::Request(format!("a game may have {MAX_LINE} moves in a line"));
+    (plies <= MAX_LINE).then_some(()).ok_or_else(refusal)
 }
 
 /// The editor's board.

@@ -8,7 +8,7 @@ use taishi_core::{Move, Position};
 use taishi_record::{Ending, Format, MAX_NESTING, Mark, Ply, Reader, Record, Score};
 
 use super::moves::NamedMove;
-use super::positions::Verdict;
+use super::positions::{Verdict, check_length};
 use crate::Error;
 
 /// The first game of a file.
@@ -111,6 +111,7 @@ fn malformed(cause: impl Into<String>) -> Error {
 pub fn import(bytes: &[u8]) -> Result<Import, Error> {
     let mut games = Reader::new(bytes);
     let mut record = games.next().ok_or_else(|| malformed("there is no game in it"))?.record?;
+    check_length(record.plies.len())?;
     record.settle(None);
     let mut nodes = Vec::new();
     flatten(&mut nodes, 0, record.start, None, &record.plies);
@@ -153,6 +154,7 @@ fn line(
             mark: node.mark.as_deref().and_then(Mark::from_symbol),
             variations: others.iter().map(variation).collect::<Result<_, _>>()?,
         });
+        check_length(plies.len())?;
         position.play(mv);
         siblings = node.children;
     }

@@ -12,7 +12,7 @@ use super::moves::NamedMove;
 use super::positions::GameRequest;
 use crate::notation::{chance_for_black, for_black, score_text};
 use crate::review::{Judged, Player};
-use crate::{Engine, Error, Knowledge, Options, Progress, Review, Watch};
+use crate::{Engine, Error, Knowledge, Options, Progress, Review, Watch, hash_size};
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 const MAX_MOVE_TIME: Duration = Duration::from_secs(30);
@@ -21,7 +21,8 @@ const MAX_ANALYSIS_TIME: Duration = Duration::from_secs(300);
 const MAX_LINES: usize = 5;
 const SHOWN_PLIES: usize = 12;
 const SHOWN_BETTER_PLIES: usize = 4;
-const REVIEW_NODES: u64 = 100_000;
+/// Each takes some 12 MB, and more in a solved ending.
+const MAX_REVIEW_THREADS: usize = 4;
 const MAX_REVIEW_PLIES: usize = 1_000;
 
 /// A request for a move or for analysis.
@@ -37,11 +38,14 @@ pub struct SearchRequest {
     pub lines: Option<usize>,
     /// For a move: the mover's remaining time, increment and byoyomi, in milliseconds.
     pub clock: Option<[u64; 3]>,
+    /// For a move: the only ones to choose from, as in USI.
+    #[serde(default)]
+    pub moves: Vec<String>,
 }
 
 impl From<GameRequest> for SearchRequest {
     fn from(game: GameRequest) -> Self {
-        Self { game, skill: None, lines: None, clock: None }
+        Self { game, skill: None, lines: None, clock: None, moves: Vec::new() }
     }
 }
 
@@ -104,11 +108,14 @@ impl Search {
         });
         let time = if clock.is_some() { MAX_MOVE_TIME } else { MOVE_TIME };
         let goal = Goal::Move(request.skill.map_or(Skill::MAX, Skill::new));
-        Ok(Self {
-            game: request.game.game()?,
-            limits: Limits::default().with_movetime(time).with_clock(clock),
-            goal,
-        })
+        let (game, mut limits) =
+            (request.game.game()?, Limits::default().with_movetime(time).with_clock(clock));
+        for text in &request.moves {
+            let mv = text.parse()?;
+            game.position().check_move(mv, game.rules())?;
+            limits.moves.push(mv);
+        }
+        Ok(Self { game, limits, goal })
     }
 
     /// For live analysis, with an update for each depth.
@@ -126,7 +133,7 @@ impl Search {
                 "the page reviews games of up to {MAX_REVIEW_PLIES} moves. Use `taishi review` for this one"
             )));
         }
-        Ok(Self { game, limits: Limits::nodes(REVIEW_NODES), goal: Goal::Review })
+        Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })
     }
 
     /// Runs it. `show` is called with each update, and many times a second with none, and stops the
@@ -139,9 +146,15 @@ impl Search {
     ) -> Result<(), Error> {
         let mut options = Options { move_overhead: MOVE_OVERHEAD, ..Options::default() };
         match self.goal {
-            Goal::Move(skill) => options.skill = skill,
+            Goal::Move(skill) => {
+                let megabytes = hash_size(&self.limits).min(options.hash_megabytes);
+                options = options.with_skill(skill).with_hash(megabytes);
+            }
             Goal::Analysis => {}
-            Goal::Review => options.threads = threads,
+            // Each of its threads has a table of its own.
+            Goal::Review => {
+                options = options.with_threads(threads.min(MAX_REVIEW_THREADS)).with_hash(1);
+            }
         }
         let (mut engine, Self { game, limits, goal }) =
             (Engine::new(options, knowledge.clone())?, self);

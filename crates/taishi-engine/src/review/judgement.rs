@@ -86,6 +86,9 @@ impl Judged {
 }
 
 impl Review {
+    /// The nodes that each position gets, unless the user says otherwise.
+    pub const USUAL_NODES: u64 = 300_000;
+
     pub(crate) fn of(
         record: Record,
         knowledge: &Knowledge,

@@ -13,8 +13,6 @@ use super::progress;
 use crate::io::terminal::name_faulty;
 use crate::io::{Problems, RecordSink, Sink, Source, extension, games};
 
-const DEFAULT_NODES: u64 = 300_000;
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Text,
@@ -100,7 +98,7 @@ fn review_each(
     problems: &mut Problems,
     mut emit: impl FnMut(Review) -> Result<()>,
 ) -> Result<()> {
-    let limits = arguments.limits.or(Limits::nodes(DEFAULT_NODES));
+    let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
     let options = Options::default().with_hash(1).with_threads(useful(arguments.jobs));
     let engine = Engine::new(options, arguments.knowledge.load()?)?;
     games::for_each(sources, arguments.common.rules, arguments.game, problems, |record, _| {

@@ -67,6 +67,42 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_game_past_the_limit_on_moves_is_refused_in_every_format() {
+    let server = Server::start();
+    for (plies, status) in [(10_000, 200), (10_004, 400)] {
+        let moves = ["2h3h", "8b7b", "3h2h", "7b8b"].repeat(plies / 4);
+        let usi = format!("startpos moves {}", moves.join(" "));
+        let game_line = serde_json::json!({
+            "version": 1, "game": 1, "black": "a", "white": "b", "sfen": taishi_core::START_SFEN,
+            "moves": moves, "winner": null, "reason": "move limit",
+        });
+        let [pgn, kif] = ["pgn", "kif"].map(|format| run(&["convert", "--to", format], &usi).ok());
+        for text in [&usi, &game_line.to_string(), &pgn, &kif] {
+            assert_eq!(server.post("import", text).0, status, "{}", &text[..60]);
+        }
+        assert_eq!(server.post("position", &START.replace("startpos", &usi)).0, status);
+    }
+}
+
+#[test]
+fn only_so_many_requests_may_wait() {
+    let server = Server::start();
+    let head = format!(
+        "POST /api/import HTTP/1.1\r\nHost: {}\r\nContent-Length: 9\r\n\r\n",
+        server.authority
+    );
+    let unfinished = |_| {
+        let mut stream = TcpStream::connect(&server.authority).unwrap();
+        stream.write_all(head.as_bytes()).map(|()| stream).unwrap()
+    };
+    // A request of the test's own may take a place that one of these wanted, so there are some to spare.
+    let waiting: Vec<_> = (0..20).map(unfinished).collect();
+    wait_until(|| server.post("position", START).0 == 429);
+    drop(waiting);
+    wait_until(|| server.post("position", START).0 == 200);
+}
+
+#[test]
 fn searches_are_limited_and_a_closed_connection_frees_one() {
     let server = Server::start();
     let mut searches: Vec<_> = (0..4).map(|_| server.post("analyse", START)).collect();

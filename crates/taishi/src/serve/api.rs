@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
@@ -18,6 +19,11 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
 
+const MAX_IN_HAND: usize = 16;
+static IN_HAND: Semaphore = Semaphore::const_new(MAX_IN_HAND);
+/// Requests other than searches take turns. Most are over in a millisecond, but the largest import
+/// needs 140 MB.
+static WORKING: Semaphore = Semaphore::const_new(1);
 /// A browser opens six connections to a host, and the page needs some for other things.
 const MAX_SEARCHES: usize = 4;
 static SEARCHES: Semaphore = Semaphore::const_new(MAX_SEARCHES);
@@ -27,6 +33,13 @@ const WAIT_FOR_A_TURN: Duration = Duration::from_secs(1);
 pub(super) fn routes(knowledge: Knowledge) -> Router {
     Router::new()
         .route("/api/setup", get(async || Json(board::setup())))
+        .route("/api/pieces", get(async || Json(board::pieces())))
+        .route(
+            "/api/solve",
+            post(|State(knowledge), Json(request)| {
+                answer(move || board::solve(&request, &knowledge))
+            }),
+        )
         .route("/api/position", post(|Json(request)| answer(move || board::describe(&request))))
         .route("/api/compose", post(|Json(request)| answer(move || board::compose(&request))))
         .route("/api/import", post(|bytes: Bytes| answer(move || board::import(&bytes))))
@@ -34,13 +47,26 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
         .route("/api/move", searching(Search::choose_move))
         .route("/api/analyse", searching(Search::analyse))
         .route("/api/review", searching(Search::review))
+        .route_layer(axum::middleware::from_fn(admit))
         .with_state(knowledge)
+}
+
+/// A request that waits holds its body in memory, so only so many may.
+async fn admit(request: Request, next: Next) -> Response {
+    let Ok(_place) = IN_HAND.try_acquire() else {
+        let cause = format!("{MAX_IN_HAND} requests are in hand already, which is the limit");
+        return Refusal(StatusCode::TOO_MANY_REQUESTS, cause).into_response();
+    };
+    next.run(request).await
 }
 
 async fn answer<T: Serialize + Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> Reply<Json<T>> {
-    Ok(Json(tokio::task::spawn_blocking(work).await??))
+) -> Reply<Response> {
+    let turn = WORKING.acquire().await?;
+    // The turn lasts as long as the work, even if the asker leaves.
+    let work = move || work().map(|answer| Json(answer).into_response()).inspect(|_| drop(turn));
+    Ok(tokio::task::spawn_blocking(work).await??)
 }
 
 fn searching<R: DeserializeOwned + Send + 'static>(

@@ -1,19 +1,47 @@
-// Live analysis of the position on the board.
+// Live analysis of the position on the board, or the exact results of a solved ending.
 
-import { Slot, search } from "./api.js";
-import { showArrows } from "./board.js";
-import { byId, find, html, refill, select } from "./dom.js";
-import { change, keyOf, onUpdate, state, viewOf } from "./state.js";
+import { arrange, byId, find, html, select, write } from "./dom.js";
+import { ask, Slot, search } from "./engine.js";
+import { judgements } from "./library.js";
+import { board } from "./pieces.js";
+import { here, onUpdate, prefer, preferences, state, viewOf } from "./state.js";
 import { language, text } from "./strings.js";
-import { makeMove } from "./table.js";
-import { gameAt } from "./tree.js";
+import { tryMove } from "./study.js";
+import { gameAt, keyOf } from "./tree.js";
 
-/** @import {Report} from "./api.js" */
+/**
+ * @import {NamedMove, Report} from "./engine.js"
+ * @typedef {NamedMove & {result: "win" | "draw" | "loss", plies: number | null}} Solved
+ * @typedef {{move: NamedMove, verdict: string, words: string, result?: string}} Entry
+ */
 
 const slot = new Slot();
 const toggle = find("analysis-on", HTMLInputElement);
-/** @type {Report | null} */
-let latest = null;
+/** @type {{report?: Report, solved?: Solved[]}} */
+let latest = {};
+/** @type {Entry[]} */
+let entries = [];
+/**
+ * The rows are kept, and only their words change, so that no click on one is lost.
+ * @type {HTMLElement[]}
+ */
+const rows = [];
+
+/** @param {number} rank */
+function newRow(rank) {
+  const row = html("button", { type: "button" }, html("b"), html("span"));
+  /** @type {{key: string, entry?: Entry}} */
+  let pressed = { key: "" };
+  // The lines may change places during a click, which is for the one that was pressed.
+  row.onpointerdown = () => {
+    pressed = { key: slot.key, entry: entries[rank] };
+  };
+  row.onclick = ({ detail }) => {
+    const entry = (detail > 0 && pressed.key === slot.key && pressed.entry) || entries[rank];
+    if (entry) tryMove(entry.move);
+  };
+  return row;
+}
 
 /** @param {number} chance */
 function showChance(chance) {
@@ -21,46 +49,75 @@ function showChance(chance) {
   byId("chance-bar").title = text("chance", Math.round(chance));
 }
 
+/** @type {(solved: Solved) => Entry} */
+function solvedEntry(solved) {
+  const { result, plies } = solved;
+  const words =
+    result === "draw" ? text("draw") : text(plies === null ? `${result}ByChecks` : `${result}In`, plies ?? 0);
+  return { move: solved, verdict: solved[language()], words, result };
+}
+
 function show() {
-  const lines = latest?.lines ?? [];
-  // Blank rows hold the panel's height while the first lines are on their way.
-  const rows = Array.from({ length: state.analysis ? state.lines : 0 }, (_, rank) => {
-    const line = lines[rank];
-    if (!line) return html("button", { type: "button", tabindex: -1, "aria-hidden": true }, "\u00a0");
-    const row = html(
-      "button",
-      { type: "button" },
-      html("b", {}, line.score),
-      line.moves.map((move) => move[language()]).join("\u2002"),
-    );
-    row.onclick = () => makeMove(line.moves[0]);
-    return row;
-  });
-  refill(byId("analysis-lines"), rows);
-  byId("analysis-depth").textContent =
-    latest && lines[0] ? text("depth", lines[0].depth, (latest.nps / 1e6).toFixed(1)) : "";
-  if (state.mode === "study") showArrows(lines.map((line) => line.moves[0].move));
-  if (lines[0]) showChance(lines[0].chance);
+  const { report, solved } = latest;
+  const lines = report?.lines ?? [];
+  entries =
+    solved?.map(solvedEntry) ??
+    lines.map(({ score, moves }) => ({
+      move: moves[0],
+      verdict: score,
+      words: moves.map((move) => move[language()]).join("\u2002"),
+    }));
+  const count = solved ? entries.length : preferences.analysis ? preferences.lines : 0;
+  while (rows.length < count) rows.push(newRow(rows.length));
+  for (const [rank, row] of rows.entries()) {
+    write(row.children[0], entries[rank]?.verdict ?? "");
+    write(row.children[1], entries[rank]?.words ?? "");
+    row.dataset.result = entries[rank]?.result ?? "";
+    row.tabIndex = entries[rank] ? 0 : -1;
+    row.ariaHidden = String(!entries[rank]);
+  }
+  arrange(byId("analysis-lines"), rows.slice(0, count));
+  byId("analysis-lines").classList.toggle("solved", !!solved);
+  const speed = report && lines[0] ? text("depth", lines[0].depth, (report.nps / 1e6).toFixed(1)) : "";
+  write(byId("analysis-depth"), solved ? text("solved") : speed);
+  if (state.mode === "study")
+    board.showArrows(entries.slice(0, solved ? 1 : undefined).map(({ move }) => move.move));
+  const forMover = solved && { win: 100, draw: 50, loss: 0 }[solved[0].result];
+  if (forMover !== undefined) showChance(solved?.[0].side === "black" ? forMover : 100 - forMover);
+  else if (lines[0]) showChance(lines[0].chance);
+}
+
+/** @param {AbortSignal} signal */
+async function analyse(signal) {
+  const game = gameAt(here().item.tree, here().cursor);
+  /** @param {typeof latest} news */
+  const hear = (news) => {
+    latest = news;
+    show();
+  };
+  /** @type {Solved[] | null} */
+  const solved = await ask("solve", game, signal);
+  if (solved?.length) return hear({ solved });
+  await search("analyse", { ...game, lines: preferences.lines }, signal, (/** @type {Report} */ report) =>
+    hear({ report }),
+  );
 }
 
 onUpdate(() => {
-  const { mode, analysis, lines, cursor, tree } = state;
-  const ending = viewOf(cursor)?.ending;
-  const key = mode === "study" && analysis && !ending ? `${keyOf(cursor)} ${lines}` : "";
-  if (key !== slot.key) latest = null;
-  slot.want(key, (signal) =>
-    search("analyse", { ...gameAt(tree, cursor), lines }, signal, (/** @type {Report} */ report) => {
-      latest = report;
-      show();
-    }),
-  );
-  if (ending) showChance(ending.winner ? 100 * Number(ending.winner === "black") : 50);
-  else if (!analysis) showChance(tree.nodes[cursor].chance ?? 50);
+  const [{ item, cursor, flipped }, { analysis, lines }] = [here(), preferences];
+  const view = viewOf(item.tree, cursor);
+  const key =
+    state.mode === "study" && analysis && view && !view.ending ? `${keyOf(item.tree, cursor)} ${lines}` : "";
+  if (key !== slot.key) latest = {};
+  slot.want(key, analyse);
+  if (view?.ending) showChance(view.ending.winner ? 100 * Number(view.ending.winner === "black") : 50);
+  else if (!analysis) showChance(judgements(item).get(cursor)?.chance ?? 50);
   toggle.checked = analysis;
   select("analysis-count").value = String(lines);
-  byId("chance-bar").classList.toggle("flipped", state.flipped);
+  byId("analysis-lines").style.setProperty("--rows", String(analysis ? Math.max(lines, 3) : 0));
+  byId("chance-bar").classList.toggle("flipped", flipped);
   show();
 });
 
-toggle.onchange = () => change({ analysis: toggle.checked });
-select("analysis-count").onchange = () => change({ lines: Number(select("analysis-count").value) });
+toggle.onchange = () => prefer({ analysis: toggle.checked });
+select("analysis-count").onchange = () => prefer({ lines: Number(select("analysis-count").value) });

@@ -41,29 +41,39 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @param {string} id */
+export const dialog = (id) => find(id, HTMLDialogElement);
+
 /**
- * Replaces a list of buttons, and keeps the keyboard's place in it.
- * @param {HTMLElement} parent
- * @param {Node[]} children
+ * Gives a parent these children, and leaves in place those that it has already. An element that is
+ * taken out, even for a moment, loses the click or the focus that it had.
+ * @type {(parent: Element, children: Element[]) => void}
  */
-export function refill(parent, children) {
-  const place = [...parent.children].findIndex((child) => child.matches(":focus"));
-  parent.replaceChildren(...children);
-  const successor = parent.children[place];
-  if (successor instanceof HTMLElement) successor.focus();
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
 }
 
-let noticeTimer = 0;
-
-/** @param {unknown} problem */
-export function notify(problem) {
-  if (problem instanceof DOMException && problem.name === "AbortError") return;
-  byId("notice").textContent = problem instanceof Error ? problem.message : String(problem);
-  byId("notice").hidden = false;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(dismissNotice, 8000);
+/**
+ * Sets an element's text, if it differs.
+ * @type {(element: Element, words: string) => void}
+ */
+export function write(element, words) {
+  if (element.textContent !== words) element.textContent = words;
 }
 
-export function dismissNotice() {
-  byId("notice").hidden = true;
+/**
+ * Gives a menu these values and labels, and keeps its choice.
+ * @type {(id: string, options: string[][]) => void}
+ */
+export function offer(id, options) {
+  const chosen = select(id).value;
+  select(id).replaceChildren(
+    ...options.map(([value, label]) => new Option(label, value, false, value === chosen)),
+  );
 }

@@ -1,13 +1,18 @@
-// The position editor. The server judges the result.
+// The position editor. The engine judges the result, which becomes a new study.
 
-import { ask, setup } from "./api.js";
-import { describe, pieceImage, show } from "./board.js";
-import { button, byId, html, refill, select } from "./dom.js";
-import { change, onUpdate, state, study, viewOf } from "./state.js";
+import { picture } from "./board.js";
+import { button, byId, html, select, write } from "./dom.js";
+import { ask, setup } from "./engine.js";
+import { newItem, store } from "./library.js";
+import { board, pieceName, sprite } from "./pieces.js";
+import { here, onUpdate, setMode, state, study, viewOf } from "./state.js";
 import { text } from "./strings.js";
-import { newTree } from "./tree.js";
+import { newTree, turnAt } from "./tree.js";
 
-/** @import {Pieces} from "./api.js" */
+/** @import {Pieces} from "./engine.js" */
+
+const TOOLS = ["movePieces", "erase"];
+const SYMBOLS = setup.kinds.map(({ symbol }) => symbol);
 
 /** @type {Pieces} */
 let pieces = {};
@@ -20,19 +25,23 @@ function place(changes) {
   draw();
 }
 
-/** @type {(choice: string, attributes: Record<string, string>, face: Node | string) => HTMLElement} */
-function brushButton(choice, attributes, face) {
-  const element = html("button", { type: "button", "aria-pressed": brush === choice, ...attributes }, face);
+const brushes = [...TOOLS, ...SYMBOLS.map((symbol) => symbol.toLowerCase()), ...SYMBOLS].map((choice) => {
+  const element = TOOLS.includes(choice)
+    ? html("button", { type: "button", class: "tool" })
+    : html("button", { type: "button" }, picture(""));
   element.onclick = () => {
     brush = choice;
     draw();
   };
-  return element;
-}
+  return { choice, element };
+});
+byId("palette").append(...brushes.map(({ element }) => element));
 
 function draw() {
-  show({
+  const { flipped } = here();
+  board.show({
     pieces,
+    flipped,
     targets: () => null,
     onMove: (from, to) => place({ [from]: "", [to]: pieces[from] }),
     onPress(square) {
@@ -41,12 +50,12 @@ function draw() {
       return brush !== "movePieces";
     },
   });
-  const symbols = setup.kinds.map(({ symbol }) => symbol);
-  const all = [...symbols.map((symbol) => symbol.toLowerCase()), ...symbols];
-  refill(byId("palette"), [
-    ...["movePieces", "erase"].map((tool) => brushButton(tool, { class: "tool" }, text(tool))),
-    ...all.map((piece) => brushButton(piece, { title: describe(piece) }, pieceImage(piece))),
-  ]);
+  for (const { choice, element } of brushes) {
+    element.ariaPressed = String(brush === choice);
+    if (TOOLS.includes(choice)) write(element, text(choice));
+    else element.title = pieceName(choice);
+    element.querySelector("use")?.setAttribute("href", sprite(choice, SYMBOLS.includes(choice) !== flipped));
+  }
 }
 
 /** @param {Pieces} start */
@@ -56,18 +65,26 @@ function reset(start) {
 }
 
 button("edit").onclick = () => {
-  const view = viewOf(state.cursor);
-  [pieces, brush, select("edit-turn").value] = [{ ...view?.pieces }, "movePieces", view?.turn ?? "black"];
-  change({ mode: "edit" });
+  const {
+    item: { tree },
+    cursor,
+  } = here();
+  [pieces, brush, select("edit-turn").value] = [
+    { ...viewOf(tree, cursor)?.pieces },
+    "movePieces",
+    turnAt(tree, cursor),
+  ];
+  setMode("edit");
 };
 button("edit-clear").onclick = () => reset({});
 button("edit-start").onclick = () => reset(setup.pieces);
-button("edit-cancel").onclick = () => change({ mode: "study" });
+button("edit-cancel").onclick = () => setMode("study");
 button("edit-done").onclick = async () => {
-  await study(
-    newTree(await ask("compose", { pieces, turn: select("edit-turn").value }), state.tree.rules),
-    0,
-  );
+  const start = await ask("compose", { pieces, turn: select("edit-turn").value });
+  if (state.mode !== "edit") return;
+  const item = newItem(newTree(/** @type {string} */ (start), here().item.tree.rules));
+  store(item);
+  study(item, 0, here().flipped);
 };
 
 onUpdate(() => state.mode === "edit" && draw());

@@ -1,8 +1,8 @@
 // Pictures of how the pieces move.
 
-import { setup } from "./api.js";
-import { spriteOf } from "./board.js";
 import { byId, html, svg } from "./dom.js";
+import { setup } from "./engine.js";
+import { sprite } from "./pieces.js";
 import { onUpdate, state } from "./state.js";
 import { text } from "./strings.js";
 
@@ -27,7 +27,7 @@ function guide(symbol) {
       svg("path", { d: `M250 270l${100 * x} ${108 * y}`, stroke: "#1f6b2b", "stroke-width": 20 }),
     ),
     ...steps.map(([x, y]) => svg("circle", { cx: 250 + 100 * x, cy: 270 + 108 * y, r: 24, fill: "#1f6b2b" })),
-    svg("use", { href: spriteOf(symbol, true), x: 190, y: 205, width: 120, height: 130 }),
+    svg("use", { href: sprite(symbol, true), x: 190, y: 205, width: 120, height: 130 }),
   );
   const words = html(
     "div",

@@ -5,47 +5,59 @@ import "./table.js";
 import "./analysis.js";
 import "./editor.js";
 import "./moves.js";
-import "./review.js";
-import { button, notify } from "./dom.js";
-import { loadAddress } from "./records.js";
-import { address, change, onUpdate, restore, state, update } from "./state.js";
-import { text, translatePage } from "./strings.js";
+import "./result.js";
+import "./shelf.js";
+import { address, follow } from "./address.js";
+import { button, write } from "./dom.js";
+import { onOutsideChange } from "./library.js";
+import { warn } from "./notice.js";
+import { onUpdate, prefer, preferences, restore, setMode, tab, update } from "./state.js";
+import { language, text, translatePage } from "./strings.js";
 
 const TABS = /** @type {const} */ (["play", "study", "learn"]);
 
-for (const mode of TABS) {
-  button(`tab-${mode}`).onclick = () =>
-    change({ mode, cursor: (mode === "play" ? state.match?.tip : null) ?? state.cursor });
-}
-button("piece-style").onclick = () => change({ style: state.style === "kanji" ? "letters" : "kanji" });
+for (const mode of TABS) button(`tab-${mode}`).onclick = () => setMode(mode);
+button("piece-style").onclick = () => prefer({ style: preferences.style === "kanji" ? "letters" : "kanji" });
 button("language").onclick = () => {
-  const language = state.language === "ja" ? "en" : "ja";
-  translatePage(language);
-  change({ language });
+  translatePage(language() === "ja" ? "en" : "ja");
+  prefer({ language: language() });
 };
 for (const closer of document.querySelectorAll("[data-close]")) {
   closer.addEventListener("click", () => closer.closest("dialog")?.close());
 }
 
 onUpdate(() => {
-  document.body.dataset.mode = state.mode;
-  for (const mode of TABS)
-    button(`tab-${mode}`).ariaCurrent = String(mode === (state.mode === "edit" ? "study" : state.mode));
-  button("piece-style").textContent = text(state.style === "kanji" ? "letters" : "kanji");
+  for (const mode of TABS) button(`tab-${mode}`).ariaCurrent = String(mode === tab());
+  button("language").lang = language() === "ja" ? "en" : "ja";
+  write(button("piece-style"), text(preferences.style === "kanji" ? "letters" : "kanji"));
+  if (location.hash !== address()) history.replaceState(null, "", address());
 });
 
-/** An address that differs from the game in hand was typed or followed, and wins. */
-async function followAddress() {
-  if (location.hash.length <= 1 || location.hash === address()) return update();
-  await loadAddress().catch((error) => update().then(() => notify(error)));
+/**
+ * An address that differs from the position in hand was typed or followed.
+ * @param {string} hash
+ */
+async function followAddress(hash) {
+  if (hash.length > 1 && hash !== address()) await follow(hash).catch(warn);
+  update();
 }
 
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   if (event.reason instanceof TypeError) reportError(event.reason);
-  notify(event.reason);
+  warn(event.reason);
 });
-addEventListener("hashchange", followAddress);
-restore();
-translatePage(state.language);
-await followAddress();
+addEventListener("hashchange", (event) => followAddress(new URL(event.newURL).hash));
+onOutsideChange(update);
+
+const { hash } = location;
+try {
+  restore();
+} catch (error) {
+  warn(error);
+}
+// Chromium does not redraw words that it laid out before this font came. Without it the page still works.
+await document.fonts.load('1em "Taishi Japanese"', "語").catch(() => {});
+translatePage(preferences.language);
+// This is how the page first appears, so a bookmark of it means the page and not that position.
+await followAddress(hash === "#startpos" ? "" : hash);

@@ -1,171 +1,172 @@
 // A game against Taishi.
 
-import { Slot, search, setup } from "./api.js";
-import { showArrows } from "./board.js";
-import { hasFallen, newClock, pressClock, showClocks, TIME_CONTROLS } from "./clock.js";
-import { button, byId, find, select } from "./dom.js";
-import { change, keyOf, onUpdate, save, state, update, viewOf } from "./state.js";
+import { hasFallen, pressClock, showClocks, turnBack } from "./clock.js";
+import { button, write } from "./dom.js";
+import { ask, isEngineAway, Slot } from "./engine.js";
+import { copyOf, edit, isLive, load, store } from "./library.js";
+import { board } from "./pieces.js";
+import { onUpdate, state, update, viewOf } from "./state.js";
 import { text } from "./strings.js";
-import { addMove, gameAt, makeMainLine, newTree, pathTo, removeMove } from "./tree.js";
+import {
+  addMove,
+  gameAt,
+  keyOf,
+  lastMove,
+  mainLine,
+  opponentOf,
+  placeMove,
+  removeMove,
+  turnAt,
+} from "./tree.js";
 
-/** @import {NamedMove, Report, Side} from "./api.js" */
+/**
+ * @import {Ending, NamedMove, Report} from "./engine.js"
+ * @import {Item} from "./library.js"
+ */
 
 /** An instant reply is hard to follow. */
 const REPLY_DELAY = 250;
+/** With less than this on its clock, the engine has no time for that. */
+const HURRY = 20000;
 
 const [engine, hint] = [new Slot(), new Slot()];
-const level = find("new-level", HTMLInputElement);
 let lastTick = performance.now();
+let isResigning = false;
+/** The last move that this tab has seen, so that it can follow another's. */
+let seen = { item: state.game.item, tip: 0 };
 
-const mover = () => (state.match ? viewOf(state.match.tip)?.turn : undefined);
-/** @type {(side: Side) => Side} */
-const other = (side) => (side === "black" ? "white" : "black");
+const game = () => state.game.item;
+const tip = () => lastMove(game().tree);
+const mover = () => turnAt(game().tree, tip());
+const isPlaying = () => state.mode === "play" && isLive(game());
+export const isHumansTurn = () => isPlaying() && mover() === game().match?.human;
 
-export const isLive = () => state.mode === "play" && !!state.match && !state.tree.ending;
-export const isHumansTurn = () => isLive() && mover() === state.match?.human;
-
-/** @param {NamedMove} move */
-export function playMove(move) {
-  const { match, tree } = state;
-  if (!match || !isLive()) return update();
-  const wasWatching = state.cursor === match.tip;
-  match.tip = addMove(tree, match.tip, move);
-  makeMainLine(tree, match.tip);
-  if (match.clock) {
-    tree.nodes[match.tip].time = Math.round(match.clock.spent);
-    pressClock(match.clock, move.side);
-  }
-  return change({ cursor: wasWatching ? match.tip : state.cursor, ratings: null });
+/**
+ * Plays a move after a node, if the game still stands there. Another tab may have moved first.
+ * @type {(item: Item, node: number, move: NamedMove) => void}
+ */
+export function playMove(item, node, move) {
+  edit(item, ({ tree, match }) => {
+    if (tree.tip !== node || tree.ending) return;
+    tree.tip = addMove(tree, node, move);
+    placeMove(tree, tree.tip, 0);
+    if (match?.clock) tree.nodes[tree.tip].time = pressClock(match.clock, move.side);
+  });
+  state.study = null;
+  update();
 }
 
-/** @type {(loser: Side, reason: string) => void} */
-function forfeit(loser, reason) {
-  state.tree.ending = { winner: other(loser), reason };
-  change({ cursor: state.match?.tip });
+/** @param {Ending} ending */
+function end(ending) {
+  const node = tip();
+  edit(game(), ({ tree }) => {
+    if (tree.tip === node) tree.ending ??= ending;
+  });
 }
 
 /** @param {AbortSignal} signal */
 async function think(signal) {
-  const { match, tree } = state;
-  if (!match) return;
-  const { clock } = match;
+  const [item, node] = [game(), tip()];
+  const clock = item.match?.clock;
   const times =
-    clock &&
-    [Math.max(clock[other(match.human)] - clock.spent, 0), clock.increment, clock.byoyomi].map(Math.round);
-  const pause = new Promise((resolve) => setTimeout(resolve, times && times[0] < 20000 ? 0 : REPLY_DELAY));
-  await search(
+    clock && [Math.max(clock[mover()] - clock.spent, 0), clock.increment, clock.byoyomi].map(Math.round);
+  const pause = new Promise((resolve) => setTimeout(resolve, times && times[0] < HURRY ? 0 : REPLY_DELAY));
+  /** @type {Report} */
+  const report = await ask(
     "move",
-    { ...gameAt(tree, match.tip), skill: match.level, clock: times },
+    { ...gameAt(item.tree, node), skill: item.match?.level, clock: times },
     signal,
-    async (/** @type {Report} */ report) => {
-      await pause;
-      if (!signal.aborted) playMove(report.lines[0].moves[0]);
-    },
   );
+  await pause;
+  if (!signal.aborted) playMove(item, node, report.lines[0].moves[0]);
 }
 
-/** The human's last move, or 0 if there is none. */
-function lastOwnMove() {
-  const { match, tree } = state;
-  return (match && pathTo(tree, match.tip).findLast((id) => tree.nodes[id].side === match.human)) || 0;
+/**
+ * The moves from the human's last one on.
+ * @param {Item} item
+ */
+function lastTurn({ tree, match }) {
+  const line = mainLine(tree);
+  const first = line.findLastIndex((id) => tree.nodes[id].side === match?.human);
+  return first < 0 ? [] : line.slice(first);
+}
+
+/** @param {Item} item */
+function takeBack(item) {
+  const [{ tree, match }, undone] = [item, lastTurn(item)];
+  if (undone.length === 0) return;
+  if (match?.clock)
+    turnBack(
+      match.clock,
+      undone.map((id) => tree.nodes[id]),
+    );
+  // Moves that have been commented on or tried from stay, as a try.
+  const isStudied = undone.some(
+    (id) => tree.nodes[id].comment || tree.nodes[id].children.some((child) => !undone.includes(child)),
+  );
+  if (!isStudied) removeMove(tree, undone[0]);
+  Object.assign(tree, { tip: tree.nodes[undone[0]].parent, ending: null });
 }
 
 // It is registered before the others, so that they see a game that has just ended as over.
 onUpdate(() => {
-  const { match, tree } = state;
-  const ending = match && viewOf(match.tip)?.ending;
-  if (ending && !tree.ending) {
-    tree.ending = ending;
-    save();
+  const [item, view] = [game(), viewOf(game().tree, tip())];
+  if (view?.ending && isLive(item)) end(view.ending);
+  if (seen.item === item && seen.tip !== tip()) {
+    if (state.game.cursor === seen.tip && state.mode === "play") state.game.cursor = tip();
+    isResigning = false;
   }
-  if (match)
-    tree.players = ["black", "white"].map((side) =>
-      side === match.human ? text("you") : text("engine", match.level),
-    );
-  engine.want(match && isLive() && !isHumansTurn() ? `${keyOf(match.tip)} ${match.level}` : "", think);
-  hint.want("");
-  if (state.mode !== "study") showArrows([]);
-  button("take-back").disabled = !lastOwnMove();
-  button("hint").disabled = !isHumansTurn() || state.cursor !== match?.tip;
-  button("resign").disabled = !isLive();
-  button("resign").textContent = text("resign");
+  seen = { item, tip: tip() };
+  isResigning &&= isPlaying();
+  engine.want(isPlaying() && !isHumansTurn() && view ? item.id + keyOf(item.tree, tip()) : "", think);
+  const mayHint = isHumansTurn() && state.game.cursor === tip();
+  if (!mayHint || hint.key !== keyOf(item.tree, tip()) + state.game.flipped) hint.want("");
+  if (!hint.key && state.mode !== "study") board.showArrows([]);
+  button("take-back").disabled = lastTurn(item).length === 0;
+  button("hint").disabled = !mayHint;
+  button("resign").disabled = !isPlaying();
+  write(button("resign"), text(isResigning ? "confirmResign" : "resign"));
 });
 
 setInterval(() => {
-  const [clock, side, now] = [state.match?.clock ?? null, mover(), performance.now()];
-  // The clock waits for the first move, and for a server that is away.
-  const isRunning = isLive() && !!state.match?.tip && byId("notice").hidden === true;
-  if (clock && side && isRunning) {
-    clock.spent += now - lastTick;
-    if (hasFallen(clock, side)) forfeit(side, "time forfeit");
+  const [clock, side, now] = [game().match?.clock ?? null, mover(), performance.now()];
+  // The clock waits for the first move, for an engine that is away, and for a page that is out of sight.
+  const isRunning = isPlaying() && tip() > 0 && !isEngineAway() && !document.hidden;
+  if (clock && isRunning) clock.spent += now - lastTick;
+  if (clock && isRunning && hasFallen(clock, side)) {
+    end({ winner: opponentOf(side), reason: "time forfeit" });
+    update();
   }
   lastTick = now;
-  showClocks(clock, side, isRunning);
+  showClocks(state.mode === "play" ? clock : null, side, isRunning);
 }, 100);
-addEventListener("pagehide", save);
+
+/** The time spent on the present move is all that is not stored at once. */
+function storeClock() {
+  lastTick = performance.now();
+  if (isLive(game()) && game().match?.clock && load(game().id)) store(game());
+}
+addEventListener("pagehide", storeClock);
+document.addEventListener("visibilitychange", storeClock);
 
 button("take-back").onclick = () => {
-  const [{ match, tree }, undone] = [state, lastOwnMove()];
-  if (!match || !undone) return;
-  engine.want("");
-  removeMove(tree, undone);
-  match.tip = tree.nodes[undone].parent;
-  tree.ending = null;
-  if (match.clock) match.clock.spent = 0;
-  change({ cursor: match.tip, ratings: null });
+  // A finished game stays in the library as it was played.
+  const item = game().tree.ending ? copyOf(game()) : game();
+  edit(item, takeBack);
+  Object.assign(state.game, { item, cursor: lastMove(item.tree) });
+  update();
 };
 
 button("hint").onclick = () =>
-  hint.want("hint", (signal) =>
-    search("move", gameAt(state.tree, state.cursor), signal, (/** @type {Report} */ report) =>
-      showArrows([report.lines[0].moves[0].move]),
-    ),
-  );
+  hint.want(keyOf(game().tree, tip()) + state.game.flipped, async (signal) => {
+    /** @type {Report} */
+    const report = await ask("move", gameAt(game().tree, tip()), signal);
+    board.showArrows([report.lines[0].moves[0].move]);
+  });
 
 button("resign").onclick = () => {
-  if (state.match && button("resign").textContent === text("confirmResign"))
-    forfeit(state.match.human, "resignation");
-  else button("resign").textContent = text("confirmResign");
-};
-
-/** @type {(id: string, options: string[][]) => void} */
-function offer(id, options) {
-  const chosen = select(id).value || options[0][0];
-  select(id).replaceChildren(
-    ...options.map(([value, label]) => new Option(label, value, false, value === chosen)),
-  );
-}
-
-level.oninput = () => {
-  byId("new-level-number").textContent = level.value;
-};
-
-button("new-game").onclick = () => {
-  const clocks = TIME_CONTROLS.map(([minutes, increment, byoyomi], index) => [
-    String(index),
-    text(increment ? "increment" : byoyomi ? "byoyomi" : "sudden", minutes, increment || byoyomi),
-  ]);
-  offer("new-clock", [["none", text("noClock")], ...clocks]);
-  offer(
-    "new-start",
-    [...Object.keys(setup.starts), "current"].map((name) => [name, text(name)]),
-  );
-  level.value = String(state.match?.level ?? level.value);
-  byId("new-level-number").textContent = level.value;
-  find("new-game-dialog", HTMLDialogElement).showModal();
-};
-
-byId("new-game-dialog").onsubmit = () => {
-  const side = select("new-side").value;
-  const human = side === "white" || (side === "random" && Math.random() < 0.5) ? "white" : "black";
-  const control = TIME_CONTROLS[Number(select("new-clock").value)];
-  const start = setup.starts[select("new-start").value] ?? viewOf(state.cursor)?.sfen;
-  engine.want("");
-  change({
-    tree: newTree(start, select("new-rules").value),
-    match: { human, level: Number(level.value), tip: 0, clock: control ? newClock(control) : null },
-    cursor: 0,
-    ratings: null,
-    flipped: human === "white",
-  });
+  const human = game().match?.human;
+  if (isResigning && human) end({ winner: opponentOf(human), reason: "resignation" });
+  isResigning = !isResigning;
+  update();
 };

@@ -1,51 +1,58 @@
 // Reviewing the main line, and its score graph.
 
-import { Slot, search } from "./api.js";
-import { button, byId, find, html, svg } from "./dom.js";
-import { change, keyOf, onUpdate, state } from "./state.js";
+import { button, byId, find, html, svg, write } from "./dom.js";
+import { Slot, search } from "./engine.js";
+import { edit, reviewOf } from "./library.js";
+import { goTo, here, onUpdate, update } from "./state.js";
 import { text } from "./strings.js";
-import { addMove, endOfLine, gameAt, mainLine } from "./tree.js";
+import { addMove, gameAt, keyOf, lastMove, mainLine, pathTo } from "./tree.js";
 
 /**
- * @import {NamedMove} from "./api.js"
- * @import {Rating} from "./state.js"
- * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[]}[]}} Review
+ * @import {NamedMove} from "./engine.js"
+ * @import {Item, Rating, Review} from "./library.js"
+ * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[]}[]}} Answer
  */
 
 const slot = new Slot();
 const graph = find("graph", SVGElement);
-const reviewed = () => [0, ...mainLine(state.tree)].filter((id) => state.tree.nodes[id].chance !== undefined);
-const currentKey = () => keyOf(endOfLine(state.tree, 0));
+const currentKey = () => here().item.id + keyOf(here().item.tree, lastMove(here().item.tree));
+let progress = 0;
 
-/** @param {Review} review */
-function adopt(review) {
-  const { tree } = state;
-  tree.nodes[0].chance = review.chance;
-  mainLine(tree).forEach((id, index) => {
-    const [node, { chance, mark, better }] = [tree.nodes[id], review.moves[index]];
-    Object.assign(node, { chance, mark: mark ?? node.mark });
-    better.reduce((parent, move) => addMove(tree, parent, move), node.parent);
+/**
+ * Keeps a review beside the record, and adds its better lines as variations.
+ * @type {(item: Item, last: number, rules: string, answer: Answer) => void}
+ */
+function adopt(item, last, rules, { chance, players, moves }) {
+  edit(item, ({ tree }) => {
+    for (const [index, id] of pathTo(tree, last).entries())
+      moves[index].better.reduce((parent, move) => addMove(tree, parent, move), tree.nodes[id].parent);
+    const judged = moves.map(({ chance, mark, better }) => ({
+      chance: Math.round(10 * chance) / 10,
+      mark,
+      best: better[0]?.move,
+    }));
+    item.review = { last, rules, chance, players, moves: judged };
   });
-  change({ ratings: review.players });
 }
 
-function drawGraph() {
-  const [ids, { nodes }] = [reviewed(), state.tree];
-  const points = ids.map((id, index) => [
-    (400 * index) / Math.max(ids.length - 1, 1),
-    96 - 0.92 * (nodes[id].chance ?? 50),
+/** @param {Review} review */
+function drawGraph({ chance, moves }) {
+  const chances = [chance, ...moves.map((judged) => judged.chance)];
+  const points = chances.map((chance, index) => [
+    (400 * index) / Math.max(moves.length, 1),
+    96 - 0.92 * chance,
   ]);
-  const marks = ids.flatMap((id, index) => {
-    const [[cx, cy], { mark }] = [points[index], nodes[id]];
+  const marks = moves.flatMap(({ mark }, index) => {
+    const [cx, cy] = points[index + 1];
     return mark
       ? [svg("circle", { cx, cy, r: 3.2, stroke: "#1b1a17", "stroke-width": 0.7, "data-mark": mark })]
       : [];
   });
-  const here = points[ids.indexOf(state.cursor)];
+  const cursor = points[[0, ...mainLine(here().item.tree)].indexOf(here().cursor)];
   graph.replaceChildren(
     svg("path", { d: `M0 100L${points.join("L")}V100Z`, fill: "#55504a" }),
     svg("path", { d: "M0 50H400", stroke: "#a49d90", "stroke-dasharray": 3 }),
-    svg("path", { d: here ? `M${here[0]} 0V100` : "", stroke: "#e0a63c", "stroke-width": 2 }),
+    svg("path", { d: cursor ? `M${cursor[0]} 0V100` : "", stroke: "#e0a63c", "stroke-width": 2 }),
     ...marks,
   );
 }
@@ -56,7 +63,7 @@ function ratingRow(rating, index) {
   const count = (key, mark) =>
     html("span", { "data-mark": mark, title: text(key) }, `${rating[key]} ${mark}`);
   const accuracy = rating.accuracy === null ? "" : text("accuracy", Math.round(rating.accuracy));
-  const side = html("b", {}, text(index === 0 ? "black" : "white"));
+  const side = html("b", {}, text(index === 0 ? "blackShort" : "whiteShort"));
   return html(
     "div",
     {},
@@ -68,39 +75,42 @@ function ratingRow(rating, index) {
   );
 }
 
-function stop() {
-  slot.want("");
-  button("review").textContent = text("review");
+const showButton = () =>
+  write(button("review"), slot.key ? text("reviewing", Math.round(100 * progress)) : text("review"));
+
+export function startReview() {
+  const { item } = here();
+  const [last, { rules }] = [lastMove(item.tree), item.tree];
+  /** @param {Answer | {progress: number}} message */
+  const hear = (message) => {
+    if ("progress" in message) progress = message.progress;
+    else adopt(item, last, rules, message);
+    showButton();
+  };
+  progress = 0;
+  slot.want(currentKey(), (signal) =>
+    search("review", gameAt(item.tree, last), signal, hear).finally(() => {
+      if (!signal.aborted) slot.want("");
+      update();
+    }),
+  );
+  showButton();
 }
 
-button("review").onclick = () => {
-  if (slot.key) return stop();
-  slot.want(currentKey(), (signal) =>
-    search(
-      "review",
-      gameAt(state.tree, endOfLine(state.tree, 0)),
-      signal,
-      (/** @type {Review | {progress: number}} */ message) => {
-        if ("progress" in message)
-          button("review").textContent = text("reviewing", Math.round(100 * message.progress));
-        else if (slot.key === currentKey()) adopt(message);
-      },
-    ).finally(() => signal.aborted || stop()),
-  );
-};
+button("review").onclick = () => (slot.key ? slot.want("") : startReview());
 
 graph.onclick = (event) => {
-  const [ids, box] = [reviewed(), graph.getBoundingClientRect()];
-  change({
-    cursor: ids[Math.round(((event.clientX - box.left) / box.width) * (ids.length - 1))] ?? state.cursor,
-  });
+  const [ids, box] = [[0, ...mainLine(here().item.tree)], graph.getBoundingClientRect()];
+  goTo(ids[Math.round(((event.clientX - box.left) / box.width) * (ids.length - 1))] ?? here().cursor);
 };
 
 onUpdate(() => {
-  if (slot.key !== currentKey()) stop();
-  button("review").disabled = state.tree.nodes[0].children.length === 0;
-  byId("review-result").hidden = !state.ratings;
-  if (!state.ratings) return;
-  drawGraph();
-  byId("accuracy").replaceChildren(...state.ratings.map(ratingRow));
+  const review = reviewOf(here().item);
+  if (slot.key !== currentKey()) slot.want("");
+  showButton();
+  button("review").disabled = lastMove(here().item.tree) === 0;
+  byId("review-result").hidden = !review;
+  if (!review) return;
+  drawGraph(review);
+  byId("accuracy").replaceChildren(...review.players.map(ratingRow));
 });

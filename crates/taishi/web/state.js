@@ -1,103 +1,188 @@
-// All that the page remembers, and where it keeps it. Each tab has its own game in session
-// storage; local storage has the latest one, for a new tab to take up.
+// What one tab has open, and the user's preferences. The games themselves are in the library.
 
-import { ask, setup } from "./api.js";
-import { dismissNotice, notify } from "./dom.js";
-import { gameAt, newTree } from "./tree.js";
+import { ask, setup } from "./engine.js";
+import { allItems, isLive, load, newItem, pack, unpack } from "./library.js";
+import { warn } from "./notice.js";
+import { gameAt, isOnMainLine, keyOf, lastMove, nearestTo, newTree } from "./tree.js";
+import { migrate } from "./version1.js";
 
 /**
- * @import {Side, View} from "./api.js"
+ * @import {View} from "./engine.js"
+ * @import {Item} from "./library.js"
  * @import {Tree} from "./tree.js"
- * @typedef {{black: number, white: number, increment: number, byoyomi: number, spent: number}} Clock
- * @typedef {{human: Side, level: number, tip: number, clock: Clock | null}} Match `tip` is the last move played.
- * @typedef {{accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number}} Rating
+ * @typedef {{item: Item, cursor: number, flipped: boolean}} Place An item, and how it is being looked at.
+ * @typedef {"play" | "study" | "learn" | "edit" | "practice"} Mode
  */
 
-const STORAGE_KEY = "taishi";
-const STORAGE_VERSION = 1;
+const TAB_KEY = "taishi:tab";
+const PREFERENCES_KEY = "taishi:preferences";
+const VERSION = 2;
+const MAX_VIEWS = 2000;
+
+/** @type {(item: Item, cursor?: number) => Place} */
+const placeIn = (item, cursor = lastMove(item.tree)) => ({
+  item,
+  cursor,
+  flipped: item.match?.human === "white",
+});
+
+const firstGame = () =>
+  placeIn(
+    newItem({ ...newTree(setup.starts.even, "standard"), tip: 0 }, { human: "black", level: 3, clock: null }),
+  );
 
 export const state = {
-  version: STORAGE_VERSION,
-  mode: /** @type {"play" | "study" | "learn" | "edit"} */ ("play"),
-  tree: newTree(setup.starts.even, "standard"),
-  cursor: 0,
-  match: /** @type {Match | null} */ ({ human: "black", level: 3, tip: 0, clock: null }),
-  ratings: /** @type {Rating[] | null} */ (null),
-  flipped: false,
+  mode: /** @type {Mode} */ ("play"),
+  /** The game on the Play tab. */
+  game: firstGame(),
+  /** What the Study tab has, if it is not that game. */
+  study: /** @type {Place | null} */ (null),
+};
+
+export const preferences = {
   language: navigator.language.startsWith("ja") ? "ja" : "en",
   style: "kanji",
   analysis: true,
   lines: 3,
 };
 
-/** @type {Map<string, View>} */
+/** The tab of the page that the mode belongs to. */
+export const tab = () => (state.mode === "play" || state.mode === "learn" ? state.mode : "study");
+
+/** What is on the board. */
+export const here = () => (tab() === "study" && state.study) || state.game;
+
+/** @type {Map<string, View | null>} */
 const views = new Map();
 /** @type {(() => void)[]} */
 const listeners = [];
-let latestUpdate = 0;
-
-/** @param {number} id */
-export const keyOf = (id) => JSON.stringify(gameAt(state.tree, id));
 
 /**
- * What the server has said about a node. After `update` it is known for the cursor and the tip.
- * @param {number} id
+ * What the engine has said about a node, once it has.
+ * @type {(tree: Tree, id: number) => View | undefined}
  */
-export const viewOf = (id) => views.get(keyOf(id));
+export const viewOf = (tree, id) => views.get(keyOf(tree, id)) ?? undefined;
 
 /** @param {() => void} listener */
 export const onUpdate = (listener) => listeners.push(listener);
 
-/** The address of the position on the board. */
-export function address() {
-  const { position, rules } = gameAt(state.tree, state.cursor);
-  return `#${position.replace(setup.starts.even, "startpos").replaceAll(" ", "_")}${rules === "standard" ? "" : `&${rules}`}`;
-}
-
-export function save() {
-  try {
-    const saved = JSON.stringify({ ...state, mode: state.mode === "edit" ? "study" : state.mode });
-    sessionStorage.setItem(STORAGE_KEY, saved);
-    localStorage.setItem(STORAGE_KEY, saved);
-  } catch (error) {
-    notify(error);
-  }
-}
-
-export function restore() {
-  try {
-    const saved = JSON.parse(
-      sessionStorage.getItem(STORAGE_KEY) ?? localStorage.getItem(STORAGE_KEY) ?? "null",
-    );
-    if (saved?.version === STORAGE_VERSION) Object.assign(state, saved);
-  } catch (error) {
-    notify(error);
-  }
-}
-
-/** @param {number} id */
-async function fetchView(id) {
-  const key = keyOf(id);
+/** @type {(tree: Tree, id: number) => void} */
+function fetchView(tree, id) {
+  const key = keyOf(tree, id);
   if (views.has(key)) return;
-  views.set(key, await ask("position", JSON.parse(key)));
-  dismissNotice();
+  views.set(key, null);
+  ask("position", gameAt(tree, id)).then(
+    (view) => views.set(key, /** @type {View} */ (view)) && update(),
+    warn,
+  );
 }
 
-/** Stores a change to the state, and then shows it. */
-export async function update() {
-  const number = ++latestUpdate;
-  save();
-  history.replaceState(null, "", address());
-  if (views.size > 2000) views.clear();
-  await Promise.all([...new Set([state.cursor, state.match?.tip ?? state.cursor])].map(fetchView));
-  if (number === latestUpdate) for (const listener of listeners) listener();
+/** Shows the state as it is now, and again when the engine has described its positions. */
+export function update() {
+  if (here().item.isDeleted && tab() === "study") state.mode = "study";
+  if (state.game.item.isDeleted) state.game = firstGame();
+  if (state.study?.item.isDeleted) state.study = null;
+  const place = here();
+  place.cursor = nearestTo(place.item.tree, place.cursor);
+  if (views.size > MAX_VIEWS) views.clear();
+  fetchView(place.item.tree, place.cursor);
+  fetchView(place.item.tree, lastMove(place.item.tree));
+  saveTab();
+  // The listeners measure the page as it is laid out for this mode.
+  document.body.dataset.mode = state.mode;
+  for (const listener of listeners) listener();
 }
 
-/** @param {Partial<typeof state>} changes */
-export function change(changes) {
-  Object.assign(state, changes);
-  return update();
+/** @param {Mode} mode */
+export function setMode(mode) {
+  if (mode === "play") state.game.cursor = lastMove(state.game.item.tree);
+  state.mode = mode;
+  update();
 }
 
-/** @type {(tree: Tree, cursor: number) => Promise<void>} */
-export const study = (tree, cursor) => change({ tree, cursor, match: null, ratings: null, mode: "study" });
+/** @param {number} cursor */
+export function goTo(cursor) {
+  here().cursor = cursor;
+  update();
+}
+
+/**
+ * Puts an item on the Study tab. What was there stays in the library.
+ * @type {(item: Item, cursor?: number, flipped?: boolean) => void}
+ */
+export function study(item, cursor, flipped) {
+  const place = placeIn(item, cursor);
+  Object.assign(state, { mode: "study", study: { ...place, flipped: flipped ?? place.flipped } });
+  update();
+}
+
+/**
+ * Puts a game on the Play tab, and anything else, or a try in a game, on the Study tab.
+ * @type {(item: Item, cursor?: number) => void}
+ */
+export function open(item, cursor = lastMove(item.tree)) {
+  if (!item.match || !isOnMainLine(item.tree, cursor)) return study(item, cursor);
+  Object.assign(state, { mode: "play", game: placeIn(item, cursor), study: null });
+  update();
+}
+
+/** @param {Partial<typeof preferences>} changes */
+export function prefer(changes) {
+  Object.assign(preferences, changes);
+  update();
+  savePreferences();
+}
+
+function savePreferences() {
+  localStorage.setItem(PREFERENCES_KEY, JSON.stringify({ version: VERSION, ...preferences }));
+}
+
+function saveTab() {
+  /** @param {Place | null} place An item that nothing has been done in is not yet in the library. */
+  const note = (place) =>
+    place && { ...place, item: place.item.id, draft: place.item.revision ? null : pack(place.item) };
+  try {
+    sessionStorage.setItem(
+      TAB_KEY,
+      JSON.stringify({ version: VERSION, mode: tab(), game: note(state.game), study: note(state.study) }),
+    );
+  } catch {
+    // Only an item too large for the library fails here, and the user has been told of that.
+  }
+}
+
+/** Takes up what this tab had before a reload, or else the latest game. */
+export function restore() {
+  const { version: _, ...preferred } = JSON.parse(localStorage.getItem(PREFERENCES_KEY) ?? "{}");
+  Object.assign(preferences, preferred);
+  const [earlier, saved] = [migrate(), JSON.parse(sessionStorage.getItem(TAB_KEY) ?? "null")];
+  if (earlier) {
+    const {
+      item,
+      saved: { mode, cursor, flipped, language, style, analysis, lines },
+    } = earlier;
+    Object.assign(state, {
+      mode: item.match ? mode : "study",
+      [item.match ? "game" : "study"]: { item, cursor, flipped },
+    });
+    Object.assign(preferences, { language, style, analysis, lines });
+    savePreferences();
+  } else if (saved?.version === VERSION) {
+    /** @type {(note: any) => Place | null} */
+    const reopen = (note) => {
+      const item = note && (load(note.item) ?? (note.draft && unpack(note.draft)));
+      return item ? { item, cursor: note.cursor, flipped: note.flipped } : null;
+    };
+    Object.assign(state, {
+      mode: saved.mode,
+      game: reopen(saved.game) ?? state.game,
+      study: reopen(saved.study),
+    });
+  } else {
+    const items = allItems().filter((item) => !item.isDeleted);
+    const game = items.find((item) => item.match);
+    if (game) state.game = placeIn(game);
+    if (items[0] && !items[0].match) state.study = placeIn(items[0]);
+    if (state.study && !(game && isLive(game))) state.mode = "study";
+  }
+}

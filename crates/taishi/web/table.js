@@ -1,68 +1,88 @@
-// What stands on and around the board in a game or a study: the position, the players, the result.
+// What stands on and around the board: the position and the players.
 
-import { askPromotion, show } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, write } from "./dom.js";
 import { explain } from "./learn.js";
-import { isHumansTurn, isLive, playMove } from "./play.js";
-import { change, onUpdate, state, viewOf } from "./state.js";
+import { isLive, namesOf } from "./library.js";
+import { board } from "./pieces.js";
+import { isHumansTurn, playMove } from "./play.js";
+import { attempt, isAwaitingAttempt } from "./practice.js";
+import { here, onUpdate, state, viewOf } from "./state.js";
 import { text } from "./strings.js";
-import { addMove, endOfLine } from "./tree.js";
+import { tryMove } from "./study.js";
+import { lastMove, turnAt } from "./tree.js";
 
-/** @import {NamedMove, Side, View} from "./api.js" */
+/**
+ * @import {NamedMove, Pieces, Side} from "./engine.js"
+ * @import {Tree} from "./tree.js"
+ */
 
-/** @param {NamedMove} move */
-export function makeMove(move) {
-  if (state.mode === "play" && state.match) return playMove(move);
-  // Moves added after a record's last make its result that of another game.
-  if (state.cursor === endOfLine(state.tree, 0) && !state.match) state.tree.ending = null;
-  return change({ cursor: addMove(state.tree, state.cursor, move) });
+/** @type {Pieces} */
+let shown = {};
+
+/**
+ * A move shows at once, before the engine has described the position after it.
+ * @type {(tree: Tree, id: number) => Pieces | undefined}
+ */
+function piecesAt(tree, id) {
+  const [view, { move, parent }] = [viewOf(tree, id), tree.nodes[id]];
+  const before = id > 0 && viewOf(tree, parent);
+  if (view || !before) return view?.pieces;
+  const { [move.slice(0, 2)]: piece, ...others } = before.pieces;
+  return { ...others, [move.slice(2, 4)]: move.slice(4) + piece };
 }
 
-/** @param {View} view */
-function showPosition(view) {
-  const { mode, match, cursor, tree } = state;
-  const mayMove =
-    mode === "study" || (mode === "play" && (!match || (isHumansTurn() && cursor === match.tip)));
+/**
+ * What a move on the board does now, if one may be made.
+ * @returns {((move: NamedMove) => void) | null}
+ */
+function mover() {
+  const { item, cursor } = here();
+  if (state.mode === "study") return tryMove;
+  if (isAwaitingAttempt()) return attempt;
+  return isHumansTurn() && cursor === item.tree.tip ? (move) => playMove(item, cursor, move) : null;
+}
+
+function showPosition() {
+  const [{ item, cursor, flipped }, makeMove] = [here(), mover()];
+  // Until the engine has answered, no move is legal. So none can be made twice.
+  const view = viewOf(item.tree, cursor);
   /** @param {string} start */
-  const movesFrom = (start) => (mayMove ? view.legal.filter(({ move }) => move.startsWith(start)) : []);
-  show({
-    pieces: view.pieces,
-    lastMove: tree.nodes[cursor].move,
-    check: view.check,
+  const movesFrom = (start) => (makeMove && view?.legal.filter(({ move }) => move.startsWith(start))) || [];
+  shown = piecesAt(item.tree, cursor) ?? shown;
+  board.show({
+    pieces: shown,
+    flipped,
+    lastMove: item.tree.nodes[cursor].move,
+    check: view?.check,
     targets: (from) => movesFrom(from).map(({ move }) => move.slice(2, 4)),
     onPoint: explain,
     onMove(from, to) {
       const moves = movesFrom(from + to);
-      if (moves.length === 1) makeMove(moves[0]);
+      if (moves.length === 1) makeMove?.(moves[0]);
       else
-        askPromotion(to, view.pieces[from], (promotes) =>
-          makeMove(moves[Number(moves[1].move.endsWith("+") === promotes)]),
+        board.askPromotion(to, shown[from], (promotes) =>
+          makeMove?.(moves[Number(moves[1].move.endsWith("+") === promotes)]),
         );
     },
   });
 }
 
-/** @type {(id: string, side: Side, view: View) => void} */
-function showPlayer(id, side, view) {
-  const { match, tree, mode } = state;
-  const [, name, activity] = byId(id).children;
-  const inMatch = match && (side === match.human ? text("you") : text("engine", match.level));
+/** @type {(id: string, side: Side) => void} */
+function showPlayer(id, side) {
+  const [{ item, cursor }, [, name, activity]] = [here(), byId(id).children];
+  const isPlaying = state.mode === "play" && isLive(item);
+  const now = isPlaying ? lastMove(item.tree) : cursor;
+  const view = viewOf(item.tree, now);
+  const doing = text(!isPlaying ? "toMove" : side === item.match?.human ? "yourMove" : "thinking");
+  const isOver = view?.ending || (item.tree.ending && now === item.tree.tip);
+  const isActive = turnAt(item.tree, now) === side && view && !isOver && state.mode !== "edit";
   byId(id).dataset.side = side;
-  name.textContent = inMatch || tree.players[side === "black" ? 0 : 1] || text(side);
-  const now = (isLive() && match && viewOf(match.tip)) || view;
-  const doing = isLive() ? text(side === match?.human ? "yourMove" : "thinking") : text("toMove");
-  const isActive = now.turn === side && !now.ending && mode !== "edit" && !(mode === "play" && tree.ending);
-  activity.textContent = isActive ? `${now.check ? text("check") : ""} ${doing}` : "";
+  write(name, namesOf(item)[side === "black" ? 0 : 1] || text(side));
+  write(activity, isActive ? `${view.check ? text("check") : ""} ${doing}` : "");
 }
 
 onUpdate(() => {
-  const { cursor, tree, flipped, mode, match } = state;
-  const view = viewOf(cursor);
-  if (!view) return;
-  if (mode !== "edit") showPosition(view);
-  showPlayer("player-top", flipped ? "black" : "white", view);
-  showPlayer("player-bottom", flipped ? "white" : "black", view);
-  const ending = view.ending ?? (cursor === (match?.tip ?? endOfLine(tree, 0)) ? tree.ending : null);
-  const result = ending && (ending.winner ? text("wins", text(ending.winner)) : text("draw"));
-  byId("status").textContent = [result, ending && text(ending.reason)].filter(Boolean).join(" · ");
+  if (state.mode !== "edit") showPosition();
+  showPlayer("player-top", here().flipped ? "black" : "white");
+  showPlayer("player-bottom", here().flipped ? "white" : "black");
 });

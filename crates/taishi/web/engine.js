@@ -1,0 +1,83 @@
+// The page's one interface to the engine, which knows the rules, the notations and the search.
+
+import { dismissNotice, notify, warn } from "./notice.js";
+import { text } from "./strings.js";
+import { carry } from "./transport.js";
+
+/**
+ * @typedef {"black" | "white"} Side
+ * @typedef {{move: string, side: Side, en: string, ja: string}} NamedMove
+ * @typedef {{winner: Side | null, reason: string}} Ending
+ * @typedef {Record<string, string>} Pieces SFEN symbols by square.
+ * @typedef {{sfen: string, turn: Side, pieces: Pieces, legal: NamedMove[], check: string | null, ending: Ending | null}} View
+ * @typedef {{score: string, chance: number, depth: number, moves: NamedMove[]}} Line
+ * @typedef {{lines: Line[], nps: number}} Report
+ * @typedef {{symbol: string, steps: number[][], slides: number[][], promoted: string | null}} Kind
+ * @typedef {{starts: Record<string, string>, pieces: Pieces, kinds: Kind[]}} Setup
+ */
+
+const RETRY_DELAY = 1000;
+
+/** The requests that are waiting for the engine to come back. */
+const stalled = new Set();
+
+export const isEngineAway = () => stalled.size > 0;
+
+/**
+ * Makes a request, and passes on each message of its answer. It is repeated until the engine is back,
+ * so that a game outlives a restart of the server.
+ * @template T
+ * @param {string} route
+ * @param {object | undefined} body
+ * @param {AbortSignal | undefined} signal
+ * @param {(message: T) => void} receive
+ */
+export async function search(route, body, signal, receive) {
+  const request = Symbol();
+  const resume = () => stalled.delete(request) && !isEngineAway() && dismissNotice();
+  /** @param {T} message */
+  const hear = (message) => {
+    resume();
+    if (!signal?.aborted) receive(message);
+  };
+  try {
+    for (;;) {
+      const state = await carry(route, body, hear, signal);
+      if (state === "done") return;
+      stalled.add(request);
+      notify(text(state), { isBad: true });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+    }
+  } finally {
+    resume();
+  }
+}
+
+/**
+ * Makes a request that has one answer.
+ * @type {<T>(route: string, body?: object, signal?: AbortSignal) => Promise<T>}
+ */
+export const ask = (route, body, signal) =>
+  new Promise((resolve, reject) => search(route, body, signal, resolve).catch(reject));
+
+/** Keeps at most one search running for something that the page wants. */
+export class Slot {
+  key = "";
+  #controller = new AbortController();
+
+  /**
+   * Starts `work` unless it has been started for this key already. An empty key only stops it.
+   * @param {string} key
+   * @param {(signal: AbortSignal) => Promise<unknown>} [work]
+   */
+  want(key, work) {
+    if (key === this.key) return;
+    this.#controller.abort();
+    this.#controller = new AbortController();
+    this.key = key;
+    if (key) work?.(this.#controller.signal).catch(warn);
+  }
+}
+
+/** @type {Setup} */
+export const setup = await ask("setup");

@@ -1,0 +1,40 @@
+// The way to the engine when `taishi serve` has it. The static site has a file of this name that
+// leads to a worker instead.
+
+/**
+ * Carries one request, and passes on each message of its answer. Aborting `signal` stops the work.
+ * It gives "away" or "busy" if the request is worth repeating.
+ * @param {string} route
+ * @param {object | undefined} body
+ * @param {(message: any) => void} receive
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<"done" | "away" | "busy">}
+ */
+export async function carry(route, body, receive, signal) {
+  const isFile = body instanceof Blob;
+  /** @param {unknown} error */
+  const ifLost = (error) => (error instanceof TypeError ? null : Promise.reject(error));
+  const response = await fetch(`api/${route}`, {
+    method: body ? "POST" : "GET",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+    signal,
+  }).catch(ifLost);
+  if (!response?.body) return "away";
+  if (response.status === 429) return "busy";
+  if (!response.ok) throw new Error(await response.text());
+
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const part = await reader.read().catch(ifLost);
+    if (!part) return "away";
+    const lines = (part.value ?? "\n").split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
+      if (message?.error) throw new Error(message.error);
+      receive(message);
+    }
+    if (part.done) return "done";
+  }
+}

@@ -1,0 +1,84 @@
+// Taishi, a shō shōgi engine, for any page. taishi.d.ts describes it.
+
+/** @import {Options, Taishi as Declared} from "./taishi.js" */
+
+const SEARCHES = ["move", "analyse", "review"];
+const MAX_REQUEST_SIZE = 2 << 20;
+
+/** Workers that are started as they are needed, up to a number. */
+class Pool {
+  /** @type {(Worker | null)[]} */
+  #idle;
+  /** @type {((worker: Worker | null) => void)[]} */
+  #waiting = [];
+
+  /** @param {number} size */
+  constructor(size) {
+    this.#idle = Array(size).fill(null);
+  }
+
+  async take() {
+    const worker =
+      this.#idle.length > 0 ? this.#idle.pop() : await new Promise((resolve) => this.#waiting.push(resolve));
+    return /** @type {Worker} */ (
+      worker ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" })
+    );
+  }
+
+  /** @param {Worker | null} worker None leaves room for a new one. */
+  giveBack(worker) {
+    const next = this.#waiting.shift();
+    next ? next(worker) : this.#idle.push(worker);
+  }
+}
+
+/** Not every host gives WebAssembly the type that compiling a stream needs. */
+async function compile() {
+  const response = await fetch(new URL("bindings_bg.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`cannot load ${response.url}: ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** @implements {Declared} */
+export class Taishi {
+  #module = compile();
+  /** Quick requests have a worker of their own, and so never wait for a search. */
+  #clerk = new Pool(1);
+  #thinkers = new Pool(2);
+
+  /** @type {(route: string, body?: object, options?: Options<any>) => Promise<any>} */
+  async request(route, body, { signal, onMessage } = {}) {
+    const blob = body instanceof Blob ? body : new Blob([JSON.stringify(body ?? null)]);
+    if (blob.size > MAX_REQUEST_SIZE)
+      throw new Error(`this is larger than the limit of ${MAX_REQUEST_SIZE >> 20} MiB`);
+    const [module, bytes] = await Promise.all([this.#module, blob.arrayBuffer()]);
+    const pool = SEARCHES.includes(route) ? this.#thinkers : this.#clerk;
+    const [worker, ticket] = [await pool.take(), URL.createObjectURL(new Blob())];
+    const stop = () => URL.revokeObjectURL(ticket);
+    let [last, isSound] = [undefined, true];
+    signal?.addEventListener("abort", stop);
+    try {
+      signal?.throwIfAborted();
+      /** @type {{error?: Error, isBroken?: boolean}} */
+      const { error, isBroken } = await new Promise((finish) => {
+        worker.onerror = () =>
+          finish({ error: new Error("the engine's worker cannot start"), isBroken: true });
+        worker.onmessage = ({ data }) => {
+          if (data.message === undefined) return finish(data);
+          last = JSON.parse(data.message);
+          if (!signal?.aborted) onMessage?.(last);
+        };
+        worker.postMessage({ module, route, bytes, ticket }, [bytes]);
+      });
+      isSound = !isBroken;
+      signal?.throwIfAborted();
+      if (error) throw error;
+      return last;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      stop();
+      if (!isSound) worker.terminate();
+      pool.giveBack(isSound ? worker : null);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+// Runs the engine's requests, one at a time.
+
+import start, { request } from "./bindings.js";
+
+/** How often a search looks whether it is still wanted, in milliseconds. */
+const PATIENCE = 100;
+
+/**
+ * A busy worker hears no messages, and memory is shared only under special headers. So a request comes
+ * with the address of a blob, which the page revokes to stop it.
+ * @param {string} ticket
+ */
+function isValid(ticket) {
+  try {
+    const probe = new XMLHttpRequest();
+    probe.open("GET", ticket, false);
+    probe.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+self.onmessage = async ({ data: { module, route, bytes, ticket } }) => {
+  let [isWanted, nextLook] = [true, performance.now() + PATIENCE];
+  /** @param {string | undefined} message */
+  const show = (message) => {
+    if (message !== undefined) postMessage({ message });
+    if (isWanted && performance.now() > nextLook)
+      [isWanted, nextLook] = [isValid(ticket), performance.now() + PATIENCE];
+    return isWanted;
+  };
+  try {
+    await start({ module_or_path: module });
+    request(route, new Uint8Array(bytes), show);
+    postMessage({});
+  } catch (error) {
+    // After a trap, the module's memory cannot be trusted.
+    postMessage({ error, isBroken: error instanceof WebAssembly.RuntimeError });
+  }
+};

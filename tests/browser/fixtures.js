@@ -1,35 +1,72 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const TAISHI = process.env.TAISHI ?? inProject("target/debug/taishi");
+export const SITE = process.env.SITE ?? inProject("target/site");
 
-async function serve(port) {
-  const binary = process.env.TAISHI ?? inProject("target/debug/taishi");
-  const child = spawn(binary, ["serve", "--port", port], { stdio: ["ignore", "pipe", "ignore"] });
+export async function serve(port) {
+  const child = spawn(TAISHI, ["serve", "--port", port], { stdio: ["ignore", "pipe", "ignore"] });
   const [line] = await once(child.stdout, "data");
   return { url: String(line).trim(), stop: () => child.kill("SIGKILL") && once(child, "exit") };
 }
 
+/** The plainest of static hosts: a sub-path, no special header, and no type for WebAssembly. */
+export async function host(port, folder = SITE, headers = {}) {
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+  };
+  const server = createServer(async (request, response) => {
+    const [, path] = /^\/some\/path\/([^?]*)/.exec(request.url) ?? [];
+    const body = await readFile(join(folder, path === "" ? "index.html" : String(path))).catch(() => null);
+    const type = types[extname(path || "index.html")] ?? "application/octet-stream";
+    response
+      .writeHead(body ? 200 : 404, { "Content-Type": type, "Cache-Control": "no-store", ...headers })
+      .end(body);
+  });
+  await once(server.listen(Number(port), "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}/some/path/`,
+    stop: () => server.close().closeAllConnections(),
+  };
+}
+
+export async function visit(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  await expect(page.locator(".square[data-square]")).toHaveCount(81);
+  return page;
+}
+
 export const test = base.extend({
-  server: async ({ browserName: _ }, use) => {
-    const server = await serve("0");
-    server.start = async () => Object.assign(server, await serve(new URL(server.url).port));
+  server: async ({ browserName: _ }, use, { project }) => {
+    const start = project.name === "site" ? host : serve;
+    const server = await start("0");
+    server.start = async () => Object.assign(server, await start(new URL(server.url).port));
     await use(server);
     await server.stop();
   },
   // Every test also checks that no script fails, and that nothing is loaded from elsewhere.
-  page: async ({ page, server }, use) => {
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().includes(server.url) || faults.push(request.url()));
-    await page.goto(server.url);
+  page: async ({ context, server }, use) => {
+    const [faults, { origin }] = [[], new URL(server.url)];
+    context.on("weberror", (fault) => faults.push(fault.error().stack));
+    context.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
+    const page = await visit(context, server.url);
     await expect(square(page, "5h")).toHaveAttribute("data-piece", "E");
     await use(page);
     expect(faults).toEqual([]);
   },
 });
+
+export const onlyOn = (name) => test.skip(test.info().project.name !== name);
 
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
 export const moves = (page) => page.locator("#move-list > .move");
@@ -37,6 +74,7 @@ export const screenshot = (page, name) =>
   page.screenshot({ path: inProject(`tests/browser/screenshots/${name}.png`), animations: "disabled" });
 
 export async function clickMove(page, move) {
+  await expect(square(page, move.slice(0, 2))).toHaveClass(/movable/);
   await square(page, move.slice(0, 2)).click();
   await square(page, move.slice(2, 4)).click();
   const choices = page.locator("#promotion button");
@@ -57,3 +95,39 @@ export async function importText(page, text) {
   await page.locator("#import-text").fill(text);
   await page.locator("#import").click();
 }
+
+export async function exported(page, format) {
+  await page.locator("#open-export").click();
+  await page.locator("#export-format").selectOption(format);
+  await expect(page.locator("#copy")).toBeEnabled();
+  const text = await page.locator("#export-text").inputValue();
+  await page.keyboard.press("Escape");
+  return text;
+}
+
+/** Plays moves against the engine, each after its reply. */
+export async function play(page, ...own) {
+  for (const move of own) {
+    const count = await moves(page).count();
+    await clickMove(page, move);
+    await expect(moves(page)).toHaveCount(count + 2);
+  }
+}
+
+export async function resign(page) {
+  await page.locator("#resign").click();
+  await page.locator("#resign").click();
+  await expect(page.locator("#status")).toHaveText("You lose · resignation");
+}
+
+export async function library(page) {
+  await page.locator("#open-library").click();
+  return page.locator("#library li");
+}
+
+export const paste = (page, text) =>
+  page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);

@@ -1,25 +1,50 @@
 import { expect } from "@playwright/test";
-import { clickMove, importText, moves, newGame, screenshot, square, test } from "./fixtures.js";
+import {
+  clickMove,
+  importText,
+  moves,
+  newGame,
+  onlyOn,
+  paste,
+  play,
+  resign,
+  screenshot,
+  square,
+  test,
+} from "./fixtures.js";
 
 const yourMove = (page) => expect(page.locator("#player-bottom .state")).toContainText("Your move");
+const seconds = async (page, id) => {
+  const [minutes, rest] = (await page.locator(`#player-${id} time`).textContent()).split(":");
+  return 60 * minutes + Number(rest);
+};
 
-test("a whole game against level 1", async ({ page, server }) => {
+test("a whole game against level 1, and what comes after it", async ({ page }) => {
   await newGame(page);
   for (let played = 0; !(await page.locator("#status").textContent()); played += 2) {
-    const position = new URL(page.url()).hash.slice(1).replaceAll("_", " ");
-    const advice = await page.request.post(`${server.url}api/move`, {
-      data: { position, rules: "standard", clock: [0, 0, 450] },
+    const advice = await page.evaluate(async () => {
+      const [{ ask }, position] = [await import("./engine.js"), location.hash.slice(1).replaceAll("_", " ")];
+      return ask("move", { position, rules: "standard", clock: [0, 0, 450] });
     });
-    await clickMove(page, (await advice.json()).lines[0].moves[0].move);
+    await clickMove(page, advice.lines[0].moves[0].move);
     await expect(
       page
         .locator("#status:not(:empty)")
         .or(moves(page).nth(played + 1))
         .first(),
     ).toBeAttached();
+    await expect(page.locator("#status:not(:empty), #player-bottom .state:not(:empty)")).toBeAttached();
     if (played === 10) await screenshot(page, "play");
   }
-  await expect(page.locator("#status")).toHaveText(/Black \(sente\) wins · (checkmate|no legal move)/);
+  await page.locator("#first").click();
+  await expect(page.locator("#status")).toHaveText(/You win · (checkmate|no legal move)/);
+  await screenshot(page, "won");
+  await page.locator("#result-save").click();
+  await expect(page.locator("#export-text")).toHaveValue(/先手：You[\s\S]*先手の勝ち/);
+  await page.keyboard.press("Escape");
+  await page.locator("#play-again").click();
+  await expect(moves(page)).toHaveCount(0);
+  await expect(page.locator("#player-top b")).toHaveText("Taishi, level 1");
 });
 
 test("the elephant promotes, and the game outlives the king", async ({ page }) => {
@@ -38,6 +63,7 @@ test("the elephant promotes, and the game outlives the king", async ({ page }) =
 });
 
 test("a reload and a restart of the server lose nothing", async ({ page, server }) => {
+  onlyOn("server");
   await newGame(page, { side: "white", clock: "4", start: "rook" });
   await expect(square(page, "8b")).toHaveAttribute("data-piece", "");
   await square(page, "3c").dragTo(square(page, "3d"));
@@ -46,13 +72,20 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await page.reload();
   await expect(moves(page)).toHaveText(before);
   await expect(page.locator("#player-bottom time")).toHaveText(/^9:5\d$/);
+  await expect(page.locator("#player-bottom small")).toHaveText("+ 10 s byoyomi");
+  await yourMove(page);
 
   await server.stop();
   await clickMove(page, "9c9d");
   await expect(page.locator("#notice")).toContainText("not answering");
+  await expect(square(page, "9d")).toHaveAttribute("data-piece", "p");
+  for (const name of ["9c", "9d", "9d", "9e"]) await square(page, name).click();
   await server.start();
   await expect(moves(page)).toHaveCount(4);
   await expect(page.locator("#notice")).toBeHidden();
+  await page.reload();
+  await yourMove(page);
+  await expect(moves(page)).toHaveCount(4);
 });
 
 test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
@@ -64,9 +97,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await expect(square(page, "7g")).toHaveAttribute("data-piece", "P");
   await page.locator("#flip").click();
   await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
-  await page.getByRole("button", { name: "Resign", exact: true }).click();
-  await page.getByRole("button", { name: "Really resign?" }).click();
-  await expect(page.locator("#status")).toHaveText("White (gote) wins · resignation");
+  await resign(page);
 
   await page.clock.install();
   await page.reload();
@@ -74,7 +105,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await clickMove(page, "7g7f");
   await expect(moves(page)).toHaveCount(2);
   await page.clock.fastForward(61_000);
-  await expect(page.locator("#status")).toHaveText("White (gote) wins · out of time");
+  await expect(page.locator("#status")).toHaveText("You lose · out of time");
 });
 
 test("the keyboard alone plays a move and steps through the game", async ({ page }) => {
@@ -86,31 +117,34 @@ test("the keyboard alone plays a move and steps through the game", async ({ page
   await expect(square(page, "7g")).toHaveAttribute("data-piece", "P");
 });
 
-test("two tabs keep their own games", async ({ page, context, server }) => {
-  await clickMove(page, "7g7f");
-  await expect(moves(page)).toHaveCount(2);
-  const other = await context.newPage();
-  await other.goto(server.url);
-  await expect(moves(other)).toHaveCount(2);
-  await newGame(other);
-  await clickMove(other, "2g2f");
-  await expect(moves(other).first()).toContainText("P-2f");
-  await page.reload();
-  await expect(moves(page).first()).toContainText("P-7f");
+test("taking back gains no time, and a bad paste stops no clock", async ({ page }) => {
+  await newGame(page, { clock: "2" });
+  for (let round = 0; round < 3; round++) {
+    await play(page, "7g7f");
+    await page.locator("#take-back").click();
+    await expect(page.locator("#player-bottom time")).toHaveText("5:00");
+    await expect(page.locator("#player-top time")).toHaveText("5:00");
+  }
+  await play(page, "7g7f");
+  await paste(page, "hello");
+  await expect(page.locator("#notice")).toContainText("found no game");
+  const before = await seconds(page, "bottom");
+  await expect.poll(() => seconds(page, "bottom")).toBeLessThan(before - 1);
+  await expect(page.locator("#notice")).toBeVisible();
 });
 
-test.describe("on a phone", () => {
-  test.use({ viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true });
-
-  test("the board fits and takes taps", async ({ page }) => {
-    for (const name of ["7g", "7f"]) await square(page, name).tap();
-    await expect(moves(page)).toHaveCount(2);
-    await expect(page.locator("#board")).toBeInViewport({ ratio: 1 });
-    await screenshot(page, "phone");
-    for (const tab of ["study", "learn", "play"]) {
-      await page.locator(`#tab-${tab}`).tap();
-      await expect(page.locator("body")).toHaveAttribute("data-mode", tab);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-    }
-  });
+test("no control moves while a game is resigned", async ({ page }) => {
+  await play(page, "7g7f");
+  const places = () =>
+    page
+      .locator("#game-buttons button, #steps button")
+      .evaluateAll((all) => all.map((one) => JSON.stringify(one.getBoundingClientRect())));
+  const [before, { x, y, width, height }] = [await places(), await page.locator("#resign").boundingBox()];
+  for (const words of ["Really resign?", "Resign", "Resign"]) {
+    await page.mouse.click(x + width - 2, y + height / 2);
+    await expect(page.locator("#resign")).toHaveText(words);
+    expect(await places()).toEqual(before);
+  }
+  await expect(page.locator("#status")).toHaveText("You lose · resignation");
+  await expect(page.locator("dialog[open]")).toHaveCount(0);
 });

@@ -7,9 +7,11 @@ const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "c
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  workers: 2,
   reporter: "list",
   outputDir: "../../target/browser-tests",
+  // The same page, over each of its two transports. The second needs `scripts/site.sh target/site`.
+  projects: [{ name: "server" }, { name: "site", grepInvert: /small-phone|landscape/ }],
   use: {
     viewport: { width: 1280, height: 820 },
     launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },

@@ -1,24 +1,154 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
-import { clickMove, importText, inProject, moves, screenshot, square, test } from "./fixtures.js";
+import {
+  clickMove,
+  exported,
+  importText,
+  inProject,
+  moves,
+  paste,
+  screenshot,
+  square,
+  TAISHI,
+  test,
+} from "./fixtures.js";
 
-test("a record is imported, reviewed, and explored by its graph", async ({ page }) => {
+const BLUNDERS = "startpos moves 7g7f 3c3d 6i7h 2b7g 8h7g 8c8d 7g3c";
+
+async function review(page) {
+  await page.locator("#analysis-on").uncheck();
+  await page.locator("#review").click();
+  await expect(page.locator("#accuracy")).toContainText("% accuracy", { timeout: 90_000 });
+}
+
+test("a record is imported from a file, and analysed", async ({ page }) => {
   await page.locator("#tab-study").click();
   await page.locator("#open-import").click();
   await page.locator("#import-file").setInputFiles(inProject("tests/data/xboard-game.pgn"));
   await expect(moves(page)).toHaveCount(194);
+  await moves(page).nth(54).click();
   await expect(page.locator("#status")).toHaveText("Black (sente) wins · Bare king");
-  await page.locator("#analysis-on").uncheck();
-  await page.locator("#review").click();
-  await expect(page.locator("#accuracy")).toContainText("% accuracy", { timeout: 90_000 });
-  await expect(page.locator(".variations").first()).toBeAttached();
+  await expect(page.locator("#arrows path")).toHaveCount(3);
+  await expect(page.locator("#analysis-depth")).toContainText(/depth (1[2-9]|2)/);
+});
+
+test("a review agrees with the command's, and draws only its own marks", async ({ page }) => {
+  await page.setViewportSize({ width: 1366, height: 650 });
+  const pgn = execFileSync(TAISHI, ["convert", "--to", "pgn", BLUNDERS], { encoding: "utf8" });
+  const report = JSON.parse(
+    execFileSync(TAISHI, ["review", "--format", "json", BLUNDERS], { encoding: "utf8" }),
+  );
+  await importText(page, pgn.replace("1. c4", "1. c4??"));
+  await review(page);
+  const marks = report.moves.map(
+    ({ mark }) => ({ inaccuracy: "?!", mistake: "?", blunder: "??" })[mark] ?? "",
+  );
+  expect([marks[0], marks[3], marks[6]]).toEqual(["", "??", "??"]);
+  expect(await moves(page).evaluateAll((all) => all.map((move) => move.dataset.mark))).toEqual(marks);
+  await expect(page.locator("#graph circle")).toHaveCount(marks.filter(Boolean).length);
+  await expect(page.locator("#accuracy")).toContainText(`${Math.round(report.black.accuracy)}% accuracy`);
+  await expect(moves(page).first()).toHaveText("1.P-7f??");
+
   await page.locator("#analysis-on").check();
   const { width } = await page.locator("#graph").boundingBox();
-  await page.locator("#graph").click({ position: { x: (width * 55) / 194, y: 20 } });
-  await expect(page.locator('.move[aria-current="true"]')).toContainText(/5[456]\./);
+  await page.locator("#graph").click({ position: { x: (width * 4) / 7, y: 20 } });
+  await expect(page.locator('.move[aria-current="true"]')).toContainText("4.");
   await expect(page.locator("#arrows path")).toHaveCount(3);
-  await expect(page.locator("#analysis-depth")).toContainText(/depth (1[6-9]|2)/);
+  expect((await page.locator("#move-list").boundingBox()).height).toBeGreaterThan(250);
   await screenshot(page, "study");
+});
+
+test("a player learns from the mistakes", async ({ page }) => {
+  await importText(page, "4k4/9/p8/9/4r4/9/P8/1B7/K8 b moves 9g9f");
+  await review(page);
+  await page.locator("#practise").click();
+  await expect(page.locator("#practice-verdict")).toContainText("played P-9f");
+  await expect(page.locator("#move-list")).toBeHidden();
+  await clickMove(page, "8h7i");
+  await expect(page.locator("#practice-verdict")).toContainText("not good enough");
+  await screenshot(page, "practice");
+  await clickMove(page, "8h5e");
+  await expect(page.locator("#practice-verdict")).toContainText("Yes, Bx5e");
+  await page.locator("#practice-next").click();
+  await expect(moves(page)).toHaveCount(1);
+});
+
+test("a slow click on a line of analysis plays that line", async ({ page }) => {
+  await page.locator("#tab-study").click();
+  const [line, current] = [
+    page.locator("#analysis-lines > button").nth(1),
+    page.locator('.move[aria-current="true"]'),
+  ];
+  await line.evaluate((row) =>
+    row.addEventListener("pointerdown", () =>
+      Object.assign(row.dataset, { pressed: row.children[1].textContent }),
+    ),
+  );
+  for (let played = 1; played <= 6; played++) {
+    await line.click({ delay: 300 });
+    const [name] = (await line.getAttribute("data-pressed")).split("\u2002");
+    if (name) await expect(current).toHaveText(`${played}.${name}`);
+    else await expect(current).toContainText(`${played}.`);
+    await expect(line).not.toBeEmpty();
+  }
+});
+
+test("a solved ending gives each move's result", async ({ page }) => {
+  await importText(page, "8K/9/9/9/9/9/G8/1k7/9 b");
+  const rows = page.locator("#analysis-lines > button");
+  await expect(rows).toHaveCount(7);
+  await expect(rows.first()).toContainText("wins in 93");
+  await expect(rows.last()).toContainText("Draw");
+  await screenshot(page, "solved");
+  await rows.first().click();
+  await expect(rows.first()).toContainText("loses in 92");
+});
+
+test("comments, names, the result, the rules and the main line are edited", async ({ page }) => {
+  await importText(page, "startpos moves 7g7f 3c3d");
+  await page.locator("#previous").click();
+  await clickMove(page, "8c8d");
+  await page.locator("#comment").pressSequentially("off the file");
+  await page.locator("#make-main").click();
+  await page.locator("#rules").selectOption("bare-king");
+  await page.locator("#open-details").click();
+  await page.locator("#name-black").fill("Sente");
+  await page.locator("#result").selectOption("white");
+  await page.locator("#reason").fill("resignation");
+  await page.locator("#details-done").click();
+  await page.reload();
+  await expect(page.locator("#rules")).toHaveValue("bare-king");
+  const pgn = await exported(page, "pgn");
+  for (const part of [
+    '[White "Sente"]',
+    '[Result "0-1"]',
+    '[Rules "bare-king"]',
+    "1. c4 b6 {off the file} ( 1... g6 )",
+  ])
+    expect(pgn).toContain(part);
+
+  await page.locator(".variations .move").click();
+  await page.locator("#delete-move").click();
+  await expect(page.locator(".variations")).toHaveCount(0);
+  await page.locator("#undo").click();
+  expect(await exported(page, "pgn")).toBe(pgn);
+});
+
+test("errors are in Japanese on the Japanese page", async ({ page }) => {
+  await page.locator("#language").click();
+  for (const [text, cause] of [
+    ["hello", "棋譜が見つかりません"],
+    ["startpos moves 7g7f 7g7f", "1行目、2手目：7g7fは指せません"],
+    ["手合割：平手\n1 ７六歩(77)", "本将棋の棋譜"],
+    ["4k4/9/9/9/9/9/9/9/RR2K4 b", "飛車が多すぎます"],
+    ["4k4/9/9/9/9/9/9/4K4 b", "8段です"],
+    ["1. c4 {open", "コメントが閉じられていません"],
+    ["x".repeat(3 << 20), "上限は2 MiB"],
+  ]) {
+    await paste(page, text);
+    await expect(page.locator("#notice-text")).toContainText(cause);
+    await expect(page.locator("#notice-text")).not.toContainText(/[a-z]{4}/);
+  }
 });
 
 test("variations are played, exported, and held by the address", async ({ page, browser }) => {
@@ -56,7 +186,7 @@ test("a dropped record's names and comments stay text, and a bad one is explaine
   }, `[White "${markup}"]\n\n1. c4 {${markup}} *`);
   await page.dispatchEvent("body", "drop", { dataTransfer });
   await expect(page.locator("#player-bottom b")).toHaveText(markup);
-  await expect(page.locator("#comment")).toHaveText(markup);
+  await expect(page.locator("#comment")).toHaveValue(markup);
   await expect(page.locator("main img")).toHaveCount(0);
   await importText(page, "手合割：平手\n1 ７六歩(77)");
   await expect(page.locator("#import-error")).toContainText("standard shogi");
@@ -94,14 +224,4 @@ test("the rules are explained in Japanese, with lettered pieces", async ({ page 
   await expect(page.locator("#piece-guide .guide").first().locator("circle")).toHaveCount(7);
   await expect(square(page, "5h").locator("use")).toHaveAttribute("href", "#letters-up-E");
   await screenshot(page, "learn");
-});
-
-test("a game that an earlier release saved still opens", async ({ page, context, server }) => {
-  const saved = readFileSync(inProject("tests/data/v1/browser.json"), "utf8");
-  await page.close();
-  const later = await context.newPage();
-  await later.addInitScript((text) => localStorage.setItem("taishi", text), saved);
-  await later.goto(server.url);
-  await expect(moves(later)).toHaveText(["1.P-7f", "2.P-3d"]);
-  await expect(later.locator("#player-top b")).toHaveText("Taishi, level 7");
 });

@@ -30,6 +30,9 @@ pub fn hash_size(limits: &Limits) -> usize {
 }
 
 impl Analysis {
+    /// The depth that a position gets, unless the user says otherwise.
+    pub const USUAL_DEPTH: u32 = 16;
+
     pub(crate) fn of(
         game: &Game,
         searcher: &mut Searcher,

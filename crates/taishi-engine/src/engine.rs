@@ -3,7 +3,8 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Control, Limits, MateLimits, Report, Searcher, Solution, divide, solve_problem,
+    Bound, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Solution, divide,
+    solve_problem,
 };
 
 use crate::options::{self, Key};
@@ -157,6 +158,19 @@ impl Engine {
         watch.over(|control, tell| {
             Review::of(record, &self.knowledge, limits, self.options.threads, control, tell)
         })
+    }
+
+    /// The longest win that is worth seeking under some limits, if they do not say themselves.
+    pub fn mate_horizon(&self, game: &Game, limits: &MateLimits) -> u32 {
+        let usual = match (limits.time.is_some() || limits.nodes.is_some(), limits.checks_only) {
+            (true, _) => MAX_MATE_PLIES,
+            (false, true) => 21,
+            (false, false) => 7,
+        };
+        // A solved ending costs nothing to follow to any length.
+        let solved = self.knowledge.solve(game).filter(|_| !limits.checks_only);
+        let solved = solved.map(|value| value.plies().unwrap_or(0).max(MAX_MATE_PLIES));
+        limits.plies.or(solved).unwrap_or(usual)
     }
 
     /// Proves the shortest forced win, or that there is none within the limits.

@@ -1,7 +1,7 @@
 //! Taishi as a library: what a protocol, a command or a web page asks of a shō shōgi engine.
 //!
-//! Every call is synchronous, and none needs a thread, a file or a process. Threads are used only if
-//! the [`Options`] ask for more than one, and files are read only through the [`Files`] given.
+//! Every call is synchronous, and none needs a thread, a file or a process. Threads are used only by a
+//! [`Crew`], or if the [`Options`] ask for more than one, and files are read only through the [`Files`] given.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -23,6 +23,7 @@
 
 mod analysis;
 pub mod board;
+mod crew;
 mod engine;
 mod error;
 mod knowledge;
@@ -32,6 +33,7 @@ pub mod review;
 mod watch;
 
 pub use analysis::{Analysis, hash_size};
+pub use crew::{Crew, Ticket};
 pub use engine::{Choice, Engine};
 pub use error::Error;
 pub use knowledge::{Disk, Files, Knowledge};

@@ -10,8 +10,6 @@ use super::arguments::SearchLimits;
 use super::batch::{self, Batch, Layout};
 use crate::io::answers::{Place, Question};
 
-const DEFAULT_DEPTH: u32 = 16;
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Table,
@@ -45,11 +43,17 @@ pub(super) struct Arguments {
 type Answer = (Position, Analysis);
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let limits =
-        arguments.limits.or(Limits::depth(DEFAULT_DEPTH)).with_lines(arguments.multipv.into());
-    let analyse = |engine: &mut Engine, (mut record, _): Question| {
-        let game = record.settle(arguments.batch.common.rules);
-        (*game.position(), engine.analyse(&game, &limits, Watch::default()))
+    let limits = arguments
+        .limits
+        .or(Limits::depth(Analysis::USUAL_DEPTH))
+        .with_lines(arguments.multipv.into());
+    let (rules, hash) = (
+        arguments.batch.common.rules,
+        arguments.hash.map_or(hash_size(&limits), |size| size as usize),
+    );
+    let analyse = move |engine: &mut Engine, (mut record, _): Question, watch: Watch<'_>| {
+        let game = record.settle(rules);
+        (*game.position(), engine.analyse(&game, &limits, watch))
     };
     let layout = match arguments.format {
         Format::Table => Layout {
@@ -64,11 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             error: csv_error,
         },
     };
-    arguments.batch.run(
-        arguments.hash.map_or(hash_size(&limits), |size| size as usize),
-        analyse,
-        &layout,
-    )
+    arguments.batch.run(hash, analyse, &layout)
 }
 
 fn table_rows(place: &Place, (_, analysis): &Answer) -> String {

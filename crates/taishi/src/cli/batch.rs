@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use taishi_engine::{Engine, Options};
+use taishi_engine::{Crew, Engine, Options, Watch};
 
 use super::arguments::{Common, KnowledgeArguments, all_cores, thread_count, useful};
 use super::progress;
@@ -44,7 +44,7 @@ impl Batch {
     pub(super) fn run<T: Send + 'static>(
         &self,
         hash_megabytes: usize,
-        answer: impl Fn(&mut Engine, Question) -> T + Sync,
+        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
         layout: &Layout<T>,
     ) -> Result<()> {
         let sources = Source::expand(&self.files)?;
@@ -53,12 +53,11 @@ impl Batch {
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
         let (options, knowledge) =
             (Options::default().with_hash(hash_megabytes), self.knowledge.load()?);
-        let engines =
-            (0..useful(self.jobs)).map(|_| Engine::new(options.clone(), knowledge.clone()));
-        let engines = engines.collect::<Result<_, _>>()?;
+        let jobs = useful(self.jobs);
+        let crew = Crew::new(jobs, &options, &knowledge)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(layout.header)?;
-        answers::answer_all(sources, engines, answer, |place, answer| {
+        answers::answer_all(sources, crew, jobs, answer, |place, answer| {
             bar.inc(1);
             bar.suspend(|| name_faulty(knowledge.tables()));
             bar.suspend(|| match answer {

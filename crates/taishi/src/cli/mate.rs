@@ -11,9 +11,6 @@ use taishi_search::{Dual, MAX_MATE_PLIES};
 use super::batch::{self, Batch, Layout};
 use crate::io::answers::{Place, Question};
 
-const DEFAULT_PLIES: u32 = 7;
-const DEFAULT_PLIES_BY_CHECKS: u32 = 21;
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     #[value(alias = "text")]
@@ -59,11 +56,7 @@ struct Answer {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { movetime, nodes, checks_only, .. } = *arguments;
-    let default_plies = match (movetime.or(nodes), checks_only) {
-        (Some(_), _) => MAX_MATE_PLIES,
-        (None, true) => DEFAULT_PLIES_BY_CHECKS,
-        (None, false) => DEFAULT_PLIES,
-    };
+    let rules = arguments.batch.common.rules;
     let limited_by = match (movetime, nodes) {
         (_, None) => "time",
         (None, _) => "nodes",
@@ -71,19 +64,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     };
     let limits =
         MateLimits::default().with_time(movetime.map(Duration::from_millis)).with_nodes(nodes);
-    let limits = limits.with_checks_only(checks_only).with_alternatives(true);
-    let solve = |engine: &mut Engine, (mut record, format): Question| {
-        let mut game = record.settle(arguments.batch.common.rules);
+    let limits =
+        limits.with_plies(arguments.plies).with_checks_only(checks_only).with_alternatives(true);
+    let solve = move |engine: &mut Engine, (mut record, format): Question, watch: Watch<'_>| {
+        let mut game = record.settle(rules);
         let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();
         if is_a_solution && format.is_some_and(taishi_record::Format::is_lossless) {
             game = Game::new(*game.start(), game.rules());
         }
-        // A solved ending costs nothing to follow to any length.
-        let solved = engine.knowledge().solve(&game).filter(|_| !checks_only);
-        let solved_plies = solved.map(|value| value.plies().unwrap_or(0).max(MAX_MATE_PLIES));
-        let plies = arguments.plies.or(solved_plies).unwrap_or(default_plies);
-        let solution =
-            engine.prove_mate(&game, &limits.clone().with_plies(plies), Watch::default());
+        let plies = engine.mate_horizon(&game, &limits);
+        let solution = engine.prove_mate(&game, &limits.clone().with_plies(plies), watch);
         Answer { position: *game.position(), plies, solution, limited_by }
     };
     let layout = match arguments.format {

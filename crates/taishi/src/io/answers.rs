@@ -1,16 +1,13 @@
 //! Answering each position of the user's files on several threads, in order and in bounded memory.
 
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 
 use anyhow::{Context, Result};
-use taishi_engine::Engine;
+use taishi_engine::{Crew, Engine, Watch};
 use taishi_record::{Format, Reader, Record};
 
 use super::source::Source;
 use super::terminal::warn_user;
-
-/// How many finished answers, for each thread, may wait behind a slow one.
-const BACKLOG: usize = 256;
 
 /// Where a position came from. Line 0 is the file as a whole.
 #[derive(Clone)]
@@ -58,51 +55,32 @@ pub(crate) fn count(sources: &[Source]) -> Option<u64> {
     sources.iter().all(Source::is_regular_file).then(|| sources.iter().map(in_one).sum())?
 }
 
-/// Gives each position to one of the `engines`, and each answer to `emit` in the order of the input.
+/// Gives each position to a `crew` of so many `engines`, and each answer to `emit` in the order of the input.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
-    engines: Vec<Engine>,
-    answer: impl Fn(&mut Engine, Question) -> T + Sync,
+    crew: Crew,
+    engines: usize,
+    answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
 ) -> Result<()> {
-    let (task_sender, tasks) =
-        mpsc::channel::<Option<(Result<Question, String>, mpsc::SyncSender<_>)>>();
-    let (ticket_sender, tickets) = mpsc::sync_channel(BACKLOG * engines.len());
-    let (tasks, answer, workers, dismissal) =
-        (&Mutex::new(tasks), &answer, engines.len(), task_sender.clone());
+    let ((sender, tickets), answer) =
+        (mpsc::sync_channel(Crew::BACKLOG * engines), Arc::new(answer));
     // Not joined: if the output fails, it may be waiting for input that never comes.
     let reader = move || {
         sources.iter().all(|source| {
             read(source, |line, question| {
-                let (reply, ticket) = mpsc::sync_channel(1);
-                let place = Place { source: source.to_string(), line };
-                ticket_sender.send((place, ticket)).is_ok()
-                    && task_sender.send(Some((question, reply))).is_ok()
+                let (place, answer) =
+                    (Place { source: source.to_string(), line }, Arc::clone(&answer));
+                let submit =
+                    |question| crew.submit(move |engine, watch| answer(engine, question, watch));
+                sender.send((place, question.map(submit))).is_ok()
             })
         })
     };
-    std::thread::scope(|scope| {
-        let start = |mut engine: Engine| {
-            std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn_scoped(
-                scope,
-                move || {
-                    while let Some((question, reply)) =
-                        tasks.lock().ok().and_then(|tasks| tasks.recv().ok()?)
-                        && reply
-                            .send(question.map(|question| answer(&mut engine, question)))
-                            .is_ok()
-                    {}
-                },
-            )
-        };
-        let started = engines.into_iter().try_for_each(|engine| start(engine).map(drop));
-        let started = started.and_then(|()| {
-            std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(reader)
-        });
-        let result = started.context("cannot start a thread. Try fewer --jobs").and_then(|_| {
-            tickets.into_iter().try_for_each(|(place, ticket)| emit(&place, ticket.recv()?))
-        });
-        (0..workers).for_each(|_| drop(dismissal.send(None)));
-        result
+    let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(reader);
+    thread.context("cannot start a thread. Try fewer --jobs")?;
+    tickets.into_iter().try_for_each(|(place, ticket)| match ticket {
+        Ok(ticket) => emit(&place, Ok(ticket.wait()?)),
+        Err(error) => emit(&place, Err(error)),
     })
 }

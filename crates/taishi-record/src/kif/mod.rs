@@ -11,7 +11,7 @@ mod read;
 mod syntax;
 mod write;
 
-pub use notation::{kanji, to_japanese};
+pub use notation::{from_japanese, kanji, to_japanese};
 pub use read::read;
 pub use write::{Charset, write};
 

@@ -49,6 +49,20 @@ pub fn to_japanese(position: &Position, mv: Move, previous: Option<Move>) -> Str
     format!("{to}{name}{}", if mv.is_promotion() { "成" } else { "" })
 }
 
+/// Reads one move as KIF or KI2 write it. It may leave a royal hanging. `previous` is the move before it.
+pub fn from_japanese(
+    text: &str,
+    position: &Position,
+    previous: Option<Move>,
+) -> Result<Move, String> {
+    let narrowed = crate::text::narrow(text);
+    match take_move(narrowed.trim().trim_start_matches(['▲', '△', '☗', '☖']), position, previous)?
+    {
+        (mv, "") => Ok(mv),
+        _ => Err(format!("'{}' is not a move", excerpt(text))),
+    }
+}
+
 fn take_square(text: &str) -> Option<(Square, &str)> {
     let mut letters = text.chars();
     let mut index = || {

@@ -9,7 +9,7 @@ mod tags;
 mod write;
 
 pub use read::read;
-pub use san::to_san;
+pub use san::{from_san, to_san};
 pub use write::write;
 
 use crate::codec::Codec;

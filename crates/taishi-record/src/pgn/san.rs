@@ -78,7 +78,8 @@ pub(super) fn looks_like_a_move(text: &str) -> bool {
     Written::parse(text).is_some()
 }
 
-pub(super) fn from_san(position: &Position, text: &str) -> Result<Move, String> {
+/// Reads one move. It may leave a royal hanging.
+pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
     let shown = excerpt(text);
     if text.contains('@') {
         return Err(format!(

@@ -5,7 +5,6 @@ import argparse
 import random
 
 import pyffish
-
 from engines import ROOT, Engine
 
 VARIANT = "shoshogi"

@@ -1,0 +1,136 @@
+"""What the engine answers. The fields are those of the command line's JSON."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ._native import Move
+from .records import Outcome, Record, Side
+
+Result = Literal["win", "draw", "loss"]
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Score:
+    """An estimate in `cp`, or a forced win in `mate` plies, which is a loss unless positive.
+
+    `int(score)` sorts from worst to best, with mates near ±32,000.
+    """
+
+    cp: int | None = None
+    mate: int | None = None
+
+    def __int__(self) -> int:
+        if self.mate is None:
+            return self.cp or 0
+        return (32_000 if self.mate > 0 else -32_000) - self.mate
+
+    def __repr__(self) -> str:
+        return f"Score(cp={self.cp})" if self.mate is None else f"Score(mate={self.mate})"
+
+
+class Wdl(NamedTuple):
+    """The chances, in thousandths."""
+
+    win: int
+    draw: int
+    loss: int
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One of the best lines."""
+
+    score: Score
+    wdl: Wdl
+    pv: list[Move]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """What a position is worth to the side to move. A game that is over has no move or line."""
+
+    bestmove: Move | None
+    score: Score
+    wdl: Wdl
+    pv: list[Move]
+    lines: list[Line] = field(repr=False)
+    depth: int
+    nodes: int
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A reviewed move.
+
+    `score`, and `chance` out of 100, are Black's after it. `loss` is the chance that it cost its
+    player, and `better` the engine's line, if that starts with another move.
+    """
+
+    move: Move
+    side: Side
+    score: Score
+    chance: float
+    loss: float
+    mark: Literal["inaccuracy", "mistake", "blunder"] | None
+    better: list[Move]
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """How one side played. `accuracy` is out of 100, or None if it made no move."""
+
+    name: str
+    accuracy: float | None
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A game with each move judged, also as an `annotated` record, as `text` and as `html`."""
+
+    black: Player
+    white: Player
+    chance: float
+    moves: list[Judgement] = field(repr=False)
+    annotated: Record = field(repr=False)
+    text: str = field(repr=False)
+    html: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Mate:
+    """A proof. `alternatives` are the other first moves that win as fast.
+
+    `duals` has such moves for the later plies, from 1, or is None if they were not all sought.
+    """
+
+    result: Literal["mate", "nomate", "timeout"]
+    plies: int | None
+    pv: list[Move]
+    alternatives: list[Move]
+    duals: dict[int, list[Move]] | None
+    searched_plies: int
+
+
+@dataclass(frozen=True, slots=True)
+class SolvedMove:
+    """A move's exact result, for the side that makes it."""
+
+    move: Move
+    result: Result
+    plies: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Solved:
+    """An exact result, and each move's, best first. A draw or perpetual check has no `plies`."""
+
+    result: Result
+    plies: int | None
+    moves: list[SolvedMove] = field(repr=False)

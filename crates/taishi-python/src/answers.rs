@@ -1,0 +1,125 @@
+//! The engine's answers as the classes of `python/taishi/answers.py`.
+
+use pyo3::call::PyCallArgs;
+use pyo3::prelude::*;
+use taishi_core::{Color, Move};
+use taishi_engine::review::{HTML_FOOT, HTML_HEAD, Judged};
+use taishi_engine::{Analysis, Proof, Review, Score, Solution, Value};
+use taishi_record::Ending;
+use taishi_record::diagram::Style;
+use taishi_search::{Line, Wdl};
+
+use crate::moves::{self, Listed};
+use crate::records;
+
+pub(crate) type Made<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// An instance of one of the package's classes.
+pub(crate) fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Made<'py> {
+    static PACKAGE: pyo3::sync::PyOnceLock<Py<PyModule>> = pyo3::sync::PyOnceLock::new();
+    PACKAGE
+        .get_or_try_init(py, || py.import("taishi").map(Bound::unbind))?
+        .bind(py)
+        .call_method1(class, fields)
+}
+
+pub(crate) fn outcome<'py>(py: Python<'py>, ending: &Ending) -> Made<'py> {
+    make(py, "Outcome", (ending.winner.map(Color::name), &ending.reason))
+}
+
+fn score(py: Python<'_>, score: Score) -> Made<'_> {
+    match score {
+        Score::Cp(value) => make(py, "Score", (value, None::<i32>)),
+        Score::Mate(plies) => make(py, "Score", (None::<i32>, plies)),
+    }
+}
+
+fn wdl(py: Python<'_>, Wdl { win, draw, loss }: Wdl) -> Made<'_> {
+    make(py, "Wdl", (win, draw, loss))
+}
+
+pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis) -> Made<'py> {
+    let line = |line: &Line| {
+        make(
+            py,
+            "Line",
+            (score(py, line.score)?, wdl(py, line.wdl())?, moves::list(py, &line.moves)?),
+        )
+    };
+    let report = &analysis.report;
+    let lines: Vec<_> = report.lines.iter().map(line).collect::<PyResult<_>>()?;
+    let ending = analysis.outcome.map(|ended| outcome(py, &ended.into())).transpose()?;
+    let (best, pv) = (report.best_move().map(Listed), moves::list(py, analysis.pv())?);
+    let (score, wdl) = (score(py, analysis.score)?, wdl(py, analysis.wdl)?);
+    make(py, "Analysis", (best, score, wdl, pv, lines, analysis.depth(), report.nodes, ending))
+}
+
+pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
+    let judged = |judged: &Judged| {
+        let (mark, better) =
+            (judged.verdict().map(|(_, name)| name), moves::list(py, &judged.better)?);
+        let (side, score) = (judged.mover().name(), score(py, judged.score)?);
+        make(
+            py,
+            "Judgement",
+            (Listed(judged.mv), side, score, judged.chance, judged.loss, mark, better),
+        )
+    };
+    let player = |color| {
+        let player = review.player(color);
+        make(
+            py,
+            "Player",
+            (player.name, player.accuracy, player.inaccuracies, player.mistakes, player.blunders),
+        )
+    };
+    let moves: Vec<_> = review.moves.iter().map(judged).collect::<PyResult<_>>()?;
+    let html = [HTML_HEAD, &review.to_html(1, Style::Kanji), HTML_FOOT].concat();
+    let (black, white, annotated) = (
+        player(Color::Black)?,
+        player(Color::White)?,
+        records::to_python(py, &review.annotated())?,
+    );
+    make(
+        py,
+        "Review",
+        (black, white, review.first_chance, moves, annotated, review.to_text(), html),
+    )
+}
+
+/// `horizon` is the longest win that was looked for.
+pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> Made<'py> {
+    let (result, searched, line, alternatives): (_, _, &[Move], &[Move]) = match &solution.proof {
+        Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
+        Proof::NoWin => ("nomate", horizon, &[], &[]),
+        Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
+    };
+    let duals = solution.duals.as_ref().map(|duals| {
+        let by_ply = duals.iter().map(|dual| Ok((dual.ply, moves::list(py, &dual.moves)?)));
+        by_ply.collect::<PyResult<std::collections::BTreeMap<_, _>>>()
+    });
+    let plies = (!line.is_empty()).then_some(line.len());
+    make(
+        py,
+        "Mate",
+        (
+            result,
+            plies,
+            moves::list(py, line)?,
+            moves::list(py, alternatives)?,
+            duals.transpose()?,
+            searched,
+        ),
+    )
+}
+
+pub(crate) fn solved<'py>(py: Python<'py>, value: Value, ranked: &[(Move, Value)]) -> Made<'py> {
+    let one = |&(mv, value): &(Move, Value)| {
+        make(py, "SolvedMove", (Listed(mv), value.result(), value.plies()))
+    };
+    make(
+        py,
+        "Solved",
+        (value.result(), value.plies(), ranked.iter().map(one).collect::<PyResult<Vec<_>>>()?),
+    )
+}

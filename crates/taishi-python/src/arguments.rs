@@ -1,0 +1,46 @@
+//! Python's values as the engine's. What does not fit is a `ValueError`.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use taishi_engine::Limits;
+use taishi_search::MAX_DEPTH;
+
+pub(crate) fn bad(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub(crate) fn within(name: &str, number: i128, range: RangeInclusive<u64>) -> PyResult<u64> {
+    let fitting = u64::try_from(number).ok().filter(|number| range.contains(number));
+    fitting.ok_or_else(|| {
+        bad(format!("{name} must be from {} to {}, not {number}", range.start(), range.end()))
+    })
+}
+
+pub(crate) fn nodes(nodes: Option<i128>) -> PyResult<Option<u64>> {
+    nodes.map(|nodes| within("nodes", nodes, 1..=u64::MAX)).transpose()
+}
+
+pub(crate) fn seconds(time: Option<f64>) -> PyResult<Option<Duration>> {
+    let read = |time| {
+        Duration::try_from_secs_f64(time)
+            .map_err(|_| bad(format!("time must be a number of seconds, not {time}")))
+    };
+    time.map(read).transpose()
+}
+
+/// The limits that are given, or else the `usual` ones.
+pub(crate) fn limits(
+    depth: Option<i128>,
+    nodes: Option<i128>,
+    time: Option<f64>,
+    usual: Limits,
+) -> PyResult<Limits> {
+    let depth = depth.map(|depth| within("depth", depth, 1..=MAX_DEPTH.into())).transpose()?;
+    let limits = Limits::default().with_depth(depth.map(|depth| depth as u32));
+    let limits = limits.with_nodes(self::nodes(nodes)?).with_movetime(seconds(time)?);
+    Ok(if limits.is_bounded() { limits } else { usual })
+}

@@ -1,0 +1,262 @@
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use taishi_core::{Game, Rules};
+use taishi_engine::options::MAX_THREADS;
+use taishi_engine::{
+    Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Skill, Tables, Watch,
+    hash_size,
+};
+use taishi_search::MAX_MATE_PLIES;
+use taishi_tables::Prober;
+
+use crate::answers::{self, Made};
+use crate::arguments::{self, bad, limits, within};
+use crate::batch::Analyses;
+use crate::board::Board;
+use crate::moves::Listed;
+use crate::{records, waiting};
+
+/// Taishi's search.
+///
+/// ``hash`` is in megabytes, and by default suits each search. ``skill``, from 1 to 20, weakens
+/// ``play``, and ``seed`` makes its choices repeat. ``network`` names a network's file, and ``tables`` a
+/// folder of solved endings.
+///
+/// A position is a ``Board``, or a text that makes one. A search ends at the first of ``depth``,
+/// ``nodes`` and ``time``, which is in seconds. It releases the GIL, and Ctrl-C stops it.
+#[pyclass(module = "taishi", frozen)]
+pub(crate) struct Engine {
+    searcher: Mutex<taishi_engine::Engine>,
+    options: Options,
+    knowledge: Knowledge,
+    hash: Option<usize>,
+}
+
+pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
+    match position.cast::<PyString>() {
+        Ok(text) => {
+            taishi_record::positions::parse_line(text.to_str()?, Rules::Standard).map_err(bad)
+        }
+        Err(_) => Ok(position.cast::<Board>()?.try_borrow_mut()?.game().clone()),
+    }
+}
+
+pub(crate) fn name_faulty(py: Python<'_>, tables: &Tables) -> PyResult<()> {
+    tables.take_faults().iter().try_for_each(|fault| waiting::warn(py, fault))
+}
+
+fn jobs(jobs: Option<i128>) -> PyResult<usize> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    jobs.map_or(Ok(cores), |jobs| {
+        Ok((within("jobs", jobs, 1..=MAX_THREADS as u64)? as usize).min(2 * cores))
+    })
+}
+
+fn analysis_limits(
+    depth: Option<i128>,
+    nodes: Option<i128>,
+    time: Option<f64>,
+    multipv: i128,
+) -> PyResult<Limits> {
+    let lines = within("multipv", multipv, 1..=500)? as usize;
+    Ok(limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))?.with_lines(lines))
+}
+
+impl Engine {
+    fn options_for(&self, limits: &Limits) -> Options {
+        self.options.clone().with_hash(self.hash.unwrap_or_else(|| hash_size(limits)))
+    }
+
+    fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        options: Options,
+        work: impl FnOnce(&mut taishi_engine::Engine, Watch<'_>) -> T + Send,
+    ) -> PyResult<T> {
+        let answer = waiting::run(py, |control| {
+            let mut engine = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+            // The time starts now, and not while another thread had the engine.
+            let watch = Watch::new(|_| {
+                if control.is_stopped() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+            engine.set_options(options).map(|()| work(&mut engine, watch))
+        })?;
+        name_faulty(py, self.knowledge.tables()).and(answer.map_err(bad))
+    }
+}
+
+#[pymethods]
+#[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (*, threads = 1, hash = None, skill = 20, seed = None, network = None, tables = None))]
+    fn new(
+        py: Python<'_>,
+        threads: i128,
+        hash: Option<i128>,
+        skill: i128,
+        seed: Option<i128>,
+        network: Option<PathBuf>,
+        tables: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let name = |path: Option<PathBuf>| {
+            path.map_or(Knowledge::BUILT_IN.into(), |path| path.display().to_string())
+        };
+        let knowledge = Knowledge::default().with_network(&name(network), &Disk);
+        let knowledge = knowledge
+            .and_then(|knowledge| knowledge.with_tables(&name(tables), &Disk))
+            .map_err(bad)?;
+        name_faulty(py, knowledge.tables())?;
+        let hash = hash
+            .map(|hash| within("hash", hash, 1..=1 << 25))
+            .transpose()?
+            .map(|hash| hash as usize);
+        let options = Options::default()
+            .with_hash(hash.unwrap_or(1))
+            .with_threads(within("threads", threads, 1..=MAX_THREADS as u64)? as usize)
+            .with_skill(Skill::new(within("skill", skill, 1..=Skill::MAX.level().into())? as i64));
+        let mut searcher =
+            taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(bad)?;
+        if let Some(seed) = seed {
+            searcher.seed(seed as u64);
+        }
+        Ok(Self { searcher: searcher.into(), options, knowledge, hash })
+    }
+
+    /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
+    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1))]
+    fn analyse<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        depth: Option<i128>,
+        nodes: Option<i128>,
+        time: Option<f64>,
+        multipv: i128,
+    ) -> Made<'py> {
+        let (py, game, limits) =
+            (position.py(), game_of(position)?, analysis_limits(depth, nodes, time, multipv)?);
+        answers::analysis(
+            py,
+            &self.run(py, self.options_for(&limits), |engine, watch| {
+                engine.analyse(&game, &limits, watch)
+            })?,
+        )
+    }
+
+    /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
+    #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, jobs = None))]
+    fn analyse_many(
+        &self,
+        positions: &Bound<'_, PyAny>,
+        depth: Option<i128>,
+        nodes: Option<i128>,
+        time: Option<f64>,
+        multipv: i128,
+        jobs: Option<i128>,
+    ) -> PyResult<Analyses> {
+        let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
+        Ok(Analyses {
+            positions: positions.try_iter()?.unbind(),
+            crew: Crew::new(jobs, &self.options_for(&limits).with_threads(1), &self.knowledge)
+                .map_err(bad)?,
+            limits,
+            tables: self.knowledge.tables().clone(),
+            backlog: Crew::BACKLOG * jobs,
+            tickets: Mutex::default(),
+        })
+    }
+
+    /// Chooses a move at the engine's skill, or ``None`` if there is none. With no limit it thinks for a second.
+    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None))]
+    fn play(
+        &self,
+        position: &Bound<'_, PyAny>,
+        depth: Option<i128>,
+        nodes: Option<i128>,
+        time: Option<f64>,
+    ) -> PyResult<Option<Listed>> {
+        let usual = Limits::default().with_movetime(std::time::Duration::from_secs(1));
+        let (game, limits) = (game_of(position)?, limits(depth, nodes, time, usual)?);
+        let choice = self.run(position.py(), self.options_for(&limits), |engine, watch| {
+            engine.choose_move(&game, &limits, watch)
+        })?;
+        Ok(choice.report.best_move().map(Listed))
+    }
+
+    /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does: at 300,000 nodes,
+    /// unless a limit is given.
+    #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, jobs = None))]
+    fn review<'py>(
+        &self,
+        game: &Bound<'py, PyAny>,
+        depth: Option<i128>,
+        nodes: Option<i128>,
+        time: Option<f64>,
+        jobs: Option<i128>,
+    ) -> Made<'py> {
+        let record =
+            game.cast::<Board>().map_or_else(|_| records::from_python(game), records::of_board)?;
+        let (py, limits) =
+            (game.py(), limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?);
+        let options = self.options.clone().with_threads(self::jobs(jobs)?);
+        answers::review(
+            py,
+            &self
+                .run(py, options, |engine, watch| engine.review(record, &limits, watch))?
+                .map_err(bad)?,
+        )
+    }
+
+    /// Proves the shortest forced win, or that there is none within ``plies``, as ``taishi mate`` does.
+    #[pyo3(signature = (position, *, plies = None, nodes = None, time = None, checks_only = false))]
+    fn mate<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        plies: Option<i128>,
+        nodes: Option<i128>,
+        time: Option<f64>,
+        checks_only: bool,
+    ) -> Made<'py> {
+        let plies =
+            plies.map(|plies| within("plies", plies, 1..=MAX_MATE_PLIES.into())).transpose()?;
+        let limits = MateLimits::default()
+            .with_plies(plies.map(|plies| plies as u32))
+            .with_alternatives(true);
+        let limits = limits
+            .with_nodes(arguments::nodes(nodes)?)
+            .with_time(arguments::seconds(time)?)
+            .with_checks_only(checks_only);
+        let (py, game) = (position.py(), game_of(position)?);
+        let (solution, horizon) = self.run(py, self.options.clone(), |engine, watch| {
+            let horizon = engine.mate_horizon(&game, &limits);
+            (engine.prove_mate(&game, &limits.with_plies(horizon), watch), horizon)
+        })?;
+        answers::mate(py, &solution, horizon)
+    }
+
+    /// The exact result of a position and of each move, or ``None`` if the tables lack it.
+    fn probe<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let (py, game, mut prober) =
+            (position.py(), game_of(position)?, Prober::new(self.knowledge.tables()));
+        let known = py.detach(|| prober.judge(&game).zip(prober.rank_moves(&game)));
+        name_faulty(py, self.knowledge.tables())?;
+        known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
+    }
+
+    /// The score for the side to move, with no search.
+    fn evaluate(&self, position: &Bound<'_, PyAny>) -> PyResult<i32> {
+        Ok(self.knowledge.evaluate(game_of(position)?.position()))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Engine(threads={}, skill={})", self.options.threads, self.options.skill.level())
+    }
+}

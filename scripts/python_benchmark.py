@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Measures the Python package beside cshogi and the command line, on a quiet machine.
+
+cargo build --release
+pip install . cshogi
+scripts/python_benchmark.py
+"""
+
+import subprocess
+import time
+from collections.abc import Callable
+from typing import Any
+
+import cshogi
+import taishi
+from engines import ROOT
+
+BINARY = ROOT / "target/release/taishi"
+OPENINGS = ROOT / "tests/data/openings.txt"
+POSITIONS = 400
+NODES = 5_000
+ROUNDS = 3
+
+
+def perft(board: Any, depth: int) -> int:
+    """It makes every move, the last included."""
+    leaves = 0
+    for move in board.legal_moves:
+        board.push(move)
+        leaves += perft(board, depth - 1) if depth > 1 else 1
+        board.pop()
+    return leaves
+
+
+def compare(name: str, ours: Callable[[], int], theirs: Callable[[], int]) -> None:
+    """Prints the best rates of a few rounds, in which the two take turns."""
+
+    def rate(work: Callable[[], int]) -> float:
+        started = time.perf_counter()
+        return work() / (time.perf_counter() - started)
+
+    rounds = [(rate(ours), rate(theirs)) for _ in range(ROUNDS)]
+    first, second = (max(rates) for rates in zip(*rounds, strict=True))
+    print(f"{name}: {first:,.0f} against {second:,.0f} a second, {first / second:.2f}x")
+
+
+def main() -> None:
+    compare(
+        "perft 4, against cshogi",
+        lambda: perft(taishi.Board(), 4),
+        lambda: perft(cshogi.Board(), 4),
+    )
+    lines = [line for line in OPENINGS.read_text().splitlines() if line[0] != "#"][:POSITIONS]
+
+    def by_command() -> int:
+        command = [str(BINARY), "analyse", "--nodes", str(NODES), "--format", "json"]
+        return subprocess.check_output(command, input="\n".join(lines), text=True).count("\n")
+
+    compare(
+        "positions, against taishi analyse",
+        lambda: len(list(taishi.Engine().analyse_many(lines, nodes=NODES))),
+        by_command,
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,7 @@ scripts/python_benchmark.py
 import subprocess
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import cshogi
@@ -19,7 +20,7 @@ BINARY = ROOT / "target/release/taishi"
 OPENINGS = ROOT / "tests/data/openings.txt"
 POSITIONS = 400
 NODES = 5_000
-ROUNDS = 3
+ROUNDS = 5
 
 
 def perft(board: Any, depth: int) -> int:
@@ -28,6 +29,18 @@ def perft(board: Any, depth: int) -> int:
     for move in board.legal_moves:
         board.push(move)
         leaves += perft(board, depth - 1) if depth > 1 else 1
+        board.pop()
+    return leaves
+
+
+def counting_perft(board: Any, depth: int) -> int:
+    """It counts the last moves without making them, as perft usually does."""
+    if depth == 1:
+        return len(board.legal_moves)
+    leaves = 0
+    for move in board.legal_moves:
+        board.push(move)
+        leaves += counting_perft(board, depth - 1)
         board.pop()
     return leaves
 
@@ -45,11 +58,9 @@ def compare(name: str, ours: Callable[[], int], theirs: Callable[[], int]) -> No
 
 
 def main() -> None:
-    compare(
-        "perft 4, against cshogi",
-        lambda: perft(taishi.Board(), 4),
-        lambda: perft(cshogi.Board(), 4),
-    )
+    for walk, depth in (perft, 4), (counting_perft, 5):
+        ours, theirs = (partial(walk, board, depth) for board in (taishi.Board(), cshogi.Board()))
+        compare(f"{walk.__name__} {depth}, against cshogi", ours, theirs)
     lines = [line for line in OPENINGS.read_text().splitlines() if line[0] != "#"][:POSITIONS]
 
     def by_command() -> int:

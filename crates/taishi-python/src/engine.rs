@@ -41,7 +41,7 @@ pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
         Ok(text) => {
             taishi_record::positions::parse_line(text.to_str()?, Rules::Standard).map_err(bad)
         }
-        Err(_) => Ok(position.cast::<Board>()?.try_borrow_mut()?.game().clone()),
+        Err(_) => Ok(position.cast::<Board>()?.try_borrow_mut()?.0.game().clone()),
     }
 }
 

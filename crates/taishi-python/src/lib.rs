@@ -15,6 +15,7 @@ mod board;
 mod engine;
 mod moves;
 mod records;
+mod trail;
 mod waiting;
 
 /// The compiled part of taishi.
@@ -25,7 +26,7 @@ mod _native {
         batch::Analyses,
         board::Board,
         engine::Engine,
-        moves::Move,
+        moves::{LegalMoves, Move},
         records::{Games, board_of, parse_games, read_games, record_of, write_record},
     };
 

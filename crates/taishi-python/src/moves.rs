@@ -1,6 +1,7 @@
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyList;
+use pyo3::types::{PyIterator, PyList};
 
 use crate::arguments::bad;
 
@@ -96,5 +97,39 @@ impl Move {
 
     fn __getnewargs__(&self) -> (String,) {
         (self.usi(),)
+    }
+}
+
+/// The legal moves that a board had when it was asked, as a sequence.
+#[pyclass(module = "taishi", frozen, sequence)]
+pub(crate) struct LegalMoves(pub(crate) Box<[taishi_core::Move]>);
+
+#[pymethods]
+impl LegalMoves {
+    /// How many there are.
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __getitem__(&self, index: isize) -> PyResult<Listed> {
+        let place = usize::try_from(index).ok().or(self.0.len().checked_add_signed(index));
+        let found = place.and_then(|place| self.0.get(place));
+        found.map(|&mv| Listed(mv)).ok_or_else(|| PyIndexError::new_err("there is no such move"))
+    }
+
+    fn __contains__(&self, item: &Bound<'_, PyAny>) -> bool {
+        item.cast::<Move>().is_ok_and(|mv| self.0.contains(&mv.get().0))
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        list(py, &self.0)?.try_iter()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<LegalMoves {}>", taishi_engine::notation::usi_moves(&self.0).join(" "))
     }
 }

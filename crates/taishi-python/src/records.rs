@@ -129,15 +129,15 @@ pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> Made<'py> {
 
 pub(crate) fn of_board(board: &Bound<'_, Board>) -> PyResult<Record> {
     let mut board = board.try_borrow_mut()?;
-    let mut record = Record::from_game(board.game());
-    record.set_rules(board.game().rules());
+    let mut record = Record::from_game(board.0.game());
+    record.set_rules(board.0.game().rules());
     Ok(record)
 }
 
 /// The board at the end of a record's main line.
 #[pyfunction]
 pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
-    Ok(from_python(record)?.settle(None).into())
+    Ok(Board(from_python(record)?.settle(None).into()))
 }
 
 /// A record as text, in the format with this name or file ending.

@@ -62,6 +62,18 @@ def test_a_board_that_wanders_is_the_board_of_its_moves():
         assert eval(repr(board)) == board and Board(board.fen()).piece_map() == board.piece_map()
 
 
+def test_the_legal_moves_are_a_sequence_that_outlives_a_push():
+    board = Board()
+    moves = board.legal_moves
+    board.push(moves[-1])
+    assert [*moves] == [moves[index] for index in range(moves.count())] == [*Board().legal_moves]
+    assert Move("7g7f") in moves and "7g7f" not in moves and moves[0] not in board.legal_moves
+    with pytest.raises(ValueError, match="no piece"):
+        board.push(moves[-1])
+    with pytest.raises(IndexError):
+        moves[-27]
+
+
 def test_copies_are_their_own_and_moves_hash():
     board, move = Board(), Move("7g7f")
     twin = copy.copy(board)

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, ClassVar, final
 
@@ -9,6 +9,7 @@ __all__ = [
     "Analyses",
     "Board",
     "Engine",
+    "LegalMoves",
     "Move",
     "Games",
     "board_of",
@@ -43,6 +44,14 @@ class Move:
     def __getnewargs__(self) -> tuple[str]: ...
 
 @final
+class LegalMoves:
+    def count(self) -> int: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Move: ...
+    def __contains__(self, item: object, /) -> bool: ...
+    def __iter__(self) -> Iterator[Move]: ...
+
+@final
 class Board:
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
@@ -55,7 +64,7 @@ class Board:
     @property
     def ply(self) -> int: ...
     @property
-    def legal_moves(self) -> list[Move]: ...
+    def legal_moves(self) -> LegalMoves: ...
     @property
     def move_stack(self) -> list[Move]: ...
     def is_legal(self, move: Move, /) -> bool: ...

@@ -1,0 +1,114 @@
+//! A game that is quick to walk. Most moves of a walk over a tree are taken back before anything is
+//! asked about them, so a position is made, and the game's history kept up, only when it is needed.
+
+use taishi_core::{Game, IllegalMove, Move, MoveGenerator, MoveList, Position, Rules};
+
+#[derive(Clone)]
+struct Frame {
+    position: Position,
+    /// Its legal moves, once they have been listed.
+    legal: MoveList,
+    /// Where the next move to be played is likely to be among them.
+    next: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Trail {
+    moves: Vec<Move>,
+    /// By ply. Those past `made` are left over, and kept for their memory.
+    frames: Vec<Frame>,
+    /// The last ply whose position has been made. It is the present one, or the one before.
+    made: usize,
+    game: Game,
+    /// How many of that game's moves are still ours.
+    agreed: usize,
+}
+
+impl From<Game> for Trail {
+    fn from(game: Game) -> Self {
+        let frames =
+            game.positions().map(|position| Frame { position, legal: MoveList::new(), next: 0 });
+        let plies = game.moves().len();
+        Self {
+            moves: game.moves().to_vec(),
+            frames: frames.collect(),
+            made: plies,
+            agreed: plies,
+            game,
+        }
+    }
+}
+
+impl Trail {
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    pub(crate) const fn rules(&self) -> Rules {
+        self.game.rules()
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        let last = self.frames[self.made].position;
+        self.moves.get(self.made).map_or(last, |&mv| last.after(mv))
+    }
+
+    pub(crate) fn game(&mut self) -> &Game {
+        while self.game.moves().len() > self.agreed {
+            self.game.undo();
+        }
+        let played =
+            self.moves[self.agreed..].iter().try_for_each(|&mv| self.game.play_leniently(mv));
+        debug_assert_eq!(played, Ok(()));
+        self.agreed = self.moves.len();
+        &self.game
+    }
+
+    #[inline]
+    fn present(&mut self) -> &mut Frame {
+        if self.made < self.moves.len() {
+            self.catch_up();
+        }
+        &mut self.frames[self.made]
+    }
+
+    fn catch_up(&mut self) {
+        if self.frames.len() == self.made + 1 {
+            self.frames.extend_from_within(self.made..);
+        }
+        let [before, frame, ..] = &mut self.frames[self.made..] else { return };
+        frame.position = before.position;
+        frame.position.play(self.moves[self.made]);
+        frame.legal.clear();
+        self.made += 1;
+    }
+
+    pub(crate) fn legal_moves(&mut self) -> &[Move] {
+        let (rules, Frame { position, legal, next }) = (self.rules(), self.present());
+        if legal.is_empty() {
+            MoveGenerator::new(position, rules).all(|mv| legal.push(mv));
+        }
+        *next = 0;
+        legal
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        let (rules, frame) = (self.rules(), self.present());
+        if frame.legal.get(frame.next) == Some(&mv) {
+            frame.next += 1;
+        } else {
+            frame.position.check_move(mv, rules)?;
+        }
+        self.moves.push(mv);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Move> {
+        let mv = self.moves.pop()?;
+        self.made = self.made.min(self.moves.len());
+        self.agreed = self.agreed.min(self.moves.len());
+        Some(mv)
+    }
+}

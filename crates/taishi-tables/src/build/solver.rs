@@ -107,13 +107,15 @@ impl Half {
                 may_win |= news.lost.is_some();
                 may_lose |= news.won.is_some();
             }
-            let mut news = News::default();
-            if !(may_win || may_lose || agenda.first_due == level) || agenda.undecided.is_empty() {
-                agenda.first_due =
-                    if agenda.first_due == level { Value::NEVER } else { agenda.first_due };
+            let (mut news, is_due) = (News::default(), agenda.first_due == level);
+            if !(may_win || may_lose || is_due) {
                 return news;
             }
-            if may_win || agenda.first_due == level {
+            if agenda.undecided.is_empty() {
+                agenda.first_due = Value::NEVER;
+                return news;
+            }
+            if may_win || is_due {
                 let mut won = graph.origins(slab, mover, |next| other.news[next].lost.as_deref());
                 may_lose |= agenda.admit_exits(values, level, &mut won);
                 news.won = agenda.decide(won, values, Value::win(level));

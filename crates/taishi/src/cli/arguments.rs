@@ -66,6 +66,15 @@ impl KnowledgeArguments {
     }
 }
 
+/// Rows for people, or a line of JSON for each.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[value(alias = "text")]
+    Table,
+    #[value(alias = "json")]
+    Jsonl,
+}
+
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     (1..=MAX_THREADS as u64).into()
 }

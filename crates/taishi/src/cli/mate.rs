@@ -1,23 +1,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use serde_json::json;
 use taishi_core::{Game, Position};
 use taishi_engine::notation::usi_moves;
 use taishi_engine::{Engine, MateLimits, Proof, Solution, Watch};
 use taishi_search::{Dual, MAX_MATE_PLIES};
 
+use super::arguments::Format;
 use super::batch::{self, Batch, Layout};
 use crate::io::answers::{Place, Question};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    #[value(alias = "text")]
-    Table,
-    #[value(alias = "json")]
-    Jsonl,
-}
 
 /// Prove the shortest forced win in each position, or that there is none within the limit
 ///

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Subcommand, ValueEnum};
+use clap::Subcommand;
 use serde_json::json;
 use taishi_core::Rules;
 use taishi_tables::{Build, Error, MAX_PIECES, Material, Name, Progress, Stats, Tables};
 
-use super::arguments::{RulesArgument, all_cores, thread_count, useful};
+use super::arguments::{Format, RulesArgument, all_cores, thread_count, useful};
 use super::progress;
 use crate::io::Problems;
 use crate::io::terminal::{say, tell, warn_user};
@@ -57,14 +57,6 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[value(alias = "text")]
-    Table,
-    #[value(alias = "json")]
-    Jsonl,
-}
-
 #[derive(clap::Args)]
 struct Choice {
     #[arg(value_name = "DIR")]
@@ -95,6 +87,8 @@ fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
             Error::TooManyPieces(*large)
         );
     }
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
     let plan = Build::plan(folder, endings, rules)?;
     plan.faults().iter().for_each(|fault| warn_user!("note: {fault}"));
     let Some(largest) =
@@ -144,9 +138,10 @@ fn ensure_room(folder: &Path, memory: f64, disk: f64) -> Result<()> {
         "only {} of memory is free. Choose a smaller ending",
         size(free_memory)
     );
-    let free_disk = std::fs::create_dir_all(folder).and_then(|()| fs4::available_space(folder));
-    let free_disk =
-        free_disk.with_context(|| format!("cannot write to {}", folder.display()))? as f64;
+    let free_disk = fs4::available_space(folder);
+    let free_disk = free_disk
+        .with_context(|| format!("cannot find the free space at {}", folder.display()))?
+        as f64;
     ensure!(disk <= free_disk, "only {} of disk is free at {}", size(free_disk), folder.display());
     Ok(())
 }

@@ -23,7 +23,12 @@ mod mapped {
 mod on_the_heap {
     pub(crate) type Pages = Vec<u8>;
 
+    /// The heap may start a vector inside a bucket. With this much more, the table has as many whole
+    /// ones as elsewhere, and so searches alike.
+    const SLACK: usize = 31;
+
     pub(crate) fn zeroed(bytes: usize) -> std::io::Result<Pages> {
-        bytemuck::try_zeroed_vec(bytes).map_err(|()| std::io::ErrorKind::OutOfMemory.into())
+        bytemuck::try_zeroed_vec(bytes.saturating_add(SLACK))
+            .map_err(|()| std::io::ErrorKind::OutOfMemory.into())
     }
 }

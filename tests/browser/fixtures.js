@@ -39,11 +39,18 @@ export async function host(port, folder = SITE, headers = {}) {
   };
 }
 
+const untilDrawn = (page) => expect(page.locator(".square[data-square]")).toHaveCount(81);
+
 export async function visit(context, url) {
   const page = await context.newPage();
   await page.goto(url);
-  await expect(page.locator(".square[data-square]")).toHaveCount(81);
+  await untilDrawn(page);
   return page;
+}
+
+export async function reload(page) {
+  await page.reload();
+  await untilDrawn(page);
 }
 
 export const test = base.extend({

@@ -17,6 +17,7 @@ import {
   square,
   test,
   visit,
+  reload,
 } from "./fixtures.js";
 
 const stored = (name) => readFileSync(inProject(`tests/data/${name}`), "utf8");
@@ -49,7 +50,7 @@ test("two tabs with the same game follow each other, and the engine answers once
   await play(page, "1g1f");
   await newGame(other);
   await play(other, "2g2f");
-  await page.reload();
+  await reload(page);
   await page.locator("#tab-study").click();
   await expect(page.locator(".move")).toHaveCount(6);
   await expect(await library(page)).toHaveCount(2);
@@ -133,7 +134,7 @@ test("the list reopens, exports, deletes and restores", async ({ page }) => {
   await page.keyboard.press("Escape");
   await rows.nth(1).locator(".delete").click();
   await screenshot(page, "library");
-  await page.reload();
+  await reload(page);
   await page.locator("#tab-play").click();
   await expect(moves(page)).toHaveCount(0);
   rows = await library(page);
@@ -169,7 +170,7 @@ test("what version 1 saved opens whole, once, with its address", async ({ page, 
     [stored("v1/browser.json"), JSON.stringify(study)],
   );
   for (const _ of ["migrated", "reloaded"]) {
-    await page.reload();
+    await reload(page);
     await expect(page.locator(".move")).toHaveCount(study.tree.nodes.length - 1);
     await expect(page.locator("#graph circle")).toHaveCount(
       study.ratings.reduce((sum, one) => sum + one.inaccuracies + one.mistakes + one.blunders, 0),

@@ -11,6 +11,7 @@ import {
   screenshot,
   square,
   test,
+  reload,
 } from "./fixtures.js";
 
 const yourMove = (page) => expect(page.locator("#player-bottom .state")).toContainText("Your move");
@@ -69,7 +70,7 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await square(page, "3c").dragTo(square(page, "3d"));
   await expect(moves(page)).toHaveCount(2);
   const before = await moves(page).allTextContents();
-  await page.reload();
+  await reload(page);
   await expect(moves(page)).toHaveText(before);
   await expect(page.locator("#player-bottom time")).toHaveText(/^9:5\d$/);
   await expect(page.locator("#player-bottom small")).toHaveText("+ 10 s byoyomi");
@@ -83,7 +84,7 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await server.start();
   await expect(moves(page)).toHaveCount(4);
   await expect(page.locator("#notice")).toBeHidden();
-  await page.reload();
+  await reload(page);
   await yourMove(page);
   await expect(moves(page)).toHaveCount(4);
 });
@@ -100,7 +101,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await resign(page);
 
   await page.clock.install();
-  await page.reload();
+  await reload(page);
   await newGame(page, { clock: "0" });
   await clickMove(page, "7g7f");
   await expect(moves(page)).toHaveCount(2);

@@ -11,6 +11,7 @@ import {
   square,
   TAISHI,
   test,
+  reload,
 } from "./fixtures.js";
 
 const BLUNDERS = "startpos moves 7g7f 3c3d 6i7h 2b7g 8h7g 8c8d 7g3c";
@@ -116,7 +117,7 @@ test("comments, names, the result, the rules and the main line are edited", asyn
   await page.locator("#result").selectOption("white");
   await page.locator("#reason").fill("resignation");
   await page.locator("#details-done").click();
-  await page.reload();
+  await reload(page);
   await expect(page.locator("#rules")).toHaveValue("bare-king");
   const pgn = await exported(page, "pgn");
   for (const part of [

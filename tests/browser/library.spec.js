@@ -38,7 +38,7 @@ test("a game in one tab outlives a study in another", async ({ page, context, se
   await expect(later.locator(".move")).toHaveText(["1.P-2f", "2.P-3d"]);
 });
 
-test("two tabs with the same game follow each other, and the engine answers once", async ({
+test("two tabs with the same game follow each other, and the engine answers once @page-only", async ({
   page,
   context,
   server,
@@ -125,7 +125,7 @@ test("after resigning, a review and a take-back, the game has only the moves pla
   await expect(await library(page)).toContainText([/Moves: 2 · In play/, /Moves: 4 · You lose/]);
 });
 
-test("the list reopens, exports, deletes and restores", async ({ page }) => {
+test("the list reopens, exports, deletes and restores @page-only", async ({ page }) => {
   await play(page, "7g7f");
   await importText(page, '[White "Sente"]\n\n1. h4 *');
   let rows = await library(page);
@@ -146,7 +146,7 @@ test("the list reopens, exports, deletes and restores", async ({ page }) => {
   await play(page, "9g9f");
 });
 
-test("full storage is announced", async ({ page }) => {
+test("full storage is announced @page-only", async ({ page }) => {
   await page.evaluate(() => {
     for (let size = 1 << 22, key = 0; size > 8; key++) {
       try {
@@ -186,7 +186,7 @@ test("what version 1 saved opens whole, once, with its address", async ({ page, 
   await expect(await library(later)).toHaveCount(2);
 });
 
-test("what version 2 saved opens", async ({ page, context, server }) => {
+test("what version 2 saved opens @page-only", async ({ page, context, server }) => {
   await page.evaluate((saved) => Object.assign(localStorage, JSON.parse(saved)), stored("v2/browser.json"));
   const later = await visit(context, server.url);
   await expect(later.locator("#status")).toHaveText("You lose · resignation");

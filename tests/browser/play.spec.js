@@ -109,7 +109,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await expect(page.locator("#status")).toHaveText("You lose · out of time");
 });
 
-test("the keyboard alone plays a move and steps through the game", async ({ page }) => {
+test("the keyboard alone plays a move and steps through the game @page-only", async ({ page }) => {
   while (!(await page.locator(".square:focus").count())) await page.keyboard.press("Tab");
   for (const key of ["ArrowLeft", "ArrowLeft", "Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
   await expect(moves(page).first()).toContainText("P-7f");
@@ -118,7 +118,7 @@ test("the keyboard alone plays a move and steps through the game", async ({ page
   await expect(square(page, "7g")).toHaveAttribute("data-piece", "P");
 });
 
-test("taking back gains no time, and a bad paste stops no clock", async ({ page }) => {
+test("taking back gains no time, and a bad paste stops no clock @page-only", async ({ page }) => {
   await newGame(page, { clock: "2" });
   for (let round = 0; round < 3; round++) {
     await play(page, "7g7f");
@@ -134,7 +134,7 @@ test("taking back gains no time, and a bad paste stops no clock", async ({ page 
   await expect(page.locator("#notice")).toBeVisible();
 });
 
-test("no control moves while a game is resigned", async ({ page }) => {
+test("no control moves while a game is resigned @page-only", async ({ page }) => {
   await play(page, "7g7f");
   const places = () =>
     page

@@ -10,8 +10,9 @@ export default defineConfig({
   workers: 2,
   reporter: "list",
   outputDir: "../../target/browser-tests",
-  // The same page, over each of its two transports. The second needs `scripts/site.sh target/site`.
-  projects: [{ name: "server" }, { name: "site", grepInvert: /small-phone|landscape/ }],
+  // The same page, over each of its two transports. The second needs `scripts/site.sh target/site`,
+  // and leaves out what the transport has no part in.
+  projects: [{ name: "server" }, { name: "site", grepInvert: /@page-only/ }],
   use: {
     viewport: { width: 1280, height: 820 },
     launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },

@@ -105,7 +105,7 @@ test("a solved ending gives each move's result", async ({ page }) => {
   await expect(rows.first()).toContainText("loses in 92");
 });
 
-test("comments, names, the result, the rules and the main line are edited", async ({ page }) => {
+test("comments, names, the result, the rules and the main line are edited @page-only", async ({ page }) => {
   await importText(page, "startpos moves 7g7f 3c3d");
   await page.locator("#previous").click();
   await clickMove(page, "8c8d");
@@ -152,7 +152,7 @@ test("errors are in Japanese on the Japanese page", async ({ page }) => {
   }
 });
 
-test("variations are played, exported, and held by the address", async ({ page, browser }) => {
+test("variations are played, exported, and held by the address @page-only", async ({ page, browser }) => {
   await importText(page, "startpos moves 7g7f 3c3d");
   await expect(moves(page)).toHaveCount(2);
   await page.keyboard.press("ArrowLeft");
@@ -170,7 +170,7 @@ test("variations are played, exported, and held by the address", async ({ page, 
   await stranger.close();
 });
 
-test("a record keeps its rule preset", async ({ page }) => {
+test("a record keeps its rule preset @page-only", async ({ page }) => {
   await importText(page, '[Rules "bare-king"]\n\n1. c4 *');
   await expect(page).toHaveURL(/&bare-king$/);
   await page.locator("#open-export").click();
@@ -218,7 +218,7 @@ test("the editor makes a position, and refuses an impossible one", async ({ page
   await expect(square(page, "4c")).toHaveAttribute("data-piece", "+E");
 });
 
-test("the rules are explained in Japanese, with lettered pieces", async ({ page }) => {
+test("the rules are explained in Japanese, with lettered pieces @page-only", async ({ page }) => {
   for (const id of ["tab-learn", "language", "piece-style"]) await page.locator(`#${id}`).click();
   await expect(page.locator("#learn")).toContainText("醉象と太子");
   await expect(page.locator("#piece-guide .guide")).toHaveCount(16);

@@ -25,7 +25,7 @@ for (const [name, width, height] of [
   ["small-phone", 320, 568],
   ["landscape", 667, 375],
 ]) {
-  test.describe(name, () => {
+  test.describe(name, { tag: name === "phone" ? [] : "@page-only" }, () => {
     test.use({ viewport: { width, height }, hasTouch: true, isMobile: true });
 
     test("the board, its steps and the piece's help are in view, and take taps and drags", async ({

@@ -38,7 +38,9 @@ let seen = { item: state.game.item, tip: 0 };
 const game = () => state.game.item;
 const tip = () => lastMove(game().tree);
 const mover = () => turnAt(game().tree, tip());
-const isPlaying = () => state.mode === "play" && isLive(game());
+export const isPlaying = () => state.mode === "play" && isLive(game());
+/** A hint is for one position, drawn one way up. */
+const hintKey = () => keyOf(game().tree, tip()) + state.game.flipped;
 export const isHumansTurn = () => isPlaying() && mover() === game().match?.human;
 
 /**
@@ -120,7 +122,7 @@ onUpdate(() => {
   isResigning &&= isPlaying();
   engine.want(isPlaying() && !isHumansTurn() && view ? item.id + keyOf(item.tree, tip()) : "", think);
   const mayHint = isHumansTurn() && state.game.cursor === tip();
-  if (!mayHint || hint.key !== keyOf(item.tree, tip()) + state.game.flipped) hint.want("");
+  if (!mayHint || hint.key !== hintKey()) hint.want("");
   if (!hint.key && state.mode !== "study") board.showArrows([]);
   button("take-back").disabled = lastTurn(item).length === 0;
   button("hint").disabled = !mayHint;
@@ -158,7 +160,7 @@ button("take-back").onclick = () => {
 };
 
 button("hint").onclick = () =>
-  hint.want(keyOf(game().tree, tip()) + state.game.flipped, async (signal) => {
+  hint.want(hintKey(), async (signal) => {
     /** @type {Report} */
     const report = await ask("move", gameAt(game().tree, tip()), signal);
     board.showArrows([report.lines[0].moves[0].move]);

@@ -2,9 +2,9 @@
 
 import { byId, write } from "./dom.js";
 import { explain } from "./learn.js";
-import { isLive, namesOf } from "./library.js";
+import { namesOf } from "./library.js";
 import { board } from "./pieces.js";
-import { isHumansTurn, playMove } from "./play.js";
+import { isHumansTurn, isPlaying, playMove } from "./play.js";
 import { attempt, isAwaitingAttempt } from "./practice.js";
 import { here, onUpdate, state, viewOf } from "./state.js";
 import { text } from "./strings.js";
@@ -70,10 +70,9 @@ function showPosition() {
 /** @type {(id: string, side: Side) => void} */
 function showPlayer(id, side) {
   const [{ item, cursor }, [, name, activity]] = [here(), byId(id).children];
-  const isPlaying = state.mode === "play" && isLive(item);
-  const now = isPlaying ? lastMove(item.tree) : cursor;
+  const now = isPlaying() ? lastMove(item.tree) : cursor;
   const view = viewOf(item.tree, now);
-  const doing = text(!isPlaying ? "toMove" : side === item.match?.human ? "yourMove" : "thinking");
+  const doing = text(!isPlaying() ? "toMove" : side === item.match?.human ? "yourMove" : "thinking");
   const isOver = view?.ending || (item.tree.ending && now === item.tree.tip);
   const isActive = turnAt(item.tree, now) === side && view && !isOver && state.mode !== "edit";
   byId(id).dataset.side = side;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
 use serde_json::json;
 use taishi_core::Rules;
-use taishi_tables::{Build, Error, MAX_PIECES, Material, Name, Progress, Stats, Tables};
+use taishi_tables::{Build, Error, Material, Name, Progress, Stats, Tables};
 
 use super::arguments::{Format, RulesArgument, all_cores, thread_count, useful};
 use super::progress;
@@ -80,16 +80,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
     let endings = if endings.is_empty() { &Material::all(DEFAULT_PIECES) } else { endings };
-    if let Some(large) = endings.iter().find(|ending| ending.pieces() > MAX_PIECES) {
-        let (memory, disk) = (size(large.memory_to_build()), size(large.size_on_disk()));
-        anyhow::bail!(
-            "{}: it would need about {memory} of memory and {disk} of disk",
-            Error::TooManyPieces(*large)
-        );
-    }
+    let plan = Build::plan(folder, endings, rules).map_err(|error| match error {
+        Error::TooManyPieces(large) => {
+            let (memory, disk) = (size(large.memory_to_build()), size(large.size_on_disk()));
+            anyhow!("{error}: it would need about {memory} of memory and {disk} of disk")
+        }
+        _ => error.into(),
+    })?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
-    let plan = Build::plan(folder, endings, rules)?;
     plan.faults().iter().for_each(|fault| warn_user!("note: {fault}"));
     let Some(largest) =
         plan.names().iter().map(|name| name.material.memory_to_build()).reduce(f64::max)

@@ -168,9 +168,11 @@ impl Engine {
             (false, false) => 7,
         };
         // A solved ending costs nothing to follow to any length.
-        let solved = self.knowledge.solve(game).filter(|_| !limits.checks_only);
-        let solved = solved.map(|value| value.plies().unwrap_or(0).max(MAX_MATE_PLIES));
-        limits.plies.or(solved).unwrap_or(usual)
+        let solved = || {
+            let value = (!limits.checks_only).then(|| self.knowledge.solve(game))??;
+            Some(value.plies().unwrap_or(0).max(MAX_MATE_PLIES))
+        };
+        limits.plies.or_else(solved).unwrap_or(usual)
     }
 
     /// Proves the shortest forced win, or that there is none within the limits.

@@ -3,8 +3,9 @@
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use taishi_core::{Color, Move};
+use taishi_engine::notation::ProofFields;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD, Judged};
-use taishi_engine::{Analysis, Proof, Review, Score, Solution, Value};
+use taishi_engine::{Analysis, Review, Score, Solution, Value};
 use taishi_record::Ending;
 use taishi_record::diagram::Style;
 use taishi_search::{Line, Wdl};
@@ -89,16 +90,12 @@ pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
 
 /// `horizon` is the longest win that was looked for.
 pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> Made<'py> {
-    let (result, searched, line, alternatives): (_, _, &[Move], &[Move]) = match &solution.proof {
-        Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
-        Proof::NoWin => ("nomate", horizon, &[], &[]),
-        Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
-    };
+    let ProofFields { result, plies, line, alternatives, searched_plies, .. } =
+        ProofFields::of(&solution.proof, horizon);
     let duals = solution.duals.as_ref().map(|duals| {
         let by_ply = duals.iter().map(|dual| Ok((dual.ply, moves::list(py, &dual.moves)?)));
         by_ply.collect::<PyResult<std::collections::BTreeMap<_, _>>>()
     });
-    let plies = (!line.is_empty()).then_some(line.len());
     make(
         py,
         "Mate",
@@ -108,7 +105,7 @@ pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> M
             moves::list(py, line)?,
             moves::list(py, alternatives)?,
             duals.transpose()?,
-            searched,
+            searched_plies,
         ),
     )
 }

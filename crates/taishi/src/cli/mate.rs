@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 use taishi_core::{Game, Position};
-use taishi_engine::notation::usi_moves;
+use taishi_engine::notation::{ProofFields, usi_moves};
 use taishi_engine::{Engine, MateLimits, Proof, Solution, Watch};
 use taishi_search::{Dual, MAX_MATE_PLIES};
 
@@ -108,21 +108,17 @@ fn sentence(place: &Place, Answer { plies, solution, limited_by, .. }: &Answer) 
 }
 
 fn json_line(place: &Place, Answer { position, plies, solution, .. }: &Answer) -> String {
-    let (result, searched, line, alternatives): (_, _, &[_], &[_]) = match &solution.proof {
-        Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
-        Proof::NoWin => ("nomate", *plies, &[], &[]),
-        Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
-    };
+    let proof = ProofFields::of(&solution.proof, *plies);
     let dual = |dual: &Dual| json!({ "ply": dual.ply, "moves": usi_moves(&dual.moves) });
     let record = json!({
         "line": place.line,
         "sfen": position.to_string(),
-        "result": result,
-        "plies": (!line.is_empty()).then_some(line.len()),
-        "pv": usi_moves(line),
-        "alternatives": usi_moves(alternatives),
+        "result": proof.result,
+        "plies": proof.plies,
+        "pv": usi_moves(proof.line),
+        "alternatives": usi_moves(proof.alternatives),
         "duals": solution.duals.as_ref().map(|duals| duals.iter().map(dual).collect::<Vec<_>>()),
-        "searched_plies": searched,
+        "searched_plies": proof.searched_plies,
     });
     format!("{record}\n")
 }

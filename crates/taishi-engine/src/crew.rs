@@ -1,6 +1,5 @@
 //! Several engines that share out a list of work.
 
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -14,6 +13,7 @@ type Order = Box<dyn FnOnce(&mut Engine) + Send>;
 /// Engines, each on a thread of its own. They end once the crew is dropped and its work is done.
 pub struct Crew {
     orders: Sender<Order>,
+    engines: usize,
 }
 
 /// The claim to one answer. Dropping it stops the work, or spares it.
@@ -23,9 +23,6 @@ pub struct Ticket<T> {
 }
 
 impl Crew {
-    /// How many tickets to keep for each engine, so that a slow answer leaves none of them idle.
-    pub const BACKLOG: usize = 256;
-
     /// So many engines, all alike.
     pub fn new(engines: usize, options: &Options, knowledge: &Knowledge) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel::<Order>();
@@ -41,7 +38,12 @@ impl Crew {
                 reason: error.to_string(),
             })?;
         }
-        Ok(Self { orders })
+        Ok(Self { orders, engines })
+    }
+
+    /// How many tickets to keep in hand, so that a slow answer leaves no engine idle.
+    pub const fn backlog(&self) -> usize {
+        256 * self.engines
     }
 
     /// Gives work to the next engine that is free. It should pass the watch on to that engine.
@@ -53,11 +55,8 @@ impl Crew {
         let wanted = Arc::downgrade(&interest);
         let order = move |engine: &mut Engine| {
             let is_wanted = || Weak::strong_count(&wanted) > 0;
-            let watch = Watch::new(|_| {
-                if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
             if is_wanted() {
-                let _ = reply.send(work(engine, watch));
+                let _ = reply.send(work(engine, Watch::while_wanted(is_wanted)));
             }
         };
         // With no engine left, the ticket tells of it.

@@ -17,6 +17,16 @@ const ELO_RANGE: (i64, i64) = (500, 2_850);
 /// Its levels start here. All below 1 are our weakest.
 const LOWEST_LEVEL: i64 = -20;
 
+/// The threads that this machine can run at once.
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Jobs beyond the cores gain nothing, and each would need memory of its own.
+pub fn useful(jobs: usize) -> usize {
+    jobs.min(2 * all_cores())
+}
+
 /// Which option it is, whatever a protocol calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

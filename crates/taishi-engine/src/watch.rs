@@ -39,6 +39,13 @@ impl<'a> Watch<'a> {
         Self { callback: Some(Box::new(callback)), control: None }
     }
 
+    /// Follows nothing, and stops the work once it is no longer wanted.
+    pub fn while_wanted(is_wanted: impl Fn() -> bool + 'a) -> Self {
+        Self::new(
+            move |_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) },
+        )
+    }
+
     /// Lets another thread stop the work too, or start the clock of a search that ponders.
     pub fn with_control(self, control: &'a Control) -> Self {
         Self { control: Some(control), ..self }

@@ -1,11 +1,10 @@
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use taishi_core::{Game, Rules};
-use taishi_engine::options::MAX_THREADS;
+use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
     Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Skill, Tables, Watch,
     hash_size,
@@ -50,10 +49,8 @@ pub(crate) fn name_faulty(py: Python<'_>, tables: &Tables) -> PyResult<()> {
 }
 
 fn jobs(jobs: Option<i128>) -> PyResult<usize> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    jobs.map_or(Ok(cores), |jobs| {
-        Ok((within("jobs", jobs, 1..=MAX_THREADS as u64)? as usize).min(2 * cores))
-    })
+    let asked = jobs.map(|jobs| within("jobs", jobs, 1..=MAX_THREADS as u64)).transpose()?;
+    Ok(asked.map_or_else(all_cores, |jobs| useful(jobs as usize)))
 }
 
 fn analysis_limits(
@@ -80,13 +77,7 @@ impl Engine {
         let answer = waiting::run(py, |control| {
             let mut engine = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
             // The time starts now, and not while another thread had the engine.
-            let watch = Watch::new(|_| {
-                if control.is_stopped() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            });
+            let watch = Watch::while_wanted(|| !control.is_stopped());
             engine.set_options(options).map(|()| work(&mut engine, watch))
         })?;
         name_faulty(py, self.knowledge.tables()).and(answer.map_err(bad))
@@ -163,13 +154,15 @@ impl Engine {
         jobs: Option<i128>,
     ) -> PyResult<Analyses> {
         let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
+        let positions = positions.try_iter()?.unbind();
+        let crew = Crew::new(jobs, &self.options_for(&limits).with_threads(1), &self.knowledge)
+            .map_err(bad)?;
         Ok(Analyses {
-            positions: positions.try_iter()?.unbind(),
-            crew: Crew::new(jobs, &self.options_for(&limits).with_threads(1), &self.knowledge)
-                .map_err(bad)?,
+            positions,
+            backlog: crew.backlog(),
+            crew,
             limits,
             tables: self.knowledge.tables().clone(),
-            backlog: Crew::BACKLOG * jobs,
             tickets: Mutex::default(),
         })
     }

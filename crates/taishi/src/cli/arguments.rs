@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
+pub(super) use taishi_engine::options::{all_cores, useful};
 use taishi_engine::{Disk, Knowledge};
 use taishi_record::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH};
@@ -77,15 +78,6 @@ pub(super) enum Format {
 
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     (1..=MAX_THREADS as u64).into()
-}
-
-pub(super) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Jobs beyond the cores gain nothing, and each would need memory of its own.
-pub(super) fn useful(jobs: usize) -> usize {
-    jobs.min(2 * all_cores())
 }
 
 /// One of several disjoint parts of a job, written `I/N` with `I` from 1.

@@ -53,11 +53,10 @@ impl Batch {
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
         let (options, knowledge) =
             (Options::default().with_hash(hash_megabytes), self.knowledge.load()?);
-        let jobs = useful(self.jobs);
-        let crew = Crew::new(jobs, &options, &knowledge)?;
+        let crew = Crew::new(useful(self.jobs), &options, &knowledge)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(layout.header)?;
-        answers::answer_all(sources, crew, jobs, answer, |place, answer| {
+        answers::answer_all(sources, crew, answer, |place, answer| {
             bar.inc(1);
             bar.suspend(|| name_faulty(knowledge.tables()));
             bar.suspend(|| match answer {

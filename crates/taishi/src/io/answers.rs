@@ -55,16 +55,14 @@ pub(crate) fn count(sources: &[Source]) -> Option<u64> {
     sources.iter().all(Source::is_regular_file).then(|| sources.iter().map(in_one).sum())?
 }
 
-/// Gives each position to a `crew` of so many `engines`, and each answer to `emit` in the order of the input.
+/// Gives each position to the `crew`, and each answer to `emit` in the order of the input.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
     crew: Crew,
-    engines: usize,
     answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
 ) -> Result<()> {
-    let ((sender, tickets), answer) =
-        (mpsc::sync_channel(Crew::BACKLOG * engines), Arc::new(answer));
+    let ((sender, tickets), answer) = (mpsc::sync_channel(crew.backlog()), Arc::new(answer));
     // Not joined: if the output fails, it may be waiting for input that never comes.
     let reader = move || {
         sources.iter().all(|source| {

@@ -14,6 +14,7 @@ use axum::{Json, Router};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use taishi_engine::board::{self, Search};
+use taishi_engine::options::all_cores;
 use taishi_engine::{Error, Knowledge};
 use tokio::sync::{Semaphore, mpsc};
 
@@ -89,8 +90,7 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
     tokio::task::spawn_blocking(move || {
         let send =
             |value: serde_json::Value| drop(sender.send(Ok::<_, Infallible>(format!("{value}\n"))));
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let result = search.run(&knowledge, cores, |update| {
+        let result = search.run(&knowledge, all_cores(), |update| {
             if let Some(update) = update {
                 send(serde_json::json!(update));
             }

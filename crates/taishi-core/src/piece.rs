@@ -144,7 +144,22 @@ impl Kind {
 
     /// The kind with this upper-case SFEN symbol.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.symbol() == symbol)
+        let (is_promoted, letter) = match *symbol.as_bytes() {
+            [letter] => (false, letter),
+            [b'+', letter] => (true, letter),
+            _ => return None,
+        };
+        Self::from_letter(letter.into(), is_promoted)
+    }
+
+    pub(crate) fn from_letter(letter: char, is_promoted: bool) -> Option<Self> {
+        let kind = Self::ALL.into_iter().find(|kind| kind.letter() == letter)?;
+        if is_promoted { kind.promoted() } else { Some(kind) }
+    }
+
+    /// The capital of its symbol.
+    pub(crate) const fn letter(self) -> char {
+        b"PLNSBREGPLNSBREK"[self.index()] as char
     }
 
     /// The English name, in lower case.

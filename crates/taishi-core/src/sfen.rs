@@ -1,10 +1,10 @@
 //! Positions as text: USI's SFEN, and the FEN of UCI and XBoard.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::{Color, Piece, Position, SetupError, Square, excerpt};
+use crate::{Color, Kind, Piece, Position, SetupError, Square, excerpt};
 
 /// The start position.
 pub const START_SFEN: &str = "lnsgkgsnl/1r2e2b1/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL b - 1";
@@ -130,12 +130,17 @@ fn expect_end(field: Option<&str>) -> Result<(), SfenError> {
     field.map_or(Ok(()), |extra| Err(SfenError::Trailing(excerpt(extra))))
 }
 
+fn piece_of(letter: char, is_promoted: bool) -> Option<Piece> {
+    let color = if letter.is_ascii_lowercase() { Color::White } else { Color::Black };
+    Kind::from_letter(letter.to_ascii_uppercase(), is_promoted).map(|kind| Piece { color, kind })
+}
+
 fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
     let rank_count = board.split('/').count();
     if rank_count != 9 {
         return Err(SfenError::RankCount(rank_count));
     }
-    let mut pieces = Vec::new();
+    let mut pieces = Vec::with_capacity(42);
     for ((index, row), rank) in board.split('/').enumerate().zip('a'..) {
         let mut files = 0;
         let mut letters = row.chars();
@@ -144,12 +149,12 @@ fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
                 files += gap as usize;
                 continue;
             }
-            let mut symbol = String::from(letter);
-            if letter == '+' {
-                symbol.extend(letters.next());
-            }
-            let unknown = |_| SfenError::UnknownPiece { rank, symbol: excerpt(&symbol) };
-            let piece: Piece = symbol.parse().map_err(unknown)?;
+            let promoted = (letter == '+').then(|| letters.next()).flatten();
+            let piece =
+                piece_of(promoted.unwrap_or(letter), promoted.is_some()).ok_or_else(|| {
+                    let symbol: String = std::iter::once(letter).chain(promoted).collect();
+                    SfenError::UnknownPiece { rank, symbol: excerpt(&symbol) }
+                })?;
             let square = 8_usize.checked_sub(files).and_then(|file| Square::new(file, index));
             pieces.extend(square.map(|square| (square, piece)));
             files += 1;
@@ -166,23 +171,29 @@ struct Board<'a>(&'a Position);
 
 impl fmt::Display for Board<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A book has a board on every other line, and a formatter is slow to take single letters.
+        let mut text = String::with_capacity(128);
         for rank in 0..9 {
-            if rank > 0 {
-                f.write_char('/')?;
-            }
+            text.extend((rank > 0).then_some('/'));
             let mut gap = 0;
             for square in (0..9).rev().filter_map(|file| Square::new(file, rank)) {
                 let piece = self.0.piece_at(square);
-                gap += usize::from(piece.is_none());
+                gap += u8::from(piece.is_none());
                 if gap > 0 && (piece.is_some() || square.file() == 0) {
-                    write!(f, "{}", std::mem::take(&mut gap))?;
+                    text.push((b'0' + std::mem::take(&mut gap)).into());
                 }
-                if let Some(piece) = piece {
-                    write!(f, "{piece}")?;
+                if let Some(Piece { color, kind }) = piece {
+                    let letter = kind.letter();
+                    text.extend(kind.is_promoted().then_some('+'));
+                    text.push(if color == Color::White {
+                        letter.to_ascii_lowercase()
+                    } else {
+                        letter
+                    });
                 }
             }
         }
-        Ok(())
+        f.write_str(&text)
     }
 }
 

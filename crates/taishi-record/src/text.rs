@@ -39,7 +39,9 @@ pub fn narrow_letter(letter: char) -> char {
 }
 
 pub fn narrow(text: &str) -> String {
-    text.chars().map(narrow_letter).collect()
+    let mut narrowed = String::with_capacity(text.len());
+    narrowed.extend(text.chars().map(narrow_letter));
+    narrowed
 }
 
 /// Makes text safe inside HTML or SVG, in an element or in a quoted attribute.

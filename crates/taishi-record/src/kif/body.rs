@@ -30,7 +30,9 @@ pub(super) struct Body {
 /// Whether a narrowed line is a move, a comment, a variation's heading or a summary.
 pub(super) fn belongs(line: &str) -> bool {
     let line = line.trim_start();
-    ["*", "変化", "まで"].iter().any(|start| line.starts_with(start))
+    line.starts_with('*')
+        || line.starts_with("変化")
+        || line.starts_with("まで")
         || (syntax::is_ignored(line) && !line.starts_with("#KIF"))
         || syntax::is_move_line(line)
         || (syntax::take_number(line).0.is_some()

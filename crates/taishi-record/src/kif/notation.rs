@@ -27,10 +27,15 @@ const OTHER_NAMES: [(&str, Kind); 11] = [
 
 /// Reads a piece's name from the start of a text.
 pub(super) fn take_kind(text: &str) -> Option<(Kind, &str)> {
-    let by_name =
-        OTHER_NAMES.iter().find_map(|&(name, kind)| Some((kind, text.strip_prefix(name)?)));
-    by_name.or_else(|| {
-        Kind::ALL.iter().find_map(|&kind| Some((kind, text.strip_prefix(kanji(kind))?)))
+    let mut letters = text.chars();
+    let first = letters.next().filter(|letter| !letter.is_ascii())?;
+    // Every line is tried for a move several times, and letters compare faster than texts.
+    let mut alike = OTHER_NAMES.iter().filter(|(name, _)| name.chars().take(1).eq([first]));
+    alike.find_map(|&(name, kind)| Some((kind, text.strip_prefix(name)?))).or_else(|| {
+        Kind::ALL
+            .into_iter()
+            .find(|&kind| kanji(kind) == first)
+            .map(|kind| (kind, letters.as_str()))
     })
 }
 

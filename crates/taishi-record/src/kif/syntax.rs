@@ -31,7 +31,10 @@ pub(super) fn take_number(text: &str) -> (Option<usize>, &str) {
     let text = text.trim_start();
     let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
     let digits = &text[..text.len() - rest.len()];
-    let after = rest.trim_start_matches("手目").trim_start_matches(['.', ' ', '\t']);
+    if digits.is_empty() {
+        return (None, text);
+    }
+    let after = rest.strip_prefix("手目").unwrap_or(rest).trim_start_matches(['.', ' ', '\t']);
     let is_set_apart = after != rest || take_side(rest).0.is_some();
     let is_a_square = notation::take_kind(after.trim_start_matches(notation::RANKS)).is_some()
         && !notation::starts_with_a_move(after);

@@ -80,16 +80,15 @@ pub(super) fn looks_like_a_move(text: &str) -> bool {
 
 /// Reads one move. It may leave a royal hanging.
 pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
-    let shown = excerpt(text);
+    let refuse = |cause: &str| format!("{} {cause}", excerpt(text));
     if text.contains('@') {
-        return Err(format!(
-            "{shown} is a drop, and shō shōgi has none. Is this a standard shogi record?"
-        ));
+        return Err(refuse("is a drop, and shō shōgi has none. Is this a standard shogi record?"));
     }
-    let written = Written::parse(text).ok_or_else(|| format!("'{shown}' is not a move"))?;
+    let written =
+        Written::parse(text).ok_or_else(|| format!("'{}' is not a move", excerpt(text)))?;
     let mut moves: Vec<Move> = origins(position, written.to, |kind| written.names(kind))
         .into_iter()
-        .filter(|from| from.to_uci().contains(written.origin))
+        .filter(|from| written.origin.is_empty() || from.to_uci().contains(written.origin))
         .map(|from| {
             Move::new(
                 from,
@@ -100,16 +99,18 @@ pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
         })
         .collect();
     // A piece that cannot move legally needs no telling apart.
-    if moves.iter().any(|&mv| position.is_legal(mv, Rules::Standard)) {
+    if moves.len() > 1 && moves.iter().any(|&mv| position.is_legal(mv, Rules::Standard)) {
         moves.retain(|&mv| position.is_legal(mv, Rules::Standard));
     }
     match moves[..] {
         [mv] => position
             .check_move_leniently(mv)
             .map(|()| mv)
-            .map_err(|error| format!("{shown} is illegal: {}", error.violation)),
-        [] => Err(format!("{shown} is illegal: no such piece can move to {}", written.to.to_uci())),
-        _ => Err(format!("{shown} is ambiguous: more than one such piece can move there")),
+            .map_err(|error| refuse(&format!("is illegal: {}", error.violation))),
+        [] => {
+            Err(refuse(&format!("is illegal: no such piece can move to {}", written.to.to_uci())))
+        }
+        _ => Err(refuse("is ambiguous: more than one such piece can move there")),
     }
 }
 

@@ -198,8 +198,44 @@ fn shards_merge_into_the_whole_match() {
         .map(|part| part["total_games"].clone());
     assert_eq!(sizes, [6, 4, 4]);
     assert_eq!(summary(folder.path(), &["report", "a", "b", "c", "a"]), part("1/1", "whole"));
-    summary(folder.path(), &quick(&["--games", "2", "--seed", "9", "--out", "other"]));
-    run_in(folder.path(), &["report", "a", "other"], "").fails_with("seed 9");
+}
+
+#[test]
+fn a_match_grows_by_only_the_games_that_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |games, out| quick(&["--games", games, "--max-plies", "60", "--out", out]);
+    summary(folder.path(), &play("4", "grown"));
+    let lines = || fs::read_to_string(folder.path().join("grown/games.jsonl")).unwrap();
+    let first_four = lines();
+    assert_eq!(
+        summary(folder.path(), &play("10", "grown")),
+        summary(folder.path(), &play("10", "whole"))
+    );
+    assert!(lines().starts_with(&first_four) && lines().lines().count() == 10);
+    assert_eq!(summary(folder.path(), &["report", "grown"])["planned_games"], 10);
+    run_in(folder.path(), &play("6", "grown"), "").fails_with("games was 10 and is now 6");
+}
+
+#[test]
+fn runs_from_other_openings_are_pooled_and_other_matches_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let (openings, play) =
+        (data("openings.txt"), |more: &[&str]| summary(folder.path(), &quick(more)));
+    let runs = [
+        play(&["--games", "4", "--out", "a"]),
+        play(&["--games", "6", "--seed", "9", "--out", "b"]),
+        play(&["--games", "2", "--openings", openings.to_str().unwrap(), "--out", "c"]),
+    ];
+    let pooled = summary(folder.path(), &["report", "a", "b", "c", "b"]);
+    for field in
+        ["/total_games", "/planned_games", "/wins", "/draws", "/pentanomial/0", "/pentanomial/2"]
+    {
+        let count = |summary: &Value| summary.pointer(field).unwrap().as_u64().unwrap();
+        assert_eq!(count(&pooled), runs.iter().map(count).sum::<u64>(), "{field}");
+    }
+    play(&["--games", "2", "--max-plies", "20", "--out", "short"]);
+    run_in(folder.path(), &["report", "a", "short"], "")
+        .fails_with("max_plies was 512 and is now 20");
 }
 
 #[test]

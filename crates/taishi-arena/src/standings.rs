@@ -40,8 +40,8 @@ pub struct Standings {
     settings: Settings,
     /// For the first engine of each pairing.
     tallies: Vec<Tally>,
-    /// The half points and the hash of each game whose twin is still to come, by pair.
-    unpaired: HashMap<u64, (usize, u64)>,
+    /// The half points and the hash of each game whose twin is still to come, by run and pair.
+    unpaired: HashMap<(usize, u64), (usize, u64)>,
     /// The hashes of the games so far, and of the pairs.
     seen: HashSet<u64>,
     repeated_games: u64,
@@ -116,6 +116,11 @@ impl Standings {
     }
 
     pub(crate) fn add(&mut self, game: &GameLine) {
+        self.add_from_run(0, game);
+    }
+
+    /// Runs from other openings each number their games from 1.
+    pub(crate) fn add_from_run(&mut self, run: usize, game: &GameLine) {
         let number = game.game - 1;
         let first_engine = Color::ALL[(number % 2) as usize];
         let half_points =
@@ -125,7 +130,7 @@ impl Standings {
         self.repeated_games += u64::from(!self.seen.insert(moves));
         let tally = &mut self.tallies[pairing];
         tally.games[half_points] += 1;
-        if let Some((twin, twins_moves)) = self.unpaired.remove(&(number / 2)) {
+        if let Some((twin, twins_moves)) = self.unpaired.remove(&(run, number / 2)) {
             let mut both = [moves, twins_moves];
             both.rotate_left(first_engine.index());
             tally.distinct_pairs += u64::from(self.seen.insert(hash((pairing, both))));
@@ -134,7 +139,7 @@ impl Standings {
                 self.verdict = self.settings.sprt.and_then(|sprt| sprt.verdict(tally.pairs));
             }
         } else {
-            self.unpaired.insert(number / 2, (half_points, moves));
+            self.unpaired.insert((run, number / 2), (half_points, moves));
         }
         *self.reasons.entry(game.reason.clone()).or_default() += 1;
         if FAULTS.contains(&game.reason.as_str()) {

@@ -1,7 +1,7 @@
 //! A match's folder. `games.jsonl` is the truth: each game is one appended line, and all else is
 //! rebuilt from it, so a crash at any moment costs only the games in play.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, IntoInnerError, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -19,17 +19,17 @@ const GAMES: &str = "games.jsonl";
 const PGN: &str = "games.pgn";
 const MAX_LINE: u64 = 64 << 20;
 
-#[derive(Serialize, Deserialize)]
-struct SettingsFile<T> {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SettingsFile<T> {
     version: u32,
-    settings: T,
+    pub(crate) settings: T,
     /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tables: Option<usize>,
 }
 
 impl SettingsFile<Settings> {
-    fn differences(&self, earlier: &Self) -> Vec<String> {
+    pub(crate) fn differences(&self, earlier: &Self) -> Vec<String> {
         let mut differences = self.settings.differences(&earlier.settings);
         if self.tables != earlier.tables {
             let [was, is] = [earlier, self].map(|file| {
@@ -69,7 +69,7 @@ pub(crate) struct Store {
     done: Done,
 }
 
-fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
+pub(crate) fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
     let path = folder.join(SETTINGS);
     let read = || {
         let text = taishi_record::text::decode(&fs::read(&path)?)?;
@@ -89,7 +89,7 @@ fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
 }
 
 /// Visits a folder's games, and gives the length of the file without a last line that was cut short.
-fn read_games(
+pub(crate) fn read_games(
     folder: &Path,
     settings: &Settings,
     mut visit: impl FnMut(&GameLine) -> Result<()>,
@@ -167,9 +167,13 @@ impl Store {
         if cfg!(unix) && matches!(games.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             bail!("another match is running in {shown}. Give each shard its own folder");
         }
-        if folder.join(SETTINGS).exists() {
-            let differences = SettingsFile { version: VERSION, settings: settings.clone(), tables }
-                .differences(&read_settings(folder)?);
+        let wanted = SettingsFile { version: VERSION, settings: settings.clone(), tables };
+        let earlier = folder.join(SETTINGS).exists().then(|| read_settings(folder)).transpose()?;
+        if let Some(earlier) = &earlier {
+            // A match can grow, since no game depends on how many there are.
+            let mut grown = earlier.clone();
+            grown.settings.games = grown.settings.games.max(settings.games);
+            let differences = wanted.differences(&grown);
             ensure!(
                 differences.is_empty(),
                 "{shown} holds a match with other settings: {}. Use another folder",
@@ -179,11 +183,10 @@ impl Store {
             let has_games = games.metadata()?.len() > 0
                 || fs::metadata(folder.join(PGN)).is_ok_and(|pgn| pgn.len() > 0);
             ensure!(!has_games, "{shown} has games but no {SETTINGS}. Use another folder");
+        }
+        if earlier.is_none_or(|earlier| earlier.settings.games < settings.games) {
             replace(&folder.join(SETTINGS), |file| {
-                Ok(serde_json::to_writer_pretty(
-                    file,
-                    &SettingsFile { version: VERSION, settings, tables },
-                )?)
+                Ok(serde_json::to_writer_pretty(file, &wanted)?)
             })?;
         }
 
@@ -232,36 +235,4 @@ fn end_with_a_line(file: &mut File, length: u64) -> std::io::Result<()> {
         file.seek(SeekFrom::Start(length - 1)).and_then(|_| file.read_exact(&mut last))?;
     }
     file.write_all(if last == [b'\n'] { b"" } else { b"\n" })
-}
-
-/// The result of a match from the folders of its parts. A game that is in two counts once.
-pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
-    let whole = |folder| {
-        read_settings(folder).map(|file| SettingsFile {
-            settings: Settings { shard: (1, 1), ..file.settings },
-            ..file
-        })
-    };
-    let first = folders.first().context("no folder was given")?;
-    let file = whole(first)?;
-    let settings = &file.settings;
-    let (mut standings, mut seen) = (Standings::new(settings.clone()), HashSet::new());
-    standings.may_stop_early = read_settings(first)?.settings.shard.1 == 1;
-    for folder in folders {
-        let differences = whole(folder)?.differences(&file);
-        ensure!(
-            differences.is_empty(),
-            "{} is not part of the match in {}: {}",
-            folder.display(),
-            first.display(),
-            differences.join("; ")
-        );
-        read_games(folder, settings, |game| {
-            if seen.insert(game.game) {
-                standings.add(game);
-            }
-            Ok(())
-        })?;
-    }
-    Ok(standings)
 }

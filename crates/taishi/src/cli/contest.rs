@@ -55,7 +55,8 @@ enum Model {
 
 /// Play a match between engines, with Elo and a sequential test
 ///
-/// After Ctrl-C or a crash, the same command carries on from the games in --out.
+/// After Ctrl-C or a crash, the same command carries on from the games in --out. So does one with
+/// more --games.
 #[derive(clap::Args)]
 #[command(after_help = KEYS)]
 pub(super) struct Arguments {
@@ -117,7 +118,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-/// Give the result of a match from its folder, or from the folders of its shards
+/// Give the result of a match from its folder, or pool its shards and runs from other openings
 #[derive(clap::Args)]
 pub(super) struct ReportArguments {
     /// Folders written by `taishi match --out`

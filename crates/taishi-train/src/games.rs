@@ -33,13 +33,17 @@ impl GameId {
     }
 }
 
+/// A game of self-play.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PlayedGame {
+#[non_exhaustive]
+pub struct PlayedGame {
     pub(crate) id: GameId,
-    pub(crate) start: Position,
-    pub(crate) winner: Option<Color>,
+    /// Where it starts.
+    pub start: Position,
+    /// None for a draw.
+    pub winner: Option<Color>,
     /// Each move, with the mover's score if it was searched and not chosen at random.
-    pub(crate) moves: Vec<(Move, Option<i16>)>,
+    pub moves: Vec<(Move, Option<i16>)>,
 }
 
 impl PlayedGame {
@@ -107,9 +111,12 @@ fn file_header(version: u32) -> Vec<u8> {
     [&MAGIC[..], &version.to_le_bytes()].concat()
 }
 
-pub(crate) struct Reader {
+/// Reads a file of self-play games, one at a time. As an iterator, it ends at its first error.
+pub struct Reader<R = BufReader<File>> {
     path: PathBuf,
-    file: BufReader<File>,
+    file: R,
+    is_cut_short: bool,
+    has_failed: bool,
     /// Where the next game starts.
     pub(crate) offset: u64,
     /// That of the last game read.
@@ -118,8 +125,36 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let file = BufReader::new(File::open(path).in_file(path)?);
-        let mut reader = Self { path: path.to_owned(), file, offset: 0, checksum: 0 };
+        Self::new(BufReader::new(File::open(path).in_file(path)?), path)
+    }
+
+    pub(crate) fn seek(&mut self, offset: u64) -> Result<(), Error> {
+        let distance = offset as i64 - std::mem::replace(&mut self.offset, offset) as i64;
+        self.file.seek_relative(distance).in_file(&self.path)
+    }
+
+    /// Whether a file that starts with these bytes is one of self-play games.
+    pub fn recognises(start: &[u8]) -> bool {
+        start.starts_with(MAGIC)
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<PlayedGame, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let game = (!self.has_failed).then(|| self.next_legal_game())?;
+        self.has_failed = game.is_err();
+        game.transpose()
+    }
+}
+
+impl<R: Read> Reader<R> {
+    /// Errors name the input by `path`.
+    pub fn new(file: R, path: &Path) -> Result<Self, Error> {
+        let (is_cut_short, has_failed) = (false, false);
+        let mut reader =
+            Self { path: path.to_owned(), file, is_cut_short, has_failed, offset: 0, checksum: 0 };
         let mut header = Vec::new();
         reader.fill(&mut header, FILE_HEADER)?;
         if [FROM_THE_START, FROM_ANYWHERE].map(file_header).contains(&header) {
@@ -140,12 +175,14 @@ impl Reader {
 
     /// Appends `count` bytes, and says whether the file had that many.
     fn fill(&mut self, bytes: &mut Vec<u8>, count: usize) -> Result<bool, Error> {
-        Ok(self.file.by_ref().take(count as u64).read_to_end(bytes).in_file(&self.path)? == count)
+        let read = self.file.by_ref().take(count as u64).read_to_end(bytes).in_file(&self.path)?;
+        self.is_cut_short |= read < count && !bytes.is_empty();
+        Ok(read == count)
     }
 
-    pub(crate) fn seek(&mut self, offset: u64) -> Result<(), Error> {
-        let distance = offset as i64 - std::mem::replace(&mut self.offset, offset) as i64;
-        self.file.seek_relative(distance).in_file(&self.path)
+    /// Whether the file has ended within a game, as it does after a crash or while it is written.
+    pub const fn is_cut_short(&self) -> bool {
+        self.is_cut_short
     }
 
     /// The next game. A last one that a crash cut short counts as the end of the file.

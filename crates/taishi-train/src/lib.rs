@@ -16,5 +16,6 @@ mod starts;
 mod trainer;
 
 pub use error::Error;
+pub use games::{PlayedGame, Reader};
 pub use selfplay::{SelfPlay, Tally, Variety};
 pub use trainer::{Event, Sharing, Training};

@@ -1,5 +1,5 @@
 //! Games of shō shōgi to and from text: KIF and KI2, XBoard's PGN, lines of USI or SFEN, a match's
-//! JSON lines, and diagrams.
+//! JSON lines, and diagrams. And what many games add up to: [statistics](stats) and a [book].
 //!
 //! A [`Reader`] finds the encoding and the [`Format`] of a stream, and reads one game at a time.
 //!
@@ -27,6 +27,7 @@ pub mod pgn;
 pub mod positions;
 mod reader;
 mod record;
+pub mod stats;
 pub mod text;
 mod tree;
 

@@ -137,6 +137,18 @@ impl Record {
         game
     }
 
+    /// The start, and each position of the main line that follows a capture or a promotion, with
+    /// the plies played by then.
+    pub fn material_changes(&self) -> impl Iterator<Item = (usize, Position)> {
+        let mut position = self.start;
+        let changes = self.plies.iter().zip(1..).filter_map(move |(ply, number)| {
+            let is_change = ply.mv.is_promotion() || position.kind_at(ply.mv.to()).is_some();
+            position.play(ply.mv);
+            is_change.then_some((number, position))
+        });
+        std::iter::once((0, self.start)).chain(changes)
+    }
+
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -169,6 +181,14 @@ impl Record {
             }
         }
         game
+    }
+
+    /// As [`settle`](Self::settle), but it replays the game only if the record lacks its result.
+    pub fn conclude(&mut self, chosen: Option<Rules>) {
+        match (&self.ending, chosen) {
+            (Some(ending), None) if !ending.reason.is_empty() => {}
+            _ => drop(self.settle(chosen)),
+        }
     }
 }
 

@@ -72,10 +72,17 @@ impl Material {
 
     /// The material of a position, unless a side has no royal.
     pub fn of(position: &Position) -> Option<Self> {
+        Self::with_first_side(position).map(|(material, _)| material)
+    }
+
+    /// The same, with the side that its name starts with. That is Black if both have the same.
+    pub fn with_first_side(position: &Position) -> Option<(Self, Color)> {
         let king = |color| position.pieces(color, Role::Royal).first();
         let kings = [king(Color::Black)?, king(Color::White)?];
         let spares = position.placement().filter(|(square, _)| !kings.contains(square));
-        Some(Self::with_spares(spares.map(|(_, piece)| (piece.color, piece.kind.role()))).0)
+        let (material, is_flipped) =
+            Self::with_spares(spares.map(|(_, piece)| (piece.color, piece.kind.role())));
+        Some((material, Color::ALL[usize::from(is_flipped)]))
     }
 
     /// Every ending of up to so many pieces, each after those that it leads to.

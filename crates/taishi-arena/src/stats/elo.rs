@@ -1,9 +1,7 @@
 use serde::Serialize;
+use taishi_record::stats::{elo, score_interval};
 
 use super::{Pentanomial, moments};
-
-/// 95% of a normal distribution lies within this many standard deviations.
-const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A rating difference with its 95% interval. A value that is infinite is null in JSON.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -17,14 +15,8 @@ pub(crate) struct Rating {
 impl Rating {
     /// Pairs that repeat others exactly add no evidence, so only the `distinct` ones narrow it.
     pub(crate) fn of(pairs: Pentanomial, distinct: u64) -> Self {
-        let ((mean, variance), count) = (moments(pairs.map(|count| count as f64)), distinct as f64);
-        let spread = Z_95 * (variance / count).sqrt();
-        // A result that no pair has had may still be this likely, however alike the pairs were.
-        let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
-        let elo =
-            |score: f64| 400.0 * (score.clamp(0.0, 1.0) / (1.0 - score.clamp(0.0, 1.0))).log10();
-        let (low, high) =
-            (elo(mean - spread.max(unseen * mean)), elo(mean + spread.max(unseen * (1.0 - mean))));
+        let (mean, variance) = moments(pairs.map(|count| count as f64));
+        let [low, high] = score_interval(mean, variance, distinct).map(elo);
         Self { elo: elo(mean), elo_error: (high - low) / 2.0, elo_interval: [low, high] }
     }
 }

@@ -19,7 +19,7 @@ for target in "${targets[@]}"; do
     case $target in
     sfen) grep -v '^#' ../../crates/taishi-core/tests/data/perft.txt | cut -d'|' -f1 | split -l 1 - corpus/sfen/seed ;;
     usi | uci | xboard) split -l 1 commands.txt "corpus/$target/seed" ;;
-    *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl commands.txt "corpus/$target" ;;
+    *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl ../data/book.db commands.txt "corpus/$target" ;;
     esac
     echo "$target:"
     "target/$host/debug/examples/$target" "corpus/$target" -max_total_time="$seconds" -timeout=10 \

@@ -14,6 +14,7 @@
 //! ```
 #![allow(missing_docs)]
 
+pub mod book;
 mod codec;
 mod cursor;
 mod dates;

@@ -1,0 +1,86 @@
+//! An opening book: positions, each with its known moves. It reads and displays as YaneuraOu's text
+//! format.
+//!
+//! ```
+//! use taishi_core::Position;
+//! use taishi_record::book::Book;
+//!
+//! let mut book = Book::default();
+//! for record in taishi_record::read("startpos moves 7g7f 3c3d\nstartpos moves 7g7f 8c8d") {
+//!     book.add_game(&record?, 20);
+//! }
+//! let first = &book.moves(&Position::start())[0];
+//! assert_eq!((first.mv.to_string(), first.count), ("7g7f".into(), 2));
+//!
+//! let (copy, faults) = Book::read(book.to_string().as_bytes())?;
+//! assert_eq!((copy, faults), (book, vec![]));
+//! # Ok::<(), taishi_record::ReadError>(())
+//! ```
+
+mod entry;
+mod games;
+mod read;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::fmt;
+
+use taishi_core::Position;
+
+pub use self::entry::{BookMove, Entry};
+pub use self::read::Entries;
+
+/// A book's first line.
+pub const HEADER: &str = "#YANEURAOU-DB2016 1.00";
+
+/// A position is in it once, however it is reached.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Book {
+    /// What is said above the first position.
+    comment: String,
+    entries: HashMap<u64, Entry>,
+}
+
+impl Book {
+    /// The number of positions.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether it has no position.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// A position's moves, best first and then commonest first. Each is legal under some preset.
+    pub fn moves(&self, position: &Position) -> &[BookMove] {
+        self.entries.get(&position.hash()).map_or(&[], Entry::moves)
+    }
+
+    /// The positions, in the order of the file. Other programs search that by halves.
+    pub fn entries(&self) -> Vec<&Entry> {
+        let mut entries: Vec<_> = self.entries.values().collect();
+        entries.sort_unstable_by_key(|entry| entry.sfen());
+        entries
+    }
+
+    /// Adds a position, or [merges](Entry::merge) it with the one that is there.
+    pub fn add(&mut self, entry: Entry) {
+        match self.entries.entry(entry.hash()) {
+            Occupied(known) => known.into_mut().merge(entry),
+            Vacant(place) => _ = place.insert(entry),
+        }
+    }
+
+    /// The position with this [hash](Position::hash), to change.
+    pub fn entry_mut(&mut self, hash: u64) -> Option<&mut Entry> {
+        self.entries.get_mut(&hash)
+    }
+}
+
+impl fmt::Display for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{HEADER}\n{}", self.comment)?;
+        self.entries().into_iter().try_for_each(|entry| entry.fmt(f))
+    }
+}

@@ -61,6 +61,11 @@ impl Line {
         Self { moves, score, bound, depth, seldepth, is_solved: false }
     }
 
+    /// A line that an earlier search found, such as a book's.
+    pub fn known(moves: Vec<Move>, score: Score, depth: u32) -> Self {
+        Self::new(moves, score, Bound::Exact, depth, depth)
+    }
+
     /// The chances of the side to move.
     pub fn wdl(&self) -> Wdl {
         match self.score {

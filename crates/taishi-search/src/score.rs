@@ -58,6 +58,11 @@ impl Score {
         }
     }
 
+    /// The score that a [`value`](Self::value) stands for. One past the mates is the shortest.
+    pub fn of_value(value: i32) -> Self {
+        Self::from_value(value.clamp(1 - MATE, MATE - 1))
+    }
+
     /// The score as one number that sorts from worst to best, with mates near ±32,000.
     pub const fn value(self) -> i32 {
         match self {

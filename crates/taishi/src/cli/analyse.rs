@@ -8,7 +8,8 @@ use taishi_search::{Line, Wdl};
 
 use super::arguments::SearchLimits;
 use super::batch::{self, Batch, Layout};
-use crate::io::answers::{Place, Question};
+use crate::io::Place;
+use crate::io::answers::Question;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {

@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
-use taishi_engine::{Disk, Knowledge};
+use taishi_engine::{Crew, Disk, Knowledge, Options};
 use taishi_record::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH};
 
@@ -64,6 +64,28 @@ impl KnowledgeArguments {
     /// Adds the files that it is loaded from.
     pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {
         inputs.with(&self.network)
+    }
+}
+
+/// What every command that shares positions out among engines takes.
+#[derive(clap::Args)]
+pub(super) struct CrewArguments {
+    /// The positions to work on at once
+    #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
+    jobs: usize,
+    #[command(flatten)]
+    knowledge: KnowledgeArguments,
+}
+
+impl CrewArguments {
+    pub(super) fn start(&self, hash_megabytes: usize) -> Result<(Crew, Knowledge)> {
+        let (options, knowledge) =
+            (Options::default().with_hash(hash_megabytes), self.knowledge.load()?);
+        Ok((Crew::new(useful(self.jobs), &options, &knowledge)?, knowledge))
+    }
+
+    pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {
+        self.knowledge.add_to(inputs)
     }
 }
 

@@ -3,23 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use taishi_engine::{Crew, Engine, Options, Watch};
+use taishi_engine::{Engine, Watch};
 
-use super::arguments::{Common, KnowledgeArguments, all_cores, thread_count, useful};
+use super::arguments::{Common, CrewArguments};
 use super::progress;
-use crate::io::answers::{self, Place, Question};
+use crate::io::answers::{self, Question};
 use crate::io::terminal::name_faulty;
-use crate::io::{Problems, Sink, Source};
+use crate::io::{Place, Problems, Sink, Source};
 
 #[derive(clap::Args)]
 pub(super) struct Batch {
     /// Files or folders of positions or games, or positions themselves [default: standard input]
     files: Vec<PathBuf>,
-    /// The positions to work on at once
-    #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
-    jobs: usize,
     #[command(flatten)]
-    knowledge: KnowledgeArguments,
+    crew: CrewArguments,
     #[command(flatten)]
     pub(super) common: Common,
 }
@@ -48,12 +45,10 @@ impl Batch {
         layout: &Layout<T>,
     ) -> Result<()> {
         let sources = Source::expand(&self.files)?;
-        let inputs = self.knowledge.add_to(Source::inputs(&sources));
+        let inputs = self.crew.add_to(Source::inputs(&sources));
         let (mut sink, mut problems) =
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
-        let (options, knowledge) =
-            (Options::default().with_hash(hash_megabytes), self.knowledge.load()?);
-        let crew = Crew::new(useful(self.jobs), &options, &knowledge)?;
+        let (crew, knowledge) = self.crew.start(hash_megabytes)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(layout.header)?;
         answers::answer_all(sources, crew, answer, |place, answer| {

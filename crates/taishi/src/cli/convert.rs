@@ -2,11 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use taishi_core::Rules;
 use taishi_record::{Format, Record};
 
 use super::arguments::Common;
 use super::progress;
-use crate::io::{Problems, RecordSink, Source, extension, games};
+use crate::io::games::{self, Wanted};
+use crate::io::{Filter, Problems, RecordSink, Source, extension};
 
 fn writable() -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| format.is_writable())
@@ -27,7 +29,7 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(values).try_map(|name| written_as(&name).ok_or("no such format"))
 }
 
-/// Convert games between KIF, PGN, USI and SFEN. Match output is read too, and KI2
+/// Convert games between KIF, PGN, USI and SFEN. KI2, match output and self-play are read too
 ///
 /// USI is one `position` line a game, and SFEN is each game's last position. KIF is in Shift_JIS if
 /// --out ends in .kif, and otherwise in UTF-8.
@@ -47,11 +49,13 @@ pub(super) struct Arguments {
     /// With --to sfen, write every position of each game
     #[arg(long)]
     every_ply: bool,
-    /// Convert only the Nth game
+    /// Convert only the Nth game, of those that are chosen
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -61,13 +65,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         format.context("the ending of --out names no format: add --to usi, sfen, kif or pgn")?;
     let sources = Source::expand(&arguments.files)?;
     let inputs = Source::inputs(&sources);
-    let mut sink = RecordSink::new(out.as_deref(), format, &inputs, arguments.game.is_none())?;
+    let wanted = Wanted { rules: *rules, filter: &arguments.filter, only: arguments.game };
+    let mut sink = RecordSink::new(out.as_deref(), format, &inputs, wanted.is_every_game())?;
     let (mut problems, bar) = (Problems::default(), progress::counter(|| None));
-    games::for_each(&sources, *rules, arguments.game, &mut problems, |record, game| {
+    games::for_each(&sources, wanted, &mut problems, |record| {
         bar.inc(1);
         bar.suspend(|| {
             if format == Format::SFEN && arguments.every_ply {
-                game.positions().try_for_each(|position| sink.add(&Record::new(position)))
+                record
+                    .game(Rules::Standard)
+                    .positions()
+                    .try_for_each(|position| sink.add(&Record::new(position)))
             } else {
                 sink.add(&record)
             }

@@ -5,7 +5,8 @@ use taishi_core::Move;
 use taishi_record::diagram::Diagram;
 
 use super::arguments::{Common, PieceStyle};
-use crate::io::{Problems, Sink, Source, games};
+use crate::io::games::{self, Wanted};
+use crate::io::{Filter, Problems, Sink, Source};
 
 /// Draw a position as SVG
 #[derive(clap::Args)]
@@ -40,14 +41,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (Common { out, rules }, mut problems) = (&arguments.common, Problems::default());
     let sources = Source::expand(arguments.input.as_slice())?;
     let mut sink = Sink::new(out.as_deref(), &Source::inputs(&sources))?;
-    games::for_each(&sources, *rules, Some(arguments.game), &mut problems, |mut record, whole| {
+    let wanted = Wanted { rules: *rules, filter: &Filter::default(), only: Some(arguments.game) };
+    games::for_each(&sources, wanted, &mut problems, |mut record| {
         let plies = record.plies.len();
         ensure!(
             arguments.ply <= Some(plies),
             "--ply is past the end of the game, which has {plies} moves"
         );
         record.plies.truncate(arguments.ply.unwrap_or(plies));
-        let game = record.game(whole.rules());
+        let game = record.game(record.rules().unwrap_or_default());
         let diagram = Diagram {
             style: arguments.pieces.style(),
             last_move: arguments.last_move.or(game.moves().last().copied()),

@@ -9,7 +9,8 @@ use taishi_search::{Dual, MAX_MATE_PLIES};
 
 use super::arguments::Format;
 use super::batch::{self, Batch, Layout};
-use crate::io::answers::{Place, Question};
+use crate::io::Place;
+use crate::io::answers::Question;
 
 /// Prove the shortest forced win in each position, or that there is none within the limit
 ///

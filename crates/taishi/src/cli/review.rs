@@ -10,8 +10,9 @@ use super::arguments::{
     Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, thread_count, useful,
 };
 use super::progress;
+use crate::io::games::{self, Wanted};
 use crate::io::terminal::name_faulty;
-use crate::io::{Problems, RecordSink, Sink, Source, extension, games};
+use crate::io::{Filter, Problems, RecordSink, Sink, Source, extension};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -30,7 +31,7 @@ enum Format {
 /// With no limit given, each position gets 300,000 nodes.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Files or folders of games: KIF, KI2, PGN, USI or match output [default: standard input]
+    /// Files or folders of games: any record, match output or self-play [default: standard input]
     files: Vec<PathBuf>,
     #[command(flatten)]
     limits: SearchLimits,
@@ -40,7 +41,7 @@ pub(super) struct Arguments {
     /// The format to write [default: by the ending of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
     format: Option<Format>,
-    /// Review only the Nth game
+    /// Review only the Nth game, of those that are chosen
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     #[command(flatten)]
@@ -49,6 +50,14 @@ pub(super) struct Arguments {
     knowledge: KnowledgeArguments,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+impl Arguments {
+    const fn wanted(&self) -> Wanted<'_> {
+        Wanted { rules: self.common.rules, filter: &self.filter, only: self.game }
+    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -64,7 +73,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             } else {
                 taishi_record::Format::PGN
             };
-            let mut sink = RecordSink::new(out, format, &inputs, arguments.game.is_none())?;
+            let mut sink =
+                RecordSink::new(out, format, &inputs, arguments.wanted().is_every_game())?;
             review_each(arguments, &sources, &mut problems, |review| {
                 sink.add(&review.annotated())
             })?;
@@ -101,7 +111,7 @@ fn review_each(
     let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
     let options = Options::default().with_hash(1).with_threads(useful(arguments.jobs));
     let engine = Engine::new(options, arguments.knowledge.load()?)?;
-    games::for_each(sources, arguments.common.rules, arguments.game, problems, |record, _| {
+    games::for_each(sources, arguments.wanted(), problems, |record| {
         let bar = progress::bar(record.plies.len() as u64 + 1);
         let watch = Watch::new(|progress| {
             if let Progress::Reviewed { done, .. } = progress {

@@ -1,47 +1,85 @@
 //! The games in the user's files, whatever their format.
 
 use anyhow::{Result, ensure};
-use taishi_core::{Game, Rules};
+use taishi_core::Rules;
 use taishi_record::{Reader, Record};
 
+use super::entries::Entries;
+use super::filter::Filter;
 use super::problems::Problems;
 use super::source::Source;
+use super::terminal::warn_user;
 
-/// Visits every game, or only the one with this number. Bad ones are reported and passed over.
+/// Which games a command wants, and under which preset if not their own.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    pub(crate) rules: Option<Rules>,
+    pub(crate) filter: &'a Filter,
+    /// The number of one game, among those that pass the filter.
+    pub(crate) only: Option<u64>,
+}
+
+impl Wanted<'_> {
+    pub(crate) fn is_every_game(&self) -> bool {
+        self.only.is_none() && !self.filter.is_set()
+    }
+}
+
+/// Visits the games that are wanted, each with its preset and result settled. Bad ones are reported
+/// and passed over.
 pub(crate) fn for_each(
     sources: &[Source],
-    rules: Option<Rules>,
-    only: Option<u64>,
+    Wanted { rules, filter, only }: Wanted<'_>,
     problems: &mut Problems,
-    mut visit: impl FnMut(Record, Game) -> Result<()>,
+    mut visit: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let mut number = 0;
+    filter.check()?;
+    let (mut number, mut left_out) = (0, 0);
+    // With no filter a game's number is its place in the input, and the others may be bad.
+    let matters = |number| filter.is_set() || only.is_none_or(|only| only == number);
     for source in sources {
-        let Ok(input) = source.open().map_err(|error| problems.report(error)) else { continue };
-        let mut reader = Reader::new(input);
+        let mut entries = Entries::new(source, Reader::new);
         loop {
-            let (entry, notes) = (reader.next(), reader.take_notes());
-            number += u64::from(entry.is_some());
-            if only.is_none_or(|only| only == number) {
-                for note in notes {
-                    problems.note(format_args!("{source}, {note}"));
-                }
+            let entry = entries.next();
+            if matters(number + u64::from(entry.is_some())) {
+                entries.take_notes().iter().for_each(|note| problems.note(note));
+            } else {
+                entries.take_notes();
             }
-            match entry.map(|entry| entry.record) {
+            match entry {
                 None => break,
-                Some(_) if only.is_some_and(|only| only != number) => continue,
-                Some(Ok(mut record)) => {
-                    let game = record.settle(rules);
-                    visit(record, game)?;
+                Some((place, Err(cause))) => {
+                    number += u64::from(place.line > 0 && !filter.is_set());
+                    if place.line == 0 || matters(number) {
+                        problems.report(place.describe(&cause));
+                    }
                 }
-                Some(Err(error)) => problems.report(format_args!("{source}, {error}")),
+                Some((_, Ok(mut record))) => {
+                    record.conclude(rules);
+                    let passes = filter.admits(&record);
+                    (number, left_out) =
+                        (number + u64::from(passes), left_out + u64::from(!passes));
+                    if passes && only.is_none_or(|only| only == number) {
+                        visit(record)?;
+                    }
+                }
             }
-            if only.is_some() {
+            if only == Some(number) {
                 return Ok(());
             }
         }
     }
-    problems.verdict().or_else(|error| if number == 0 { Err(error) } else { Ok(()) })?;
-    ensure!(only.is_none(), "there is no game {}: the input has {number}", only.unwrap_or(0));
+    if number + left_out == 0 {
+        problems.verdict()?;
+    }
+    let that_fit = if filter.is_set() { " that pass the filters" } else { "" };
+    ensure!(
+        only.is_none(),
+        "there is no game {}: the input has {number}{that_fit}",
+        only.unwrap_or(0)
+    );
+    if number == 0 && left_out > 0 {
+        warn_user!("note: no game passes the filters, of the {left_out} that were read");
+    }
     Ok(())
 }

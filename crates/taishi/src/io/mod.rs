@@ -1,6 +1,8 @@
 //! The one way in for a command's inputs, and the one way out for its results.
 
 pub(crate) mod answers;
+mod entries;
+mod filter;
 pub(crate) mod games;
 mod inputs;
 mod problems;
@@ -9,6 +11,8 @@ mod sink;
 mod source;
 pub(crate) mod terminal;
 
+pub(crate) use entries::Place;
+pub(crate) use filter::Filter;
 pub(crate) use inputs::Inputs;
 pub(crate) use problems::{AlreadyReported, Problems};
 pub(crate) use records::RecordSink;

@@ -32,7 +32,8 @@ impl Source {
                 let entries =
                     path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
                 let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-                files.retain(|file| Format::named(&extension(file)).is_some());
+                files
+                    .retain(|file| Format::named(&extension(file)).is_some() || is_self_play(file));
                 let endings: Vec<_> =
                     Format::ALL.iter().flat_map(|format| format.extensions()).copied().collect();
                 ensure!(
@@ -101,6 +102,15 @@ impl std::fmt::Display for Source {
             self.0.display().fmt(f)
         }
     }
+}
+
+/// Checkpoints end in `.bin` too.
+fn is_self_play(path: &Path) -> bool {
+    let mut start = [0; 8];
+    extension(path) == "bin"
+        && path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && taishi_train::Reader::recognises(&start)
 }
 
 pub(crate) fn extension(path: &Path) -> String {

@@ -13,6 +13,7 @@ mod progress;
 mod review;
 mod selfplay;
 mod serve;
+mod stats;
 mod tables;
 mod train;
 mod xboard_theme;
@@ -42,6 +43,7 @@ enum Command {
     Review(review::Arguments),
     Mate(mate::Arguments),
     Tables(tables::Arguments),
+    Stats(stats::Arguments),
     Convert(convert::Arguments),
     Diagram(diagram::Arguments),
     Match(Box<contest::Arguments>),
@@ -65,6 +67,7 @@ pub fn main() -> ExitCode {
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),
+        Some(Command::Stats(arguments)) => stats::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Serve(arguments)) => serve::run(&arguments),

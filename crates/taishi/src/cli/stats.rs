@@ -1,0 +1,74 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use taishi_core::{Color, Position};
+use taishi_record::stats::Statistics;
+use taishi_tables::{MAX_PIECES, Material};
+
+use super::arguments::Common;
+use super::progress;
+use crate::io::games::{self, Wanted};
+use crate::io::{Filter, Problems, Sink, Source, extension};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "table")]
+    Text,
+    /// One object, with every row
+    #[value(alias = "jsonl")]
+    Json,
+    /// One page, with charts
+    #[value(alias = "htm")]
+    Html,
+}
+
+/// Add up games: results by colour, player, reason and opening, lengths, princes and endings
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files or folders of games: any record, match output or self-play [default: standard input]
+    #[arg(value_name = "SOURCE")]
+    files: Vec<PathBuf>,
+    /// The format to write [default: by the ending of --out, or text]
+    #[arg(long, value_enum, alias = "to", ignore_case = true)]
+    format: Option<Format>,
+    /// An opening is the position after so many plies
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=100))]
+    opening_plies: u8,
+    /// Show only the commonest rows of each table, in text and HTML
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    rows: usize,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+/// Endings are those that a table could solve, under the same names.
+fn name_ending(position: &Position) -> Option<(String, Color)> {
+    let is_small = position.occupied().len() as usize <= MAX_PIECES;
+    let (material, first) = is_small.then(|| Material::with_first_side(position))??;
+    Some((material.to_string(), first))
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (out, sources) = (arguments.common.out.as_deref(), Source::expand(&arguments.files)?);
+    let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
+    let (mut sink, mut problems) =
+        (Sink::new(out, &Source::inputs(&sources))?, Problems::default());
+    let mut statistics = Statistics::new(arguments.opening_plies.into(), name_ending);
+    let wanted = Wanted { rules: arguments.common.rules, filter: &arguments.filter, only: None };
+    let bar = progress::counter(|| None);
+    games::for_each(&sources, wanted, &mut problems, |record| {
+        bar.inc(1);
+        statistics.add(&record);
+        Ok(())
+    })?;
+    bar.finish_and_clear();
+    sink.write(match format.unwrap_or(Format::Text) {
+        Format::Text => statistics.to_text(arguments.rows),
+        Format::Json => format!("{}\n", statistics.to_json()),
+        Format::Html => statistics.to_html(arguments.rows),
+    })?;
+    sink.finish(&problems).and(problems.verdict())
+}

@@ -8,7 +8,7 @@ use taishi_search::{
 };
 
 use crate::options::{self, Key};
-use crate::{Analysis, Error, Files, Knowledge, Options, Progress, Review, Watch};
+use crate::{Analysis, Error, Files, Knowledge, Options, Progress, Review, Watch, book};
 
 /// The answer to [`Engine::choose_move`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Engine {
     options: Options,
     knowledge: Knowledge,
     searcher: Searcher,
-    /// Decides the choices of the lower skill levels.
+    /// Decides the choices of the book and of the lower skill levels.
     rng: fastrand::Rng,
 }
 
@@ -53,7 +53,7 @@ impl Engine {
         &self.knowledge
     }
 
-    /// Makes the choices of the lower skill levels repeatable.
+    /// Makes the choices of the book and of the lower skill levels repeatable.
     pub fn seed(&mut self, seed: u64) {
         self.rng.seed(seed);
     }
@@ -96,6 +96,9 @@ impl Engine {
             Key::TablePath => {
                 self.set_knowledge(knowledge.with_tables(value, files).map_err(refuse_for)?);
             }
+            Key::BookFile => {
+                self.knowledge = knowledge.with_book(value, files).map_err(refuse_for)?;
+            }
             Key::Hash | Key::ClearHash => self.searcher.clear(),
             _ => {}
         }
@@ -107,7 +110,7 @@ impl Engine {
         self.searcher.new_game();
     }
 
-    /// Chooses a move as the options say: with their skill, contempt, lines and overhead.
+    /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
         let (options, seed) = (&self.options, self.rng.u64(..));
         let clock = limits.clock.map(|clock| clock.with_overhead(options.move_overhead));
@@ -116,7 +119,15 @@ impl Engine {
             .with_clock(clock)
             .with_lines(options.lines)
             .with_contempt(options.contempt);
+        let (known, margin) =
+            (options.own_book.then(|| self.knowledge.book()), options.book_margin);
+        let from_book =
+            known.and_then(|known| book::choose(known, game, &limits, margin, &mut self.rng));
         let report = watch.over(|control, tell| {
+            if let Some(report) = from_book {
+                tell(Progress::Depth(&report));
+                return report;
+            }
             let watcher = |report: Option<&Report>| tell(report.into());
             options.level().search_watched(
                 &mut self.searcher,

@@ -18,6 +18,8 @@ pub enum Error {
     File { name: String, cause: std::io::Error },
     #[error("cannot load the network {name}: {cause}")]
     Network { name: String, cause: NetworkError },
+    #[error("cannot load the book {name}: {cause}")]
+    Book { name: String, cause: String },
     #[error(transparent)]
     Tables(#[from] taishi_tables::Error),
     #[error(transparent)]

@@ -2,12 +2,18 @@
 //! front has it.
 
 use std::io::{self, Read};
+use std::sync::{Arc, LazyLock};
 
 use taishi_core::{Game, Position};
+use taishi_record::book::Book;
 use taishi_search::{Evaluator, ResourceError, Searcher};
 use taishi_tables::{Prober, Tables, Value};
 
 use crate::Error;
+
+static BUILT_IN_BOOK: LazyLock<Book> = LazyLock::new(|| {
+    Book::read(&include_bytes!("../books/taishi.db")[..]).expect("the built-in book is valid").0
+});
 
 /// Where the files that options name come from.
 pub trait Files {
@@ -40,20 +46,26 @@ impl Files for Disk {
     }
 }
 
-/// The network that judges positions, and the tables of solved endings. The default is what is built in. Cloning is cheap.
+/// The network that judges positions, the opening book, and the tables of solved endings. The default
+/// is what is built in. Cloning is cheap.
 #[derive(Clone)]
 pub struct Knowledge {
     network_name: String,
     evaluator: Evaluator,
     table_folder: String,
     tables: Tables,
+    book_name: String,
+    /// A file's book, and its bad lines. The built-in one is read only when it is wanted.
+    book: Option<Arc<(Book, Vec<String>)>>,
 }
 
 impl Knowledge {
-    /// Names the built-in network, or tables.
+    /// Names the built-in network, book or tables.
     pub const BUILT_IN: &str = "<built-in>";
     /// Names the evaluation that plays before there is any network.
     pub const HANDWRITTEN: &str = "handwritten";
+    /// No larger book is read.
+    pub const MAX_BOOK_SIZE: usize = 256 << 20;
 
     /// With the network of this name: a file's, or one of the two above.
     pub fn with_network(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
@@ -76,6 +88,28 @@ impl Knowledge {
         self.tables = if is_built_in(folder) { Tables::default() } else { files.tables(folder)? };
         folder.clone_into(&mut self.table_folder);
         Ok(self)
+    }
+
+    /// With the book in a file, or the built-in one. A front should show its [bad lines](Self::book_faults).
+    pub fn with_book(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
+        self.book = if is_built_in(name) { None } else { Some(Arc::new(read_book(name, files)?)) };
+        name.clone_into(&mut self.book_name);
+        Ok(self)
+    }
+
+    /// The opening book.
+    pub fn book(&self) -> &Book {
+        self.book.as_ref().map_or_else(|| &*BUILT_IN_BOOK, |loaded| &loaded.0)
+    }
+
+    /// The name that the book was loaded by.
+    pub fn book_name(&self) -> &str {
+        &self.book_name
+    }
+
+    /// The lines of the book's file that were left out, each with its place and cause.
+    pub fn book_faults(&self) -> &[String] {
+        self.book.as_ref().map_or(&[], |loaded| &loaded.1)
     }
 
     /// The name that the tables were opened by.
@@ -120,6 +154,17 @@ impl Knowledge {
     }
 }
 
+fn read_book(name: &str, files: &dyn Files) -> Result<(Book, Vec<String>), Error> {
+    let refuse = |cause: String| Error::Book { name: name.into(), cause };
+    let bytes = files.read(name, Knowledge::MAX_BOOK_SIZE + 1);
+    let bytes = bytes.map_err(|cause| Error::File { name: name.into(), cause })?;
+    if bytes.len() > Knowledge::MAX_BOOK_SIZE {
+        return Err(refuse(format!("it is larger than {} MiB", Knowledge::MAX_BOOK_SIZE >> 20)));
+    }
+    let (book, faults) = Book::read(&bytes[..]).map_err(|error| refuse(error.to_string()))?;
+    Ok((book, faults.iter().map(|fault| format!("{name}, {fault}")).collect()))
+}
+
 /// Front-ends send `<empty>` for a text that has been cleared.
 fn is_built_in(name: &str) -> bool {
     ["", "<empty>", Knowledge::BUILT_IN].contains(&name)
@@ -132,6 +177,8 @@ impl Default for Knowledge {
             evaluator: Evaluator::default(),
             table_folder: Self::BUILT_IN.into(),
             tables: Tables::default(),
+            book_name: Self::BUILT_IN.into(),
+            book: None,
         }
     }
 }

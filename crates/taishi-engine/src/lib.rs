@@ -23,6 +23,7 @@
 
 mod analysis;
 pub mod board;
+pub mod book;
 mod crew;
 mod engine;
 mod error;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use taishi_core::{Game, Rules, excerpt};
 use taishi_search::Skill;
 
-use crate::{Error, Knowledge};
+use crate::{Error, Knowledge, book};
 
 /// The name that protocols have for the game.
 pub const VARIANT: &str = "shoshogi";
@@ -50,6 +50,9 @@ pub enum Key {
     Contempt,
     ClearHash,
     Variant,
+    OwnBook,
+    BookFile,
+    BookMargin,
 }
 
 /// The values that an option takes.
@@ -103,6 +106,9 @@ pub const DECLARATIONS: &[Declaration] = &[
     ),
     declare(Key::EvalFile, ["EvalFile"; 3], Domain::File),
     declare(Key::TablePath, ["TablePath"; 3], Domain::Folder),
+    declare(Key::OwnBook, ["USI_OwnBook", "OwnBook", "OwnBook"], Domain::Switch),
+    declare(Key::BookFile, ["BookFile"; 3], Domain::File),
+    declare(Key::BookMargin, ["BookMargin"; 3], Domain::Range(0, 30_000)),
     declare(Key::UseNnue, ["", "Use NNUE", ""], Domain::Switch),
     declare(Key::ShowWdl, ["ShowWDL", "UCI_ShowWDL", ""], Domain::Switch),
     declare(Key::Skill, ["Skill", "", "Skill"], Domain::Range(1, 20)),
@@ -134,6 +140,7 @@ pub fn is_variant(name: &str) -> bool {
 /// How an engine searches and plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Options {
     /// The size of the hash table.
     pub hash_megabytes: usize,
@@ -153,6 +160,10 @@ pub struct Options {
     pub resign_score: Option<i32>,
     /// How much worse than even a draw is for the engine.
     pub contempt: i32,
+    /// Whether to play from the book while it has a move.
+    pub own_book: bool,
+    /// How far below the best a move of the book may score.
+    pub book_margin: u32,
     /// For a front that keeps the game: its preset, once the user has chosen one.
     pub rules: Option<Rules>,
     /// For such a front: the ply at which the game is drawn, or 0.
@@ -175,6 +186,8 @@ impl Default for Options {
             elo: 1_350,
             resign_score: None,
             contempt: 0,
+            own_book: false,
+            book_margin: book::USUAL_MARGIN,
             rules: None,
             max_plies: 0,
             ponder: false,
@@ -225,6 +238,9 @@ impl Options {
             Key::MoveOverhead => &self.move_overhead.as_millis(),
             Key::EvalFile => &knowledge.network_name(),
             Key::TablePath => &knowledge.table_folder(),
+            Key::OwnBook => &self.own_book,
+            Key::BookFile => &knowledge.book_name(),
+            Key::BookMargin => &self.book_margin,
             Key::UseNnue => &true,
             Key::ShowWdl => &self.show_wdl,
             Key::Skill => &self.skill.level(),
@@ -262,6 +278,8 @@ impl Options {
             }
             Key::MaxPlies => self.max_plies = number()? as u32,
             Key::MoveOverhead => self.move_overhead = Duration::from_millis(number()? as u64),
+            Key::OwnBook => self.own_book = switch()?,
+            Key::BookMargin => self.book_margin = number()? as u32,
             // Tools turn it off when they have no network for Fairy-Stockfish. We always have ours.
             Key::UseNnue => _ = switch()?,
             Key::ShowWdl => self.show_wdl = switch()?,
@@ -278,7 +296,7 @@ impl Options {
                     excerpt(value)
                 ));
             }
-            Key::EvalFile | Key::TablePath | Key::ClearHash | Key::Variant => {}
+            Key::EvalFile | Key::TablePath | Key::BookFile | Key::ClearHash | Key::Variant => {}
         }
         Ok(())
     }

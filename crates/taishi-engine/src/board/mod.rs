@@ -12,6 +12,7 @@
 //! ```
 
 mod endings;
+mod explorer;
 mod moves;
 mod pictures;
 mod positions;
@@ -19,6 +20,7 @@ mod records;
 mod searches;
 
 pub use endings::{SolvedMove, solve};
+pub use explorer::{ExploredMove, explore};
 pub use moves::NamedMove;
 pub use pictures::pieces;
 pub use positions::{

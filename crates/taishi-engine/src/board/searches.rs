@@ -100,7 +100,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// For a move to play. Its one update has the chosen line.
+    /// For a move to play, which at full strength may be the book's. Its one update has the chosen line.
     pub fn choose_move(request: &SearchRequest) -> Result<Self, Error> {
         let clock = request.clock.map(|times| {
             let [remaining, increment, byoyomi] = times.map(Duration::from_millis);
@@ -149,6 +149,8 @@ impl Search {
             Goal::Move(skill) => {
                 let megabytes = hash_size(&self.limits).min(options.hash_megabytes);
                 options = options.with_skill(skill).with_hash(megabytes);
+                // The lower levels vary their openings anyway, and would be stronger with it.
+                options.own_book = skill == Skill::MAX;
             }
             Goal::Analysis => {}
             // Each of its threads has a table of its own.

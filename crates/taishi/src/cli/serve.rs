@@ -1,4 +1,5 @@
 use anyhow::Result;
+use taishi_engine::{Disk, Knowledge};
 
 use super::arguments::KnowledgeArguments;
 use crate::io::terminal::{say, warn_user};
@@ -13,12 +14,16 @@ pub(super) struct Arguments {
     /// Open the page in the browser
     #[arg(long)]
     open: bool,
+    /// The opening book that full strength plays from, and that Study shows
+    #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
+    book: String,
     #[command(flatten)]
     knowledge: KnowledgeArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let knowledge = arguments.knowledge.load()?;
+    let knowledge = arguments.knowledge.load()?.with_book(&arguments.book, &Disk)?;
+    knowledge.book_faults().iter().for_each(|fault| warn_user!("warning: {fault}"));
     let listener = serve::bind(arguments.port)?;
     let address = format!("http://{}/", listener.local_addr()?);
     say!("{address}");

@@ -41,6 +41,12 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
                 answer(move || board::solve(&request, &knowledge))
             }),
         )
+        .route(
+            "/api/book",
+            post(|State(knowledge), Json(request)| {
+                answer(move || board::explore(&request, &knowledge))
+            }),
+        )
         .route("/api/position", post(|Json(request)| answer(move || board::describe(&request))))
         .route("/api/compose", post(|Json(request)| answer(move || board::compose(&request))))
         .route("/api/import", post(|bytes: Bytes| answer(move || board::import(&bytes))))

@@ -246,6 +246,10 @@ impl Session {
                 self.name_faulty_tables();
                 if key == Key::TablePath {
                     inform("note", &format!("found {}", self.runner.knowledge().tables()));
+                } else if key == Key::BookFile {
+                    for fault in self.runner.knowledge().book_faults() {
+                        inform("error", fault);
+                    }
                 } else if key == Key::Variant {
                     let fen = Position::start().to_fen().replace(" - -", "");
                     say!(

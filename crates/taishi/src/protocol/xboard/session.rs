@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use taishi_core::{Color, Game, Move, Position, Rules, Square, excerpt};
-use taishi_engine::options::{VARIANT, is_variant};
+use taishi_engine::options::{Key, VARIANT, is_variant};
 use taishi_engine::{Control, Limits, Report};
 
 use super::clock::TimeControl;
@@ -51,6 +51,10 @@ pub(crate) struct Session {
     is_closing: bool,
 }
 
+fn tell_of(fault: &str) {
+    say!("tellusererror {}", fault.replace(char::is_control, " "));
+}
+
 impl Session {
     pub(in crate::protocol) fn new(mut runner: Runner) -> Self {
         // XBoard forfeits a player who answers a check by promoting the elephant.
@@ -71,7 +75,7 @@ impl Session {
 
     fn name_faulty_tables(&self) {
         for fault in self.runner.knowledge().tables().take_faults() {
-            say!("tellusererror {}", fault.to_string().replace(char::is_control, " "));
+            tell_of(&fault.to_string());
         }
     }
 
@@ -146,6 +150,9 @@ impl Session {
                 self.rest();
                 let result = self.runner.set_option(&name, &value);
                 self.name_faulty_tables();
+                if matches!(result, Ok(Key::BookFile)) {
+                    self.runner.knowledge().book_faults().iter().for_each(|fault| tell_of(fault));
+                }
                 self.restart_background().and(result)?;
             }
             Command::Exclude(mv) => {

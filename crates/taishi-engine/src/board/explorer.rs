@@ -1,0 +1,40 @@
+//! What the opening book knows of a position.
+
+use serde::Serialize;
+
+use super::moves::NamedMove;
+use super::positions::GameRequest;
+use crate::book::{self, Candidate};
+use crate::notation::{chance_for_black, for_black, score_text};
+use crate::{Error, Knowledge};
+
+/// A move of the book. One that has not been searched has no score or chance.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ExploredMove {
+    /// The move.
+    #[serde(flatten)]
+    pub mv: NamedMove,
+    /// For Black, as text.
+    pub score: Option<String>,
+    /// Black's expected result, out of 100.
+    pub chance: Option<f64>,
+    /// The games that played it.
+    pub count: u64,
+    /// Whether the engine may choose it.
+    pub playable: bool,
+}
+
+/// The book's moves, best first.
+pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<ExploredMove>, Error> {
+    let game = request.game()?;
+    let (position, mover) = (game.position(), game.position().side_to_move());
+    let view = |Candidate { known, score, is_playable }: Candidate<'_>| ExploredMove {
+        mv: NamedMove::new(position, known.mv, game.moves().last().copied()),
+        score: score.map(|score| score_text(for_black(score, mover))),
+        chance: score.map(|score| chance_for_black(score.wdl(), mover)),
+        count: known.count,
+        playable: is_playable,
+    };
+    Ok(book::moves(knowledge.book(), &game, book::USUAL_MARGIN).into_iter().map(view).collect())
+}

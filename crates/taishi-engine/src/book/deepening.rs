@@ -1,0 +1,158 @@
+//! Growing a book by search, where good players are likeliest to leave it.
+//!
+//! A line's cost is all that its moves give away beside the best ones, plus a little for each ply,
+//! and the cheapest ways out of the book are searched first. That is Lincke's drop-out expansion.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::ops::ControlFlow;
+
+use taishi_core::{Game, Move};
+use taishi_record::book::Entry;
+use taishi_search::{Limits, Line, Score};
+
+use super::graph::{back_up, is_scored};
+use super::{Book, BookMove};
+use crate::{Crew, Engine, Error, Watch};
+
+/// So the book goes a ply deeper for each so many points that it grows wider.
+const COST_OF_A_PLY: u64 = 3;
+/// Each round searches one position for so many that are scored, and then backs up the scores.
+const ROUNDS_TO_DOUBLE: usize = 16;
+const SMALLEST_ROUND: usize = 4;
+
+/// How to grow a book.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Deepening {
+    /// The game from whose last position it grows.
+    pub root: Game,
+    /// No line gets more plies than this from there.
+    pub plies: usize,
+    /// The moves that a search adds to a position.
+    pub moves: usize,
+    /// For each search.
+    pub limits: Limits,
+}
+
+/// A position, with the moves of it that want a score.
+struct Task {
+    game: Game,
+    /// Those that came from games.
+    listed: Vec<Move>,
+    /// The best few of these are added.
+    unlisted: Vec<Move>,
+}
+
+impl Deepening {
+    /// From the start position, to 20 plies, by four moves at a time.
+    pub fn new(limits: Limits) -> Self {
+        Self { root: Game::default(), plies: 20, moves: 4, limits }
+    }
+
+    /// The positions of a book that have scores.
+    pub fn scored(book: &Book) -> usize {
+        book.entries().iter().filter(|entry| is_scored(entry.moves())).count()
+    }
+
+    /// Searches until the book has so many [`scored`](Self::scored) positions, or no line may grow.
+    /// After each search, `progress` sees the book and that count, and may end the work. A book
+    /// that it saves can be carried on with.
+    pub fn run(
+        &self,
+        book: &mut Book,
+        positions: usize,
+        crew: &Crew,
+        mut progress: impl FnMut(&Book, usize) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let mut scored = Self::scored(book);
+        loop {
+            back_up(book);
+            let round = (scored / ROUNDS_TO_DOUBLE).max(SMALLEST_ROUND);
+            let tasks = self.most_urgent(book, round.min(positions.saturating_sub(scored)));
+            if tasks.is_empty() {
+                return Ok(());
+            }
+            let submit = |task: Task| {
+                let (position, limits, moves) =
+                    (*task.game.position(), self.limits.clone(), self.moves);
+                (position, crew.submit(move |engine, _| task.search(engine, &limits, moves)))
+            };
+            for (position, ticket) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
+                scored += usize::from(!is_scored(book.moves(&position)));
+                let mut entry = Entry::new(&position);
+                for line in ticket.wait()? {
+                    entry.update(line.moves[0], |known| {
+                        (known.score, known.depth) = (line.score.value(), line.depth.max(1));
+                        known.reply = line.moves.get(1).copied();
+                    });
+                }
+                book.add(entry);
+                if progress(book, scored).is_break() {
+                    back_up(book);
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// Walks the book from the root, along the cheapest lines first.
+    fn most_urgent(&self, book: &Book, count: usize) -> Vec<Task> {
+        let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
+        let mut lines = vec![(*self.root.position(), Vec::new())];
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+        while tasks.len() < count
+            && let Some(Reverse((cost, index))) = queue.pop()
+        {
+            let (position, line) = lines[index].clone();
+            if line.len() >= self.plies || !seen.insert(position.hash()) {
+                continue;
+            }
+            let known = book.moves(&position);
+            let is_legal = |known: &&BookMove| position.is_legal(known.mv, self.root.rules());
+            let scored: Vec<_> =
+                known.iter().filter(|known| known.has_score()).filter(is_legal).collect();
+            // One move must lead out of the book, to stand for all those that are not in it.
+            let is_exit = |known: &&BookMove| !is_scored(book.moves(&position.after(known.mv)));
+            if !scored.iter().any(is_exit) || !known.iter().all(BookMove::has_score) {
+                tasks.extend(self.task(&line, known));
+            }
+            for known in &scored {
+                if let Score::Cp(_) = Score::of_value(known.score) {
+                    let loss = u64::from(scored[0].score.abs_diff(known.score));
+                    queue.push(Reverse((cost + loss + COST_OF_A_PLY, lines.len())));
+                    lines.push((position.after(known.mv), [&line[..], &[known.mv]].concat()));
+                }
+            }
+        }
+        tasks
+    }
+
+    /// None if the game is over, or every move has a score.
+    fn task(&self, line: &[Move], known: &[BookMove]) -> Option<Task> {
+        let end = line.iter().fold(*self.root.position(), |position, &mv| position.after(mv));
+        // A position has one score in the book, so it is searched with no past.
+        let game = Game::new(end, self.root.rules());
+        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        for mv in game.legal_moves() {
+            match known.iter().find(|known| known.mv == mv) {
+                None => unlisted.push(mv),
+                Some(known) if !known.has_score() => listed.push(mv),
+                Some(_) => {}
+            }
+        }
+        let has_work = game.outcome().is_none() && listed.len() + unlisted.len() > 0;
+        has_work.then_some(Task { game, listed, unlisted })
+    }
+}
+
+impl Task {
+    fn search(self, engine: &mut Engine, limits: &Limits, new_moves: usize) -> Vec<Line> {
+        let groups = [(self.listed.len(), self.listed), (new_moves, self.unlisted)];
+        let search = |(lines, moves): (usize, Vec<Move>)| {
+            let limits = limits.clone().with_moves(moves).with_lines(lines);
+            engine.analyse(&self.game, &limits, Watch::default()).report.lines
+        };
+        groups.into_iter().filter(|(_, moves)| !moves.is_empty()).flat_map(search).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! Which of a book's moves may be played, and choosing among them.
+
+use taishi_core::{Game, Move, Position};
+use taishi_search::{Limits, Line, Report, Score};
+
+use super::{Book, BookMove};
+
+/// How far below the best a move may score, unless the user says otherwise.
+pub const USUAL_MARGIN: u32 = 10;
+const LONGEST_LINE: usize = 24;
+
+/// A book's move in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate<'a> {
+    /// What the book says.
+    pub known: &'a BookMove,
+    /// For the mover, if the book has one.
+    pub score: Option<Score>,
+    /// Whether the engine may choose it.
+    pub is_playable: bool,
+}
+
+/// The book's moves that are legal in a game, best first. Those within the `margin` of the best are
+/// playable, unless they or the position repeat: a book knows nothing of a game's past.
+pub fn moves<'a>(book: &'a Book, game: &Game, margin: u32) -> Vec<Candidate<'a>> {
+    let position = game.position();
+    let is_legal = |known: &&BookMove| position.is_legal(known.mv, game.rules());
+    let legal: Vec<_> = book.moves(position).iter().filter(is_legal).collect();
+    let visits = |hash| game.occurrences(hash).map_or(0, |occurrences| occurrences.count);
+    let judge = |&known: &&'a BookMove| Candidate {
+        known,
+        score: known.has_score().then(|| Score::of_value(known.score)),
+        is_playable: legal[0].score.abs_diff(known.score) <= margin
+            && visits(position.hash()) == 1
+            && visits(position.hash_after(known.mv)) == 0,
+    };
+    legal.iter().map(judge).collect()
+}
+
+/// Draws one of the playable moves, each as often as games have played it. Its line comes first.
+pub(crate) fn choose(
+    book: &Book,
+    game: &Game,
+    limits: &Limits,
+    margin: u32,
+    rng: &mut fastrand::Rng,
+) -> Option<Report> {
+    let mut candidates = moves(book, game, margin);
+    candidates.retain(|candidate| candidate.is_playable);
+    let weight = |candidate: &Candidate<'_>| u128::from(candidate.known.count.max(1));
+    let total: u128 = candidates.iter().map(weight).sum();
+    // Whoever names the moves to search wants them searched.
+    let (lot, mut so_far) = ((total > 0 && limits.moves.is_empty()).then(|| rng.u128(..total))?, 0);
+    let chosen = candidates.iter().position(|candidate| {
+        so_far += weight(candidate);
+        lot < so_far
+    })?;
+    candidates[..=chosen].rotate_right(1);
+
+    let line = |Candidate { known, .. }: &Candidate<'_>| {
+        let moves = continuation(book, game, known);
+        Line::known(moves, Score::of_value(known.score), known.depth)
+    };
+    let mut report = Report::default();
+    report.lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();
+    Some(report)
+}
+
+/// A move, and the best ones after it for as long as the book has them.
+fn continuation(book: &Book, game: &Game, first: &BookMove) -> Vec<Move> {
+    let is_legal = |position: &Position, mv| position.is_legal(mv, game.rules());
+    let (mut line, mut position, mut last) =
+        (vec![first.mv], game.position().after(first.mv), first);
+    while let Some(next) = book.moves(&position).first()
+        && is_legal(&position, next.mv)
+        && line.len() < LONGEST_LINE
+    {
+        line.push(next.mv);
+        (position, last) = (position.after(next.mv), next);
+    }
+    line.extend(last.reply.filter(|&reply| is_legal(&position, reply)));
+    line
+}

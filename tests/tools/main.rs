@@ -1,6 +1,7 @@
 //! The commands other than the engine.
 
 mod analyse;
+mod books;
 #[cfg(unix)]
 mod fair_matches;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod recipes;
 mod records;
 mod review;
 mod serve;
+mod stats;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;

@@ -4,6 +4,7 @@ mod analyse;
 mod arguments;
 mod batch;
 mod bench;
+mod book;
 mod contest;
 mod convert;
 mod diagram;
@@ -44,6 +45,7 @@ enum Command {
     Mate(mate::Arguments),
     Tables(tables::Arguments),
     Stats(stats::Arguments),
+    Book(book::Arguments),
     Convert(convert::Arguments),
     Diagram(diagram::Arguments),
     Match(Box<contest::Arguments>),
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
         Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),
         Some(Command::Stats(arguments)) => stats::run(&arguments),
+        Some(Command::Book(arguments)) => book::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Diagram(arguments)) => diagram::run(&arguments),
         Some(Command::Serve(arguments)) => serve::run(&arguments),

@@ -1,6 +1,7 @@
 //! The one way in for a command's inputs, and the one way out for its results.
 
 pub(crate) mod answers;
+mod book_sink;
 mod entries;
 mod filter;
 pub(crate) mod games;
@@ -11,6 +12,7 @@ mod sink;
 mod source;
 pub(crate) mod terminal;
 
+pub(crate) use book_sink::BookSink;
 pub(crate) use entries::Place;
 pub(crate) use filter::Filter;
 pub(crate) use inputs::Inputs;

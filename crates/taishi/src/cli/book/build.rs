@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use taishi_engine::Knowledge;
+
+use crate::cli::arguments::Common;
+use crate::cli::progress;
+use crate::io::games::{self, Wanted};
+use crate::io::terminal::warn_user;
+use crate::io::{BookSink, Filter, Problems, Sink, Source};
+
+/// Make a book from games, with a count for each move. Transpositions are merged
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files or folders of games: any record, match output or self-play [default: standard input]
+    #[arg(value_name = "SOURCE")]
+    files: Vec<PathBuf>,
+    /// Take so many plies of each game
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    plies: u16,
+    /// Keep only the moves that at least so many games played [default: all, and those of variations]
+    #[arg(long, value_name = "N")]
+    min_games: Option<u64>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (out, sources) = (arguments.common.out.as_deref(), Source::expand(&arguments.files)?);
+    let (mut sink, mut problems) =
+        (Sink::new(out, &Source::inputs(&sources))?, Problems::default());
+    let wanted = Wanted { rules: arguments.common.rules, filter: &arguments.filter, only: None };
+    let (mut book, mut games, bar) = (BookSink::new(), 0_u64, progress::counter(|| None));
+    games::for_each(&sources, wanted, &mut problems, |record| {
+        games += 1;
+        bar.inc(1);
+        book.add(&record, arguments.plies.into())
+    })?;
+    bar.finish_and_clear();
+    let positions = book.write_to(&mut sink, arguments.min_games.unwrap_or(0))?;
+    sink.finish(&problems)?;
+    warn_user!("Games: {games}. Positions in the book: {positions}.");
+    let size = out.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
+    if size > Knowledge::MAX_BOOK_SIZE as u64 {
+        warn_user!("note: it is too large for Taishi to load. Lower --plies, or raise --min-games");
+    }
+    problems.verdict()
+}

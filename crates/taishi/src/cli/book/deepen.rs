@@ -1,0 +1,109 @@
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use taishi_engine::book::{Book, Deepening};
+use taishi_engine::{Disk, Knowledge, Limits, hash_size};
+use taishi_record::positions::parse_line;
+
+use crate::cli::arguments::{CrewArguments, RulesArgument, SearchLimits};
+use crate::cli::progress;
+use crate::io::terminal::{name_faulty, tell};
+use crate::io::{Inputs, Problems, Sink, replaceable};
+
+const USUAL_NODES: u64 = 300_000;
+const BETWEEN_SAVES: Duration = Duration::from_secs(1);
+/// A large book is saved less often, so that this takes one part in so many of the time.
+const SAVING_SHARE: u32 = 20;
+
+/// Grow a book by search, where it matters most, and back its scores up
+///
+/// The file is saved as the work goes on, so after a kill the same command carries on. With no limit
+/// given, each search gets 300,000 nodes.
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The book, which is started if there is none
+    #[arg(value_name = "FILE")]
+    book: String,
+    /// Stop when the book has so many positions with scores
+    #[arg(long, value_name = "N", default_value_t = 1_000)]
+    positions: usize,
+    /// Grow it from this position: an SFEN, or 'startpos moves …'
+    #[arg(long, value_name = "POSITION", default_value = "startpos")]
+    from: String,
+    /// Let no line have more plies than this from there
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    plies: u16,
+    /// The moves that a search adds to a position
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
+    moves: u8,
+    #[command(flatten)]
+    limits: SearchLimits,
+    #[command(flatten)]
+    crew: CrewArguments,
+    #[command(flatten)]
+    preset: RulesArgument,
+}
+
+/// Saving would lose a bad line, so a book that has one is refused.
+fn load(name: &str) -> Result<Book> {
+    if Path::new(name).metadata().map_or(true, |file| file.len() == 0) {
+        return Ok(Book::default());
+    }
+    let (knowledge, mut problems) =
+        (Knowledge::default().with_book(name, &Disk)?, Problems::default());
+    knowledge.book_faults().iter().for_each(|fault| problems.report(fault));
+    ensure!(
+        knowledge.book_faults().is_empty(),
+        "{name} is left as it was. Mend or delete those lines"
+    );
+    Ok(knowledge.book().clone())
+}
+
+fn save(book: &Book, path: &Path) -> Result<()> {
+    let mut sink = Sink::new(Some(path), &Inputs::default())?;
+    sink.write(book.to_string())?;
+    sink.finish(&Problems::default())
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { book: name, positions, .. } = arguments;
+    ensure!(name != "-", "a book that is deepened must be a file");
+    let path = replaceable(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
+    let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
+    let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
+    let mut deepening = Deepening::new(limits);
+    deepening.root = parse_line(&arguments.from, arguments.preset.rules)
+        .map_err(|error| anyhow::anyhow!("--from: {error}"))?;
+    (deepening.plies, deepening.moves) = (arguments.plies.into(), arguments.moves.into());
+
+    let mut book = load(name)?;
+    let (before, bar) = (Deepening::scored(&book), progress::bar(*positions as u64));
+    bar.set_position(before as u64);
+    bar.reset_eta();
+    let (mut next_save, mut saved) = (Instant::now(), Ok(()));
+    deepening.run(&mut book, *positions, &crew, |book, scored| {
+        bar.set_position(scored as u64);
+        let started = Instant::now();
+        if started >= next_save {
+            saved = save(book, &path);
+            next_save = Instant::now() + BETWEEN_SAVES.max(SAVING_SHARE * started.elapsed());
+        }
+        if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    bar.finish_and_clear();
+    name_faulty(knowledge.tables());
+    saved.and_then(|()| save(&book, &path))?;
+
+    let after = Deepening::scored(&book);
+    let advice = if after < *positions {
+        " No line can grow further within --plies."
+    } else if after == before {
+        " Raise --positions for more."
+    } else {
+        ""
+    };
+    tell!("Positions with scores in {name}: {after}, of which {} are new.{advice}", after - before);
+    Ok(())
+}

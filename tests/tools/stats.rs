@@ -1,0 +1,150 @@
+//! `taishi stats`, and the filters that it shares.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{data, run, run_in};
+
+const CROWNING: &str = "4k4/9/9/8E/9/9/9/9/4K4 b - 1";
+const START: &str = taishi_core::START_SFEN;
+
+/// Five games as a match keeps them. The first two transpose.
+fn games() -> String {
+    let line = |(black, white, sfen, moves, winner, reason): (_, _, _, &str, Option<&str>, _)| {
+        let moves: Vec<_> = moves.split_whitespace().collect();
+        format!(
+            "{}\n",
+            json!({ "black": black, "white": white, "sfen": sfen, "moves": moves, "winner": winner, "reason": reason })
+        )
+    };
+    [
+        ("Ours", "Ours 2", START, "7g7f 3c3d 2g2f 8c8d", Some("black"), "resignation"),
+        ("Ours 2", "Ours", START, "2g2f 3c3d 7g7f", Some("black"), "time forfeit"),
+        ("Ours", "<b>&", START, "7g7f 8c8d", None, "move limit"),
+        ("Ours", "<b>&", CROWNING, "1d1c+ 5a6a", Some("white"), "resignation"),
+        (
+            "<b>&",
+            "Ours",
+            "4k4/9/9/9/9/9/r8/9/P3K4 w - 1",
+            "9g9i+ 5i5h",
+            Some("white"),
+            "adjudication",
+        ),
+    ]
+    .map(line)
+    .concat()
+}
+
+fn stats(more: &[&str], input: &str) -> Value {
+    serde_json::from_str(&run(&[&["stats", "--format", "json"], more].concat(), input).ok())
+        .unwrap()
+}
+
+fn row(table: &Value, name: &str) -> [u64; 3] {
+    let row = table.as_array().unwrap().iter().find(|row| row["name"] == name);
+    ["wins", "draws", "losses"]
+        .map(|field| row.unwrap_or_else(|| panic!("no {name} in {table}"))[field].as_u64().unwrap())
+}
+
+#[test]
+fn games_add_up_alike_in_every_format_that_keeps_them() {
+    let all = stats(&["--opening-plies", "3"], &games());
+    let headline = ["games", "black_wins", "white_wins", "draws", "games_with_prince"];
+    assert_eq!(headline.map(|field| all[field].as_u64().unwrap()), [5, 2, 2, 1, 1]);
+    assert_eq!(row(&all["players"], "Ours"), [2, 1, 2]);
+    assert_eq!(row(&all["reasons"], "resignation"), [1, 0, 1]);
+    assert_eq!(row(&all["openings"], "7g7f 3c3d 2g2f"), [2, 0, 0]);
+    assert_eq!(row(&all["openings"], "a set position"), [0, 0, 2]);
+    // White has the rook, so these are White's wins.
+    assert_eq!([row(&all["endings"], "KRvKP"), row(&all["endings"], "K+RvK")], [[1, 0, 0]; 2]);
+    assert_eq!(
+        (&all["princes"]["plies"]["min"], &all["princes"]["black_alone"]["losses"]),
+        (&json!(1), &json!(1))
+    );
+    assert_eq!((&all["lengths"]["median"], &all["lengths"]["mean"]), (&json!(2), &json!(2.6)));
+    for format in ["pgn", "kif"] {
+        let converted = run(&["convert", "--to", format], games()).ok();
+        assert_eq!(stats(&["--opening-plies", "3"], &converted), all, "{format}");
+    }
+    assert_eq!(stats(&[], "startpos moves 7g7f")["unfinished"], 1);
+}
+
+#[test]
+fn the_text_and_the_page_say_the_same_and_names_stay_text() {
+    let [text, page] =
+        ["text", "html"].map(|format| run(&["stats", "--format", format], games()).ok());
+    for words in ["Black won 2, White won 2, 1 drawn", "Games with a prince: 1", "KRvKP"] {
+        assert!(text.contains(words) && page.contains(words), "{words}");
+    }
+    assert!(page.contains("&lt;b&gt;&amp;") && !page.contains("<b>") && page.contains("<svg"));
+    assert!(run(&["stats", "--rows", "1"], games()).ok().contains("and 2 more"));
+}
+
+#[test]
+fn each_filter_chooses_the_same_games_in_every_command() {
+    for (flags, lengths) in [
+        (&["--player", "ＯＵＲＳ 2"][..], &[4, 3][..]),
+        (&["--player", "ours", "--result", "loss"], &[3, 2]),
+        (&["--white", "Ours", "--result", "win"], &[2]),
+        (&["--black", "Ours", "--result", "black,draw"], &[4, 2]),
+        (&["--reason", "Time-Forfeit", "--reason", "limit"], &[3, 2]),
+        (&["--min-plies", "3", "--max-plies", "3"], &[3]),
+        (&["--position", "startpos moves 2g2f 3c3d 7g7f"], &[4, 3]),
+        (&["--material", "KvK+R"], &[2]),
+        (&["--player", "Our"], &[]),
+    ] {
+        let lines = run(&[&["convert", "--to", "usi"], flags].concat(), games()).ok();
+        let plies = |line: &str| line.split(" moves ").nth(1).unwrap().split(' ').count();
+        assert_eq!(lines.lines().map(plies).collect::<Vec<_>>(), lengths, "{flags:?}");
+        assert_eq!(stats(flags, &games())["games"], lengths.len());
+        let reviews =
+            run(&[&["review", "--nodes", "50", "--format", "json"], flags].concat(), games());
+        assert_eq!(reviews.ok().lines().count(), lengths.len());
+        let book = run(&[&["book", "build"], flags].concat(), games());
+        assert!(book.stderr.contains(&format!("Games: {}.", lengths.len())), "{}", book.stderr);
+    }
+    let second_loss =
+        ["convert", "--to", "sfen", "--player", "Ours", "--result", "loss", "--game", "2"];
+    assert!(run(&second_loss, games()).ok().contains("+E"));
+    assert!(run(&["stats", "--player", "nobody"], games()).stderr.contains("no game passes"));
+    run(&["stats", "--result", "loss"], games()).fails_with("need --player");
+    run(&["stats", "--material", "KXvK"], games()).fails_with("is not an ending");
+}
+
+#[test]
+fn a_filter_never_thins_its_own_input() {
+    let (folder, pgn) =
+        (tempfile::tempdir().unwrap(), run(&["convert", "--to", "pgn"], games()).ok());
+    fs::write(folder.path().join("all.pgn"), &pgn).unwrap();
+    run_in(folder.path(), &["convert", "all.pgn", "--result", "draw", "--out", "all.pgn"], "")
+        .fails_with("is also an input");
+    assert_eq!(fs::read_to_string(folder.path().join("all.pgn")).unwrap(), pgn);
+}
+
+#[test]
+fn self_play_is_a_source_as_a_file_a_folder_and_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = ["selfplay", "--games", "12", "--nodes", "40", "--out", "games.bin"];
+    let tally = run_in(folder.path(), &play, "").ok();
+    fs::copy(data("v1/checkpoint.bin"), folder.path().join("checkpoint.bin")).unwrap();
+    let bytes = fs::read(folder.path().join("games.bin")).unwrap();
+    let of =
+        |source, input: &[u8]| run_in(folder.path(), &["stats", source, "--format", "json"], input);
+    let text = of("games.bin", b"").ok();
+    assert_eq!([of(".", b"").ok(), of("-", &bytes).ok()], [text.clone(), text.clone()]);
+    let all: Value = serde_json::from_str(&text).unwrap();
+    let expected = format!(
+        "12 games: Black won {}, White {}, {} drawn",
+        all["black_wins"], all["white_wins"], all["draws"]
+    );
+    assert!(tally.contains(&expected), "{tally}");
+
+    assert!(of("-", &bytes[..bytes.len() - 3]).stderr.contains("game 12 is cut short"));
+    let mut damaged = bytes.clone();
+    damaged[bytes.len() - 9] ^= 1;
+    assert!(of("-", &damaged).fails_with("is damaged").contains("\"games\":11"));
+    for version in ["v1/games.bin", "v2/games.bin"] {
+        assert!(run(&["convert", version, "--to", "pgn"], "").ok().contains("Taishi self-play"));
+    }
+}

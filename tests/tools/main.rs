@@ -8,6 +8,7 @@ mod fair_matches;
 mod files;
 #[cfg(unix)]
 mod matches;
+mod openings;
 #[cfg(unix)]
 mod recipes;
 mod records;

@@ -9,6 +9,7 @@ mod contest;
 mod convert;
 mod diagram;
 mod mate;
+mod openings;
 mod perft;
 mod progress;
 mod review;
@@ -50,6 +51,7 @@ enum Command {
     Diagram(diagram::Arguments),
     Match(Box<contest::Arguments>),
     Report(contest::ReportArguments),
+    Openings(openings::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
@@ -76,6 +78,7 @@ pub fn main() -> ExitCode {
         Some(Command::Serve(arguments)) => serve::run(&arguments),
         Some(Command::Match(arguments)) => contest::run(&arguments),
         Some(Command::Report(arguments)) => contest::report(&arguments),
+        Some(Command::Openings(arguments)) => openings::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),

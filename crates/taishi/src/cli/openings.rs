@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use taishi_engine::{Limits, Openings, hash_size};
+
+use super::arguments::{CrewArguments, RulesArgument, SearchLimits};
+use super::progress;
+use crate::io::terminal::name_faulty;
+use crate::io::{Inputs, Problems, Sink};
+
+const USUAL_NODES: u64 = 20_000;
+
+/// Write distinct random openings for `taishi match --openings`, with scores in a range
+///
+/// With no limit given, each gets its score from a search of 20,000 nodes.
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// How many to write
+    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    count: u32,
+    /// Decides the moves
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The length of each [default: 8, or 16 if the scores favour one side]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    plies: Option<u8>,
+    /// The lowest score, for Black [default: -60]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    min_score: Option<i32>,
+    /// The highest score, for Black [default: 60]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    max_score: Option<i32>,
+    /// Openings that lean to Black, and so end in fewer draws: scores from 130 to 230
+    #[arg(long)]
+    leaning: bool,
+    /// Write to this file, and not to standard output
+    #[arg(long, short, visible_alias = "output", value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    limits: SearchLimits,
+    #[command(flatten)]
+    crew: CrewArguments,
+    #[command(flatten)]
+    preset: RulesArgument,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let usual = if arguments.leaning { Openings::LEANING } else { Openings::EVEN };
+    let low = arguments.min_score.unwrap_or(*usual.start());
+    let high = arguments.max_score.unwrap_or(*usual.end());
+    ensure!(low <= high, "no score is from {low} to {high}. Set both --min-score and --max-score");
+    let mut sink = Sink::new(arguments.out.as_deref(), &arguments.crew.add_to(Inputs::default()))?;
+    let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
+    let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
+    let mut openings = Openings::new(arguments.seed, low..=high, limits);
+    openings.plies = arguments.plies.map_or(openings.plies, usize::from);
+    openings.rules = arguments.preset.rules;
+
+    let (bar, mut found) = (progress::bar(arguments.count.into()), 0);
+    for game in openings.find(&crew).take(arguments.count as usize) {
+        found += 1;
+        bar.inc(1);
+        bar.suspend(|| sink.write(format!("{}\n", game?)))?;
+    }
+    bar.finish_and_clear();
+    name_faulty(knowledge.tables());
+    ensure!(
+        found == arguments.count,
+        "found only {found} openings with scores from {low} to {high}. Widen the range, or raise --plies"
+    );
+    sink.finish(&Problems::default())
+}

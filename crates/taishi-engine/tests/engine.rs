@@ -145,3 +145,26 @@ fn the_boards_requests_run_with_no_server() {
         Err(Error::Rules(_))
     ));
 }
+
+#[test]
+fn the_built_in_book_is_whole_and_gives_games_that_differ() {
+    let (book, faults) =
+        taishi_engine::book::Book::read(&include_bytes!("../books/taishi.db")[..]).unwrap();
+    assert!(faults.is_empty() && &book == Knowledge::default().book());
+
+    let mut options = Options::default().with_hash(1);
+    options.own_book = true;
+    let mut engine = Engine::new(options, Knowledge::default()).unwrap();
+    engine.seed(1);
+    let opening = |_| {
+        let mut game = Game::default();
+        engine.new_game();
+        for _ in 0..10 {
+            let choice = engine.choose_move(&game, &Limits::depth(1), Watch::default());
+            game.play(choice.report.best_move().unwrap()).unwrap();
+        }
+        game.position().hash()
+    };
+    let distinct = (0..400).map(opening).collect::<std::collections::HashSet<_>>().len();
+    assert!(distinct >= 200, "{distinct}");
+}

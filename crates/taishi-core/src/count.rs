@@ -1,7 +1,8 @@
 //! Counting moves without listing them.
 
+use crate::geometry::ZONE_ORIGINS;
 use crate::movegen::{Sink, Targets};
-use crate::{Bitboard, Color, MoveGenerator, Role, Square, attacks};
+use crate::{Bitboard, Color, MoveGenerator, Position, Role, Rules, Square, attacks};
 
 struct Counter(u32);
 
@@ -32,33 +33,85 @@ impl MoveGenerator<'_> {
     /// The number of legal moves.
     #[inline(always)]
     pub fn count(&self) -> u32 {
-        let (position, us) = (self.position, self.us);
-        let free =
-            if self.evasions == Bitboard::FULL { self.army - self.pinned } else { Bitboard::EMPTY };
-
-        // Steppers that cannot promote are counted a direction at a time, all at once.
-        let out_of_range = free - Bitboard::far_ranks(us, 4);
-        let golds = free & position.by_role(Role::Gold);
-        let silvers = out_of_range & position.by_role(Role::Silver);
-        let elephants = out_of_range & position.by_role(Role::Elephant);
-        let knights = (free - Bitboard::far_ranks(us, 5)) & position.by_role(Role::Knight);
-
-        let open = (!self.army).bits();
-        let straight = |movers: Bitboard| (movers.bits() & open).count_ones();
-        let aside = |movers: Bitboard| {
-            (movers.bits() & open << 9).count_ones() + (movers.bits() & open >> 9).count_ones()
+        if self.evasions != Bitboard::FULL || !self.pinned.is_empty() || self.army.is_empty() {
+            let mut counter = Counter(0);
+            self.generate(self.army, Targets::ANY, &mut counter);
+            return counter.0;
+        }
+        let (others, royal_moves) = match self.royal {
+            Some(from) => {
+                (self.army - Bitboard::of(from), self.royal_targets(from, !self.army).len())
+            }
+            None => (self.army, 0),
         };
-        let forward = (golds | silvers | elephants).advanced(us, 1);
-        let mut counter = Counter(
-            straight(forward)
-                + aside(forward)
-                + aside(golds | elephants)
-                + straight(golds.advanced(!us, 1))
-                + aside((silvers | elephants).advanced(!us, 1))
-                + aside(knights.advanced(us, 2)),
-        );
-        let others = self.army ^ golds ^ silvers ^ elephants ^ knights;
-        self.generate(others, Targets::ANY, &mut counter);
-        counter.0
+        royal_moves + count_freely(self.position, self.us, others, !self.army)
     }
+}
+
+/// The number of `us`'s legal moves. If nothing bears on a royal, there are no checks or pins to look for.
+#[inline(always)]
+pub(crate) fn count_moves(position: &Position, us: Color, rules: Rules) -> u32 {
+    let (army, enemy, royals) =
+        (position.by_color(us), position.by_color(!us), position.by_role(Role::Royal));
+    let is_sheltered = |royal: Square| {
+        let origins = &ZONE_ORIGINS[us.index()][royal.index()];
+        !enemy.intersects(origins.steppers | position.sliders_on(origins))
+    };
+    if (army & royals).first().is_some_and(is_sheltered) && enemy.intersects(royals) {
+        count_freely(position, us, army, !army)
+    } else {
+        MoveGenerator::for_side(position, us, rules).count()
+    }
+}
+
+/// The moves to `open` squares of pieces that need not mind their royal.
+#[inline(always)]
+fn count_freely(position: &Position, us: Color, movers: Bitboard, open: Bitboard) -> u32 {
+    let (occupied, zone) = (position.occupied(), Bitboard::promotion_zone(us));
+    let of = |role| movers & position.by_role(role);
+
+    // Steppers that cannot promote are counted a direction at a time, all at once.
+    let (royals, near_the_zone) = (of(Role::Royal), Bitboard::far_ranks(us, 4));
+    let golds = of(Role::Gold) | royals;
+    let (pawns, knights) =
+        (of(Role::Pawn) - near_the_zone, of(Role::Knight) - Bitboard::far_ranks(us, 5));
+    let (silvers, elephants) =
+        (of(Role::Silver) - near_the_zone, of(Role::Elephant) - near_the_zone);
+    let straight = |movers: Bitboard| (movers & open).len();
+    let aside = |movers: Bitboard| {
+        (movers.bits() & open.bits() << 9).count_ones()
+            + (movers.bits() & open.bits() >> 9).count_ones()
+    };
+    let generals = golds | silvers | elephants;
+    let mut count = straight((generals | pawns).advanced(us, 1))
+        + aside(generals.advanced(us, 1))
+        + aside(golds | elephants)
+        + straight(golds.advanced(!us, 1))
+        + aside((silvers | elephants | royals).advanced(!us, 1))
+        + aside(knights.advanced(us, 2));
+
+    let mut add = |role: Role, from: Square, reach: Bitboard| {
+        let reach = reach & open;
+        if !role.can_promote() || !zone.intersects(reach | Bitboard::of(from)) {
+            count += reach.len();
+        } else {
+            count += Targets::split(us, role, from, reach).count();
+        }
+    };
+    let lances = of(Role::Lance);
+    for from in lances {
+        add(Role::Lance, from, attacks::lance(us, from, occupied));
+    }
+    let (bishop, rook) = (of(Role::Bishop), of(Role::Rook));
+    if let Some(from) = bishop.first() {
+        add(Role::Bishop, from, attacks::bishop(from, occupied));
+    }
+    if let Some(from) = rook.first() {
+        add(Role::Rook, from, attacks::rook(from, occupied));
+    }
+    for from in movers ^ generals ^ pawns ^ knights ^ lances ^ bishop ^ rook {
+        let role = position.role_at(from);
+        add(role, from, attacks::of(us, role, from, occupied));
+    }
+    count
 }

@@ -1,6 +1,7 @@
 //! Saying why a move is illegal.
 
-use crate::{Color, Kind, Move, MoveGenerator, Position, Role, Rules, attacks};
+use crate::movegen::Targets;
+use crate::{Color, Kind, Move, Position, Role, Rules, attacks};
 
 /// A move that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,11 +52,10 @@ impl Position {
     /// # Ok::<(), taishi_core::ParseMoveError>(())
     /// ```
     pub fn check_move(&self, mv: Move, rules: Rules) -> Result<(), IllegalMove> {
-        let generator = MoveGenerator::new(self, rules);
-        if generator.allows(mv) {
+        if self.is_legal(mv, rules) {
             return Ok(());
         }
-        Err(IllegalMove { mv, violation: self.violation(mv, &generator) })
+        Err(IllegalMove { mv, violation: self.violation(mv) })
     }
 
     /// Plays a move if it is legal, and otherwise leaves the position as it is.
@@ -77,7 +77,7 @@ impl Position {
         }
     }
 
-    fn violation(&self, mv: Move, generator: &MoveGenerator<'_>) -> Violation {
+    fn violation(&self, mv: Move) -> Violation {
         let us = self.side_to_move();
         if Color::ALL.iter().any(|&color| self.pieces(color, Role::Royal).is_empty()) {
             return Violation::NoRoyal;
@@ -85,7 +85,7 @@ impl Position {
         let Some(piece) = self.piece_at(mv.from()) else { return Violation::NoPiece };
         let (kind, role) = (piece.kind, piece.kind.role());
         let reach = attacks::of(us, role, mv.from(), self.occupied());
-        let targets = generator.split(role, mv.from(), reach);
+        let targets = Targets::split(us, role, mv.from(), reach);
         if piece.color != us {
             Violation::WrongSide(piece.color)
         } else if !attacks::of(us, role, mv.from(), crate::Bitboard::EMPTY).contains(mv.to()) {

@@ -21,7 +21,7 @@ pub struct MoveGenerator<'a> {
     /// Our pieces, or none if the game has ended with the loss of a side's last royal.
     pub(crate) army: Bitboard,
     /// Our royal, if we have only one and so must keep it safe.
-    royal: Option<Square>,
+    pub(crate) royal: Option<Square>,
     /// Where a move must land to answer the check: anywhere, if there is none.
     pub(crate) evasions: Bitboard,
     pub(crate) pinned: Bitboard,
@@ -41,6 +41,16 @@ impl Targets {
     #[inline(always)]
     const fn both(squares: Bitboard) -> Self {
         Self { plain: squares, promoting: squares }
+    }
+
+    /// Splits a piece's reach into where it may stay as it is, and where it may promote.
+    #[inline(always)]
+    pub(crate) fn split(us: Color, role: Role, from: Square, reach: Bitboard) -> Self {
+        let promoting = reach & PROMOTION_TARGETS[us.index()][from.index()];
+        Self {
+            plain: reach & HABITABLE[us.index()][role.index()],
+            promoting: if role.can_promote() { promoting } else { Bitboard::EMPTY },
+        }
     }
 
     #[inline(always)]
@@ -231,35 +241,25 @@ impl<'a> MoveGenerator<'a> {
         let lances = free & position.by_role(Role::Lance);
         for from in lances {
             let reach = attacks::lance(us, from, occupied);
-            sink.piece(from, Role::Lance, self.split(Role::Lance, from, reach).and(wanted));
+            sink.piece(from, Role::Lance, Targets::split(us, Role::Lance, from, reach).and(wanted));
         }
         // A side has at most one bishop or horse, and one rook or dragon.
         let diagonal = free & position.diagonal_sliders();
         if let Some(from) = diagonal.first() {
             let role = position.role_at(from);
             let reach = attacks::bishop(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, self.split(role, from, reach).and(wanted));
+            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
         }
         let straight = free & position.straight_sliders();
         if let Some(from) = straight.first() {
             let role = position.role_at(from);
             let reach = attacks::rook(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, self.split(role, from, reach).and(wanted));
+            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
         }
         for from in free ^ pawns ^ lances ^ diagonal ^ straight {
             let role = position.role_at(from);
             let reach = attacks::steps(us, role, from);
-            sink.piece(from, role, self.split(role, from, reach).and(wanted));
-        }
-    }
-
-    /// Splits a piece's reach into where it may stay as it is, and where it may promote.
-    #[inline(always)]
-    pub(crate) fn split(&self, role: Role, from: Square, reach: Bitboard) -> Targets {
-        let promoting = reach & PROMOTION_TARGETS[self.us.index()][from.index()];
-        Targets {
-            plain: reach & HABITABLE[self.us.index()][role.index()],
-            promoting: if role.can_promote() { promoting } else { Bitboard::EMPTY },
+            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
         }
     }
 
@@ -272,7 +272,7 @@ impl<'a> MoveGenerator<'a> {
         }
         let role = self.position.role_at(from);
         let reach = attacks::of(self.us, role, from, self.position.occupied()) & candidates;
-        let targets = self.split(role, from, reach);
+        let targets = Targets::split(self.us, role, from, reach);
         let safe = (self.evasions & self.pin_line(from)) | self.last_enemy_royal();
         if role == Role::Elephant && self.rules.promotion_answers_check() {
             // Promoting makes a second royal, so the elephant ignores pins and checks.
@@ -306,7 +306,7 @@ impl<'a> MoveGenerator<'a> {
 
     /// The `candidates` that our lone royal can step to without being attacked there.
     #[inline(always)]
-    fn royal_targets(&self, royal: Square, candidates: Bitboard) -> Bitboard {
+    pub(crate) fn royal_targets(&self, royal: Square, candidates: Bitboard) -> Bitboard {
         let (position, them) = (self.position, !self.us);
         let steps = attacks::steps(self.us, Role::Royal, royal) & candidates;
         if steps.is_empty() {

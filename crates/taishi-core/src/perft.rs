@@ -1,5 +1,6 @@
 //! Perft: the number of move sequences of a given length.
 
+use crate::count::count_moves;
 use crate::geometry::{Origins, ZONE_ORIGINS};
 use crate::movegen::{Each, Sink, Targets};
 use crate::{Bitboard, Color, MoveGenerator, MoveList, Position, Role, Rules, Square, attacks};
@@ -84,10 +85,15 @@ fn two_plies_for<const PLAIN: bool>(position: &Position, us: Color, rules: Rules
 
     let mut total = 0;
     if sorter.idle_moves > 0 {
-        total = sorter.idle_moves * MoveGenerator::for_side(position, !us, rules).count();
+        total = sorter.idle_moves * count_moves(position, !us, rules);
     }
+    // Copying a position for each move would take a fifth of the time.
+    let mut board = *position;
     for &mv in &sorter.other_moves {
-        total += MoveGenerator::for_side(&position.after(mv), !us, rules).count();
+        let victim = board.kind_at(mv.to());
+        board.play(mv);
+        total += count_moves(&board, !us, rules);
+        board.take_back(mv, victim);
     }
     total.into()
 }

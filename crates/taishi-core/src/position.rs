@@ -217,6 +217,7 @@ impl Position {
     }
 
     /// Undoes the move that led here.
+    #[inline(always)]
     pub(crate) fn take_back(&mut self, mv: Move, victim: Option<Kind>) {
         let (us, Some(kind)) = (!self.side_to_move, self.kind_at(mv.to())) else { return };
         self.toggle(us, kind, mv.to());

@@ -149,3 +149,17 @@ test("no control moves while a game is resigned @page-only", async ({ page }) =>
   await expect(page.locator("#status")).toHaveText("You lose · resignation");
   await expect(page.locator("dialog[open]")).toHaveCount(0);
 });
+
+test("full strength opens from the book, and not alike after each reload", async ({ page }) => {
+  const openings = new Set();
+  for (let visit = 0; visit < 12 && openings.size < 2; visit++) {
+    await reload(page);
+    const report = await page.evaluate(async () => {
+      const { ask } = await import("./engine.js");
+      return ask("move", { position: "startpos", rules: "standard", skill: 20 });
+    });
+    expect(report.nps).toBe(0);
+    openings.add(report.lines[0].moves[0].move);
+  }
+  expect(openings.size).toBe(2);
+});

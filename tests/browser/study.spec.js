@@ -226,3 +226,27 @@ test("the rules are explained in Japanese, with lettered pieces @page-only", asy
   await expect(square(page, "5h").locator("use")).toHaveAttribute("href", "#letters-up-E");
   await screenshot(page, "learn");
 });
+
+test("the explorer lists the book's moves, and follows the one that is clicked", async ({ page }) => {
+  const listed = (position) =>
+    execFileSync(TAISHI, ["book", "show", "--format", "json", position], { encoding: "utf8" })
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  const [rows, first] = [page.locator("#book-moves > button"), listed("startpos")];
+  await page.locator("#tab-study").click();
+  await expect(rows).toHaveCount(first.length);
+  await expect(page.locator("#book-moves > [data-playable=true]")).toHaveCount(
+    first.filter(({ playable }) => playable).length,
+  );
+  await rows.first().click();
+  await expect(page).toHaveURL(new RegExp(first[0].move));
+  const replies = listed(`startpos moves ${first[0].move}`);
+  await expect(rows.first().locator("b")).toContainText(replies[0].move.slice(2));
+  // Scores are Black's, whoever is to move.
+  expect(Number(await rows.first().locator("span").textContent())).toBe(first[0].score.cp);
+  await screenshot(page, "explorer");
+  await importText(page, BLUNDERS);
+  await moves(page).last().click();
+  await expect(page.locator("#book-moves")).toHaveText("The book has no move here.");
+});

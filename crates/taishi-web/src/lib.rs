@@ -9,6 +9,12 @@ use taishi_engine::Knowledge;
 use taishi_engine::board::{self, Search};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
+/// WebAssembly has no source of chance of its own, and would play the same game after every reload.
+#[wasm_bindgen(start)]
+fn seed() {
+    fastrand::seed(js_sys::Math::random().to_bits());
+}
+
 /// Answers what `taishi serve` answers under `/api/ROUTE`.
 ///
 /// `show` is called with each message as JSON. During a search it is also called many times a second
@@ -20,6 +26,7 @@ pub fn request(route: &str, body: &[u8], show: &Function) -> Result<(), JsError>
         "pieces" => return answer(show, &board::pieces()),
         "position" => return answer(show, &board::describe(&from_slice(body)?)?),
         "solve" => return answer(show, &board::solve(&from_slice(body)?, &Knowledge::default())?),
+        "book" => return answer(show, &board::explore(&from_slice(body)?, &Knowledge::default())?),
         "compose" => return answer(show, &board::compose(&from_slice(body)?)?),
         "import" => return answer(show, &board::import(body)?),
         "export" => return answer(show, &board::export(from_slice(body)?)?),

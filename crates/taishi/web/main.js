@@ -4,6 +4,7 @@ import "./play.js";
 import "./table.js";
 import "./analysis.js";
 import "./editor.js";
+import "./explorer.js";
 import "./moves.js";
 import "./result.js";
 import "./shelf.js";

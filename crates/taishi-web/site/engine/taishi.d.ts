@@ -86,6 +86,8 @@ export interface Requests {
   position: [Game, Position];
   /** Each move's exact result, in an ending of three pieces. */
   solve: [Game, (Move & { result: "win" | "draw" | "loss"; plies: number | null })[] | null];
+  /** The opening book's moves, best first, with `score` and `chance` as in a `Report`. */
+  book: [Game, (Move & { score: string | null; chance: number | null; count: number; playable: boolean })[]];
   /** An SFEN. */
   compose: [{ pieces: Pieces; turn: Side }, string];
   /** A file's first game. Node 0 is the start, so `nodes` begins with node 1. */
@@ -106,7 +108,10 @@ export interface Requests {
     },
     string,
   ];
-  /** It thinks for a second, or by `clock`: the time left, the increment and the byoyomi, in milliseconds. */
+  /**
+   * It thinks for a second, or by `clock`: the time left, the increment and the byoyomi, in milliseconds.
+   * At full strength it plays from the book, unless `moves` are given.
+   */
   move: [Game & { skill?: number; clock?: [number, number, number]; moves?: string[] }, Report];
   /** It goes on for five minutes, or until it is aborted. */
   analyse: [Game & { lines?: number }, Report];

@@ -3,6 +3,7 @@
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use taishi_core::{Color, Move};
+use taishi_engine::book::Candidate;
 use taishi_engine::notation::ProofFields;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD, Judged};
 use taishi_engine::{Analysis, Review, Score, Solution, Value};
@@ -108,6 +109,13 @@ pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> M
             searched_plies,
         ),
     )
+}
+
+pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate<'_>) -> Made<'py> {
+    let (known, worth) =
+        (candidate.known, candidate.score.map(|worth| score(py, worth)).transpose()?);
+    let (mv, reply) = (Listed(known.mv), known.reply.map(Listed));
+    make(py, "BookMove", (mv, worth, known.depth, known.count, reply, candidate.is_playable))
 }
 
 pub(crate) fn solved<'py>(py: Python<'py>, value: Value, ranked: &[(Move, Value)]) -> Made<'py> {

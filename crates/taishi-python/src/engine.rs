@@ -7,7 +7,7 @@ use taishi_core::{Game, Rules};
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
     Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Skill, Tables, Watch,
-    hash_size,
+    book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tables::Prober;
@@ -23,7 +23,8 @@ use crate::{records, waiting};
 ///
 /// ``hash`` is in megabytes, and by default suits each search. ``skill``, from 1 to 20, weakens
 /// ``play``, and ``seed`` makes its choices repeat. ``network`` names a network's file, and ``tables`` a
-/// folder of solved endings.
+/// folder of solved endings. With ``book``, a file or ``True`` for the built-in one, ``play`` chooses
+/// among its moves within ``book_margin`` of the best.
 ///
 /// A position is a ``Board``, or a text that makes one. A search ends at the first of ``depth``,
 /// ``nodes`` and ``time``, which is in seconds. It releases the GIL, and Ctrl-C stops it.
@@ -33,6 +34,14 @@ pub(crate) struct Engine {
     options: Options,
     knowledge: Knowledge,
     hash: Option<usize>,
+}
+
+#[derive(FromPyObject)]
+enum BookChoice {
+    #[pyo3(annotation = "bool")]
+    BuiltIn(bool),
+    #[pyo3(annotation = "path")]
+    File(PathBuf),
 }
 
 pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
@@ -88,7 +97,7 @@ impl Engine {
 #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
 impl Engine {
     #[new]
-    #[pyo3(signature = (*, threads = 1, hash = None, skill = 20, seed = None, network = None, tables = None))]
+    #[pyo3(signature = (*, threads = 1, hash = None, skill = 20, seed = None, network = None, tables = None, book = None, book_margin = 10))]
     fn new(
         py: Python<'_>,
         threads: i128,
@@ -97,23 +106,33 @@ impl Engine {
         seed: Option<i128>,
         network: Option<PathBuf>,
         tables: Option<PathBuf>,
+        book: Option<BookChoice>,
+        book_margin: i128,
     ) -> PyResult<Self> {
         let name = |path: Option<PathBuf>| {
             path.map_or(Knowledge::BUILT_IN.into(), |path| path.display().to_string())
         };
+        let (own_book, book) = match book.unwrap_or(BookChoice::BuiltIn(false)) {
+            BookChoice::BuiltIn(is_wanted) => (is_wanted, None),
+            BookChoice::File(path) => (true, Some(path)),
+        };
         let knowledge = Knowledge::default().with_network(&name(network), &Disk);
         let knowledge = knowledge
             .and_then(|knowledge| knowledge.with_tables(&name(tables), &Disk))
+            .and_then(|knowledge| knowledge.with_book(&name(book), &Disk))
             .map_err(bad)?;
         name_faulty(py, knowledge.tables())?;
+        knowledge.book_faults().iter().try_for_each(|fault| waiting::warn(py, fault))?;
         let hash = hash
             .map(|hash| within("hash", hash, 1..=1 << 25))
             .transpose()?
             .map(|hash| hash as usize);
-        let options = Options::default()
+        let mut options = Options::default()
             .with_hash(hash.unwrap_or(1))
             .with_threads(within("threads", threads, 1..=MAX_THREADS as u64)? as usize)
             .with_skill(Skill::new(within("skill", skill, 1..=Skill::MAX.level().into())? as i64));
+        options.own_book = own_book;
+        options.book_margin = within("book_margin", book_margin, 0..=30_000)? as u32;
         let mut searcher =
             taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(bad)?;
         if let Some(seed) = seed {
@@ -242,6 +261,13 @@ impl Engine {
         let known = py.detach(|| prober.judge(&game).zip(prober.rank_moves(&game)));
         name_faulty(py, self.knowledge.tables())?;
         known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
+    }
+
+    /// A position's moves in the engine's book, or else in the built-in one, best first.
+    fn book_moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let known =
+            book::moves(self.knowledge.book(), &game_of(position)?, self.options.book_margin);
+        known.iter().map(|candidate| answers::book_move(position.py(), candidate)).collect()
     }
 
     /// The score for the side to move, with no search.

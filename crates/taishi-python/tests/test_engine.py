@@ -124,3 +124,28 @@ def test_ctrl_c_stops_a_search_that_lets_other_threads_run(search):
 def test_bad_input_names_its_cause(attempt, cause):
     with pytest.raises(ValueError, match=cause):
         attempt()
+
+
+def test_the_book_is_listed_and_played_only_when_asked():
+    known = taishi.Engine().book_moves(taishi.Board())
+    playable = {entry.move for entry in known if entry.playable}
+    assert [int(entry.score) for entry in known] == sorted(
+        (int(e.score) for e in known), reverse=True
+    )
+    with_book, without = taishi.Engine(book=True, seed=1), taishi.Engine()
+    assert {with_book.play("startpos", depth=1) for _ in range(300)} == playable
+    assert len(playable) > 1
+    assert len({without.play("startpos", depth=1) for _ in range(5)}) == 1
+
+
+def test_a_books_bad_line_is_a_warning_and_no_book_is_an_error(tmp_path):
+    path = tmp_path / "own.db"
+    path.write_text(f"sfen {taishi.STARTING_SFEN}\n2h2c none 9 9 9\n9g9f 1c1d 0 0 3\n")
+    with pytest.warns(match="line 2: 2h2c is illegal"):
+        engine = taishi.Engine(book=path)
+    move, reply = taishi.Move("9g9f"), taishi.Move("1c1d")
+    assert engine.book_moves("startpos") == [taishi.BookMove(move, None, 0, 3, reply, True)]
+    assert engine.play("startpos") == move
+    path.write_text("startpos")
+    with pytest.raises(ValueError, match="not an opening book"):
+        taishi.Engine(book=path)

@@ -23,6 +23,7 @@ from ._native import (
 )
 from .answers import (
     Analysis,
+    BookMove,
     Judgement,
     Line,
     Mate,
@@ -51,6 +52,7 @@ __all__ = [
     "Analyses",
     "Analysis",
     "Board",
+    "BookMove",
     "Engine",
     "Games",
     "Judgement",

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, ClassVar, final
 
-from .answers import Analysis, Mate, Review, Solved
+from .answers import Analysis, BookMove, Mate, Review, Solved
 from .records import Outcome, Record, Side
 
 __all__ = [
@@ -116,6 +116,8 @@ class Engine:
         seed: int | None = None,
         network: str | PathLike[str] | None = None,
         tables: str | PathLike[str] | None = None,
+        book: str | PathLike[str] | bool | None = None,
+        book_margin: int = 10,
     ) -> Engine: ...
     def analyse(
         self,
@@ -163,6 +165,7 @@ class Engine:
         checks_only: bool = False,
     ) -> Mate: ...
     def probe(self, position: Board | str) -> Solved | None: ...
+    def book_moves(self, position: Board | str) -> list[BookMove]: ...
     def evaluate(self, position: Board | str) -> int: ...
 
 @final

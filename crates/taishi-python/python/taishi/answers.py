@@ -134,3 +134,18 @@ class Solved:
     result: Result
     plies: int | None
     moves: list[SolvedMove] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class BookMove:
+    """A move of a book: its `score` for the mover, if it has one, and a `count` of its games.
+
+    It is `playable` if the engine may choose it.
+    """
+
+    move: Move
+    score: Score | None
+    depth: int
+    count: int
+    reply: Move | None
+    playable: bool

@@ -7,7 +7,7 @@ use taishi_record::diagram::{Diagram, Style};
 use taishi_record::{kif, pgn, positions};
 
 use crate::arguments::{bad, within};
-use crate::moves::{self, LegalMoves, Listed, Move};
+use crate::moves::{self, LastListed, LegalMoves, Listed, Move};
 use crate::trail::Trail;
 use crate::{answers, waiting};
 
@@ -17,8 +17,13 @@ use crate::{answers, waiting};
 /// ``standard``, ``bare-king`` or ``fairy-stockfish``. The game is drawn at ply ``max_plies``, unless
 /// that is 0. Boards are equal if their positions and rules are.
 #[pyclass(module = "taishi")]
-#[derive(Clone)]
-pub(crate) struct Board(pub(crate) Trail);
+pub(crate) struct Board(pub(crate) Trail, LastListed);
+
+impl From<Trail> for Board {
+    fn from(trail: Trail) -> Self {
+        Self(trail, LastListed::default())
+    }
+}
 
 impl Board {
     fn checked(&self, mv: taishi_core::Move) -> PyResult<Listed> {
@@ -43,7 +48,7 @@ impl Board {
         let rules: Rules = rules.parse().map_err(bad)?;
         let mut game = positions::parse_line(sfen.unwrap_or("startpos"), rules).map_err(bad)?;
         game.set_max_plies(within("max_plies", max_plies, 0..=1_000_000)? as u32);
-        Ok(Self(game.into()))
+        Ok(Trail::from(game).into())
     }
 
     /// The side to move: ``black``, who moves first, or ``white``.
@@ -66,8 +71,8 @@ impl Board {
 
     /// The legal moves. A repetition or the move limit does not take them away.
     #[getter]
-    fn legal_moves(&mut self) -> LegalMoves {
-        LegalMoves(self.0.legal_moves().into())
+    fn legal_moves(&mut self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
+        self.1.share(py, self.0.legal_moves())
     }
 
     /// A list of the moves played.
@@ -222,7 +227,7 @@ impl Board {
 
     /// A board of its own, with the same moves.
     fn copy(&self) -> Self {
-        self.clone()
+        self.0.clone().into()
     }
 
     fn _repr_svg_(&mut self) -> String {

@@ -1,7 +1,7 @@
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyIterator, PyList};
+use pyo3::types::{PyIterator, PyList, PyTuple};
 
 use crate::arguments::bad;
 
@@ -102,34 +102,57 @@ impl Move {
 
 /// The legal moves that a board had when it was asked, as a sequence.
 #[pyclass(module = "taishi", frozen, sequence)]
-pub(crate) struct LegalMoves(pub(crate) Box<[taishi_core::Move]>);
+pub(crate) struct LegalMoves {
+    moves: Box<[taishi_core::Move]>,
+    objects: PyOnceLock<Py<PyTuple>>,
+}
+
+/// The last moves that were asked for. Most moves leave the replies as they were, so in a walk over a
+/// tree the next position often has the same, and can share their objects.
+#[derive(Default)]
+pub(crate) struct LastListed(Option<Py<LegalMoves>>);
+
+impl LastListed {
+    pub(crate) fn share(
+        &mut self,
+        py: Python<'_>,
+        moves: &[taishi_core::Move],
+    ) -> PyResult<Py<LegalMoves>> {
+        if let Some(last) = self.0.as_ref().filter(|last| *last.get().moves == *moves) {
+            return Ok(last.clone_ref(py));
+        }
+        let listed = Py::new(py, LegalMoves { moves: moves.into(), objects: PyOnceLock::new() })?;
+        Ok(self.0.insert(listed).clone_ref(py))
+    }
+}
 
 #[pymethods]
 impl LegalMoves {
     /// How many there are.
     fn count(&self) -> usize {
-        self.0.len()
+        self.moves.len()
     }
 
     fn __len__(&self) -> usize {
-        self.0.len()
+        self.moves.len()
     }
 
     fn __getitem__(&self, index: isize) -> PyResult<Listed> {
-        let place = usize::try_from(index).ok().or(self.0.len().checked_add_signed(index));
-        let found = place.and_then(|place| self.0.get(place));
+        let place = usize::try_from(index).ok().or(self.moves.len().checked_add_signed(index));
+        let found = place.and_then(|place| self.moves.get(place));
         found.map(|&mv| Listed(mv)).ok_or_else(|| PyIndexError::new_err("there is no such move"))
     }
 
     fn __contains__(&self, item: &Bound<'_, PyAny>) -> bool {
-        item.cast::<Move>().is_ok_and(|mv| self.0.contains(&mv.get().0))
+        item.cast::<Move>().is_ok_and(|mv| self.moves.contains(&mv.get().0))
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        list(py, &self.0)?.try_iter()
+        let make = || PyTuple::new(py, self.moves.iter().map(|&mv| Listed(mv))).map(Bound::unbind);
+        self.objects.get_or_try_init(py, make)?.bind(py).try_iter()
     }
 
     fn __repr__(&self) -> String {
-        format!("<LegalMoves {}>", taishi_engine::notation::usi_moves(&self.0).join(" "))
+        format!("<LegalMoves {}>", taishi_engine::notation::usi_moves(&self.moves).join(" "))
     }
 }

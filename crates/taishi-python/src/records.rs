@@ -15,6 +15,7 @@ use crate::answers::{self, Made, make};
 use crate::arguments::{bad, seconds};
 use crate::board::Board;
 use crate::moves::{Listed, Move};
+use crate::trail::Trail;
 use crate::waiting;
 
 /// How many games are read ahead.
@@ -137,7 +138,7 @@ pub(crate) fn of_board(board: &Bound<'_, Board>) -> PyResult<Record> {
 /// The board at the end of a record's main line.
 #[pyfunction]
 pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
-    Ok(Board(from_python(record)?.settle(None).into()))
+    Ok(Trail::from(from_python(record)?.settle(None)).into())
 }
 
 /// A record as text, in the format with this name or file ending.

@@ -104,6 +104,7 @@ fn each_filter_chooses_the_same_games_in_every_command() {
         let book = run(&[&["book", "build"], flags].concat(), games());
         assert!(book.stderr.contains(&format!("Games: {}.", lengths.len())), "{}", book.stderr);
     }
+    assert_eq!(stats(&["--distinct"], &games().repeat(3)), stats(&[], &games()));
     let second_loss =
         ["convert", "--to", "sfen", "--player", "Ours", "--result", "loss", "--game", "2"];
     assert!(run(&second_loss, games()).ok().contains("+E"));

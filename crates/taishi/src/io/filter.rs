@@ -1,5 +1,8 @@
 //! Choosing games, by the same flags in every command that reads many.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use anyhow::{Result, ensure};
 use taishi_core::{Color, Position, Rules};
 use taishi_record::text::narrow;
@@ -56,6 +59,9 @@ pub(crate) struct Filter {
     /// Games that reach this material with either colours, such as `KRvKG`
     #[arg(long, value_name = "MATERIAL")]
     material: Vec<Material>,
+    /// Games that do not repeat an earlier one move for move
+    #[arg(long)]
+    distinct: bool,
 }
 
 fn position(text: &str) -> Result<Position, taishi_core::ParseGameError> {
@@ -83,6 +89,7 @@ impl Filter {
 
     pub(crate) fn is_set(&self) -> bool {
         self.names_a_player()
+            || self.distinct
             || self.min_plies.or(self.max_plies).is_some()
             || self.result.len() + self.reason.len() + self.position.len() + self.material.len() > 0
     }
@@ -103,7 +110,13 @@ impl Filter {
         Ok(())
     }
 
-    pub(super) fn admits(&self, record: &Record) -> bool {
+    /// The test for a series of games.
+    pub(super) fn sieve(&self) -> impl FnMut(&Record) -> bool {
+        let mut seen = HashSet::new();
+        move |record| self.admits(record) && (!self.distinct || seen.insert(fingerprint(record)))
+    }
+
+    fn admits(&self, record: &Record) -> bool {
         let plays = |name: &String, side: Color| is_same_name(name, &record.players[side.index()]);
         let is_subject = |side| {
             let by_colour = [&self.black, &self.white][Color::index(side)];
@@ -139,6 +152,13 @@ impl Filter {
             && passes(&self.position, |position| reaches(record, position))
             && passes(&self.material, has_material)
     }
+}
+
+fn fingerprint(record: &Record) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write_u64(record.start.hash());
+    record.plies.iter().for_each(|ply| ply.mv.hash(&mut hasher));
+    hasher.finish()
 }
 
 fn is_same_name(one: &str, other: &str) -> bool {

@@ -34,7 +34,7 @@ pub(crate) fn for_each(
     mut visit: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
     filter.check()?;
-    let (mut number, mut left_out) = (0, 0);
+    let (mut number, mut left_out, mut admits) = (0, 0, filter.sieve());
     // With no filter a game's number is its place in the input, and the others may be bad.
     let matters = |number| filter.is_set() || only.is_none_or(|only| only == number);
     for source in sources {
@@ -56,7 +56,7 @@ pub(crate) fn for_each(
                 }
                 Some((_, Ok(mut record))) => {
                     record.conclude(rules);
-                    let passes = filter.admits(&record);
+                    let passes = admits(&record);
                     (number, left_out) =
                         (number + u64::from(passes), left_out + u64::from(!passes));
                     if passes && only.is_none_or(|only| only == number) {

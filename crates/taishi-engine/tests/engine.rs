@@ -168,3 +168,15 @@ fn the_built_in_book_is_whole_and_gives_games_that_differ() {
     let distinct = (0..400).map(opening).collect::<std::collections::HashSet<_>>().len();
     assert!(distinct >= 200, "{distinct}");
 }
+
+#[test]
+fn an_analysis_gives_the_chances_for_its_own_material() {
+    let mut engine = Engine::new(Options::default().with_hash(1), Knowledge::default()).unwrap();
+    let draws = ["startpos", "3gk4/9/4p4/9/9/9/4P4/9/4KG3 b"].map(|text| {
+        let game: Game = text.parse().unwrap();
+        let analysis = engine.analyse(&game, &Limits::depth(6), Watch::default());
+        assert_eq!(analysis.wdl, analysis.score.wdl_in(game.position()));
+        analysis.wdl.draw
+    });
+    assert!(draws[0] < 450 && draws[1] > 750, "{draws:?}");
+}

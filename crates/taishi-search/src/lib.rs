@@ -13,6 +13,7 @@
 //! To read the source, start at `searcher.rs` (threads), then `tree/deepening.rs` (the root) and
 //! `tree/alpha_beta.rs` (every other node). The numbers that tune them are in `params.rs`.
 
+mod chances;
 mod clock;
 mod control;
 mod cover;

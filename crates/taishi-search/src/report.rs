@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use taishi_core::Move;
+use taishi_core::{Move, Position};
 
 use crate::{Score, Wdl};
 
@@ -37,6 +37,8 @@ pub struct Line {
     pub seldepth: u32,
     /// Whether the tables hold the position, so that the result is certain.
     pub is_solved: bool,
+    /// Those on the board at the root, which decide what the score is worth.
+    pub(crate) pieces: u32,
 }
 
 /// How a score relates to the true one.
@@ -52,25 +54,27 @@ pub enum Bound {
 
 impl Line {
     pub(crate) fn new(
+        root: &Position,
         moves: Vec<Move>,
         score: Score,
         bound: Bound,
         depth: u32,
         seldepth: u32,
     ) -> Self {
-        Self { moves, score, bound, depth, seldepth, is_solved: false }
+        let pieces = root.occupied().len();
+        Self { moves, score, bound, depth, seldepth, is_solved: false, pieces }
     }
 
     /// A line that an earlier search found, such as a book's.
-    pub fn known(moves: Vec<Move>, score: Score, depth: u32) -> Self {
-        Self::new(moves, score, Bound::Exact, depth, depth)
+    pub fn known(root: &Position, moves: Vec<Move>, score: Score, depth: u32) -> Self {
+        Self::new(root, moves, score, Bound::Exact, depth, depth)
     }
 
-    /// The chances of the side to move.
+    /// The chances of the side to move, in the engine's own games.
     pub fn wdl(&self) -> Wdl {
         match self.score {
             Score::Cp(0) if self.is_solved => Wdl { win: 0, draw: 1000, loss: 0 },
-            score => score.wdl(),
+            score => score.wdl_with(self.pieces),
         }
     }
 }

@@ -14,10 +14,6 @@ pub(crate) const fn is_decisive(value: i32) -> bool {
     value.abs() >= WIN
 }
 
-/// The chance of winning is a logistic curve, fitted on self-play: its midpoint and its spread.
-const WIN_MIDPOINT: f64 = 230.0;
-const WIN_SPREAD: f64 = 110.0;
-
 /// How good a position is for the side to move. It displays as in USI, sorts from worst to best,
 /// and `-score` is the other side's.
 ///
@@ -70,16 +66,6 @@ impl Score {
             Self::Mate(plies @ 1..) => MATE - plies,
             Self::Mate(plies) => -MATE - plies,
         }
-    }
-
-    /// How games with this score end in self-play.
-    pub fn wdl(self) -> Wdl {
-        let chance = |value: i32| {
-            (1000.0 / (1.0 + ((WIN_MIDPOINT - f64::from(value)) / WIN_SPREAD).exp())).round() as u32
-        };
-        let win = chance(self.value());
-        let loss = chance(-self.value()).min(1000 - win);
-        Wdl { win, draw: 1000 - win - loss, loss }
     }
 }
 

@@ -74,7 +74,14 @@ impl<'a> Solved<'a> {
             let (length, depth) = (moves.len() as u32, self.limits.depth.map(|depth| depth.max(1)));
             Line {
                 is_solved: true,
-                ..Line::new(moves, score, Bound::Exact, depth.unwrap_or(length), length)
+                ..Line::new(
+                    self.game.position(),
+                    moves,
+                    score,
+                    Bound::Exact,
+                    depth.unwrap_or(length),
+                    length,
+                )
             }
         };
         wanted.map(line).collect()

@@ -1,4 +1,4 @@
-//! What the scores in a set of games are worth: the curve behind `Score::wdl`.
+//! What the scores in a set of games are worth, as one curve for every phase.
 
 use std::collections::BTreeMap;
 

@@ -186,7 +186,7 @@ impl Search {
         let (position, previous) = (self.game.position(), self.game.moves().last().copied());
         let view = |line: &Line| LineView {
             score: score_text(for_black(line.score, position.side_to_move())),
-            chance: chance_for_black(line.wdl(), position.side_to_move()),
+            chance: chance_for_black(line.score.wdl(), position.side_to_move()),
             depth: line.depth,
             moves: NamedMove::line(
                 *position,

@@ -60,7 +60,7 @@ pub(crate) fn choose(
 
     let line = |Candidate { known, .. }: &Candidate<'_>| {
         let moves = continuation(book, game, known);
-        Line::known(moves, Score::of_value(known.score), known.depth)
+        Line::known(game.position(), moves, Score::of_value(known.score), known.depth)
     };
     let mut report = Report::default();
     report.lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();

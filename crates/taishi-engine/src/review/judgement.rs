@@ -104,12 +104,13 @@ impl Review {
         let judge = |((position, &mv), pair): ((Position, &Move), &[Analysis])| {
             let (mover, before, after) = (position.side_to_move(), &pair[0], &pair[1]);
             let is_best = before.pv().first() == Some(&mv);
-            let loss = 100.0 * (before.wdl.expectation() + after.wdl.expectation() - 1.0);
+            let loss =
+                100.0 * (before.score.wdl().expectation() + after.score.wdl().expectation() - 1.0);
             Judged {
                 position,
                 mv,
                 score: for_black(after.score, !mover),
-                chance: chance_for_black(after.wdl, !mover),
+                chance: chance_for_black(after.score.wdl(), !mover),
                 depth: after.depth(),
                 loss: if is_best { 0.0 } else { loss.max(0.0) },
                 better: before
@@ -123,7 +124,7 @@ impl Review {
         let moves =
             whole.positions().zip(whole.moves()).zip(analyses.windows(2)).map(judge).collect();
         Ok(Self {
-            first_chance: chance_for_black(analyses[0].wdl, record.start.side_to_move()),
+            first_chance: chance_for_black(analyses[0].score.wdl(), record.start.side_to_move()),
             record,
             moves,
         })

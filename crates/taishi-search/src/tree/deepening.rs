@@ -81,7 +81,7 @@ impl<'a> Worker<'a> {
             ([], _) if finished > 0 => best_lines(moves, finished),
             ([], _) => {
                 let score = Score::Cp(self.shared.static_eval(root));
-                vec![Line::new(vec![best.mv], score, Bound::Exact, 0, 0)]
+                vec![Line::new(root, vec![best.mv], score, Bound::Exact, 0, 0)]
             }
             // A move that has overtaken the old best is worth playing, even half searched.
             ([old], Some(new))
@@ -188,7 +188,7 @@ impl<'a> Worker<'a> {
                 root_move.value = value;
                 let (pv, score) = (self.frames[0].pv.to_vec(), Score::from_value(value));
                 let (depth, seldepth) = (self.root_depth as u32, self.seldepth as u32);
-                root_move.line = Some(Line::new(pv, score, bound, depth, seldepth));
+                root_move.line = Some(Line::new(node.position, pv, score, bound, depth, seldepth));
                 moves[..=index].rotate_right(1);
             }
             if value >= query.beta {

@@ -63,8 +63,14 @@ impl Worker<'_> {
         let proof = prove_mate_watched(shared.game, &limits, shared.control, || self.tell(None));
         if let Proof::Win { line, .. } = proof {
             let length = line.len() as u32;
-            mate.found =
-                Some(Line::new(line, Score::Mate(length as i32), Bound::Exact, length, length));
+            mate.found = Some(Line::new(
+                self.shared.game.position(),
+                line,
+                Score::Mate(length as i32),
+                Bound::Exact,
+                length,
+                length,
+            ));
         }
     }
 }

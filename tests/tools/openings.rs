@@ -15,7 +15,7 @@ fn openings_are_seeded_distinct_and_within_their_scores() {
     assert_ne!(even, openings(&["--seed", "4"]));
     let for_white = openings(&["--min-score", "-250", "--max-score", "-100"]);
     for (lines, scores) in
-        [(even, -60..=60), (openings(&["--leaning"]), 130..=230), (for_white, -250..=-100)]
+        [(even, -40..=40), (openings(&["--leaning"]), 70..=130), (for_white, -250..=-100)]
     {
         let answers =
             json_lines(&run(&["analyse", "--nodes", "600", "--format", "json"], lines).ok());
@@ -46,5 +46,5 @@ fn a_match_reads_them_and_too_few_are_an_error() {
         "10",
     ];
     assert!(run_in(folder.path(), &play, "").ok().contains("4 of 4 games"));
-    run(&["openings", "--min-score", "100"], "").fails_with("no score is from 100 to 60");
+    run(&["openings", "--min-score", "100"], "").fails_with("no score is from 100 to 40");
 }

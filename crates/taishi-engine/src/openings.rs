@@ -33,9 +33,9 @@ pub struct Openings {
 
 impl Openings {
     /// Scores that favour neither side.
-    pub const EVEN: RangeInclusive<i32> = -60..=60;
+    pub const EVEN: RangeInclusive<i32> = -40..=40;
     /// Scores at which Black wins about as often as not, so that fewer pairs of games are both drawn.
-    pub const LEANING: RangeInclusive<i32> = 130..=230;
+    pub const LEANING: RangeInclusive<i32> = 70..=130;
 
     /// Of 8 plies, or of 16 if the scores favour one side: there are few short ways to a lead.
     pub fn new(seed: u64, scores: RangeInclusive<i32>, limits: Limits) -> Self {

@@ -24,13 +24,13 @@ pub(super) struct Arguments {
     /// The length of each [default: 8, or 16 if the scores favour one side]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     plies: Option<u8>,
-    /// The lowest score, for Black [default: -60]
+    /// The lowest score, for Black [default: -40]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     min_score: Option<i32>,
-    /// The highest score, for Black [default: 60]
+    /// The highest score, for Black [default: 40]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     max_score: Option<i32>,
-    /// Openings that lean to Black, and so end in fewer draws: scores from 130 to 230
+    /// Openings that lean to Black, and so end in fewer draws: scores from 70 to 130
     #[arg(long)]
     leaning: bool,
     /// Write to this file, and not to standard output

@@ -97,7 +97,7 @@ impl Engine {
 #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
 impl Engine {
     #[new]
-    #[pyo3(signature = (*, threads = 1, hash = None, skill = 20, seed = None, network = None, tables = None, book = None, book_margin = 10))]
+    #[pyo3(signature = (*, threads = 1, hash = None, skill = 20, seed = None, network = None, tables = None, book = None, book_margin = 5))]
     fn new(
         py: Python<'_>,
         threads: i128,

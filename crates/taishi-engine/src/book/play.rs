@@ -6,7 +6,7 @@ use taishi_search::{Limits, Line, Report, Score};
 use super::{Book, BookMove};
 
 /// How far below the best a move may score, unless the user says otherwise.
-pub const USUAL_MARGIN: u32 = 10;
+pub const USUAL_MARGIN: u32 = 5;
 const LONGEST_LINE: usize = 24;
 
 /// A book's move in a game.

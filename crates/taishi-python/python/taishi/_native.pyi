@@ -117,7 +117,7 @@ class Engine:
         network: str | PathLike[str] | None = None,
         tables: str | PathLike[str] | None = None,
         book: str | PathLike[str] | bool | None = None,
-        book_margin: int = 10,
+        book_margin: int = 5,
     ) -> Engine: ...
     def analyse(
         self,

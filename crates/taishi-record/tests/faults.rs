@@ -331,3 +331,12 @@ fn a_kif_header_that_looks_like_a_position_stays_a_header() {
     record.tags = vec![("position fen k3r4/9/9/E8/9/9/9/9/4K4 w".into(), "a note".into())];
     assert_eq!(only(as_kif(&record)), record);
 }
+
+#[test]
+fn words_about_a_hand_in_a_name_or_a_comment_start_no_new_game() {
+    let mut record = only("▲７六歩");
+    record.players[1] = "先手の持駒:なし".into();
+    assert_eq!(only(as_kif(&record)), record);
+    let commented = as_kif(&record).replace("手数----", "*後手の持駒：なし\n手数----");
+    assert_eq!(only(commented).comment, "後手の持駒：なし");
+}

@@ -63,7 +63,10 @@ impl Header {
 
     /// Whether a narrowed line starts another game, though this one has had no move.
     pub(super) fn is_ended_by(&self, line: &str) -> bool {
-        self.rows > 0 && (line.starts_with("#KIF") || (self.hands >= 2 && line.contains("の持駒:")))
+        let is_a_hand = syntax::comment(line).is_none()
+            && !syntax::is_ignored(line)
+            && syntax::field(line).is_some_and(|(name, _)| name.ends_with("の持駒"));
+        self.rows > 0 && (line.starts_with("#KIF") || (self.hands >= 2 && is_a_hand))
     }
 
     /// Says whether the line was understood. If not, it is prose.

@@ -37,8 +37,4 @@ from_str!(Kind, "a kind of piece, such as E or +E", |text| Kind::from_symbol(tex
 from_str!(Color, "a side, black or white", |text| {
     Color::ALL.into_iter().find(|color| color.name().eq_ignore_ascii_case(text))
 });
-from_str!(Piece, "a piece, such as E for Black or +e for White", |text| {
-    let upper = text.to_ascii_uppercase();
-    let color = if upper == text { Color::Black } else { Color::White };
-    Kind::from_symbol(&upper).map(|kind| Piece { color, kind })
-});
+from_str!(Piece, "a piece, such as E for Black or +e for White", |text| Piece::from_symbol(text));

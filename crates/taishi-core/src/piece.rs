@@ -144,22 +144,14 @@ impl Kind {
 
     /// The kind with this upper-case SFEN symbol.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
-        let (is_promoted, letter) = match *symbol.as_bytes() {
-            [letter] => (false, letter),
-            [b'+', letter] => (true, letter),
-            _ => return None,
-        };
-        Self::from_letter(letter.into(), is_promoted)
-    }
-
-    pub(crate) fn from_letter(letter: char, is_promoted: bool) -> Option<Self> {
-        let kind = Self::ALL.into_iter().find(|kind| kind.letter() == letter)?;
-        if is_promoted { kind.promoted() } else { Some(kind) }
+        Piece::from_symbol(symbol)
+            .filter(|piece| piece.color == Color::Black)
+            .map(|piece| piece.kind)
     }
 
     /// The capital of its symbol.
     pub(crate) const fn letter(self) -> char {
-        b"PLNSBREGPLNSBREK"[self.index()] as char
+        self.unpromoted().symbol().as_bytes()[0] as char
     }
 
     /// The English name, in lower case.
@@ -199,6 +191,23 @@ pub struct Piece {
     pub color: Color,
     /// What it is.
     pub kind: Kind,
+}
+
+impl Piece {
+    pub(crate) fn from_symbol(symbol: &str) -> Option<Self> {
+        match *symbol.as_bytes() {
+            [letter] => Self::from_letter(letter.into(), false),
+            [b'+', letter] => Self::from_letter(letter.into(), true),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn from_letter(letter: char, is_promoted: bool) -> Option<Self> {
+        let color = if letter.is_ascii_lowercase() { Color::White } else { Color::Black };
+        let kind =
+            Kind::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())?;
+        Some(Self { color, kind: if is_promoted { kind.promoted()? } else { kind } })
+    }
 }
 
 impl fmt::Display for Piece {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::{Color, Kind, Piece, Position, SetupError, Square, excerpt};
+use crate::{Color, Piece, Position, SetupError, Square, excerpt};
 
 /// The start position.
 pub const START_SFEN: &str = "lnsgkgsnl/1r2e2b1/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL b - 1";
@@ -130,11 +130,6 @@ fn expect_end(field: Option<&str>) -> Result<(), SfenError> {
     field.map_or(Ok(()), |extra| Err(SfenError::Trailing(excerpt(extra))))
 }
 
-fn piece_of(letter: char, is_promoted: bool) -> Option<Piece> {
-    let color = if letter.is_ascii_lowercase() { Color::White } else { Color::Black };
-    Kind::from_letter(letter.to_ascii_uppercase(), is_promoted).map(|kind| Piece { color, kind })
-}
-
 fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
     let rank_count = board.split('/').count();
     if rank_count != 9 {
@@ -150,8 +145,8 @@ fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
                 continue;
             }
             let promoted = (letter == '+').then(|| letters.next()).flatten();
-            let piece =
-                piece_of(promoted.unwrap_or(letter), promoted.is_some()).ok_or_else(|| {
+            let piece = Piece::from_letter(promoted.unwrap_or(letter), promoted.is_some())
+                .ok_or_else(|| {
                     let symbol: String = std::iter::once(letter).chain(promoted).collect();
                     SfenError::UnknownPiece { rank, symbol: excerpt(&symbol) }
                 })?;

@@ -44,7 +44,7 @@ impl MoveGenerator<'_> {
             }
             None => (self.army, 0),
         };
-        royal_moves + count_freely(self.position, self.us, others, !self.army)
+        royal_moves + count_freely(self.position, self.us, others)
     }
 }
 
@@ -58,16 +58,17 @@ pub(crate) fn count_moves(position: &Position, us: Color, rules: Rules) -> u32 {
         !enemy.intersects(origins.steppers | position.sliders_on(origins))
     };
     if (army & royals).first().is_some_and(is_sheltered) && enemy.intersects(royals) {
-        count_freely(position, us, army, !army)
+        count_freely(position, us, army)
     } else {
         MoveGenerator::for_side(position, us, rules).count()
     }
 }
 
-/// The moves to `open` squares of pieces that need not mind their royal.
+/// The moves of pieces that need not mind their royal.
 #[inline(always)]
-fn count_freely(position: &Position, us: Color, movers: Bitboard, open: Bitboard) -> u32 {
+fn count_freely(position: &Position, us: Color, movers: Bitboard) -> u32 {
     let (occupied, zone) = (position.occupied(), Bitboard::promotion_zone(us));
+    let open = !position.by_color(us);
     let of = |role| movers & position.by_role(role);
 
     // Steppers that cannot promote are counted a direction at a time, all at once.

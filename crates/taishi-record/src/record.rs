@@ -137,6 +137,14 @@ impl Record {
         game
     }
 
+    /// Every position of the main line, without the history that a [`game`](Self::game) keeps.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let mut plies = self.plies.iter();
+        std::iter::successors(Some(self.start), move |position| {
+            Some(position.after(plies.next()?.mv))
+        })
+    }
+
     /// The start, and each position of the main line that follows a capture or a promotion, with
     /// the plies played by then.
     pub fn material_changes(&self) -> impl Iterator<Item = (usize, Position)> {

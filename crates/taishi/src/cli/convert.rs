@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use taishi_core::Rules;
 use taishi_record::{Format, Record};
 
 use super::arguments::Common;
@@ -72,10 +71,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         bar.inc(1);
         bar.suspend(|| {
             if format == Format::SFEN && arguments.every_ply {
-                record
-                    .game(Rules::Standard)
-                    .positions()
-                    .try_for_each(|position| sink.add(&Record::new(position)))
+                record.positions().try_for_each(|position| sink.add(&Record::new(position)))
             } else {
                 sink.add(&record)
             }

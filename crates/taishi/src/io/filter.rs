@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use taishi_core::{Color, Position, Rules};
@@ -87,6 +88,10 @@ impl Filter {
         [&self.player, &self.black, &self.white].iter().any(|names| !names.is_empty())
     }
 
+    fn lengths(&self) -> RangeInclusive<usize> {
+        self.min_plies.unwrap_or(0)..=self.max_plies.unwrap_or(usize::MAX)
+    }
+
     pub(crate) fn is_set(&self) -> bool {
         self.names_a_player()
             || self.distinct
@@ -103,10 +108,7 @@ impl Filter {
             has_a_subject || !self.result.iter().any(is_personal),
             "--result win and loss need --player, to say whose. For a colour's wins, use black or white"
         );
-        ensure!(
-            self.min_plies.unwrap_or(0) <= self.max_plies.unwrap_or(usize::MAX),
-            "--min-plies is above --max-plies"
-        );
+        ensure!(!self.lengths().is_empty(), "--min-plies is above --max-plies");
         Ok(())
     }
 
@@ -142,14 +144,15 @@ impl Filter {
                     && Material::of(&position) == Some(material)
             })
         };
+        let reaches =
+            |wanted: &Position| record.positions().any(|position| position.hash() == wanted.hash());
         passes(&self.player, |name| Color::ALL.into_iter().any(|side| plays(name, side)))
             && passes(&self.black, |name| plays(name, Color::Black))
             && passes(&self.white, |name| plays(name, Color::White))
             && passes(&self.result, has_result)
             && passes(&self.reason, has_reason)
-            && (self.min_plies.unwrap_or(0)..=self.max_plies.unwrap_or(usize::MAX))
-                .contains(&record.plies.len())
-            && passes(&self.position, |position| reaches(record, position))
+            && self.lengths().contains(&record.plies.len())
+            && passes(&self.position, reaches)
             && passes(&self.material, has_material)
     }
 }
@@ -163,13 +166,4 @@ fn fingerprint(record: &Record) -> u64 {
 
 fn is_same_name(one: &str, other: &str) -> bool {
     narrow(one).trim().to_lowercase() == narrow(other).trim().to_lowercase()
-}
-
-fn reaches(record: &Record, wanted: &Position) -> bool {
-    let mut position = record.start;
-    position.hash() == wanted.hash()
-        || record.plies.iter().any(|ply| {
-            position.play(ply.mv);
-            position.hash() == wanted.hash()
-        })
 }

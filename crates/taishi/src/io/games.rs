@@ -40,11 +40,11 @@ pub(crate) fn for_each(
     for source in sources {
         let mut entries = Entries::new(source, Reader::new);
         loop {
-            let entry = entries.next();
+            let (entry, notes) = (entries.next(), entries.take_notes());
             if matters(number + u64::from(entry.is_some())) {
-                entries.take_notes().iter().for_each(|note| problems.note(note));
-            } else {
-                entries.take_notes();
+                for note in notes {
+                    problems.note(note);
+                }
             }
             match entry {
                 None => break,

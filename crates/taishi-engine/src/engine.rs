@@ -108,6 +108,10 @@ impl Engine {
     /// Forgets earlier searches, and gets ready for one on a clock.
     pub fn new_game(&mut self) {
         self.searcher.new_game();
+        // The built-in book is read when it is first asked for, which should not be on the clock.
+        if self.options.own_book {
+            self.knowledge.book();
+        }
     }
 
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.

@@ -52,26 +52,34 @@ ended_by_the_rules() {
     local endings
     endings=$(tr '\n' ' ' <"$1" | grep -oE '\{[^}]*\} (1-0|0-1|1/2-1/2|\*)')
     echo "$endings"
-    [[ $(grep -ciE 'mate|bare king|repetition|perpetual|royal captured' <<<"$endings") == "$2" ]] ||
+    [[ $(grep -ciE 'mate|bare king|insufficient material|repetition|perpetual|royal captured' <<<"$endings") == "$2" ]] ||
         fail "a game in $1 did not end by the rules"
     if grep -iE 'forfeit|false|illegal' <<<"$endings"; then fail "a game in $1 was forfeited"; fi
 }
 
+# Sjaak II may answer a check by promoting its elephant, which XBoard would take for an illegal move.
+against_sjaak=(-scp sjaakii -firstOptions Rules=bare-king -testLegality false -ruleMoves 0)
+
 echo "XBoard: Taishi against Sjaak II, with both colours"
-timeout 300 "${xboard[@]}" -scp sjaakii -mg 2 -tc 0:08 -inc 0 -ruleMoves 0 -sgf sjaak.pgn >xboard.log 2>&1 ||
+timeout 300 "${xboard[@]}" "${against_sjaak[@]}" -mg 2 -tc 0:08 -inc 0 -sgf sjaak.pgn >xboard.log 2>&1 ||
     fail "XBoard: $(cat xboard.log)"
 ended_by_the_rules sjaak.pgn 2
+"$taishi" convert sjaak.pgn --to usi >/dev/null || fail "a move in sjaak.pgn is illegal"
 
-# Has Taishi play itself from a position, under XBoard's default settings, into a file.
+# Plays from a position into a file: against itself under XBoard's defaults, unless settings follow.
 play_from() {
     "$taishi" convert "$1" --out start.pgn
-    paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -td 0 -sgf "$2"
+    paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -td 0 -sgf "$2" "${@:3}"
     sleep 1
     xdotool key ctrl+t
     wait_for grep -qE '(1-0|0-1|1/2-1/2)$' "$2"
     close_xboard
     ended_by_the_rules "$2" 1
 }
+
+echo "XBoard: Sjaak II escapes a mate by promoting its elephant"
+play_from '4k4/4G4/4P4/p8/9/6e2/9/9/K7R w' escaped.pgn "${against_sjaak[@]}"
+[[ $("$taishi" convert escaped.pgn --to sfen --every-ply) == *+e* ]] || fail "the elephant did not promote"
 
 echo "XBoard: Taishi against itself, where the prince outlives the king"
 play_from '8k/7K1/9/4+E4/9/9/9/9/R2GG4 w' prince.pgn

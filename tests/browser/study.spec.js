@@ -86,11 +86,10 @@ test("a slow click on a line of analysis plays that line", async ({ page }) => {
     ),
   );
   for (let played = 1; played <= 6; played++) {
+    await expect(line).not.toBeEmpty();
     await line.click({ delay: 300 });
     const [name] = (await line.getAttribute("data-pressed")).split("\u2002");
-    if (name) await expect(current).toHaveText(`${played}.${name}`);
-    else await expect(current).toContainText(`${played}.`);
-    await expect(line).not.toBeEmpty();
+    await expect(current).toHaveText(`${played}.${name}`);
   }
 });
 

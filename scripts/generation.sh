@@ -9,25 +9,6 @@
 set -euo pipefail
 
 folder=${1:?usage: scripts/generation.sh FOLDER}
-: "${GAMES:=20000}" # self-play games
-: "${NODES:=130}"   # nodes a move in them
-: "${WINDOW:=6}"    # how many of the latest generations' games to train on
-: "${WIDTH:=192}"   # hidden units in each view
-: "${EPOCHS:=2}"
-: "${WEIGHT_DECAY:=0.05}"
-: "${SMOOTHING:=0.3}" # the more positions, the less it needs
-: "${HINDSIGHT:=0.7}"
-: "${RESULT_WEIGHT:=0.05}"
-: "${MATCH_GAMES:=300}"
-: "${MATCH_NODES:=4000}"
-: "${TABLES:=}" # a folder of solved endings for self-play to learn from
-: "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
-if [[ -z ${TAISHI:-} ]]; then
-    root=$(cd "$(dirname "$0")/.." && pwd)
-    cargo build --release --manifest-path "$root/Cargo.toml"
-    TAISHI=${CARGO_TARGET_DIR:-$root/target}/release/taishi
-fi
-
 mkdir -p "$folder"
 number=1
 while [[ -e $folder/$number/result.txt ]]; do number=$((number + 1)); done
@@ -36,23 +17,47 @@ mkdir -p "$here"
 
 # The champion is copied, so that a run that is resumed late still faces the same one.
 if [[ -e $folder/best.nnue && ! -e $here/games.bin ]]; then cp "$folder/best.nnue" "$here/champion.nnue"; fi
-champion=handwritten
-start_from=(--learning-rate 0.004)
-if [[ -e $here/champion.nnue ]]; then
-    champion=$here/champion.nnue
-    start_from=(--init "$champion" --learning-rate 0.001)
+champion=$here/champion.nnue
+if [[ ! -e $champion ]]; then
+    champion=handwritten
+    : "${LEARNING_RATE:=0.004}"
+fi
+
+: "${YOUTH:=12}" # for so many generations from nothing, a network is trained hard
+if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
+    : "${GAMES:=20000}" "${NODES:=130}" # self-play games, and nodes a move in them
+    : "${WINDOW:=6}"                    # how many of the latest generations' games to train on
+    : "${EPOCHS:=2}" "${LEARNING_RATE:=0.001}"
+    : "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}"
+else
+    # A grown network gains most from one slow pass over games that it has not seen.
+    : "${GAMES:=60000}" "${NODES:=200}"
+    : "${WINDOW:=1}"
+    : "${EPOCHS:=1}" "${LEARNING_RATE:=0.0003}"
+    : "${WEIGHT_DECAY:=0}" "${SMOOTHING:=0.7}" "${HINDSIGHT:=0.9}"
+fi
+: "${WIDTH:=192}" # hidden units in each view
+: "${RESULT_WEIGHT:=0.05}"
+: "${MATCH_GAMES:=300}" "${MATCH_NODES:=4000}"
+: "${TABLES:=}" # a folder of solved endings for self-play to learn from
+: "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
+if [[ -z ${TAISHI:-} ]]; then
+    root=$(cd "$(dirname "$0")/.." && pwd)
+    cargo build --release --manifest-path "$root/Cargo.toml"
+    TAISHI=${CARGO_TARGET_DIR:-$root/target}/release/taishi
 fi
 
 echo "Generation $number: self-play by $champion"
 "$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
     --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"}
 
-data=()
-for ((older = number; older > 0 && older > number - WINDOW; older--)); do data+=("$folder/$older/games.bin"); done
-"$TAISHI" train "${data[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
-    "${start_from[@]}" --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
-    --weight-decay "$WEIGHT_DECAY" --smoothing "$SMOOTHING" --hindsight "$HINDSIGHT" \
-    --result-weight "$RESULT_WEIGHT"
+sources=()
+for ((older = number; older > 0 && older > number - WINDOW; older--)); do sources+=("$folder/$older/games.bin"); done
+if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
+"$TAISHI" train "${sources[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
+    --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
+    --learning-rate "$LEARNING_RATE" --weight-decay "$WEIGHT_DECAY" --smoothing "$SMOOTHING" \
+    --hindsight "$HINDSIGHT" --result-weight "$RESULT_WEIGHT"
 
 # A limit on nodes makes the result independent of the machine's load.
 "$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \

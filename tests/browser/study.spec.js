@@ -85,11 +85,12 @@ test("a slow click on a line of analysis plays that line", async ({ page }) => {
       Object.assign(row.dataset, { pressed: row.children[1].textContent }),
     ),
   );
+  await expect(line).not.toBeEmpty();
   for (let played = 1; played <= 6; played++) {
-    await expect(line).not.toBeEmpty();
     await line.click({ delay: 300 });
     const [name] = (await line.getAttribute("data-pressed")).split("\u2002");
     await expect(current).toHaveText(`${played}.${name}`);
+    await expect(line).not.toBeEmpty();
   }
 });
 

@@ -31,7 +31,7 @@ if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
     : "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}"
 else
     # A grown network gains most from one slow pass over games that it has not seen.
-    : "${GAMES:=60000}" "${NODES:=200}"
+    : "${GAMES:=60000}" "${NODES:=200}" "${CONTESTED=yes}"
     : "${WINDOW:=1}"
     : "${EPOCHS:=1}" "${LEARNING_RATE:=0.0003}"
     : "${WEIGHT_DECAY:=0}" "${SMOOTHING:=0.7}" "${HINDSIGHT:=0.9}"
@@ -49,7 +49,7 @@ fi
 
 echo "Generation $number: self-play by $champion"
 "$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
-    --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"}
+    --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"} ${CONTESTED:+--contested}
 
 sources=()
 for ((older = number; older > 0 && older > number - WINDOW; older--)); do sources+=("$folder/$older/games.bin"); done

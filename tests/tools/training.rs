@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::Path;
 
+use taishi_train::Reader;
+
 use crate::support::{Process, data, field, run_in, script, wait_until};
 
 fn selfplay<'a>(out: &'a str, more: &[&'a str]) -> Vec<&'a str> {
@@ -138,4 +140,21 @@ fn games_checkpoints_and_networks_of_every_format_version_still_open() {
             [format!("info string eval cp {score}")]
         );
     }
+}
+
+#[test]
+fn contested_games_spend_less_of_their_time_on_wide_leads() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, contested] =
+        [("plain", &[][..]), ("contested", &["--contested"])].map(|(name, more)| {
+            run_in(folder.path(), &selfplay(name, more), "").ok();
+            let path = folder.path().join(name);
+            let scores: Vec<i16> = Reader::new(fs::File::open(&path).unwrap(), &path)
+                .unwrap()
+                .flat_map(|game| game.unwrap().moves)
+                .filter_map(|(_, score)| score)
+                .collect();
+            scores.iter().filter(|score| score.abs() > 500).count() as f64 / scores.len() as f64
+        });
+    assert!(contested < 0.7 * plain, "{contested} against {plain}");
 }

@@ -26,6 +26,8 @@ const MOVE_LIMIT: u32 = 400;
 const IDLE_LIMIT: u32 = 50;
 /// A game is won once both sides have agreed on this score for so many plies.
 const DECIDED: (i32, u32) = (1_300, 6);
+/// The score that wins a contested game. The loss is nearly flat beyond it, so little is learned there.
+const DECIDED_IF_CONTESTED: i32 = 500;
 /// A game is drawn once, after `DRAW_FROM_PLY`, the score has stayed within this for so many plies.
 const LEVEL: (i32, u32) = (20, 24);
 const DRAW_FROM_PLY: u32 = 140;
@@ -57,6 +59,9 @@ pub struct Variety {
     pub deeper: Option<(NonZeroU32, u64)>,
     /// A game that reaches one of these endings gets exact scores, and then its exact result.
     pub tables: Tables,
+    /// Spends the time on close positions: a game is won by a smaller lead, and a side that is behind
+    /// plays no random move.
+    pub contested: bool,
 }
 
 /// How far a run has come.
@@ -160,7 +165,9 @@ impl SelfPlay {
             rng.usize(if branch.is_some() { RANDOM_PLIES_OF_A_BRANCH } else { RANDOM_PLIES });
         let (start, last_random_ply) =
             (branch.unwrap_or(Position::start()), rng.u32(LAST_RANDOM_PLY));
-        let mut judge = Judge { may_call_a_win: rng.u32(..PLAYED_OUT) != 0, ..Judge::default() };
+        let lead = if variety.contested { DECIDED_IF_CONTESTED } else { DECIDED.0 };
+        let winning_lead = (rng.u32(..PLAYED_OUT) != 0).then_some(lead);
+        let mut judge = Judge { winning_lead, ..Judge::default() };
         let mut game = Game::new(start, self.rules);
         game.set_max_plies(MOVE_LIMIT);
         searcher.clear();
@@ -177,7 +184,8 @@ impl SelfPlay {
             let (mv, score) = if moves.len() < random_plies
                 || (game.position().ply() < last_random_ply
                     && rng.u32(..RANDOM_ONE_IN) == 0
-                    && is_calm(&game))
+                    && is_calm(&game)
+                    && !(variety.contested && is_behind(&moves)))
             {
                 let legal = game.legal_moves();
                 (legal[rng.usize(..legal.len())], None)
@@ -208,13 +216,19 @@ fn is_calm(game: &Game) -> bool {
     matches!(pieces[..], [.., before, now] if before == now)
 }
 
+/// Whether the opponent's last search thought the side to move worse off.
+fn is_behind(moves: &[(Move, Option<i16>)]) -> bool {
+    matches!(moves, [.., (_, Some(1..))])
+}
+
 /// The winner, or none for a draw.
 struct Verdict(Option<Color>);
 
 /// Ends games whose result is no longer in doubt.
 #[derive(Default)]
 struct Judge {
-    may_call_a_win: bool,
+    /// None if the game is played out.
+    winning_lead: Option<i32>,
     /// For how many plies each side has been winning.
     winning: [u32; 2],
     level: u32,
@@ -225,13 +239,12 @@ impl Judge {
     fn hear(&mut self, position: &Position, mv: Move, score: i32) -> Option<Verdict> {
         let count = |streak: &mut u32, holds: bool| *streak = if holds { *streak + 1 } else { 0 };
         let mover = position.side_to_move();
-        count(&mut self.winning[mover.index()], score >= DECIDED.0);
-        count(&mut self.winning[(!mover).index()], score <= -DECIDED.0);
+        let is_winning = |score| self.winning_lead.is_some_and(|lead| score >= lead);
+        count(&mut self.winning[mover.index()], is_winning(score));
+        count(&mut self.winning[(!mover).index()], is_winning(-score));
         count(&mut self.level, score.abs() <= LEVEL.0 && position.ply() >= DRAW_FROM_PLY);
         count(&mut self.idle, !position.is_irreversible(mv) && score.abs() < DECIDED.0 / 2);
-        let winner = Color::ALL
-            .into_iter()
-            .find(|side| self.may_call_a_win && self.winning[side.index()] >= DECIDED.1);
+        let winner = Color::ALL.into_iter().find(|side| self.winning[side.index()] >= DECIDED.1);
         (winner.is_some() || self.level >= LEVEL.1 || self.idle >= IDLE_LIMIT)
             .then_some(Verdict(winner))
     }

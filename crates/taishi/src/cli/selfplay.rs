@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// That sample is one position in so many
     #[arg(long, value_name = "N", default_value = "8", requires = "deep_nodes")]
     deep_one_in: NonZeroU32,
+    /// Spend the time on close positions, which teach a grown network most
+    #[arg(long)]
+    contested: bool,
     /// Decides the random openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -56,6 +59,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     replaceable(&out, &inputs)?;
     let mut variety = Variety::default();
     variety.starts = arguments.starts;
+    variety.contested = arguments.contested;
     variety.deeper = arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes));
     let knowledge = knowledge.load()?;
     variety.tables = knowledge.tables().clone();

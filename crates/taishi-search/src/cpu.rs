@@ -14,7 +14,7 @@ pub(crate) enum Cpu {
 }
 
 impl Cpu {
-    /// All that this CPU can run, from the portable to the fastest.
+    /// All that this CPU can run, from the portable to the widest.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let newer = [V3::try_new().map(Self::Avx2), V4::try_new().map(Self::Avx512)];
@@ -24,7 +24,17 @@ impl Cpu {
     }
 
     pub(crate) fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::Baseline)
+        Self::available().filter(|cpu| !cpu.slows_the_clock()).last().unwrap_or(Self::Baseline)
+    }
+
+    /// Intel's first cores with AVX-512 run so much slower while they use it that AVX2 wins.
+    /// They are the ones that lack VBMI2.
+    fn slows_the_clock(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let Self::Avx512(_) = self {
+            return !is_x86_feature_detected!("avx512vbmi2");
+        }
+        false
     }
 
     #[cfg(target_arch = "x86_64")]

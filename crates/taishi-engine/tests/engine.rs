@@ -178,5 +178,5 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
         assert_eq!(analysis.wdl, analysis.score.wdl_in(game.position()));
         analysis.wdl.draw
     });
-    assert!(draws[0] < 450 && draws[1] > 750, "{draws:?}");
+    assert!(draws[0] < 500 && draws[1] > 750, "{draws:?}");
 }

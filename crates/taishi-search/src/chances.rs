@@ -13,10 +13,10 @@ struct Curve {
 
 /// By the pieces on the board, from `scripts/chances.py`. Between these counts the numbers are blended.
 const BY_PIECES: [(u32, Curve); 4] = [
-    (5, Curve { midpoint: 112.0, spread: 24.0 }),
-    (10, Curve { midpoint: 58.0, spread: 26.0 }),
-    (24, Curve { midpoint: 72.0, spread: 60.0 }),
-    (42, Curve { midpoint: 82.0, spread: 106.0 }),
+    (5, Curve { midpoint: 146.0, spread: 40.0 }),
+    (10, Curve { midpoint: 82.0, spread: 24.0 }),
+    (24, Curve { midpoint: 82.0, spread: 64.0 }),
+    (42, Curve { midpoint: 62.0, spread: 62.0 }),
 ];
 
 /// Fitted on shallow games of a small network. Weak players, like people, often let a lead slip.

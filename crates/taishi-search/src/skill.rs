@@ -29,7 +29,7 @@ impl Skill {
     }
 
     fn nodes(self) -> u64 {
-        (16.0 * 1.52_f64.powi(self.0.into())) as u64
+        (14.7 * 1.52_f64.powi(self.0.into())) as u64
     }
 
     fn candidates(self) -> usize {
@@ -38,7 +38,7 @@ impl Skill {
 
     /// A move that scores this much worse is e times less likely.
     fn temperature(self) -> f64 {
-        360.0 * 0.78_f64.powi(self.0.into())
+        378.0 * 0.78_f64.powi(self.0.into())
     }
 
     /// As [`Searcher::search`], with the chosen line first. The same `seed` makes the same choice.

@@ -25,6 +25,10 @@ fn game(rng: &mut Rng) -> Game {
     for _ in 0..rng.usize(..6) {
         rng.choice(game.legal_moves()).into_iter().for_each(|mv| game.play(mv).unwrap());
     }
+    // Some protocols get only the last position, which cannot say that a royal was taken.
+    if game.position().is_last_royal_taken() {
+        game.undo();
+    }
     game
 }
 

@@ -111,3 +111,14 @@ fn mate_proves_the_whole_suite_with_every_first_move() {
     );
     assert!(run(&["mate", "startpos", "--movetime", "1"], "").ok().contains("out of time"));
 }
+
+#[test]
+fn a_problem_with_no_attacking_king_is_a_game_not_yet_over() {
+    let file = "faults/problem-without-king.sfen";
+    let answer = json_lines(&run(&["analyse", file, "--format", "jsonl"], "").ok()).remove(0);
+    assert!(answer["score"]["mate"] == 1 && answer["result"].is_null(), "{answer}");
+    assert!(run(&["diagram", file], "").ok().contains("Black to move"));
+    assert!(run(&["convert", file, "--to", "pgn"], "").ok().contains("[Result \"*\"]"));
+    let solved = run(&["convert", "--to", "pgn"], "4k4/9/4PG3/9/9/9/9/9/9 b - 1 moves 4c5b");
+    assert!(solved.ok().contains("[Result \"1-0\"]"));
+}

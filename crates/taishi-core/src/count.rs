@@ -57,7 +57,7 @@ pub(crate) fn count_moves(position: &Position, us: Color, rules: Rules) -> u32 {
         let origins = &ZONE_ORIGINS[us.index()][royal.index()];
         !enemy.intersects(origins.steppers | position.sliders_on(origins))
     };
-    if (army & royals).first().is_some_and(is_sheltered) && enemy.intersects(royals) {
+    if (army & royals).first().is_some_and(is_sheltered) {
         count_freely(position, us, army)
     } else {
         MoveGenerator::for_side(position, us, rules).count()

@@ -1,6 +1,6 @@
 //! When a position ends the game. The game, the search and the mate prover all ask here.
 
-use crate::{Color, MoveGenerator, Outcome, Position, Reason, Role, Rules};
+use crate::{Color, MoveGenerator, Outcome, Position, Reason, Rules};
 
 /// What the rules need to know beyond the board. The default is a position that has been set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,8 +12,6 @@ pub struct Circumstances {
     pub cycle: Option<Cycle>,
     /// Whether the game has reached its limit of plies.
     pub is_at_move_limit: bool,
-    /// The attacker of a composed problem, who needs no royal.
-    pub attacker: Option<Color>,
 }
 
 /// The moves between two occurrences of a position.
@@ -53,10 +51,8 @@ impl Position {
         circumstances: Circumstances,
     ) -> Option<Outcome> {
         let us = self.side_to_move();
-        for side in [us, !us] {
-            if self.pieces(side, Role::Royal).is_empty() && Some(side) != circumstances.attacker {
-                return Some(ended(Some(!side), Reason::RoyalCaptured));
-            }
+        if self.is_last_royal_taken() {
+            return Some(ended(Some(!us), Reason::RoyalCaptured));
         }
         if rules.bare_king_loses() && circumstances.follows_a_move && self.is_bare(!us) {
             return Some(ended((!self.is_bare(us)).then_some(us), Reason::BareKing));
@@ -74,7 +70,7 @@ impl Position {
 
     /// A side with no legal move loses, in check or not.
     fn no_legal_move(&self, rules: Rules) -> Option<Outcome> {
-        (!MoveGenerator::in_problem(self, rules).has_moves()).then(|| {
+        (!MoveGenerator::new(self, rules).has_moves()).then(|| {
             let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
             ended(Some(!self.side_to_move()), reason)
         })

@@ -1,7 +1,7 @@
 //! Saying why a move is illegal.
 
 use crate::movegen::Targets;
-use crate::{Color, Kind, Move, Position, Role, Rules, attacks};
+use crate::{Color, Kind, Move, Position, Rules, attacks};
 
 /// A move that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -79,7 +79,7 @@ impl Position {
 
     fn violation(&self, mv: Move) -> Violation {
         let us = self.side_to_move();
-        if Color::ALL.iter().any(|&color| self.pieces(color, Role::Royal).is_empty()) {
+        if self.is_last_royal_taken() {
             return Violation::NoRoyal;
         }
         let Some(piece) = self.piece_at(mv.from()) else { return Violation::NoPiece };

@@ -115,22 +115,14 @@ impl<'a> MoveGenerator<'a> {
     /// As `new`, but a caller that passes a constant side gets code specialised for it.
     #[inline(always)]
     pub(crate) fn for_side(position: &'a Position, us: Color, rules: Rules) -> Self {
-        let has_royal = |color| !position.pieces(color, Role::Royal).is_empty();
-        Self::with_army(position, us, rules, has_royal(us) && has_royal(!us))
-    }
-
-    /// As `new`, for a composed problem. Its attacker often has no royal, and plays on without.
-    #[inline(always)]
-    pub fn in_problem(position: &'a Position, rules: Rules) -> Self {
-        Self::with_army(position, position.side_to_move(), rules, true)
-    }
-
-    #[inline(always)]
-    fn with_army(position: &'a Position, us: Color, rules: Rules, in_play: bool) -> Self {
         let mut generator = Self {
             position,
             us,
-            army: if in_play { position.by_color(us) } else { Bitboard::EMPTY },
+            army: if position.is_last_royal_taken() {
+                Bitboard::EMPTY
+            } else {
+                position.by_color(us)
+            },
             royal: position.lone_royal(us),
             evasions: Bitboard::FULL,
             pinned: Bitboard::EMPTY,

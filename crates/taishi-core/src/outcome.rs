@@ -19,7 +19,7 @@ pub enum Reason {
     Checkmate,
     /// The loser has no legal move, though not in check.
     Stalemate,
-    /// The loser has no royal left.
+    /// The loser's last royal has been taken.
     RoyalCaptured,
     /// A side has only a royal, and has had its last move. A draw if both are bare.
     BareKing,

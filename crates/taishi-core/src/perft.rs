@@ -137,8 +137,9 @@ impl Sorter {
             }
             aims = Some(origins);
         }
-        // While we are in check, the replies before our move include taking our royal.
-        if generator.evasions != Bitboard::FULL {
+        // While we are in check, the replies before our move include taking our royal. If we have
+        // none, our elephant may become one for them to take.
+        if generator.evasions != Bitboard::FULL || position.pieces(us, Role::Royal).is_empty() {
             sensitive = Bitboard::FULL;
         }
         Self { sensitive, aims, idle_moves: 0, other_moves: MoveList::new() }

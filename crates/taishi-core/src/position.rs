@@ -23,6 +23,7 @@ pub struct Position {
     by_role: [Bitboard; 11],
     kinds: [Option<Kind>; 81],
     side_to_move: Color,
+    is_last_royal_taken: bool,
     ply: u32,
     hash: u64,
 }
@@ -34,6 +35,7 @@ impl Position {
             by_role: [Bitboard::EMPTY; 11],
             kinds: [None; 81],
             side_to_move,
+            is_last_royal_taken: false,
             ply,
             hash: if side_to_move == Color::White { zobrist::WHITE_TO_MOVE } else { 0 },
         }
@@ -139,6 +141,21 @@ impl Position {
         if royals.has_several() { None } else { royals.first() }
     }
 
+    /// Whether the move that led here took the last royal of the side to move, which ends the game.
+    /// A side that was set up with none, as a problem's attacker is, plays on.
+    #[inline(always)]
+    pub const fn is_last_royal_taken(&self) -> bool {
+        self.is_last_royal_taken
+    }
+
+    /// An empty board at the same point of the game, with this side to move.
+    pub(crate) fn cleared(&self, side_to_move: Color) -> Self {
+        Self {
+            is_last_royal_taken: self.is_last_royal_taken,
+            ..Self::empty(side_to_move, self.ply)
+        }
+    }
+
     /// Whether a side has nothing left but one royal.
     #[inline(always)]
     pub fn is_bare(&self, color: Color) -> bool {
@@ -209,6 +226,8 @@ impl Position {
         let Some(kind) = self.kind_at(mv.from()) else { return };
         if let Some(victim) = self.kind_at(mv.to()) {
             self.toggle(!us, victim, mv.to());
+            self.is_last_royal_taken =
+                victim.role() == Role::Royal && self.pieces(!us, Role::Royal).is_empty();
         }
         self.toggle(us, kind, mv.from());
         self.kinds[mv.from().index()] = None;
@@ -226,6 +245,7 @@ impl Position {
         self.put(Piece { color: us, kind }, mv.from());
         if let Some(kind) = victim {
             self.put(Piece { color: !us, kind }, mv.to());
+            self.is_last_royal_taken = false;
         }
         self.pass();
         self.ply = self.ply.wrapping_sub(2);

@@ -49,7 +49,7 @@ impl Move {
 impl Position {
     /// The position with left and right exchanged.
     pub fn mirrored(&self) -> Self {
-        let mut image = Self::empty(self.side_to_move(), self.ply());
+        let mut image = self.cleared(self.side_to_move());
         self.placement().for_each(|(square, piece)| image.put(piece, square.mirrored()));
         image
     }
@@ -66,7 +66,7 @@ impl Position {
     /// # Ok::<(), taishi_core::SfenError>(())
     /// ```
     pub fn flipped(&self) -> Self {
-        let mut image = Self::empty(!self.side_to_move(), self.ply());
+        let mut image = self.cleared(!self.side_to_move());
         for (square, Piece { color, kind }) in self.placement() {
             image.put(Piece { color: !color, kind }, square.flipped());
         }

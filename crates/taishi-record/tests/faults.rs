@@ -296,14 +296,13 @@ fn epd_is_a_position_and_a_mistyped_one_is_no_title() {
 }
 
 #[test]
-fn a_problem_with_no_attacking_king_keeps_its_solution_as_text() {
-    let problem = Record::new("4k4/9/4PG3/9/9/9/9/9/9 b".parse().unwrap());
-    let (mut games, notes) = read(as_kif(&problem) + "1 ５二金(43)\n2 詰み\n");
-    let record = games.remove(0).unwrap();
-    assert_eq!(
-        (record.start, &record.comment[..], notes.len()),
-        (problem.start, "1 ５二金(43)\n2 詰み", 1)
-    );
+fn a_problem_with_no_attacking_king_is_open_until_its_solution_is_played() {
+    let mut problem = Record::new("4k4/9/4PG3/9/9/9/9/9/9 b".parse().unwrap());
+    problem.settle(None);
+    assert_eq!(problem.ending, None);
+    let solved = only(as_kif(&problem) + "1 ５二金(43)\n2 詰み\n");
+    assert_eq!(moves(&solved), "4c5b");
+    assert_eq!(solved.ending, ending(Some(Color::Black), "checkmate"));
 }
 
 /// A stream that fails if it is read to its end.

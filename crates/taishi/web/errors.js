@@ -56,7 +56,6 @@ const JAPANESE = [
   [/not a rule preset/, "そのルールはありません。"],
   [/overrules/, "結果が二つあるため、後のものを使いました。"],
   [/'(.*)' is no ending/, "「$1」は終局の言葉として分からないため、結果はなしとしました。"],
-  [/solution is kept/, "玉がないと対局できないため、手順はコメントに残しました。"],
   [/taken for a title: (.*)/, "「$1」は表題とみなしました。"],
   [/passed over: a comment/, "どの棋譜にも属さないコメントを読み飛ばしました。"],
   [/passed over: (.*)/, "「$1」は読み飛ばしました。"],

@@ -140,13 +140,25 @@ fn playing_a_move_equals_setting_up_its_result() {
                 reference::board_of(&next),
                 reference::play(reference::board_of(&position), mv)
             );
-            // Equality covers the hash and the bitboards.
-            assert_eq!(next.to_string().parse(), Ok(next));
+            // Equality covers the hash and the bitboards. An SFEN does not say how a royal went.
+            let ends = position.lone_royal(next.side_to_move()) == Some(mv.to());
+            assert_eq!(next.is_last_royal_taken(), ends);
+            assert_eq!(next.to_string().parse() == Ok(next), !ends);
             assert_ne!(next.hash(), position.hash());
             assert_eq!(next.hash(), position.hash_after(mv));
-            assert_eq!(Position::from_fen(&next.to_fen()).unwrap().hash(), next.hash());
+            assert!(ends || Position::from_fen(&next.to_fen()).unwrap().hash() == next.hash());
             assert_eq!(mv.to_string().parse(), Ok(mv));
             assert_eq!(Move::from_uci(&mv.to_uci()), Ok(mv));
         }
     }
+}
+
+#[test]
+fn a_side_that_starts_with_no_royal_loses_only_by_having_no_move() {
+    let winner =
+        |text: &str| text.parse::<Game>().unwrap().outcome().map(|end| end.winner.unwrap());
+    assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 b"), None);
+    assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 w"), None);
+    assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 b moves 4c5b"), Some(Color::Black));
+    assert_eq!(winner("4k4/9/4P4/9/9/9/9/9/9 b moves 5c5b 5a5b"), Some(Color::White));
 }

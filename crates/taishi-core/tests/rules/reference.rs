@@ -69,7 +69,7 @@ pub fn play(mut board: Board, mv: Move) -> Board {
 pub fn possible_moves(position: &Position) -> Vec<Move> {
     let (board, us) = (board_of(position), position.side_to_move());
     let mut moves = Vec::new();
-    if royals(&board, us).is_empty() || royals(&board, !us).is_empty() {
+    if position.is_last_royal_taken() {
         return moves;
     }
     let ranks_left = |s: Square| if us == Color::Black { s.rank() } else { 8 - s.rank() };
@@ -100,7 +100,8 @@ pub fn legal_moves(position: &Position, rules: Rules) -> Vec<Move> {
         let unpromoted = Move::new(mv.from(), mv.to(), false);
         let board =
             play(board_of(position), if rules == Rules::FairyStockfish { unpromoted } else { mv });
-        royals(&board, !us).is_empty() || !is_checked(&board, us)
+        let takes_the_last = royals(&board_of(position), !us) == [mv.to()];
+        takes_the_last || royals(&board_of(position), us).is_empty() || !is_checked(&board, us)
     });
     moves
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use taishi_core::{Color, Move, Role, excerpt};
+use taishi_core::{Color, Move, excerpt};
 
 use super::header::{self, with_mover};
 use super::notation::{starts_with_a_move, take_move};
@@ -21,8 +21,6 @@ pub(super) struct Body {
     /// The open line's last word, once it has had one.
     last_word: Option<String>,
     reason: Option<String>,
-    /// Whether moves have been kept as text.
-    has_solution: bool,
     /// What the user should hear about the line just read.
     pub(super) note: Option<String>,
 }
@@ -50,7 +48,6 @@ impl Body {
             first_number: None,
             last_word: None,
             reason: None,
-            has_solution: false,
             note: None,
         }
     }
@@ -66,14 +63,6 @@ impl Body {
         let mut text = narrowed.trim();
         if let Some(text) = syntax::comment(line) {
             self.comment(text);
-        } else if self.is_part_of_a_solution(text) {
-            if !std::mem::replace(&mut self.has_solution, true) {
-                self.note = Some(
-                    "no game can be played without a king, so the solution is kept as a comment"
-                        .into(),
-                );
-            }
-            append(self.tree.comment(), line.trim());
         } else if let Some(number) = text.strip_prefix("変化") {
             let number = number.trim_matches([':', ' ', '手', '目']).parse::<usize>();
             self.variation(number.map_err(|_| "expected a move number, as in 変化：5手")?)?;
@@ -104,15 +93,6 @@ impl Body {
         }
         self.tree.finish(&mut self.record);
         self.record
-    }
-
-    /// Whether a line is a move, or follows one, in a problem whose attacker has no king.
-    fn is_part_of_a_solution(&self, text: &str) -> bool {
-        let lacks_a_royal = |&side: &Color| self.record.start.pieces(side, Role::Royal).is_empty();
-        let is_a_move = || starts_with_a_move(syntax::take_side(syntax::take_number(text).1).1);
-        Color::ALL.iter().any(lacks_a_royal)
-            && !syntax::is_ignored(text)
-            && (self.has_solution || is_a_move())
     }
 
     fn comment(&mut self, text: &str) {

@@ -1,9 +1,7 @@
 //! Whether a side can force a win within so many plies: a full-width AND/OR search.
 
 use bytemuck::Zeroable;
-use taishi_core::{
-    Circumstances, Color, Game, Move, MoveGenerator, MoveList, Position, Role, Rules,
-};
+use taishi_core::{Circumstances, Color, Game, Move, MoveList, Position, Rules};
 use taishi_tables::{Prober, Tables, Value};
 
 use super::limits::{Interrupted, MateLimits};
@@ -37,8 +35,6 @@ pub(super) enum Attack {
 pub(super) struct Prover<'a> {
     rules: Rules,
     attacker: Color,
-    /// Whether the problem is set, as most are, with no royal for the attacker.
-    is_without_royal: bool,
     pub(super) limits: &'a MateLimits,
     pub(super) tables: Prober,
     control: &'a Control,
@@ -58,11 +54,9 @@ impl<'a> Prover<'a> {
         control: &'a Control,
         pulse: &'a mut dyn FnMut(),
     ) -> Self {
-        let (root, attacker) = (game.position(), game.position().side_to_move());
         Self {
             rules: game.rules(),
-            attacker,
-            is_without_royal: root.pieces(attacker, Role::Royal).is_empty(),
+            attacker: game.position().side_to_move(),
             limits,
             tables: Prober::new(tables),
             control,
@@ -87,20 +81,18 @@ impl<'a> Prover<'a> {
         if self.control.is_stopped() || is_spent || is_late() { Err(Interrupted) } else { Ok(()) }
     }
 
-    fn circumstances(&self) -> Circumstances {
+    fn circumstances() -> Circumstances {
         let mut circumstances = Circumstances::default();
         circumstances.follows_a_move = true;
-        circumstances.attacker = self.is_without_royal.then_some(self.attacker);
         circumstances
     }
 
     /// Judges the position after an attacking move.
     pub(super) fn judge_attack(&self, after: &Position) -> Attack {
-        let has_royal = !after.pieces(!self.attacker, Role::Royal).is_empty();
-        if self.limits.checks_only && has_royal && !after.in_check() {
+        if self.limits.checks_only && !after.is_last_royal_taken() && !after.in_check() {
             return Attack::Fails;
         }
-        match after.outcome(self.rules, self.circumstances()) {
+        match after.outcome(self.rules, Self::circumstances()) {
             None => Attack::Open,
             Some(outcome) if outcome.winner == Some(self.attacker) => Attack::Wins,
             Some(_) => Attack::Fails,
@@ -109,14 +101,12 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker has won, if the defender's move has ended the game.
     pub(super) fn judge_defence(&self, after: &Position) -> Option<bool> {
-        let outcome = after.outcome_if_it_can_move(self.rules, self.circumstances())?;
+        let outcome = after.outcome_if_it_can_move(self.rules, Self::circumstances())?;
         Some(outcome.winner == Some(self.attacker))
     }
 
     pub(super) fn moves(&self, position: &Position) -> MoveList {
-        let mut moves = MoveList::new();
-        MoveGenerator::in_problem(position, self.rules).all(|mv| moves.push(mv));
-        moves
+        position.legal_moves(self.rules)
     }
 
     /// The legal moves: the killer first, then captures, then checks.

@@ -56,9 +56,11 @@ impl Position {
     /// # Ok::<(), taishi_core::SfenError>(())
     /// ```
     pub fn from_fen(text: &str) -> Result<Self, SfenError> {
-        let mut fields = text.split_whitespace();
+        let mut fields = text.split_whitespace().peekable();
         let board = fields.next().ok_or(SfenError::Empty)?;
-        let (board, hand) = board.split_once('[').unwrap_or((board, ""));
+        // Sjaak II prints the hand apart from the board.
+        let apart = fields.next_if(|field| field.starts_with('[')).map_or("", |hand| &hand[1..]);
+        let (board, hand) = board.split_once('[').unwrap_or((board, apart));
         let pieces = parse_board(board)?;
         if !matches!(hand, "" | "]" | "-]") {
             return Err(SfenError::PiecesInHand(excerpt(hand.trim_end_matches(']'))));

@@ -339,3 +339,33 @@ fn words_about_a_hand_in_a_name_or_a_comment_start_no_new_game() {
     let commented = as_kif(&record).replace("手数----", "*後手の持駒：なし\n手数----");
     assert_eq!(only(commented).comment, "後手の持駒：なし");
 }
+
+#[test]
+fn pychess_exports_and_western_notations_are_read() {
+    let export =
+        "7g7f 3c3d 8h2b+ 8c8d 2b2a 8d8e 2g2f 8e8f 2f2e 8f8g+ 2e2d 8g8h 2d2c+ 8b8g+ 2c3c 8g7f";
+    assert_eq!(moves(&only(file("pychess-export.pgn"))), export);
+    assert_eq!(moves(&only(file("western-notation.pgn"))), "5d5c+ 5a4a 4d4c");
+    for text in [
+        "1. P-7f P-3d 2. Bx2b= G4a-3b 3. Bx3a+ DE-4b 4. +Bx4b",
+        "1.P76 P34 2.Bx22= G41-32 3.Bx31+ E42 4.+Bx42",
+        "1. 7g7f 3c3d 2. 8h2b 4a3b 3. 2b3a+ 5b4b 4. 3a4b",
+    ] {
+        assert_eq!(moves(&only(text)), "7g7f 3c3d 8h2b 4a3b 2b3a+ 5b4b 3a4b", "{text}");
+    }
+    assert!(refusal("1. P-7f P*5e").contains("is a drop"));
+}
+
+#[test]
+fn a_legal_reading_is_preferred_and_a_move_that_hangs_the_royal_is_still_written_clearly() {
+    let mut record = only(file("pychess-promoted-as-gold.pgn"));
+    assert_eq!(moves(&record), "6e6f");
+    record.plies[0].mv = "5g6f".parse().unwrap();
+    assert_eq!(moves(&only(pgn::write(&record))), "5g6f");
+}
+
+#[test]
+fn an_empty_hand_may_stand_apart_from_the_board() {
+    assert_eq!(only(file("empty-hand.txt")).start, Position::start());
+    assert!(refusal(file_text("empty-hand.txt").replace("[-]", "[P]")).contains("pieces in hand"));
+}

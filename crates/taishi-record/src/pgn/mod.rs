@@ -7,6 +7,7 @@ mod read;
 mod san;
 mod tags;
 mod write;
+mod written;
 
 pub use read::read;
 pub use san::{from_san, to_san};

@@ -3,6 +3,8 @@
 
 use taishi_core::{Color, Kind, Move, Position, Role, Rules, Square, excerpt};
 
+use super::written::Written;
+
 /// The squares from which a piece that `is_wanted` could make a move to `to`.
 fn origins(position: &Position, to: Square, is_wanted: impl Fn(Kind) -> bool) -> Vec<Square> {
     let attackers = position.attackers(position.side_to_move(), to, position.occupied());
@@ -12,7 +14,10 @@ fn origins(position: &Position, to: Square, is_wanted: impl Fn(Kind) -> bool) ->
 pub fn to_san(position: &Position, mv: Move) -> String {
     let kind = position.kind_at(mv.from()).unwrap_or(Kind::Pawn);
     let (from, is_capture) = (mv.from().to_uci(), position.kind_at(mv.to()).is_some());
-    let mut rivals = origins(position, mv.to(), |other| other == kind);
+    // A move that hangs the royal would be read as the legal one of any piece that moves alike.
+    let is_legal = position.is_legal(mv, Rules::Standard);
+    let is_rival = |other: Kind| other == kind || (!is_legal && other.role() == kind.role());
+    let mut rivals = origins(position, mv.to(), is_rival);
     rivals.retain(|&rival| rival != mv.from());
     let origin = if rivals.is_empty() && !(kind == Kind::Pawn && is_capture) {
         ""
@@ -35,81 +40,38 @@ pub fn to_san(position: &Position, mv: Move) -> String {
     format!("{piece}{origin}{}{}{suffix}", if is_capture { "x" } else { "" }, mv.to().to_uci())
 }
 
-/// A move as written, before the position is consulted.
-struct Written<'a> {
-    piece: &'a str,
-    /// The file, the rank, both or neither.
-    origin: &'a str,
-    to: Square,
-    promotes: bool,
-}
-
-impl<'a> Written<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
-        let text = text.trim_end_matches('#');
-        let body = text.trim_end_matches(['+', '=']);
-        let (head, to) = body.split_at_checked(body.len().checked_sub(2)?)?;
-        let head = head.trim_end_matches(['x', '-']);
-        let origin = head.trim_start_matches(|letter: char| {
-            letter.is_ascii_uppercase() || matches!(letter, '+' | '.')
-        });
-        let piece = &head[..head.len() - origin.len()];
-        let is_known = matches!(piece, "" | ".") || Kind::from_symbol(piece).is_some();
-        let is_origin = matches!(origin.as_bytes(), [] | [b'a'..=b'i' | b'1'..=b'9'] | [b'a'..=b'i', b'1'..=b'9']);
-        (is_known && is_origin).then_some(Self {
-            piece,
-            origin,
-            to: Square::from_uci(to)?,
-            promotes: text.ends_with('+'),
-        })
-    }
-
-    fn names(&self, kind: Kind) -> bool {
-        match self.piece {
-            "" => kind == Kind::Pawn || self.origin.len() == 2,
-            // XBoard has no letter for these under the piece table that other engines send.
-            "." => matches!(kind, Kind::PromotedLance | Kind::PromotedKnight),
-            symbol => kind.symbol() == symbol,
-        }
-    }
-}
-
 pub(super) fn looks_like_a_move(text: &str) -> bool {
     Written::parse(text).is_some()
 }
 
-/// Reads one move. It may leave a royal hanging.
+/// Reads one move, in XBoard's notation or in one of the others that PGN is found with: pychess.org's,
+/// Hodges's and Hosking's. It may leave a royal hanging.
 pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
     let refuse = |cause: &str| format!("{} {cause}", excerpt(text));
-    if text.contains('@') {
+    if text.contains('@') || text.trim_end_matches(['*', '\'']).contains(['*', '\'']) {
         return Err(refuse("is a drop, and shō shōgi has none. Is this a standard shogi record?"));
     }
     let written =
         Written::parse(text).ok_or_else(|| format!("'{}' is not a move", excerpt(text)))?;
-    let mut moves: Vec<Move> = origins(position, written.to, |kind| written.names(kind))
-        .into_iter()
-        .filter(|from| written.origin.is_empty() || from.to_uci().contains(written.origin))
-        .map(|from| {
-            Move::new(
-                from,
-                written.to,
-                written.promotes
-                    || (!text.ends_with('=') && must_promote(position, from, written.to)),
-            )
-        })
-        .collect();
+    let readings = |is_named: &dyn Fn(Kind) -> bool| -> Vec<Move> {
+        let starts = origins(position, written.to, is_named).into_iter();
+        let promotes = |from| written.promotes.unwrap_or(must_promote(position, from, written.to));
+        let starts = starts.filter(|&from| written.may_start_on(from));
+        starts.map(|from| Move::new(from, written.to, promotes(from))).collect()
+    };
+    let legal = |moves: &[Move]| -> Vec<Move> {
+        moves.iter().copied().filter(|&mv| position.is_legal(mv, Rules::Standard)).collect()
+    };
+    let exact = readings(&|kind| written.names(kind));
+    let loose = readings(&|kind| written.names_one_like(kind));
     // A piece that cannot move legally needs no telling apart.
-    if moves.len() > 1 && moves.iter().any(|&mv| position.is_legal(mv, Rules::Standard)) {
-        moves.retain(|&mv| position.is_legal(mv, Rules::Standard));
-    }
-    match moves[..] {
+    let best = [legal(&exact), legal(&loose), exact, loose].into_iter().find(|all| !all.is_empty());
+    match best.unwrap_or_default()[..] {
         [mv] => position
             .check_move_leniently(mv)
             .map(|()| mv)
             .map_err(|error| refuse(&format!("is illegal: {}", error.violation))),
-        [] => {
-            Err(refuse(&format!("is illegal: no such piece can move to {}", written.to.to_uci())))
-        }
+        [] => Err(refuse(&format!("is illegal: no such piece can move to {}", written.to_text))),
         _ => Err(refuse("is ambiguous: more than one such piece can move there")),
     }
 }

@@ -19,10 +19,23 @@ pub(crate) struct Line {
     pub(crate) number: usize,
 }
 
+type Hint = Option<&'static [u8]>;
+
+/// A short name gives the detector little to go on, so it is told that most records are Japanese.
+/// But it would then find a kanji in `Conceição`, so a text that starts with such a word gets no hint.
+fn hint(text: &[u8]) -> Hint {
+    let (before, rest) = text.split_at(text.iter().position(|byte| !byte.is_ascii())?);
+    let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphabetic)
+        || matches!(rest, [_, b'a'..=b'z', b'a'..=b'z', ..]);
+    (rest[0] < 0xc0 || !is_in_a_word).then_some(b"jp")
+}
+
 pub(crate) struct Decoder<R> {
     /// None once it has ended or failed.
     input: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
     detector: EncodingDetector,
+    /// Set by the first text that is not ASCII.
+    hint: Option<Hint>,
     encoding: &'static Encoding,
     /// How many bytes the encoding was guessed from. The detector is too slow to be shown them all.
     sampled: usize,
@@ -39,6 +52,7 @@ impl<R: Read> Decoder<R> {
         Self {
             input: Some(BufReader::with_capacity(BLOCK_SIZE, input)),
             detector: EncodingDetector::new(Iso2022JpDetection::Deny),
+            hint: None,
             encoding: UTF_8,
             sampled: 0,
             partial: Vec::new(),
@@ -74,7 +88,9 @@ impl<R: Read> Decoder<R> {
     fn decode(&mut self, block: &[u8]) {
         if self.sampled < BLOCK_SIZE && self.detector.feed(block, false) {
             self.sampled += block.len();
-            self.encoding = self.detector.guess(None, Utf8Detection::Allow);
+            self.encoding = self
+                .detector
+                .guess(*self.hint.get_or_insert_with(|| hint(block)), Utf8Detection::Allow);
         }
         let (text, had_errors) = self.encoding.decode_without_bom_handling(block);
         // Joining files leaves marks in the middle, and old editors end a file with Ctrl-Z.

@@ -369,3 +369,19 @@ fn an_empty_hand_may_stand_apart_from_the_board() {
     assert_eq!(only(file("empty-hand.txt")).start, Position::start());
     assert!(refusal(file_text("empty-hand.txt").replace("[-]", "[P]")).contains("pieces in hand"));
 }
+
+#[test]
+fn short_names_are_read_in_shift_jis_and_in_latin_1() {
+    for name in ["Sánchez", "Émile", "Müller", "José", "Søren"] {
+        let pgn = format!("[White \"{name}\"]\n\n1. c4 *\n");
+        assert_eq!(
+            only(pgn.chars().map(|letter| letter as u8).collect::<Vec<_>>()).players[0],
+            name
+        );
+    }
+    let names = "羽生 藤井 森 林 谷川 佐藤 田中 中原 大山 升田 渡辺 豊島 永瀬 加藤 米長 丸山 郷田 深浦 久保 広瀬 里見 西山 伊藤 木村";
+    for name in names.split(' ') {
+        let pgn = text::to_shift_jis(&format!("[White \"{name}\"]\n\n1. c4 *\n")).unwrap();
+        assert_eq!(only(pgn).players[0], name);
+    }
+}

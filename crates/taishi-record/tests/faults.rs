@@ -385,3 +385,8 @@ fn short_names_are_read_in_shift_jis_and_in_latin_1() {
         assert_eq!(only(pgn).players[0], name);
     }
 }
+
+#[test]
+fn what_xml_forbids_stays_out_of_a_picture() {
+    assert_eq!(text::escape_markup("a\u{fffe}\u{ffff}\u{1}<"), "a\u{fffd}\u{fffd}\u{fffd}&lt;");
+}

@@ -189,14 +189,23 @@ fn analyse_mate_and_openings_take_records_too() {
 #[test]
 fn a_records_own_rules_hold_unless_others_are_given() {
     let game = "sfen 4k4/9/4p4/9/9/9/9/4R4/4K4 b - 1 moves 5h5c+ 5a4a";
-    let kif = run(&["convert", "--rules", "bare-king", "--to", "kif"], game).ok();
-    let reason = |more: &[&str]| {
-        json_lines(
-            &run(&[&["analyse", "--depth", "1", "--format", "jsonl"], more].concat(), &kif).ok(),
-        )[0]["result"]["reason"]
-            .clone()
-    };
-    assert!(reason(&[]) == "bare king" && reason(&["--rules", "standard"]).is_null());
+    for format in ["kif", "pgn", "usi"] {
+        let text = run(&["convert", "--rules", "bare-king", "--to", format], game).ok();
+        let reason = |more: &[&str]| {
+            let arguments = [&["analyse", "--depth", "1", "--format", "jsonl"], more].concat();
+            json_lines(&run(&arguments, &text).ok())[0]["result"]["reason"].clone()
+        };
+        assert!(reason(&[]) == "bare king" && reason(&["--rules", "standard"]).is_null(), "{text}");
+    }
+}
+
+#[test]
+fn the_engine_plays_a_line_by_the_preset_that_it_names() {
+    let problem = "k3r4/9/9/E8/9/9/9/9/4K4 b";
+    let line = run(&["convert", "--rules", "fairy-stockfish", "--to", "usi"], problem).ok();
+    let counts = run(&[], format!("{line}go perft 1\nposition sfen {problem}\ngo perft 1\n")).ok();
+    let totals: Vec<_> = counts.lines().filter(|line| line.starts_with("Nodes")).collect();
+    assert_eq!(totals, ["Nodes searched: 4", "Nodes searched: 6"]);
 }
 
 #[cfg(target_os = "linux")]

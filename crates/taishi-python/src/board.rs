@@ -14,8 +14,9 @@ use crate::{answers, waiting};
 /// A position with the moves that led to it.
 ///
 /// ``sfen`` is an SFEN, a Fairy-Stockfish FEN, or a line such as ``startpos moves 7g7f``. ``rules`` is
-/// ``standard``, ``bare-king`` or ``fairy-stockfish``. The game is drawn at ply ``max_plies``, unless
-/// that is 0. Boards are equal if their positions and rules are.
+/// ``standard``, ``bare-king`` or ``fairy-stockfish``: by default, the one that the line names, or the
+/// first. The game is drawn at ply ``max_plies``, unless that is 0.
+/// Boards are equal if their positions and rules are.
 #[pyclass(module = "taishi")]
 pub(crate) struct Board(pub(crate) Trail, LastListed);
 
@@ -43,9 +44,9 @@ impl Board {
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (sfen = None, rules = "standard", max_plies = 0))]
-    fn new(sfen: Option<&str>, rules: &str, max_plies: i128) -> PyResult<Self> {
-        let rules: Rules = rules.parse().map_err(bad)?;
+    #[pyo3(signature = (sfen = None, rules = None, max_plies = 0))]
+    fn new(sfen: Option<&str>, rules: Option<&str>, max_plies: i128) -> PyResult<Self> {
+        let rules = rules.map(str::parse).transpose().map_err(bad)?;
         let mut game = positions::parse_line(sfen.unwrap_or("startpos"), rules).map_err(bad)?;
         game.set_max_plies(within("max_plies", max_plies, 0..=1_000_000)? as u32);
         Ok(Trail::from(game).into())

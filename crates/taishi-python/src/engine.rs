@@ -3,7 +3,7 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use taishi_core::{Game, Rules};
+use taishi_core::Game;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
     Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Skill, Tables, Watch,
@@ -46,9 +46,7 @@ enum BookChoice {
 
 pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
     match position.cast::<PyString>() {
-        Ok(text) => {
-            taishi_record::positions::parse_line(text.to_str()?, Rules::Standard).map_err(bad)
-        }
+        Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(bad),
         Err(_) => Ok(position.cast::<Board>()?.try_borrow_mut()?.0.game().clone()),
     }
 }

@@ -129,10 +129,7 @@ pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> Made<'py> {
 }
 
 pub(crate) fn of_board(board: &Bound<'_, Board>) -> PyResult<Record> {
-    let mut board = board.try_borrow_mut()?;
-    let mut record = Record::from_game(board.0.game());
-    record.set_rules(board.0.game().rules());
-    Ok(record)
+    Ok(Record::from_game(board.try_borrow_mut()?.0.game()))
 }
 
 /// The board at the end of a record's main line.

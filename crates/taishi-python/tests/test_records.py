@@ -28,7 +28,9 @@ def test_a_record_comes_back_from_each_format(tmp_path):
             read.board(1) == Board("startpos moves 7g7f", "bare-king")
             and pickle.loads(pickle.dumps(read)) == read
         )
-    assert Record.from_board(record.board()).write("usi") == "position startpos moves 7g7f 3c3d\n"
+    line = Record.from_board(record.board()).write("usi")
+    assert line == "position startpos moves 7g7f 3c3d # Rules: bare-king\n"
+    assert (Board(line).rules, Board(line, "standard").rules) == ("bare-king", "standard")
 
 
 def test_real_files_are_read():

@@ -4,7 +4,7 @@ use taishi_core::{Game, Move, ParseGameError, Position, Rules};
 
 use crate::codec::{self, Codec};
 use crate::cursor::Cursor;
-use crate::record::{STANDARD_SHOGI, VARIANT, is_standard_shogi};
+use crate::record::{RULES_TAG, STANDARD_SHOGI, VARIANT, is_standard_shogi};
 use crate::text::narrow;
 use crate::{ReadError, Record};
 
@@ -17,7 +17,9 @@ pub(crate) const USI: Codec = Codec {
     extensions: &["usi", "fen", "epd"],
     recognises,
     read: read_game,
-    write: Some(|record| line(format!("position {}", record.game(Rules::Standard)), &record.start)),
+    write: Some(|record| {
+        line(&format!("position {}", record.game(Rules::Standard)), &record.start, record.rules())
+    }),
     is_lossless: false,
 };
 
@@ -26,13 +28,30 @@ pub(crate) const SFEN: Codec = Codec {
     extensions: &["sfen"],
     write: Some(|record| {
         let last = record.plies.iter().fold(record.start, |position, ply| position.after(ply.mv));
-        line(last.to_string(), &last)
+        line(&last.to_string(), &last, record.rules())
     }),
     ..USI
 };
 
-fn line(text: String, start: &Position) -> String {
-    if is_standard_shogi(start) { format!("{text} # {VARIANT}\n") } else { text + "\n" }
+/// What a line cannot say goes in notes after it.
+fn line(text: &str, start: &Position, rules: Option<Rules>) -> String {
+    let variant = is_standard_shogi(start).then(|| format!(" # {VARIANT}"));
+    let rules = rules.filter(|&rules| rules != Rules::Standard);
+    let rules = rules.map(|rules| format!(" {}", rules_note(rules)));
+    format!("{text}{}{}\n", variant.unwrap_or_default(), rules.unwrap_or_default())
+}
+
+pub(crate) fn rules_note(rules: Rules) -> String {
+    format!("# {RULES_TAG}: {rules}")
+}
+
+/// The preset that a line names in a note, as in `startpos # Rules: bare-king`.
+pub fn noted_rules(line: &str) -> Option<Rules> {
+    narrow(line).split('#').skip(1).find_map(|note| {
+        let (name, value) = note.split_once(':')?;
+        let value = value.split_whitespace().next()?.trim_end_matches([',', '"']);
+        name.trim().eq_ignore_ascii_case(RULES_TAG).then(|| value.parse().ok())?
+    })
 }
 
 fn is_board(word: &str) -> bool {
@@ -58,7 +77,9 @@ pub fn is_comment(line: &str) -> bool {
 }
 
 /// Reads an SFEN, a FEN, a line of EPD, or a `position` command of USI or UCI with or without that word.
-pub fn parse_line(line: &str, rules: Rules) -> Result<Game, ParseGameError> {
+/// The `chosen` preset replaces the [line's own](noted_rules).
+pub fn parse_line(line: &str, chosen: Option<Rules>) -> Result<Game, ParseGameError> {
+    let rules = chosen.or_else(|| noted_rules(line)).unwrap_or_default();
     let line = narrow(line);
     // A note may follow the position.
     let has_opcodes = line.split('#').next().is_some_and(|line| line.contains(';'));
@@ -136,11 +157,11 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
         if text.len() > MAX_LINE {
             return Err("the line is longer than 1 MiB".to_owned());
         }
-        let game = parse_line(&text, Rules::Standard).map_err(|error| error.to_string())?;
+        let game = parse_line(&text, None).map_err(|error| error.to_string())?;
         if is_standard_shogi(game.start()) && !cursor.wants_positions && !text.contains(VARIANT) {
             return Err(STANDARD_SHOGI.to_owned());
         }
-        // Whether it is over depends on rules that the line does not give.
+        // Whether it is over depends on rules that the user may yet choose.
         Ok(Record { ending: None, ..Record::from_game(&game) })
     };
     Some(read().map_err(|cause| ReadError::new(number, cause)))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use taishi_core::{Color, Game, Kind, Move, Outcome, Position, Rules};
 
-const RULES_TAG: &str = "Rules";
+pub(crate) const RULES_TAG: &str = "Rules";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -124,9 +124,13 @@ impl Record {
         }
     }
 
+    /// With the game's preset and its result.
     pub fn from_game(game: &Game) -> Self {
         let plies = game.moves().iter().copied().map(Ply::new).collect();
-        Self { plies, ending: game.outcome().map(Ending::from), ..Self::new(*game.start()) }
+        let ending = game.outcome().map(Ending::from);
+        let mut record = Self { plies, ending, ..Self::new(*game.start()) };
+        record.set_rules(game.rules());
+        record
     }
 
     /// The main line.

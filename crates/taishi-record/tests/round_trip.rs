@@ -131,6 +131,8 @@ fn usi() {
         let game = record.game(Rules::Standard);
         let read =
             taishi_record::read(&Format::USI.write(&record).unwrap()).next().unwrap().unwrap();
-        assert_eq!(read.game(Rules::Standard), game);
+        assert_eq!((read.game(Rules::Standard), read.rules()), (game, Some(Rules::BareKing)));
+        let last = taishi_record::read(&Format::SFEN.write(&record).unwrap()).next().unwrap();
+        assert_eq!(last.unwrap().rules(), Some(Rules::BareKing));
     }
 }

@@ -28,7 +28,7 @@ impl GameRequest {
     pub(super) fn game(&self) -> Result<Game, Error> {
         let words = self.position.split_whitespace().skip_while(|&word| word != "moves");
         check_length(words.skip(1).count())?;
-        Ok(positions::parse_line(&self.position, self.rules.parse()?)?)
+        Ok(positions::parse_line(&self.position, Some(self.rules.parse()?))?)
     }
 }
 

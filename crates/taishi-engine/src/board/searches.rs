@@ -172,11 +172,7 @@ impl Search {
         let last = match goal {
             Goal::Move(_) => self.lines(&engine.choose_move(game, limits, watch).report),
             Goal::Analysis => return Ok(_ = engine.search(game, limits, watch)),
-            Goal::Review => {
-                let mut record = Record::from_game(game);
-                record.set_rules(game.rules());
-                summary(&engine.review(record, limits, watch)?)
-            }
+            Goal::Review => summary(&engine.review(Record::from_game(game), limits, watch)?),
         };
         let _ = show(Some(last));
         Ok(())

@@ -55,7 +55,7 @@ class LegalMoves:
 class Board:
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
-        cls, sfen: str | None = None, rules: str = "standard", max_plies: int = 0
+        cls, sfen: str | None = None, rules: str | None = None, max_plies: int = 0
     ) -> Board: ...
     @property
     def turn(self) -> Side: ...

@@ -71,7 +71,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         bar.inc(1);
         bar.suspend(|| {
             if format == Format::SFEN && arguments.every_ply {
-                record.positions().try_for_each(|position| sink.add(&Record::new(position)))
+                record.positions().try_for_each(|position| {
+                    sink.add(&Record { tags: record.tags.clone(), ..Record::new(position) })
+                })
             } else {
                 sink.add(&record)
             }

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-use taishi_core::{Color, Position, Rules};
+use taishi_core::{Color, Position};
 use taishi_record::text::narrow;
 use taishi_record::{Record, positions};
 use taishi_tables::Material;
@@ -66,7 +66,7 @@ pub(crate) struct Filter {
 }
 
 fn position(text: &str) -> Result<Position, taishi_core::ParseGameError> {
-    positions::parse_line(text, Rules::Standard).map(|game| *game.position())
+    positions::parse_line(text, None).map(|game| *game.position())
 }
 
 /// Text without what people type differently: case, the width of letters, and spacing.

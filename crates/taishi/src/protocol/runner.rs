@@ -37,6 +37,8 @@ pub(crate) struct Runner {
     knowledge: Knowledge,
     /// The preset until the user chooses one. Each protocol has its own.
     pub(super) default_rules: Rules,
+    /// The preset that the last position came with. It replaces the protocol's own.
+    pub(super) noted_rules: Option<Rules>,
     /// The game, or why the last one given was refused. An earlier one must not stand in for it.
     game: Result<Game, String>,
     job_number: u64,
@@ -65,6 +67,7 @@ impl Runner {
             options,
             knowledge,
             default_rules: Rules::Standard,
+            noted_rules: None,
             game: Ok(Game::default()),
             job_number: 0,
             orders,
@@ -83,7 +86,7 @@ impl Runner {
     /// The game, under the present options.
     pub(super) fn game(&mut self) -> Result<&mut Game> {
         let game = self.game.as_mut().map_err(|error| anyhow!("{error}"))?;
-        self.options.govern(game, self.default_rules);
+        self.options.govern(game, self.noted_rules.unwrap_or(self.default_rules));
         Ok(game)
     }
 

@@ -74,7 +74,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
     let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
     let mut deepening = Deepening::new(limits);
-    deepening.root = parse_line(&arguments.from, arguments.preset.rules)
+    deepening.root = parse_line(&arguments.from, Some(arguments.preset.rules))
         .map_err(|error| anyhow::anyhow!("--from: {error}"))?;
     (deepening.plies, deepening.moves) = (arguments.plies.into(), arguments.moves.into());
 

@@ -52,7 +52,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let ((name, position), mut problems) = (arguments.name_and_position(), Problems::default());
     let knowledge = Knowledge::default().with_book(name, &Disk)?;
     knowledge.book_faults().iter().for_each(|fault| problems.report(fault));
-    let game = parse_line(&position, arguments.preset.rules)?;
+    let game = parse_line(&position, Some(arguments.preset.rules))?;
     let moves = book::moves(knowledge.book(), &game, arguments.margin);
     if moves.is_empty() {
         warn_user!("note: the book has no move for {}", game.position());

@@ -34,6 +34,7 @@ impl Dialect {
     }
 
     pub(crate) fn read_game(self, text: &str) -> Result<Game, ParseGameError> {
+        let text = text.split_once('#').map_or(text, |(game, _note)| game);
         match self {
             Self::Usi => Game::from_usi(text, self.default_rules()),
             Self::Uci => Game::from_uci(text, self.default_rules()),

@@ -260,6 +260,7 @@ impl Session {
             // Clearing a large table takes time, and after `gameover` no clock is running.
             Command::NewGame | Command::GameOver => self.runner.new_game()?,
             Command::Position(text) => {
+                self.runner.noted_rules = taishi_record::positions::noted_rules(&text);
                 self.runner.set_game(
                     self.dialect.read_game(&text).map_err(|error| format!("position: {error}")),
                 )?;

@@ -23,7 +23,6 @@ mod coder;
 mod draws;
 mod error;
 mod file;
-mod material;
 mod placement;
 mod probe;
 mod root;
@@ -36,8 +35,12 @@ mod verify;
 pub use build::{Build, Progress};
 pub use error::Error;
 pub use file::Name;
-pub use material::{MAX_PIECES, Material, ParseMaterialError};
 pub use probe::Prober;
 pub use stats::Stats;
 pub use tables::Tables;
 pub use value::Value;
+
+pub use taishi_core::Material;
+
+/// The most pieces that a table can hold, both kings included.
+pub const MAX_PIECES: usize = Material::MAX_PIECES;

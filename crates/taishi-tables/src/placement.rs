@@ -6,7 +6,6 @@
 use arrayvec::ArrayVec;
 use taishi_core::{Bitboard, Color, Kind, Piece, Position, Role, Square, attacks};
 
-use crate::material::{kind_of, precedence};
 use crate::{MAX_PIECES, Material};
 
 /// A piece beside the kings. Of a side's two royals, either may count as its king.
@@ -59,7 +58,9 @@ impl Placement {
     /// The number of the placement that is stored for this one, and whether it is its mirror image.
     pub(crate) fn stored(&self) -> (u32, bool) {
         let number = |mut placement: Self| {
-            let order = |spare: &Spare| (spare.color.index(), precedence(spare.role), spare.square);
+            let order = |spare: &Spare| {
+                (spare.color.index(), Material::precedence(spare.role), spare.square)
+            };
             placement.0.sort_unstable_by_key(order);
             placement.number()
         };
@@ -115,7 +116,10 @@ impl Placement {
                 index == 2 && self.of(color).filter(|own| own.role == Role::Gold).count() == 3;
             (
                 square,
-                Piece { color, kind: if is_third { Kind::PromotedPawn } else { kind_of(role) } },
+                Piece {
+                    color,
+                    kind: if is_third { Kind::PromotedPawn } else { Material::kind_of(role) },
+                },
             )
         });
         Position::compose(kings.into_iter().chain(spares), mover, 0).ok()

@@ -3,7 +3,7 @@
 //! ```
 //! use taishi_record::stats::Statistics;
 //!
-//! let mut statistics = Statistics::new(2, |_| None);
+//! let mut statistics = Statistics::new(2);
 //! for record in taishi_record::read("[Result \"1-0\"]\n\n1. c4 g6 1-0") {
 //!     statistics.add(&record?);
 //! }
@@ -21,7 +21,7 @@ mod text;
 
 use std::collections::{BTreeMap, HashMap};
 
-use taishi_core::{Color, Position};
+use taishi_core::{Color, Material, Position};
 
 use self::histogram::Histogram;
 use self::princes::Princes;
@@ -30,14 +30,9 @@ pub use self::tally::{elo, score_interval};
 use crate::record::one_line;
 use crate::{Handicap, Record};
 
-/// Gives the name of a position's ending, if it is one worth counting, and the side that the name
-/// starts with.
-pub type NameEnding = fn(&Position) -> Option<(String, Color)>;
-
 /// Results by colour, player, reason, opening and ending; lengths; and princes.
 pub struct Statistics {
     opening_plies: usize,
-    name_ending: NameEnding,
     /// For Black, as are the reasons and the openings.
     results: Tally,
     players: BTreeMap<String, Tally>,
@@ -54,11 +49,10 @@ pub struct Statistics {
 
 impl Statistics {
     /// An opening is the position after so many plies.
-    pub fn new(opening_plies: usize, name_ending: NameEnding) -> Self {
+    pub fn new(opening_plies: usize) -> Self {
         let start = |handicap: &Handicap| (handicap.position().hash(), handicap.name());
         Self {
             opening_plies,
-            name_ending,
             results: Tally::default(),
             players: BTreeMap::new(),
             reasons: BTreeMap::new(),
@@ -91,8 +85,10 @@ impl Statistics {
         let mut crowned = [None; 2];
         for (ply, position) in record.material_changes() {
             princes::spot(&position, ply, &mut crowned);
-            if let Some((name, first)) = (self.name_ending)(&position) {
-                *self.endings.entry(name).or_default() += for_side(first);
+            if position.occupied().len() as usize <= Material::MAX_PIECES
+                && let Some((material, first)) = Material::with_first_side(&position)
+            {
+                *self.endings.entry(material.to_string()).or_default() += for_side(first);
             }
         }
         self.princes.add(crowned, for_side);

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use taishi_core::{Bitboard, Color, Role, Rules, Square, attacks};
 
 use super::graph::Graph;
+use crate::Material;
 use crate::cells::Cells;
-use crate::material::kind_of;
 use crate::placement::{Placement, Spare};
 use crate::slab::Slab;
 use crate::{Error, Tables, Value};
@@ -94,7 +94,7 @@ impl Exits<'_> {
         for to in attacks::of(mover, piece.role, from, placement.occupied()) - friends {
             let touches_the_zone =
                 [from, to].iter().any(|&end| Bitboard::promotion_zone(mover).contains(end));
-            let promoted = kind_of(piece.role).promoted().filter(|_| touches_the_zone);
+            let promoted = Material::kind_of(piece.role).promoted().filter(|_| touches_the_zone);
             for role in [piece.role].into_iter().chain(promoted.map(taishi_core::Kind::role)) {
                 let (arriving, path) =
                     (Spare { role, square: to, ..piece }, attacks::between(from, to));

@@ -106,21 +106,21 @@ impl Build {
     }
 }
 
-impl Material {
-    /// About how many bytes of memory it takes to make its table.
-    pub fn memory_to_build(self) -> f64 {
-        self.slabs() * solver::BYTES_PER_SLAB as f64
+impl Build {
+    /// About how many bytes of memory it takes to make an ending's table.
+    pub fn memory(material: Material) -> f64 {
+        Self::slabs(material) * solver::BYTES_PER_SLAB as f64
     }
 
-    /// About how many bytes its table takes on disk. Single tables vary threefold either way.
-    pub fn size_on_disk(self) -> f64 {
+    /// About how many bytes an ending's table takes on disk. Single tables vary threefold either way.
+    pub fn size_on_disk(material: Material) -> f64 {
         // These are measured averages. Longer wins pack less well.
-        self.slabs() * if self.pieces() < 5 { 600.0 } else { 1_000.0 }
+        Self::slabs(material) * if material.pieces() < 5 { 600.0 } else { 1_000.0 }
     }
 
     /// There are two sides to move, and the mirror halves the placements.
-    fn slabs(self) -> f64 {
-        let spares: Vec<_> = self.spares().collect();
+    fn slabs(material: Material) -> f64 {
+        let spares: Vec<_> = material.spares().collect();
         let choices = spares.iter().enumerate().map(|(index, spare)| {
             81.0 / spares[..=index].iter().filter(|&other| other == spare).count() as f64
         });

@@ -2,9 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use taishi_core::{Color, Position};
 use taishi_record::stats::Statistics;
-use taishi_tables::{MAX_PIECES, Material};
 
 use super::arguments::Common;
 use super::progress;
@@ -44,19 +42,12 @@ pub(super) struct Arguments {
     filter: Filter,
 }
 
-/// Endings are those that a table could solve, under the same names.
-fn name_ending(position: &Position) -> Option<(String, Color)> {
-    let is_small = position.occupied().len() as usize <= MAX_PIECES;
-    let (material, first) = is_small.then(|| Material::with_first_side(position))??;
-    Some((material.to_string(), first))
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (out, sources) = (arguments.common.out.as_deref(), Source::expand(&arguments.files)?);
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
     let (mut sink, mut problems) =
         (Sink::new(out, &Source::inputs(&sources))?, Problems::default());
-    let mut statistics = Statistics::new(arguments.opening_plies.into(), name_ending);
+    let mut statistics = Statistics::new(arguments.opening_plies.into());
     let wanted = Wanted { rules: arguments.common.rules, filter: &arguments.filter, only: None };
     let bar = progress::counter(|| None);
     games::for_each(&sources, wanted, &mut problems, |record| {

@@ -82,7 +82,7 @@ fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
     let endings = if endings.is_empty() { &Material::all(DEFAULT_PIECES) } else { endings };
     let plan = Build::plan(folder, endings, rules).map_err(|error| match error {
         Error::TooManyPieces(large) => {
-            let (memory, disk) = (size(large.memory_to_build()), size(large.size_on_disk()));
+            let (memory, disk) = (size(Build::memory(large)), size(Build::size_on_disk(large)));
             anyhow!("{error}: it would need about {memory} of memory and {disk} of disk")
         }
         _ => error.into(),
@@ -91,12 +91,12 @@ fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
         .with_context(|| format!("cannot create {}", folder.display()))?;
     plan.faults().iter().for_each(|fault| warn_user!("note: {fault}"));
     let Some(largest) =
-        plan.names().iter().map(|name| name.material.memory_to_build()).reduce(f64::max)
+        plan.names().iter().map(|name| Build::memory(name.material)).reduce(f64::max)
     else {
         tell!("Nothing to build: {} has {}", folder.display(), Tables::open(folder)?);
         return Ok(());
     };
-    let disk: f64 = plan.names().iter().map(|name| name.material.size_on_disk()).sum();
+    let disk: f64 = plan.names().iter().map(|name| Build::size_on_disk(name.material)).sum();
     let count = plan.names().len();
     tell!(
         "{count} to build, which needs about {} of memory and {} of disk",
@@ -105,7 +105,7 @@ fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
     );
     ensure_room(folder, largest, disk)?;
 
-    let weight = |name: &Name| name.material.size_on_disk() as u64;
+    let weight = |name: &Name| Build::size_on_disk(name.material) as u64;
     let (bar, mut started, mut done) =
         (progress::share(plan.names().iter().map(weight).sum()), Instant::now(), 0);
     plan.run(|news| match news {

@@ -5,10 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
+use taishi_core::Material;
 use taishi_core::{Color, Position};
 use taishi_record::text::narrow;
 use taishi_record::{Record, positions};
-use taishi_tables::Material;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Verdict {

@@ -1,11 +1,10 @@
+//! The pieces of an ending, and its name.
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use taishi_core::{Color, Kind, Position, Role, excerpt};
-
-/// The most pieces that a table can hold, both kings included.
-pub const MAX_PIECES: usize = 5;
+use crate::{Color, Kind, Position, Role, excerpt};
 
 /// What a side can have beside its king, in the order in which names give it.
 const SPARES: [Kind; 11] = [
@@ -22,17 +21,6 @@ const SPARES: [Kind; 11] = [
     Kind::Pawn,
 ];
 
-/// Where a role comes in a name.
-#[inline]
-pub(crate) const fn precedence(role: Role) -> usize {
-    [10, 9, 8, 7, 3, 1, 5, 6, 2, 0, 4][role.index()]
-}
-
-/// The kind that stands for a role.
-pub(crate) const fn kind_of(role: Role) -> Kind {
-    SPARES[precedence(role)]
-}
-
 /// How many pieces of each of the `SPARES` a side has.
 type Army = [u8; SPARES.len()];
 
@@ -41,10 +29,10 @@ type Army = [u8; SPARES.len()];
 /// Pieces that move alike count as one kind, and the side with the greatest piece comes first.
 ///
 /// ```
-/// use taishi_tables::Material;
+/// use taishi_core::Material;
 ///
 /// assert_eq!("+E+PvKR".parse::<Material>()?.to_string(), "KRvKG");
-/// # Ok::<(), taishi_tables::ParseMaterialError>(())
+/// # Ok::<(), taishi_core::ParseMaterialError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Material([Army; 2]);
@@ -58,11 +46,25 @@ pub struct ParseMaterialError {
 }
 
 impl Material {
+    /// The most pieces, both kings included, of an ending that is solved or counted in statistics.
+    pub const MAX_PIECES: usize = 5;
+
+    /// Where a role comes in a name.
+    #[inline]
+    pub const fn precedence(role: Role) -> usize {
+        [10, 9, 8, 7, 3, 1, 5, 6, 2, 0, 4][role.index()]
+    }
+
+    /// The kind that stands for a role.
+    pub const fn kind_of(role: Role) -> Kind {
+        SPARES[Self::precedence(role)]
+    }
+
     /// From the pieces beside the two kings, and whether that took an exchange of colours.
-    pub(crate) fn with_spares(spares: impl IntoIterator<Item = (Color, Role)>) -> (Self, bool) {
+    pub fn with_spares(spares: impl IntoIterator<Item = (Color, Role)>) -> (Self, bool) {
         let mut armies = [Army::default(); 2];
         for (color, role) in spares {
-            let count = &mut armies[color.index()][precedence(role)];
+            let count = &mut armies[color.index()][Self::precedence(role)];
             *count = count.saturating_add(1);
         }
         let is_flipped = armies[0] < armies[1];
@@ -109,7 +111,7 @@ impl Material {
             }
         }
         let unpromoted = |material: &Self| {
-            material.spares().filter(|&(_, role)| kind_of(role).promoted().is_some()).count()
+            material.spares().filter(|&(_, role)| Self::kind_of(role).promoted().is_some()).count()
         };
         let mut ordered: Vec<_> = found.into_iter().rev().collect();
         ordered.sort_by_key(|material| (material.pieces(), unpromoted(material)));
@@ -120,7 +122,7 @@ impl Material {
     fn successors(self) -> impl Iterator<Item = Self> {
         self.spares().enumerate().flat_map(move |(index, (color, role))| {
             let others = move || self.spares().take(index).chain(self.spares().skip(index + 1));
-            let promoted = kind_of(role).promoted().map(|kind| (color, kind.role()));
+            let promoted = Self::kind_of(role).promoted().map(|kind| (color, kind.role()));
             [None, promoted].map(|new| Self::with_spares(others().chain(new)).0)
         })
     }
@@ -131,7 +133,7 @@ impl Material {
     }
 
     /// The pieces beside the kings, in the order of the name. The first side is Black.
-    pub(crate) fn spares(self) -> impl Iterator<Item = (Color, Role)> {
+    pub fn spares(self) -> impl Iterator<Item = (Color, Role)> {
         Color::ALL.into_iter().flat_map(move |color| {
             let counts = SPARES.into_iter().zip(self.0[color.index()]);
             counts.flat_map(move |(kind, n)| std::iter::repeat_n((color, kind.role()), n.into()))
@@ -139,10 +141,10 @@ impl Material {
     }
 
     /// The name with `first`'s pieces first.
-    pub(crate) fn name_from(self, first: Color) -> String {
+    pub fn name_from(self, first: Color) -> String {
         let army = |side| {
             let spares = self.spares().filter(|&(color, _)| color == side);
-            spares.map(|(_, role)| kind_of(role).symbol()).collect::<String>()
+            spares.map(|(_, role)| Self::kind_of(role).symbol()).collect::<String>()
         };
         format!("K{}vK{}", army(first), army(!first))
     }

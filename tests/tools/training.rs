@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use taishi_train::Reader;
+use taishi_record::Reader;
 
 use crate::support::{Process, data, field, run_in, script, wait_until};
 
@@ -98,7 +98,8 @@ fn games_branch_off_stored_ones_and_training_does_not_depend_on_the_threads() {
         "",
     )
     .ok();
-    assert!(fs::read(folder.path().join("games")).unwrap().starts_with(b"TAISHISP\x02"));
+    let games = run_in(folder.path(), &["convert", "games", "--to", "usi"], "").ok();
+    assert!(games.lines().all(|game| game.starts_with("position sfen")));
     let [one, three] = ["1", "3"].map(|threads| {
         run_in(
             folder.path(),
@@ -149,12 +150,42 @@ fn contested_games_spend_less_of_their_time_on_wide_leads() {
         [("plain", &[][..]), ("contested", &["--contested"])].map(|(name, more)| {
             run_in(folder.path(), &selfplay(name, more), "").ok();
             let path = folder.path().join(name);
-            let scores: Vec<i16> = Reader::new(fs::File::open(&path).unwrap(), &path)
-                .unwrap()
-                .flat_map(|game| game.unwrap().moves)
-                .filter_map(|(_, score)| score)
+            let scores: Vec<i32> = Reader::new(fs::File::open(&path).unwrap())
+                .flat_map(|game| game.record.unwrap().plies)
+                .filter_map(|ply| Some(ply.score?.centipawns))
                 .collect();
             scores.iter().filter(|score| score.abs() > 500).count() as f64 / scores.len() as f64
         });
     assert!(contested < 0.7 * plain, "{contested} against {plain}");
+}
+
+#[test]
+fn self_play_with_other_settings_is_refused_unless_it_has_a_seed_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.bin");
+    let play = |more: &str| {
+        let line = format!("selfplay --out games.bin --games 2 {more}");
+        run_in(folder.path(), &line.split(' ').collect::<Vec<_>>(), "")
+    };
+    play("--nodes 20").ok();
+    let before = fs::read(&path).unwrap();
+    for (more, cause) in [
+        ("--nodes 30", "nodes was 20 and is now 30"),
+        ("--nodes 20 --rules bare-king", "the preset was standard"),
+        ("--nodes 20 --network handwritten", "the network was"),
+        ("--nodes 20 --contested", "contested"),
+    ] {
+        play(more).fails_with(cause);
+    }
+    assert_eq!(fs::read(&path).unwrap(), before);
+    play("--nodes 30 --rules bare-king --seed 2").ok();
+    let games = run_in(folder.path(), &["convert", "games.bin", "--to", "usi"], "").ok();
+    let has_preset = games.lines().map(|game| game.ends_with("# Rules: bare-king"));
+    assert_eq!(has_preset.collect::<Vec<_>>(), [false, false, true, true]);
+}
+
+#[test]
+fn self_play_of_version_3_opens_with_its_preset() {
+    let games = run_in(&data(""), &["convert", "v3/games.bin", "--to", "usi"], "").ok();
+    assert_eq!(games.matches("# Rules: bare-king").count(), 3);
 }

@@ -1,8 +1,8 @@
 //! Where each pair of games starts.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail};
 use taishi_core::{Game, MoveGenerator, Rules};
-use taishi_record::Reader;
+use taishi_record::Record;
 
 const RANDOM_PLIES: usize = 8;
 
@@ -15,33 +15,15 @@ pub enum Openings {
 }
 
 impl Openings {
-    /// Reads a file's text.
-    pub fn parse(text: &str, rules: Rules, max_plies: u32) -> Result<Self> {
-        Self::read(&mut Reader::of_positions(text.as_bytes()), rules, max_plies).map(Self::Listed)
-    }
-
-    /// The lines for a list, from positions or games in any format. A bad one is an error, since
-    /// leaving it out would change the match.
-    pub fn read(reader: &mut Reader<'_>, rules: Rules, max_plies: u32) -> Result<Vec<String>> {
-        let mut openings = Vec::new();
-        for entry in reader {
-            let record = entry.record?;
-            let replay = || {
-                let mut game = Game::new(record.start, rules);
-                game.set_max_plies(max_plies);
-                record.plies.iter().try_for_each(|ply| game.play(ply.mv))?;
-                game.outcome()
-                    .map_or(Ok(game), |outcome| Err(anyhow!("the game is already over. {outcome}")))
-            };
-            openings.push(
-                replay().map_err(|error| anyhow!("line {}: {error}", entry.line))?.to_string(),
-            );
+    /// A record as a line of a list. It must be legal, and not yet over.
+    pub fn line(record: &Record, rules: Rules, max_plies: u32) -> Result<String> {
+        let mut game = Game::new(record.start, rules);
+        game.set_max_plies(max_plies);
+        record.plies.iter().try_for_each(|ply| game.play(ply.mv))?;
+        match game.outcome() {
+            Some(outcome) => bail!("the game is already over. {outcome}"),
+            None => Ok(game.to_string()),
         }
-        ensure!(
-            !openings.is_empty(),
-            "line 1: found no opening: expected an SFEN or 'startpos moves …' on each line"
-        );
-        Ok(openings)
     }
 
     /// Tells one set of openings from another, wherever its file lies and however it was saved.

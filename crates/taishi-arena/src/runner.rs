@@ -23,8 +23,7 @@ impl Match {
         mut progress: impl FnMut(&Standings, Option<&GameLine>),
     ) -> Result<Standings> {
         let rules = self.settings.rules.parse()?;
-        let table_count =
-            tables.map(|tables| tables.names().iter().filter(|name| name.rules == rules).count());
+        let table_count = tables.map(|tables| tables.count(rules));
         let mut standings = Standings::new(self.settings.clone());
         let mut store = self
             .folder

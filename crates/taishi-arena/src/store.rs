@@ -10,12 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use taishi_record::pgn;
+use taishi_record::source::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS};
 
 use crate::{GameLine, Settings, Standings};
 
 const VERSION: u32 = 1;
-const SETTINGS: &str = "match.json";
-const GAMES: &str = "games.jsonl";
 const PGN: &str = "games.pgn";
 const MAX_LINE: u64 = 64 << 20;
 

@@ -1,7 +1,8 @@
 //! Games of shō shōgi to and from text: KIF and KI2, XBoard's PGN, lines of USI or SFEN, a match's
 //! JSON lines, and diagrams. And what many games add up to: [statistics](stats) and a [book].
 //!
-//! A [`Reader`] finds the encoding and the [`Format`] of a stream, and reads one game at a time.
+//! A [`Reader`] finds the encoding and the [`Format`] of a stream, and reads one game at a time,
+//! from [self-play](selfplay) too. A [`Source`] adds files and folders, and a [`Filter`] chooses games.
 //!
 //! ```
 //! use taishi_record::{Format, Reader};
@@ -20,6 +21,7 @@ mod cursor;
 mod dates;
 mod decoding;
 pub mod diagram;
+mod filter;
 mod format;
 mod handicap;
 pub mod kif;
@@ -28,13 +30,17 @@ pub mod pgn;
 pub mod positions;
 mod reader;
 mod record;
+pub mod selfplay;
+pub mod source;
 pub mod stats;
 pub mod text;
 mod tree;
 
+pub use filter::{Filter, Verdict};
 pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
 pub use reader::{Entry, Reader, read};
 pub use record::{Ending, Mark, Ply, ReadError, Record, Score, append};
+pub use source::{Found, Place, Source};
 pub use tree::{MAX_LINE, MAX_NESTING};

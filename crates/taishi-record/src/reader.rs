@@ -1,11 +1,11 @@
 //! The games of a stream, whatever its encoding and format.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 
 use crate::cursor::Cursor;
 use crate::decoding::Decoder;
 use crate::positions::is_comment;
-use crate::{Format, ReadError, Record};
+use crate::{Format, ReadError, Record, selfplay};
 
 /// A format must show itself within so many lines that are not blank or comments.
 const MAX_UNRECOGNISED_LINES: usize = 1_000;
@@ -14,7 +14,7 @@ const MAX_UNRECOGNISED_LINES: usize = 1_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The line on which it starts, from 1.
+    /// The line on which it starts, from 1. In self-play each game counts as a line.
     pub line: usize,
     /// As it is written. [`Record::settle`] adds the result that the rules give.
     pub record: Result<Record, ReadError>,
@@ -23,33 +23,108 @@ pub struct Entry {
 /// Reads one game at a time, so its memory does not grow with the stream. A bad game gives an
 /// error, and the rest go on.
 pub struct Reader<'a> {
-    cursor: Cursor<'a>,
-    format: Option<Format>,
-    has_ended: bool,
+    stream: Stream<'a>,
+    notes: Vec<ReadError>,
+}
+
+type Input<'a> = BufReader<Box<dyn Read + 'a>>;
+
+enum Stream<'a> {
+    /// Nothing is read before the first game is asked for.
+    Unread {
+        input: Input<'a>,
+        wants_positions: bool,
+    },
+    Text(Text<'a>),
+    SelfPlay {
+        reader: selfplay::Reader<Input<'a>>,
+        games: usize,
+    },
+    Ended,
 }
 
 impl<'a> Reader<'a> {
-    /// For a stream of games. It is an error if there is none.
+    /// For a stream of games. It is an error if a text has none.
     pub fn new(input: impl Read + 'a) -> Self {
-        Self { cursor: Cursor::new(Decoder::new(input)), format: None, has_ended: false }
+        Self::of(Box::new(input), false)
     }
 
     /// For a stream whose positions are what matter. It may be empty, and unless it shows another
     /// format, each of its lines is an entry.
     pub fn of_positions(input: impl Read + 'a) -> Self {
-        let mut reader = Self::new(input);
-        reader.cursor.wants_positions = true;
-        reader
+        Self::of(Box::new(input), true)
     }
 
-    /// The format, once a game has been read.
+    fn of(input: Box<dyn Read + 'a>, wants_positions: bool) -> Self {
+        let stream = Stream::Unread { input: BufReader::new(input), wants_positions };
+        Self { stream, notes: Vec::new() }
+    }
+
+    /// The format of a text, once a game has been read.
     pub const fn format(&self) -> Option<Format> {
-        self.format
+        if let Stream::Text(text) = &self.stream { text.format } else { None }
     }
 
     /// What has been passed over since the last call, such as a title, for the user to hear of.
     pub fn take_notes(&mut self) -> Vec<ReadError> {
-        std::mem::take(&mut self.cursor.notes)
+        match &mut self.stream {
+            Stream::Text(text) => std::mem::take(&mut text.cursor.notes),
+            _ => std::mem::take(&mut self.notes),
+        }
+    }
+
+    /// An error is one of the stream as a whole, which ends it.
+    fn next_entry(&mut self) -> std::io::Result<Option<Entry>> {
+        match std::mem::replace(&mut self.stream, Stream::Ended) {
+            Stream::Unread { mut input, wants_positions } => {
+                self.stream = if input.fill_buf()?.starts_with(selfplay::MAGIC) {
+                    Stream::SelfPlay { reader: selfplay::Reader::new(input)?, games: 0 }
+                } else {
+                    let mut cursor = Cursor::new(Decoder::new(input));
+                    cursor.wants_positions = wants_positions;
+                    Stream::Text(Text::new(cursor))
+                };
+                self.next_entry()
+            }
+            Stream::Text(mut text) => {
+                let entry = text.next();
+                self.stream = Stream::Text(text);
+                Ok(entry)
+            }
+            Stream::SelfPlay { mut reader, games } => {
+                let number = games + 1;
+                let record = reader.next_record(number)?;
+                if record.is_some() {
+                    self.stream = Stream::SelfPlay { reader, games: number };
+                } else if reader.is_cut_short() {
+                    let note = format!("game {number} is cut short, and left out");
+                    self.notes.push(ReadError::new(0, note));
+                }
+                Ok(record.map(|record| Entry { line: number, record: Ok(record) }))
+            }
+            Stream::Ended => Ok(None),
+        }
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let failed = |cause| Some(Entry { line: 0, record: Err(ReadError::new(0, cause)) });
+        self.next_entry().unwrap_or_else(failed)
+    }
+}
+
+struct Text<'a> {
+    cursor: Cursor<'a>,
+    format: Option<Format>,
+    has_ended: bool,
+}
+
+impl<'a> Text<'a> {
+    const fn new(cursor: Cursor<'a>) -> Self {
+        Self { cursor, format: None, has_ended: false }
     }
 
     /// A comment can quote another format, so the first line that is recognised decides.
@@ -101,7 +176,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Iterator for Reader<'_> {
+impl Iterator for Text<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
@@ -112,6 +187,5 @@ impl Iterator for Reader<'_> {
 
 /// The games of a text in any of the formats. A bad game gives an error, and the rest go on.
 pub fn read(text: &str) -> Box<dyn Iterator<Item = Result<Record, ReadError>> + '_> {
-    let reader = Reader { cursor: Cursor::of_text(text), format: None, has_ended: false };
-    Box::new(reader.map(|entry| entry.record))
+    Box::new(Text::new(Cursor::of_text(text)).map(|entry| entry.record))
 }

@@ -1,5 +1,6 @@
 //! A game with all that a file can say about it.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use taishi_core::{Color, Game, Kind, Move, Outcome, Position, Rules};
@@ -7,10 +8,19 @@ use taishi_core::{Color, Game, Kind, Move, Outcome, Position, Rules};
 pub(crate) const RULES_TAG: &str = "Rules";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
 pub struct ReadError {
+    /// From 1, or 0 for the input as a whole.
     pub line: usize,
     pub cause: String,
+}
+
+impl std::fmt::Display for ReadError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.line {
+            0 => f.write_str(&self.cause),
+            line => write!(f, "line {line}: {}", self.cause),
+        }
+    }
 }
 
 impl ReadError {
@@ -159,6 +169,14 @@ impl Record {
             is_change.then_some((number, position))
         });
         std::iter::once((0, self.start)).chain(changes)
+    }
+
+    /// The same for games that have the same start and main line.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write_u64(self.start.hash());
+        self.plies.iter().for_each(|ply| ply.mv.hash(&mut hasher));
+        hasher.finish()
     }
 
     pub fn tag(&self, name: &str) -> Option<&str> {

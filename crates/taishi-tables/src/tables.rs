@@ -60,6 +60,11 @@ impl Tables {
         &self.0.in_folder
     }
 
+    /// How many of them were made for a preset.
+    pub fn count(&self, rules: Rules) -> usize {
+        self.names().iter().filter(|name| name.rules == rules).count()
+    }
+
     /// The most pieces that a table has.
     pub fn max_pieces(&self) -> usize {
         self.names().last().map_or(built_in::PIECES, |name| name.material.pieces())
@@ -129,9 +134,10 @@ impl Default for Tables {
 /// How many tables the folder has, as in `134 tables for standard, 11 for bare-king`.
 impl fmt::Display for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |rules| self.names().iter().filter(|name| name.rules == rules).count();
-        let mut counts =
-            Rules::ALL.iter().map(|&rules| (count(rules), rules)).filter(|&(count, _)| count > 0);
+        let mut counts = Rules::ALL
+            .iter()
+            .map(|&rules| (self.count(rules), rules))
+            .filter(|&(count, _)| count > 0);
         match counts.next() {
             None => f.write_str("no tables")?,
             Some((1, rules)) => write!(f, "1 table for {rules}")?,

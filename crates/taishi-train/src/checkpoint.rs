@@ -80,13 +80,9 @@ impl Checkpoint {
     pub(crate) fn differences(&self, width: usize, epochs: u32, settings: &str) -> Vec<String> {
         let then = format!("the width: {}\n{}", self.weights.width(), self.settings);
         let now = format!("the width: {width}\n{settings}");
-        let describe = |(then, now): (&str, &str)| {
-            let ((name, then), (_, now)) = (then.split_once(": ")?, now.split_once(": ")?);
-            (then != now).then(|| format!("{name} was {then} and is now {now}"))
-        };
         let done = self.epochs_done;
         let too_far = (done > epochs)
             .then(|| format!("it has had {done} epochs, and {epochs} are asked for"));
-        then.lines().zip(now.lines()).filter_map(describe).chain(too_far).collect()
+        crate::settings::differences(&then, &now).into_iter().chain(too_far).collect()
     }
 }

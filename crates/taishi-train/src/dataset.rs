@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use taishi_record::selfplay::{MAX_PLIES, PlayedGame};
 
 use crate::Error;
 use crate::calibration::Calibration;
-use crate::games::{MAX_PLIES, PlayedGame, Reader};
+use crate::error::InFile;
+use crate::games;
 use crate::sample::Sample;
 
 /// One game in so many is held out. Whole games are, since a game's positions resemble each other.
@@ -41,11 +43,13 @@ impl Dataset {
         let (mut games, mut held_out) = (Vec::new(), Vec::new());
         let (mut calibration, mut checksum) = (Calibration::default(), 0_u32);
         for (path, file) in files.iter().zip(0..) {
-            let mut reader = Reader::open(path)?;
-            while let (offset, Some(game)) = (reader.offset, reader.next_legal_game()?) {
+            let mut reader = games::open(path)?;
+            while let (offset, Some(game)) =
+                (reader.offset(), reader.next_legal_game().in_file(path)?)
+            {
                 let samples = Sample::from_game(&game, 0.0);
                 calibration.add(&samples);
-                checksum = checksum.wrapping_add(reader.checksum);
+                checksum = checksum.wrapping_add(reader.checksum());
                 if game.id.number % HELD_OUT != HELD_OUT - 1 {
                     games.push(Place { file, offset, samples: samples.len() as u32 });
                 } else if held_out.len() + samples.len() <= capacity / 8 {
@@ -101,11 +105,12 @@ impl Dataset {
     /// The samples of some games of one file.
     fn load(&self, places: &[Place]) -> Result<Vec<Vec<Sample>>, Error> {
         let path = &self.files[places[0].file as usize];
-        let mut reader = Reader::open(path)?;
+        let mut reader = games::open(path)?;
         let mut read = |place: &Place| -> Result<PlayedGame, Error> {
-            reader.seek(place.offset)?;
             reader
-                .next_game()?
+                .seek(place.offset)
+                .and_then(|()| reader.next_game())
+                .in_file(path)?
                 .ok_or_else(|| Error::in_file(path, "it has shrunk since training began"))
         };
         places.iter().map(|place| Ok(Sample::from_game(&read(place)?, self.hindsight))).collect()

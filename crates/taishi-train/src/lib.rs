@@ -11,11 +11,11 @@ mod parameters;
 mod passes;
 mod sample;
 mod selfplay;
+mod settings;
 mod solved;
 mod starts;
 mod trainer;
 
 pub use error::Error;
-pub use games::{PlayedGame, Reader};
 pub use selfplay::{SelfPlay, Tally, Variety};
 pub use trainer::{Event, Sharing, Training};

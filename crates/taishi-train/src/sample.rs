@@ -3,7 +3,7 @@
 use taishi_core::{Color, Move, Position};
 use taishi_search::training::POINTS_PER_LOGIT;
 
-use crate::games::PlayedGame;
+use taishi_record::selfplay::PlayedGame;
 
 /// Larger scores are mates or bare-royal hunts, which the network does not judge.
 const MAX_SCORE: i16 = 3_500;
@@ -93,7 +93,7 @@ impl Sample {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::GameId;
+    use taishi_record::selfplay::GameId;
 
     #[test]
     fn hindsight_reaches_back_as_far_as_a_random_move() {

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 
 use taishi_core::{Color, Game, Move, Position, Rules};
+use taishi_record::selfplay::{GameId, PlayedGame, Run};
 use taishi_search::{Control, Evaluator, Limits, Searcher};
 use taishi_tables::{Prober, Tables};
 
 use crate::Error;
-use crate::games::{Appender, GameId, PlayedGame};
+use crate::games::Appender;
 use crate::solved;
 use crate::starts::Starts;
 
@@ -87,6 +88,23 @@ impl SelfPlay {
         id.seed == self.seed && id.number < self.games && id.number % self.shard.1 == self.shard.0
     }
 
+    /// All that decides the games of this seed.
+    fn settings(&self, variety: &Variety, starts: &Starts) -> Run {
+        let deeper = variety.deeper.map(|(one_in, nodes)| format!("{nodes}, one in {one_in}"));
+        let network = self.evaluator.checksum().map(|sum| format!("one with checksum {sum:08x}"));
+        let settings = [
+            (Run::PRESET, self.rules.to_string()),
+            ("the number of nodes", self.nodes.to_string()),
+            ("the deep search", deeper.unwrap_or("none".into())),
+            ("the network", network.unwrap_or("handwritten".into())),
+            ("the number of tables", variety.tables.count(self.rules).to_string()),
+            ("the set of starts", starts.fingerprint()),
+            ("contested play", variety.contested.to_string()),
+        ];
+        let lines = settings.map(|(name, value)| format!("{name}: {value}"));
+        Run { seed: self.seed, settings: lines.join("\n") }
+    }
+
     /// Plays and appends the games that the file still lacks.
     pub fn run(&self, progress: impl FnMut(&Tally)) -> Result<Tally, Error> {
         self.run_with(&Variety::default(), progress)
@@ -100,14 +118,11 @@ impl SelfPlay {
     ) -> Result<Tally, Error> {
         let starts = &Starts::read(&variety.starts)?;
         let (mut tally, mut done) = (Tally::default(), HashSet::new());
-        let mut file = Appender::open(&self.output, |game| {
+        let mut file = Appender::open(&self.output, &self.settings(variety, starts), |game| {
             if self.includes(game.id) && done.insert(game.id) {
                 tally.add(game);
             }
         })?;
-        if !variety.starts.is_empty() {
-            file.allow_start_positions()?;
-        }
         progress(&tally);
 
         let setup_error = |error: &dyn std::error::Error| Error::Setup(error.to_string());
@@ -159,7 +174,7 @@ impl SelfPlay {
         searcher: &mut Searcher,
         prober: &mut Prober,
     ) -> PlayedGame {
-        let mut rng = id.rng();
+        let mut rng = rng_of(id);
         let branch = starts.draw(&mut rng);
         let random_plies =
             rng.usize(if branch.is_some() { RANDOM_PLIES_OF_A_BRANCH } else { RANDOM_PLIES });
@@ -208,6 +223,11 @@ impl SelfPlay {
         };
         PlayedGame { id, start, winner, moves }
     }
+}
+
+fn rng_of(GameId { seed, number }: GameId) -> fastrand::Rng {
+    let run = fastrand::Rng::with_seed(seed).u64(..);
+    fastrand::Rng::with_seed(run ^ u64::from(number).wrapping_mul(0x9e37_79b9_7f4a_7c15)).fork()
 }
 
 /// Whether the last move took nothing, so that a random reply misses no recapture.

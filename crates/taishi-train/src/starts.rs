@@ -4,9 +4,10 @@
 use std::path::PathBuf;
 
 use taishi_core::Position;
+use taishi_record::selfplay::PlayedGame;
 
 use crate::Error;
-use crate::games::{PlayedGame, Reader};
+use crate::error::InFile;
 
 /// A game that is as good as decided teaches little.
 const MAX_SCORE: i16 = 500;
@@ -18,8 +19,8 @@ impl Starts {
     pub(crate) fn read(files: &[PathBuf]) -> Result<Self, Error> {
         let mut games = Vec::new();
         for path in files {
-            let (mut reader, before) = (Reader::open(path)?, games.len());
-            while let Some(game) = reader.next_legal_game()? {
+            let (mut reader, before) = (crate::games::open(path)?, games.len());
+            while let Some(game) = reader.next_legal_game().in_file(path)? {
                 let is_open = |ply: &u16| {
                     game.moves[usize::from(*ply)].1.is_some_and(|score| score.abs() <= MAX_SCORE)
                 };
@@ -33,6 +34,13 @@ impl Starts {
             }
         }
         Ok(Self(games))
+    }
+
+    /// Tells one set from another, wherever its files lie.
+    pub(crate) fn fingerprint(&self) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        self.0.iter().for_each(|(game, _)| hasher.update(&game.to_bytes()));
+        format!("{} games with checksum {:08x}", self.0.len(), hasher.finalize())
     }
 
     /// None if there are no games.

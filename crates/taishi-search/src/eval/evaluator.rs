@@ -19,7 +19,10 @@ static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| {
 
 /// A way to judge positions. The default is the network built into the crate. Cloning is cheap.
 #[derive(Clone)]
-pub struct Evaluator(Option<Arc<Network>>);
+pub struct Evaluator {
+    network: Option<Arc<Network>>,
+    checksum: Option<u32>,
+}
 
 impl Evaluator {
     /// No network file is longer than this.
@@ -27,17 +30,23 @@ impl Evaluator {
 
     /// The few hand-written terms that play the games for a first network.
     pub fn handwritten() -> Self {
-        Self(None)
+        Self { network: None, checksum: None }
     }
 
     /// Loads the contents of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Ok(Self(Some(Arc::new(Network::new(&NetworkFile::from_bytes(bytes)?)))))
+        let network = Some(Arc::new(Network::new(&NetworkFile::from_bytes(bytes)?)));
+        Ok(Self { network, checksum: bytes.last_chunk().copied().map(u32::from_le_bytes) })
+    }
+
+    /// That of the network's file, which tells it from others.
+    pub const fn checksum(&self) -> Option<u32> {
+        self.checksum
     }
 
     /// The score of a position for the side to move, with no search.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        bare_royal::evaluate(position).unwrap_or_else(|| match &self.0 {
+        bare_royal::evaluate(position).unwrap_or_else(|| match &self.network {
             Some(network) => network.evaluate(position),
             None => handwritten::evaluate(position),
         })
@@ -63,12 +72,12 @@ impl Evaluation {
     }
 
     pub(crate) fn reset(&mut self, evaluator: &Evaluator, root: &Position) {
-        let address = |evaluator: &Evaluator| evaluator.0.as_ref().map(Arc::as_ptr);
+        let address = |evaluator: &Evaluator| evaluator.network.as_ref().map(Arc::as_ptr);
         if address(evaluator) != address(&self.evaluator) {
             self.evaluator = evaluator.clone();
             self.accumulators.forget();
         }
-        if let Some(network) = &evaluator.0 {
+        if let Some(network) = &evaluator.network {
             self.accumulators.reset(network, root);
         }
     }
@@ -82,14 +91,14 @@ impl Evaluation {
         mv: Option<Move>,
         after: &Position,
     ) {
-        if let Some(network) = &self.evaluator.0 {
+        if let Some(network) = &self.evaluator.network {
             self.accumulators.advance(network, ply, (before, mv, after));
         }
     }
 
     #[inline(always)]
     pub(crate) fn value(&mut self, ply: usize, position: &Position, covers: &Covers) -> i32 {
-        match &self.evaluator.0 {
+        match &self.evaluator.network {
             Some(network) if !bare_royal::is_hunt(position) => self.cpu.run_wide(
                 #[inline(always)]
                 || self.accumulators.evaluate(network, ply, position, covers),

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 use taishi_core::{Move, Position};
 use taishi_engine::notation::{score_json, score_text, usi_moves};
 use taishi_engine::{Analysis, Engine, Limits, Score, Watch, hash_size};
+use taishi_record::Place;
 use taishi_search::{Line, Wdl};
 
 use super::arguments::SearchLimits;
 use super::batch::{self, Batch, Layout};
-use crate::io::Place;
 use crate::io::answers::Question;
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use taishi_engine::{Engine, Watch};
+use taishi_record::Place;
 
 use super::arguments::{Common, CrewArguments};
 use super::progress;
 use crate::io::answers::{self, Question};
 use crate::io::terminal::name_faulty;
-use crate::io::{Place, Problems, Sink, Source};
+use crate::io::{Problems, Sink, sources};
 
 #[derive(clap::Args)]
 pub(super) struct Batch {
@@ -44,8 +45,8 @@ impl Batch {
         answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
         layout: &Layout<T>,
     ) -> Result<()> {
-        let sources = Source::expand(&self.files)?;
-        let inputs = self.crew.add_to(Source::inputs(&sources));
+        let sources = sources::expand(&self.files)?;
+        let inputs = self.crew.add_to(sources::inputs(&sources));
         let (mut sink, mut problems) =
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
         let (crew, knowledge) = self.crew.start(hash_megabytes)?;

@@ -4,17 +4,17 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use taishi_arena::{
     DrawRule, EloModel, EngineSpec, Match, Openings, ResignRule, Settings, Sprt, Standings,
 };
 use taishi_engine::Knowledge;
-use taishi_record::Reader;
+use taishi_record::Found;
 
 use super::arguments::{RulesArgument, Shard, load_tables, thread_count};
 use super::progress;
-use crate::io::Source;
+use crate::io::sources;
 use crate::io::terminal::{name_faulty, say, tell, warn_user};
 
 const DEFAULT_GAMES: u64 = 100;
@@ -150,17 +150,27 @@ fn sprt(text: &str, model: Model) -> Option<Sprt> {
 
 impl Arguments {
     fn read_openings(&self, path: &PathBuf) -> Result<Openings> {
-        let (sources, mut lines) = (Source::expand(std::slice::from_ref(path))?, Vec::new());
+        let (sources, mut lines) = (sources::expand(std::slice::from_ref(path))?, Vec::new());
         // The folder's PGN is rebuilt.
         self.out.iter().try_for_each(|folder| {
-            Source::inputs(&sources).protect_from(&folder.join("games.pgn"))
+            sources::inputs(&sources).protect_from(&folder.join("games.pgn"))
         })?;
-        for source in sources {
-            let mut reader = Reader::of_positions(source.open()?);
-            let read = Openings::read(&mut reader, self.preset.rules, self.max_plies);
-            reader.take_notes().iter().for_each(|note| warn_user!("note: {source}, {note}"));
-            lines.extend(read.map_err(|error| anyhow!("{source}, {error}"))?);
+        // A bad one is an error, since leaving it out would change the match.
+        for found in sources.into_iter().flat_map(taishi_record::Source::positions) {
+            match found {
+                Found::Note(note) => warn_user!("note: {note}"),
+                Found::Bad(place, cause) => bail!(place.describe(&cause)),
+                Found::Game(place, record, _) => {
+                    let line = Openings::line(&record, self.preset.rules, self.max_plies);
+                    lines.push(line.map_err(|error| anyhow!(place.describe(&error.to_string())))?);
+                }
+            }
         }
+        ensure!(
+            !lines.is_empty(),
+            "{}: found no opening: expected an SFEN or 'startpos moves …' on each line",
+            path.display()
+        );
         Ok(Openings::Listed(lines))
     }
 

@@ -2,12 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use taishi_record::source::extension;
 use taishi_record::{Format, Record};
 
 use super::arguments::Common;
+use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
-use crate::io::{Filter, Problems, RecordSink, Source, extension};
+use crate::io::{Problems, RecordSink, sources};
 
 fn writable() -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| format.is_writable())
@@ -54,7 +56,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -62,9 +64,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let format = arguments.to.or_else(|| written_as(&extension(out.as_ref()?)));
     let format =
         format.context("the ending of --out names no format: add --to usi, sfen, kif or pgn")?;
-    let sources = Source::expand(&arguments.files)?;
-    let inputs = Source::inputs(&sources);
-    let wanted = Wanted { rules: *rules, filter: &arguments.filter, only: arguments.game };
+    let sources = sources::expand(&arguments.files)?;
+    let inputs = sources::inputs(&sources);
+    let wanted =
+        Wanted { rules: *rules, filter: arguments.filter.to_filter(), only: arguments.game };
     let mut sink = RecordSink::new(out.as_deref(), format, &inputs, wanted.is_every_game())?;
     let (mut problems, bar) = (Problems::default(), progress::counter(|| None));
     games::for_each(&sources, wanted, &mut problems, |record| {

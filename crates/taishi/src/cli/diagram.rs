@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use taishi_core::Move;
+use taishi_record::Filter;
 use taishi_record::diagram::Diagram;
 
 use super::arguments::{Common, PieceStyle};
 use crate::io::games::{self, Wanted};
-use crate::io::{Filter, Problems, Sink, Source};
+use crate::io::{Problems, Sink, sources};
 
 /// Draw a position as SVG
 #[derive(clap::Args)]
@@ -39,9 +40,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (Common { out, rules }, mut problems) = (&arguments.common, Problems::default());
-    let sources = Source::expand(arguments.input.as_slice())?;
-    let mut sink = Sink::new(out.as_deref(), &Source::inputs(&sources))?;
-    let wanted = Wanted { rules: *rules, filter: &Filter::default(), only: Some(arguments.game) };
+    let sources = sources::expand(arguments.input.as_slice())?;
+    let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
+    let wanted = Wanted { rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
     games::for_each(&sources, wanted, &mut problems, |mut record| {
         let plies = record.plies.len();
         ensure!(

@@ -5,11 +5,11 @@ use serde_json::json;
 use taishi_core::{Game, Position};
 use taishi_engine::notation::{ProofFields, usi_moves};
 use taishi_engine::{Engine, MateLimits, Proof, Solution, Watch};
+use taishi_record::Place;
 use taishi_search::{Dual, MAX_MATE_PLIES};
 
 use super::arguments::Format;
 use super::batch::{self, Batch, Layout};
-use crate::io::Place;
 use crate::io::answers::Question;
 
 /// Prove the shortest forced win in each position, or that there is none within the limit

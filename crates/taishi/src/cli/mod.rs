@@ -8,6 +8,7 @@ mod book;
 mod contest;
 mod convert;
 mod diagram;
+mod filter;
 mod mate;
 mod openings;
 mod perft;

@@ -5,14 +5,16 @@ use anyhow::Result;
 use clap::ValueEnum;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD};
 use taishi_engine::{Engine, Limits, Options, Progress, Review, Watch};
+use taishi_record::source::extension;
 
 use super::arguments::{
     Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, thread_count, useful,
 };
+use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
 use crate::io::terminal::name_faulty;
-use crate::io::{Filter, Problems, RecordSink, Sink, Source, extension};
+use crate::io::{Problems, RecordSink, Sink, sources};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -51,21 +53,21 @@ pub(super) struct Arguments {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArguments,
 }
 
 impl Arguments {
-    const fn wanted(&self) -> Wanted<'_> {
-        Wanted { rules: self.common.rules, filter: &self.filter, only: self.game }
+    fn wanted(&self) -> Wanted {
+        Wanted { rules: self.common.rules, filter: self.filter.to_filter(), only: self.game }
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let out = arguments.common.out.as_deref();
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
-    let sources = Source::expand(&arguments.files)?;
+    let sources = sources::expand(&arguments.files)?;
     let (inputs, mut problems) =
-        (arguments.knowledge.add_to(Source::inputs(&sources)), Problems::default());
+        (arguments.knowledge.add_to(sources::inputs(&sources)), Problems::default());
     match format.unwrap_or(Format::Text) {
         format @ (Format::Kif | Format::Pgn) => {
             let format = if format == Format::Kif {
@@ -104,7 +106,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 fn review_each(
     arguments: &Arguments,
-    sources: &[Source],
+    sources: &[taishi_record::Source],
     problems: &mut Problems,
     mut emit: impl FnMut(Review) -> Result<()>,
 ) -> Result<()> {

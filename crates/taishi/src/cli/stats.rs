@@ -2,12 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use taishi_record::source::extension;
 use taishi_record::stats::Statistics;
 
 use super::arguments::Common;
+use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
-use crate::io::{Filter, Problems, Sink, Source, extension};
+use crate::io::{Problems, Sink, sources};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -39,16 +41,17 @@ pub(super) struct Arguments {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, sources) = (arguments.common.out.as_deref(), Source::expand(&arguments.files)?);
+    let (out, sources) = (arguments.common.out.as_deref(), sources::expand(&arguments.files)?);
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
     let (mut sink, mut problems) =
-        (Sink::new(out, &Source::inputs(&sources))?, Problems::default());
+        (Sink::new(out, &sources::inputs(&sources))?, Problems::default());
     let mut statistics = Statistics::new(arguments.opening_plies.into());
-    let wanted = Wanted { rules: arguments.common.rules, filter: &arguments.filter, only: None };
+    let wanted =
+        Wanted { rules: arguments.common.rules, filter: arguments.filter.to_filter(), only: None };
     let bar = progress::counter(|| None);
     games::for_each(&sources, wanted, &mut problems, |record| {
         bar.inc(1);

@@ -2,24 +2,20 @@
 
 use anyhow::{Result, ensure};
 use taishi_core::Rules;
-use taishi_record::{Reader, Record};
+use taishi_record::{Filter, Found, Record, Source};
 
-use super::entries::Entries;
-use super::filter::Filter;
 use super::problems::Problems;
-use super::source::Source;
 use super::terminal::warn_user;
 
 /// Which games a command wants, and under which preset if not their own.
-#[derive(Clone, Copy)]
-pub(crate) struct Wanted<'a> {
+pub(crate) struct Wanted {
     pub(crate) rules: Option<Rules>,
-    pub(crate) filter: &'a Filter,
+    pub(crate) filter: Filter,
     /// The number of one game, among those that pass the filter.
     pub(crate) only: Option<u64>,
 }
 
-impl Wanted<'_> {
+impl Wanted {
     pub(crate) fn is_every_game(&self) -> bool {
         self.only.is_none() && !self.filter.is_set()
     }
@@ -29,50 +25,43 @@ impl Wanted<'_> {
 /// and passed over.
 pub(crate) fn for_each(
     sources: &[Source],
-    Wanted { rules, filter, only }: Wanted<'_>,
+    Wanted { rules, filter, only }: Wanted,
     problems: &mut Problems,
     mut visit: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    filter.check()?;
-    let (mut number, mut left_out, mut admits) = (0, 0, filter.sieve());
+    let is_filtered = filter.is_set();
+    let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
+    let mut admits = filter.sieve(as_flag).map_err(anyhow::Error::msg)?;
+    let (mut number, mut left_out) = (0, 0);
     // With no filter a game's number is its place in the input, and the others may be bad.
-    let matters = |number| filter.is_set() || only.is_none_or(|only| only == number);
-    for source in sources {
-        let mut entries = Entries::new(source, Reader::new);
-        loop {
-            let (entry, notes) = (entries.next(), entries.take_notes());
-            if matters(number + u64::from(entry.is_some())) {
-                for note in notes {
-                    problems.note(note);
+    let matters = |number| is_filtered || only.is_none_or(|only| only == number);
+    for found in sources.iter().cloned().flat_map(Source::games) {
+        match found {
+            Found::Note(note) if matters(number + 1) => problems.note(note),
+            Found::Note(_) => {}
+            Found::Bad(place, cause) => {
+                number += u64::from(place.line > 0 && !is_filtered);
+                if place.line == 0 || matters(number) {
+                    problems.report(place.describe(&cause));
                 }
             }
-            match entry {
-                None => break,
-                Some((place, Err(cause))) => {
-                    number += u64::from(place.line > 0 && !filter.is_set());
-                    if place.line == 0 || matters(number) {
-                        problems.report(place.describe(&cause));
-                    }
-                }
-                Some((_, Ok(mut record))) => {
-                    record.conclude(rules);
-                    let passes = admits(&record);
-                    (number, left_out) =
-                        (number + u64::from(passes), left_out + u64::from(!passes));
-                    if passes && only.is_none_or(|only| only == number) {
-                        visit(record)?;
-                    }
+            Found::Game(_, mut record, _) => {
+                record.conclude(rules);
+                let passes = admits(&record);
+                (number, left_out) = (number + u64::from(passes), left_out + u64::from(!passes));
+                if passes && only.is_none_or(|only| only == number) {
+                    visit(*record)?;
                 }
             }
-            if only == Some(number) {
-                return Ok(());
-            }
+        }
+        if only == Some(number) {
+            return Ok(());
         }
     }
     if number + left_out == 0 {
         problems.verdict()?;
     }
-    let that_fit = if filter.is_set() { " that pass the filters" } else { "" };
+    let that_fit = if is_filtered { " that pass the filters" } else { "" };
     ensure!(
         only.is_none(),
         "there is no game {}: the input has {number}{that_fit}",

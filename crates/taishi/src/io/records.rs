@@ -9,8 +9,8 @@ use taishi_record::{Format, Reader, Record, text};
 use super::inputs::Inputs;
 use super::problems::Problems;
 use super::sink::{Sink, replaceable};
-use super::source::extension;
 use super::terminal::warn_user;
+use taishi_record::source::extension;
 
 pub(crate) struct RecordSink<'a> {
     sink: Sink,

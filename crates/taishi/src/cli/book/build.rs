@@ -4,10 +4,11 @@ use anyhow::Result;
 use taishi_engine::Knowledge;
 
 use crate::cli::arguments::Common;
+use crate::cli::filter::FilterArguments;
 use crate::cli::progress;
 use crate::io::games::{self, Wanted};
 use crate::io::terminal::warn_user;
-use crate::io::{BookSink, Filter, Problems, Sink, Source};
+use crate::io::{BookSink, Problems, Sink, sources};
 
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
@@ -24,14 +25,15 @@ pub(super) struct Arguments {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, sources) = (arguments.common.out.as_deref(), Source::expand(&arguments.files)?);
+    let (out, sources) = (arguments.common.out.as_deref(), sources::expand(&arguments.files)?);
     let (mut sink, mut problems) =
-        (Sink::new(out, &Source::inputs(&sources))?, Problems::default());
-    let wanted = Wanted { rules: arguments.common.rules, filter: &arguments.filter, only: None };
+        (Sink::new(out, &sources::inputs(&sources))?, Problems::default());
+    let wanted =
+        Wanted { rules: arguments.common.rules, filter: arguments.filter.to_filter(), only: None };
     let (mut book, mut games, bar) = (BookSink::new(), 0_u64, progress::counter(|| None));
     games::for_each(&sources, wanted, &mut problems, |record| {
         games += 1;

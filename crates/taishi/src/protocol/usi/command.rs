@@ -40,7 +40,7 @@ impl Command {
             "setoption" => Self::set_option(rest)?,
             "usinewgame" | "ucinewgame" => Self::NewGame,
             "gameover" => Self::GameOver,
-            "position" => Self::Position(rest.split(" #").next().unwrap_or(rest).to_owned()),
+            "position" => Self::Position(rest.to_owned()),
             "go" => Self::Go(Box::new(Go::parse(rest, dialect))),
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit(Box::new(Go::parse(rest, dialect))),

@@ -1,72 +1,62 @@
-//! Choosing games, by the same flags in every command that reads many.
+//! Choosing games, in the same way wherever many are read.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use anyhow::{Result, ensure};
-use taishi_core::Material;
-use taishi_core::{Color, Position};
-use taishi_record::text::narrow;
-use taishi_record::{Record, positions};
+use taishi_core::{Color, Material, Position, excerpt};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Verdict {
-    /// Black, who moves first, won
-    #[value(alias = "sente")]
+use crate::Record;
+use crate::text::narrow;
+
+/// A result to look for. A win or a loss is that of the player who is named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
     Black,
-    /// White won
-    #[value(alias = "gote")]
     White,
-    #[value(alias = "draws", alias = "drawn")]
     Draw,
     Unfinished,
-    /// The named player won
-    #[value(alias = "wins", alias = "won")]
     Win,
-    /// The named player lost
-    #[value(alias = "losses", alias = "lost")]
     Loss,
 }
 
-/// A game must pass each flag that is given. One that is repeated passes any of its values.
-#[derive(Default, clap::Args)]
-#[command(next_help_heading = "Choosing games (a flag that is repeated passes any of its values)")]
-pub(crate) struct Filter {
-    /// Games of the player with this whole name, in any case
-    #[arg(long, value_name = "NAME")]
-    player: Vec<String>,
-    /// Games in which this player is Black, who moves first
-    #[arg(long, value_name = "NAME")]
-    black: Vec<String>,
-    /// Games in which this player is White
-    #[arg(long, value_name = "NAME")]
-    white: Vec<String>,
-    /// Games with this result
-    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
-    result: Vec<Verdict>,
-    /// Games whose reason for ending has these words, such as checkmate
-    #[arg(long, value_name = "TEXT")]
-    reason: Vec<String>,
-    /// Games of at least so many plies
-    #[arg(long, value_name = "N")]
-    min_plies: Option<usize>,
-    /// Games of at most so many plies
-    #[arg(long, value_name = "N")]
-    max_plies: Option<usize>,
-    /// Games that reach this position in any order: an SFEN, or 'startpos moves …'
-    #[arg(long, value_name = "POSITION", value_parser = position)]
-    position: Vec<Position>,
-    /// Games that reach this material with either colours, such as `KRvKG`
-    #[arg(long, value_name = "MATERIAL")]
-    material: Vec<Material>,
-    /// Games that do not repeat an earlier one move for move
-    #[arg(long)]
-    distinct: bool,
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Ok(match name.to_lowercase().as_str() {
+            "black" | "sente" => Self::Black,
+            "white" | "gote" => Self::White,
+            "draw" | "draws" | "drawn" => Self::Draw,
+            "unfinished" => Self::Unfinished,
+            "win" | "wins" | "won" => Self::Win,
+            "loss" | "losses" | "lost" => Self::Loss,
+            _ => {
+                let known = "black, white, draw, unfinished, win or loss";
+                return Err(format!("'{}' is not a result: use {known}", excerpt(name)));
+            }
+        })
+    }
 }
 
-fn position(text: &str) -> Result<Position, taishi_core::ParseGameError> {
-    positions::parse_line(text, None).map(|game| *game.position())
+/// A game must pass each condition that is set. One with several values passes any of them.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Whole names, in any case: of either side, of Black, and of White.
+    pub player: Vec<String>,
+    pub black: Vec<String>,
+    pub white: Vec<String>,
+    pub result: Vec<Verdict>,
+    /// Words of the reason for the result.
+    pub reason: Vec<String>,
+    pub min_plies: Option<usize>,
+    pub max_plies: Option<usize>,
+    /// Reached by any order of moves.
+    pub position: Vec<Position>,
+    /// Reached with either colours.
+    pub material: Vec<Material>,
+    /// Whether to leave out a game that repeats an earlier one move for move.
+    pub distinct: bool,
 }
 
 /// Text without what people type differently: case, the width of letters, and spacing.
@@ -92,30 +82,32 @@ impl Filter {
         self.min_plies.unwrap_or(0)..=self.max_plies.unwrap_or(usize::MAX)
     }
 
-    pub(crate) fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.names_a_player()
             || self.distinct
             || self.min_plies.or(self.max_plies).is_some()
             || self.result.len() + self.reason.len() + self.position.len() + self.material.len() > 0
     }
 
-    /// Refuses flags that mean nothing together.
-    pub(super) fn check(&self) -> Result<()> {
+    /// The test for a series of games. It fails if the conditions mean nothing together, and names
+    /// them as the caller would `spell` these fields.
+    pub fn sieve(self, spell: fn(&str) -> String) -> Result<impl FnMut(&Record) -> bool, String> {
         let is_personal = |verdict: &Verdict| matches!(verdict, Verdict::Win | Verdict::Loss);
         let has_a_subject =
             !self.player.is_empty() || self.black.is_empty() != self.white.is_empty();
-        ensure!(
-            has_a_subject || !self.result.iter().any(is_personal),
-            "--result win and loss need --player, to say whose. For a colour's wins, use black or white"
-        );
-        ensure!(!self.lengths().is_empty(), "--min-plies is above --max-plies");
-        Ok(())
-    }
-
-    /// The test for a series of games.
-    pub(super) fn sieve(&self) -> impl FnMut(&Record) -> bool {
+        if !has_a_subject && self.result.iter().any(is_personal) {
+            return Err(format!(
+                "{} win and loss need {}, to say whose. For a colour's wins, use black or white",
+                spell("result"),
+                spell("player")
+            ));
+        } else if self.lengths().is_empty() {
+            return Err(format!("{} is above {}", spell("min_plies"), spell("max_plies")));
+        }
         let mut seen = HashSet::new();
-        move |record| self.admits(record) && (!self.distinct || seen.insert(fingerprint(record)))
+        Ok(move |record: &Record| {
+            self.admits(record) && (!self.distinct || seen.insert(record.fingerprint()))
+        })
     }
 
     fn admits(&self, record: &Record) -> bool {
@@ -155,13 +147,6 @@ impl Filter {
             && passes(&self.position, reaches)
             && passes(&self.material, has_material)
     }
-}
-
-fn fingerprint(record: &Record) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write_u64(record.start.hash());
-    record.plies.iter().for_each(|ply| ply.mv.hash(&mut hasher));
-    hasher.finish()
 }
 
 fn is_same_name(one: &str, other: &str) -> bool {

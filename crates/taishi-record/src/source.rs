@@ -1,0 +1,142 @@
+//! Where games come from: a file, a folder, standard input, or a position given as a text.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{Format, ReadError, Reader, Record, selfplay};
+
+/// The files of a match's folder.
+pub const MATCH_SETTINGS: &str = "match.json";
+pub const MATCH_GAMES: &str = "games.jsonl";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(PathBuf),
+    Stdin,
+    /// Such as a position that is given in place of a file's name.
+    Bytes(Vec<u8>),
+}
+
+/// Where an entry came from. Line 0 is the source as a whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub source: String,
+    pub line: usize,
+}
+
+impl Place {
+    /// A cause that is about the whole source names it itself.
+    pub fn describe(&self, cause: &str) -> String {
+        match self.line {
+            0 => cause.into(),
+            line => format!("{}, line {line}: {cause}", self.source),
+        }
+    }
+}
+
+/// What reading a source brings, in its order.
+#[derive(Debug)]
+pub enum Found {
+    /// With the format, if it is a text's.
+    Game(Place, Box<Record>, Option<Format>),
+    /// A game or a source that cannot be read, and why.
+    Bad(Place, String),
+    /// Something that was passed over, such as a title, with its place.
+    Note(String),
+}
+
+/// The end of a file's name, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Checkpoints end in `.bin` too.
+fn is_self_play(path: &Path) -> bool {
+    let mut start = [0; selfplay::MAGIC.len()];
+    extension(path) == "bin"
+        && path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *selfplay::MAGIC
+}
+
+impl Source {
+    /// A file; or the games of a match's folder; or the records in any other folder, by name.
+    pub fn all_at(path: &Path) -> io::Result<Vec<Self>> {
+        if !path.is_dir() {
+            return Ok(vec![Self::File(path.into())]);
+        } else if path.join(MATCH_SETTINGS).exists() {
+            return Ok(vec![Self::File(path.join(MATCH_GAMES))]);
+        }
+        let paths = path.read_dir()?.map(|entry| Ok(entry?.path()));
+        let mut files: Vec<_> = paths.collect::<io::Result<_>>()?;
+        files.retain(|file| Format::named(&extension(file)).is_some() || is_self_play(file));
+        if files.is_empty() {
+            let endings: Vec<_> =
+                Format::ALL.iter().flat_map(|format| format.extensions()).copied().collect();
+            let cause = format!("it has no file that ends in .{}", endings.join(", ."));
+            return Err(io::Error::new(io::ErrorKind::NotFound, cause));
+        }
+        files.sort();
+        Ok(files.into_iter().map(Self::File).collect())
+    }
+
+    /// Its games, one at a time.
+    pub fn games(self) -> impl Iterator<Item = Found> {
+        self.read(Reader::new)
+    }
+
+    /// The same, [where positions are what matter](Reader::of_positions).
+    pub fn positions(self) -> impl Iterator<Item = Found> {
+        self.read(Reader::of_positions)
+    }
+
+    fn read(self, reader: fn(Box<dyn Read>) -> Reader<'static>) -> impl Iterator<Item = Found> {
+        let name = self.to_string();
+        let (mut reader, refusal) = match self.open() {
+            Ok(input) => (Some(reader(input)), None),
+            Err(cause) => {
+                let place = Place { source: name.clone(), line: 0 };
+                (None, Some(Found::Bad(place, format!("cannot read {name}: {cause}"))))
+            }
+        };
+        let step = move || {
+            let open = reader.as_mut()?;
+            let (entry, notes, format) = (open.next(), open.take_notes(), open.format());
+            if entry.is_none() {
+                reader = None;
+            }
+            let place = |line| Place { source: name.clone(), line };
+            let cause = |error: ReadError| match error.line {
+                0 => format!("{name}: {}", error.cause),
+                _ => error.cause,
+            };
+            let note = |note: ReadError| Found::Note(place(note.line).describe(&cause(note)));
+            let game = entry.map(|entry| match entry.record {
+                Ok(record) => Found::Game(place(entry.line), Box::new(record), format),
+                Err(error) => Found::Bad(place(error.line), cause(error)),
+            });
+            Some(notes.into_iter().map(note).chain(game).collect::<Vec<_>>())
+        };
+        refusal.into_iter().chain(std::iter::from_fn(step).flatten())
+    }
+
+    fn open(self) -> io::Result<Box<dyn Read>> {
+        Ok(match self {
+            Self::File(path) => Box::new(File::open(path)?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Bytes(bytes) => Box::new(io::Cursor::new(bytes)),
+        })
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Stdin => f.write_str("standard input"),
+            Self::Bytes(_) => f.write_str("the text given"),
+        }
+    }
+}

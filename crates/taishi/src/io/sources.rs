@@ -1,0 +1,46 @@
+//! The sources that a command's arguments name.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use taishi_record::source::{MATCH_SETTINGS, extension};
+use taishi_record::{Source, positions};
+
+use super::inputs::Inputs;
+use super::terminal::warn_user;
+
+/// Files, the records of folders, and positions. With none, or with `-`, it is standard input.
+pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    let stdin = [PathBuf::from("-")];
+    let paths = if paths.is_empty() { &stdin } else { paths };
+    paths.iter().map(|path| named_by(path)).flatten_ok().collect()
+}
+
+fn named_by(path: &Path) -> Result<Vec<Source>> {
+    let is_position =
+        |text: &str| (text.contains(' ') || text == "startpos") && positions::recognises(text);
+    match path.to_str() {
+        Some("-") => {
+            if std::io::stdin().is_terminal() {
+                warn_user!("Reading standard input. End it with Ctrl-D.");
+            }
+            Ok(vec![Source::Stdin])
+        }
+        Some(text) if is_position(text) && !path.exists() => Ok(vec![Source::Bytes(text.into())]),
+        _ => Source::all_at(path).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+/// The files behind some sources. A match's games are of no use without its settings.
+pub(crate) fn inputs(sources: &[Source]) -> Inputs {
+    sources.iter().fold(Inputs::default(), |inputs, source| match source {
+        Source::File(path) if extension(path) == "jsonl" => {
+            inputs.with(path).with(path.with_file_name(MATCH_SETTINGS))
+        }
+        Source::File(path) => inputs.with(path),
+        Source::Stdin => inputs.with("-"),
+        Source::Bytes(_) => inputs,
+    })
+}

@@ -223,3 +223,67 @@ fn a_thousand_jobs_under_a_memory_cap_do_not_panic() {
     let work = "match --each 'nodes=9 option.USI_Hash=1' --games 2 --concurrency 1024";
     assert!(shell(&data(""), &format!("ulimit -v {cap}; $T {work} > /dev/null")));
 }
+
+#[test]
+fn a_numbered_kif_that_nobody_named_is_not_replaced() {
+    for taken in ["cup-1.kif", "cup-2.kif"] {
+        let folder = folder_with(&[(taken, "mine")]);
+        let convert = || run_in(folder.path(), &["convert", "--out", "cup.kif"], GAMES);
+        convert().fails_with(taken);
+        assert_eq!(contents(folder.path()), [(taken.to_owned(), b"mine".to_vec())]);
+        fs::remove_file(folder.path().join(taken)).unwrap();
+        // The same command may be run again.
+        convert().ok();
+        convert().ok();
+        assert_eq!(contents(folder.path()).len(), 2);
+    }
+}
+
+#[test]
+fn a_result_with_nothing_in_it_replaces_no_file() {
+    let folder = folder_with(&[
+        ("g.pgn", GAMES),
+        ("none.txt", ""),
+        ("old.pgn", "mine"),
+        ("old.kif", "mine"),
+    ]);
+    let before = contents(folder.path());
+    for line in [
+        "convert g.pgn --player nobody --out old.pgn",
+        "convert g.pgn --player nobody --out old.kif",
+        "review g.pgn --player nobody --out old.pgn",
+        "stats g.pgn --player nobody --out old.pgn",
+        "book build g.pgn --min-games 9 --out old.pgn",
+        "analyse none.txt --out old.pgn",
+    ] {
+        run_in(folder.path(), &line.split(' ').collect::<Vec<_>>(), "")
+            .fails_with("nothing to write");
+    }
+    assert_eq!(contents(folder.path()), before);
+}
+
+#[test]
+fn a_book_is_deepened_by_one_process_at_a_time_and_not_over_an_edit() {
+    let folder = folder_with(&[]);
+    let (book, deepen) =
+        (folder.path().join("b.db"), ["book", "deepen", "b.db", "--nodes", "500", "--positions"]);
+    let mut first = Process::start(folder.path(), &[&deepen[..], &["999999"]].concat());
+    wait_until(|| book.metadata().is_ok_and(|file| file.len() > 0));
+    run_in(folder.path(), &[&deepen[..], &["9"]].concat(), "").fails_with("another process");
+    // An edit may fall in the instant of a save, so it is made until it has been noticed.
+    wait_until(|| fs::write(&book, "mine").is_ok() && first.child.try_wait().unwrap().is_some());
+    assert!(!first.child.wait().unwrap().success());
+    assert_eq!(contents(folder.path()), [("b.db".to_owned(), b"mine".to_vec())]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_being_replaced_has_no_name_for_a_kill_to_leave() {
+    let folder = folder_with(&[]);
+    let look = |file: &mut dyn std::io::Write| {
+        assert_eq!(contents(folder.path()), []);
+        Ok(file.write_all(b"whole")?)
+    };
+    taishi_output::replace(&folder.path().join("a"), look).unwrap();
+    assert_eq!(contents(folder.path()), [("a".to_owned(), b"whole".to_vec())]);
+}

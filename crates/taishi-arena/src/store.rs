@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, BufWriter, IntoInnerError, Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
+use taishi_output::{is_locked_by_another, replace};
 use taishi_record::pgn;
 use taishi_record::source::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS};
 
@@ -125,22 +125,6 @@ pub(crate) fn read_games(
     Ok(length)
 }
 
-/// A crash leaves either the old file or the whole of the new.
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let cannot = || format!("cannot write {}", path.display());
-    ensure!(
-        !path.metadata().is_ok_and(|file| file.permissions().readonly()),
-        "{}: it is read-only",
-        cannot()
-    );
-    let mut file = BufWriter::new(AtomicWriteFile::open(path).with_context(cannot)?);
-    write(&mut file)?;
-    file.into_inner()
-        .map_err(IntoInnerError::into_error)
-        .and_then(AtomicWriteFile::commit)
-        .with_context(cannot)
-}
-
 impl Store {
     /// Opens or creates a folder, and adds the games that it has to `standings`.
     pub(crate) fn open(
@@ -162,8 +146,7 @@ impl Store {
         let mut games = fs::create_dir_all(folder)
             .and_then(open)
             .with_context(|| format!("cannot write to {shown}"))?;
-        // Other systems' locks are mandatory, and would shut out our own reader.
-        if cfg!(unix) && matches!(games.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if is_locked_by_another(&games) {
             bail!("another match is running in {shown}. Give each shard its own folder");
         }
         let wanted = SettingsFile { version: VERSION, settings: settings.clone(), tables };

@@ -1,9 +1,7 @@
 //! Training's whole state after an epoch. See `docs/formats.md`.
 
-use std::io::Write;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use taishi_search::training::{LANES, MAX_WIDTH};
 
 use crate::Error;
@@ -23,10 +21,9 @@ pub(crate) struct Checkpoint {
     pub(crate) settings: String,
 }
 
-/// Writes a file in such a way that a crash leaves either the old one or the new.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let mut file = AtomicWriteFile::open(path).in_file(path)?;
-    file.write_all(bytes).and_then(|()| file.commit()).in_file(path)
+    let written = taishi_output::replace(path, |file| Ok(file.write_all(bytes).in_file(path)?));
+    written.map_err(|error| Error::Setup(format!("{error:#}")))
 }
 
 impl Checkpoint {

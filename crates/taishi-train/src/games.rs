@@ -28,8 +28,7 @@ impl Appender {
     ) -> Result<Self, Error> {
         let mut file =
             File::options().write(true).create(true).truncate(false).open(path).in_file(path)?;
-        // Other systems' locks are mandatory, and would shut out our own readers.
-        if cfg!(unix) && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+        if taishi_output::is_locked_by_another(&file) {
             return Err(Error::in_file(
                 path,
                 "another process is writing to it. Give each its own file",

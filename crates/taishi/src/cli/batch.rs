@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use taishi_engine::{Engine, Watch};
+use taishi_output::Sink;
 use taishi_record::Place;
 
 use super::arguments::{Common, CrewArguments};
 use super::progress;
 use crate::io::answers::{self, Question};
 use crate::io::terminal::name_faulty;
-use crate::io::{Problems, Sink, sources};
+use crate::io::{Problems, sources};
 
 #[derive(clap::Args)]
 pub(super) struct Batch {
@@ -52,7 +53,9 @@ impl Batch {
         let (crew, knowledge) = self.crew.start(hash_megabytes)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(layout.header)?;
+        problems.is_empty = true;
         answers::answer_all(sources, crew, answer, |place, answer| {
+            problems.is_empty = false;
             bar.inc(1);
             bar.suspend(|| name_faulty(knowledge.tables()));
             bar.suspend(|| match answer {
@@ -64,6 +67,6 @@ impl Batch {
             })
         })?;
         bar.finish_and_clear();
-        sink.finish(&problems).and(problems.verdict())
+        sink.finish(problems.shortfall()).and(problems.verdict())
     }
 }

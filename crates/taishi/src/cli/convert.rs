@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use taishi_output::RecordSink;
 use taishi_record::source::extension;
 use taishi_record::{Format, Record};
 
@@ -9,7 +10,7 @@ use super::arguments::Common;
 use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
-use crate::io::{Problems, RecordSink, sources};
+use crate::io::{Problems, sources};
 
 fn writable() -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| format.is_writable())
@@ -83,5 +84,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         })
     })?;
     bar.finish_and_clear();
-    sink.finish(&problems).and(problems.verdict())
+    problems.finish(sink).and(problems.verdict())
 }

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use taishi_core::Move;
+use taishi_output::Sink;
 use taishi_record::Filter;
 use taishi_record::diagram::Diagram;
 
 use super::arguments::{Common, PieceStyle};
 use crate::io::games::{self, Wanted};
-use crate::io::{Problems, Sink, sources};
+use crate::io::{Problems, sources};
 
 /// Draw a position as SVG
 #[derive(clap::Args)]
@@ -64,5 +65,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         };
         sink.write(diagram.to_svg(game.position()))
     })?;
-    problems.verdict().and_then(|()| sink.finish(&problems))
+    problems.verdict().and_then(|()| sink.finish(problems.shortfall()))
 }

@@ -94,6 +94,11 @@ pub fn main() -> ExitCode {
     };
     result.map_or_else(
         |error| {
+            // With no reader left there is nothing to do, and nobody to tell.
+            let system = error.downcast_ref::<std::io::Error>();
+            if system.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
+                return ExitCode::SUCCESS;
+            }
             if !error.is::<crate::io::AlreadyReported>() {
                 warn_user!("error: {error:#}");
             }

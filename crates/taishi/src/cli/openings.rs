@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use taishi_engine::{Limits, Openings, hash_size};
+use taishi_output::{Inputs, Sink};
 
 use super::arguments::{CrewArguments, RulesArgument, SearchLimits};
 use super::progress;
 use crate::io::terminal::name_faulty;
-use crate::io::{Inputs, Problems, Sink};
 
 const USUAL_NODES: u64 = 20_000;
 
@@ -68,5 +68,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         found == arguments.count,
         "found only {found} openings with scores from {low} to {high}. Widen the range, or raise --plies"
     );
-    sink.finish(&Problems::default())
+    sink.finish(None)
 }

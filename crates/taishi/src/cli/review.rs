@@ -5,6 +5,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD};
 use taishi_engine::{Engine, Limits, Options, Progress, Review, Watch};
+use taishi_output::{RecordSink, Sink};
 use taishi_record::source::extension;
 
 use super::arguments::{
@@ -14,7 +15,7 @@ use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
 use crate::io::terminal::name_faulty;
-use crate::io::{Problems, RecordSink, Sink, sources};
+use crate::io::{Problems, sources};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -80,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             review_each(arguments, &sources, &mut problems, |review| {
                 sink.add(&review.annotated())
             })?;
-            sink.finish(&problems)?;
+            problems.finish(sink)?;
         }
         format => {
             let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
@@ -98,7 +99,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             if format == Format::Html && games > 0 {
                 sink.write(HTML_FOOT)?;
             }
-            sink.finish(&problems)?;
+            sink.finish(problems.shortfall())?;
         }
     }
     problems.verdict()

@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
+use taishi_output::{Inputs, replaceable};
 use taishi_train::{SelfPlay, Variety};
 
 use super::arguments::{KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful};
 use super::progress;
 use crate::io::terminal::{name_faulty, tell};
-use crate::io::{Inputs, replaceable};
 
 /// Play seeded games for a network to learn from
 ///

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use taishi_output::Sink;
 use taishi_record::source::extension;
 use taishi_record::stats::Statistics;
 
@@ -9,7 +10,7 @@ use super::arguments::Common;
 use super::filter::FilterArguments;
 use super::progress;
 use crate::io::games::{self, Wanted};
-use crate::io::{Problems, Sink, sources};
+use crate::io::{Problems, sources};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -64,5 +65,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         Format::Json => format!("{}\n", statistics.to_json()),
         Format::Html => statistics.to_html(arguments.rows),
     })?;
-    sink.finish(&problems).and(problems.verdict())
+    sink.finish(problems.shortfall()).and(problems.verdict())
 }

@@ -3,6 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use taishi_engine::{Disk, Files};
+use taishi_output::{Inputs, replaceable};
 use taishi_search::Evaluator;
 use taishi_search::training::{LANES, MAX_WIDTH, NetworkFile};
 use taishi_train::{Event, Sharing, Training};
@@ -10,7 +11,6 @@ use taishi_train::{Event, Sharing, Training};
 use super::arguments::{all_cores, thread_count, useful};
 use super::progress;
 use crate::io::terminal::tell;
-use crate::io::{Inputs, replaceable};
 
 /// Train a network on files of self-play games
 #[derive(clap::Args)]

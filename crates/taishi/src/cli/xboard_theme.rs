@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use taishi_core::{Color, Kind, Piece};
+use taishi_output::{Inputs, Sink};
 use taishi_record::diagram::piece_svg;
 
 use super::arguments::PieceStyle;
 use crate::io::terminal::say;
-use crate::io::{Inputs, Problems, Sink};
 
 /// XBoard's names for the places that our piece table gives each kind, in the order of `Kind::ALL`.
 const NAMES: [&str; 16] = [
@@ -46,7 +46,7 @@ pub(super) fn run(Arguments { folder, pieces }: &Arguments) -> Result<()> {
             let mut file =
                 Sink::new(Some(&folder.join(format!("{side}{name}.svg"))), &Inputs::default())?;
             file.write(piece_svg(Piece { color, kind }, pieces.style()))?;
-            file.finish(&Problems::default())?;
+            file.finish(None)?;
         }
     }
     say!(

@@ -6,10 +6,9 @@ use std::io::{BufWriter, Seek, Write};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use taishi_output::Sink;
 use taishi_record::book::{Book, Entries, Entry, HEADER};
 use taishi_record::{ReadError, Record};
-
-use super::sink::Sink;
 
 /// Some 20 MB.
 const POSITIONS_IN_MEMORY: usize = 100_000;
@@ -76,7 +75,7 @@ mod tests {
     use taishi_core::Game;
 
     use super::*;
-    use crate::io::{Inputs, Problems};
+    use taishi_output::Inputs;
 
     #[test]
     fn a_book_written_in_parts_has_the_counts_of_one_held_whole() {
@@ -93,7 +92,7 @@ mod tests {
             let (parts, folder) = (book.parts.len(), tempfile::tempdir().unwrap());
             let path = folder.path().join("book.db");
             let mut sink = Sink::new(Some(&path), &Inputs::default()).unwrap();
-            book.write_to(&mut sink, 2).and_then(|_| sink.finish(&Problems::default())).unwrap();
+            book.write_to(&mut sink, 2).and_then(|_| sink.finish(None)).unwrap();
             // Any game's reply may be the one that is kept.
             let without_reply = |line: &str| {
                 let words = line.split(' ').enumerate();

@@ -67,6 +67,7 @@ pub(crate) fn for_each(
         "there is no game {}: the input has {number}{that_fit}",
         only.unwrap_or(0)
     );
+    problems.is_empty = number == 0;
     if number == 0 && left_out > 0 {
         warn_user!("note: no game passes the filters, of the {left_out} that were read");
     }

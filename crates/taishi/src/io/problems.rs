@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use anyhow::{Result, ensure};
+use taishi_output::{RecordSink, Shortfall};
 
 use super::terminal::warn_user;
 
@@ -10,6 +11,8 @@ use super::terminal::warn_user;
 pub(crate) struct Problems {
     has_failure: bool,
     has_note: bool,
+    /// Whether the input had nothing to work on.
+    pub(crate) is_empty: bool,
 }
 
 impl Problems {
@@ -24,12 +27,20 @@ impl Problems {
         self.has_note = true;
     }
 
-    pub(super) const fn has_failure(&self) -> bool {
-        self.has_failure
+    /// Why the result may replace no file, if that is so.
+    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+        let failure = self.has_failure.then_some(Shortfall::Failure);
+        failure.or(self.is_empty.then_some(Shortfall::Nothing))
     }
 
-    pub(super) const fn has_note(&self) -> bool {
-        self.has_note
+    /// Puts games in place, unless that would lose some of a file that they were read from.
+    pub(crate) fn finish(&self, mut sink: RecordSink<'_>) -> Result<()> {
+        sink.take_notes().iter().for_each(|note| warn_user!("note: {note}"));
+        ensure!(
+            !(sink.is_in_place() && self.has_note),
+            "the file is left as it was, because it would lose what was passed over. Write to another file"
+        );
+        sink.finish(self.shortfall())
     }
 
     /// An error if there was a failure, for the exit status.

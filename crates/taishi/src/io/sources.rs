@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use taishi_output::Inputs;
 use taishi_record::source::{MATCH_SETTINGS, extension};
 use taishi_record::{Source, positions};
 
-use super::inputs::Inputs;
 use super::terminal::warn_user;
 
 /// Files, the records of folders, and positions. With none, or with `-`, it is standard input.

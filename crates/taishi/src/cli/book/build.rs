@@ -2,13 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use taishi_engine::Knowledge;
+use taishi_output::Sink;
 
 use crate::cli::arguments::Common;
 use crate::cli::filter::FilterArguments;
 use crate::cli::progress;
 use crate::io::games::{self, Wanted};
 use crate::io::terminal::warn_user;
-use crate::io::{BookSink, Problems, Sink, sources};
+use crate::io::{BookSink, Problems, sources};
 
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
@@ -42,7 +43,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     })?;
     bar.finish_and_clear();
     let positions = book.write_to(&mut sink, arguments.min_games.unwrap_or(0))?;
-    sink.finish(&problems)?;
+    problems.is_empty |= positions == 0;
+    sink.finish(problems.shortfall())?;
     warn_user!("Games: {games}. Positions in the book: {positions}.");
     let size = out.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
     if size > Knowledge::MAX_BOOK_SIZE as u64 {

@@ -2,15 +2,16 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use taishi_engine::book::{Book, Deepening};
 use taishi_engine::{Disk, Knowledge, Limits, hash_size};
+use taishi_output::{Claim, Inputs};
 use taishi_record::positions::parse_line;
 
 use crate::cli::arguments::{CrewArguments, RulesArgument, SearchLimits};
 use crate::cli::progress;
+use crate::io::Problems;
 use crate::io::terminal::{name_faulty, tell};
-use crate::io::{Inputs, Problems, Sink, replaceable};
 
 const USUAL_NODES: u64 = 300_000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
@@ -61,16 +62,14 @@ fn load(name: &str) -> Result<Book> {
     Ok(knowledge.book().clone())
 }
 
-fn save(book: &Book, path: &Path) -> Result<()> {
-    let mut sink = Sink::new(Some(path), &Inputs::default())?;
-    sink.write(book.to_string())?;
-    sink.finish(&Problems::default())
+fn save(book: &Book, file: &mut Claim) -> Result<()> {
+    file.save(|file| write!(file, "{book}").context("cannot write the book"))
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { book: name, positions, .. } = arguments;
     ensure!(name != "-", "a book that is deepened must be a file");
-    let path = replaceable(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
+    let mut file = Claim::new(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
     let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
     let mut deepening = Deepening::new(limits);
@@ -79,6 +78,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     (deepening.plies, deepening.moves) = (arguments.plies.into(), arguments.moves.into());
 
     let mut book = load(name)?;
+    save(&book, &mut file)?;
     let (before, bar) = (Deepening::scored(&book), progress::bar(*positions as u64));
     bar.set_position(before as u64);
     bar.reset_eta();
@@ -87,14 +87,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         bar.set_position(scored as u64);
         let started = Instant::now();
         if started >= next_save {
-            saved = save(book, &path);
+            saved = save(book, &mut file);
             next_save = Instant::now() + BETWEEN_SAVES.max(SAVING_SHARE * started.elapsed());
         }
         if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     bar.finish_and_clear();
     name_faulty(knowledge.tables());
-    saved.and_then(|()| save(&book, &path))?;
+    saved.and_then(|()| save(&book, &mut file))?;
 
     let after = Deepening::scored(&book);
     let advice = if after < *positions {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use same_file::Handle;
 
+/// It knows them under any name or link.
 #[derive(Default)]
-pub(crate) struct Inputs {
+pub struct Inputs {
     /// By length, so that few have to be opened to see whether a file is one of them.
     files: HashMap<u64, Vec<PathBuf>>,
     reads_stdin: bool,
@@ -20,7 +21,7 @@ fn length(path: &Path) -> Option<u64> {
 
 impl Inputs {
     /// Adds a file, if there is one of that name. `-` is standard input.
-    pub(crate) fn with(mut self, path: impl AsRef<Path>) -> Self {
+    pub fn with(mut self, path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         self.reads_stdin |= path == Path::new("-");
         if let Some(length) = length(path) {
@@ -30,7 +31,7 @@ impl Inputs {
     }
 
     /// The input that an open file is, under whatever name or link.
-    pub(super) fn find_open(&self, file: &Handle) -> Option<&Path> {
+    pub(crate) fn find_open(&self, file: &Handle) -> Option<&Path> {
         let length = file.as_file().metadata().ok().filter(std::fs::Metadata::is_file)?.len();
         if self.reads_stdin && Handle::stdin().is_ok_and(|stdin| stdin == *file) {
             return Some(Path::new("standard input"));
@@ -39,12 +40,12 @@ impl Inputs {
         candidates.find(|path| Handle::from_path(path).is_ok_and(|input| input == *file))
     }
 
-    pub(super) fn find(&self, path: &Path) -> Option<&Path> {
+    pub(crate) fn find(&self, path: &Path) -> Option<&Path> {
         length(path).and_then(|_| self.find_open(&Handle::from_path(path).ok()?))
     }
 
     /// Refuses an output that is one of the inputs.
-    pub(crate) fn protect_from(&self, output: &Path) -> Result<()> {
+    pub fn protect_from(&self, output: &Path) -> Result<()> {
         match self.find(output) {
             Some(input) => bail!(
                 "{} is also an input ({}), and would lose what it holds. Write to another file",

@@ -1,0 +1,15 @@
+//! Whether an output may be written, and how. The commands and the Python package both ask here.
+//!
+//! A file is replaced whole or not at all, and never by a result that is incomplete or empty.
+
+mod claim;
+mod file;
+mod inputs;
+mod records;
+mod sink;
+
+pub use claim::Claim;
+pub use file::{is_locked_by_another, replace, replaceable};
+pub use inputs::Inputs;
+pub use records::RecordSink;
+pub use sink::{Shortfall, Sink};

@@ -54,16 +54,11 @@ fn three_pieces_are_exact_with_no_set_up() {
 }
 
 #[test]
-fn a_folder_serves_at_the_root_and_in_the_tree_but_only_under_its_preset() {
+fn a_folder_serves_at_the_root_and_in_the_tree() {
     let tables = ["--tables", FOLDER.as_str()];
     let answer = analyse(LONGEST_OF_FOUR, &tables);
     assert_eq!(answer["score"], json!({"mate": 131}));
     assert_is_a_whole_win(LONGEST_OF_FOUR, &answer, 131);
-    assert!(
-        analyse(LONGEST_OF_FOUR, &[&tables[..], &["--rules", "fairy-stockfish"]].concat())["score"]
-            ["cp"]
-            .is_number()
-    );
     let proof = run(&["mate", "--format", "json", tables[0], tables[1]], LONGEST_OF_FOUR).ok();
     assert_is_a_whole_win(LONGEST_OF_FOUR, &json_lines(&proof)[0], 131);
 
@@ -189,4 +184,32 @@ fn mate_gives_up_at_its_nodes_and_reports_later_duals() {
         }
     }
     assert!(duals > 3, "{duals}");
+}
+
+#[test]
+fn a_plain_build_serves_every_protocol_and_another_preset_is_told_what_it_lacks() {
+    let empty = tempfile::tempdir().unwrap();
+    let folders = std::env::join_paths([empty.path(), Path::new(&*FOLDER)]).unwrap();
+    let (folders, fen) = (folders.display(), LONGEST_OF_FOUR.replace(" b", " w 0 1"));
+    let uci =
+        format!("uci\nsetoption name TablePath value {folders}\nposition fen {fen}\ngo depth 1");
+    assert!(script(uci).iter().any(|line| line.contains("score mate 66")));
+    let xboard =
+        format!("xboard\nprotover 2\noption TablePath={folders}\npost\nsetboard {fen}\ngo");
+    assert!(script(xboard).iter().any(|line| line.contains(" 100066 ")));
+
+    let advice = format!("taishi tables build {} --rules bare-king", *FOLDER);
+    let usi =
+        format!("setoption name TablePath value {folders}\nsetoption name Rules value bare-king");
+    let said = script(usi + "\ngo depth 1\ngo depth 1");
+    assert_eq!(said.iter().filter(|line| line.contains(&advice)).count(), 1);
+    for command in
+        [&["analyse", "--depth", "1"][..], &["mate", "--plies", "1"], &["review", "--depth", "1"]]
+    {
+        let ran = run(
+            &[command, &["startpos", "--tables", &FOLDER, "--rules", "bare-king"]].concat(),
+            "",
+        );
+        assert!(ran.succeeded && ran.stderr.contains(&advice), "{}", ran.stderr);
+    }
 }

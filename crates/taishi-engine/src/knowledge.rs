@@ -20,7 +20,8 @@ pub trait Files {
     /// The contents of a file, or its first `limit` bytes.
     fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>>;
 
-    /// The solved endings in a folder. Without a file system there are none to open.
+    /// The solved endings in a folder, or in several that are joined as in `PATH`. Without a file
+    /// system there are none to open.
     fn tables(&self, folder: &str) -> Result<Tables, Error> {
         Err(Error::File { name: folder.into(), cause: io::ErrorKind::Unsupported.into() })
     }
@@ -42,7 +43,12 @@ impl Files for Disk {
     }
 
     fn tables(&self, folder: &str) -> Result<Tables, Error> {
-        Ok(Tables::open(folder)?)
+        if std::path::Path::new(folder).is_dir() {
+            return Ok(Tables::open(folder)?);
+        }
+        Ok(Tables::open_all(
+            std::env::split_paths(folder).filter(|path| !path.as_os_str().is_empty()),
+        )?)
     }
 }
 

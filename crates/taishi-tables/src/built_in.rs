@@ -1,8 +1,8 @@
 //! The tables of three pieces, as `taishi tables build` writes them. A test keeps them so.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use once_cell::sync::Lazy;
 use taishi_core::Rules;
 
 use crate::Name;
@@ -23,7 +23,7 @@ macro_rules! embed {
 static FILES: [(&str, &[u8], &[u8]); 11] =
     embed!("K+RvK" "KRvK" "K+BvK" "KBvK" "K+EvK" "KEvK" "KGvK" "KSvK" "KNvK" "KLvK" "KPvK");
 
-static OPENED: Lazy<HashMap<Name, TableFile>> = Lazy::new(|| {
+static OPENED: LazyLock<HashMap<Name, TableFile>> = LazyLock::new(|| {
     let files = FILES.iter().flat_map(|&(material, standard, bare_king)| {
         let material = material.parse().expect("the names are valid");
         [(Rules::Standard, standard), (Rules::BareKing, bare_king)]

@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use taishi_core::Rules;
+
 use crate::{MAX_PIECES, Material};
 
 /// Why a table cannot be made or used.
@@ -15,6 +17,11 @@ pub enum Error {
     Unusable { path: String, cause: String },
     #[error("there is no usable table {name}, and another leads to it")]
     Missing { name: String },
+    /// The folder has tables, but lacks those that a game's preset needs.
+    #[error(
+        "{folder} lacks tables for the preset {rules}. Make them with: taishi tables build {folder} --rules {rules}"
+    )]
+    OtherPreset { folder: String, rules: Rules },
     /// The file is whole, but the rules contradict it.
     #[error("{path} is wrong at {sfen}: {cause}")]
     Wrong { path: String, sfen: String, cause: String },

@@ -5,10 +5,9 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use once_cell::sync::OnceCell;
-use taishi_core::{Color, Rules};
+use atomic_write_file::AtomicWriteFile;
+use taishi_core::{Color, Role, Rules};
 
 use crate::cells::Cells;
 use crate::placement::Placement;
@@ -38,6 +37,16 @@ impl Name {
         let material = material.parse::<Material>().ok()?;
         let is_storable = (3..=MAX_PIECES).contains(&material.pieces());
         is_storable.then_some(Self { material, rules: rules.parse().ok()? })
+    }
+
+    /// The table of `standard` that gives this one's values too, once its wins by perpetual check
+    /// are taken for draws. The presets differ further only if an elephant can be checked or pinned.
+    pub(crate) fn stand_in(self) -> Option<Self> {
+        let has_spare = |side: Color| self.material.spares().any(|(color, _)| color == side);
+        let differs =
+            self.material.spares().any(|(color, role)| role == Role::Elephant && has_spare(!color));
+        (self.rules == Rules::FairyStockfish && !differs)
+            .then_some(Self { rules: Rules::Standard, ..self })
     }
 
     fn padded(self) -> String {
@@ -76,7 +85,7 @@ pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io:
     }
     let size = u32::try_from(end + 4).map_err(io::Error::other)?;
 
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let draft = AtomicWriteFile::open(folder.join(name.to_string()))?;
     let mut file = io::BufWriter::with_capacity(1 << 20, draft);
     let mut hasher = crc32fast::Hasher::new();
     let mut put = |parts: &[&[u8]]| {
@@ -87,15 +96,14 @@ pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io:
         put(&[block, &name.block_checksum(*entry, block)])?;
     }
     file.write_all(&hasher.finalize().to_le_bytes())?;
-    let draft = file.into_inner()?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(folder.join(name.to_string())).map(drop)?)
+    file.into_inner()?.commit()
 }
 
 enum Source {
     BuiltIn(&'static [u8]),
-    /// It is kept open only once it is probed, as a folder can hold thousands.
-    Disk(OnceCell<Mutex<File>>),
+    /// It is opened for each block, which costs little beside the unpacking. A folder can hold more
+    /// files than may be open, and a forked process would share an open file's offset.
+    Disk(PathBuf),
 }
 
 pub(crate) struct TableFile {
@@ -134,32 +142,41 @@ impl TableFile {
         } else if size != stated_size {
             Err(refuse(&format!("it has {size} bytes, and should have {stated_size}")))
         } else {
-            Ok(Self { name, path: path.into(), size, source: Source::Disk(OnceCell::new()) })
+            // The working folder may change.
+            let absolute =
+                std::path::absolute(path).map_err(|error| Error::system(path, &error))?;
+            Ok(Self { name, path: path.into(), size, source: Source::Disk(absolute) })
         }
     }
 
-    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
-        let read = match &self.source {
-            Source::BuiltIn(all) => read_at(Cursor::new(all), offset, length),
-            Source::Disk(file) => {
-                file.get_or_try_init(|| File::open(&self.path).map(Mutex::new)).and_then(|file| {
-                    read_at(&*file.lock().unwrap_or_else(PoisonError::into_inner), offset, length)
-                })
-            }
+    /// A way to read so many bytes from an offset.
+    fn reader(&self) -> Result<impl FnMut(u64, usize) -> Result<Vec<u8>, Error>, Error> {
+        trait Seekable: Read + Seek {}
+        impl<T: Read + Seek> Seekable for T {}
+
+        let refused = |error: io::Error| Error::system(&self.path, &error);
+        let mut source: Box<dyn Seekable> = match &self.source {
+            Source::BuiltIn(all) => Box::new(Cursor::new(*all)),
+            Source::Disk(path) => Box::new(File::open(path).map_err(refused)?),
         };
-        read.map_err(|error| Error::system(&self.path, &error))
+        Ok(move |offset, length| {
+            let mut bytes = vec![0; length];
+            let read =
+                source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(&mut bytes));
+            read.map(|()| bytes).map_err(refused)
+        })
     }
 
     /// The slab of a stored placement.
     pub(crate) fn slab(&self, number: u32, mover: Color) -> Result<Box<Slab>, Error> {
-        let entry = entry(self.name.material, number, mover);
-        let bounds = self.read(HEADER_SIZE as u64 + 4 * u64::from(entry), 8)?;
+        let (entry, mut read) = (entry(self.name.material, number, mover), self.reader()?);
+        let bounds = read(HEADER_SIZE as u64 + 4 * u64::from(entry), 8)?;
         let (start, end) = (number_at(&bounds, 0), number_at(&bounds, 4));
         let damaged = || unusable(&self.path, &format!("it is damaged in block {entry}"));
         if end.wrapping_sub(start) > MAX_BLOCK_SIZE || start > end || u64::from(end) > self.size {
             return Err(damaged());
         }
-        let bytes = self.read(start.into(), (end - start) as usize)?;
+        let bytes = read(start.into(), (end - start) as usize)?;
         let is_sound =
             |&(block, sum): &(_, &[u8; 4])| self.name.block_checksum(entry, block) == *sum;
         let sound = bytes.split_last_chunk().filter(is_sound);
@@ -171,19 +188,13 @@ impl TableFile {
     /// Compares the whole file with its checksum.
     pub(crate) fn check(&self) -> Result<(), Error> {
         const PIECE: u64 = 1 << 20;
-        let (mut hasher, end) = (crc32fast::Hasher::new(), self.size - 4);
+        let (mut hasher, end, mut read) = (crc32fast::Hasher::new(), self.size - 4, self.reader()?);
         for start in (0..end).step_by(PIECE as usize) {
-            hasher.update(&self.read(start, PIECE.min(end - start) as usize)?);
+            hasher.update(&read(start, PIECE.min(end - start) as usize)?);
         }
-        let is_sound = hasher.finalize() == number_at(&self.read(end, 4)?, 0);
+        let is_sound = hasher.finalize() == number_at(&read(end, 4)?, 0);
         is_sound.then_some(()).ok_or_else(|| unusable(&self.path, "it is damaged"))
     }
-}
-
-fn read_at(mut source: impl Read + Seek, offset: u64, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length];
-    source.seek(SeekFrom::Start(offset))?;
-    source.read_exact(&mut bytes).map(|()| bytes)
 }
 
 fn unusable(path: &Path, cause: &str) -> Error {

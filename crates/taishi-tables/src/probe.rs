@@ -16,7 +16,7 @@ type Cache = LruCache<(u64, Rules), Option<Box<Slab>>>;
 /// One thread's access to [`Tables`]. It keeps the blocks that it has lately unpacked, in 14 MB
 /// for three pieces and as much again for more.
 pub struct Prober {
-    tables: Tables,
+    pub(crate) tables: Tables,
     max_pieces: u32,
     blocks_unpacked: u64,
     /// For three pieces, and for more.

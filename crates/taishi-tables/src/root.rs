@@ -18,6 +18,7 @@ impl Prober {
     /// Each legal move with its worth, best first, if the tables have them all. A win that the move
     /// limit or a repetition forestalls is a draw.
     pub fn rank_moves(&mut self, game: &Game) -> Option<Vec<(Move, Value)>> {
+        self.tables.expect(game.rules());
         self.probe(game.position(), game.rules())?;
         let (mut game, fatal) = (game.clone(), fatal_positions(game));
         let moves = game.legal_moves().into_iter();
@@ -29,6 +30,7 @@ impl Prober {
 
     /// The result with best play, if it is known, for the side to move in a game.
     pub fn judge(&mut self, game: &Game) -> Option<Value> {
+        self.tables.expect(game.rules());
         if !self.may_know(game.position()) {
             return None;
         }

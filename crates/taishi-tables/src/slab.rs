@@ -27,3 +27,11 @@ pub(crate) fn flip(slab: &mut Slab) {
         }
     }
 }
+
+pub(crate) fn draw_perpetual_checks(slab: &mut Slab) {
+    for value in slab.as_flattened_mut() {
+        if *value != Value::NONE && value.plies().is_none() {
+            *value = Value::DRAW;
+        }
+    }
+}

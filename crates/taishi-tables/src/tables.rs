@@ -1,6 +1,7 @@
 //! A set of tables, and the way from any placement to the slab that is stored for it.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -26,33 +27,67 @@ struct Set {
     files: HashMap<Name, (TableFile, AtomicBool)>,
     in_folder: Vec<Name>,
     faults: Mutex<Vec<Error>>,
+    /// The presets that have tables, and those whose lack of any has been told of.
+    settled: Mutex<HashSet<Rules>>,
+    told_of_gap: AtomicBool,
 }
 
 impl Tables {
     fn new(in_folder: Vec<TableFile>, faults: Vec<Error>) -> Self {
-        let mut names: Vec<_> = in_folder.iter().map(|file| file.name).collect();
+        let (mut names, mut files) = (Vec::new(), HashMap::new());
+        for file in in_folder {
+            if let Entry::Vacant(place) = files.entry(file.name) {
+                names.push(file.name);
+                place.insert((file, AtomicBool::new(false)));
+            }
+        }
         names.sort_by_key(|name| (name.material.pieces(), std::cmp::Reverse(name.material)));
-        let files =
-            in_folder.into_iter().map(|file| (file.name, (file, AtomicBool::new(false)))).collect();
-        Self(Arc::new(Set { files, in_folder: names, faults: faults.into() }))
+        let mut settled: HashSet<_> = names.iter().map(|name| name.rules).collect();
+        settled.extend(settled.contains(&Rules::Standard).then_some(Rules::FairyStockfish));
+        let (faults, settled) = (faults.into(), settled.into());
+        Self(Arc::new(Set { files, in_folder: names, faults, settled, told_of_gap: false.into() }))
     }
 
     /// The tables in a folder, of every preset, and the built-in ones.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder = folder.as_ref();
-        let listing = std::fs::read_dir(folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<_> = listing.map_err(|error| Error::system(folder, &error))?;
-        paths.retain(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
-        paths.sort();
+        Self::open_all([folder])
+    }
+
+    /// The same for several folders. A table that two have is taken from the first.
+    pub fn open_all(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let (mut files, mut faults) = (Vec::new(), Vec::new());
-        for path in paths {
-            match TableFile::open(&path) {
-                Ok(file) => files.push(file),
-                Err(fault) => faults.push(fault),
+        for folder in folders {
+            let listing = std::fs::read_dir(&folder)
+                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut paths: Vec<_> =
+                listing.map_err(|error| Error::system(folder.as_ref(), &error))?;
+            paths.retain(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
+            paths.sort();
+            for path in paths {
+                match TableFile::open(&path) {
+                    Ok(file) => files.push(file),
+                    Err(fault) => faults.push(fault),
+                }
             }
         }
         Ok(Self::new(files, faults))
+    }
+
+    /// Makes it a [fault](Self::take_faults), once, if the folder has tables but none for this preset.
+    pub fn expect(&self, rules: Rules) {
+        if let Some(&other) = self.names().first()
+            && self.0.settled.lock().is_ok_and(|mut settled| settled.insert(rules))
+        {
+            self.tell_of_lack(other, rules);
+        }
+    }
+
+    /// Names the folder that has the `other` table.
+    fn tell_of_lack(&self, other: Name, rules: Rules) {
+        let folder = self.0.files[&other].0.path.parent().unwrap_or(Path::new("."));
+        if let Ok(mut faults) = self.0.faults.lock() {
+            faults.push(Error::OtherPreset { folder: folder.display().to_string(), rules });
+        }
     }
 
     /// The tables that the folder has, smallest first.
@@ -84,6 +119,24 @@ impl Tables {
             .ok_or_else(|| Error::Missing { name: name.to_string() })
     }
 
+    /// The file that has a table's values: its own, or else its [stand-in](Name::stand_in).
+    pub(crate) fn source(&self, name: Name) -> Result<&TableFile, Error> {
+        self.file(name).or_else(|missing| {
+            let standard = Name { rules: Rules::Standard, ..name };
+            match name.stand_in() {
+                Some(other) => return self.file(other).or(Err(missing)),
+                None if name.rules == Rules::FairyStockfish
+                    && self.0.files.contains_key(&standard)
+                    && !self.0.told_of_gap.swap(true, Relaxed) =>
+                {
+                    self.tell_of_lack(standard, name.rules);
+                }
+                None => {}
+            }
+            Err(missing)
+        })
+    }
+
     fn drop_file(&self, name: Name, fault: &Error) {
         let is_news =
             self.0.files.get(&name).is_some_and(|(_, is_dropped)| !is_dropped.swap(true, Relaxed));
@@ -111,10 +164,14 @@ impl Tables {
             (placement.stored(), mover)
         };
         let name = Name { material, rules };
-        let mut slab = self.file(name)?.slab(number, mover).or_else(|fault| {
-            self.drop_file(name, &fault);
+        let file = self.source(name)?;
+        let mut slab = file.slab(number, mover).or_else(|fault| {
+            self.drop_file(file.name, &fault);
             built_in::file(name).ok_or(fault)?.slab(number, mover)
         })?;
+        if file.name.rules != rules {
+            slab::draw_perpetual_checks(&mut slab);
+        }
         if is_mirrored {
             slab::mirror(&mut slab);
         }

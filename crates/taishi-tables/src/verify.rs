@@ -32,7 +32,7 @@ impl Tables {
         let (file, suspects) = (self.file(name)?, Mutex::default());
         file.check()?;
         for material in Material::with_successors([name.material]) {
-            self.file(Name { material, ..name })?;
+            self.source(Name { material, ..name })?;
         }
         let wrong = |position: &Position, cause| Error::Wrong {
             path: file.path.display().to_string(),

@@ -54,6 +54,7 @@ impl<'a> Prover<'a> {
         control: &'a Control,
         pulse: &'a mut dyn FnMut(),
     ) -> Self {
+        tables.expect(game.rules());
         Self {
             rules: game.rules(),
             attacker: game.position().side_to_move(),

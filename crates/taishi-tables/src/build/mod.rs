@@ -41,19 +41,24 @@ pub enum Progress {
 
 impl Build {
     /// Plans these endings and all that they lead to. Tables that the folder holds whole are kept, so
-    /// a build that was killed carries on.
+    /// a build that was killed carries on. With no preset, it plans for those that the protocols play
+    /// by default: all of `standard`, and the few of `fairy-stockfish` that differ.
     pub fn plan(
         folder: impl AsRef<Path>,
         endings: &[Material],
-        rules: Rules,
+        rules: impl Into<Option<Rules>>,
     ) -> Result<Self, Error> {
         if let Some(&large) = endings.iter().find(|ending| ending.pieces() > MAX_PIECES) {
             return Err(Error::TooManyPieces(large));
         }
         let mut plan =
             Self { folder: folder.as_ref().into(), names: Vec::new(), faults: Vec::new() };
-        for material in Material::with_successors(endings.iter().copied()) {
-            let name = Name { material, rules };
+        let (materials, chosen) =
+            (Material::with_successors(endings.iter().copied()), rules.into());
+        let under = |rules| materials.iter().map(move |&material| Name { material, rules });
+        let further = under(Rules::FairyStockfish)
+            .filter(|name| chosen.is_none() && name.stand_in().is_none());
+        for name in under(chosen.unwrap_or_default()).chain(further) {
             let path = plan.folder.join(name.to_string());
             match path.exists().then(|| TableFile::open(&path)?.check()) {
                 Some(Ok(())) => continue,

@@ -87,3 +87,14 @@ fn version_1_still_opens() {
         Some(Value::win(113))
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_table_stays_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut prober = Prober::new(&build(folder.path(), &named("KGvK"), Rules::Standard));
+    assert!(prober.probe(&"8K/9/9/9/9/9/G8/1k7/9 b".parse().unwrap(), Rules::Standard).is_some());
+    let mut open =
+        fs::read_dir("/proc/self/fd").unwrap().flatten().flat_map(|entry| entry.path().read_link());
+    assert!(!open.any(|file| file.starts_with(folder.path())));
+}

@@ -85,6 +85,34 @@ fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() 
     let tables = build(folder.path(), &golds, Rules::Standard);
     assert_eq!(check_suites(&tables, |material| material == golds[0]), (13, 1));
     crate::games::check_perpetual_check(&tables, lost_by_checking);
+
+    // Without its own table, the other preset gets the same values from the standard one.
+    let own = tempfile::tempdir().unwrap();
+    let file = "KGvKG.fairy-stockfish.table";
+    std::fs::rename(folder.path().join(file), own.path().join(file)).unwrap();
+    let [mut made, mut derived] =
+        [&own, &folder].map(|folder| Prober::new(&Tables::open(folder).unwrap()));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut position = lost_by_checking;
+    for _ in 0..3_000 {
+        let value = made.probe(&position, Rules::FairyStockfish);
+        assert!(
+            value.is_some() && value == derived.probe(&position, Rules::FairyStockfish),
+            "{position}"
+        );
+        let mv = rng.choice(position.legal_moves(Rules::Standard)).filter(|_| rng.u8(..40) > 0);
+        position = mv.map_or(lost_by_checking, |mv| position.after(mv));
+    }
+}
+
+#[test]
+fn a_plain_build_adds_only_the_tables_in_which_the_presets_differ() {
+    let plan = taishi_tables::Build::plan("no such folder", &Material::all(4), None).unwrap();
+    let (standard, others) = plan.names().split_at(134);
+    assert!(standard.iter().all(|name| name.rules == Rules::Standard));
+    let names: Vec<_> = others.iter().map(ToString::to_string).collect();
+    assert_eq!(names.len(), 11, "{names:?}");
+    assert!(names.contains(&"KRvKE.fairy-stockfish.table".into()), "{names:?}");
 }
 
 #[test]

@@ -8,10 +8,10 @@ use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
 use taishi_engine::{Crew, Disk, Knowledge, Options};
+use taishi_output::Inputs;
 use taishi_record::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH};
 
-use crate::io::Inputs;
 use crate::io::terminal::{name_faulty, warn_user};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub(super) struct KnowledgeArguments {
     /// A network file to use, or `handwritten`
     #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
     network: String,
-    /// A folder of solved endings, made by `taishi tables build`
+    /// A folder of solved endings, made by `taishi tables build`, or several as in `PATH`
     #[arg(long, value_name = "DIR")]
     tables: Option<String>,
 }

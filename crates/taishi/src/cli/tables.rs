@@ -9,7 +9,7 @@ use serde_json::json;
 use taishi_core::Rules;
 use taishi_tables::{Build, Error, Material, Name, Progress, Stats, Tables};
 
-use super::arguments::{Format, RulesArgument, all_cores, thread_count, useful};
+use super::arguments::{Format, all_cores, thread_count, useful};
 use super::progress;
 use crate::io::Problems;
 use crate::io::terminal::{say, tell, warn_user};
@@ -39,8 +39,9 @@ enum Command {
         /// Endings of up to five pieces [default: all of up to four]
         #[arg(value_name = "MATERIAL")]
         endings: Vec<Material>,
-        #[command(flatten)]
-        preset: RulesArgument,
+        /// Only for this preset: standard, bare-king or fairy-stockfish [default: the first and the last]
+        #[arg(long, value_name = "PRESET")]
+        rules: Option<Rules>,
     },
     /// Check each position against its successors, with the ordinary move generator
     Verify {
@@ -72,13 +73,13 @@ struct Choice {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(useful(arguments.threads)).build();
     pool.context("cannot start the threads")?.install(|| match &arguments.command {
-        Command::Build { folder, endings, preset } => build(folder, endings, preset.rules),
+        Command::Build { folder, endings, rules } => build(folder, endings, *rules),
         Command::Verify { choice } => verify(choice),
         Command::Stats { choice, format } => stats(choice, *format),
     })
 }
 
-fn build(folder: &Path, endings: &[Material], rules: Rules) -> Result<()> {
+fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()> {
     let endings = if endings.is_empty() { &Material::all(DEFAULT_PIECES) } else { endings };
     let plan = Build::plan(folder, endings, rules).map_err(|error| match error {
         Error::TooManyPieces(large) => {

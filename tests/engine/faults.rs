@@ -89,3 +89,12 @@ fn xboard_takes_the_variant_sho_and_new_ends_a_limit_on_nodes() {
     let lines = script(sample("xboard-nps-after-new.txt").replace("st 1", "st 9999\nsd 11"));
     assert!(lines[lines.len() - 2].starts_with("11 "), "{lines:?}");
 }
+
+#[test]
+fn a_tables_mate_does_not_run_into_a_repetition() {
+    let lines = script(std::fs::read(data("faults/table-near-repetition.usi")).unwrap());
+    assert!(
+        lines[0].contains("score mate 21") && lines[1].starts_with("bestmove 4b5b"),
+        "{lines:?}"
+    );
+}

@@ -122,3 +122,13 @@ fn a_problem_with_no_attacking_king_is_a_game_not_yet_over() {
     let solved = run(&["convert", "--to", "pgn"], "4k4/9/4PG3/9/9/9/9/9/9 b - 1 moves 4c5b");
     assert!(solved.ok().contains("[Result \"1-0\"]"));
 }
+
+#[test]
+fn mate_takes_a_defender_to_move_and_refuses_one_that_is_in_check_already() {
+    let file = "faults/mate-defender-first.sfen";
+    assert!(run(&["mate", file], "").ok().contains("the side to move is mated in 2 plies"));
+    let answer = json_lines(&run(&["mate", file, "--format", "json"], "").ok()).remove(0);
+    assert!(answer["result"] == "mated" && answer["plies"] == 2, "{answer}");
+    assert!(run(&["mate", "8k/9/7G1/9/9/9/9/9/R8 w"], "").ok().contains("is mated in"));
+    run(&["mate", "4k4/9/9/9/4R4/9/9/9/9 b"], "").fails_with("White is in check already");
+}

@@ -130,6 +130,18 @@ impl Game {
         self.history.last().is_near_repetition
     }
 
+    /// Each of those positions, once.
+    pub fn last_chances(&self) -> impl Iterator<Item = Position> {
+        let length = if self.is_near_repetition() { self.moves.len() + 1 } else { 0 };
+        let recent =
+            self.positions().zip(0..length).skip(self.moves.len() - self.idle_plies() as usize);
+        recent.filter_map(|(position, index)| {
+            let Occurrences { count, plies_since_first } = self.occurrences(position.hash())?;
+            let is_first = index + plies_since_first == self.moves.len();
+            (is_first && count + 1 >= Occurrences::FINAL).then_some(position)
+        })
+    }
+
     /// The result, if the present position ends the game.
     pub fn outcome(&self) -> Option<Outcome> {
         let mover = self.position.side_to_move();

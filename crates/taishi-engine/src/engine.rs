@@ -175,8 +175,26 @@ impl Engine {
         })
     }
 
+    /// Solves a composed problem, in which either side may be to move, and finds its other solutions.
+    /// It also gives the longest win that was looked for.
+    pub fn solve_problem(
+        &self,
+        game: &Game,
+        limits: &MateLimits,
+        watch: Watch<'_>,
+    ) -> Result<(Solution, u32), Error> {
+        let defender = !game.position().side_to_move();
+        if game.position().is_checked(defender) && game.outcome().is_none() {
+            return Err(Error::DefenderInCheck(defender));
+        }
+        let plies = self.mate_horizon(game, limits);
+        let mut limits = limits.clone().with_plies(plies).with_alternatives(true);
+        limits.either_side = true;
+        Ok((self.prove_mate(game, &limits, watch), plies))
+    }
+
     /// The longest win that is worth seeking under some limits, if they do not say themselves.
-    pub fn mate_horizon(&self, game: &Game, limits: &MateLimits) -> u32 {
+    fn mate_horizon(&self, game: &Game, limits: &MateLimits) -> u32 {
         let usual = match (limits.time.is_some() || limits.nodes.is_some(), limits.checks_only) {
             (true, _) => MAX_MATE_PLIES,
             (false, true) => 21,

@@ -24,6 +24,10 @@ pub enum Error {
     Tables(#[from] taishi_tables::Error),
     #[error(transparent)]
     Resources(#[from] ResourceError),
+    #[error(
+        "{0} is in check already, with the other side to move, so its royal could simply be taken. Is it {0}'s move?"
+    )]
+    DefenderInCheck(taishi_core::Color),
     /// The caller stopped work that has no partial answer.
     #[error("it was stopped")]
     Stopped,

@@ -42,7 +42,7 @@ pub fn usi_moves(moves: &[Move]) -> Vec<String> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProofFields<'a> {
-    /// `mate`, `nomate` or `timeout`.
+    /// `mate`, `nomate` or `timeout`; or `mated`, if the side to move is the one that loses.
     pub result: &'static str,
     /// The length of the win, if there is one.
     pub plies: Option<usize>,
@@ -59,10 +59,11 @@ impl<'a> ProofFields<'a> {
     pub fn of(proof: &'a Proof, horizon: u32) -> Self {
         let (result, searched_plies, line, alternatives): (_, _, &[_], &[_]) = match proof {
             Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
+            Proof::Loss { line } => ("mated", line.len() as u32, line, &[]),
             Proof::NoWin => ("nomate", horizon, &[], &[]),
             Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
         };
-        let plies = (!line.is_empty()).then_some(line.len());
+        let plies = matches!(proof, Proof::Win { .. } | Proof::Loss { .. }).then_some(line.len());
         Self { result, plies, line, alternatives, searched_plies }
     }
 }

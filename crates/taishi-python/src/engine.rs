@@ -237,18 +237,17 @@ impl Engine {
     ) -> Made<'py> {
         let plies =
             plies.map(|plies| within("plies", plies, 1..=MAX_MATE_PLIES.into())).transpose()?;
-        let limits = MateLimits::default()
-            .with_plies(plies.map(|plies| plies as u32))
-            .with_alternatives(true);
+        let limits = MateLimits::default().with_plies(plies.map(|plies| plies as u32));
         let limits = limits
             .with_nodes(arguments::nodes(nodes)?)
             .with_time(arguments::seconds(time)?)
             .with_checks_only(checks_only);
         let (py, game) = (position.py(), game_of(position)?);
-        let (solution, horizon) = self.run(py, self.options.clone(), |engine, watch| {
-            let horizon = engine.mate_horizon(&game, &limits);
-            (engine.prove_mate(&game, &limits.with_plies(horizon), watch), horizon)
-        })?;
+        let (solution, horizon) = self
+            .run(py, self.options.clone(), |engine, watch| {
+                engine.solve_problem(&game, &limits, watch)
+            })?
+            .map_err(bad)?;
         answers::mate(py, &solution, horizon)
     }
 

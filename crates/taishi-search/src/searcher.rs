@@ -8,7 +8,7 @@ use taishi_tables::{Prober, Tables};
 use crate::solved::{self, Solved};
 use crate::table::Table;
 use crate::tree::{Memory, Shared, Worker};
-use crate::{Control, Evaluator, Limits, Report, Score};
+use crate::{Control, Evaluator, Limits, Report};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +58,8 @@ pub struct Searcher {
     helpers: Option<(ThreadPool, Vec<Memory>)>,
     /// The rules and move limit that the table's scores hold for.
     conditions: Option<(Rules, u32)>,
+    /// The hashes of the positions that the last search knew may not occur again.
+    last_chances: Vec<u64>,
 }
 
 impl Searcher {
@@ -73,6 +75,7 @@ impl Searcher {
             main: memory_for(1, &Tables::default())?,
             helpers: None,
             conditions: None,
+            last_chances: Vec::new(),
         })
     }
 
@@ -158,6 +161,12 @@ impl Searcher {
             self.clear();
             self.conditions = conditions;
         }
+        // A mate that was found earlier may lead through a position that would now end the game.
+        let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
+        if last_chances.iter().any(|hash| !self.last_chances.contains(hash)) {
+            self.table.doubt_mates();
+        }
+        self.last_chances = last_chances;
         let has_time = || solved::has_time(limits, control);
         if let Some(solved) = Solved::find(&mut self.main.prober, game, limits) {
             let started = control.now();
@@ -171,15 +180,7 @@ impl Searcher {
             watcher(Some(&report));
             return report;
         }
-        let mut report = self.search_tree(game, limits, control, watcher);
-        // Self-play and weak levels, which set a soft limit, want no more than the move.
-        if report.table_hits > 0 && limits.soft_nodes.is_none() {
-            for line in report.lines.iter_mut().filter(|line| matches!(line.score, Score::Mate(_)))
-            {
-                solved::complete(&mut self.main.prober, game, &mut line.moves, has_time);
-            }
-        }
-        report
+        self.search_tree(game, limits, control, watcher)
     }
 
     fn search_tree(

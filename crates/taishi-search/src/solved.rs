@@ -1,6 +1,6 @@
 //! Answering from the tables, where they hold the root itself.
 
-use taishi_core::{Game, Move};
+use taishi_core::{Game, Move, Outcome};
 use taishi_tables::{Prober, Value};
 
 use crate::clock::Budget;
@@ -84,7 +84,9 @@ impl<'a> Solved<'a> {
                 )
             }
         };
-        wanted.map(line).collect()
+        let mut lines: Vec<_> = wanted.map(line).collect();
+        lines.sort_by_key(|line| std::cmp::Reverse(line.score));
+        lines
     }
 
     fn decided_line(
@@ -95,9 +97,12 @@ impl<'a> Solved<'a> {
         has_time: impl FnMut() -> bool,
     ) -> (Vec<Move>, Score) {
         let (mut moves, sign) = (vec![mv], if value.is_win() { 1 } else { -1 });
-        let is_whole = complete(prober, self.game, &mut moves, has_time);
         // A win by perpetual check has no fixed length, so it is given that of its line.
-        let plies = is_whole.then_some(moves.len() as u32).or(value.plies());
+        let plies = match complete(prober, self.game, &mut moves, has_time) {
+            None => value.plies(),
+            Some(Outcome { winner: None, .. }) => return (moves, Score::Cp(0)),
+            Some(_) => Some(moves.len() as u32),
+        };
         (moves, plies.map_or(Score::Cp(sign * MAX_EVAL), |plies| Score::Mate(sign * plies as i32)))
     }
 
@@ -125,17 +130,17 @@ pub(crate) fn has_time(limits: &Limits, control: &Control) -> bool {
 }
 
 /// Carries a line that ends in a won table position on to the end of the game, while it `has_time`.
-/// It says whether the line now ends in a win.
+/// It gives the result, if the line now ends the game.
 pub(crate) fn complete(
     prober: &mut Prober,
     game: &Game,
     line: &mut Vec<Move>,
     has_time: impl FnMut() -> bool,
-) -> bool {
+) -> Option<Outcome> {
     let mut ending = game.clone();
     if line.iter().all(|&mv| ending.play(mv).is_ok()) {
         prober.play_out(&mut ending, has_time);
         *line = ending.moves()[game.moves().len()..].to_vec();
     }
-    ending.outcome().is_some_and(|outcome| outcome.winner.is_some())
+    ending.outcome()
 }

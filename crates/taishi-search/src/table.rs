@@ -108,12 +108,24 @@ enum State {
 pub(crate) struct Table {
     memory: Pages,
     age: u64,
+    /// How many of the latest searches have mates that still hold.
+    sound_searches: u64,
     state: State,
 }
 
 impl Table {
     pub(crate) fn new(bytes: usize) -> std::io::Result<Self> {
-        Ok(Self { memory: pages::zeroed(bytes.max(1 << 15))?, age: 0, state: State::Untouched })
+        Ok(Self {
+            memory: pages::zeroed(bytes.max(1 << 15))?,
+            age: 0,
+            sound_searches: AGES,
+            state: State::Untouched,
+        })
+    }
+
+    /// Stops trusting the mates that have been found so far. It takes no time, as clearing would.
+    pub(crate) const fn doubt_mates(&mut self) {
+        self.sound_searches = 0;
     }
 
     /// Touches every page of a new table.
@@ -135,17 +147,19 @@ impl Table {
     /// Starts a search, and gives the view that its threads share.
     pub(crate) fn share(&mut self) -> SharedTable<'_> {
         self.age = (self.age + 1) % AGES;
+        self.sound_searches += 1;
         self.state = State::Used;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.
         let (_, buckets, _) = unsafe { self.memory.align_to_mut() };
-        SharedTable { buckets, age: self.age }
+        SharedTable { buckets, age: self.age, sound_searches: self.sound_searches }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct SharedTable<'a> {
     buckets: &'a [Bucket],
+    sound_searches: u64,
     age: u64,
 }
 
@@ -176,6 +190,11 @@ impl SharedTable<'_> {
             let word = Word(bucket.words[slot].load(Relaxed));
             if word.matches(bucket.keys[slot].load(Relaxed), hash) {
                 let entry = word.entry();
+                if is_decisive(entry.value)
+                    && word.staleness(self.age) as u64 >= self.sound_searches
+                {
+                    return None;
+                }
                 return Some(Entry { value: shift_mate(entry.value, -(ply as i32)), ..entry });
             }
         }
@@ -253,5 +272,25 @@ mod tests {
         assert_eq!(shared.probe(0x1234_5678_9abc_def1, 2), None);
         table.clear();
         assert_eq!(table.share().probe(0x1234_5678_9abc_def0, 2), None);
+    }
+
+    #[test]
+    fn only_the_mates_from_before_a_doubt_are_ignored() {
+        let entry = |value| Entry {
+            best_move: None,
+            value,
+            raw_eval: 0,
+            depth: 5,
+            bound: Bound::Exact,
+            was_pv: false,
+        };
+        let (mut table, mate) = (Table::new(0).unwrap(), MATE - 9);
+        let before = table.share();
+        before.store(1, 0, entry(mate));
+        before.store(2, 0, entry(50));
+        table.doubt_mates();
+        table.share().store(3, 0, entry(mate));
+        let later = table.share();
+        assert_eq!([1, 2, 3].map(|hash| later.probe(hash, 0).is_some()), [false, true, true]);
     }
 }

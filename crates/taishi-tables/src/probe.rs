@@ -109,6 +109,19 @@ impl Prober {
         let ended = ended.map(|outcome| final_value(outcome, after.side_to_move()));
         ended.or_else(|| self.probe(&after, rules)).map(Value::before)
     }
+
+    /// Every legal move with that worth, best first.
+    pub(crate) fn moves_by_value(
+        &mut self,
+        position: &Position,
+        rules: Rules,
+    ) -> Option<Vec<(Move, Value)>> {
+        let moves = position.legal_moves(rules).into_iter();
+        let moves = moves.map(|mv| Some((mv, self.probe_move(position, mv, rules)?)));
+        let mut moves: Vec<_> = moves.collect::<Option<_>>()?;
+        moves.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
+        Some(moves)
+    }
 }
 
 /// What a game that is over is worth to the side whose turn it would be.

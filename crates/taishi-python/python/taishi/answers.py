@@ -105,12 +105,13 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Mate:
-    """A proof. `alternatives` are the other first moves that win as fast.
+    """A proof. The result is `mated` if the side to move is the one that loses.
 
-    `duals` has such moves for the later plies, from 1, or is None if they were not all sought.
+    `alternatives` are the other first moves that win as fast. `duals` has such moves for the later
+    plies, from 1, or is None if they were not all sought.
     """
 
-    result: Literal["mate", "nomate", "timeout"]
+    result: Literal["mate", "mated", "nomate", "timeout"]
     plies: int | None
     pv: list[Move]
     alternatives: list[Move]

@@ -19,6 +19,8 @@ pub struct MateLimits {
     pub checks_only: bool,
     /// Whether to find the other first moves that win as fast.
     pub alternatives: bool,
+    /// Whether the side to move may be the defender, as it is in some problems.
+    pub either_side: bool,
 }
 
 impl MateLimits {

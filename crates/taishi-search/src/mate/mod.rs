@@ -4,7 +4,7 @@ mod exhaustion;
 mod limits;
 mod prover;
 
-use taishi_core::{Game, Move, Position, Role};
+use taishi_core::{Color, Game, Move, Position, Role};
 use taishi_tables::{Tables, Value};
 
 use crate::Control;
@@ -24,6 +24,11 @@ pub enum Proof {
         line: Vec<Move>,
         /// Other first moves that win as fast, if they were asked for.
         alternatives: Vec<Move>,
+    },
+    /// It is the defender, and cannot escape. This is sought only if the limits ask for either side.
+    Loss {
+        /// The longest defence against the shortest win. It is empty if the game is lost already.
+        line: Vec<Move>,
     },
     /// It has no forced win within the limit on plies, or none at all if there was no limit.
     NoWin,
@@ -54,9 +59,8 @@ pub struct Dual {
     pub moves: Vec<Move>,
 }
 
-/// Proves the shortest forced win from the game's present position, under its rules and move
-/// limit. As in a composed problem, earlier positions do not count towards repetition, and
-/// the attacker needs no royal.
+/// Proves the shortest forced win from the game's present position, under its rules, its history
+/// and its move limit. A win that rests on the rule against perpetual check does not count.
 ///
 /// ```
 /// use taishi_core::{Game, Rules};
@@ -93,7 +97,7 @@ pub fn solve_problem(
     let prover = &mut Prover::new(game, limits, tables, control, &mut pulse);
     let proof = prove(prover, game);
     let duals = match &proof {
-        Proof::Win { line, .. } if limits.alternatives => {
+        Proof::Win { line, .. } | Proof::Loss { line } if limits.alternatives => {
             duals(prover, *game.position(), line).ok()
         }
         _ => None,
@@ -108,7 +112,7 @@ fn duals(
 ) -> Result<Vec<Dual>, Interrupted> {
     let mut duals = Vec::new();
     for (played, &mv) in line.iter().enumerate() {
-        if played > 0 && played % 2 == 0 {
+        if played > 0 && position.side_to_move() == prover.attacker {
             let moves = prover.other_winning_moves(&position, mv, (line.len() - played) as u32)?;
             duals.extend((!moves.is_empty()).then_some(Dual { ply: played as u32 + 1, moves }));
         }
@@ -118,44 +122,76 @@ fn duals(
 }
 
 fn prove(prover: &mut Prover<'_>, game: &Game) -> Proof {
-    let position = game.position();
-    if position.pieces(!position.side_to_move(), Role::Royal).is_empty() {
-        return Proof::NoWin;
+    let (position, mover) = (game.position(), game.position().side_to_move());
+    if prover.limits.either_side && game.outcome().is_some_and(|end| end.winner == Some(!mover)) {
+        return Proof::Loss { line: Vec::new() };
     }
     let until_draw =
         (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(position.ply()));
     let limit = prover.limits.plies.into_iter().chain(until_draw).min();
     let known = prover.tables.probe(position, game.rules());
-    let known_win = known.filter(|value| value.is_win()).and_then(Value::plies);
-    if known.is_some() && known_win.is_none() {
-        return Proof::NoWin;
-    }
-    let longest = known_win.unwrap_or(0).max(MAX_MATE_PLIES);
-    let may_be_none = known.is_none() || prover.limits.checks_only;
-    let mut searched_plies = 0;
-    let mut deepen = || {
-        // Only the bare-king rule lets a game be won on the loser's move.
-        let step = if game.rules().bare_king_loses() { 1 } else { 2 };
-        for plies in (1..=limit.unwrap_or(u32::MAX).min(longest)).step_by(step) {
-            if let Some(first) = prover.winning_move(position, plies)? {
-                let line = prover.line(position, first, plies)?;
-                let alternatives = prover.other_winning_moves(position, first, plies)?;
-                return Ok(Proof::Win { line, alternatives });
-            }
-            searched_plies = plies;
-            let effort = prover.nodes / 8 + 100 * u64::from(plies * plies);
-            if plies >= EXHAUSTION_FROM_PLIES
-                && may_be_none
-                && exhaustion::never_wins(prover, position, effort)?
-            {
-                return Ok(Proof::NoWin);
-            }
-        }
-        if limit.is_some_and(|limit| limit <= longest) {
-            Ok(Proof::NoWin)
-        } else {
-            Err(Interrupted)
-        }
+    let may_win = |&side: &Color| {
+        !position.pieces(!side, Role::Royal).is_empty()
+            && (side == mover || prover.limits.either_side)
+            && known
+                .is_none_or(|value| value.plies().is_some() && value.winner(mover) == Some(side))
     };
-    deepen().unwrap_or(Proof::Unknown { searched_plies })
+    let mut attackers: Vec<_> = [mover, !mover].into_iter().filter(may_win).collect();
+    let longest = known.and_then(Value::plies).unwrap_or(0).max(MAX_MATE_PLIES);
+    let may_be_none = known.is_none() || prover.limits.checks_only;
+    let (mut searched_plies, mut mover_never_wins) = (0, false);
+    let mut deepen = || {
+        for plies in 1..=limit.unwrap_or(u32::MAX).min(longest) {
+            // Only the bare-king rule lets a game be won on the loser's move.
+            let last_mover = if plies % 2 == 1 { mover } else { !mover };
+            for attacker in attackers.clone() {
+                if attacker != last_mover && !game.rules().bare_king_loses() {
+                    continue;
+                }
+                prover.attacker = attacker;
+                let holds_in = match attempt(prover, position, plies)? {
+                    Ok(proof) => return Ok(proof),
+                    Err(holds_in) => holds_in,
+                };
+                if attacker == attackers[0] {
+                    searched_plies = plies;
+                }
+                let effort = prover.nodes / 8 + 100 * u64::from(plies * plies);
+                if plies >= EXHAUSTION_FROM_PLIES
+                    && may_be_none
+                    && exhaustion::never_wins(prover, &holds_in, effort)?
+                {
+                    mover_never_wins |= attacker == mover;
+                    attackers.retain(|&side| side != attacker);
+                }
+            }
+        }
+        let is_settled = attackers.is_empty() || limit.is_some_and(|limit| limit <= longest);
+        if is_settled { Ok(Proof::NoWin) } else { Err(Interrupted) }
+    };
+    deepen().unwrap_or(if mover_never_wins {
+        Proof::NoWin
+    } else {
+        Proof::Unknown { searched_plies }
+    })
+}
+
+/// The attacker's win within `plies`, or else a position in which it is to move and has none.
+fn attempt(
+    prover: &mut Prover<'_>,
+    position: &Position,
+    plies: u32,
+) -> Result<Result<Proof, Position>, Interrupted> {
+    if prover.attacker != position.side_to_move() {
+        return Ok(match prover.defence(position, plies)? {
+            Some(mv) => Err(position.after(mv)),
+            None => Ok(Proof::Loss { line: prover.line(position, plies)? }),
+        });
+    }
+    if prover.winning_move(position, plies)?.is_none() {
+        return Ok(Err(*position));
+    }
+    let line = prover.line(position, plies)?;
+    let alternatives = prover.other_winning_moves(position, line[0], plies)?;
+    Ok(Ok(Proof::Win { line, alternatives }))
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use taishi_core::{Circumstances, Color, Game, Move, MoveList, Position, Rules};
-use taishi_tables::{Prober, Tables, Value};
+use taishi_tables::{Prober, Repetitions, Tables, Value};
 
 use super::limits::{Interrupted, MateLimits};
 use crate::Control;
@@ -34,7 +34,9 @@ pub(super) enum Attack {
 
 pub(super) struct Prover<'a> {
     rules: Rules,
-    attacker: Color,
+    pub(super) attacker: Color,
+    /// Coming to one of these ends the game, and so spoils a win.
+    repetitions: Repetitions,
     pub(super) limits: &'a MateLimits,
     pub(super) tables: Prober,
     control: &'a Control,
@@ -55,11 +57,13 @@ impl<'a> Prover<'a> {
         pulse: &'a mut dyn FnMut(),
     ) -> Self {
         tables.expect(game.rules());
+        let mut tables = Prober::new(tables);
         Self {
             rules: game.rules(),
             attacker: game.position().side_to_move(),
             limits,
-            tables: Prober::new(tables),
+            repetitions: Repetitions::of(game, &mut tables),
+            tables,
             control,
             pulse,
             nodes: 0,
@@ -90,7 +94,8 @@ impl<'a> Prover<'a> {
 
     /// Judges the position after an attacking move.
     pub(super) fn judge_attack(&self, after: &Position) -> Attack {
-        if self.limits.checks_only && !after.is_last_royal_taken() && !after.in_check() {
+        let is_quiet = || !after.is_last_royal_taken() && !after.in_check();
+        if (self.limits.checks_only && is_quiet()) || self.repetitions.is_fatal(after) {
             return Attack::Fails;
         }
         match after.outcome(self.rules, Self::circumstances()) {
@@ -102,6 +107,9 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker has won, if the defender's move has ended the game.
     pub(super) fn judge_defence(&self, after: &Position) -> Option<bool> {
+        if self.repetitions.is_fatal(after) {
+            return Some(false);
+        }
         let outcome = after.outcome_if_it_can_move(self.rules, Self::circumstances())?;
         Some(outcome.winner == Some(self.attacker))
     }
@@ -174,10 +182,14 @@ impl<'a> Prover<'a> {
             Attack::Wins => true,
             Attack::Fails => false,
             Attack::Open if plies <= 1 => false,
-            Attack::Open => match self.tables.probe(&after, self.rules).map(Value::before) {
-                Some(value) if value < Value::win(plies as u16) => false,
-                // A table's win may need quiet moves.
-                Some(_) if !self.limits.checks_only => true,
+            Attack::Open => match self.tables.probe(&after, self.rules) {
+                Some(value) if value.before() < Value::win(plies as u16) => false,
+                // A table's win may need quiet moves, and knows nothing of the game's past.
+                Some(value)
+                    if !self.limits.checks_only && !self.repetitions.may_spoil(&after, value) =>
+                {
+                    true
+                }
                 _ => self.defence(&after, plies - 1)?.is_none(),
             },
         })
@@ -200,7 +212,11 @@ impl<'a> Prover<'a> {
     }
 
     /// A move that holds out for longer than `plies`.
-    fn defence(&mut self, position: &Position, plies: u32) -> Result<Option<Move>, Interrupted> {
+    pub(super) fn defence(
+        &mut self,
+        position: &Position,
+        plies: u32,
+    ) -> Result<Option<Move>, Interrupted> {
         for mv in self.ordered_moves(position, plies) {
             let after = position.after(mv);
             let is_lost = match self.judge_defence(&after) {
@@ -216,15 +232,10 @@ impl<'a> Prover<'a> {
     }
 
     /// Spells out a shortest win, of exactly `plies`, against the longest defence.
-    pub(super) fn line(
-        &mut self,
-        start: &Position,
-        first: Move,
-        plies: u32,
-    ) -> Result<Vec<Move>, Interrupted> {
-        let (mut line, mut position) = (vec![first], start.after(first));
-        for left in (1..plies).rev() {
-            let next = if line.len() % 2 == 0 {
+    pub(super) fn line(&mut self, start: &Position, plies: u32) -> Result<Vec<Move>, Interrupted> {
+        let (mut line, mut position) = (Vec::new(), *start);
+        for left in (1..=plies).rev() {
+            let next = if position.side_to_move() == self.attacker {
                 self.winning_move(&position, left)?
             } else if left > 1 {
                 self.defence(&position, left - 1)?

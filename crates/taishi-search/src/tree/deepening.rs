@@ -51,6 +51,8 @@ impl<'a> Worker<'a> {
             let nodes = self.report_nodes();
             if finished < wanted {
                 lines = self.salvage(lines, &moves, finished);
+                lines.sort_by_key(|line| Reverse(line.score));
+                self.spell_out_mates(&mut lines);
                 short_mate.promote(&mut lines);
                 break;
             }
@@ -61,6 +63,7 @@ impl<'a> Worker<'a> {
             let earlier = std::mem::replace(&mut lines, best_lines(&moves, wanted));
             self.seek_short_mate(&mut short_mate, moves.len(), moves[0].value);
             short_mate.promote(&mut lines);
+            self.spell_out_mates(&mut lines);
             self.tell(Some(&self.shared.report(lines.clone())));
 
             self.follow_trend(&moves[0], &lines[0], earlier.first());

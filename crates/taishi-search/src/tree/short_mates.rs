@@ -44,14 +44,10 @@ impl Worker<'_> {
         let Some(plies) = [5, 3].into_iter().filter(would_be_shorter).find(is_affordable) else {
             return;
         };
-        // The prover knows neither the game's history nor a restricted list of moves. A soft limit
+        // The prover knows no restricted list of moves. A soft limit
         // on nodes is for self-play and weak levels, which do not want it.
         let is_wanted = limits.moves.is_empty() && limits.soft_nodes.is_none();
-        if plies <= mate.plies
-            || mate.found.is_some()
-            || !is_wanted
-            || self.shared.game.is_near_repetition()
-        {
+        if plies <= mate.plies || mate.found.is_some() || !is_wanted {
             return;
         }
         mate.plies = plies;

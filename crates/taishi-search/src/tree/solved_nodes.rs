@@ -5,8 +5,8 @@ use taishi_tables::Value;
 
 use super::Worker;
 use super::node::Query;
-use crate::params;
 use crate::score::{MATE, MAX_EVAL, WIN};
+use crate::{Line, Score, params, solved};
 
 impl Worker<'_> {
     /// The exact score of a node, if the tables have it at a price that it is worth.
@@ -18,6 +18,22 @@ impl Worker<'_> {
     ) -> Option<i32> {
         let is_worth_asking = self.prober.may_know(position) && !self.shared.limits.ignores_tables;
         is_worth_asking.then(|| self.ask_tables(position, query, PV))?
+    }
+
+    /// Carries on each mate that ends in a table. Self-play and weak levels, which set a soft limit,
+    /// want no more than the move.
+    pub(super) fn spell_out_mates(&mut self, lines: &mut [Line]) {
+        let shared = self.shared;
+        if !self.is_leader() || shared.limits.soft_nodes.is_some() {
+            return;
+        }
+        for line in lines {
+            if matches!(line.score, Score::Mate(plies) if plies.unsigned_abs() as usize > line.moves.len())
+            {
+                let has_time = || solved::has_time(shared.limits, shared.control);
+                solved::complete(self.prober, shared.game, &mut line.moves, has_time);
+            }
+        }
     }
 
     #[inline(never)]

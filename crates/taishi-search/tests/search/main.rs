@@ -2,4 +2,5 @@
 
 mod endings;
 mod limits;
+mod mate_lines;
 mod play;

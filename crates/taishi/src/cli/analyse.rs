@@ -54,7 +54,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     );
     let analyse = move |engine: &mut Engine, (mut record, _): Question, watch: Watch<'_>| {
         let game = record.settle(rules);
-        (*game.position(), engine.analyse(&game, &limits, watch))
+        Ok((*game.position(), engine.analyse(&game, &limits, watch)))
     };
     let layout = match arguments.format {
         Format::Table => Layout {

@@ -43,7 +43,7 @@ impl Batch {
     pub(super) fn run<T: Send + 'static>(
         &self,
         hash_megabytes: usize,
-        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
+        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
         layout: &Layout<T>,
     ) -> Result<()> {
         let sources = sources::expand(&self.files)?;
@@ -58,11 +58,13 @@ impl Batch {
             problems.is_empty = false;
             bar.inc(1);
             bar.suspend(|| name_faulty(knowledge.tables()));
-            bar.suspend(|| match answer {
-                Ok(answer) => sink.write((layout.answer)(place, &answer)),
-                Err(error) => {
-                    problems.report(place.describe(&error));
-                    sink.write((layout.error)(place, &error))
+            bar.suspend(|| {
+                match answer.and_then(|answer| answer.map_err(|error| error.to_string())) {
+                    Ok(answer) => sink.write((layout.answer)(place, &answer)),
+                    Err(error) => {
+                        problems.report(place.describe(&error));
+                        sink.write((layout.error)(place, &error))
+                    }
                 }
             })
         })?;

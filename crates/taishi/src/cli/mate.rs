@@ -14,7 +14,7 @@ use crate::io::answers::Question;
 
 /// Prove the shortest forced win in each position, or that there is none within the limit
 ///
-/// Of a game, the last position is taken. Of a KIF or PGN that holds a problem with its solution,
+/// The side to move may be the defender. Of a game, the last position is taken. Of a KIF or PGN that holds a problem with its solution,
 /// the first is.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -57,17 +57,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     };
     let limits =
         MateLimits::default().with_time(movetime.map(Duration::from_millis)).with_nodes(nodes);
-    let limits =
-        limits.with_plies(arguments.plies).with_checks_only(checks_only).with_alternatives(true);
+    let limits = limits.with_plies(arguments.plies).with_checks_only(checks_only);
     let solve = move |engine: &mut Engine, (mut record, format): Question, watch: Watch<'_>| {
         let mut game = record.settle(rules);
         let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();
         if is_a_solution && format.is_some_and(taishi_record::Format::is_lossless) {
             game = Game::new(*game.start(), game.rules());
         }
-        let plies = engine.mate_horizon(&game, &limits);
-        let solution = engine.prove_mate(&game, &limits.clone().with_plies(plies), watch);
-        Answer { position: *game.position(), plies, solution, limited_by }
+        let (solution, plies) = engine.solve_problem(&game, &limits, watch)?;
+        Ok(Answer { position: *game.position(), plies, solution, limited_by })
     };
     let layout = match arguments.format {
         Format::Table => Layout { header: "", answer: sentence, error: batch::no_row },
@@ -78,28 +76,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 fn sentence(place: &Place, Answer { plies, solution, limited_by, .. }: &Answer) -> String {
     let list = |moves| usi_moves(moves).join(" ");
+    let whole = |line: &[_], first: Option<String>| {
+        let duals = solution.duals.iter().flatten();
+        let later = duals.map(|dual| format!("at ply {} also {}", dual.ply, list(&dual.moves)));
+        let unsought =
+            solution.duals.is_none().then(|| format!("out of {limited_by} for the later moves"));
+        let remarks = first.into_iter().chain(later).chain(unsought).collect::<Vec<_>>().join("; ");
+        let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
+        let unit = if line.len() == 1 { "ply" } else { "plies" };
+        format!("{} {unit}: {}{remarks}", line.len(), usi_moves(line).join(" "))
+    };
     let verdict = match &solution.proof {
         Proof::Win { line, alternatives } => {
-            let first = if alternatives.is_empty() {
-                "the only first move".into()
-            } else {
-                format!("also {}", list(alternatives))
+            let first = match &alternatives[..] {
+                [] => "the only first move".into(),
+                _ => format!("also {}", list(alternatives)),
             };
-            let later = solution
-                .duals
-                .iter()
-                .flatten()
-                .map(|dual| format!("; at ply {} also {}", dual.ply, list(&dual.moves)));
-            let unsought = solution
-                .duals
-                .is_none()
-                .then(|| format!("; out of {limited_by} for the later moves"));
-            let (unit, later) = (
-                if line.len() == 1 { "ply" } else { "plies" },
-                later.chain(unsought).collect::<String>(),
-            );
-            format!("mate in {} {unit}: {} ({first}{later})", line.len(), list(line))
+            format!("mate in {}", whole(line, Some(first)))
         }
+        Proof::Loss { line } if line.is_empty() => "the side to move has lost already".into(),
+        Proof::Loss { line } => format!("the side to move is mated in {}", whole(line, None)),
         Proof::NoWin => format!("no mate within {plies} plies"),
         Proof::Unknown { searched_plies } => {
             format!("out of {limited_by}; no mate within {searched_plies} plies")

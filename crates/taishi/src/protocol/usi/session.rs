@@ -350,7 +350,7 @@ impl Session {
             (Answer::Mate(Proof::Win { line, .. }), _) => {
                 say!("checkmate {}", dialect.moves(&line));
             }
-            (Answer::Mate(Proof::NoWin), _) => say!("checkmate nomate"),
+            (Answer::Mate(Proof::NoWin | Proof::Loss { .. }), _) => say!("checkmate nomate"),
             (Answer::Mate(Proof::Unknown { .. }), _) | (Answer::Failed(_), Goal::Checkmate(_)) => {
                 say!("checkmate timeout");
             }

@@ -179,3 +179,57 @@ fn a_bad_line_is_named_and_an_illegal_move_is_never_played() {
     assert_eq!(fs::read_to_string(path).unwrap(), text);
     assert!(script("setoption name BookFile value study.kifu")[0].contains("not an opening book"));
 }
+
+#[test]
+fn a_move_with_no_score_or_no_game_is_not_played_beside_one_that_has_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for moves in [
+        "7g7f none -2 17 1\n1i1h none 0 0 1",
+        "7g7f none 3 9 1\n1i1h none 3 9 0",
+        "7g7f 1a1a 0 0 1\n1i1h none 0 0 0",
+    ] {
+        fs::write(folder.path().join("b.db"), format!("sfen {START_SFEN}\n{moves}")).unwrap();
+        let mut shown = show(folder.path(), "b.db", "startpos");
+        shown.retain(|known| known["playable"] == true);
+        assert!(shown.len() == 1 && shown[0]["move"] == "7g7f", "{moves}");
+    }
+}
+
+#[test]
+fn a_book_keeps_its_preset_and_gives_no_mate_under_another() {
+    let (folder, ending) = (tempfile::tempdir().unwrap(), "4k4/9/9/9/p8/9/9/9/R3K4 b");
+    let deepen = |more: &[&str]| {
+        let arguments = ["book", "deepen", "b.db", "--depth", "4", "--from", ending, "--positions"];
+        run_in(folder.path(), &[&arguments[..], more].concat(), "")
+    };
+    deepen(&["2", "--rules", "bare-king"]).ok();
+    deepen(&["3", "--rules", "standard"]).fails_with("are for the preset bare-king");
+    deepen(&["3"]).ok();
+    assert_eq!(load(&folder.path().join("b.db")).rules, Some(taishi_core::Rules::BareKing));
+    assert_eq!(show(folder.path(), "b.db", ending)[0]["score"], json!({ "mate": 2 }));
+    assert!(
+        show(folder.path(), "b.db", &format!("{ending} # Rules: standard"))[0]["score"].is_null()
+    );
+    let own = format!(
+        "setoption name OwnBook value true\nsetoption name BookFile value {}",
+        folder.path().join("b.db").display()
+    );
+    let said = script(format!("{own}\nposition sfen {ending}\ngo depth 1"));
+    assert!(!said.concat().contains("mate 2 "), "{said:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_book_is_shown_or_refused_under_any_cap_on_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let entry = format!("sfen {START_SFEN}\n#{}\n7g7f\n", "x".repeat(60_000));
+    fs::write(folder.path().join("b.db"), entry.repeat(1_000)).unwrap();
+    let capped = |work: &str| {
+        let line = format!("ulimit -v 500000; {} book {work}", crate::support::TAISHI);
+        std::process::Command::new("sh").args(["-c", &line]).current_dir(&folder).output().unwrap()
+    };
+    assert!(String::from_utf8_lossy(&capped("show b.db").stdout).contains(" 1000 "));
+    assert!(
+        String::from_utf8_lossy(&capped("deepen b.db --jobs 1").stderr).contains("MB of memory")
+    );
+}

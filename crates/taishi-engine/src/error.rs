@@ -20,6 +20,10 @@ pub enum Error {
     Network { name: String, cause: NetworkError },
     #[error("cannot load the book {name}: {cause}")]
     Book { name: String, cause: String },
+    #[error(
+        "the book's scores are for the preset {own}, and would be false under {wanted}. Start another book"
+    )]
+    BookPreset { own: taishi_core::Rules, wanted: taishi_core::Rules },
     #[error(transparent)]
     Tables(#[from] taishi_tables::Error),
     #[error(transparent)]

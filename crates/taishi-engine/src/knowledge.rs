@@ -5,20 +5,28 @@ use std::io::{self, Read};
 use std::sync::{Arc, LazyLock};
 
 use taishi_core::{Game, Position};
-use taishi_record::book::Book;
+use taishi_record::ReadError;
+use taishi_record::book::{Fault, Index};
 use taishi_search::{Evaluator, ResourceError, Searcher};
 use taishi_tables::{Prober, Tables, Value};
 
 use crate::Error;
 
-static BUILT_IN_BOOK: LazyLock<Book> = LazyLock::new(|| {
-    Book::read(&include_bytes!("../books/taishi.db")[..]).expect("the built-in book is valid").0
+static BUILT_IN_BOOK: LazyLock<Index> = LazyLock::new(|| {
+    Index::read(&include_bytes!("../books/taishi.db")[..]).expect("the built-in book is valid").0
 });
 
 /// Where the files that options name come from.
 pub trait Files {
-    /// The contents of a file, or its first `limit` bytes.
-    fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>>;
+    /// The contents of a file, and their length.
+    fn open(&self, name: &str) -> io::Result<(Box<dyn Read + '_>, u64)>;
+
+    /// The contents, or their first `limit` bytes.
+    fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(name)?.0.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
 
     /// The solved endings in a folder, or in several that are joined as in `PATH`. Without a file
     /// system there are none to open.
@@ -32,14 +40,13 @@ pub trait Files {
 pub struct Disk;
 
 impl Files for Disk {
-    fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>> {
+    fn open(&self, name: &str) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        let file = std::fs::metadata(name)?;
         // Reading a pipe or a terminal could block for ever.
-        if !std::fs::metadata(name)?.is_file() {
+        if !file.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
-        let mut bytes = Vec::new();
-        std::fs::File::open(name)?.take(limit as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        Ok((Box::new(std::fs::File::open(name)?), file.len()))
     }
 
     fn tables(&self, folder: &str) -> Result<Tables, Error> {
@@ -62,7 +69,7 @@ pub struct Knowledge {
     tables: Tables,
     book_name: String,
     /// A file's book, and its bad lines. The built-in one is read only when it is wanted.
-    book: Option<Arc<(Book, Vec<String>)>>,
+    book: Option<Arc<(Index, Vec<BookFault>)>>,
 }
 
 impl Knowledge {
@@ -98,13 +105,14 @@ impl Knowledge {
 
     /// With the book in a file, or the built-in one. A front should show its [bad lines](Self::book_faults).
     pub fn with_book(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
-        self.book = if is_built_in(name) { None } else { Some(Arc::new(read_book(name, files)?)) };
+        let read = || read_book(name, files, |input, _| Index::read(input)).map(Arc::new);
+        self.book = (!is_built_in(name)).then(read).transpose()?;
         name.clone_into(&mut self.book_name);
         Ok(self)
     }
 
     /// The opening book.
-    pub fn book(&self) -> &Book {
+    pub fn book(&self) -> &Index {
         self.book.as_ref().map_or_else(|| &*BUILT_IN_BOOK, |loaded| &loaded.0)
     }
 
@@ -113,8 +121,8 @@ impl Knowledge {
         &self.book_name
     }
 
-    /// The lines of the book's file that were left out, each with its place and cause.
-    pub fn book_faults(&self) -> &[String] {
+    /// What is wrong in the book's file.
+    pub fn book_faults(&self) -> &[BookFault] {
         self.book.as_ref().map_or(&[], |loaded| &loaded.1)
     }
 
@@ -160,15 +168,31 @@ impl Knowledge {
     }
 }
 
-fn read_book(name: &str, files: &dyn Files) -> Result<(Book, Vec<String>), Error> {
+/// Something wrong in a book's file. It displays with its place and its cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{text}")]
+pub struct BookFault {
+    text: String,
+    /// Whether it cost no move and no position.
+    pub is_harmless: bool,
+}
+
+/// Gives a book's file and its length to `read`, unless it is too large.
+pub(crate) fn read_book<T>(
+    name: &str,
+    files: &dyn Files,
+    read: impl FnOnce(&mut dyn Read, u64) -> Result<(T, Vec<Fault>), ReadError>,
+) -> Result<(T, Vec<BookFault>), Error> {
     let refuse = |cause: String| Error::Book { name: name.into(), cause };
-    let bytes = files.read(name, Knowledge::MAX_BOOK_SIZE + 1);
-    let bytes = bytes.map_err(|cause| Error::File { name: name.into(), cause })?;
-    if bytes.len() > Knowledge::MAX_BOOK_SIZE {
+    let (mut input, length) =
+        files.open(name).map_err(|cause| Error::File { name: name.into(), cause })?;
+    if length > Knowledge::MAX_BOOK_SIZE as u64 {
         return Err(refuse(format!("it is larger than {} MiB", Knowledge::MAX_BOOK_SIZE >> 20)));
     }
-    let (book, faults) = Book::read(&bytes[..]).map_err(|error| refuse(error.to_string()))?;
-    Ok((book, faults.iter().map(|fault| format!("{name}, {fault}")).collect()))
+    let (book, faults) = read(&mut input, length).map_err(|error| refuse(error.to_string()))?;
+    let named =
+        |Fault { error, is_harmless }| BookFault { text: format!("{name}, {error}"), is_harmless };
+    Ok((book, faults.into_iter().map(named).collect()))
 }
 
 /// Front-ends send `<empty>` for a text that has been cleared.

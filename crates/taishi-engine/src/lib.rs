@@ -38,7 +38,7 @@ pub use analysis::{Analysis, hash_size};
 pub use crew::{Crew, Ticket};
 pub use engine::{Choice, Engine};
 pub use error::Error;
-pub use knowledge::{Disk, Files, Knowledge};
+pub use knowledge::{BookFault, Disk, Files, Knowledge};
 pub use openings::Openings;
 pub use options::Options;
 pub use review::Review;

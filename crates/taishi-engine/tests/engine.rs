@@ -23,7 +23,7 @@ fn record() -> Record {
 struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &str, _: usize) -> io::Result<Vec<u8>> {
+    fn open(&self, _: &str) -> io::Result<(Box<dyn io::Read + '_>, u64)> {
         Err(io::ErrorKind::NotFound.into())
     }
 }
@@ -149,7 +149,7 @@ fn the_boards_requests_run_with_no_server() {
 #[test]
 fn the_built_in_book_is_whole_and_gives_games_that_differ() {
     let (book, faults) =
-        taishi_engine::book::Book::read(&include_bytes!("../books/taishi.db")[..]).unwrap();
+        taishi_engine::book::Index::read(&include_bytes!("../books/taishi.db")[..]).unwrap();
     assert!(faults.is_empty() && &book == Knowledge::default().book());
 
     let mut options = Options::default().with_hash(1);

@@ -111,7 +111,7 @@ pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> M
     )
 }
 
-pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate<'_>) -> Made<'py> {
+pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> Made<'py> {
     let (known, worth) =
         (candidate.known, candidate.score.map(|worth| score(py, worth)).transpose()?);
     let (mv, reply) = (Listed(known.mv), known.reply.map(Listed));

@@ -1,6 +1,7 @@
 //! A game with all that a file can say about it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use taishi_core::{Color, Game, Kind, Move, Outcome, Position, Rules};
@@ -250,7 +251,15 @@ pub(crate) const STANDARD_SHOGI: &str =
     "this is a standard shogi record: its start position has no drunk elephants";
 
 /// Standard shogi's start position is ours without the elephants.
+pub(crate) fn standard_shogi() -> &'static Position {
+    static START: LazyLock<Position> = LazyLock::new(|| {
+        let ours = Position::start();
+        let pieces = ours.placement().filter(|(_, piece)| piece.kind != Kind::Elephant);
+        Position::compose(pieces, Color::Black, 0).expect("the kings stay")
+    });
+    &START
+}
+
 pub(crate) fn is_standard_shogi(start: &Position) -> bool {
-    let ours = Position::start();
-    start.placement().eq(ours.placement().filter(|(_, piece)| piece.kind != Kind::Elephant))
+    start.placement().eq(standard_shogi().placement())
 }

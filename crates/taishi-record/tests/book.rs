@@ -1,7 +1,7 @@
 //! YaneuraOu's format as other programs and people write it, and books made from games.
 
 use taishi_core::{Game, Position, START_SFEN};
-use taishi_record::book::{Book, HEADER};
+use taishi_record::book::{Book, HEADER, Index};
 
 fn read(text: &str) -> (Book, Vec<String>) {
     let (book, faults) = Book::read(text.as_bytes()).unwrap();
@@ -32,6 +32,8 @@ fn a_book_reads_the_same_however_it_was_saved() {
         clean.replace(HEADER, ""),
         clean.replace("1.00\n", "1.00\n# NOE:1\n"),
         clean.replace(' ', " \t"),
+        clean.replace(' ', "  "),
+        clean.replace(" 30", "    30"),
         clean.replace(" - 1", " -").replace("none 0 0 1", "None none none "),
         clean.replace(" none 0 0 1", ""),
         clean.replace("sfen ", "ＳＦＥＮ　").replace("30 20", "+３０　20"),
@@ -67,7 +69,7 @@ fn each_bad_line_is_named_and_the_rest_are_kept() {
     let expected = [
         "line 3: 2h2c is illegal",
         "line 4: 'x' is not a score",
-        "line 5: the reply: 2f2e is illegal",
+        "line 5: the reply is left out: 2f2e is illegal",
         "line 6: ",
         "line 8: ",
         "line 11: '-1' is not a count",
@@ -76,7 +78,7 @@ fn each_bad_line_is_named_and_the_rest_are_kept() {
     for (fault, start) in faults.iter().zip(expected) {
         assert!(fault.starts_with(start), "{fault}");
     }
-    assert_eq!(counts(&book, ""), [("1g1f".into(), 1)]);
+    assert_eq!(counts(&book, ""), [("2g2f".into(), 1), ("1g1f".into(), 1)]);
 }
 
 #[test]
@@ -115,4 +117,42 @@ fn variations_are_known_but_not_counted() {
     let book = of_games("1. c4 g6 ( 1... b6 2. h4 ) *", 20);
     assert_eq!(counts(&book, "7g7f"), [("3c3d".into(), 1), ("8c8d".into(), 0)]);
     assert_eq!(counts(&book, "7g7f 8c8d"), [("2g2f".into(), 0)]);
+}
+
+/// A position's moves in a file, as they would be written, and the file's faults.
+fn in_file(name: &str, moves: &str) -> (Vec<String>, Vec<String>) {
+    let file =
+        std::fs::File::open(format!("{}/tests/data/book-{name}.db", env!("CARGO_MANIFEST_DIR")));
+    let (index, faults) = Index::read(file.unwrap()).unwrap();
+    let known = index.moves(&after(moves)).into_iter();
+    let known =
+        known.map(|known| format!("{} {} {} {}", known.mv, known.score, known.depth, known.count));
+    (known.collect(), faults.iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn other_programs_books_are_read() {
+    for (name, moves, expected) in [
+        ("empty-fields", "", &["7g7f 0 0 60", "2g2f 0 0 25"][..]),
+        ("flipped", "7g7f", &["8c8d 10 20 5"]),
+        ("unscored-move", "", &["7g7f -20 17 1", "1i1h 0 0 1"]),
+        ("no-move-line", "", &["7g7f 3 17 120"]),
+    ] {
+        let (known, faults) = in_file(name, moves);
+        assert!(known == expected && faults.is_empty(), "{name}: {known:?} {faults:?}");
+    }
+}
+
+#[test]
+fn a_book_that_is_cut_short_or_of_standard_shogi_is_called_so() {
+    assert!(in_file("cut-short", "").1[0].contains("promises 3 positions, and the file has 1"));
+    assert!(
+        in_file("standard-shogi", "").1[0].contains("line 2: this is a book of standard shogi")
+    );
+    let own = of_games(
+        "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b moves 7g7f # shoshogi",
+        1,
+    );
+    let (copy, faults) = read(&own.to_string());
+    assert_eq!((copy.to_string(), faults), (own.to_string(), vec![]));
 }

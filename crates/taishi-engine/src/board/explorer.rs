@@ -29,7 +29,7 @@ pub struct ExploredMove {
 pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<ExploredMove>, Error> {
     let game = request.game()?;
     let (position, mover) = (game.position(), game.position().side_to_move());
-    let view = |Candidate { known, score, is_playable }: Candidate<'_>| ExploredMove {
+    let view = |Candidate { known, score, is_playable }: Candidate| ExploredMove {
         mv: NamedMove::new(position, known.mv, game.moves().last().copied()),
         score: score.map(|score| score_text(for_black(score, mover))),
         chance: score.map(|score| chance_for_black(score.wdl(), mover)),

@@ -8,18 +8,22 @@ use std::collections::{BinaryHeap, HashSet};
 use std::ops::ControlFlow;
 
 use taishi_core::{Game, Move};
+use taishi_record::ReadError;
 use taishi_record::book::Entry;
 use taishi_search::{Limits, Line, Score};
 
 use super::graph::{back_up, is_scored};
 use super::{Book, BookMove};
-use crate::{Crew, Engine, Error, Watch};
+use crate::knowledge::read_book;
+use crate::{BookFault, Crew, Engine, Error, Files, Watch};
 
 /// So the book goes a ply deeper for each so many points that it grows wider.
 const COST_OF_A_PLY: u64 = 3;
 /// Each round searches one position for so many that are scored, and then backs up the scores.
 const ROUNDS_TO_DOUBLE: usize = 16;
 const SMALLEST_ROUND: usize = 4;
+/// While a book grows, it takes up to so many times its file's size in memory.
+const MEMORY_FOR_A_BYTE: u64 = 10;
 
 /// How to grow a book.
 #[derive(Clone, Debug)]
@@ -50,6 +54,21 @@ impl Deepening {
         Self { root: Game::default(), plies: 20, moves: 4, limits }
     }
 
+    /// Reads a whole book, comments and all.
+    pub fn load(name: &str, files: &dyn Files) -> Result<(Book, Vec<BookFault>), Error> {
+        read_book(name, files, |input, length| {
+            // The book is many small allocations, any of which would abort if it were refused.
+            let (needed, mut trial) = (MEMORY_FOR_A_BYTE * length, Vec::<u8>::new());
+            let cause = format!(
+                "deepening it needs about {} MB of memory, which the system refuses",
+                needed >> 20
+            );
+            trial.try_reserve_exact(needed as usize).map_err(|_| ReadError::new(0, cause))?;
+            drop(std::hint::black_box(trial));
+            Book::read(input)
+        })
+    }
+
     /// The positions of a book that have scores.
     pub fn scored(book: &Book) -> usize {
         book.entries().iter().filter(|entry| is_scored(entry.moves())).count()
@@ -65,7 +84,11 @@ impl Deepening {
         crew: &Crew,
         mut progress: impl FnMut(&Book, usize) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let mut scored = Self::scored(book);
+        let (mut scored, rules) = (Self::scored(book), self.root.rules());
+        if let Some(own) = book.rules.filter(|&own| own != rules && scored > 0) {
+            return Err(Error::BookPreset { own, wanted: rules });
+        }
+        book.rules = Some(rules);
         loop {
             back_up(book);
             let round = (scored / ROUNDS_TO_DOUBLE).max(SMALLEST_ROUND);

@@ -15,4 +15,4 @@ mod play;
 pub use deepening::Deepening;
 pub(crate) use play::choose;
 pub use play::{Candidate, USUAL_MARGIN, moves};
-pub use taishi_record::book::{Book, BookMove};
+pub use taishi_record::book::{Book, BookMove, Index};

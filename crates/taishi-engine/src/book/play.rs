@@ -3,7 +3,7 @@
 use taishi_core::{Game, Move, Position};
 use taishi_search::{Limits, Line, Report, Score};
 
-use super::{Book, BookMove};
+use super::{BookMove, Index};
 
 /// How far below the best a move may score, unless the user says otherwise.
 pub const USUAL_MARGIN: u32 = 5;
@@ -12,9 +12,9 @@ const LONGEST_LINE: usize = 24;
 /// A book's move in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Candidate<'a> {
+pub struct Candidate {
     /// What the book says.
-    pub known: &'a BookMove,
+    pub known: BookMove,
     /// For the mover, if the book has one.
     pub score: Option<Score>,
     /// Whether the engine may choose it.
@@ -22,25 +22,36 @@ pub struct Candidate<'a> {
 }
 
 /// The book's moves that are legal in a game, best first. Those within the `margin` of the best are
-/// playable, unless they or the position repeat: a book knows nothing of a game's past.
-pub fn moves<'a>(book: &'a Book, game: &Game, margin: u32) -> Vec<Candidate<'a>> {
+/// playable, unless they or the position repeat: a book knows nothing of a game's past. For the same
+/// reason a mate is left to the search.
+pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
     let position = game.position();
-    let is_legal = |known: &&BookMove| position.is_legal(known.mv, game.rules());
-    let legal: Vec<_> = book.moves(position).iter().filter(is_legal).collect();
+    let mut legal = book.moves(position);
+    legal.retain(|known| position.is_legal(known.mv, game.rules()));
     let visits = |hash| game.occurrences(hash).map_or(0, |occurrences| occurrences.count);
-    let judge = |&known: &&'a BookMove| Candidate {
-        known,
-        score: known.has_score().then(|| Score::of_value(known.score)),
-        is_playable: legal[0].score.abs_diff(known.score) <= margin
-            && visits(position.hash()) == 1
-            && visits(position.hash_after(known.mv)) == 0,
+    let is_own_preset = book.rules().is_none_or(|own| own == game.rules());
+    // A search adds moves that no game has played. They stand in only where there are no games.
+    let has_games = legal.iter().any(|known| known.count > 0);
+    let judge = |&known: &BookMove| {
+        let score = known.has_score().then(|| Score::of_value(known.score));
+        let is_mate = matches!(score, Some(Score::Mate(_)));
+        Candidate {
+            known,
+            score: score.filter(|_| is_own_preset || !is_mate),
+            is_playable: (known.count > 0 || (known.has_score() && !has_games))
+                && known.has_score() == legal[0].has_score()
+                && legal[0].score.abs_diff(known.score) <= margin
+                && !is_mate
+                && visits(position.hash()) == 1
+                && visits(position.hash_after(known.mv)) == 0,
+        }
     };
     legal.iter().map(judge).collect()
 }
 
 /// Draws one of the playable moves, each as often as games have played it. Its line comes first.
 pub(crate) fn choose(
-    book: &Book,
+    book: &Index,
     game: &Game,
     limits: &Limits,
     margin: u32,
@@ -48,7 +59,7 @@ pub(crate) fn choose(
 ) -> Option<Report> {
     let mut candidates = moves(book, game, margin);
     candidates.retain(|candidate| candidate.is_playable);
-    let weight = |candidate: &Candidate<'_>| u128::from(candidate.known.count.max(1));
+    let weight = |candidate: &Candidate| u128::from(candidate.known.count.max(1));
     let total: u128 = candidates.iter().map(weight).sum();
     // Whoever names the moves to search wants them searched.
     let (lot, mut so_far) = ((total > 0 && limits.moves.is_empty()).then(|| rng.u128(..total))?, 0);
@@ -58,8 +69,8 @@ pub(crate) fn choose(
     })?;
     candidates[..=chosen].rotate_right(1);
 
-    let line = |Candidate { known, .. }: &Candidate<'_>| {
-        let moves = continuation(book, game, known);
+    let line = |Candidate { known, .. }: &Candidate| {
+        let moves = continuation(book, game, *known);
         Line::known(game.position(), moves, Score::of_value(known.score), known.depth)
     };
     let mut report = Report::default();
@@ -68,11 +79,11 @@ pub(crate) fn choose(
 }
 
 /// A move, and the best ones after it for as long as the book has them.
-fn continuation(book: &Book, game: &Game, first: &BookMove) -> Vec<Move> {
+fn continuation(book: &Index, game: &Game, first: BookMove) -> Vec<Move> {
     let is_legal = |position: &Position, mv| position.is_legal(mv, game.rules());
     let (mut line, mut position, mut last) =
         (vec![first.mv], game.position().after(first.mv), first);
-    while let Some(next) = book.moves(&position).first()
+    while let Some(&next) = book.moves(&position).first()
         && is_legal(&position, next.mv)
         && line.len() < LONGEST_LINE
     {

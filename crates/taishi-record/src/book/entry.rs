@@ -5,8 +5,10 @@ use std::fmt;
 
 use taishi_core::{Move, Position};
 
+use crate::record::{VARIANT, standard_shogi};
+
 /// A move of a book.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BookMove {
     /// The move.
@@ -19,20 +21,34 @@ pub struct BookMove {
     pub depth: u32,
     /// The games that played it.
     pub count: u64,
-    /// Whole lines, each with its mark and its end.
-    pub(super) comment: String,
 }
 
 impl BookMove {
     /// With no score, and from no game.
     pub const fn new(mv: Move) -> Self {
-        Self { mv, reply: None, score: 0, depth: 0, count: 0, comment: String::new() }
+        Self { mv, reply: None, score: 0, depth: 0, count: 0 }
     }
 
     /// The format has no sign for a missing score but a score and a depth of 0.
     pub const fn has_score(&self) -> bool {
         self.score != 0 || self.depth > 0
     }
+
+    /// Counts add up, and the deeper score stays.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.count = self.count.saturating_add(other.count);
+        if !self.has_score() || other.depth > self.depth {
+            (self.score, self.depth) = (other.score, other.depth);
+        }
+        self.reply = self.reply.or(other.reply);
+    }
+}
+
+/// Best first, and then commonest first. A move with no score comes after all that have one.
+pub(super) fn sort(moves: &mut [BookMove]) {
+    moves.sort_by_key(|known| {
+        (Reverse((known.has_score(), known.score, known.count)), known.mv.to_bits())
+    });
 }
 
 /// A position with its moves. It displays as its lines of the file.
@@ -42,15 +58,16 @@ pub struct Entry {
     sfen: Box<str>,
     hash: u64,
     ply: u32,
-    pub(super) comment: String,
-    pub(super) moves: Vec<BookMove>,
+    moves: Vec<BookMove>,
+    /// Whole lines, each with its mark and its end, about a move or else about the position.
+    comments: Vec<(Option<Move>, String)>,
 }
 
 impl Entry {
     /// A position with no moves yet.
     pub fn new(position: &Position) -> Self {
         let (sfen, hash, ply) = (position.to_string().into(), position.hash(), position.ply());
-        Self { sfen, hash, ply, comment: String::new(), moves: Vec::with_capacity(1) }
+        Self { sfen, hash, ply, moves: Vec::with_capacity(1), comments: Vec::new() }
     }
 
     /// The position, with the lowest move number that it is known by.
@@ -92,19 +109,22 @@ impl Entry {
     }
 
     pub(super) fn sort(&mut self) {
-        self.moves.sort_by_key(|known| (Reverse((known.score, known.count)), known.mv.to_bits()));
+        sort(&mut self.moves);
     }
 
-    /// Counts add up, and the deeper score stays. It leaves the moves to be sorted.
-    pub(super) fn absorb(&mut self, other: &BookMove) -> &mut BookMove {
-        let known = self.find_or_add(other.mv);
-        known.count = known.count.saturating_add(other.count);
-        if !known.has_score() || other.depth > known.depth {
-            (known.score, known.depth) = (other.score, other.depth);
-        }
-        known.reply = known.reply.or(other.reply);
-        known.comment += &other.comment;
-        known
+    /// It leaves the moves to be sorted.
+    pub(super) fn absorb(&mut self, other: &BookMove) {
+        self.find_or_add(other.mv).absorb(other);
+    }
+
+    pub(super) fn comment(&mut self, about: Option<Move>, lines: String) {
+        self.comments.extend((!lines.is_empty()).then_some((about, lines)));
+    }
+
+    /// Whether it is the start of standard shogi, and has no note that says otherwise.
+    pub(super) fn looks_like_standard_shogi(&self) -> bool {
+        self.hash == standard_shogi().hash()
+            && !self.comments.iter().any(|(_, text)| text.contains(VARIANT))
     }
 
     /// Takes in another entry for the same position. Counts add up, and the deeper score stays.
@@ -113,7 +133,7 @@ impl Entry {
         if other.ply < self.ply {
             (self.sfen, self.ply) = (other.sfen, other.ply);
         }
-        self.comment += &other.comment;
+        self.comments.extend(other.comments);
         for known in &other.moves {
             self.absorb(known);
         }
@@ -123,10 +143,19 @@ impl Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "sfen {}\n{}", self.sfen, self.comment)?;
-        self.moves.iter().try_for_each(|BookMove { mv, reply, score, depth, count, comment }| {
-            let reply: &dyn fmt::Display = if let Some(reply) = reply { reply } else { &"none" };
-            write!(f, "{mv} {reply} {score} {depth} {count}\n{comment}")
+        let comments = |f: &mut fmt::Formatter<'_>, subject| {
+            let mut own = self.comments.iter().filter(|(about, _)| *about == subject);
+            own.try_for_each(|(_, lines)| f.write_str(lines))
+        };
+        writeln!(f, "sfen {}", self.sfen)?;
+        if self.looks_like_standard_shogi() {
+            writeln!(f, "# {VARIANT}")?;
+        }
+        comments(f, None)?;
+        self.moves.iter().try_for_each(|&BookMove { mv, reply, score, depth, count }| {
+            let reply: &dyn fmt::Display = if let Some(reply) = &reply { reply } else { &"none" };
+            writeln!(f, "{mv} {reply} {score} {depth} {count}")?;
+            comments(f, Some(mv))
         })
     }
 }

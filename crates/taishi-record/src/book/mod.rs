@@ -19,23 +19,28 @@
 
 mod entry;
 mod games;
+mod index;
 mod read;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::fmt;
 
-use taishi_core::Position;
+use taishi_core::{Position, Rules};
 
 pub use self::entry::{BookMove, Entry};
-pub use self::read::Entries;
+pub use self::index::Index;
+pub use self::read::{Entries, Fault};
+use crate::positions::rules_note;
 
 /// A book's first line.
 pub const HEADER: &str = "#YANEURAOU-DB2016 1.00";
 
-/// A position is in it once, however it is reached.
+/// A book to add to. A position is in it once, however it is reached. To play from one, an [`Index`] is enough.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
+    /// The preset that its scores were searched under, if it says.
+    pub rules: Option<Rules>,
     /// What is said above the first position.
     comment: String,
     entries: HashMap<u64, Entry>,
@@ -80,7 +85,8 @@ impl Book {
 
 impl fmt::Display for Book {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{HEADER}\n{}", self.comment)?;
+        let rules = self.rules.map(|rules| rules_note(rules) + "\n").unwrap_or_default();
+        write!(f, "{HEADER}\n{rules}{}", self.comment)?;
         self.entries().into_iter().try_for_each(|entry| entry.fmt(f))
     }
 }

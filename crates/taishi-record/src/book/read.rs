@@ -9,7 +9,7 @@ use super::{Book, BookMove, Entry, HEADER};
 use crate::ReadError;
 use crate::cursor::Cursor;
 use crate::decoding::{Decoder, Line};
-use crate::positions::is_comment;
+use crate::positions::{is_comment, noted_rules, rules_note};
 use crate::record::one_line;
 use crate::text::narrow;
 
@@ -17,10 +17,30 @@ use crate::text::narrow;
 const MAX_FAULTS: usize = 100;
 const MAX_LINE: usize = 1 << 16;
 
+/// Something wrong in a book's file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{error}")]
+pub struct Fault {
+    pub error: ReadError,
+    /// Whether it cost no move and no position.
+    pub is_harmless: bool,
+}
+
+/// What is said above the first position.
+#[derive(Default)]
+pub(super) struct Heading {
+    pub(super) rules: Option<Rules>,
+    comment: String,
+    /// The number of positions that it gives, and on which line.
+    promise: Option<(u64, usize)>,
+}
+
 /// Reads a book one position at a time. A bad line gives an error, and the rest go on.
 pub struct Entries<'a> {
     cursor: Cursor<'a>,
-    comment: String,
+    heading: Heading,
+    /// The lines that have started a position, well or badly.
+    positions: u64,
     /// The position in hand. After a bad one there is none, and its moves go with it.
     open: Option<(Position, Entry)>,
     /// The move that a comment would be about.
@@ -48,8 +68,8 @@ fn comment_line(text: &str) -> String {
 impl<'a> Entries<'a> {
     /// It fails unless the input starts as a book does. The header may be missing.
     pub fn new(input: impl Read + 'a) -> Result<Self, ReadError> {
-        let (mut cursor, mut comment, mut has_header) =
-            (Cursor::new(Decoder::new(input)), String::new(), false);
+        let (mut cursor, mut heading, mut has_header) =
+            (Cursor::new(Decoder::new(input)), Heading::default(), false);
         while let Some(Line { text, number }) = cursor.next_if(is_comment) {
             let words = narrow(&text).split_whitespace().collect::<Vec<_>>().join(" ");
             if words.eq_ignore_ascii_case(HEADER) {
@@ -57,8 +77,16 @@ impl<'a> Entries<'a> {
             } else if words.starts_with("#YANEURAOU-") {
                 let cause = format!("the header is {}, and only {HEADER} is read", excerpt(&words));
                 return Err(ReadError::new(number, cause));
+            } else if let Some(count) = words.strip_prefix("# NOE:") {
+                let digits =
+                    count.trim_start().split(|letter: char| !letter.is_ascii_digit()).next();
+                heading.promise = digits.and_then(|digits| Some((digits.parse().ok()?, number)));
+            } else if let Some(rules) =
+                noted_rules(&text).filter(|&rules| words.eq_ignore_ascii_case(&rules_note(rules)))
+            {
+                heading.rules = Some(rules);
             } else {
-                comment += &comment_line(&text);
+                heading.comment += &comment_line(&text);
             }
         }
         match cursor.peek().map(|line| (line.number, starts_a_position(&line.text))) {
@@ -73,7 +101,7 @@ impl<'a> Entries<'a> {
                 return Err(cursor.failure.take().unwrap_or(unlike));
             }
         }
-        Ok(Self { cursor, comment, open: None, last_move: None })
+        Ok(Self { cursor, heading, positions: 0, open: None, last_move: None })
     }
 
     fn close(&mut self) -> Option<Entry> {
@@ -83,7 +111,7 @@ impl<'a> Entries<'a> {
         Some(entry)
     }
 
-    fn read_line(&mut self, text: &str) -> Result<(), String> {
+    fn read_line(&mut self, text: &str, number: usize) -> Result<(), String> {
         if text.len() > MAX_LINE {
             return Err(format!("the line is longer than {} KiB", MAX_LINE >> 10));
         }
@@ -91,16 +119,27 @@ impl<'a> Entries<'a> {
         let (data, remark) = if is_comment(text) { ("", text) } else { split_remark(text) };
         let data = narrow(data);
         if is_position {
+            self.positions += 1;
+            self.cursor.game_line = number;
             let position: Position =
                 data.trim_start()[4..].parse().map_err(|error| format!("{error}"))?;
             self.open = Some((position, Entry::new(&position)));
         }
         let Some((position, entry)) = &mut self.open else { return Ok(()) };
-        if !is_position && !data.is_empty() {
-            self.last_move = Some(entry.absorb(&read_move(position, &data)?).mv);
+        if data.split_whitespace().next().is_some_and(is_no_move) {
+            // YaneuraOu writes such a line for a position in which the game is over.
+            entry.comment(None, comment_line(&data));
+        } else if !is_position && !data.is_empty() {
+            let MoveLine { known, bad_reply, rest } = read_move(position, &data)?;
+            if let Some(cause) = bad_reply {
+                self.cursor.note(number, format_args!("the reply is left out: {cause}"));
+            }
+            self.last_move = Some(known.mv);
+            entry.absorb(&known);
+            // ShogiHome writes a move's comment there, with no mark.
+            entry.comment(self.last_move, comment_line(&rest));
         }
-        let about = entry.moves.iter_mut().find(|known| Some(known.mv) == self.last_move);
-        *about.map_or(&mut entry.comment, |known| &mut known.comment) += &comment_line(remark);
+        entry.comment(self.last_move, comment_line(remark));
         Ok(())
     }
 }
@@ -119,7 +158,7 @@ impl Iterator for Entries<'_> {
             let Some(Line { text, number }) = self.cursor.next_line() else {
                 return self.cursor.failure.take().map(Err);
             };
-            if let Err(cause) = self.read_line(&text) {
+            if let Err(cause) = self.read_line(&text, number) {
                 return Some(Err(ReadError::new(number, cause)));
             }
         }
@@ -131,8 +170,33 @@ fn split_remark(line: &str) -> (&str, &str) {
     line.split_at(start.unwrap_or(line.len()))
 }
 
-/// Fields may be left off the end, or be `none`. A move with no count was played once.
-fn read_move(position: &Position, text: &str) -> Result<BookMove, String> {
+fn is_no_move(word: &str) -> bool {
+    ["none", "resign", "win"].iter().any(|no| no.eq_ignore_ascii_case(word))
+}
+
+struct MoveLine {
+    known: BookMove,
+    bad_reply: Option<String>,
+    /// What follows the fields.
+    rest: String,
+}
+
+/// Nothing between two spaces is an empty field, unless the spaces only line up columns.
+fn read_move(position: &Position, text: &str) -> Result<MoveLine, String> {
+    let is_whole = |line: &MoveLine| {
+        line.bad_reply.is_none()
+            && !line.rest.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+    };
+    let has_gaps = text.trim().contains("  ") && text.trim().split(' ').count() >= 5;
+    let with_gaps = has_gaps.then(|| read_fields(position, text.trim().split(' ')).ok()).flatten();
+    with_gaps.filter(is_whole).map_or_else(|| read_fields(position, text.split_whitespace()), Ok)
+}
+
+/// Fields may be left off the end, or be empty or `none`. A move with no count was played once.
+fn read_fields<'a>(
+    position: &Position,
+    mut fields: impl Iterator<Item = &'a str>,
+) -> Result<MoveLine, String> {
     fn number<T: FromStr>(field: Option<&str>, name: &str) -> Result<Option<T>, String> {
         let read =
             |text: &str| text.parse().map_err(|_| format!("'{}' is not a {name}", excerpt(text)));
@@ -142,41 +206,71 @@ fn read_move(position: &Position, text: &str) -> Result<BookMove, String> {
         let mv = text.parse().map_err(|error| format!("{error}"))?;
         position.check_move(mv, Rules::Standard).map(|()| mv).map_err(|error| error.to_string())
     };
-    let mut words = text.split_whitespace();
-    let mv = legal(position, words.next().unwrap_or_default())?;
-    let is_given = |word: &&str| !["none", "resign"].iter().any(|no| no.eq_ignore_ascii_case(word));
-    let [reply, score, depth, count] = [(); 4].map(|()| words.next().filter(is_given));
-    let reply = reply.map(|text| legal(&position.after(mv), text));
-    let rest: Vec<_> = words.collect();
-    Ok(BookMove {
+    let mv = legal(position, fields.next().unwrap_or_default())?;
+    let is_given = |field: &&str| !field.is_empty() && !is_no_move(field);
+    let [reply, score, depth, count] = [(); 4].map(|()| fields.next().filter(is_given));
+    let reply = reply.map(|text| legal(&position.after(mv), text)).transpose();
+    let known = BookMove {
         mv,
-        reply: reply.transpose().map_err(|cause| format!("the reply: {cause}"))?,
+        reply: reply.clone().ok().flatten(),
         score: number(score, "score")?.unwrap_or(0),
         depth: number(depth, "depth")?.unwrap_or(0),
         count: number(count, "count")?.unwrap_or(1),
-        // ShogiHome writes a move's comment there, with no mark.
-        comment: comment_line(&rest.join(" ")),
-    })
+    };
+    let rest = fields.collect::<Vec<_>>().join(" ").trim_start().into();
+    Ok(MoveLine { known, bad_reply: reply.err(), rest })
+}
+
+/// Visits each position of a whole book. It fails if the input is no book.
+pub(super) fn read_each(
+    input: impl Read,
+    mut visit: impl FnMut(Entry) -> Result<(), ReadError>,
+) -> Result<(Heading, Vec<Fault>), ReadError> {
+    let (mut entries, mut errors) = (Entries::new(input)?, Vec::new());
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) => {
+                if entry.looks_like_standard_shogi() {
+                    let cause = "this is a book of standard shogi: its start position has no drunk elephants";
+                    errors.push(ReadError::new(entries.cursor.game_line, cause));
+                }
+                visit(entry)?;
+            }
+            Err(error) => errors.push(error),
+        }
+        if errors.len() > MAX_FAULTS {
+            let ReadError { line, cause } = &errors[0];
+            let cause = format!(
+                "{cause}. Over {MAX_FAULTS} lines are bad: is this a book of standard shogi?"
+            );
+            return Err(ReadError::new(*line, cause));
+        }
+    }
+    let Entries { heading, positions, cursor, .. } = entries;
+    if let Some((promised, line)) = heading.promise.filter(|&(promised, _)| promised > positions) {
+        let cause = format!(
+            "the header promises {promised} positions, and the file has {positions}. Was it cut short?"
+        );
+        errors.push(ReadError::new(line, cause));
+    }
+    let fault = |is_harmless| move |error| Fault { error, is_harmless };
+    let mut faults: Vec<_> = errors
+        .into_iter()
+        .map(fault(false))
+        .chain(cursor.notes.into_iter().map(fault(true)))
+        .collect();
+    faults.sort_by_key(|fault| fault.error.line);
+    Ok((heading, faults))
 }
 
 impl Book {
     /// Reads a whole book, less its bad lines, which it gives too. It fails if the input is no book.
-    pub fn read(input: impl Read) -> Result<(Self, Vec<ReadError>), ReadError> {
-        let (mut entries, mut faults) = (Entries::new(input)?, Vec::new());
-        let mut book = Self { comment: std::mem::take(&mut entries.comment), ..Self::default() };
-        for entry in entries {
-            match entry {
-                Ok(entry) => book.add(entry),
-                Err(fault) if faults.len() < MAX_FAULTS => faults.push(fault),
-                Err(_) => {
-                    let ReadError { line, cause } = &faults[0];
-                    let cause = format!(
-                        "{cause}. Over {MAX_FAULTS} lines are bad: is this a book of standard shogi?"
-                    );
-                    return Err(ReadError::new(*line, cause));
-                }
-            }
-        }
-        Ok((book, faults))
+    pub fn read(input: impl Read) -> Result<(Self, Vec<Fault>), ReadError> {
+        let mut book = Self::default();
+        let (Heading { rules, comment, .. }, faults) = read_each(input, |entry| {
+            book.add(entry);
+            Ok(())
+        })?;
+        Ok((Self { rules, comment, ..book }, faults))
     }
 }

@@ -27,6 +27,14 @@ impl Problems {
         self.has_note = true;
     }
 
+    pub(crate) fn of_book(faults: &[taishi_engine::BookFault]) -> Self {
+        let mut problems = Self::default();
+        for fault in faults {
+            if fault.is_harmless { problems.note(fault) } else { problems.report(fault) }
+        }
+        problems
+    }
+
     /// Why the result may replace no file, if that is so.
     pub(crate) fn shortfall(&self) -> Option<Shortfall> {
         let failure = self.has_failure.then_some(Shortfall::Failure);

@@ -3,12 +3,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use taishi_core::Rules;
 use taishi_engine::book::{Book, Deepening};
-use taishi_engine::{Disk, Knowledge, Limits, hash_size};
+use taishi_engine::{Disk, Limits, hash_size};
 use taishi_output::{Claim, Inputs};
-use taishi_record::positions::parse_line;
+use taishi_record::positions::{noted_rules, parse_line};
 
-use crate::cli::arguments::{CrewArguments, RulesArgument, SearchLimits};
+use crate::cli::arguments::{CrewArguments, SearchLimits};
 use crate::cli::progress;
 use crate::io::Problems;
 use crate::io::terminal::{name_faulty, tell};
@@ -43,8 +44,9 @@ pub(super) struct Arguments {
     limits: SearchLimits,
     #[command(flatten)]
     crew: CrewArguments,
-    #[command(flatten)]
-    preset: RulesArgument,
+    /// The rule preset: standard, bare-king or fairy-stockfish [default: the book's, or standard]
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
 }
 
 /// Saving would lose a bad line, so a book that has one is refused.
@@ -52,14 +54,10 @@ fn load(name: &str) -> Result<Book> {
     if Path::new(name).metadata().map_or(true, |file| file.len() == 0) {
         return Ok(Book::default());
     }
-    let (knowledge, mut problems) =
-        (Knowledge::default().with_book(name, &Disk)?, Problems::default());
-    knowledge.book_faults().iter().for_each(|fault| problems.report(fault));
-    ensure!(
-        knowledge.book_faults().is_empty(),
-        "{name} is left as it was. Mend or delete those lines"
-    );
-    Ok(knowledge.book().clone())
+    let (book, faults) = Deepening::load(name, &Disk)?;
+    let is_sound = Problems::of_book(&faults).verdict().is_ok();
+    ensure!(is_sound, "{name} is left as it was. Mend or delete those lines");
+    Ok(book)
 }
 
 fn save(book: &Book, file: &mut Claim) -> Result<()> {
@@ -72,13 +70,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut file = Claim::new(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
     let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
-    let mut deepening = Deepening::new(limits);
-    deepening.root = parse_line(&arguments.from, Some(arguments.preset.rules))
-        .map_err(|error| anyhow::anyhow!("--from: {error}"))?;
+    let (mut deepening, mut book) = (Deepening::new(limits), load(name)?);
+    let rules = arguments.rules.or(noted_rules(&arguments.from)).or(book.rules);
+    deepening.root =
+        parse_line(&arguments.from, rules).map_err(|error| anyhow::anyhow!("--from: {error}"))?;
     (deepening.plies, deepening.moves) = (arguments.plies.into(), arguments.moves.into());
 
-    let mut book = load(name)?;
-    save(&book, &mut file)?;
+    // A new book is started at once, so that nobody else starts it.
+    if book.is_empty() {
+        save(&book, &mut file)?;
+    }
     let (before, bar) = (Deepening::scored(&book), progress::bar(*positions as u64));
     bar.set_position(before as u64);
     bar.reset_eta();

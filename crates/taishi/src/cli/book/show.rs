@@ -1,11 +1,12 @@
 use anyhow::Result;
 use serde_json::json;
+use taishi_core::Rules;
 use taishi_engine::book::{self, Candidate};
 use taishi_engine::notation::{score_json, score_text};
 use taishi_engine::{Disk, Knowledge};
-use taishi_record::positions::{parse_line, recognises};
+use taishi_record::positions::{noted_rules, parse_line, recognises};
 
-use crate::cli::arguments::{Format, RulesArgument};
+use crate::cli::arguments::Format;
 use crate::io::Problems;
 use crate::io::terminal::{say, warn_user};
 
@@ -26,8 +27,9 @@ pub(super) struct Arguments {
     /// How to print the moves
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
-    #[command(flatten)]
-    preset: RulesArgument,
+    /// The rule preset: standard, bare-king or fairy-stockfish [default: the book's, or standard]
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
 }
 
 impl Arguments {
@@ -49,10 +51,13 @@ fn is_position(text: &str) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let ((name, position), mut problems) = (arguments.name_and_position(), Problems::default());
+    let (name, position) = arguments.name_and_position();
     let knowledge = Knowledge::default().with_book(name, &Disk)?;
-    knowledge.book_faults().iter().for_each(|fault| problems.report(fault));
-    let game = parse_line(&position, Some(arguments.preset.rules))?;
+    let (problems, own) = (Problems::of_book(knowledge.book_faults()), knowledge.book().rules());
+    let game = parse_line(&position, arguments.rules.or(noted_rules(&position)).or(own))?;
+    if let Some(own) = own.filter(|&own| own != game.rules()) {
+        warn_user!("note: the book's scores are for the preset {own}, so its mates are left out");
+    }
     let moves = book::moves(knowledge.book(), &game, arguments.margin);
     if moves.is_empty() {
         warn_user!("note: the book has no move for {}", game.position());

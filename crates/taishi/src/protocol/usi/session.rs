@@ -248,7 +248,10 @@ impl Session {
                     inform("note", &format!("found {}", self.runner.knowledge().tables()));
                 } else if key == Key::BookFile {
                     for fault in self.runner.knowledge().book_faults() {
-                        inform("error", fault);
+                        inform(
+                            if fault.is_harmless { "note" } else { "error" },
+                            &fault.to_string(),
+                        );
                     }
                 } else if key == Key::Variant {
                     let fen = Position::start().to_fen().replace(" - -", "");

@@ -151,7 +151,11 @@ impl Session {
                 let result = self.runner.set_option(&name, &value);
                 self.name_faulty_tables();
                 if matches!(result, Ok(Key::BookFile)) {
-                    self.runner.knowledge().book_faults().iter().for_each(|fault| tell_of(fault));
+                    self.runner
+                        .knowledge()
+                        .book_faults()
+                        .iter()
+                        .for_each(|fault| tell_of(&fault.to_string()));
                 }
                 self.restart_background().and(result)?;
             }

@@ -105,6 +105,21 @@ impl Limit {
         Ok(())
     }
 
+    /// As PGN's tag `TimeControl` has it. A time for each move is a period of one move.
+    pub(crate) fn to_pgn(self) -> String {
+        let seconds = |milliseconds: u64| milliseconds as f64 / 1000.0;
+        let main = self.tc.map(|TimeControl { moves, base, increment }| {
+            let moves = if moves > 0 { format!("{moves}/") } else { String::new() };
+            let increment =
+                if increment > 0 { format!("+{}", seconds(increment)) } else { String::new() };
+            format!("{moves}{}{increment}", seconds(base))
+        });
+        let each_move = self.byoyomi.or(self.movetime.filter(|_| main.is_none()));
+        let periods: Vec<_> =
+            main.into_iter().chain(each_move.map(|time| format!("1/{}", seconds(time)))).collect();
+        if periods.is_empty() { "-".into() } else { periods.join(":") }
+    }
+
     pub(crate) fn has_clock(&self) -> bool {
         self.tc.is_some() || self.byoyomi.is_some()
     }

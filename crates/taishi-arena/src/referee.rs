@@ -137,6 +137,7 @@ impl<'a> Referee<'a> {
             .collect();
         line.times_ms =
             plies.iter().map(|ply| ply.time.map(|time| time.as_millis() as u64)).collect();
+        line.time_controls = Some(engines.map(|engine| settings.engines[engine].limit.to_pgn()));
         line.rules.clone_from(&settings.rules);
         line.date = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
         line

@@ -128,7 +128,11 @@ impl Filter {
             _ => false,
         };
         let has_reason = |words: &String| {
-            ending.is_some_and(|ending| essence(&ending.reason).contains(&essence(words)))
+            let mut reasons = ending
+                .map(|ending| &ending.reason[..])
+                .into_iter()
+                .chain(record.tag("Termination"));
+            reasons.any(|reason| essence(reason).contains(&essence(words)))
         };
         let has_material = |&material: &Material| {
             record.material_changes().any(|(_, position)| {

@@ -54,6 +54,9 @@ pub struct GameLine {
     pub scores: Vec<Option<(i32, u32)>>,
     #[serde(default)]
     pub times_ms: Vec<Option<u64>>,
+    /// By colour, as PGN's tag `TimeControl` has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_controls: Option<[String; 2]>,
     #[serde(default)]
     pub rules: String,
     #[serde(default)]
@@ -92,6 +95,17 @@ impl GameLine {
         Color::ALL.into_iter().find(|color| self.winner.as_deref() == Some(color.name()))
     }
 
+    /// The reason for the result, in the words of the PGN standard.
+    fn termination(&self) -> &'static str {
+        match self.reason.as_str() {
+            "time forfeit" => "time forfeit",
+            "adjudication" | "solved ending" | "move limit" => "adjudication",
+            "crash" | "hang" | "output flood" => "abandoned",
+            "illegal move" | "false claim" | "refusal" => "rules infraction",
+            _ => "normal",
+        }
+    }
+
     pub fn to_record(&self) -> Result<Record> {
         let game = Game::from_usi(
             &format!("sfen {} moves {}", self.sfen, self.moves.join(" ")),
@@ -100,11 +114,20 @@ impl GameLine {
         let mut record = Record::from_game(&game);
         record.players = [self.black.clone(), self.white.clone()];
         let round = if self.game == 0 { String::new() } else { self.game.to_string() };
+        // PGN's White is the first mover.
+        let [both, first, second] = match self.time_controls.clone() {
+            Some([first, second]) if first != second => ["?".into(), first, second],
+            same => [same.unwrap_or_default()[0].clone(), String::new(), String::new()],
+        };
         let tags = [
             ("Event", "Taishi match".into()),
             ("Date", self.date.replace('-', ".")),
             ("Round", round),
             ("Rules", self.rules.clone()),
+            ("TimeControl", both),
+            ("WhiteTimeControl", first),
+            ("BlackTimeControl", second),
+            ("Termination", self.termination().into()),
         ];
         record.tags = tags
             .into_iter()

@@ -33,7 +33,11 @@ impl MoveText {
         let tree = TreeBuilder::new(record.start);
         let mut text = Self { record, reason, tree, opened_at: Vec::new(), number: String::new() };
         text.read_to_the_result(lexer)?;
-        if let (Some(ending), Some(reason)) = (&mut text.record.ending, text.reason) {
+        // The standard tag has only a few words, so any other reason comes first.
+        let says_why = |words: &String| !["normal", "unterminated"].contains(&words.as_str());
+        let termination = text.record.tag("Termination").map(str::to_lowercase).filter(says_why);
+        if let (Some(ending), Some(reason)) = (&mut text.record.ending, text.reason.or(termination))
+        {
             ending.reason = reason;
         }
         text.tree.finish(&mut text.record);

@@ -96,7 +96,7 @@ pub struct Summary {
     faults: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(crate) fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
@@ -203,7 +203,7 @@ impl Standings {
         Summary {
             version: GameLine::VERSION,
             total_games: self.games(),
-            planned_games: self.settings.scheduled_games(),
+            planned_games: self.settings.scheduled_games().max(self.games()),
             repeated_games: self.repeated_games,
             first: overall(0),
             sprt,

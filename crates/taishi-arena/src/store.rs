@@ -149,13 +149,13 @@ impl Store {
         if is_locked_by_another(&games) {
             bail!("another match is running in {shown}. Give each shard its own folder");
         }
-        let wanted = SettingsFile { version: VERSION, settings: settings.clone(), tables };
+        let mut wanted = SettingsFile { version: VERSION, settings: settings.clone(), tables };
         let earlier = folder.join(SETTINGS).exists().then(|| read_settings(folder)).transpose()?;
         if let Some(earlier) = &earlier {
-            // A match can grow, since no game depends on how many there are.
-            let mut grown = earlier.clone();
-            grown.settings.games = grown.settings.games.max(settings.games);
-            let differences = wanted.differences(&grown);
+            // A match can grow or shrink, since no game depends on how many there are.
+            let mut resized = earlier.clone();
+            resized.settings.games = settings.games;
+            let differences = wanted.differences(&resized);
             ensure!(
                 differences.is_empty(),
                 "{shown} holds a match with other settings: {}. Use another folder",
@@ -166,15 +166,13 @@ impl Store {
                 || fs::metadata(folder.join(PGN)).is_ok_and(|pgn| pgn.len() > 0);
             ensure!(!has_games, "{shown} has games but no {SETTINGS}. Use another folder");
         }
-        if earlier.is_none_or(|earlier| earlier.settings.games < settings.games) {
-            replace(&folder.join(SETTINGS), |file| {
-                Ok(serde_json::to_writer_pretty(file, &wanted)?)
-            })?;
-        }
-
+        let stored = earlier.as_ref().map_or(settings, |earlier| &earlier.settings);
         let (mut done, mut length) = (Done::default(), 0);
         replace(&folder.join(PGN), |file| {
-            length = read_games(folder, settings, |game| {
+            length = read_games(folder, stored, |game| {
+                // It shrinks to no fewer than the games that it has.
+                wanted.settings.games =
+                    wanted.settings.games.max(2 * settings.fixture(game.game - 1).opening + 2);
                 if done.insert(settings.place(game.game - 1)) {
                     standings.add(game);
                     file.write_all(pgn::write(&game.to_record()?).as_bytes())?;
@@ -183,6 +181,11 @@ impl Store {
             })?;
             Ok(())
         })?;
+        if earlier.is_none_or(|earlier| earlier.settings.games != wanted.settings.games) {
+            replace(&folder.join(SETTINGS), |file| {
+                Ok(serde_json::to_writer_pretty(file, &wanted)?)
+            })?;
+        }
         end_with_a_line(&mut games, length).with_context(|| format!("cannot write to {shown}"))?;
         let pgn = File::options().append(true).open(folder.join(PGN))?;
         Ok(Self { folder: folder.to_owned(), games, pgn, done })

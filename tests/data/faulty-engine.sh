@@ -8,7 +8,7 @@ while read -r command _; do
     quit) exit ;;
     go)
         case $fault in
-        crash) exit 3 ;;
+        crash) echo 'the stack is smashed' >&2 && exit 3 ;;
         hang)
             sleep 600 &
             echo "$$ $!" >>pids

@@ -213,7 +213,66 @@ fn a_match_grows_by_only_the_games_that_it_lacks() {
     );
     assert!(lines().starts_with(&first_four) && lines().lines().count() == 10);
     assert_eq!(summary(folder.path(), &["report", "grown"])["planned_games"], 10);
-    run_in(folder.path(), &play("6", "grown"), "").fails_with("games was 10 and is now 6");
+    let all = lines();
+    assert_eq!(summary(folder.path(), &play("6", "grown"))["total_games"], 10);
+    assert_eq!(summary(folder.path(), &["report", "grown"])["planned_games"], 10);
+    assert_eq!(lines(), all);
+}
+
+#[test]
+fn a_match_that_was_begun_too_long_can_be_finished_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |games| quick(&["--games", games, "--max-plies", "20", "--out", "."]);
+    Process::start(folder.path(), &play("100000")).until("Game 2,");
+    let finished = summary(folder.path(), &play("200"));
+    assert!(finished["total_games"] == 200 && finished["planned_games"] == 200, "{finished}");
+    assert_eq!(summary(folder.path(), &["report", "."]), finished);
+}
+
+#[test]
+fn runs_from_the_same_openings_are_pooled_if_their_games_differ() {
+    let folder = tempfile::tempdir().unwrap();
+    for out in ["a", "b"] {
+        summary(
+            folder.path(),
+            &quick(&[
+                "--each",
+                "option.Skill=1",
+                "--games",
+                "4",
+                "--max-plies",
+                "40",
+                "--out",
+                out,
+            ]),
+        );
+    }
+    let pooled = summary(folder.path(), &["report", "a", "b", "a"]);
+    assert!(pooled["total_games"] == 8 && pooled["planned_games"] == 8, "{pooled}");
+}
+
+#[test]
+fn a_crash_is_reported_and_logged_with_the_engines_standard_error() {
+    let (folder, engine) = (tempfile::tempdir().unwrap(), faulty("crash") + " tc=40/60+0.5");
+    let said = run_in(
+        folder.path(),
+        &quick(&["--engine", &engine, "--games", "2", "--out", ".", "--log"]),
+        "",
+    )
+    .ok();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap_or_default();
+    let logs = read("logs/1-faulty.1.log") + &read("logs/1-faulty.2.log");
+    assert!(
+        said.contains("the stack is smashed") && logs.contains("! the stack is smashed"),
+        "{said}"
+    );
+    for tag in [
+        "[Termination \"abandoned\"]",
+        "[WhiteTimeControl \"40/60+0.5\"]",
+        "[BlackTimeControl \"-\"]",
+    ] {
+        assert!(read("games.pgn").contains(tag), "{tag}");
+    }
 }
 
 #[test]

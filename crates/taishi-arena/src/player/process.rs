@@ -1,5 +1,6 @@
 //! An engine's process, which may misbehave in any way, and must not outlive us.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,13 +11,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::contract::Fault;
+use super::contract::{Fault, quote};
 use super::guard::Guard;
 use crate::EngineSpec;
 
 /// More output than this, in answer to one request or in one line, is a flood.
 const MAX_OUTPUT: usize = 16 << 20;
 const MAX_LINE: u64 = 1 << 20;
+/// The report of a crash has so many of the last lines of standard error.
+const LAST_WORDS: usize = 5;
 const TIME_TO_QUIT: Duration = Duration::from_millis(300);
 
 /// What a protocol makes of a line.
@@ -32,6 +35,9 @@ pub(super) enum Heard {
 #[derive(Default)]
 struct Inbox {
     bytes_since_request: usize,
+    /// Standard error is no answer, so a flood there only stops being logged.
+    error_bytes_since_request: usize,
+    last_words: VecDeque<String>,
     thought: String,
     log: Option<File>,
 }
@@ -98,9 +104,11 @@ impl Process {
         classify: fn(&str) -> Heard,
     ) -> Result<Self> {
         let mut command = Command::new(program(&spec.cmd, spec.dir.as_deref())?);
-        let errors =
-            log.as_ref().map(File::try_clone).transpose()?.map_or_else(Stdio::null, Stdio::from);
-        command.args(&spec.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        command
+            .args(&spec.args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         spec.dir.iter().for_each(|dir| _ = command.current_dir(dir));
         let (mut child, guard) =
             Guard::spawn(&mut command).with_context(|| format!("cannot run '{}'", spec.cmd))?;
@@ -111,18 +119,20 @@ impl Process {
         let (stdout, shared) = (child.stdout.take().context("no pipe")?, Arc::clone(&inbox));
         let (mut stdin, (input, requests)) =
             (child.stdin.take().context("no pipe")?, channel::<String>());
+        let (stderr, overheard) = (child.stderr.take().context("no pipe")?, Arc::clone(&inbox));
         let process = Self { child, guard: Some(guard), input, output, inbox, started };
         std::thread::Builder::new()
             .spawn(move || requests.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         std::thread::Builder::new()
             .spawn(move || listen(stdout, &shared, started, classify, &sender))?;
+        std::thread::Builder::new().spawn(move || overhear(stderr, &overheard, started))?;
         Ok(process)
     }
 
     /// Sends one or more lines, and says when.
     pub(super) fn send(&mut self, lines: &str) -> Instant {
         let mut inbox = lock(&self.inbox);
-        inbox.bytes_since_request = 0;
+        (inbox.bytes_since_request, inbox.error_bytes_since_request) = (0, 0);
         inbox.thought.clear();
         inbox.log(self.started, '>', lines);
         drop(inbox);
@@ -141,9 +151,15 @@ impl Process {
                 // If a signal is ending us all, we must go before this is recorded as a loss.
                 std::thread::sleep(Duration::from_millis(100));
                 let status = self.child.try_wait().ok().flatten();
-                Err(Fault::Crash(status.map_or("it closed its output".into(), |status| {
+                let end = status.map_or("it closed its output".into(), |status| {
                     format!("it ended with {status}")
-                })))
+                });
+                let words = lock(&self.inbox).last_words.make_contiguous().join(" | ");
+                Err(Fault::Crash(if words.is_empty() {
+                    end
+                } else {
+                    format!("{end}. Its standard error ends: {words}")
+                }))
             }
         }
     }
@@ -192,6 +208,27 @@ fn listen(
                 }
             }
             Heard::Noise => {}
+        }
+        bytes.clear();
+    }
+}
+
+fn overhear(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
+    let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
+    while stderr
+        .by_ref()
+        .take(MAX_LINE)
+        .read_until(b'\n', &mut bytes)
+        .is_ok_and(|length| length > 0)
+    {
+        let (text, mut inbox) = (String::from_utf8_lossy(&bytes), lock(inbox));
+        inbox.error_bytes_since_request += bytes.len().max(64);
+        if inbox.error_bytes_since_request <= MAX_OUTPUT {
+            inbox.log(started, '!', &text);
+        }
+        inbox.last_words.extend(Some(quote(text.trim())).filter(|line| !line.is_empty()));
+        if inbox.last_words.len() > LAST_WORDS {
+            inbox.last_words.pop_front();
         }
         bytes.clear();
     }

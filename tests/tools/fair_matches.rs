@@ -138,3 +138,72 @@ fn an_engine_is_sought_in_its_own_folder() {
         .ok();
     play(folder.path(), "startpos", &["--each", "tc=inf"]).fails_with("needs another limit");
 }
+
+/// An engine that greets with these lines, and resigns.
+fn greeting(folder: &Path, name: &str, lines: &str) -> String {
+    let script = format!(
+        "while read -r word _; do case $word in usi) printf '{lines}\\nusiok\\n';; \
+         isready) echo readyok;; go) echo bestmove resign;; quit) exit;; esac; done"
+    );
+    fs::write(folder.join(name), script).unwrap();
+    format!("name={name} cmd=sh arg={name}")
+}
+
+#[test]
+fn a_match_takes_the_preset_that_its_engines_play_and_a_stored_one_keeps_its_own() {
+    let opening = fs::read_to_string(data("faults/match-prince-answers-check.txt")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let fairy = greeting(folder.path(), "f", "id name Fairy-Stockfish 14 LB");
+    let more = ["--engine", &fairy, "--each", "nodes=99"];
+    for _ in 0..2 {
+        let ran = play(folder.path(), &opening, &more);
+        assert!(
+            ran.succeeded && ran.stderr.contains("under the preset fairy-stockfish"),
+            "{}",
+            ran.stderr
+        );
+        assert_eq!(games(folder.path())[0]["rules"], "fairy-stockfish");
+    }
+    fs::remove_dir_all(folder.path().join("out")).unwrap();
+    let sjaak = format!(
+        "name=s proto=xboard {} 'arg=myname=\"Sjaak II\"'",
+        scripted("listening-engine.sh")
+    );
+    play(folder.path(), &opening, &["--engine", &fairy, "--engine", &sjaak])
+        .fails_with("s plays bare-king");
+    play(folder.path(), &opening, &[&more[..], &["--rules", "standard"]].concat()).ok();
+    play(folder.path(), &opening, &more).ok();
+    assert_eq!(games(folder.path())[0]["rules"], "standard");
+}
+
+#[test]
+fn a_value_that_an_engines_list_rules_out_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let usi = greeting(
+        folder.path(),
+        "u",
+        "option name Skill_Level type spin default 0 min -20 max 20\\noption name Ponder type check default false\\n\
+         option name Style type combo default Calm var Calm var Very wild",
+    );
+    let xboard = format!(
+        "proto=xboard {} 'arg=option=\"Depth -spin 1 1 9\"'",
+        scripted("listening-engine.sh")
+    );
+    let with = |engine: &str, options| {
+        play(
+            folder.path(),
+            "startpos",
+            &["--engine", &format!("{engine} {options}"), "--each", "tc=9"],
+        )
+    };
+    with(&usi, "'option.skill level=21'").fails_with("from -20 to 20, not '21'");
+    with(&usi, "option.Ponder=yes").fails_with("one of true, false");
+    with(&usi, "option.Style=Mad").fails_with("one of Calm, Very wild");
+    with(&xboard, "option.Depth=0").fails_with("from 1 to 9");
+    with(&usi, "option.Skill_Level=-20 'option.Style=very wild' option.Unlisted=1").ok();
+    assert!(
+        fs::read_to_string(folder.path().join("out/games.pgn"))
+            .unwrap()
+            .contains("[TimeControl \"9\"]")
+    );
+}

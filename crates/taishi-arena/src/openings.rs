@@ -1,6 +1,6 @@
 //! Where each pair of games starts.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use taishi_core::{Game, MoveGenerator, Rules};
 use taishi_record::Record;
 
@@ -15,15 +15,12 @@ pub enum Openings {
 }
 
 impl Openings {
-    /// A record as a line of a list. It must be legal, and not yet over.
-    pub fn line(record: &Record, rules: Rules, max_plies: u32) -> Result<String> {
+    /// A record as a match would start from it. Its moves must be legal.
+    pub fn replay(record: &Record, rules: Rules, max_plies: u32) -> Result<Game> {
         let mut game = Game::new(record.start, rules);
         game.set_max_plies(max_plies);
         record.plies.iter().try_for_each(|ply| game.play(ply.mv))?;
-        match game.outcome() {
-            Some(outcome) => bail!("the game is already over. {outcome}"),
-            None => Ok(game.to_string()),
-        }
+        Ok(game)
     }
 
     /// Tells one set of openings from another, wherever its file lies and however it was saved.

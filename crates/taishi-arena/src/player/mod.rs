@@ -2,6 +2,7 @@
 
 mod contract;
 mod guard;
+mod offer;
 mod pace;
 mod process;
 mod usi;
@@ -11,6 +12,7 @@ use std::fs::File;
 use std::time::Duration;
 
 use anyhow::Result;
+use taishi_core::Rules;
 
 use crate::spec::Protocol;
 use crate::{EngineSpec, Settings};
@@ -30,4 +32,18 @@ pub(crate) fn start(
         }
         Protocol::Xboard => Box::new(xboard::Engine::start(spec, &offered, timeout, log)?),
     })
+}
+
+/// The one preset that an engine plays, if its greeting shows that. One that cannot start is left for
+/// the match to tell of, which has a log.
+pub(crate) fn preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
+    let (engine, offer): (Box<dyn Player>, _) = match spec.proto {
+        Protocol::Usi | Protocol::Uci => usi::Engine::greet(spec, timeout, None)
+            .map(|(engine, offer)| (Box::new(engine) as _, offer)),
+        Protocol::Xboard => xboard::Engine::greet(spec, timeout, None)
+            .map(|(engine, offer)| (Box::new(engine) as _, offer)),
+    }
+    .ok()?;
+    engine.quit();
+    offer.preset(spec.proto == Protocol::Uci)
 }

@@ -11,6 +11,7 @@ use taishi_record::Score;
 use super::contract::{
     Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
 };
+use super::offer::{Domain, Offer};
 use super::process::{Heard, Process};
 use crate::EngineSpec;
 use crate::limit::Clock;
@@ -46,7 +47,7 @@ fn has_the_score(info: &str) -> bool {
 
 fn classify(line: &str) -> Heard {
     match line.split_ascii_whitespace().next() {
-        Some("usiok" | "uciok" | "readyok" | "option" | "bestmove") => Heard::Message,
+        Some("id" | "usiok" | "uciok" | "readyok" | "option" | "bestmove") => Heard::Message,
         _ if is_complaint(line) => Heard::Message,
         Some("info") if has_the_score(line) => Heard::Thought,
         _ => Heard::Noise,
@@ -54,12 +55,11 @@ fn classify(line: &str) -> Heard {
 }
 
 impl Engine {
-    pub(super) fn start(
+    pub(super) fn greet(
         spec: &EngineSpec,
-        offered: &[(&str, String)],
         timeout: Duration,
         log: Option<File>,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Offer)> {
         let is_uci = spec.proto == Protocol::Uci;
         let mut engine = Self {
             process: Process::spawn(spec, log, classify)?,
@@ -69,34 +69,46 @@ impl Engine {
         };
         let hello = if is_uci { "uci" } else { "usi" };
         let deadline = handshake_deadline(engine.process.send(hello), timeout);
-        let mut commands = Vec::new();
+        let mut offer = Offer::default();
         loop {
             let (line, _) = engine
                 .process
                 .receive(deadline)
                 .with_context(|| format!("no {hello}ok came. Is proto={hello} right?"))?;
             if line == format!("{hello}ok") {
-                break;
-            }
-            let Some((name, rest)) =
+                return Ok((engine, offer));
+            } else if let Some(name) = line.strip_prefix("id name ") {
+                offer.name = name.into();
+            } else if let Some((name, rest)) =
                 line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-            else {
-                continue;
-            };
-            if matches!(name, "USI_Variant" | "UCI_Variant") {
-                let mut listed = rest.split(" var ").skip(1).map(str::trim).peekable();
-                let variant =
-                    if listed.peek().is_some() { variant_among(listed)? } else { VARIANTS[0] };
-                commands.push(format!("setoption name {name} value {variant}"));
-            } else if let Some((_, value)) =
-                offered.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
             {
-                commands.push(format!("setoption name {name} value {value}"));
+                offer.options.push((name.into(), Domain::of_usi(rest)));
             }
         }
-        commands.extend(
-            spec.options.iter().map(|(name, value)| format!("setoption name {name} value {value}")),
+    }
+
+    pub(super) fn start(
+        spec: &EngineSpec,
+        offered: &[(&str, String)],
+        timeout: Duration,
+        log: Option<File>,
+    ) -> Result<Self> {
+        let ((mut engine, offer), mut values) = (Self::greet(spec, timeout, log)?, Vec::new());
+        match offer.option("Variant").filter(|(name, _)| name.ends_with("I_Variant")) {
+            Some((name, Domain::Words(listed))) => {
+                values.push((name, variant_among(listed.iter().map(String::as_str))?));
+            }
+            Some((name, _)) => values.push((name, VARIANTS[0])),
+            None => {}
+        }
+        values.extend(
+            offered.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
         );
+        values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
+        let set = |(name, value): (&String, _)| {
+            Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
+        };
+        let mut commands: Vec<_> = values.into_iter().map(set).collect::<Result<_>>()?;
         commands.push("isready".into());
         engine.synchronize(&commands.join("\n"))?;
         Ok(engine)

@@ -11,6 +11,7 @@ use taishi_record::Score;
 use super::contract::{
     Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
 };
+use super::offer::{Domain, Offer};
 use super::pace::{NO_NODES, Pace};
 use super::process::{Heard, Process};
 use crate::limit::Clock;
@@ -55,12 +56,11 @@ fn set_board(position: &Position) -> String {
 }
 
 impl Engine {
-    pub(super) fn start(
+    pub(super) fn greet(
         spec: &EngineSpec,
-        offered: &[(&str, String)],
         timeout: Duration,
         log: Option<File>,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Offer)> {
         let process = Process::spawn(spec, log, classify)?;
         let mut engine = Self {
             process,
@@ -71,17 +71,33 @@ impl Engine {
             variant: VARIANTS[0],
             pace: Pace::Depth,
         };
-        let mut commands = engine
-            .read_features(offered)
-            .context("its features did not come. Is proto=xboard right?")?;
+        let offer =
+            engine.read_features().context("its features did not come. Is proto=xboard right?")?;
+        Ok((engine, offer))
+    }
+
+    pub(super) fn start(
+        spec: &EngineSpec,
+        offered: &[(&str, String)],
+        timeout: Duration,
+        log: Option<File>,
+    ) -> Result<Self> {
+        let (mut engine, offer) = Self::greet(spec, timeout, log)?;
         ensure!(engine.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
-        commands.extend(spec.options.iter().map(
-            |(name, value)| match name.to_lowercase().as_str() {
+        let set = |(name, value): (&str, &String)| {
+            Ok(match name.to_lowercase().as_str() {
                 "hash" | "memory" => format!("memory {value}"),
                 "threads" | "cores" => format!("cores {value}"),
-                _ => format!("option {name}={value}"),
-            },
-        ));
+                _ => {
+                    let listed = offer.option(name).map_or(name, |(listed, _)| listed);
+                    format!("option {listed}={}", offer.value(name, value)?)
+                }
+            })
+        };
+        let offered = offered.iter().filter(|(name, _)| offer.option(name).is_some());
+        let asked = spec.options.iter().map(|(name, value)| (&name[..], value));
+        let values = offered.map(|(name, value)| (*name, value)).chain(asked);
+        let mut commands: Vec<_> = values.map(set).collect::<Result<_>>()?;
         if let Some(listed) = engine.features.get("variants") {
             engine.variant = variant_among(listed.split(',').map(str::trim))?;
         }
@@ -99,9 +115,10 @@ impl Engine {
         Ok(engine)
     }
 
-    /// Gives the commands that accept the features, and that set the `offered` options it has.
-    fn read_features(&mut self, offered: &[(&str, String)]) -> Result<Vec<String>, Fault> {
+    /// Reads the features, and accepts them.
+    fn read_features(&mut self) -> Result<Offer, Fault> {
         let (sent, mut commands) = (self.process.send("xboard\nprotover 2"), Vec::new());
+        let mut offer = Offer::default();
         while !self.has("done") {
             let is_slow = self.features.contains_key("done");
             let deadline = if is_slow {
@@ -118,18 +135,20 @@ impl Engine {
             };
             let Some((_, list)) = line.split_once("feature ") else { continue };
             for (name, value) in keys::pairs(list).unwrap_or_default() {
-                let option = offered.iter().find(|(known, _)| {
-                    name == "option" && value.starts_with(&format!("{known} -"))
-                });
                 commands.push(format!(
                     "{} {name}",
                     if name == "san" { "rejected" } else { "accepted" }
                 ));
-                commands.extend(option.map(|(known, value)| format!("option {known}={value}")));
+                match name.as_str() {
+                    "option" => offer.options.extend(Domain::of_xboard(&value)),
+                    "myname" => offer.name.clone_from(&value),
+                    _ => {}
+                }
                 self.features.insert(name, value);
             }
         }
-        Ok(commands)
+        self.process.send(&commands.join("\n"));
+        Ok(offer)
     }
 
     fn has(&self, feature: &str) -> bool {

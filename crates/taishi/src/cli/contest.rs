@@ -9,10 +9,11 @@ use clap::ValueEnum;
 use taishi_arena::{
     DrawRule, EloModel, EngineSpec, Match, Openings, ResignRule, Settings, Sprt, Standings,
 };
+use taishi_core::Rules;
 use taishi_engine::Knowledge;
-use taishi_record::Found;
+use taishi_record::{Found, Place, Record};
 
-use super::arguments::{RulesArgument, Shard, load_tables, thread_count};
+use super::arguments::{Shard, load_tables, thread_count};
 use super::progress;
 use crate::io::sources;
 use crate::io::terminal::{name_faulty, say, tell, warn_user};
@@ -56,7 +57,7 @@ enum Model {
 /// Play a match between engines, with Elo and a sequential test
 ///
 /// After Ctrl-C or a crash, the same command carries on from the games in --out. So does one with
-/// more --games.
+/// another number of --games.
 #[derive(clap::Args)]
 #[command(after_help = KEYS)]
 pub(super) struct Arguments {
@@ -81,8 +82,9 @@ pub(super) struct Arguments {
     /// Decides the random openings that are used without --openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    #[command(flatten)]
-    preset: RulesArgument,
+    /// The rule preset: standard, bare-king or fairy-stockfish [default: the one that the engines all play]
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
     /// Draw a game at this many plies; 0 for never
     #[arg(long, value_name = "PLIES", default_value_t = 512, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     max_plies: u32,
@@ -118,7 +120,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-/// Give the result of a match from its folder, or pool its shards and runs from other openings
+/// Give the result of a match from its folder, or pool its shards and its other runs
 #[derive(clap::Args)]
 pub(super) struct ReportArguments {
     /// Folders written by `taishi match --out`
@@ -149,7 +151,7 @@ fn sprt(text: &str, model: Model) -> Option<Sprt> {
 }
 
 impl Arguments {
-    fn read_openings(&self, path: &PathBuf) -> Result<Openings> {
+    fn read_openings(&self, path: &PathBuf, rules: Rules) -> Result<Openings> {
         let (sources, mut lines) = (sources::expand(std::slice::from_ref(path))?, Vec::new());
         // The folder's PGN is rebuilt.
         self.out.iter().try_for_each(|folder| {
@@ -161,7 +163,7 @@ impl Arguments {
                 Found::Note(note) => warn_user!("note: {note}"),
                 Found::Bad(place, cause) => bail!(place.describe(&cause)),
                 Found::Game(place, record, _) => {
-                    let line = Openings::line(&record, self.preset.rules, self.max_plies);
+                    let line = self.opening(&place, &record, rules);
                     lines.push(line.map_err(|error| anyhow!(place.describe(&error.to_string())))?);
                 }
             }
@@ -174,8 +176,31 @@ impl Arguments {
         Ok(Openings::Listed(lines))
     }
 
+    /// An opening that is over is refused, unless only a preset that the user did not choose ends it.
+    fn opening(&self, place: &Place, record: &Record, rules: Rules) -> Result<String> {
+        let game = Openings::replay(record, rules, self.max_plies)?;
+        if let Some(outcome) = game.outcome() {
+            let as_asked =
+                Openings::replay(record, self.rules.unwrap_or_default(), self.max_plies)?;
+            ensure!(as_asked.outcome().is_none(), "the game is already over. {outcome}");
+            let note = format!("under this preset the game is over at once. {outcome}");
+            warn_user!("note: {}", place.describe(&note));
+        }
+        Ok(game.to_string())
+    }
+
+    fn preset(&self, engines: &[EngineSpec], timeout: Duration) -> Result<Rules> {
+        if let Some(rules) = self.rules {
+            return Ok(rules);
+        }
+        let (rules, reason) = taishi_arena::usual_preset(engines, self.out.as_deref(), timeout)?;
+        if let Some(reason) = reason {
+            warn_user!("note: the match is played under the preset {rules}, as {reason}");
+        }
+        Ok(rules)
+    }
+
     fn to_match(&self) -> Result<Match> {
-        let rules = self.preset.rules;
         let engines = EngineSpec::parse_all(&self.engine, &self.each)?;
         let bad_sprt = "--sprt needs ELO0,ELO1 with ELO0 below ELO1, both within ±1000 (±200 if normalized), and error rates between 0 and 0.5";
         let sprt = self
@@ -184,8 +209,10 @@ impl Arguments {
             .map(|text| sprt(text, self.sprt_model).context(bad_sprt))
             .transpose()?;
         ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
+        let timeout = Duration::from_secs(self.timeout.into());
+        let rules = self.preset(&engines, timeout)?;
         let openings = match &self.openings {
-            Some(path) => self.read_openings(path)?,
+            Some(path) => self.read_openings(path, rules)?,
             None => Openings::Random { seed: self.seed },
         };
         let settings = Settings {
@@ -207,7 +234,7 @@ impl Arguments {
             settings,
             openings,
             concurrency: self.concurrency,
-            timeout: Duration::from_secs(self.timeout.into()),
+            timeout,
             folder: self.out.clone(),
             logs: self.out.as_ref().filter(|_| self.log).map(|folder| folder.join("logs")),
         })

@@ -149,3 +149,24 @@ fn self_play_is_a_source_as_a_file_a_folder_and_a_pipe() {
         assert!(run(&["convert", version, "--to", "pgn"], "").ok().contains("Taishi self-play"));
     }
 }
+
+#[test]
+fn copies_of_a_game_are_counted_and_narrow_no_interval() {
+    let (once, often) = (stats(&[], &games()), stats(&[], &games().repeat(60)));
+    assert!(often["games"] == 300 && often["repeated_games"] == 295, "{often}");
+    for interval in ["/black_score_interval", "/players/0/interval", "/openings/0/interval"] {
+        assert_eq!(once.pointer(interval).unwrap(), often.pointer(interval).unwrap());
+    }
+    assert!(run(&["stats"], games().repeat(2)).ok().contains("an earlier one exactly: 5."));
+}
+
+#[test]
+fn the_json_says_how_many_rows_it_leaves_out() {
+    let line = |name| format!("[White \"{name}\"]\n\n1. c4 *\n\n");
+    let many = stats(&[], &(0..10_003).map(line).collect::<Vec<_>>().concat());
+    assert_eq!(
+        (many["players"].as_array().unwrap().len(), &many["rows_left_out"]["players"]),
+        (10_000, &json!(3))
+    );
+    assert_eq!(stats(&["--rows", "1"], &games())["rows_left_out"]["players"], 2);
+}

@@ -7,13 +7,19 @@ use super::tally::{Tally, elo};
 use super::{Row, Statistics, commonest_first};
 
 impl Statistics {
-    /// One object, with every row. What is unknown or infinite is null.
-    pub fn to_json(&self) -> Value {
+    /// One object, with the commonest `most_rows` of each table. What is unknown or infinite is null.
+    pub fn to_json(&self, most_rows: usize) -> Value {
+        let [players, reasons, endings] =
+            [&self.players, &self.reasons, &self.endings].map(commonest_first);
+        let openings = self.opening_rows();
+        let rows = |rows: &[Row<'_>]| rows.iter().take(most_rows).map(row).collect::<Value>();
+        let left_out = |rows: &[Row<'_>]| rows.len().saturating_sub(most_rows);
         let (results, princes) = (self.results, &self.princes);
         let (score, interval) = results.score().unzip();
         json!({
             "version": 1,
             "games": results.games(),
+            "repeated_games": self.repeated_games,
             "black_wins": results.wins,
             "white_wins": results.losses,
             "draws": results.draws,
@@ -23,9 +29,9 @@ impl Statistics {
             "black_elo": score.map(elo),
             "black_elo_interval": interval.map(|interval| interval.map(elo)),
             "games_with_prince": princes.plies.count(),
-            "players": rows(commonest_first(&self.players)),
-            "reasons": rows(commonest_first(&self.reasons)),
-            "openings": rows(self.opening_rows()),
+            "players": rows(&players),
+            "reasons": rows(&reasons),
+            "openings": rows(&openings),
             "lengths": histogram(&self.lengths),
             "princes": {
                 "plies": histogram(&princes.plies),
@@ -34,7 +40,13 @@ impl Statistics {
                 "white_alone": tally(princes.alone[1]),
                 "first_of_two": tally(princes.first_of_two),
             },
-            "endings": rows(commonest_first(&self.endings)),
+            "endings": rows(&endings),
+            "rows_left_out": {
+                "players": left_out(&players),
+                "reasons": left_out(&reasons),
+                "openings": left_out(&openings),
+                "endings": left_out(&endings),
+            },
         })
     }
 }
@@ -51,13 +63,10 @@ fn tally(tally: Tally) -> Value {
     })
 }
 
-fn rows(rows: Vec<Row<'_>>) -> Value {
-    let named = |(name, results): Row<'_>| {
-        let mut row = tally(results);
-        row["name"] = name.into();
-        row
-    };
-    rows.into_iter().map(named).collect()
+fn row(&(name, results): &Row<'_>) -> Value {
+    let mut row = tally(results);
+    row["name"] = name.into();
+    row
 }
 
 fn histogram(histogram: &Histogram) -> Option<Value> {

@@ -1,4 +1,4 @@
-//! What a collection of games adds up to. Games are counted one at a time, and none is kept.
+//! What a collection of games adds up to. Games are counted one at a time, and only a hash of each is kept.
 //!
 //! ```
 //! use taishi_record::stats::Statistics;
@@ -7,7 +7,7 @@
 //! for record in taishi_record::read("[Result \"1-0\"]\n\n1. c4 g6 1-0") {
 //!     statistics.add(&record?);
 //! }
-//! assert_eq!(statistics.to_json()["black_wins"], 1);
+//! assert_eq!(statistics.to_json(10)["black_wins"], 1);
 //! # Ok::<(), taishi_record::ReadError>(())
 //! ```
 
@@ -19,7 +19,7 @@ mod princes;
 mod tally;
 mod text;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taishi_core::{Color, Material, Position};
 
@@ -33,6 +33,9 @@ use crate::{Handicap, Record};
 /// Results by colour, player, reason, opening and ending; lengths; and princes.
 pub struct Statistics {
     opening_plies: usize,
+    /// The fingerprints of the games so far.
+    seen: HashSet<u64>,
+    repeated_games: u64,
     /// For Black, as are the reasons and the openings.
     results: Tally,
     players: BTreeMap<String, Tally>,
@@ -53,6 +56,8 @@ impl Statistics {
         let start = |handicap: &Handicap| (handicap.position().hash(), handicap.name());
         Self {
             opening_plies,
+            seen: HashSet::new(),
+            repeated_games: 0,
             results: Tally::default(),
             players: BTreeMap::new(),
             reasons: BTreeMap::new(),
@@ -67,7 +72,10 @@ impl Statistics {
 
     /// Counts a game's main line, with the result that its record gives.
     pub fn add(&mut self, record: &Record) {
-        let for_side = |side| Tally::of(record.ending.as_ref(), side);
+        // A record of only a result shows no game to be the same as.
+        let is_repeat = !record.plies.is_empty() && !self.seen.insert(record.fingerprint());
+        self.repeated_games += u64::from(is_repeat);
+        let for_side = |side| Tally::of(record.ending.as_ref(), side, is_repeat);
         self.results += for_side(Color::Black);
         self.lengths.add(record.plies.len());
         for (name, side) in record.players.iter().zip(Color::ALL) {

@@ -55,7 +55,7 @@ impl Statistics {
     }
 
     fn overview(&self) -> Section<'_> {
-        let results @ Tally { wins, draws, losses, unfinished } = self.results;
+        let results @ Tally { wins, draws, losses, unfinished, .. } = self.results;
         let mut remarks = vec![format!(
             "Games: {}. Black won {wins}, White won {losses}, {draws} drawn, {unfinished} unfinished.",
             results.games()
@@ -67,7 +67,13 @@ impl Statistics {
                 percent_within(mean, interval),
                 elo(mean)
             ));
-            remarks.push("Each interval is 95%, and takes the games for independent.".into());
+            remarks.push("Each interval is 95%.".into());
+        }
+        if self.repeated_games > 0 {
+            remarks.push(format!(
+                "Games that repeat an earlier one exactly: {}. They do not narrow an interval.",
+                self.repeated_games
+            ));
         }
         let rows = Vec::from_iter((results.games() > 0).then_some(("all games", results)));
         Section { title: "Results", remarks, side: "Black", rows, ..Section::default() }
@@ -77,7 +83,7 @@ impl Statistics {
         let (with, all) = (self.princes.plies.count(), self.results.games());
         let share = with as f64 / all as f64;
         let how_often = (all > 0).then(|| {
-            let interval = score_interval(share, share * (1.0 - share), all);
+            let interval = score_interval(share, share * (1.0 - share), all - self.repeated_games);
             format!("Games with a prince: {with}, or {}.", percent_within(share, interval))
         });
         Section {

@@ -29,17 +29,20 @@ pub(super) struct Tally {
     pub(super) draws: u64,
     pub(super) losses: u64,
     pub(super) unfinished: u64,
+    /// Those of the finished games that repeat an earlier one, and so add no evidence.
+    pub(super) repeats: u64,
 }
 
 impl Tally {
     /// One game, as a side sees it.
-    pub(super) fn of(ending: Option<&Ending>, side: Color) -> Self {
+    pub(super) fn of(ending: Option<&Ending>, side: Color, is_repeat: bool) -> Self {
         let is = |winner| u64::from(ending.is_some_and(|ending| ending.winner == winner));
         Self {
             wins: is(Some(side)),
             draws: is(None),
             losses: is(Some(!side)),
             unfinished: ending.is_none().into(),
+            repeats: (is_repeat && ending.is_some()).into(),
         }
     }
 
@@ -56,7 +59,8 @@ impl Tally {
         let share = |games: u64| games as f64 / self.finished() as f64;
         let mean = share(self.wins) + share(self.draws) / 2.0;
         let variance = (share(self.wins) + share(self.draws) / 4.0 - mean * mean).max(0.0);
-        (self.finished() > 0).then(|| (mean, score_interval(mean, variance, self.finished())))
+        let distinct = (self.finished() - self.repeats).max(1);
+        (self.finished() > 0).then(|| (mean, score_interval(mean, variance, distinct)))
     }
 
     pub(super) fn score_text(self) -> String {
@@ -74,6 +78,7 @@ impl AddAssign for Tally {
         self.draws += other.draws;
         self.losses += other.losses;
         self.unfinished += other.unfinished;
+        self.repeats += other.repeats;
     }
 }
 

@@ -12,11 +12,15 @@ use super::progress;
 use crate::io::games::{self, Wanted};
 use crate::io::{Problems, sources};
 
+const ROWS_FOR_PEOPLE: usize = 15;
+/// With long openings nearly every game would have a row of its own.
+const ROWS_FOR_SCRIPTS: usize = 10_000;
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     #[value(alias = "table")]
     Text,
-    /// One object, with every row
+    /// One object
     #[value(alias = "jsonl")]
     Json,
     /// One page, with charts
@@ -36,9 +40,9 @@ pub(super) struct Arguments {
     /// An opening is the position after so many plies
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=100))]
     opening_plies: u8,
-    /// Show only the commonest rows of each table, in text and HTML
-    #[arg(long, value_name = "N", default_value_t = 15)]
-    rows: usize,
+    /// Show only the commonest rows of each table [default: 15, or 10000 in JSON]
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -61,9 +65,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     })?;
     bar.finish_and_clear();
     sink.write(match format.unwrap_or(Format::Text) {
-        Format::Text => statistics.to_text(arguments.rows),
-        Format::Json => format!("{}\n", statistics.to_json()),
-        Format::Html => statistics.to_html(arguments.rows),
+        Format::Text => statistics.to_text(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
+        Format::Json => {
+            format!("{}\n", statistics.to_json(arguments.rows.unwrap_or(ROWS_FOR_SCRIPTS)))
+        }
+        Format::Html => statistics.to_html(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
     })?;
     sink.finish(problems.shortfall()).and(problems.verdict())
 }

@@ -127,12 +127,7 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
 }
 
 fn ensure_room(folder: &Path, memory: f64, disk: f64) -> Result<()> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let container = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    let free_memory = system.available_memory().min(container) as f64;
+    let free_memory = crate::io::memory::free() as f64;
     ensure!(
         memory <= free_memory,
         "only {} of memory is free. Choose a smaller ending",

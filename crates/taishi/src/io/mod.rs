@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 mod book_sink;
 pub(crate) mod games;
+pub(crate) mod memory;
 mod problems;
 pub(crate) mod sources;
 pub(crate) mod terminal;

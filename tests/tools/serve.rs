@@ -27,8 +27,8 @@ impl Server {
             "POST /api/{path} HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {}",
             body.len()
         );
-        // A request that is too large is answered before it has all been sent.
-        let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
+        // As some browsers do, it reads nothing until it has sent everything.
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
         let status = BufReader::new(&stream).lines().next().unwrap().unwrap();
         (status[9..12].parse().unwrap(), stream)
     }
@@ -62,7 +62,9 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
     assert_eq!(server.post("export", looped).0, 400);
     assert_eq!(server.post("position", "{").0, 400);
     assert_eq!(server.post("move", &START.replace("startpos", "startpos moves 1a1a")).0, 400);
-    assert_eq!(server.post("import", &" ".repeat((2 << 20) + 1)).0, 413);
+    for size in [(2 << 20) + 1, 50 << 20] {
+        assert_eq!(server.post("import", &" ".repeat(size)).0, 413);
+    }
     assert_eq!(server.post("position", START).0, 200);
 }
 
@@ -85,7 +87,7 @@ fn a_game_past_the_limit_on_moves_is_refused_in_every_format() {
 }
 
 #[test]
-fn only_so_many_requests_may_wait() {
+fn stalled_uploads_hold_up_no_other_request_and_are_ended() {
     let server = Server::start();
     let head = format!(
         "POST /api/import HTTP/1.1\r\nHost: {}\r\nContent-Length: 9\r\n\r\n",
@@ -95,11 +97,11 @@ fn only_so_many_requests_may_wait() {
         let mut stream = TcpStream::connect(&server.authority).unwrap();
         stream.write_all(head.as_bytes()).map(|()| stream).unwrap()
     };
-    // A request of the test's own may take a place that one of these wanted, so there are some to spare.
-    let waiting: Vec<_> = (0..20).map(unfinished).collect();
-    wait_until(|| server.post("position", START).0 == 429);
-    drop(waiting);
-    wait_until(|| server.post("position", START).0 == 200);
+    let stalled: Vec<_> = (0..20).map(unfinished).collect();
+    assert_eq!(server.post("position", START).0, 200);
+    for stream in stalled {
+        assert!(BufReader::new(stream).lines().next().unwrap().unwrap().contains(" 408 "));
+    }
 }
 
 #[test]

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::{Request, State};
+use axum::extract::State;
 use axum::http::{StatusCode, header};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
@@ -20,8 +19,6 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
 
-const MAX_IN_HAND: usize = 16;
-static IN_HAND: Semaphore = Semaphore::const_new(MAX_IN_HAND);
 /// Requests other than searches take turns. Most are over in a millisecond, but the largest import
 /// needs 140 MB.
 static WORKING: Semaphore = Semaphore::const_new(1);
@@ -54,17 +51,8 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
         .route("/api/move", searching(Search::choose_move))
         .route("/api/analyse", searching(Search::analyse))
         .route("/api/review", searching(Search::review))
-        .route_layer(axum::middleware::from_fn(admit))
+        .route_layer(axum::middleware::from_fn(super::upload::admit))
         .with_state(knowledge)
-}
-
-/// A request that waits holds its body in memory, so only so many may.
-async fn admit(request: Request, next: Next) -> Response {
-    let Ok(_place) = IN_HAND.try_acquire() else {
-        let cause = format!("{MAX_IN_HAND} requests are in hand already, which is the limit");
-        return Refusal(StatusCode::TOO_MANY_REQUESTS, cause).into_response();
-    };
-    next.run(request).await
 }
 
 async fn answer<T: Serialize + Send + 'static>(

@@ -5,7 +5,6 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-pub(super) const MAX_REQUEST_SIZE: usize = 2 << 20;
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -28,14 +27,6 @@ pub(super) async fn local_only(State(port): State<u16>, request: Request, next: 
             .into_response();
     }
     let mut response = next.run(request).await;
-    if response.status() == StatusCode::PAYLOAD_TOO_LARGE {
-        let limit = MAX_REQUEST_SIZE >> 20;
-        response = (
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("this is larger than the limit of {limit} MiB"),
-        )
-            .into_response();
-    }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

@@ -5,6 +5,7 @@ mod api;
 mod assets;
 mod error;
 mod guard;
+mod upload;
 
 use std::net::{Ipv4Addr, TcpListener};
 
@@ -28,7 +29,7 @@ pub(crate) fn run(listener: TcpListener, knowledge: Knowledge) -> Result<()> {
     let port = listener.local_addr()?.port();
     let routes = api::routes(knowledge)
         .fallback_service(get(assets::file))
-        .layer(DefaultBodyLimit::max(guard::MAX_REQUEST_SIZE))
+        .layer(DefaultBodyLimit::max(upload::MAX_SIZE))
         .layer(axum::middleware::from_fn_with_state(port, guard::local_only));
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     runtime.enable_all().thread_stack_size(Engine::STACK_SIZE).build()?.block_on(async {

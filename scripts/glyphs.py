@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Cuts the piece outlines and the web page's font out of the Noto CJK fonts.
+"""Cuts the piece outlines, the web page's font and that of PNG diagrams out of the Noto CJK fonts.
 
 Run it after adding Japanese text to the page. It needs `pip install fonttools brotli`.
 """
@@ -20,6 +20,7 @@ LETTERS = "PLNSBREGK"
 NOTATION = "１２３４５６７８９一二三四五六七八九同　成"
 # The em box runs from 120 units below the baseline to 880 above.
 ASCENT = 880
+FAMILY_NAME = 1
 
 
 def outline(font: TTFont, letter: str) -> str:
@@ -29,6 +30,15 @@ def outline(font: TTFont, letter: str) -> str:
     pen = SVGPathPen(glyphs, ntos=lambda number: str(round(number)))
     glyph.draw(TransformPen(pen, (1, 0, 0, -1, (1000 - glyph.width) / 2, ASCENT)))
     return str(pen.getCommands())
+
+
+def cut(font: TTFont, letters: str) -> TTFont:
+    # The sign for a missing letter keeps its outline, or a text of only those would vanish unseen.
+    options = subset.Options(layout_features=[], hinting=False, notdef_outline=True)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text=letters)
+    subsetter.subset(font)
+    return font
 
 
 def main() -> None:
@@ -45,12 +55,16 @@ def main() -> None:
 
     pages = [path.read_text("utf-8") for path in WEB.iterdir() if path.suffix in (".js", ".html")]
     used = {letter for letter in "".join([*pages, KANJI, NOTATION]) if ord(letter) >= 0x2190}
-    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
-    subsetter.populate(text="".join(used))
-    font = load("NotoSansCJK-Regular")
-    subsetter.subset(font)
+    font = cut(load("NotoSansCJK-Regular"), "".join(used))
     font.flavor = "woff2"
     font.save(WEB / "japanese.woff2")
+
+    font = cut(load("NotoSansCJK-Regular"), "".join(map(chr, range(32, 127))))
+    # Under its own name, it is never taken for the whole font where that is installed.
+    for name in font["name"].names:
+        if name.nameID == FAMILY_NAME:
+            name.string = "Taishi Latin"
+    font.save(ROOT / "crates/taishi/src/cli/latin.otf")
 
 
 if __name__ == "__main__":

@@ -62,3 +62,25 @@ fn a_diagram_shows_the_pieces_the_last_move_and_arrows() {
     assert!(count(&draw(&["--letters"]), "<circle") > 50);
     run(&["diagram", "startpos", "--ply", "1"], "").fails_with("past the end");
 }
+
+#[test]
+fn a_diagram_is_the_kind_of_picture_that_its_name_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |name: &str, caption| {
+        let ran = crate::support::run_in(
+            folder.path(),
+            &["diagram", "startpos", "--caption", caption, "--out", name],
+            "",
+        );
+        (ran, std::fs::read(folder.path().join(name)).ok())
+    };
+    let [one, other] = ["one", "other"].map(|caption| draw("x.PNG", caption).1.unwrap());
+    assert!(one.starts_with(b"\x89PNG\r\n") && one != other);
+    assert_eq!(one[16..24], [988_u32, 1076].map(u32::to_be_bytes).concat());
+    for name in ["x.jpg", "x.gif", "x.webp", "x.pdf", "x.svgz"] {
+        let (ran, file) = draw(name, "");
+        ran.fails_with("end --out in .svg or .png");
+        assert_eq!(file, None);
+    }
+    draw("y.png", "\u{10fffd}").0.fails_with("no font");
+}

@@ -1,16 +1,17 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use taishi_core::Move;
 use taishi_output::Sink;
 use taishi_record::Filter;
 use taishi_record::diagram::Diagram;
+use taishi_record::source::extension;
 
 use super::arguments::{Common, PieceStyle};
 use crate::io::games::{self, Wanted};
 use crate::io::{Problems, sources};
 
-/// Draw a position as SVG
+/// Draw a position as SVG, or as PNG if --out ends in .png
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A position, or a file with a position or a game [default: standard input]
@@ -39,8 +40,22 @@ pub(super) struct Arguments {
     common: Common,
 }
 
+/// A name that promises any other kind of picture is refused.
+fn is_png(name: &Path) -> Result<bool> {
+    let ending = extension(name);
+    let kind = mime_guess::from_ext(&ending).first_raw().unwrap_or_default();
+    let is_a_picture =
+        kind.starts_with("image/") || kind.ends_with("/pdf") || kind.ends_with("/postscript");
+    ensure!(
+        !is_a_picture || ending == "svg" || ending == "png",
+        "a diagram cannot be written as .{ending}: end --out in .svg or .png"
+    );
+    Ok(ending == "png")
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (Common { out, rules }, mut problems) = (&arguments.common, Problems::default());
+    let is_png = out.as_deref().map_or(Ok(false), is_png)?;
     let sources = sources::expand(arguments.input.as_slice())?;
     let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
     let wanted = Wanted { rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
@@ -63,7 +78,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
                 .or(game.outcome().map(|outcome| outcome.to_string()))
                 .unwrap_or_default(),
         };
-        sink.write(diagram.to_svg(game.position()))
+        let svg = diagram.to_svg(game.position());
+        sink.write(if is_png { super::png::render(&svg)? } else { svg.into_bytes() })
     })?;
     problems.verdict().and_then(|()| sink.finish(problems.shortfall()))
 }

@@ -12,6 +12,7 @@ mod filter;
 mod mate;
 mod openings;
 mod perft;
+mod png;
 mod progress;
 mod review;
 mod selfplay;

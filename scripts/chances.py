@@ -3,21 +3,27 @@
 
     scripts/chances.py FOLDER...
 
-The folders are matches between equal engines. It prints the numbers for `chances.rs`, and then how
-often each stated chance came true in games that were held out of the fit.
+The folders are matches between equal engines, all at one level. It prints that level's numbers for
+`chances.rs`, and then how often each stated chance came true in games that were held out of the fit.
+A weak level's own scores mean little, so `--nodes` has its positions scored at full strength.
 """
 
 import argparse
 import json
 import math
+import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from engines import ROOT
+
 KNOTS = (5, 10, 24, 42)
 FOLDS = 5
-LARGEST_SCORE = 900
+LARGEST_SCORE = 3000
+# Neighbouring positions are much alike, so only one in so many is scored again.
+STRIDE = 7
 PHASES = {
     "all": range(43),
     "30 to 42": range(30, 43),
@@ -39,7 +45,17 @@ def occupied(sfen: str) -> set[str]:
     return squares
 
 
-def read_games(folders: list[Path]) -> Iterator[Samples]:
+def rescore(taishi: str, nodes: int, sfen: str, moves: list[str]) -> list[int | None]:
+    """The mover's score before each move, where one is sought and it is no mate."""
+    plies = range(0, len(moves), STRIDE)
+    lines = "".join(f"sfen {sfen} moves {' '.join(moves[:ply])}\n" for ply in plies)
+    command = [taishi, "analyse", "--nodes", str(nodes), "--format", "jsonl"]
+    answers = subprocess.check_output(command, input=lines, text=True).splitlines()
+    scores = dict(zip(plies, (json.loads(line)["score"] for line in answers), strict=True))
+    return [scores.get(ply, {}).get("cp") for ply in range(len(moves))]
+
+
+def read_games(folders: list[Path], taishi: str, nodes: int | None) -> Iterator[Samples]:
     """A game that repeats another is no new evidence, and is left out."""
     seen = set()
     for line in (line for folder in folders for line in (folder / "games.jsonl").open()):
@@ -51,9 +67,12 @@ def read_games(folders: list[Path]) -> Iterator[Samples]:
         result = {"black": 1, None: 0, "white": -1}[game["winner"]]
         squares, sign = occupied(game["sfen"]), 1 if " b " in game["sfen"] else -1
         samples: Samples = Counter()
-        for move, score in zip(game["moves"], game["scores"], strict=True):
-            if score and abs(score[0]) <= LARGEST_SCORE:
-                samples[len(squares), round(sign * score[0], -1), result] += 1
+        scores = [score and score[0] for score in game["scores"]]
+        if nodes:
+            scores = rescore(taishi, nodes, game["sfen"], game["moves"])
+        for move, score in zip(game["moves"], scores, strict=True):
+            if score is not None and abs(score) <= LARGEST_SCORE:
+                samples[len(squares), round(sign * score, -1), result] += 1
             squares, sign = squares - {move[:2]} | {move[2:4]}, -sign
         yield samples
 
@@ -93,7 +112,7 @@ def fit(games: list[Samples], curve: Curve) -> Curve:
     for game in games:
         samples.update(game)
     least = squared_error(curve, samples)
-    for step in (32, 8, 2):
+    for step in (128, 32, 8, 2):
         before = math.inf
         while least < before:
             before = least
@@ -132,7 +151,10 @@ def print_check(games: list[Samples], whole: Curve) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    games = list(read_games(parser.parse_args().folders))
+    parser.add_argument("--nodes", type=int, help="score the positions again, with so many nodes")
+    parser.add_argument("--taishi", default=str(ROOT / "target/release/taishi"))
+    arguments = parser.parse_args()
+    games = list(read_games(arguments.folders, arguments.taishi, arguments.nodes))
     if len(games) < FOLDS:
         parser.error(f"it takes at least {FOLDS} distinct games")
     curve = fit(games, [200.0] * len(KNOTS) + [100.0] * len(KNOTS))

@@ -84,3 +84,47 @@ fn a_diagram_is_the_kind_of_picture_that_its_name_says() {
     }
     draw("y.png", "\u{10fffd}").0.fails_with("no font");
 }
+
+#[test]
+fn analysis_and_review_give_one_position_the_same_chances_at_each_level() {
+    let chances = ["1", "6", "13", "20"].map(|level| {
+        let ask = |command| {
+            let arguments = [command, "--nodes", "3000", "--format", "json", "--level", level];
+            json_lines(&run(&arguments, "startpos moves 7g7f 3c3d 8h3c 2b3c").ok()).remove(0)
+        };
+        let (analysis, review) = (ask("analyse"), ask("review"));
+        let [win, draw] = [0, 1].map(|index| analysis["wdl"][index].as_f64().unwrap());
+        let chance = review["moves"][3]["chance"].as_f64().unwrap();
+        assert!((chance - (win + draw / 2.0) / 10.0).abs() < 0.1, "{analysis} {review}");
+        assert!(
+            analysis["level"].as_u64() == level.parse().ok()
+                && review["level"] == analysis["level"]
+        );
+        chance
+    });
+    // The weaker the players, the more hope there is after losing a bishop.
+    assert!(
+        chances.is_sorted_by(|weaker, stronger| weaker >= stronger) && chances[0] > 15.0,
+        "{chances:?}"
+    );
+    assert!(review("text").contains("two players at level"));
+}
+
+#[test]
+fn a_review_replaces_an_earlier_one_unless_that_was_deeper() {
+    let game = std::fs::read_to_string(crate::support::data("faults/review-twice.pgn")).unwrap();
+    for format in ["pgn", "kif"] {
+        let again =
+            |text: &str, nodes| run(&["review", "--nodes", nodes, "--format", format], text).ok();
+        let once = again(&game, "20000");
+        assert!(once.contains("a slip") && once.matches("blunder: loses").count() == 1, "{once}");
+        assert_eq!(again(&once, "20000"), once);
+        assert_eq!(again(&once, "200"), once);
+        let deeper = again(&once, "200000");
+        assert!(
+            deeper != once
+                && deeper.matches("blunder: loses").count() == 1
+                && deeper.matches("accuracy").count() == 2
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! Judging one position on its own, as batch analysis and reviews do.
 
 use taishi_core::{Game, Move, Outcome};
-use taishi_search::{Control, Limits, Report, Score, Searcher, Wdl};
+use taishi_search::{Control, Limits, Report, Score, Searcher, Skill, Wdl};
 
 use crate::Progress;
 
@@ -15,8 +15,6 @@ pub struct Analysis {
     pub outcome: Option<Outcome>,
     /// For the side to move. A game that is over is [`Score::WON`], [`Score::LOST`] or level.
     pub score: Score,
-    /// For the side to move.
-    pub wdl: Wdl,
 }
 
 /// A hash table that suits an analysis, in megabytes. It is cleared for each position, so a larger
@@ -45,10 +43,8 @@ impl Analysis {
             let limits = limits.clone().with_whole_depths(true);
             let report =
                 searcher.search_watched(game, &limits, control, |report| tell(report.into()));
-            let (score, wdl) = (report.lines[0].score, report.lines[0].wdl());
-            return Self { report, outcome: None, score, wdl };
+            return Self { score: report.lines[0].score, report, outcome: None };
         };
-        let certain = |winner| 1000 * u32::from(outcome.winner == winner);
         let mover = game.position().side_to_move();
         Self {
             report: Report::default(),
@@ -58,12 +54,12 @@ impl Analysis {
                 Some(winner) if winner == mover => Score::WON,
                 Some(_) => Score::LOST,
             },
-            wdl: Wdl {
-                win: certain(Some(mover)),
-                draw: certain(None),
-                loss: certain(Some(!mover)),
-            },
         }
+    }
+
+    /// The chances of the side to move, between two players of a level.
+    pub fn wdl(&self, level: Skill) -> Wdl {
+        self.report.lines.first().map_or(Wdl::certain(self.score), |line| line.wdl(level))
     }
 
     /// The best line, which is empty if the game is over.

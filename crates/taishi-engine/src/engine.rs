@@ -3,7 +3,7 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Solution, divide,
+    Bound, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Skill, Solution, divide,
     solve_problem,
 };
 
@@ -162,16 +162,17 @@ impl Engine {
         watch.over(|control, tell| Analysis::of(game, &mut self.searcher, limits, control, tell))
     }
 
-    /// Judges each move of a record's main line, under the record's own rules. Each position gets
-    /// the `limits`, and each of the engine's threads takes one at a time.
+    /// Judges each move of a record's main line, under the record's own rules, by what it costs a player of
+    /// a `level`. Each position gets the `limits`, and each of the engine's threads takes one at a time.
     pub fn review(
         &self,
         record: Record,
+        level: Skill,
         limits: &Limits,
         watch: Watch<'_>,
     ) -> Result<Review, Error> {
         watch.over(|control, tell| {
-            Review::of(record, &self.knowledge, limits, self.options.threads, control, tell)
+            Review::of(record, level, &self.knowledge, limits, self.options.threads, control, tell)
         })
     }
 

@@ -44,7 +44,10 @@ fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
             engine.prove_mate(&game, &MateLimits::default(), stop()).proof,
             Proof::Unknown { .. }
         ));
-        assert!(matches!(engine.review(record(), &endless, stop()), Err(Error::Stopped)));
+        assert!(matches!(
+            engine.review(record(), Skill::MAX, &endless, stop()),
+            Err(Error::Stopped)
+        ));
     }
 }
 
@@ -55,7 +58,10 @@ fn a_panic_in_the_callback_hangs_nothing_and_leaves_the_engine_sound() {
     assert!(
         catch_unwind(AssertUnwindSafe(|| engine.choose_move(&game, &endless, panic()))).is_err()
     );
-    assert!(catch_unwind(AssertUnwindSafe(|| engine.review(record(), &endless, panic()))).is_err());
+    assert!(
+        catch_unwind(AssertUnwindSafe(|| engine.review(record(), Skill::MAX, &endless, panic())))
+            .is_err()
+    );
     engine.set_option("Threads", "1", &NoFiles).unwrap();
     let [used, fresh] = [engine, self::engine(1)]
         .map(|mut engine| engine.analyse(&game, &Limits::depth(8), Watch::default()));
@@ -72,7 +78,8 @@ fn a_review_is_the_same_on_any_number_of_threads_and_counts_its_positions() {
             }
             Continue(())
         });
-        let review = engine(threads).review(record(), &Limits::nodes(3_000), watch).unwrap();
+        let review =
+            engine(threads).review(record(), Skill::MAX, &Limits::nodes(3_000), watch).unwrap();
         assert!(counts.into_iter().eq((1..=6).map(|done| (done, 6))));
         review
     };
@@ -175,8 +182,9 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
     let draws = ["startpos", "3gk4/9/4p4/9/9/9/4P4/9/4KG3 b"].map(|text| {
         let game: Game = text.parse().unwrap();
         let analysis = engine.analyse(&game, &Limits::depth(6), Watch::default());
-        assert_eq!(analysis.wdl, analysis.score.wdl_in(game.position()));
-        analysis.wdl.draw
+        let wdl = analysis.wdl(Skill::MAX);
+        assert_eq!(wdl, analysis.score.wdl(game.position().occupied().len(), Skill::MAX));
+        wdl.draw
     });
     assert!(draws[0] < 500 && draws[1] > 750, "{draws:?}");
 }

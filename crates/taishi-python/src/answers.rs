@@ -6,7 +6,7 @@ use taishi_core::{Color, Move};
 use taishi_engine::book::Candidate;
 use taishi_engine::notation::ProofFields;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD, Judged};
-use taishi_engine::{Analysis, Review, Score, Solution, Value};
+use taishi_engine::{Analysis, Review, Score, Skill, Solution, Value};
 use taishi_record::Ending;
 use taishi_record::diagram::Style;
 use taishi_search::{Line, Wdl};
@@ -40,20 +40,24 @@ fn wdl(py: Python<'_>, Wdl { win, draw, loss }: Wdl) -> Made<'_> {
     make(py, "Wdl", (win, draw, loss))
 }
 
-pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis) -> Made<'py> {
+pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis, level: Skill) -> Made<'py> {
     let line = |line: &Line| {
         make(
             py,
             "Line",
-            (score(py, line.score)?, wdl(py, line.wdl())?, moves::list(py, &line.moves)?),
+            (score(py, line.score)?, wdl(py, line.wdl(level))?, moves::list(py, &line.moves)?),
         )
     };
     let report = &analysis.report;
     let lines: Vec<_> = report.lines.iter().map(line).collect::<PyResult<_>>()?;
     let ending = analysis.outcome.map(|ended| outcome(py, &ended.into())).transpose()?;
     let (best, pv) = (report.best_move().map(Listed), moves::list(py, analysis.pv())?);
-    let (score, wdl) = (score(py, analysis.score)?, wdl(py, analysis.wdl)?);
-    make(py, "Analysis", (best, score, wdl, pv, lines, analysis.depth(), report.nodes, ending))
+    let (score, wdl) = (score(py, analysis.score)?, wdl(py, analysis.wdl(level))?);
+    make(
+        py,
+        "Analysis",
+        (best, score, wdl, pv, lines, analysis.depth(), report.nodes, ending, level.level()),
+    )
 }
 
 pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
@@ -85,7 +89,16 @@ pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
     make(
         py,
         "Review",
-        (black, white, review.first_chance, moves, annotated, review.to_text(), html),
+        (
+            black,
+            white,
+            review.first_chance,
+            moves,
+            annotated,
+            review.to_text(),
+            html,
+            review.level.level(),
+        ),
     )
 }
 

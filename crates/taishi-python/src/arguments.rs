@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use taishi_engine::Limits;
+use taishi_engine::{Limits, Skill};
 use taishi_search::MAX_DEPTH;
 
 pub(crate) fn bad(cause: impl Display) -> PyErr {
@@ -18,6 +18,10 @@ pub(crate) fn within(name: &str, number: i128, range: RangeInclusive<u64>) -> Py
     fitting.ok_or_else(|| {
         bad(format!("{name} must be from {} to {}, not {number}", range.start(), range.end()))
     })
+}
+
+pub(crate) fn level(name: &str, level: i128) -> PyResult<Skill> {
+    Ok(Skill::new(within(name, level, 1..=Skill::MAX.level().into())? as i64))
 }
 
 pub(crate) fn nodes(nodes: Option<i128>) -> PyResult<Option<u64>> {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use taishi_engine::{Analysis, Crew, Limits, Tables, Ticket};
+use taishi_engine::{Analysis, Crew, Limits, Skill, Tables, Ticket};
 
 use crate::arguments::bad;
 use crate::engine::{game_of, name_faulty};
@@ -17,6 +17,7 @@ pub(crate) struct Analyses {
     pub(crate) positions: Py<PyIterator>,
     pub(crate) crew: Crew,
     pub(crate) limits: Limits,
+    pub(crate) level: Skill,
     pub(crate) tables: Tables,
     pub(crate) backlog: usize,
     /// A bad position raises its error only when its turn comes. The lock is only to make it `Sync`.
@@ -44,6 +45,6 @@ impl Analyses {
                 (*tickets, self.backlog) = (VecDeque::new(), 0);
             })?;
         name_faulty(py, &self.tables)?;
-        answers::analysis(py, &analysis.map_err(bad)?).map(Some)
+        answers::analysis(py, &analysis.map_err(bad)?, self.level).map(Some)
     }
 }

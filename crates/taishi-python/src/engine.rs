@@ -6,8 +6,8 @@ use pyo3::types::PyString;
 use taishi_core::Game;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Skill, Tables, Watch,
-    book, hash_size,
+    Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Tables, Watch, book,
+    hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tables::Prober;
@@ -128,7 +128,7 @@ impl Engine {
         let mut options = Options::default()
             .with_hash(hash.unwrap_or(1))
             .with_threads(within("threads", threads, 1..=MAX_THREADS as u64)? as usize)
-            .with_skill(Skill::new(within("skill", skill, 1..=Skill::MAX.level().into())? as i64));
+            .with_skill(arguments::level("skill", skill)?);
         options.own_book = own_book;
         options.book_margin = within("book_margin", book_margin, 0..=30_000)? as u32;
         let mut searcher =
@@ -140,7 +140,8 @@ impl Engine {
     }
 
     /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
-    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1))]
+    /// The chances are those of two players at a ``level``, where 20 is the engine's own.
+    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1, level = 20))]
     fn analyse<'py>(
         &self,
         position: &Bound<'py, PyAny>,
@@ -148,7 +149,9 @@ impl Engine {
         nodes: Option<i128>,
         time: Option<f64>,
         multipv: i128,
+        level: i128,
     ) -> Made<'py> {
+        let level = arguments::level("level", level)?;
         let (py, game, limits) =
             (position.py(), game_of(position)?, analysis_limits(depth, nodes, time, multipv)?);
         answers::analysis(
@@ -156,11 +159,12 @@ impl Engine {
             &self.run(py, self.options_for(&limits), |engine, watch| {
                 engine.analyse(&game, &limits, watch)
             })?,
+            level,
         )
     }
 
     /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
-    #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, jobs = None))]
+    #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, jobs = None))]
     fn analyse_many(
         &self,
         positions: &Bound<'_, PyAny>,
@@ -168,6 +172,7 @@ impl Engine {
         nodes: Option<i128>,
         time: Option<f64>,
         multipv: i128,
+        level: i128,
         jobs: Option<i128>,
     ) -> PyResult<Analyses> {
         let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
@@ -179,6 +184,7 @@ impl Engine {
             backlog: crew.backlog(),
             crew,
             limits,
+            level: arguments::level("level", level)?,
             tables: self.knowledge.tables().clone(),
             tickets: Mutex::default(),
         })
@@ -202,16 +208,19 @@ impl Engine {
     }
 
     /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does: at 300,000 nodes,
-    /// unless a limit is given.
-    #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, jobs = None))]
+    /// unless a limit is given. ``level`` is that of the players, if they are not taken for people.
+    #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, level = None, jobs = None))]
     fn review<'py>(
         &self,
         game: &Bound<'py, PyAny>,
         depth: Option<i128>,
         nodes: Option<i128>,
         time: Option<f64>,
+        level: Option<i128>,
         jobs: Option<i128>,
     ) -> Made<'py> {
+        let level =
+            level.map_or(Ok(Review::USUAL_LEVEL), |level| arguments::level("level", level))?;
         let record =
             game.cast::<Board>().map_or_else(|_| records::from_python(game), records::of_board)?;
         let (py, limits) =
@@ -220,7 +229,7 @@ impl Engine {
         answers::review(
             py,
             &self
-                .run(py, options, |engine, watch| engine.review(record, &limits, watch))?
+                .run(py, options, |engine, watch| engine.review(record, level, &limits, watch))?
                 .map_err(bad)?,
         )
     }

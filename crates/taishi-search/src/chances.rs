@@ -1,62 +1,49 @@
 //! What a score is worth: the chances of a win, a draw and a loss.
+//!
+//! The chance of a win is logistic((score - midpoint) / spread), and a loss is the other side's win.
+//! Both numbers depend on the pieces left and on the players, as the weaker they are, the more often
+//! they let a lead slip. `scripts/chances.py` fits them.
 
-use taishi_core::Position;
+use crate::{Score, Skill, Wdl};
 
-use crate::{Score, Wdl};
+/// Between these levels and these counts of pieces, the numbers are blended.
+const LEVELS: [u32; 5] = [2, 6, 10, 14, 20];
+const PIECES: [u32; 4] = [5, 10, 24, 42];
 
-/// The chance of a win is logistic((score - midpoint) / spread), and a loss is the other side's win.
-#[derive(Clone, Copy)]
-struct Curve {
-    midpoint: f64,
-    spread: f64,
-}
-
-/// By the pieces on the board, from `scripts/chances.py`. Between these counts the numbers are blended.
-const BY_PIECES: [(u32, Curve); 4] = [
-    (5, Curve { midpoint: 146.0, spread: 40.0 }),
-    (10, Curve { midpoint: 82.0, spread: 24.0 }),
-    (24, Curve { midpoint: 82.0, spread: 64.0 }),
-    (42, Curve { midpoint: 62.0, spread: 62.0 }),
+const MIDPOINTS: [[f64; 4]; 5] = [
+    [2422.0, 1072.0, 332.0, 168.0],
+    [1262.0, 674.0, 310.0, 142.0],
+    [250.0, 200.0, 138.0, 118.0],
+    [162.0, 114.0, 112.0, 64.0],
+    [146.0, 82.0, 82.0, 62.0],
+];
+const SPREADS: [[f64; 4]; 5] = [
+    [562.0, 520.0, 640.0, 414.0],
+    [346.0, 216.0, 454.0, 292.0],
+    [90.0, 74.0, 212.0, 234.0],
+    [42.0, 44.0, 134.0, 100.0],
+    [40.0, 24.0, 64.0, 62.0],
 ];
 
-/// Fitted on shallow games of a small network. Weak players, like people, often let a lead slip.
-const FALLIBLE: Curve = Curve { midpoint: 230.0, spread: 110.0 };
-
-impl Curve {
-    fn with_pieces(pieces: u32) -> Self {
-        let next =
-            BY_PIECES.partition_point(|&(count, _)| count < pieces).clamp(1, BY_PIECES.len() - 1);
-        let ((fewer, low), (more, high)) = (BY_PIECES[next - 1], BY_PIECES[next]);
-        let part = f64::from(pieces.clamp(fewer, more) - fewer) / f64::from(more - fewer);
-        Self {
-            midpoint: low.midpoint + part * (high.midpoint - low.midpoint),
-            spread: low.spread + part * (high.spread - low.spread),
-        }
-    }
-
-    fn wdl(self, score: Score) -> Wdl {
-        let chance = |lead: f64| {
-            (1000.0 / (1.0 + ((self.midpoint - lead) / self.spread).exp())).round() as u32
-        };
-        let win = chance(score.value().into());
-        let loss = chance(-f64::from(score.value())).min(1000 - win);
-        Wdl { win, draw: 1000 - win - loss, loss }
-    }
+/// The value `at` a point, on the straight line between the nearest two `knots`.
+fn blend<const N: usize>(knots: [u32; N], values: [f64; N], at: u32) -> f64 {
+    let next = knots.partition_point(|&knot| knot < at).clamp(1, N - 1);
+    let (low, high) = (knots[next - 1], knots[next]);
+    let part = f64::from(at.clamp(low, high) - low) / f64::from(high - low);
+    values[next - 1] + part * (values[next] - values[next - 1])
 }
 
 impl Score {
-    /// The chances between players who often err, whatever the position. It suits people's games.
-    pub fn wdl(self) -> Wdl {
-        FALLIBLE.wdl(self)
-    }
-
-    /// How the engine's own games end from this score, with as many pieces left as a position has.
-    pub fn wdl_in(self, position: &Position) -> Wdl {
-        self.wdl_with(position.occupied().len())
-    }
-
-    pub(crate) fn wdl_with(self, pieces: u32) -> Wdl {
-        Curve::with_pieces(pieces).wdl(self)
+    /// How games between two players of a level end from this score, with so many pieces left.
+    pub fn wdl(self, pieces: u32, level: Skill) -> Wdl {
+        let [midpoint, spread] = [MIDPOINTS, SPREADS].map(|rows| {
+            blend(LEVELS, rows.map(|row| blend(PIECES, row, pieces)), level.level().into())
+        });
+        let chance =
+            |lead: f64| (1000.0 / (1.0 + ((midpoint - lead) / spread).exp())).round() as u32;
+        let win = chance(self.value().into());
+        let loss = chance(-f64::from(self.value())).min(1000 - win);
+        Wdl { win, draw: 1000 - win - loss, loss }
     }
 }
 
@@ -65,21 +52,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn chances_are_symmetric_and_rise_with_the_score_at_any_material() {
-        for pieces in 0..=42 {
+    fn chances_are_symmetric_and_rise_with_the_score_at_any_material_and_level() {
+        for (pieces, level) in
+            (0..=42).flat_map(|pieces| (1..=20).map(move |level| (pieces, Skill::new(level))))
+        {
             let all: Vec<_> =
-                (-1_000..=1_000).map(|score| Score::Cp(score).wdl_with(pieces)).collect();
+                (-300..=300).map(|score| Score::Cp(5 * score).wdl(pieces, level)).collect();
             assert!(all.iter().zip(all.iter().rev()).all(|(ours, theirs)| ours.win == theirs.loss));
             assert!(all.is_sorted_by_key(|wdl| wdl.win));
-            assert_eq!(Score::Mate(99).wdl_with(pieces).win, 1000);
+            assert_eq!(Score::Mate(99).wdl(pieces, level).win, 1000);
         }
     }
 
     #[test]
     fn the_curve_passes_through_its_fitted_points() {
-        for (pieces, Curve { midpoint, .. }) in BY_PIECES {
-            assert_eq!(Score::Cp(midpoint as i32).wdl_with(pieces).win, 500);
+        for (level, midpoints) in LEVELS.into_iter().zip(MIDPOINTS) {
+            for (pieces, midpoint) in PIECES.into_iter().zip(midpoints) {
+                assert_eq!(
+                    Score::Cp(midpoint as i32).wdl(pieces, Skill::new(level.into())).win,
+                    500
+                );
+            }
         }
-        assert!(Score::Cp(0).wdl_with(4).draw > 2 * Score::Cp(0).wdl_with(42).draw);
+        assert!(Score::Cp(0).wdl(4, Skill::MAX).draw > 2 * Score::Cp(0).wdl(42, Skill::MAX).draw);
     }
 }

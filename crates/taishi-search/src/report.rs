@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use taishi_core::{Move, Position};
 
-use crate::{Score, Wdl};
+use crate::{Score, Skill, Wdl};
 
 /// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,12 +70,9 @@ impl Line {
         Self::new(root, moves, score, Bound::Exact, depth, depth)
     }
 
-    /// The chances of the side to move, in the engine's own games.
-    pub fn wdl(&self) -> Wdl {
-        match self.score {
-            Score::Cp(0) if self.is_solved => Wdl { win: 0, draw: 1000, loss: 0 },
-            score => score.wdl_with(self.pieces),
-        }
+    /// The chances of the side to move, between two players of a level.
+    pub fn wdl(&self, level: Skill) -> Wdl {
+        if self.is_solved { Wdl::certain(self.score) } else { self.score.wdl(self.pieces, level) }
     }
 }
 

@@ -101,6 +101,13 @@ impl PartialOrd for Score {
 }
 
 impl Wdl {
+    /// For a result that is known: a win if the score is above 0, and a draw if it is 0.
+    pub fn certain(score: Score) -> Self {
+        let [win, draw, loss] =
+            [1, 0, -1].map(|sign| 1000 * u32::from(score.value().signum() == sign));
+        Self { win, draw, loss }
+    }
+
     /// The expected result, from 0 to 1, with a draw as a half.
     pub fn expectation(self) -> f64 {
         f64::from(2 * self.win + self.draw) / 2000.0

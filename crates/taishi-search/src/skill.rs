@@ -19,8 +19,12 @@ impl Skill {
     const KNOWS_ENDINGS: u8 = 15;
 
     /// The nearest level to a number.
-    pub fn new(level: i64) -> Self {
-        Self(level.clamp(1, Self::MAX.0.into()) as u8)
+    pub const fn new(level: i64) -> Self {
+        match level {
+            ..=1 => Self(1),
+            20.. => Self::MAX,
+            _ => Self(level as u8),
+        }
     }
 
     /// From 1 to 20.

@@ -1,7 +1,7 @@
 // Live analysis of the position on the board, or the exact results of a solved ending.
 
 import { arrange, byId, find, html, select, write } from "./dom.js";
-import { ask, Slot, search } from "./engine.js";
+import { ask, Slot, search, setup } from "./engine.js";
 import { judgements } from "./library.js";
 import { board } from "./pieces.js";
 import { here, onUpdate, prefer, preferences, state, viewOf } from "./state.js";
@@ -46,7 +46,7 @@ function newRow(rank) {
 /** @param {number} chance */
 function showChance(chance) {
   byId("chance-bar").querySelector("div")?.style.setProperty("flex-basis", `${chance}%`);
-  byId("chance-bar").title = text("chance", Math.round(chance));
+  byId("chance-bar").title = text("chance", Math.round(chance), setup.level);
 }
 
 /** @type {(solved: Solved) => Entry} */

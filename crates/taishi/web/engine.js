@@ -13,7 +13,7 @@ import { carry } from "./transport.js";
  * @typedef {{score: string, chance: number, depth: number, moves: NamedMove[]}} Line
  * @typedef {{lines: Line[], nps: number}} Report
  * @typedef {{symbol: string, steps: number[][], slides: number[][], promoted: string | null}} Kind
- * @typedef {{starts: Record<string, string>, pieces: Pieces, kinds: Kind[]}} Setup
+ * @typedef {{starts: Record<string, string>, pieces: Pieces, kinds: Kind[], level: number}} Setup
  */
 
 const RETRY_DELAY = 1000;

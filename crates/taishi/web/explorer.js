@@ -1,7 +1,7 @@
 // The opening explorer: the book's moves for the position on the Study tab.
 
 import { byId, html } from "./dom.js";
-import { ask, Slot } from "./engine.js";
+import { ask, Slot, setup } from "./engine.js";
 import { here, onUpdate, state } from "./state.js";
 import { language, text } from "./strings.js";
 import { tryMove } from "./study.js";
@@ -19,7 +19,7 @@ function row(known) {
   const { score, chance, count, playable } = known;
   const bar = html("i");
   if (chance !== null) {
-    bar.title = text("chance", Math.round(chance));
+    bar.title = text("chance", Math.round(chance), setup.level);
     bar.style.setProperty("--chance", `${chance}%`);
   }
   const entry = html(

@@ -1,7 +1,7 @@
 // Reviewing the main line, and its score graph.
 
 import { button, byId, find, html, svg, write } from "./dom.js";
-import { Slot, search } from "./engine.js";
+import { Slot, search, setup } from "./engine.js";
 import { edit, reviewOf } from "./library.js";
 import { goTo, here, onUpdate, update } from "./state.js";
 import { text } from "./strings.js";
@@ -112,5 +112,8 @@ onUpdate(() => {
   byId("review-result").hidden = !review;
   if (!review) return;
   drawGraph(review);
-  byId("accuracy").replaceChildren(...review.players.map(ratingRow));
+  byId("accuracy").replaceChildren(
+    ...review.players.map(ratingRow),
+    html("small", {}, text("whoseChances", setup.level)),
+  );
 });

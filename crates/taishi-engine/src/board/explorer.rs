@@ -6,7 +6,7 @@ use super::moves::NamedMove;
 use super::positions::GameRequest;
 use crate::book::{self, Candidate};
 use crate::notation::{chance_for_black, for_black, score_text};
-use crate::{Error, Knowledge};
+use crate::{Error, Knowledge, Review};
 
 /// A move of the book. One that has not been searched has no score or chance.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,7 +32,9 @@ pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<Explo
     let view = |Candidate { known, score, is_playable }: Candidate| ExploredMove {
         mv: NamedMove::new(position, known.mv, game.moves().last().copied()),
         score: score.map(|score| score_text(for_black(score, mover))),
-        chance: score.map(|score| chance_for_black(score.wdl(), mover)),
+        chance: score.map(|score| {
+            chance_for_black(score.wdl(position.occupied().len(), Review::USUAL_LEVEL), mover)
+        }),
         count: known.count,
         playable: is_playable,
     };

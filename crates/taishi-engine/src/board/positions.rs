@@ -7,7 +7,7 @@ use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks};
 use taishi_record::{Ending, Handicap, MAX_LINE, positions};
 
 use super::moves::NamedMove;
-use crate::Error;
+use crate::{Error, Review};
 
 /// A game and its preset.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -75,6 +75,8 @@ pub struct Setup {
     pub pieces: BTreeMap<String, String>,
     /// Every kind of piece.
     pub kinds: Vec<KindView>,
+    /// Every chance that the board gives is that of two players at this level.
+    pub level: u8,
 }
 
 fn as_object<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -132,6 +134,7 @@ pub fn setup() -> Setup {
     Setup {
         starts: starts.map(|(name, start)| (name, start.to_string())).collect(),
         pieces: pieces(&Position::start()),
+        level: Review::USUAL_LEVEL.level(),
         kinds: Kind::ALL.map(describe).into(),
     }
 }

@@ -49,7 +49,8 @@ impl From<GameRequest> for SearchRequest {
     }
 }
 
-/// What a search has to show. Chances are Black's expected result, out of 100.
+/// What a search has to show. Chances are Black's expected result, out of 100, at a review's
+/// [usual level](Review::USUAL_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -172,7 +173,12 @@ impl Search {
         let last = match goal {
             Goal::Move(_) => self.lines(&engine.choose_move(game, limits, watch).report),
             Goal::Analysis => return Ok(_ = engine.search(game, limits, watch)),
-            Goal::Review => summary(&engine.review(Record::from_game(game), limits, watch)?),
+            Goal::Review => summary(&engine.review(
+                Record::from_game(game),
+                Review::USUAL_LEVEL,
+                limits,
+                watch,
+            )?),
         };
         let _ = show(Some(last));
         Ok(())
@@ -182,7 +188,7 @@ impl Search {
         let (position, previous) = (self.game.position(), self.game.moves().last().copied());
         let view = |line: &Line| LineView {
             score: score_text(for_black(line.score, position.side_to_move())),
-            chance: chance_for_black(line.score.wdl(), position.side_to_move()),
+            chance: chance_for_black(line.wdl(Review::USUAL_LEVEL), position.side_to_move()),
             depth: line.depth,
             moves: NamedMove::line(
                 *position,

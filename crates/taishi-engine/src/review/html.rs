@@ -46,8 +46,9 @@ fn graph(review: &Review, game: usize) -> String {
             );
         }
     }
+    let level = review.level.level();
     format!(
-        r##"<h2>Black's winning chance</h2><svg class="graph" viewBox="0 0 1000 220" role="img" aria-label="Score graph"><rect width="1000" height="220" fill="#e9e2d3"/><path d="{outline}V220Z" fill="#4a443b"/><path d="M0 110H1000" stroke="#a39a88" stroke-dasharray="5"/>{dots}</svg>"##
+        r##"<h2>Black's winning chance, between players of level {level}</h2><svg class="graph" viewBox="0 0 1000 220" role="img" aria-label="Score graph"><rect width="1000" height="220" fill="#e9e2d3"/><path d="{outline}V220Z" fill="#4a443b"/><path d="M0 110H1000" stroke="#a39a88" stroke-dasharray="5"/>{dots}</svg>"##
     )
 }
 

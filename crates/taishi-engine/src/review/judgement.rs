@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 use taishi_core::{Color, Move, Position};
-use taishi_record::{Mark, Ply, Record};
-use taishi_search::{Control, Limits, Score};
+use taishi_record::{Mark, Record};
+use taishi_search::{Control, Limits, Score, Skill};
 
 use super::survey::Survey;
 use crate::notation::{chance_for_black, for_black};
 use crate::{Analysis, Error, Knowledge, Progress};
 
 /// The least loss, in points of expected result out of 100, for each mark. Lishogi's are the same.
-const MARKS: [(f64, Mark, &str); 3] = [
+pub(super) const MARKS: [(f64, Mark, &str); 3] = [
     (15.0, Mark::Blunder, "blunder"),
     (10.0, Mark::Mistake, "mistake"),
     (5.0, Mark::Inaccuracy, "inaccuracy"),
@@ -24,6 +24,8 @@ const BETTER_LINE_PLIES: usize = 10;
 pub struct Review {
     /// The game as it was given.
     pub record: Record,
+    /// The chances, and so the marks, are those of two players at this level.
+    pub level: Skill,
     /// Black's expected result before the first move, out of 100.
     pub first_chance: f64,
     /// The main line.
@@ -89,8 +91,14 @@ impl Review {
     /// The nodes that each position gets, unless the user says otherwise.
     pub const USUAL_NODES: u64 = 300_000;
 
+    /// The level that people are taken to play at, unless the user says otherwise. At the engine's own, a pawn
+    /// decides the game, and little that a player does after losing one would be marked.
+    pub const USUAL_LEVEL: Skill = Skill::new(10);
+    pub(super) const WHOSE_CHANCES: &str = "Chances are those of two players at level";
+
     pub(crate) fn of(
         record: Record,
+        level: Skill,
         knowledge: &Knowledge,
         limits: &Limits,
         threads: usize,
@@ -105,12 +113,12 @@ impl Review {
             let (mover, before, after) = (position.side_to_move(), &pair[0], &pair[1]);
             let is_best = before.pv().first() == Some(&mv);
             let loss =
-                100.0 * (before.score.wdl().expectation() + after.score.wdl().expectation() - 1.0);
+                100.0 * (before.wdl(level).expectation() + after.wdl(level).expectation() - 1.0);
             Judged {
                 position,
                 mv,
                 score: for_black(after.score, !mover),
-                chance: chance_for_black(after.score.wdl(), !mover),
+                chance: chance_for_black(after.wdl(level), !mover),
                 depth: after.depth(),
                 loss: if is_best { 0.0 } else { loss.max(0.0) },
                 better: before
@@ -124,7 +132,8 @@ impl Review {
         let moves =
             whole.positions().zip(whole.moves()).zip(analyses.windows(2)).map(judge).collect();
         Ok(Self {
-            first_chance: chance_for_black(analyses[0].score.wdl(), record.start.side_to_move()),
+            first_chance: chance_for_black(analyses[0].wdl(level), record.start.side_to_move()),
+            level,
             record,
             moves,
         })
@@ -191,34 +200,7 @@ impl Review {
         )
     }
 
-    /// The record with scores, marks and better lines added to what it had.
-    pub fn annotated(&self) -> Record {
-        let mut record = self.record.clone();
-        for color in Color::ALL {
-            taishi_record::append(&mut record.comment, &self.player_line(color));
-        }
-        for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
-            let score = for_black(judged.score, judged.mover());
-            let centipawns = match score {
-                Score::WON => taishi_record::Score::MATE + 1,
-                Score::Cp(value) => value,
-                Score::Mate(plies) => {
-                    (taishi_record::Score::MATE + plies.abs() / 2 + 1) * score.value().signum()
-                }
-            };
-            ply.score = Some(taishi_record::Score { centipawns, depth: judged.depth });
-            if let Some((mark, name)) = judged.verdict() {
-                ply.mark = Some(mark);
-                taishi_record::append(
-                    &mut ply.comment,
-                    &format!("{name}: loses {:.0}% of winning chance", judged.loss),
-                );
-                ply.variations.extend(
-                    (!judged.better.is_empty())
-                        .then(|| judged.better.iter().copied().map(Ply::new).collect()),
-                );
-            }
-        }
-        record
+    pub(super) fn level_line(&self) -> String {
+        format!("{} {}", Self::WHOSE_CHANCES, self.level.level())
     }
 }

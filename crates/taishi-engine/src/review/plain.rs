@@ -36,6 +36,7 @@ impl Review {
         }
         lines.push(format!("\n{}", result_line(self)));
         lines.extend(Color::ALL.map(|color| self.player_line(color)));
+        lines.push(self.level_line());
         lines.join("\n") + "\n\n"
     }
 
@@ -60,6 +61,7 @@ impl Review {
             "white": self.player(Color::White),
             "winner": ending.and_then(|ending| ending.winner).map(Color::name),
             "reason": ending.map(|ending| &ending.reason),
+            "level": self.level.level(),
             "chance": tenths(self.first_chance),
             "moves": self.moves.iter().zip(1..).map(one_move).collect::<Vec<_>>(),
         })

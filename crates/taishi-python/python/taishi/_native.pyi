@@ -127,6 +127,7 @@ class Engine:
         nodes: int | None = None,
         time: float | None = None,
         multipv: int = 1,
+        level: int = 20,
     ) -> Analysis: ...
     def analyse_many(
         self,
@@ -136,6 +137,7 @@ class Engine:
         nodes: int | None = None,
         time: float | None = None,
         multipv: int = 1,
+        level: int = 20,
         jobs: int | None = None,
     ) -> Analyses: ...
     def play(
@@ -153,6 +155,7 @@ class Engine:
         depth: int | None = None,
         nodes: int | None = None,
         time: float | None = None,
+        level: int | None = None,
         jobs: int | None = None,
     ) -> Review: ...
     def mate(

@@ -47,7 +47,10 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """What a position is worth to the side to move. A game that is over has no move or line."""
+    """What a position is worth to the side to move. A game that is over has no move or line.
+
+    The chances are those of two players at `level`.
+    """
 
     bestmove: Move | None
     score: Score
@@ -57,6 +60,7 @@ class Analysis:
     depth: int
     nodes: int
     outcome: Outcome | None
+    level: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +93,10 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """A game with each move judged, also as an `annotated` record, as `text` and as `html`."""
+    """A game with each move judged, also as an `annotated` record, as `text` and as `html`.
+
+    The chances are those of two players at `level`.
+    """
 
     black: Player
     white: Player
@@ -98,6 +105,7 @@ class Review:
     annotated: Record = field(repr=False)
     text: str = field(repr=False)
     html: str = field(repr=False)
+    level: int
 
     def __str__(self) -> str:
         return self.text

@@ -76,6 +76,8 @@ export interface Setup {
   pieces: Pieces;
   /** How each kind moves, as offsets to the right and down. */
   kinds: { symbol: string; steps: number[][]; slides: number[][]; promoted: string | null }[];
+  /** Every `chance` is that of two players at this level. */
+  level: number;
 }
 
 /** What each request takes, and what it gives. */

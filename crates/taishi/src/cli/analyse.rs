@@ -3,11 +3,11 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 use taishi_core::{Move, Position};
 use taishi_engine::notation::{score_json, score_text, usi_moves};
-use taishi_engine::{Analysis, Engine, Limits, Score, Watch, hash_size};
+use taishi_engine::{Analysis, Engine, Limits, Score, Skill, Watch, hash_size};
 use taishi_record::Place;
 use taishi_search::{Line, Wdl};
 
-use super::arguments::SearchLimits;
+use super::arguments::{SearchLimits, level};
 use super::batch::{self, Batch, Layout};
 use crate::io::answers::Question;
 
@@ -33,6 +33,9 @@ pub(super) struct Arguments {
     /// How many of the best lines to give
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     multipv: u16,
+    /// Give the chances of two players at this level, from 1 to 20, which is the engine's own
+    #[arg(long, value_name = "N", default_value = "20", value_parser = level())]
+    level: Skill,
     /// The hash table for each job [default: to suit the limits]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     hash: Option<u32>,
@@ -41,7 +44,7 @@ pub(super) struct Arguments {
     format: Format,
 }
 
-type Answer = (Position, Analysis);
+type Answer = (Position, Analysis, Skill);
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let limits = arguments
@@ -52,19 +55,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         arguments.batch.common.rules,
         arguments.hash.map_or(hash_size(&limits), |size| size as usize),
     );
+    let level = arguments.level;
     let analyse = move |engine: &mut Engine, (mut record, _): Question, watch: Watch<'_>| {
         let game = record.settle(rules);
-        Ok((*game.position(), engine.analyse(&game, &limits, watch)))
+        Ok((*game.position(), engine.analyse(&game, &limits, watch), level))
     };
     let layout = match arguments.format {
         Format::Table => Layout {
-            header: "line  best    score   win  draw  loss  depth      nodes  pv\n",
+            header: format!(
+                "line  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
+                level.level()
+            ),
             answer: table_rows,
             error: batch::no_row,
         },
-        Format::Jsonl => Layout { header: "", answer: json_line, error: batch::json_error },
+        Format::Jsonl => {
+            Layout { header: String::new(), answer: json_line, error: batch::json_error }
+        }
         Format::Csv => Layout {
-            header: "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error\n",
+            header: "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error\n"
+                .into(),
             answer: csv_rows,
             error: csv_error,
         },
@@ -72,9 +82,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     arguments.batch.run(hash, analyse, &layout)
 }
 
-fn table_rows(place: &Place, (_, analysis): &Answer) -> String {
+fn table_rows(place: &Place, (_, analysis, level): &Answer) -> String {
     let row = |line: &Line| {
-        let (moves, wdl) = (usi_moves(&line.moves), line.wdl());
+        let (moves, wdl) = (usi_moves(&line.moves), line.wdl(*level));
         let chances = [wdl.win, wdl.draw, wdl.loss]
             .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0))
             .concat();
@@ -96,17 +106,15 @@ fn wdl_json(Wdl { win, draw, loss }: Wdl) -> Value {
     json!([win, draw, loss])
 }
 
-fn line_json(line: &Line) -> Value {
-    json!({ "score": score_json(line.score), "wdl": wdl_json(line.wdl()), "pv": usi_moves(&line.moves) })
-}
-
-fn json_line(place: &Place, (position, analysis): &Answer) -> String {
+fn json_line(place: &Place, (position, analysis, level): &Answer) -> String {
+    let line_json = |line: &Line| json!({ "score": score_json(line.score), "wdl": wdl_json(line.wdl(*level)), "pv": usi_moves(&line.moves) });
     let mut record = json!({
         "line": place.line,
         "sfen": position.to_string(),
         "bestmove": analysis.report.best_move().map(|mv| mv.to_string()),
         "score": score_json(analysis.score),
-        "wdl": wdl_json(analysis.wdl),
+        "wdl": wdl_json(analysis.wdl(*level)),
+        "level": level.level(),
         "depth": analysis.depth(),
         "nodes": analysis.report.nodes,
         "pv": usi_moves(analysis.pv()),
@@ -124,7 +132,7 @@ fn csv_row(row: impl serde::Serialize) -> String {
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-fn csv_rows(place: &Place, (position, analysis): &Answer) -> String {
+fn csv_rows(place: &Place, (position, analysis, level): &Answer) -> String {
     // A space keeps a spreadsheet from taking a board that starts with `+` for a formula.
     let sfen = position.to_string();
     let sfen = if sfen.starts_with('+') { format!(" {sfen}") } else { sfen };
@@ -151,8 +159,10 @@ fn csv_rows(place: &Place, (position, analysis): &Answer) -> String {
         ))
     };
     let others = analysis.report.lines.iter().zip(1..).skip(1);
-    let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(), &line.moves));
-    std::iter::once(row(1, analysis.score, analysis.wdl, analysis.pv())).chain(others).collect()
+    let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(*level), &line.moves));
+    std::iter::once(row(1, analysis.score, analysis.wdl(*level), analysis.pv()))
+        .chain(others)
+        .collect()
 }
 
 fn csv_error(place: &Place, error: &str) -> String {

@@ -3,14 +3,14 @@
 use std::str::FromStr;
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
 use taishi_engine::{Crew, Disk, Knowledge, Options};
 use taishi_output::Inputs;
 use taishi_record::diagram::Style;
-use taishi_search::{Limits, MAX_DEPTH};
+use taishi_search::{Limits, MAX_DEPTH, Skill};
 
 use crate::io::terminal::{name_faulty, warn_user};
 
@@ -96,6 +96,10 @@ pub(super) enum Format {
     Table,
     #[value(alias = "json")]
     Jsonl,
+}
+
+pub(super) fn level() -> impl TypedValueParser<Value = Skill> {
+    clap::value_parser!(i64).range(1..=Skill::MAX.level().into()).map(Skill::new)
 }
 
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {

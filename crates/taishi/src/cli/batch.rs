@@ -25,7 +25,7 @@ pub(super) struct Batch {
 
 /// An output format.
 pub(super) struct Layout<T> {
-    pub(super) header: &'static str,
+    pub(super) header: String,
     pub(super) answer: fn(&Place, &T) -> String,
     pub(super) error: fn(&Place, &str) -> String,
 }
@@ -52,7 +52,7 @@ impl Batch {
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
         let (crew, knowledge) = self.crew.start(hash_megabytes)?;
         let bar = progress::counter(|| answers::count(&sources));
-        sink.write(layout.header)?;
+        sink.write(&layout.header)?;
         problems.is_empty = true;
         answers::answer_all(sources, crew, answer, |place, answer| {
             problems.is_empty = false;

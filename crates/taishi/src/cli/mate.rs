@@ -68,8 +68,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         Ok(Answer { position: *game.position(), plies, solution, limited_by })
     };
     let layout = match arguments.format {
-        Format::Table => Layout { header: "", answer: sentence, error: batch::no_row },
-        Format::Jsonl => Layout { header: "", answer: json_line, error: batch::json_error },
+        Format::Table => Layout { header: String::new(), answer: sentence, error: batch::no_row },
+        Format::Jsonl => {
+            Layout { header: String::new(), answer: json_line, error: batch::json_error }
+        }
     };
     arguments.batch.run(1, solve, &layout)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 use taishi_engine::review::{HTML_FOOT, HTML_HEAD};
-use taishi_engine::{Engine, Limits, Options, Progress, Review, Watch};
+use taishi_engine::{Engine, Limits, Options, Progress, Review, Skill, Watch};
 use taishi_output::{RecordSink, Sink};
 use taishi_record::source::extension;
 
 use super::arguments::{
-    Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, thread_count, useful,
+    Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, level, thread_count, useful,
 };
 use super::filter::FilterArguments;
 use super::progress;
@@ -41,6 +41,9 @@ pub(super) struct Arguments {
     /// The positions to search at once
     #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
     jobs: usize,
+    /// Judge by the chances of two players at this level, from 1 to 20, which is the engine's own
+    #[arg(long, value_name = "N", default_value = Review::USUAL_LEVEL.level().to_string(), value_parser = level())]
+    level: Skill,
     /// The format to write [default: by the ending of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
     format: Option<Format>,
@@ -122,7 +125,7 @@ fn review_each(
             }
             ControlFlow::Continue(())
         });
-        let review = engine.review(record, &limits, watch);
+        let review = engine.review(record, arguments.level, &limits, watch);
         bar.finish_and_clear();
         name_faulty(engine.knowledge().tables());
         emit(review?)

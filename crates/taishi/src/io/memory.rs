@@ -49,9 +49,9 @@ mod tests {
             std::fs::write(folder.join(file), limit).unwrap();
             std::fs::write(folder.join("memory.stat"), used).unwrap();
         }
-        let room = |groups| room_in_groups(groups, root.path()).min();
+        let left = |groups| room_in_groups(groups, root.path()).min();
         assert_eq!(
-            ["0::/jobs/ours", "1:cpu:/\n4:memory:/old", "0::/"].map(room),
+            ["0::/jobs/ours", "1:cpu:/\n4:memory:/old", "0::/"].map(left),
             [Some(500), Some(200), None]
         );
     }

@@ -88,7 +88,7 @@ impl Dialect {
     }
 
     /// An `info` line for each line of a report, each with its newline.
-    pub(super) fn info(self, report: &Report, show_wdl: bool) -> String {
+    pub(super) fn info(self, report: &Report, options: &Options) -> String {
         let mut text = String::new();
         let table_hits = if report.table_hits > 0 {
             format!(" tbhits {}", report.table_hits)
@@ -101,8 +101,9 @@ impl Dialect {
                 Bound::Lower => " lowerbound",
                 Bound::Upper => " upperbound",
             };
-            let Wdl { win, draw, loss } = line.wdl();
-            let wdl = if show_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+            let Wdl { win, draw, loss } = line.wdl(options.level());
+            let wdl =
+                if options.show_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
             let _ = writeln!(
                 text,
                 "info depth {} seldepth {} multipv {rank} score {}{bound}{wdl} nodes {} nps {} hashfull {}{table_hits} time {} pv {}",

@@ -314,7 +314,7 @@ impl Session {
     }
 
     fn report(&mut self, report: Report) {
-        terminal::write(self.dialect.info(&report, self.runner.options().show_wdl).as_bytes());
+        terminal::write(self.dialect.info(&report, self.runner.options()).as_bytes());
         self.reported = report;
     }
 

@@ -1,0 +1,90 @@
+//! A review written into its record. An earlier review there is replaced, and what people wrote stays.
+
+use taishi_core::Color;
+use taishi_record::{Mark, Ply, Record, append};
+use taishi_search::Score;
+
+use super::judgement::{Judged, MARKS, Review};
+use crate::notation::for_black;
+
+const REMARK_END: &str = "% of winning chance";
+
+/// The mark that goes with a line, if a review wrote it about a move.
+fn remarked(line: &str) -> Option<Mark> {
+    let (name, loss) = line.strip_suffix(REMARK_END)?.split_once(": loses ")?;
+    let known = MARKS.iter().find(|(.., known)| *known == name);
+    known.filter(|_| loss.parse::<u8>().is_ok()).map(|&(_, mark, _)| mark)
+}
+
+/// Whether a review wrote a line about the whole game.
+fn is_summary(line: &str) -> bool {
+    let is_of_a_player = [": accuracy ", ", inaccuracies ", ", mistakes ", ", blunders "]
+        .iter()
+        .all(|part| line.contains(part));
+    (is_of_a_player || line.starts_with(Review::WHOSE_CHANCES))
+        && line.ends_with(|last: char| last.is_ascii_digit())
+}
+
+fn remove_lines(comment: &mut String, is_ours: impl Fn(&str) -> bool) {
+    *comment = comment.split('\n').filter(|line| !is_ours(line)).collect::<Vec<_>>().join("\n");
+}
+
+impl Review {
+    /// The record with scores, marks and better lines added to what it had. The moves that a deeper
+    /// review has scored stay as they are.
+    pub fn annotated(&self) -> Record {
+        let mut record = self.record.clone();
+        let keeps_earlier = self.follows_a_deeper_one();
+        if !keeps_earlier {
+            remove_lines(&mut record.comment, is_summary);
+            for line in
+                Color::ALL.map(|color| self.player_line(color)).iter().chain([&self.level_line()])
+            {
+                append(&mut record.comment, line);
+            }
+        }
+        for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
+            if !(keeps_earlier && ply.score.is_some()) {
+                judged.annotate(ply);
+            }
+        }
+        record
+    }
+
+    /// Scores with no summary are the players' own, and no review's.
+    fn follows_a_deeper_one(&self) -> bool {
+        let pairs = self.record.plies.iter().zip(&self.moves);
+        let lead = pairs.filter_map(|(ply, judged)| {
+            Some(i64::from(ply.score?.depth) - i64::from(judged.depth))
+        });
+        self.record.comment.lines().any(is_summary) && lead.sum::<i64>() > 0
+    }
+}
+
+impl Judged {
+    fn annotate(&self, ply: &mut Ply) {
+        let score = for_black(self.score, self.mover());
+        let centipawns = match score {
+            Score::WON => taishi_record::Score::MATE + 1,
+            Score::Cp(value) => value,
+            Score::Mate(plies) => {
+                (taishi_record::Score::MATE + plies.abs() / 2 + 1) * score.value().signum()
+            }
+        };
+        ply.score = Some(taishi_record::Score { centipawns, depth: self.depth });
+        ply.mark.take_if(|mark| ply.comment.lines().any(|line| remarked(line) == Some(*mark)));
+        remove_lines(&mut ply.comment, |line| remarked(line).is_some());
+
+        let Some((mark, name)) = self.verdict() else { return };
+        ply.mark.get_or_insert(mark);
+        append(&mut ply.comment, &format!("{name}: loses {:.0}{REMARK_END}", self.loss));
+        // A variation may be somebody's own, so none is taken away.
+        if self
+            .better
+            .first()
+            .is_some_and(|&best| ply.variations.iter().all(|line| line[0].mv != best))
+        {
+            ply.variations.push(self.better.iter().copied().map(Ply::new).collect());
+        }
+    }
+}

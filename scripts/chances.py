@@ -4,7 +4,7 @@
     scripts/chances.py FOLDER...
 
 The folders are matches between equal engines, all at one level. It prints that level's numbers for
-`chances.rs`, and then how often each stated chance came true in games that were held out of the fit.
+`chances.rs`, and then how often each stated chance came true in games held out of the fit.
 A weak level's own scores mean little, so `--nodes` has its positions scored at full strength.
 """
 

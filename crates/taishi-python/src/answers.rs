@@ -12,7 +12,7 @@ use taishi_record::diagram::Style;
 use taishi_search::{Line, Wdl};
 
 use crate::moves::{self, Listed};
-use crate::records;
+use crate::records::FlatRecord;
 
 pub(crate) type Made<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -60,7 +60,21 @@ pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis, level: Skill) 
     )
 }
 
-pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
+/// A review with no tree of variations in it.
+pub(crate) struct Reviewed {
+    review: Review,
+    annotated: FlatRecord,
+}
+
+impl From<Review> for Reviewed {
+    fn from(mut review: Review) -> Self {
+        let annotated = review.annotated().into();
+        review.record.plies.iter_mut().for_each(|ply| ply.variations.clear());
+        Self { review, annotated }
+    }
+}
+
+pub(crate) fn review<'py>(py: Python<'py>, Reviewed { review, annotated }: &Reviewed) -> Made<'py> {
     let judged = |judged: &Judged| {
         let (mark, better) =
             (judged.verdict().map(|(_, name)| name), moves::list(py, &judged.better)?);
@@ -81,11 +95,8 @@ pub(crate) fn review<'py>(py: Python<'py>, review: &Review) -> Made<'py> {
     };
     let moves: Vec<_> = review.moves.iter().map(judged).collect::<PyResult<_>>()?;
     let html = [HTML_HEAD, &review.to_html(1, Style::Kanji), HTML_FOOT].concat();
-    let (black, white, annotated) = (
-        player(Color::Black)?,
-        player(Color::White)?,
-        records::to_python(py, &review.annotated())?,
-    );
+    let (black, white, annotated) =
+        (player(Color::Black)?, player(Color::White)?, annotated.to_python(py)?);
     make(
         py,
         "Review",

@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 use taishi_engine::{Analysis, Crew, Limits, Skill, Tables, Ticket};
 
 use crate::arguments::bad;
 use crate::engine::{game_of, name_faulty};
+use crate::waiting::Process;
 use crate::{answers, waiting};
 
 /// An iterator over analyses, in the order of their positions. Dropping it stops the work.
@@ -20,7 +22,8 @@ pub(crate) struct Analyses {
     pub(crate) level: Skill,
     pub(crate) tables: Tables,
     pub(crate) backlog: usize,
-    /// A bad position raises its error only when its turn comes. The lock is only to make it `Sync`.
+    pub(crate) process: Process,
+    /// A bad position, or a failure to give one, raises its error only when its turn comes. The lock is only to make it `Sync`.
     pub(crate) tickets: Mutex<VecDeque<PyResult<Ticket<Analysis>>>>,
 }
 
@@ -31,9 +34,24 @@ impl Analyses {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.process.ensure_this()?;
         let tickets = self.tickets.get_mut().map_err(bad)?;
-        for position in self.positions.bind(py).clone().take(self.backlog - tickets.len()) {
-            let (game, limits) = (game_of(&position?), self.limits.clone());
+        // Nothing is read past an error until it has been raised, as the input may fail for ever.
+        let room = if tickets.back().is_some_and(Result::is_err) {
+            0
+        } else {
+            self.backlog - tickets.len()
+        };
+        for position in self.positions.bind(py).clone().take(room) {
+            let position = match position {
+                Ok(position) => position,
+                Err(error) if error.is_instance_of::<PyException>(py) => {
+                    tickets.push_back(Err(error));
+                    break;
+                }
+                Err(interruption) => return Err(interruption),
+            };
+            let (game, limits) = (game_of(&position), self.limits.clone());
             tickets.push_back(game.map(|game| {
                 self.crew.submit(move |engine, watch| engine.analyse(&game, &limits, watch))
             }));

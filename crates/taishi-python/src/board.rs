@@ -1,7 +1,9 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict, PyList};
-use taishi_core::{Kind, Rules, Square};
+use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
 use taishi_record::diagram::{Diagram, Style};
 use taishi_record::{kif, pgn, positions};
@@ -17,27 +19,50 @@ use crate::{answers, waiting};
 /// ``standard``, ``bare-king`` or ``fairy-stockfish``: by default, the one that the line names, or the
 /// first. The game is drawn at ply ``max_plies``, unless that is 0.
 /// Boards are equal if their positions and rules are.
-#[pyclass(module = "taishi")]
-pub(crate) struct Board(pub(crate) Trail, LastListed);
+#[pyclass(module = "taishi", frozen)]
+pub(crate) struct Board(Mutex<(Trail, LastListed)>);
 
 impl From<Trail> for Board {
     fn from(trail: Trail) -> Self {
-        Self(trail, LastListed::default())
+        Self((trail, LastListed::default()).into())
     }
 }
 
 impl Board {
+    /// Nothing that can run Python code may happen while this is held, as another thread could then
+    /// take the GIL and wait here with it.
+    #[inline]
+    fn state(&self) -> MutexGuard<'_, (Trail, LastListed)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn position(&self) -> Position {
+        self.state().0.position()
+    }
+
+    fn preset(&self) -> Rules {
+        self.state().0.rules()
+    }
+
+    pub(crate) fn game(&self) -> Game {
+        self.state().0.game().clone()
+    }
+
+    fn result(&self) -> Option<Outcome> {
+        self.state().0.game().outcome()
+    }
+
     fn checked(&self, mv: taishi_core::Move) -> PyResult<Listed> {
-        self.0.position().check_move(mv, self.0.rules()).map(|()| Listed(mv)).map_err(bad)
+        self.position().check_move(mv, self.preset()).map(|()| Listed(mv)).map_err(bad)
     }
 
     #[inline]
-    fn play(&mut self, mv: taishi_core::Move) -> PyResult<Listed> {
-        self.0.push(mv).map(|()| Listed(mv)).map_err(bad)
+    fn play(&self, mv: taishi_core::Move) -> PyResult<Listed> {
+        self.state().0.push(mv).map(|()| Listed(mv)).map_err(bad)
     }
 
     fn last_move(&self) -> Option<taishi_core::Move> {
-        self.0.moves().last().copied()
+        self.state().0.moves().last().copied()
     }
 }
 
@@ -55,112 +80,119 @@ impl Board {
     /// The side to move: ``black``, who moves first, or ``white``.
     #[getter]
     fn turn(&self) -> &'static str {
-        self.0.position().side_to_move().name()
+        self.position().side_to_move().name()
     }
 
     /// The name of the rule preset.
     #[getter]
     fn rules(&self) -> &'static str {
-        self.0.rules().name()
+        self.preset().name()
     }
 
     /// The plies played before this position, those before the first SFEN included.
     #[getter]
     fn ply(&self) -> u32 {
-        self.0.position().ply()
+        self.position().ply()
     }
 
     /// The legal moves. A repetition or the move limit does not take them away.
     #[getter]
-    fn legal_moves(&mut self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
-        self.1.share(py, self.0.legal_moves())
+    fn legal_moves(&self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
+        // Making a `LegalMoves` starts no collection of garbage, and so runs no Python code.
+        let (trail, last) = &mut *self.state();
+        last.share(py, trail.legal_moves())
     }
 
     /// A list of the moves played.
     #[getter]
     fn move_stack<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        moves::list(py, self.0.moves())
+        let played = self.state().0.moves().to_vec();
+        moves::list(py, &played)
     }
 
     /// Whether a move is legal.
     #[pyo3(signature = (r#move, /))]
     fn is_legal(&self, r#move: &Move) -> bool {
-        self.0.position().is_legal(r#move.0, self.0.rules())
+        self.position().is_legal(r#move.0, self.preset())
     }
 
     /// Plays a move. An illegal one raises ``ValueError``.
     #[pyo3(signature = (r#move, /))]
-    fn push(&mut self, r#move: &Move) -> PyResult<()> {
+    fn push(&self, r#move: &Move) -> PyResult<()> {
         self.play(r#move.0).map(drop)
     }
 
     /// Takes back the last move, and returns it. With none it raises ``IndexError``.
-    fn pop(&mut self) -> PyResult<Listed> {
-        self.0.pop().map(Listed).ok_or_else(|| PyIndexError::new_err("no move has been played"))
+    fn pop(&self) -> PyResult<Listed> {
+        self.state()
+            .0
+            .pop()
+            .map(Listed)
+            .ok_or_else(|| PyIndexError::new_err("no move has been played"))
     }
 
     /// Plays a move such as ``7g7f``, and returns it.
-    fn push_usi(&mut self, usi: &str) -> PyResult<Listed> {
+    fn push_usi(&self, usi: &str) -> PyResult<Listed> {
         self.play(usi.trim().parse().map_err(bad)?)
     }
 
     /// Plays a move such as ``c4`` or ``Bxh8+``, and returns it.
-    fn push_san(&mut self, san: &str) -> PyResult<Listed> {
+    fn push_san(&self, san: &str) -> PyResult<Listed> {
         self.play(self.parse_san(san)?.0)
     }
 
     /// Plays a move such as ``７六歩`` or ``同　銀(31)``, and returns it.
-    fn push_kif(&mut self, kif: &str) -> PyResult<Listed> {
+    fn push_kif(&self, kif: &str) -> PyResult<Listed> {
         self.play(self.parse_kif(kif)?.0)
     }
 
     /// The legal move with this name in XBoard's algebraic notation.
     fn parse_san(&self, san: &str) -> PyResult<Listed> {
-        self.checked(pgn::from_san(&self.0.position(), san.trim()).map_err(bad)?)
+        self.checked(pgn::from_san(&self.position(), san.trim()).map_err(bad)?)
     }
 
     /// The legal move with this name in KIF or KI2.
     fn parse_kif(&self, kif: &str) -> PyResult<Listed> {
-        self.checked(kif::from_japanese(kif, &self.0.position(), self.last_move()).map_err(bad)?)
+        self.checked(kif::from_japanese(kif, &self.position(), self.last_move()).map_err(bad)?)
     }
 
     /// A legal move's name in XBoard's algebraic notation.
     #[pyo3(signature = (r#move, /))]
     fn san(&self, r#move: &Move) -> PyResult<String> {
-        Ok(pgn::to_san(&self.0.position(), self.checked(r#move.0)?.0))
+        Ok(pgn::to_san(&self.position(), self.checked(r#move.0)?.0))
     }
 
     /// A legal move's name in KIF.
     #[pyo3(signature = (r#move, /))]
     fn kif(&self, r#move: &Move) -> PyResult<String> {
         let Listed(mv) = self.checked(r#move.0)?;
-        let name = kif::to_japanese(&self.0.position(), mv, self.last_move());
+        let name = kif::to_japanese(&self.position(), mv, self.last_move());
         Ok(format!("{name}({}{})", mv.from().file() + 1, mv.from().rank() + 1))
     }
 
     /// The position as an SFEN.
     fn sfen(&self) -> String {
-        self.0.position().to_string()
+        self.position().to_string()
     }
 
     /// The position as Fairy-Stockfish's FEN.
     fn fen(&self) -> String {
-        self.0.position().to_fen()
+        self.position().to_fen()
     }
 
     /// A number that is the same for the same pieces and side to move.
     fn zobrist_hash(&self) -> u64 {
-        self.0.position().hash()
+        self.position().hash()
     }
 
     /// The piece on a square such as ``5h``, as in an SFEN: ``E`` is Black's elephant, ``+e`` White's prince.
     fn piece_at(&self, square: &str) -> PyResult<Option<String>> {
-        Ok(self.0.position().piece_at(square.parse().map_err(bad)?).map(|piece| piece.to_string()))
+        Ok(self.position().piece_at(square.parse().map_err(bad)?).map(|piece| piece.to_string()))
     }
 
     /// Every piece, by its square.
     fn piece_map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let position = self.0.position();
+        let position = self.position();
         let pieces =
             position.placement().map(|(square, piece)| (square.to_string(), piece.to_string()));
         pyo3::types::IntoPyDict::into_py_dict(pieces, py)
@@ -170,7 +202,7 @@ impl Board {
     /// rank a as row 0 and file 9 as column 0.
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let mut planes = [[[0; 9]; 9]; 2 * Kind::ALL.len()];
-        for (square, piece) in self.0.position().placement() {
+        for (square, piece) in self.position().placement() {
             planes[Kind::ALL.len() * piece.color.index() + piece.kind.index()][square.rank()]
                 [8 - square.file()] = 1;
         }
@@ -180,27 +212,25 @@ impl Board {
 
     /// Whether the side to move is in check. A side with two royals never is.
     fn is_check(&self) -> bool {
-        self.0.position().in_check()
+        self.position().in_check()
     }
 
     /// Whether the rules have ended the game.
-    fn is_game_over(&mut self) -> bool {
-        self.0.game().outcome().is_some()
+    fn is_game_over(&self) -> bool {
+        self.result().is_some()
     }
 
     /// The winner and the reason, or ``None`` while the game goes on.
-    fn outcome<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.0.game().outcome().map(|outcome| answers::outcome(py, &outcome.into())).transpose()
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.result().map(|outcome| answers::outcome(py, &outcome.into())).transpose()
     }
 
     /// The number of sequences of ``depth`` moves.
-    fn perft(slf: &Bound<'_, Self>, depth: i128) -> PyResult<u64> {
+    fn perft(&self, py: Python<'_>, depth: i128) -> PyResult<u64> {
         let depth = within("depth", depth, 0..=Engine::MAX_PERFT_DEPTH.into())? as u32;
-        let (position, rules) =
-            slf.try_borrow().map(|board| (board.0.position(), board.0.rules()))?;
-        let counts = waiting::run(slf.py(), |control| {
-            taishi_search::divide(&position, rules, depth, 1, control)
-        })?;
+        let (position, rules) = (self.position(), self.preset());
+        let counts =
+            waiting::run(py, |control| taishi_search::divide(&position, rules, depth, 1, control))?;
         let total: u64 = counts.map_err(bad)?.into_iter().flatten().map(|(_, count)| count).sum();
         Ok(if depth == 0 { 1 } else { total })
     }
@@ -208,7 +238,7 @@ impl Board {
     /// A diagram, with the last move shaded and any ``arrows``.
     #[pyo3(signature = (*, arrows = None, flipped = false, letters = false, caption = None))]
     fn svg(
-        &mut self,
+        &self,
         arrows: Option<Vec<PyRef<'_, Move>>>,
         flipped: bool,
         letters: bool,
@@ -220,40 +250,39 @@ impl Board {
             arrows: arrows.into_iter().flatten().map(|arrow| arrow.0).collect(),
             is_flipped: flipped,
             caption: caption
-                .or(self.0.game().outcome().map(|outcome| outcome.to_string()))
+                .or(self.result().map(|outcome| outcome.to_string()))
                 .unwrap_or_default(),
         };
-        diagram.to_svg(&self.0.position())
+        diagram.to_svg(&self.position())
     }
 
     /// A board of its own, with the same moves.
     fn copy(&self) -> Self {
-        self.0.clone().into()
+        self.state().0.clone().into()
     }
 
-    fn _repr_svg_(&mut self) -> String {
+    fn _repr_svg_(&self) -> String {
         self.svg(None, false, false, None)
     }
 
-    fn __getnewargs__(&mut self) -> (String, &'static str, u32) {
-        let game = self.0.game();
+    fn __getnewargs__(&self) -> (String, &'static str, u32) {
+        let game = self.game();
         (game.to_string(), game.rules().name(), game.max_plies())
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        (self.0.position(), self.rules()) == (other.0.position(), other.rules())
+        (self.position(), self.rules()) == (other.position(), other.rules())
     }
 
     fn __repr__(&self) -> String {
         let rules =
-            (self.0.rules() != Rules::Standard).then(|| format!(", rules='{}'", self.rules()));
+            (self.preset() != Rules::Standard).then(|| format!(", rules='{}'", self.rules()));
         format!("Board('{}'{})", self.sfen(), rules.unwrap_or_default())
     }
 
     fn __str__(&self) -> String {
         let cell = |file, rank| {
-            let piece =
-                Square::new(file, rank).and_then(|square| self.0.position().piece_at(square));
+            let piece = Square::new(file, rank).and_then(|square| self.position().piece_at(square));
             format!("{:>2}", piece.map_or(".".into(), |piece| piece.to_string()))
         };
         let row = |rank| (0..9).rev().map(|file| cell(file, rank)).collect::<Vec<_>>().join(" ");

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use taishi_core::Game;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Tables, Watch, book,
-    hash_size,
+    Analysis, Control, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Tables, Watch,
+    book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tables::Prober;
@@ -17,7 +17,8 @@ use crate::arguments::{self, bad, limits, within};
 use crate::batch::Analyses;
 use crate::board::Board;
 use crate::moves::Listed;
-use crate::{records, waiting};
+use crate::records::{self, FlatRecord};
+use crate::waiting::{self, Process};
 
 /// Taishi's search.
 ///
@@ -30,10 +31,45 @@ use crate::{records, waiting};
 /// ``nodes`` and ``time``, which is in seconds. It releases the GIL, and Ctrl-C stops it.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Engine {
-    searcher: Mutex<taishi_engine::Engine>,
+    /// This lock is only held with the GIL, and so never across a fork.
+    searcher: Mutex<(Process, Searcher)>,
+    seed: Option<u64>,
     options: Options,
     knowledge: Knowledge,
     hash: Option<usize>,
+}
+
+type Searcher = Arc<Mutex<taishi_engine::Engine>>;
+
+fn new_searcher(
+    options: &Options,
+    knowledge: &Knowledge,
+    seed: Option<u64>,
+) -> PyResult<(Process, Searcher)> {
+    let mut searcher =
+        taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(bad)?;
+    // Forked workers start with the same source of chance, and must not all play alike.
+    let own =
+        || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
+    searcher.seed(seed.unwrap_or_else(own));
+    Ok((Process::this(), Arc::new(searcher.into())))
+}
+
+/// Waits for another thread to be done with the engine, unless it is stopped first.
+fn take_turn<'a>(
+    searcher: &'a Searcher,
+    control: &Control,
+) -> Option<MutexGuard<'a, taishi_engine::Engine>> {
+    while !control.is_stopped() {
+        match searcher.try_lock() {
+            Ok(engine) => return Some(engine),
+            Err(TryLockError::Poisoned(engine)) => return Some(engine.into_inner()),
+            Err(TryLockError::WouldBlock) => {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+        }
+    }
+    None
 }
 
 #[derive(FromPyObject)]
@@ -47,7 +83,7 @@ enum BookChoice {
 pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
     match position.cast::<PyString>() {
         Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(bad),
-        Err(_) => Ok(position.cast::<Board>()?.try_borrow_mut()?.0.game().clone()),
+        Err(_) => Ok(position.cast::<Board>()?.get().game()),
     }
 }
 
@@ -75,14 +111,27 @@ impl Engine {
         self.options.clone().with_hash(self.hash.unwrap_or_else(|| hash_size(limits)))
     }
 
+    /// A forked process gets one of its own: the parent's has no threads there, and may be in use for ever.
+    fn searcher(&self) -> PyResult<Searcher> {
+        let mut own = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        if own.0 != Process::this() {
+            std::mem::forget(std::mem::replace(
+                &mut *own,
+                new_searcher(&self.options, &self.knowledge, self.seed)?,
+            ));
+        }
+        Ok(Arc::clone(&own.1))
+    }
+
     fn run<T: Send>(
         &self,
         py: Python<'_>,
         options: Options,
         work: impl FnOnce(&mut taishi_engine::Engine, Watch<'_>) -> T + Send,
     ) -> PyResult<T> {
+        let searcher = self.searcher()?;
         let answer = waiting::run(py, |control| {
-            let mut engine = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut engine = take_turn(&searcher, control).ok_or(taishi_engine::Error::Stopped)?;
             // The time starts now, and not while another thread had the engine.
             let watch = Watch::while_wanted(|| !control.is_stopped());
             engine.set_options(options).map(|()| work(&mut engine, watch))
@@ -131,12 +180,9 @@ impl Engine {
             .with_skill(arguments::level("skill", skill)?);
         options.own_book = own_book;
         options.book_margin = within("book_margin", book_margin, 0..=30_000)? as u32;
-        let mut searcher =
-            taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(bad)?;
-        if let Some(seed) = seed {
-            searcher.seed(seed as u64);
-        }
-        Ok(Self { searcher: searcher.into(), options, knowledge, hash })
+        let seed = seed.map(|seed| seed as u64);
+        let searcher = new_searcher(&options, &knowledge, seed)?.into();
+        Ok(Self { searcher, seed, options, knowledge, hash })
     }
 
     /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
@@ -186,6 +232,7 @@ impl Engine {
             limits,
             level: arguments::level("level", level)?,
             tables: self.knowledge.tables().clone(),
+            process: Process::this(),
             tickets: Mutex::default(),
         })
     }
@@ -221,17 +268,17 @@ impl Engine {
     ) -> Made<'py> {
         let level =
             level.map_or(Ok(Review::USUAL_LEVEL), |level| arguments::level("level", level))?;
-        let record =
-            game.cast::<Board>().map_or_else(|_| records::from_python(game), records::of_board)?;
+        let record = match game.cast::<Board>() {
+            Ok(board) => records::of_board(board.get()),
+            Err(_) => FlatRecord::from_python(game)?,
+        };
         let (py, limits) =
             (game.py(), limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?);
         let options = self.options.clone().with_threads(self::jobs(jobs)?);
-        answers::review(
-            py,
-            &self
-                .run(py, options, |engine, watch| engine.review(record, level, &limits, watch))?
-                .map_err(bad)?,
-        )
+        let reviewed = self.run(py, options, |engine, watch| {
+            engine.review(record.into(), level, &limits, watch).map(answers::Reviewed::from)
+        })?;
+        answers::review(py, &reviewed.map_err(bad)?)
     }
 
     /// Proves the shortest forced win, or that there is none within ``plies``, as ``taishi mate`` does.

@@ -13,6 +13,8 @@ mod arguments;
 mod batch;
 mod board;
 mod engine;
+mod flat;
+mod games;
 mod moves;
 mod records;
 mod trail;
@@ -26,8 +28,9 @@ mod _native {
         batch::Analyses,
         board::Board,
         engine::Engine,
+        games::{Games, parse_games, read_games, write_games},
         moves::{LegalMoves, Move},
-        records::{Games, board_of, parse_games, read_games, record_of, write_record},
+        records::{board_of, record_of, write_record},
     };
 
     #[pymodule_export]

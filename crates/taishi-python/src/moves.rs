@@ -1,7 +1,7 @@
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyIterator, PyList, PyTuple};
+use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
 use crate::arguments::bad;
 
@@ -143,8 +143,11 @@ impl LegalMoves {
         found.map(|&mv| Listed(mv)).ok_or_else(|| PyIndexError::new_err("there is no such move"))
     }
 
+    /// It takes a ``Move``, or a move's USI name.
     fn __contains__(&self, item: &Bound<'_, PyAny>) -> bool {
-        item.cast::<Move>().is_ok_and(|mv| self.moves.contains(&mv.get().0))
+        let named = || item.cast::<PyString>().ok()?.to_str().ok()?.trim().parse().ok();
+        let mv = item.cast::<Move>().map_or_else(|_| named(), |mv| Some(mv.get().0));
+        mv.is_some_and(|mv| self.moves.contains(&mv))
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {

@@ -52,3 +52,18 @@ pub(crate) fn warn(py: Python<'_>, note: impl Display) -> PyResult<()> {
         1,
     )
 }
+
+/// The process that something's threads are in. A fork copies everything but threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Process(u32);
+
+impl Process {
+    pub(crate) fn this() -> Self {
+        Self(std::process::id())
+    }
+
+    pub(crate) fn ensure_this(self) -> PyResult<()> {
+        let cause = "this iterator was made before the fork. Make one in each process";
+        (self == Self::this()).then_some(()).ok_or_else(|| PyRuntimeError::new_err(cause))
+    }
+}

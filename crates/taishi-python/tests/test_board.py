@@ -67,7 +67,8 @@ def test_the_legal_moves_are_a_sequence_that_outlives_a_push():
     moves = board.legal_moves
     board.push(moves[-1])
     assert [*moves] == [moves[index] for index in range(moves.count())] == [*Board().legal_moves]
-    assert Move("7g7f") in moves and "7g7f" not in moves and moves[0] not in board.legal_moves
+    assert Move("7g7f") in moves and moves[0] not in board.legal_moves
+    assert "5g5f" in moves and not any(other in moves for other in ("5g5e", "nonsense", 7))
     with pytest.raises(ValueError, match="no piece"):
         board.push(moves[-1])
     with pytest.raises(IndexError):

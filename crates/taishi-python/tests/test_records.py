@@ -1,4 +1,8 @@
+import copy
 import pickle
+import resource
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import taishi
@@ -67,3 +71,58 @@ def test_an_unsound_record_is_refused_and_costs_no_file(tmp_path):
     with pytest.raises(ValueError, match="one game"):
         taishi.write_games(path, [Record(), Record()], "kif")
     assert path.read_text() == "kept"
+
+
+def test_folders_and_self_play_are_read_and_chosen_as_the_commands_do(command):
+    for source, keywords, flags in [
+        ("v1/games.bin", {}, []),
+        ("v1/games.bin", {"result": ["black", "draw"]}, ["--result", "black,draw"]),
+        ("v1/match", {"min_plies": 5, "distinct": True}, ["--min-plies", 5, "--distinct"]),
+        ("v3", {"material": "KvK", "reason": "mate"}, ["--material", "KvK", "--reason", "mate"]),
+    ]:
+        path = ROOT / "tests/data" / source
+        [counted] = command("stats", path, *flags)
+        assert len(list(taishi.read_games(path, **keywords))) == counted["games"]
+    both = "startpos moves 7g7f\nstartpos moves 2g2f"
+    [chosen] = taishi.parse_games(both, position=Board("startpos moves 2g2f"))
+    assert chosen.moves == [Move("2g2f")]
+    with pytest.raises(ValueError, match="need player"):
+        taishi.parse_games(both, result="win")
+    with pytest.raises(TypeError, match="colour"):
+        taishi.parse_games(both, colour="red")
+
+
+def test_a_file_is_written_as_the_command_writes_it_or_not_at_all(tmp_path):
+    path, record = tmp_path / "game.kif", Record(plies=[Ply(Move("7g7f"))], black="先手")
+    taishi.write_games(path, [record])
+    written = path.read_bytes()
+    assert "先手：先手\r\n" in written.decode("cp932")
+    with pytest.raises(ValueError, match="nothing to write"):
+        taishi.write_games(path, [])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50, limits[1]))
+    try:
+        with pytest.raises(OSError, match="game.kif"):
+            taishi.write_games(path, [Record()])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [written]
+
+
+def test_the_deepest_variations_suit_a_small_stack_and_can_be_pickled(tmp_path):
+    def work():
+        shuffle = ["Rg2", "Rc8", "Rh2", "Rb8"] * 126
+        opened = " ".join(f"{shuffle[ply]} ({shuffle[ply]}" for ply in range(500))
+        [game] = taishi.parse_games(f'[Event "deep"]\n\n{opened} {")" * 500} *')
+        taishi.write_games(tmp_path / "deep.pgn", [game])
+        assert game.write().count("(") == 500 and "Ply(" in repr(game.plies)
+        assert list(taishi.read_games(tmp_path / "deep.pgn")) == [game]
+        assert pickle.loads(pickle.dumps(game)) == copy.deepcopy(game) == game
+        assert taishi.Engine().review(game, nodes=9).annotated.board() == game.board()
+
+    usual = threading.stack_size(128 << 10)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(work).result()
+    finally:
+        threading.stack_size(usual)

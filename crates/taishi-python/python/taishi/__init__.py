@@ -20,6 +20,7 @@ from ._native import (
     Move,
     parse_games,
     read_games,
+    write_games,
 )
 from .answers import (
     Analysis,
@@ -34,7 +35,7 @@ from .answers import (
     SolvedMove,
     Wdl,
 )
-from .records import Outcome, Ply, Record, Side, write_games
+from .records import Outcome, Ply, Record, Side
 
 __version__ = VERSION
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from os import PathLike
-from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from . import _native
 from ._native import Board, Move
 
 Side = Literal["black", "white"]
+_MAX_MOVES = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +21,11 @@ class Outcome:
     reason: str = ""
 
 
-@dataclass(slots=True)
+# A move's own fields, and the number of moves in each of its variations.
+_Flat = tuple[tuple[Any, ...], list[int]]
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Ply:
     """One move of a record.
 
@@ -36,6 +39,37 @@ class Ply:
     time: float | None = None
     score: tuple[int, int] | None = None
     variations: list[list[Ply]] = field(default_factory=list)
+
+    # Variations may lie deeper than Python can recurse, so these work on a flat list.
+
+    def _flatten(self) -> list[_Flat]:
+        plies = [self]
+        for ply in plies:
+            plies += (inner for line in ply.variations for inner in line)
+            if len(plies) > _MAX_MOVES:
+                raise ValueError("the variations never end. Is a move among its own?")
+        return [(ply._fields(), [len(line) for line in ply.variations]) for ply in plies]
+
+    def _fields(self) -> tuple[Any, ...]:
+        return (self.move, self.comment, self.mark, self.time, self.score)
+
+    def __eq__(self, other: object) -> bool:
+        return self._flatten() == other._flatten() if isinstance(other, Ply) else NotImplemented
+
+    def __reduce__(self) -> tuple[Callable[[list[_Flat]], Ply], tuple[list[_Flat]]]:
+        return _nest, (self._flatten(),)
+
+    def __repr__(self) -> str:
+        lines = [[inner.move.usi() for inner in line] for line in self.variations]
+        return f"Ply({', '.join(map(repr, self._fields()))}, variations={lines})"
+
+
+def _nest(flat: list[_Flat]) -> Ply:
+    plies = [Ply(*fields) for fields, _ in flat]
+    unplaced = iter(plies[1:])
+    for ply, (_, lengths) in zip(plies, flat, strict=True):
+        ply.variations = [[next(unplaced) for _ in range(length)] for length in lengths]
+    return plies[0]
 
 
 @dataclass(slots=True, repr=False)
@@ -73,17 +107,3 @@ class Record:
     def __repr__(self) -> str:
         names = f"{self.black or 'Black'} vs {self.white or 'White'}"
         return f"<Record {names}, {len(self.plies)} plies, {self.outcome or 'unfinished'}>"
-
-
-def write_games(
-    path: str | PathLike[str], games: Iterable[Record], format: str | None = None
-) -> None:
-    """Writes games in UTF-8, in the format of the file's ending unless one is given.
-
-    The file is touched only once every game is known to be sound. A KIF file holds one game.
-    """
-    format = (format or Path(path).suffix[1:]).lower()
-    texts = [game.write(format) for game in games]
-    if format in ("kif", "kifu") and len(texts) > 1:
-        raise ValueError(f"a KIF file holds one game, not {len(texts)}")
-    Path(path).write_bytes("".join(texts).encode())

@@ -1,0 +1,187 @@
+//! Reading and writing files of games, as the commands do.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver};
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+use taishi_engine::Engine;
+use taishi_output::{Inputs, RecordSink, Shortfall};
+use taishi_record::{Filter, Format, Found, Source};
+
+use crate::arguments::bad;
+use crate::engine::game_of;
+use crate::records::{FlatRecord, format_named};
+use crate::waiting::{self, Process};
+
+/// How many games are read ahead.
+const BACKLOG: usize = 16;
+
+enum Entry {
+    Game(Box<FlatRecord>),
+    Bad(String),
+    Note(String),
+}
+
+/// An iterator over records. A bad one raises ``ValueError``, and the next can still be read.
+#[pyclass(module = "taishi", frozen)]
+pub(crate) struct Games {
+    entries: Mutex<Receiver<Entry>>,
+    reader: Process,
+}
+
+impl Games {
+    fn read(sources: Vec<Source>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        let mut admits = filter(filters)?.sieve(str::to_owned).map_err(bad)?;
+        let (sender, entries) = mpsc::sync_channel(BACKLOG);
+        let entry = move |found| match found {
+            Found::Game(_, mut record, _) => {
+                record.settle(None);
+                admits(&record).then(|| Entry::Game(Box::new(FlatRecord::from(*record))))
+            }
+            Found::Bad(place, cause) => Some(Entry::Bad(place.describe(&cause))),
+            Found::Note(note) => Some(Entry::Note(note)),
+        };
+        let read = move || {
+            sources
+                .into_iter()
+                .flat_map(Source::games)
+                .filter_map(entry)
+                .all(|entry| sender.send(entry).is_ok())
+        };
+        std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(read)?;
+        Ok(Self { entries: entries.into(), reader: Process::this() })
+    }
+}
+
+#[pymethods]
+impl Games {
+    fn __iter__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.reader.ensure_this()?;
+        loop {
+            match waiting::until(py, || waiting::receive(&*self.entries.lock().ok()?))? {
+                Ok(Entry::Game(record)) => return record.to_python(py).map(Some),
+                Ok(Entry::Bad(cause)) => return Err(bad(cause)),
+                Ok(Entry::Note(note)) => waiting::warn(py, note)?,
+                Err(_) => return Ok(None),
+            }
+        }
+    }
+}
+
+/// A value, or any number of them.
+fn each<T>(
+    value: &Bound<'_, PyAny>,
+    read: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    match value.try_iter() {
+        Ok(values) if !value.is_instance_of::<PyString>() => {
+            values.map(|value| read(&value?)).collect()
+        }
+        _ => Ok(vec![read(value)?]),
+    }
+}
+
+fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
+    value: &Bound<'_, PyAny>,
+) -> PyResult<Vec<T>> {
+    each(value, |text| text.cast::<PyString>()?.to_str()?.parse().map_err(bad))
+}
+
+fn filter(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Filter> {
+    let mut filter = Filter::default();
+    for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
+        match name.to_string().as_str() {
+            "player" => filter.player = parsed(&value)?,
+            "black" => filter.black = parsed(&value)?,
+            "white" => filter.white = parsed(&value)?,
+            "result" => filter.result = parsed(&value)?,
+            "reason" => filter.reason = parsed(&value)?,
+            "material" => filter.material = parsed(&value)?,
+            "position" => {
+                filter.position = each(&value, |position| Ok(*game_of(position)?.position()))?;
+            }
+            "min_plies" => filter.min_plies = value.extract()?,
+            "max_plies" => filter.max_plies = value.extract()?,
+            "distinct" => filter.distinct = value.extract()?,
+            name => {
+                return Err(PyTypeError::new_err(format!("games cannot be chosen by '{name}'")));
+            }
+        }
+    }
+    Ok(filter)
+}
+
+/// The games of a file or a folder, one at a time, in any format and encoding that ``taishi convert`` reads.
+///
+/// The keywords choose games as that command's flags do: ``player``, ``black``, ``white``, ``result``, ``reason``,
+/// ``position`` and ``material``, each with one value or a list; ``min_plies``, ``max_plies`` and ``distinct``.
+#[pyfunction]
+#[pyo3(signature = (path, **filters))]
+pub(crate) fn read_games(path: PathBuf, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Games> {
+    let named = |error: std::io::Error| {
+        std::io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+    };
+    // The working folder may change while the games are read.
+    let sources = std::path::absolute(&path).and_then(|path| Source::all_at(&path));
+    // Opening a pipe twice would lose its writer.
+    if path.metadata().map_err(named)?.is_file() {
+        std::fs::File::open(&path).map_err(named)?;
+    }
+    Games::read(sources.map_err(named)?, filters)
+}
+
+#[derive(FromPyObject)]
+pub(crate) enum Text {
+    Decoded(String),
+    Encoded(Vec<u8>),
+}
+
+/// The games of a text, or of a file's bytes. It takes the keywords of ``read_games``.
+#[pyfunction]
+#[pyo3(signature = (text, **filters))]
+pub(crate) fn parse_games(text: Text, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Games> {
+    let bytes = match text {
+        Text::Decoded(text) => text.into_bytes(),
+        Text::Encoded(bytes) => bytes,
+    };
+    Games::read(vec![Source::Bytes(bytes)], filters)
+}
+
+/// Writes games as ``taishi convert`` does, in the format of the file's ending unless one is given.
+///
+/// The file is replaced whole or not at all, and not by no games. A KIF file holds one game, and is in
+/// ``Shift_JIS`` if its name ends in ``.kif``.
+#[pyfunction]
+#[pyo3(signature = (path, games, format = None))]
+pub(crate) fn write_games(
+    path: PathBuf,
+    games: &Bound<'_, PyAny>,
+    format: Option<String>,
+) -> PyResult<()> {
+    let format = format_named(&format.unwrap_or_else(|| taishi_record::source::extension(&path)))?;
+    let records: Vec<_> =
+        games.try_iter()?.map(|game| FlatRecord::from_python(&game?)).collect::<PyResult<_>>()?;
+    if format == Format::KIF && records.len() > 1 {
+        return Err(bad(format!("a KIF file holds one game, not {}", records.len())));
+    }
+    let written = waiting::run(games.py(), |_| -> anyhow::Result<_> {
+        let (inputs, shortfall) =
+            (Inputs::default(), records.is_empty().then_some(Shortfall::Nothing));
+        let mut sink = RecordSink::new(Some(&path), format, &inputs, true)?;
+        records.into_iter().try_for_each(|record| sink.add(&record.into()))?;
+        let notes = sink.take_notes();
+        sink.finish(shortfall).map(|()| notes)
+    })?;
+    let notes = written.map_err(|error| match error.downcast_ref::<std::io::Error>() {
+        Some(cause) => std::io::Error::new(cause.kind(), format!("{error:#}")).into(),
+        None => bad(format!("{error:#}")),
+    })?;
+    notes.iter().try_for_each(|note| waiting::warn(games.py(), note))
+}

@@ -7,6 +7,7 @@ set -euo pipefail
 taishi=$(realpath "${1:?usage: scripts/check_front_ends.sh TAISHI}")
 [[ -n ${OWN_DISPLAY:-} ]] || OWN_DISPLAY=1 exec xvfb-run -a "$0" "$@"
 data=$(realpath "$(dirname "$0")/../tests/data")
+read -ra readme < <(grep -oP 'xboard -fcp taishi \K[^#]*' "$data/../../README.md")
 PATH=$PATH:/usr/games
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -18,7 +19,7 @@ fail() {
     exit 1
 }
 
-xboard=(xboard -fcp "$taishi" -variant shoshogi -xponder -popupExitMessage false
+xboard=(xboard -fcp "$taishi" "${readme[@]}" -xponder -popupExitMessage false
     -saveSettingsOnExit false -animateMoving false -debug -nameOfDebugFile debug.log)
 
 wait_for() {
@@ -58,7 +59,7 @@ ended_by_the_rules() {
 }
 
 # Sjaak II may answer a check by promoting its elephant, which XBoard would take for an illegal move.
-against_sjaak=(-scp sjaakii -firstOptions Rules=bare-king -testLegality false -ruleMoves 0)
+against_sjaak=(-scp sjaakii -firstOptions Rules=bare-king -testLegality false)
 
 echo "XBoard: Taishi against Sjaak II, with both colours"
 timeout 300 "${xboard[@]}" "${against_sjaak[@]}" -mg 2 -tc 0:08 -inc 0 -sgf sjaak.pgn >xboard.log 2>&1 ||
@@ -66,7 +67,7 @@ timeout 300 "${xboard[@]}" "${against_sjaak[@]}" -mg 2 -tc 0:08 -inc 0 -sgf sjaa
 ended_by_the_rules sjaak.pgn 2
 "$taishi" convert sjaak.pgn --to usi >/dev/null || fail "a move in sjaak.pgn is illegal"
 
-# Plays from a position into a file: against itself under XBoard's defaults, unless settings follow.
+# Plays from a position into a file: against itself as the README has it, unless settings follow.
 play_from() {
     "$taishi" convert "$1" --out start.pgn
     paste_into_xboard start.pgn -scp "$taishi" -tc 0:10 -inc 0 -td 0 -sgf "$2" "${@:3}"
@@ -85,6 +86,13 @@ echo "XBoard: Taishi against itself, where the prince outlives the king"
 play_from '8k/7K1/9/4+E4/9/9/9/9/R2GG4 w' prince.pgn
 positions=$("$taishi" convert prince.pgn --to sfen --every-ply)
 (($(grep -v K <<<"$positions" | grep -c +E) > 4)) || fail "play did not go on without the king"
+
+echo "XBoard calls no draw by chess's rules: a long win, and wins by a lone bishop and a lone knight"
+for start in '1g2k4/9/9/9/9/9/9/9/K8 w - - 99 80' '8K/9/6k2/8B/9/9/9/9/9 b' '9/9/1k7/9/9/9/9/8N/K8 b'; do
+    rm -f won.pgn
+    play_from "$start" won.pgn
+    grep -qE '^\[Result "(1-0|0-1)' won.pgn || fail "XBoard drew the won position $start"
+done
 
 echo "XBoard accepts Taishi's results: a mated prince, no legal move, and repetition"
 play_from '4+e4/9/4PG3/9/9/9/9/9/4K4 b' mated.pgn

@@ -40,3 +40,14 @@ fn the_recipes_work() {
         }
     }
 }
+
+#[test]
+fn every_xboard_command_in_the_manual_turns_off_the_fifty_move_rule() {
+    let pages = [include_str!("../../README.md"), include_str!("../../docs/front-ends.md")];
+    let text = pages.concat().replace("\\\n", "");
+    let commands: Vec<_> = text.lines().filter(|line| line.contains("xboard -fcp")).collect();
+    assert!(
+        commands.len() >= 4 && commands.iter().all(|line| line.contains("-ruleMoves 0")),
+        "{commands:?}"
+    );
+}

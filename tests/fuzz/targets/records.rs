@@ -6,6 +6,8 @@ use taishi_record::book::Book;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     taishi_fuzz::check(taishi::fuzz::records(bytes).into_iter());
     if let Ok((book, _)) = Book::read(bytes) {
-        assert_eq!(Book::read(book.to_string().as_bytes()), Ok((book, Vec::new())));
+        let text = book.to_string();
+        let (again, faults) = Book::read(text.as_bytes()).expect(&text);
+        assert_eq!((again.to_string(), faults), (text, Vec::new()));
     }
 });

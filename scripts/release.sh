@@ -15,11 +15,13 @@ archives=$built/archives
 version=$(cargo pkgid taishi | sed 's/.*[#@]//')
 
 for target; do
-    cargo build --release --locked --target "$target"
+    # A static program runs on every Linux, whatever C library it has.
+    cargo build --release --locked --target "$target" \
+        --config "target.'cfg(target_os = \"linux\")'.rustflags = ['-C', 'target-feature=+crt-static']"
     name=taishi-$version-$target
     rm -rf "${archives:?}/$name"{,.zip,.tar.gz}
     mkdir -p "$archives/$name"
-    cp -r README.md LICENSE crates/taishi-record/assets/OFL.txt docs "$archives/$name"
+    cp -r README.md CHANGELOG.md LICENSE crates/taishi-record/assets/OFL.txt docs "$archives/$name"
     if [[ $target == *windows* ]]; then
         cp "$built/$target/release/taishi.exe" "$archives/$name"
         (cd "$archives" && zip -qr "$name.zip" "$name")

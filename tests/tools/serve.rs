@@ -21,19 +21,20 @@ impl Server {
     }
 
     /// The status, and the connection, which stays open.
-    fn post_with(&self, headers: &str, path: &str, body: &str) -> (u16, TcpStream) {
+    fn post_with(&self, headers: &str, path: &str, body: impl AsRef<[u8]>) -> (u16, TcpStream) {
+        let body = body.as_ref();
         let mut stream = TcpStream::connect(&self.authority).unwrap();
         let head = format!(
             "POST /api/{path} HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {}",
             body.len()
         );
         // As some browsers do, it reads nothing until it has sent everything.
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body].concat()).unwrap();
         let status = BufReader::new(&stream).lines().next().unwrap().unwrap();
         (status[9..12].parse().unwrap(), stream)
     }
 
-    fn post(&self, path: &str, body: &str) -> (u16, TcpStream) {
+    fn post(&self, path: &str, body: impl AsRef<[u8]>) -> (u16, TcpStream) {
         self.post_with(&format!("Host: {}", self.authority), path, body)
     }
 }
@@ -61,11 +62,17 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
     let looped = r#"{"format":"kif","start":"4k4/9/9/9/9/9/9/9/4K4 b","players":["",""],"tags":[],"nodes":[{"move":"","children":[0]}]}"#;
     assert_eq!(server.post("export", looped).0, 400);
     assert_eq!(server.post("position", "{").0, 400);
-    assert_eq!(server.post("move", &START.replace("startpos", "startpos moves 1a1a")).0, 400);
+    assert_eq!(server.post("move", START.replace("startpos", "startpos moves 1a1a")).0, 400);
     for size in [(2 << 20) + 1, 50 << 20] {
-        assert_eq!(server.post("import", &" ".repeat(size)).0, 413);
+        assert_eq!(server.post("import", " ".repeat(size)).0, 413);
     }
     assert_eq!(server.post("position", START).0, 200);
+}
+
+#[test]
+fn a_file_of_self_play_is_imported() {
+    let games = std::fs::read(data("v3/games.bin")).unwrap();
+    assert_eq!(Server::start().post("import", games).0, 200);
 }
 
 #[test]
@@ -82,7 +89,7 @@ fn a_game_past_the_limit_on_moves_is_refused_in_every_format() {
         for text in [&usi, &game_line.to_string(), &pgn, &kif] {
             assert_eq!(server.post("import", text).0, status, "{}", &text[..60]);
         }
-        assert_eq!(server.post("position", &START.replace("startpos", &usi)).0, status);
+        assert_eq!(server.post("position", START.replace("startpos", &usi)).0, status);
     }
 }
 

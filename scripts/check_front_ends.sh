@@ -111,7 +111,7 @@ echo "XBoard opens what Taishi writes"
 has_understood() {
     local moves
     moves=$(grep -oP '>first : \K[a-i][1-9][a-i][1-9]\S*' debug.log | tr '\n' ' ')
-    [[ $("$taishi" convert --to usi <<<"startpos moves $moves") == $("$taishi" convert "$1" --to usi) ]]
+    [[ $("$taishi" convert --to usi <<<"startpos moves $moves") == $("$taishi" convert "$1" --rules standard --to usi) ]]
 }
 for file in first.pgn reviewed.pgn converted.pgn; do
     paste_into_xboard "$file" -td 0

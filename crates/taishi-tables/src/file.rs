@@ -6,7 +6,6 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use taishi_core::{Color, Role, Rules};
 
 use crate::cells::Cells;
@@ -74,8 +73,8 @@ pub(crate) fn entry(material: Material, number: u32, mover: Color) -> u32 {
     mover.index() as u32 * Placement::count(material) + number
 }
 
-/// Writes packed slabs, in the order of their entries. The file appears whole or not at all.
-pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::Result<()> {
+/// Writes packed slabs, in the order of their entries.
+pub(crate) fn write(file: impl Write, name: Name, blocks: &[(u32, Vec<u8>)]) -> io::Result<()> {
     let entries = 2 * Placement::count(name.material);
     let (mut end, mut next) = (HEADER_SIZE + 4 * (entries as usize + 1), blocks.iter().peekable());
     let mut index = Vec::new();
@@ -85,8 +84,7 @@ pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io:
     }
     let size = u32::try_from(end + 4).map_err(io::Error::other)?;
 
-    let draft = AtomicWriteFile::open(folder.join(name.to_string()))?;
-    let mut file = io::BufWriter::with_capacity(1 << 20, draft);
+    let mut file = io::BufWriter::with_capacity(1 << 20, file);
     let mut hasher = crc32fast::Hasher::new();
     let mut put = |parts: &[&[u8]]| {
         parts.iter().inspect(|part| hasher.update(part)).try_for_each(|part| file.write_all(part))
@@ -96,7 +94,7 @@ pub(crate) fn write(folder: &Path, name: Name, blocks: &[(u32, Vec<u8>)]) -> io:
         put(&[block, &name.block_checksum(*entry, block)])?;
     }
     file.write_all(&hasher.finalize().to_le_bytes())?;
-    file.into_inner()?.commit()
+    file.flush()
 }
 
 enum Source {

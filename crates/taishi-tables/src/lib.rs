@@ -16,6 +16,8 @@
 //! To read the source, start at `probe.rs` for looking up, and at `build/mod.rs` for solving.
 
 mod block;
+// A browser has no folder to build in.
+#[cfg(not(target_family = "wasm"))]
 mod build;
 mod built_in;
 mod cells;
@@ -33,6 +35,7 @@ mod tables;
 mod value;
 mod verify;
 
+#[cfg(not(target_family = "wasm"))]
 pub use build::{Build, Progress};
 pub use error::Error;
 pub use file::Name;

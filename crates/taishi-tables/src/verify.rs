@@ -179,7 +179,8 @@ mod tests {
                 blocks.push((entry, block::pack(&slab, &Cells::legal(&placement, mover))));
             }
         }
-        file::write(folder, to, &blocks).unwrap();
+        file::write(std::fs::File::create(folder.join(to.to_string())).unwrap(), to, &blocks)
+            .unwrap();
         Tables::open(folder).unwrap()
     }
 

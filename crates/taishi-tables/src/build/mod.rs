@@ -11,6 +11,7 @@ mod solver;
 
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 use taishi_core::{Color, Rules};
 
@@ -103,8 +104,12 @@ impl Build {
                 ));
             }
             let path = self.folder.join(name.to_string());
-            file::write(&self.folder, name, &blocks)
-                .map_err(|error| Error::system(&path, &error))?;
+            // The file appears whole or not at all.
+            let written = AtomicWriteFile::open(&path).and_then(|mut draft| {
+                file::write(&mut draft, name, &blocks)?;
+                draft.commit()
+            });
+            written.map_err(|error| Error::system(&path, &error))?;
             progress(Progress::Written(name));
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game};
 use taishi_record::{Claim, Ending, GameLine, Ply};
-use taishi_tables::{Prober, Tables};
+use taishi_tables::Prober;
 
 use crate::Match;
 use crate::adjudication::by_tables;
@@ -47,9 +47,9 @@ impl Progress {
 }
 
 impl<'a> Referee<'a> {
-    pub(crate) fn new(contest: &'a Match, number: usize, tables: Option<&Tables>) -> Self {
+    pub(crate) fn new(contest: &'a Match, number: usize) -> Self {
         let players = contest.settings.engines.iter().map(|_| None).collect();
-        Self { contest, number, players, tables: tables.map(Prober::new) }
+        Self { contest, number, players, tables: contest.tables.as_ref().map(Prober::new) }
     }
 
     /// Starts an engine unless it is running.

@@ -3,7 +3,6 @@
 use std::sync::{Mutex, mpsc};
 
 use anyhow::{Context, Result};
-use taishi_tables::Tables;
 
 use crate::referee::Referee;
 use crate::store::Store;
@@ -12,17 +11,11 @@ use crate::{GameLine, Match, Standings};
 impl Match {
     /// Plays the games that the folder still lacks. `progress` hears first of those it has, and
     /// then of each new one.
-    pub fn run(&self, progress: impl FnMut(&Standings, Option<&GameLine>)) -> Result<Standings> {
-        self.run_with(None, progress)
-    }
-
-    /// The same, but a game ends as soon as the `tables` know its result.
-    pub fn run_with(
+    pub fn run(
         &self,
-        tables: Option<&Tables>,
         mut progress: impl FnMut(&Standings, Option<&GameLine>),
     ) -> Result<Standings> {
-        let rules = self.settings.rules.parse()?;
+        let (rules, tables) = (self.settings.rules.parse()?, self.tables.as_ref());
         let table_count = tables.map(|tables| tables.count(rules));
         let mut standings = Standings::new(self.settings.clone());
         let mut store = self
@@ -49,7 +42,7 @@ impl Match {
             for number in 0..self.settings.schedule().take(self.concurrency).count() {
                 let finished = sender.clone();
                 let referee = std::thread::Builder::new().spawn_scoped(scope, move || {
-                    let mut referee = Referee::new(self, number, tables);
+                    let mut referee = Referee::new(self, number);
                     while let Some(game) = next_game() {
                         // All are tried before the first game, so that a bad one is found at once.
                         let first = if game < 2 { 0..self.settings.engines.len() } else { 0..0 };

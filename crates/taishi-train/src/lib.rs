@@ -17,5 +17,5 @@ mod starts;
 mod trainer;
 
 pub use error::Error;
-pub use selfplay::{SelfPlay, Tally, Variety};
+pub use selfplay::{SelfPlay, Tally};
 pub use trainer::{Event, Sharing, Training};

@@ -47,14 +47,8 @@ pub struct SelfPlay {
     pub shard: (u32, u32),
     pub rules: Rules,
     pub evaluator: Evaluator,
-}
-
-/// Where games start, which of their positions get more thought, and where they end. The default starts each game
-/// with random moves from the start position, and searches all positions alike.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Variety {
-    /// Files of self-play games. Each new game branches off at a position drawn from them.
+    /// Files of self-play games. Each new game branches off at a position drawn from them, or with none,
+    /// starts with random moves.
     pub starts: Vec<PathBuf>,
     /// One position in so many, and the nodes that it is given.
     pub deeper: Option<(NonZeroU32, u64)>,
@@ -89,36 +83,27 @@ impl SelfPlay {
     }
 
     /// All that decides the games of this seed.
-    fn settings(&self, variety: &Variety, starts: &Starts) -> Run {
-        let deeper = variety.deeper.map(|(one_in, nodes)| format!("{nodes}, one in {one_in}"));
+    fn settings(&self, starts: &Starts) -> Run {
+        let deeper = self.deeper.map(|(one_in, nodes)| format!("{nodes}, one in {one_in}"));
         let network = self.evaluator.checksum().map(|sum| format!("one with checksum {sum:08x}"));
         let settings = [
             (Run::PRESET, self.rules.to_string()),
             ("the number of nodes", self.nodes.to_string()),
             ("the deep search", deeper.unwrap_or("none".into())),
             ("the network", network.unwrap_or("handwritten".into())),
-            ("the number of tables", variety.tables.count(self.rules).to_string()),
+            ("the number of tables", self.tables.count(self.rules).to_string()),
             ("the set of starts", starts.fingerprint()),
-            ("contested play", variety.contested.to_string()),
+            ("contested play", self.contested.to_string()),
         ];
         let lines = settings.map(|(name, value)| format!("{name}: {value}"));
         Run { seed: self.seed, settings: lines.join("\n") }
     }
 
     /// Plays and appends the games that the file still lacks.
-    pub fn run(&self, progress: impl FnMut(&Tally)) -> Result<Tally, Error> {
-        self.run_with(&Variety::default(), progress)
-    }
-
-    /// The same, with a choice of starts and of depths.
-    pub fn run_with(
-        &self,
-        variety: &Variety,
-        mut progress: impl FnMut(&Tally),
-    ) -> Result<Tally, Error> {
-        let starts = &Starts::read(&variety.starts)?;
+    pub fn run(&self, mut progress: impl FnMut(&Tally)) -> Result<Tally, Error> {
+        let starts = &Starts::read(&self.starts)?;
         let (mut tally, mut done) = (Tally::default(), HashSet::new());
-        let mut file = Appender::open(&self.output, &self.settings(variety, starts), |game| {
+        let mut file = Appender::open(&self.output, &self.settings(starts), |game| {
             if self.includes(game.id) && done.insert(game.id) {
                 tally.add(game);
             }
@@ -137,8 +122,8 @@ impl SelfPlay {
                 let megabytes = (self.nodes / 5_000).clamp(1, 64) as usize;
                 let mut searcher = Searcher::new(megabytes).map_err(|error| setup_error(&error))?;
                 searcher.set_evaluator(self.evaluator.clone());
-                searcher.set_tables(variety.tables.clone());
-                let (sender, mut prober) = (sender.clone(), Prober::new(&variety.tables));
+                searcher.set_tables(self.tables.clone());
+                let (sender, mut prober) = (sender.clone(), Prober::new(&self.tables));
                 scope.spawn(move |_| {
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     let ids = numbers
@@ -148,9 +133,7 @@ impl SelfPlay {
                     let _ = ids
                         .filter(|&id| self.includes(id) && !done.contains(&id))
                         .try_for_each(|id| {
-                            sender
-                                .send(self.play(id, starts, variety, &mut searcher, &mut prober))
-                                .ok()
+                            sender.send(self.play(id, starts, &mut searcher, &mut prober)).ok()
                         });
                 });
             }
@@ -170,7 +153,6 @@ impl SelfPlay {
         &self,
         id: GameId,
         starts: &Starts,
-        variety: &Variety,
         searcher: &mut Searcher,
         prober: &mut Prober,
     ) -> PlayedGame {
@@ -180,7 +162,7 @@ impl SelfPlay {
             rng.usize(if branch.is_some() { RANDOM_PLIES_OF_A_BRANCH } else { RANDOM_PLIES });
         let (start, last_random_ply) =
             (branch.unwrap_or(Position::start()), rng.u32(LAST_RANDOM_PLY));
-        let lead = if variety.contested { DECIDED_IF_CONTESTED } else { DECIDED.0 };
+        let lead = if self.contested { DECIDED_IF_CONTESTED } else { DECIDED.0 };
         let winning_lead = (rng.u32(..PLAYED_OUT) != 0).then_some(lead);
         let mut judge = Judge { winning_lead, ..Judge::default() };
         let mut game = Game::new(start, self.rules);
@@ -200,12 +182,12 @@ impl SelfPlay {
                 || (game.position().ply() < last_random_ply
                     && rng.u32(..RANDOM_ONE_IN) == 0
                     && is_calm(&game)
-                    && !(variety.contested && is_behind(&moves)))
+                    && !(self.contested && is_behind(&moves)))
             {
                 let legal = game.legal_moves();
                 (legal[rng.usize(..legal.len())], None)
             } else {
-                let deeper = variety.deeper.filter(|(one_in, _)| rng.u32(..one_in.get()) == 0);
+                let deeper = self.deeper.filter(|(one_in, _)| rng.u32(..one_in.get()) == 0);
                 let nodes = deeper.map_or(self.nodes, |(_, nodes)| nodes);
                 let limits = Limits::nodes(nodes.saturating_mul(8))
                     .with_soft_nodes(nodes)

@@ -10,7 +10,6 @@ use taishi_arena::{
     DrawRule, EloModel, EngineSpec, Match, Openings, ResignRule, Settings, Sprt, Standings,
 };
 use taishi_core::Rules;
-use taishi_engine::Knowledge;
 use taishi_record::{Found, Place, Record};
 
 use super::arguments::{Shard, load_tables, thread_count};
@@ -230,9 +229,11 @@ impl Arguments {
             sprt,
             shard: (u64::from(self.shard.index) + 1, self.shard.count.into()),
         };
+        let knowledge = self.tables.as_deref().map(load_tables).transpose()?;
         Ok(Match {
             settings,
             openings,
+            tables: knowledge.map(|knowledge| knowledge.tables().clone()),
             concurrency: self.concurrency,
             timeout,
             folder: self.out.clone(),
@@ -255,10 +256,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             (false, None) => say!("{line}"),
         });
     };
-    let knowledge = arguments.tables.as_deref().map(load_tables).transpose()?;
-    let tables = knowledge.as_ref().map(Knowledge::tables);
-    let standings = contest.run_with(tables, |standings, game| {
-        bar.suspend(|| tables.map(name_faulty));
+    let standings = contest.run(|standings, game| {
+        bar.suspend(|| contest.tables.as_ref().map(name_faulty));
         let headline = standings.summary().headline();
         bar.set_position(standings.games());
         match game {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use taishi_output::{Inputs, replaceable};
-use taishi_train::{SelfPlay, Variety};
+use taishi_train::SelfPlay;
 
 use super::arguments::{KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful};
 use super::progress;
@@ -57,12 +57,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     // Games are appended, so the file keeps what it holds. But a run must not draw starts from itself.
     let inputs = arguments.starts.iter().fold(knowledge.add_to(Inputs::default()), Inputs::with);
     replaceable(&out, &inputs)?;
-    let mut variety = Variety::default();
-    variety.starts = arguments.starts;
-    variety.contested = arguments.contested;
-    variety.deeper = arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes));
     let knowledge = knowledge.load()?;
-    variety.tables = knowledge.tables().clone();
     let bar = progress::bar(games.saturating_sub(shard.index).div_ceil(shard.count).into());
     let started = Instant::now();
     let rate = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
@@ -76,8 +71,12 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         shard,
         rules: preset.rules,
         evaluator: knowledge.evaluator().clone(),
+        starts: arguments.starts,
+        deeper: arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes)),
+        tables: knowledge.tables().clone(),
+        contested: arguments.contested,
     };
-    let tally = run.run_with(&variety, |tally| {
+    let tally = run.run(|tally| {
         bar.suspend(|| name_faulty(knowledge.tables()));
         bar.set_position(tally.games);
         bar.set_message(format!("{:.0} positions/s", rate(tally.new_positions)));

@@ -20,24 +20,20 @@ if [[ -e $folder/best.nnue && ! -e $here/games.bin ]]; then cp "$folder/best.nnu
 champion=$here/champion.nnue
 if [[ ! -e $champion ]]; then
     champion=handwritten
-    : "${LEARNING_RATE:=0.004}"
 fi
 
 : "${YOUTH:=12}" # for so many generations from nothing, a network is trained hard
 if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
     : "${GAMES:=20000}" "${NODES:=130}" # self-play games, and nodes a move in them
     : "${WINDOW:=6}"                    # how many of the latest generations' games to train on
-    : "${EPOCHS:=2}" "${LEARNING_RATE:=0.001}"
-    : "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}"
+    [[ $champion == handwritten ]] || : "${LEARNING_RATE:=0.001}"
+    : "${EPOCHS:=2}" "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}"
 else
     # A grown network gains most from one slow pass over games that it has not seen.
     : "${GAMES:=60000}" "${NODES:=200}" "${CONTESTED=yes}"
     : "${WINDOW:=1}"
-    : "${EPOCHS:=1}" "${LEARNING_RATE:=0.0003}"
-    : "${WEIGHT_DECAY:=0}" "${SMOOTHING:=0.7}" "${HINDSIGHT:=0.9}"
 fi
-: "${WIDTH:=192}" # hidden units in each view
-: "${RESULT_WEIGHT:=0.05}"
+# WIDTH, RESULT_WEIGHT, and any of those above that is left unset, have the defaults of `taishi train`.
 : "${MATCH_GAMES:=300}" "${MATCH_NODES:=4000}"
 : "${TABLES:=}" # a folder of solved endings for self-play to learn from
 : "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
@@ -55,9 +51,10 @@ sources=()
 for ((older = number; older > 0 && older > number - WINDOW; older--)); do sources+=("$folder/$older/games.bin"); done
 if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
 "$TAISHI" train "${sources[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
-    --width "$WIDTH" --epochs "$EPOCHS" --threads "$THREADS" \
-    --learning-rate "$LEARNING_RATE" --weight-decay "$WEIGHT_DECAY" --smoothing "$SMOOTHING" \
-    --hindsight "$HINDSIGHT" --result-weight "$RESULT_WEIGHT"
+    --threads "$THREADS" ${WIDTH:+--width "$WIDTH"} ${EPOCHS:+--epochs "$EPOCHS"} \
+    ${LEARNING_RATE:+--learning-rate "$LEARNING_RATE"} ${WEIGHT_DECAY:+--weight-decay "$WEIGHT_DECAY"} \
+    ${SMOOTHING:+--smoothing "$SMOOTHING"} ${HINDSIGHT:+--hindsight "$HINDSIGHT"} \
+    ${RESULT_WEIGHT:+--result-weight "$RESULT_WEIGHT"}
 
 # A limit on nodes makes the result independent of the machine's load.
 "$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \

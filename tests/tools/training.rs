@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use taishi_record::Reader;
+use taishi_search::training::Weights;
 
 use crate::support::{Process, data, field, run_in, script, wait_until};
 
@@ -69,14 +70,15 @@ fn training_learns_and_resumes_to_the_same_network() {
     );
     trainer.until("epoch 2/");
     drop(trainer);
-    assert!(train(folder.path(), &resumable).contains("Resuming after epoch"));
+    let bare = ["train", "games", "--memory", "1", "--out", "resumed", "--checkpoint", "state"];
+    assert!(run_in(folder.path(), &bare, "").ok().contains("Resuming after epoch"));
     assert_eq!(
         fs::read(folder.path().join("resumed")).unwrap(),
         fs::read(folder.path().join("whole")).unwrap()
     );
     for (more, cause) in [
         (&["--seed", "2"][..], "the seed was 1 and is now 2"),
-        (&["--hindsight", "0.5"], "the hindsight was 0 and is now 0.5"),
+        (&["--hindsight", "0.5"], "the hindsight was 0.7 and is now 0.5"),
         (&["--init", "whole"], "the first network was none"),
         (&[data("v1/games.bin").to_str().unwrap()], "the data was"),
     ] {
@@ -140,6 +142,25 @@ fn games_checkpoints_and_networks_of_every_format_version_still_open() {
             script(format!("setoption name EvalFile value {network}\n{commands}")),
             [format!("info string eval cp {score}")]
         );
+    }
+}
+
+#[test]
+fn a_released_checkpoint_carries_on_with_the_settings_of_its_time() {
+    for version in ["v1", "v2"] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::copy(data(version).join("checkpoint.bin"), folder.path().join("state")).unwrap();
+        let games = data(version).join("games.bin").display().to_string();
+        let arguments = ["train", &games, "--checkpoint", "state", "--out", "network"];
+        assert!(run_in(folder.path(), &arguments, "").ok().contains("epoch 8/8"));
+    }
+}
+
+#[test]
+fn a_network_of_every_version_is_written_as_it_was_read() {
+    for version in ["v1", "v2"] {
+        let bytes = fs::read(data(version).join("network.nnue")).unwrap();
+        assert!(Weights::from_bytes(&bytes).unwrap().to_bytes() == bytes);
     }
 }
 

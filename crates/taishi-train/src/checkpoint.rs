@@ -8,6 +8,7 @@ use crate::Error;
 use crate::error::InFile;
 use crate::optimizer::Optimizer;
 use crate::parameters::Parameters;
+use crate::settings::{self, EPOCHS};
 
 const MAGIC: &[u8; 8] = b"TAISHICP";
 /// Version 1 has no gauges and no settings.
@@ -80,6 +81,8 @@ impl Checkpoint {
         let done = self.epochs_done;
         let too_far = (done > epochs)
             .then(|| format!("it has had {done} epochs, and {epochs} are asked for"));
-        crate::settings::differences(&then, &now).into_iter().chain(too_far).collect()
+        // A run may go on for more epochs than it set out to.
+        let differences = settings::differences(&then, &now).into_iter();
+        differences.filter(|difference| !difference.starts_with(EPOCHS)).chain(too_far).collect()
     }
 }

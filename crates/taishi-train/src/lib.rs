@@ -9,6 +9,7 @@ mod inputs;
 mod optimizer;
 mod parameters;
 mod passes;
+mod recipe;
 mod sample;
 mod selfplay;
 mod settings;
@@ -17,5 +18,6 @@ mod starts;
 mod trainer;
 
 pub use error::Error;
+pub use recipe::Recipe;
 pub use selfplay::{SelfPlay, Tally};
-pub use trainer::{Event, Sharing, Training};
+pub use trainer::{Event, Training};

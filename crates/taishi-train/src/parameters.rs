@@ -5,8 +5,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use taishi_search::training::{
-    ACTIVATION_SCALE, BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH, LANES, NetworkFile,
-    OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
+    ACTIVATION_SCALE, BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH, LANES, OUTPUT_SCALE,
+    POINTS_PER_LOGIT, Weights,
 };
 
 /// The rows of a slice: one for each feature, then these.
@@ -121,11 +121,11 @@ impl Parameters {
     }
 
     /// Takes over a network that is no wider. Units that it lacks start without a voice.
-    pub(crate) fn adopt(&mut self, NetworkFile { weights, gauges, .. }: &NetworkFile) {
+    pub(crate) fn adopt(&mut self, weights: &Weights) {
         for slice in &mut self.slices {
             slice[OUTPUT_ROWS].fill(Block::zeroed());
         }
-        let Weights { width, hidden, output, output_bias, material } = weights;
+        let Weights { width, hidden, output, output_bias, material, gauges } = weights;
         let numbers =
             [hidden, output, &output_bias[..], &material[..], gauges].into_iter().flatten();
         for (place, &number) in Place::all(*width).zip(numbers) {
@@ -133,17 +133,20 @@ impl Parameters {
         }
     }
 
-    pub(crate) fn quantize(&self) -> NetworkFile {
+    pub(crate) fn quantize(&self) -> Weights {
         let width = self.width();
         let rounded = |(place, number): (Place, f32)| (number * place.scale()).round() as i16;
         let mut numbers = Place::all(width).zip(self.in_file_order()).map(rounded);
-        let weights = Weights {
+        Weights {
             width,
             hidden: numbers.by_ref().take(OUTPUT_ROWS.start * width).collect(),
             output: numbers.by_ref().take(OUTPUT_ROWS.len() * width).collect(),
             output_bias: std::array::from_fn(|_| numbers.next().unwrap_or(0)),
             material: std::array::from_fn(|_| numbers.next().unwrap_or(0)),
-        };
-        NetworkFile::new(weights, numbers.collect())
+            // With none, the file has version 1, as the network of a checkpoint of that version had.
+            gauges: Some(numbers.collect::<Vec<_>>())
+                .filter(|gauges| gauges.iter().any(|&weight| weight != 0))
+                .unwrap_or_default(),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use taishi_search::training::{NetworkFile, Weights};
+use taishi_search::training::Weights;
 
 use crate::Error;
 use crate::checkpoint::{Checkpoint, replace_file};
@@ -10,6 +10,7 @@ use crate::dataset::Dataset;
 use crate::optimizer::{Optimizer, Step};
 use crate::parameters::Parameters;
 use crate::passes::Batch;
+use crate::recipe::Recipe;
 use crate::sample::Sample;
 
 const BATCH_SIZE: usize = 8_192;
@@ -25,24 +26,9 @@ pub struct Training {
     pub checkpoint: Option<PathBuf>,
     /// A network to start from.
     pub initial: Option<Weights>,
-    pub width: usize,
-    pub epochs: u32,
-    pub learning_rate: f32,
-    pub weight_decay: f32,
-    /// How much of the target is the game's result; the rest is the search's score.
-    pub result_weight: f32,
+    pub recipe: Recipe,
     pub memory_megabytes: usize,
     pub threads: usize,
-    pub seed: u64,
-}
-
-/// Ways to learn more from few games, by sharing what they teach. The default is neither.
-#[derive(Clone, Copy, Default)]
-pub struct Sharing {
-    /// As weight decay, but towards the weights of the adjoining squares.
-    pub smoothing: f32,
-    /// How much of a position's score is that of the next, which is blended likewise.
-    pub hindsight: f32,
 }
 
 /// News from a run.
@@ -66,42 +52,21 @@ pub enum Event {
 
 impl Training {
     /// Trains, and writes the quantised network.
-    pub fn run(&self, report: impl FnMut(Event) + Send) -> Result<(), Error> {
-        self.run_with(Sharing::default(), report)
-    }
-
-    /// The same, with smoothing and hindsight.
-    pub fn run_with(
-        &self,
-        sharing: Sharing,
-        report: impl FnMut(Event) + Send,
-    ) -> Result<(), Error> {
-        let initial = self.initial.clone().map(|weights| NetworkFile::new(weights, Vec::new()));
-        self.run_from(initial.as_ref(), sharing, report)
-    }
-
-    /// The same, starting from a network of any version in place of the field `initial`.
-    pub fn run_from(
-        &self,
-        initial: Option<&NetworkFile>,
-        Sharing { smoothing, hindsight }: Sharing,
-        mut report: impl FnMut(Event) + Send,
-    ) -> Result<(), Error> {
+    pub fn run(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
-        let dataset = Dataset::open(&self.data, memory, hindsight)?;
+        let dataset = Dataset::open(&self.data, memory, self.recipe.hindsight)?;
         let (positions, held_out) = (dataset.positions(), dataset.held_out.len());
         if positions == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
         }
-        let mut state =
-            self.first_state(initial, self.settings(&dataset, initial, smoothing, hindsight))?;
+        let mut state = self.first_state(&dataset)?;
         let win_curve = dataset.calibration.win_curve();
         report(Event::Started { positions, held_out, epochs_done: state.epochs_done, win_curve });
         pool.install(|| {
-            while state.epochs_done < self.epochs {
-                let loss = self.train_epoch(&mut state, &dataset, smoothing, &mut report)?;
+            while state.epochs_done < self.recipe.epochs {
+                let loss = self.train_epoch(&mut state, &dataset, &mut report)?;
                 self.checkpoint.as_ref().map_or(Ok(()), |path| state.save(path))?;
                 let held_out_loss =
                     (held_out > 0).then(|| self.mean_loss(&state.weights, &dataset.held_out));
@@ -111,36 +76,23 @@ impl Training {
         })
     }
 
-    /// All that decides the result but the width and the epochs. Files may move, so they are known
-    /// by what they hold.
-    fn settings(
-        &self,
-        dataset: &Dataset,
-        initial: Option<&NetworkFile>,
-        smoothing: f32,
-        hindsight: f32,
-    ) -> String {
-        let Self { learning_rate, weight_decay, result_weight, seed, .. } = self;
+    /// What the run starts from. Files may move, so they are known by what they hold.
+    fn sources(&self, dataset: &Dataset) -> String {
         let (positions, checksum) = (dataset.positions(), dataset.checksum);
-        let initial = initial.map(NetworkFile::to_bytes);
-        let initial = initial.map_or("none".into(), |bytes| {
+        let initial = self.initial.as_ref().map(Weights::to_bytes).map_or("none".into(), |bytes| {
             format!("one with checksum {:08x}", crc32fast::hash(&bytes[..bytes.len() - 4]))
         });
         format!(
-            "the data: {positions} positions with checksum {checksum:08x}\nthe first network: {initial}\n\
-             the learning rate: {learning_rate}\nthe weight decay: {weight_decay}\nthe smoothing: {smoothing}\n\
-             the result weight: {result_weight}\nthe hindsight: {hindsight}\nthe seed: {seed}\n"
+            "the data: {positions} positions with checksum {checksum:08x}\nthe first network: {initial}\n"
         )
     }
 
-    fn first_state(
-        &self,
-        initial: Option<&NetworkFile>,
-        settings: String,
-    ) -> Result<Checkpoint, Error> {
+    fn first_state(&self, dataset: &Dataset) -> Result<Checkpoint, Error> {
+        let Recipe { width, epochs, seed, .. } = self.recipe;
+        let settings = format!("{}{}", self.sources(dataset), self.recipe);
         if let Some(path) = self.checkpoint.as_ref().filter(|path| path.exists()) {
             let state = Checkpoint::load(path)?;
-            let differences = state.differences(self.width, self.epochs, &settings).join("; ");
+            let differences = state.differences(width, epochs, &settings).join("; ");
             if !differences.is_empty() {
                 return Err(Error::in_file(
                     path,
@@ -149,18 +101,18 @@ impl Training {
             }
             return Ok(Checkpoint { settings, ..state });
         }
-        let mut weights = Parameters::random(self.width, &mut fastrand::Rng::with_seed(self.seed));
-        if let Some(initial) = initial {
-            if initial.weights.width > self.width {
+        let mut weights = Parameters::random(width, &mut fastrand::Rng::with_seed(seed));
+        if let Some(initial) = &self.initial {
+            if initial.width > width {
                 let cause = format!(
-                    "a network of width {} cannot start one of width {}",
-                    initial.weights.width, self.width
+                    "a network of width {} cannot start one of width {width}",
+                    initial.width
                 );
                 return Err(Error::Setup(cause));
             }
             weights.adopt(initial);
         }
-        Ok(Checkpoint { optimizer: Optimizer::new(self.width), weights, epochs_done: 0, settings })
+        Ok(Checkpoint { optimizer: Optimizer::new(width), weights, epochs_done: 0, settings })
     }
 
     /// Returns the mean loss.
@@ -168,16 +120,16 @@ impl Training {
         &self,
         state: &mut Checkpoint,
         dataset: &Dataset,
-        smoothing: f32,
         report: &mut impl FnMut(Event),
     ) -> Result<f64, Error> {
-        let mut rng = fastrand::Rng::with_seed(self.seed ^ u64::from(state.epochs_done + 1) << 32);
+        let Recipe { weight_decay, smoothing, result_weight, seed, .. } = self.recipe;
+        let mut rng = fastrand::Rng::with_seed(seed ^ u64::from(state.epochs_done + 1) << 32);
         let (positions, mut seen, mut loss) = (dataset.positions() as f64, 0.0, 0.0);
-        let (mut batch, weight_decay) = (Batch::default(), self.weight_decay);
+        let mut batch = Batch::default();
         dataset.epoch(&mut rng, |window| {
             for samples in window.chunks(BATCH_SIZE) {
                 let rate = self.rate(f64::from(state.epochs_done) + seen / positions);
-                loss += batch.forward(&state.weights, samples, self.result_weight);
+                loss += batch.forward(&state.weights, samples, result_weight);
                 let step = Step { samples: samples.len(), rate, weight_decay, smoothing };
                 state.optimizer.learn(&mut state.weights, &batch, step);
                 seen += samples.len() as f64;
@@ -189,15 +141,15 @@ impl Training {
     }
 
     fn rate(&self, epochs_done: f64) -> f32 {
-        let progress = epochs_done / f64::from(self.epochs);
+        let progress = epochs_done / f64::from(self.recipe.epochs);
         let cosine = f32::midpoint(1.0, (std::f32::consts::PI * progress as f32).cos());
-        self.learning_rate * (FINAL_RATE + (1.0 - FINAL_RATE) * cosine)
+        self.recipe.learning_rate * (FINAL_RATE + (1.0 - FINAL_RATE) * cosine)
     }
 
     fn mean_loss(&self, weights: &Parameters, samples: &[Sample]) -> f64 {
         let (mut batch, samples) = (Batch::default(), samples.iter().collect::<Vec<_>>());
         let parts = samples.chunks(BATCH_SIZE);
-        parts.map(|part| batch.forward(weights, part, self.result_weight)).sum::<f64>()
+        parts.map(|part| batch.forward(weights, part, self.recipe.result_weight)).sum::<f64>()
             / samples.len() as f64
     }
 }

@@ -7,7 +7,7 @@ use taishi_core::{Move, Position};
 
 use super::accumulator::Accumulators;
 use super::network::Network;
-use super::weights::{NetworkError, NetworkFile};
+use super::weights::{NetworkError, Weights};
 use super::{bare_royal, handwritten};
 use crate::cover::Covers;
 use crate::cpu::Cpu;
@@ -35,7 +35,7 @@ impl Evaluator {
 
     /// Loads the contents of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let network = Some(Arc::new(Network::new(&NetworkFile::from_bytes(bytes)?)));
+        let network = Some(Arc::new(Network::new(&Weights::from_bytes(bytes)?)));
         Ok(Self { network, checksum: bytes.last_chunk().copied().map(u32::from_le_bytes) })
     }
 
@@ -114,7 +114,7 @@ mod tests {
 
     use super::*;
     use crate::testing::random_positions;
-    use crate::training::{BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH, Weights};
+    use crate::training::{BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH};
 
     fn random_evaluator(width: usize, rng: &mut fastrand::Rng) -> Evaluator {
         let weights = Weights {
@@ -123,9 +123,9 @@ mod tests {
             output: (0..BUCKETS * 2 * width).map(|_| rng.i16(-128..=127)).collect(),
             output_bias: [(); BUCKETS].map(|()| rng.i16(-50..50)),
             material: [(); 11].map(|()| rng.i16(0..900)),
+            gauges: (0..GAUGE_INPUTS * width.min(GAUGE_WIDTH)).map(|_| rng.i16(-30..=30)).collect(),
         };
-        let gauges = (0..GAUGE_INPUTS * width.min(GAUGE_WIDTH)).map(|_| rng.i16(-30..=30));
-        Evaluator::from_bytes(&NetworkFile::new(weights, gauges.collect()).to_bytes()).unwrap()
+        Evaluator::from_bytes(&weights.to_bytes()).unwrap()
     }
 
     #[test]

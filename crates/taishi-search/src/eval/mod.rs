@@ -19,7 +19,7 @@ pub mod training {
     pub use super::features::{FEATURES, View, neighbours};
     pub use super::gauges::{GAUGE_INPUTS, readings};
     pub use super::weights::{
-        ACTIVATION_SCALE, BUCKETS, GAUGE_WIDTH, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, NetworkFile,
-        OUTPUT_SCALE, POINTS_PER_LOGIT, Weights, bucket,
+        ACTIVATION_SCALE, BUCKETS, GAUGE_WIDTH, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, OUTPUT_SCALE,
+        POINTS_PER_LOGIT, Weights, bucket,
     };
 }

@@ -6,8 +6,8 @@ use taishi_core::{Color, Position, Role};
 use super::features::{FEATURES, View};
 use super::gauges::{self, GAUGE_INPUTS};
 use super::weights::{
-    ACTIVATION_SCALE, BUCKETS, GAUGE_WIDTH, LANES, MAX_WIDTH, NetworkFile, OUTPUT_SCALE,
-    POINTS_PER_LOGIT, bucket,
+    ACTIVATION_SCALE, BUCKETS, GAUGE_WIDTH, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT,
+    Weights, bucket,
 };
 use crate::cover::Covers;
 
@@ -48,7 +48,7 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) fn new(NetworkFile { weights, gauges }: &NetworkFile) -> Self {
+    pub(super) fn new(weights: &Weights) -> Self {
         // A network narrower than the gauges is padded with silent units.
         let aligned = |numbers: &[i16], width: usize| {
             let padded = width.max(GAUGE_WIDTH);
@@ -59,7 +59,7 @@ impl Network {
                 .for_each(|(to, from)| to[..width].copy_from_slice(from));
             blocks
         };
-        let gauges = aligned(gauges, weights.width.min(GAUGE_WIDTH));
+        let gauges = aligned(&weights.gauges, weights.width.min(GAUGE_WIDTH));
         Self {
             blocks: weights.width.max(GAUGE_WIDTH) / LANES,
             hidden: aligned(&weights.hidden, weights.width),
@@ -182,7 +182,7 @@ fn activated(sums: &[Block], weights: &[Block]) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::training::{MAX_HIDDEN_WEIGHT, Weights};
+    use crate::training::MAX_HIDDEN_WEIGHT;
     use crate::{Evaluator, NetworkError};
 
     fn uniform(hidden: i16, output: i16) -> Vec<u8> {
@@ -192,8 +192,9 @@ mod tests {
             output: vec![output; BUCKETS * 2 * MAX_WIDTH],
             output_bias: [0; BUCKETS],
             material: [0; 11],
+            gauges: vec![hidden; GAUGE_INPUTS * GAUGE_WIDTH],
         };
-        NetworkFile::new(weights, vec![hidden; GAUGE_INPUTS * GAUGE_WIDTH]).to_bytes()
+        weights.to_bytes()
     }
 
     #[test]

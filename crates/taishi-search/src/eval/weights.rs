@@ -45,7 +45,7 @@ pub enum NetworkError {
     Damaged(&'static str),
 }
 
-/// The numbers that every network has, in the order of the file. They are all of a version 1 file.
+/// All the numbers of a network, in the order of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// The hidden units in each side's view: a multiple of [`LANES`].
@@ -58,51 +58,19 @@ pub struct Weights {
     pub output_bias: [i16; BUCKETS],
     /// In points, for each role. It bypasses the hidden layer, so material always counts.
     pub material: [i16; 11],
-}
-
-impl Weights {
-    /// The contents of a version 1 file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        NetworkFile::new(self.clone(), Vec::new()).to_bytes()
-    }
-
-    /// Reads the contents of a version 1 file. [`NetworkFile`] reads every version.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let file = NetworkFile::from_bytes(bytes)?;
-        if file.gauges.is_empty() {
-            Ok(file.weights)
-        } else {
-            Err(NetworkError::Version(WITH_GAUGES))
-        }
-    }
-}
-
-/// All the numbers of a network, of any version.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct NetworkFile {
-    /// What every version has.
-    pub weights: Weights,
     /// For each gauge input, a weight for each unit up to [`GAUGE_WIDTH`]. Version 1 has none.
     pub gauges: Vec<i16>,
 }
 
-impl NetworkFile {
-    /// Gauges that are all zero are left out, so that the file has the lowest version it can.
-    pub fn new(weights: Weights, mut gauges: Vec<i16>) -> Self {
-        if gauges.iter().all(|&weight| weight == 0) {
-            gauges.clear();
-        }
-        Self { weights, gauges }
-    }
-
-    /// The contents of the file.
+impl Weights {
+    /// The contents of the file. Checkpoints know their first network by a checksum of these bytes,
+    /// so a network that has been read must be written as it always was.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Weights { width, hidden, output, output_bias, material } = &self.weights;
-        let version = if self.gauges.is_empty() { WITHOUT_GAUGES } else { WITH_GAUGES };
+        let Self { width, hidden, output, output_bias, material, gauges } = self;
+        let version = if gauges.is_empty() { WITHOUT_GAUGES } else { WITH_GAUGES };
         let mut bytes = MAGIC.to_vec();
         bytes.extend([version, *width as u32].iter().flat_map(|field| field.to_le_bytes()));
-        for part in [hidden, output, &output_bias[..], &material[..], &self.gauges] {
+        for part in [hidden, output, &output_bias[..], &material[..], gauges] {
             bytes.extend(part.iter().flat_map(|weight| weight.to_le_bytes()));
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -138,24 +106,25 @@ impl NetworkFile {
             let pairs = numbers.split_off(..count).unwrap_or_default();
             pairs.iter().map(|&pair| i16::from_le_bytes(pair)).collect()
         };
-        let weights = Weights {
+        let weights = Self {
             width,
             hidden: take(hidden),
             output: take(output),
             output_bias: std::array::from_fn(|_| take(1)[0]),
             material: std::array::from_fn(|_| take(1)[0]),
+            gauges: take(gauges),
         };
-        Self { weights, gauges: take(gauges) }.within_bounds()
+        weights.within_bounds()
     }
 
     fn within_bounds(self) -> Result<Self, NetworkError> {
         // The output layer multiplies a weight by an activation in 16 bits.
-        if self.weights.output.iter().any(|&weight| i8::try_from(weight).is_err()) {
+        if self.output.iter().any(|&weight| i8::try_from(weight).is_err()) {
             return Err(NetworkError::Damaged("an output weight is out of range"));
         }
         // Version 1 had no such bound, and its sums wrap around as they always did.
         let largest = |part: &[i16]| part.iter().map(|weight| weight.unsigned_abs()).max();
-        let largest = largest(&self.weights.hidden).max(largest(&self.gauges));
+        let largest = largest(&self.hidden).max(largest(&self.gauges));
         if !self.gauges.is_empty() && largest > Some(MAX_HIDDEN_WEIGHT.unsigned_abs()) {
             return Err(NetworkError::Damaged("a hidden weight is out of range"));
         }

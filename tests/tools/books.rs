@@ -72,8 +72,10 @@ fn deepening_keeps_counts_and_comments_and_backs_every_score_up() {
     for entry in book.entries() {
         let position: Position = entry.sfen().parse().unwrap();
         for known in entry.moves() {
-            if let Some(best) =
-                book.moves(&position.after(known.mv)).first().filter(|best| best.has_score())
+            if let Some(best) = book
+                .moves(&position.after_unchecked(known.mv))
+                .first()
+                .filter(|best| best.has_score())
             {
                 assert_eq!(known.score, -best.score, "{position} {}", known.mv);
                 backed_up += 1;

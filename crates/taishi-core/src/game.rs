@@ -55,7 +55,7 @@ impl Game {
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let mut moves = self.moves.iter();
         std::iter::successors(Some(self.start), move |position| {
-            Some(position.after(*moves.next()?))
+            Some(position.after_unchecked(*moves.next()?))
         })
     }
 
@@ -98,7 +98,7 @@ impl Game {
 
     fn push(&mut self, mv: Move) {
         let before = self.position;
-        self.position.play(mv);
+        self.position.play_unchecked(mv);
         self.moves.push(mv);
         self.history.push(&before, mv, &self.position);
     }

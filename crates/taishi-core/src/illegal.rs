@@ -59,13 +59,13 @@ impl Position {
     }
 
     /// Plays a move if it is legal, and otherwise leaves the position as it is.
-    pub fn try_play(&mut self, mv: Move, rules: Rules) -> Result<(), IllegalMove> {
-        self.check_move(mv, rules).map(|()| self.play(mv))
+    pub fn play(&mut self, mv: Move, rules: Rules) -> Result<(), IllegalMove> {
+        self.check_move(mv, rules).map(|()| self.play_unchecked(mv))
     }
 
     /// The position after a move, if it is legal.
-    pub fn try_after(&self, mv: Move, rules: Rules) -> Result<Self, IllegalMove> {
-        self.check_move(mv, rules).map(|()| self.after(mv))
+    pub fn after(&self, mv: Move, rules: Rules) -> Result<Self, IllegalMove> {
+        self.check_move(mv, rules).map(|()| self.after_unchecked(mv))
     }
 
     /// As [`check_move`](Self::check_move), but lets a player leave their last royal attacked.

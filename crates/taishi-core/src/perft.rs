@@ -38,7 +38,10 @@ fn descend(position: &Position, rules: Rules, depth: u32, two_plies: TwoPlies) -
         return two_plies(position, rules);
     }
     let moves = position.legal_moves(rules);
-    moves.iter().map(|&mv| descend(&position.after(mv), rules, depth - 1, two_plies)).sum()
+    moves
+        .iter()
+        .map(|&mv| descend(&position.after_unchecked(mv), rules, depth - 1, two_plies))
+        .sum()
 }
 
 /// Nearly all the time goes to the last two plies, so they are compiled for modern CPUs too.
@@ -91,7 +94,7 @@ fn two_plies_for<const PLAIN: bool>(position: &Position, us: Color, rules: Rules
     let mut board = *position;
     for &mv in &sorter.other_moves {
         let victim = board.kind_at(mv.to());
-        board.play(mv);
+        board.play_unchecked(mv);
         total += count_moves(&board, !us, rules);
         board.take_back(mv, victim);
     }

@@ -12,7 +12,7 @@ use crate::{Bitboard, Color, Kind, Move, Piece, Role, Square, attacks, zobrist};
 /// ```
 /// use taishi_core::{Color, Position};
 ///
-/// let position = Position::start().after("7g7f".parse()?);
+/// let position = Position::start().after_unchecked("7g7f".parse()?);
 /// assert_eq!(position.side_to_move(), Color::White);
 /// assert_eq!(position.to_string().parse::<Position>()?, position);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -210,18 +210,18 @@ impl Position {
     }
 
     /// The position after a move, which is trusted to be legal: any other gives a position
-    /// that means nothing. [`try_after`](Self::try_after) checks it.
+    /// that means nothing. [`after`](Self::after) checks it.
     #[inline(always)]
-    pub fn after(&self, mv: Move) -> Self {
+    pub fn after_unchecked(&self, mv: Move) -> Self {
         let mut next = *self;
-        next.play(mv);
+        next.play_unchecked(mv);
         next
     }
 
-    /// Plays a move in place, trusting it as [`after`](Self::after) does.
-    /// [`try_play`](Self::try_play) checks it.
+    /// Plays a move in place, trusting it as [`after_unchecked`](Self::after_unchecked) does.
+    /// [`play`](Self::play) checks it.
     #[inline(always)]
-    pub fn play(&mut self, mv: Move) {
+    pub fn play_unchecked(&mut self, mv: Move) {
         let us = self.side_to_move;
         let Some(kind) = self.kind_at(mv.from()) else { return };
         if let Some(victim) = self.kind_at(mv.to()) {

@@ -133,7 +133,7 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
                 unread.push((variation?, Some((lines.len(), plies.len())), position, nesting + 1));
             }
             let read = ply_from_python(&ply, &position)?;
-            position.play(read.mv);
+            position.play_unchecked(read.mv);
             plies.push(read);
         }
         unread[waiting..].reverse();

@@ -50,7 +50,7 @@ impl Trail {
 
     pub(crate) fn position(&self) -> Position {
         let last = self.frames[self.made].position;
-        self.moves.get(self.made).map_or(last, |&mv| last.after(mv))
+        self.moves.get(self.made).map_or(last, |&mv| last.after_unchecked(mv))
     }
 
     pub(crate) fn game(&mut self) -> &Game {
@@ -78,7 +78,7 @@ impl Trail {
         }
         let [before, frame, ..] = &mut self.frames[self.made..] else { return };
         frame.position = before.position;
-        frame.position.play(self.moves[self.made]);
+        frame.position.play_unchecked(self.moves[self.made]);
         frame.legal.clear();
         self.made += 1;
     }

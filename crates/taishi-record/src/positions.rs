@@ -27,7 +27,10 @@ pub(crate) const SFEN: Codec = Codec {
     name: "sfen",
     extensions: &["sfen"],
     write: Some(|record| {
-        let last = record.plies.iter().fold(record.start, |position, ply| position.after(ply.mv));
+        let last = record
+            .plies
+            .iter()
+            .fold(record.start, |position, ply| position.after_unchecked(ply.mv));
         line(&last.to_string(), &last, record.rules())
     }),
     ..USI

@@ -156,7 +156,7 @@ impl Record {
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let mut plies = self.plies.iter();
         std::iter::successors(Some(self.start), move |position| {
-            Some(position.after(plies.next()?.mv))
+            Some(position.after_unchecked(plies.next()?.mv))
         })
     }
 
@@ -166,7 +166,7 @@ impl Record {
         let mut position = self.start;
         let changes = self.plies.iter().zip(1..).filter_map(move |(ply, number)| {
             let is_change = ply.mv.is_promotion() || position.kind_at(ply.mv.to()).is_some();
-            position.play(ply.mv);
+            position.play_unchecked(ply.mv);
             is_change.then_some((number, position))
         });
         std::iter::once((0, self.start)).chain(changes)

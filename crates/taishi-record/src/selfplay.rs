@@ -84,7 +84,7 @@ impl PlayedGame {
     /// The position before each move.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let step = |position: &mut Position, &(mv, _): &(Move, _)| {
-            Some(std::mem::replace(position, position.after(mv)))
+            Some(std::mem::replace(position, position.after_unchecked(mv)))
         };
         self.moves.iter().scan(self.start, step)
     }

@@ -40,7 +40,9 @@ impl OpenLine {
         let (from, position) = if self.cursor.0 <= index { self.cursor } else { (0, self.start) };
         self.cursor = (
             index,
-            self.plies[from..index].iter().fold(position, |position, ply| position.after(ply.mv)),
+            self.plies[from..index]
+                .iter()
+                .fold(position, |position, ply| position.after_unchecked(ply.mv)),
         );
         self.cursor.1
     }
@@ -107,7 +109,7 @@ impl TreeBuilder {
             ));
         }
         let comment = self.preface.take().unwrap_or_default();
-        self.line().end.play(mv);
+        self.line().end.play_unchecked(mv);
         self.line().plies.push(Ply { comment, ..Ply::new(mv) });
         Ok(())
     }

@@ -61,7 +61,7 @@ fn line(rng: &mut Rng, mut position: Position, length: usize, nesting: usize) ->
                 .map(|branch| line(rng, position, 1 + 2 * branch, nesting + 1))
                 .collect(),
         });
-        position.play(mv);
+        position.play_unchecked(mv);
     }
     plies
 }
@@ -70,7 +70,7 @@ fn record(rng: &mut Rng) -> Record {
     let walk = |position: Position, _| {
         rng.clone()
             .choice(position.legal_moves(Rules::Standard))
-            .map_or(position, |mv| position.after(mv))
+            .map_or(position, |mv| position.after_unchecked(mv))
     };
     let start = (0..rng.clone().usize(..3) * 101).fold(Position::start(), walk);
     // A handicap game starts with White's move, and standard shogi's start is a position too.

@@ -175,7 +175,7 @@ mod tests {
             let (covers, us) = (Covers::of(&position), position.side_to_move());
             assert_eq!(covers.in_check(&position), position.in_check());
             for mv in position.legal_moves(Rules::Standard) {
-                let (mut followed, after) = (Covers::NONE, position.after(mv));
+                let (mut followed, after) = (Covers::NONE, position.after_unchecked(mv));
                 followed.follow(&covers, &position, mv, &after);
                 assert_eq!(followed, Covers::of(&after), "{position} {mv}");
             }

@@ -17,12 +17,14 @@ pub fn divide(
 ) -> Result<Option<Vec<(Move, u64)>>, ResourceError> {
     let moves = if depth == 0 { Vec::new() } else { position.legal_moves(rules).to_vec() };
     if threads <= 1 {
-        let branch =
-            |&mv: &Move| Some((mv, count(&position.after(mv), rules, depth - 1, control, false)?));
+        let branch = |&mv: &Move| {
+            Some((mv, count(&position.after_unchecked(mv), rules, depth - 1, control, false)?))
+        };
         return Ok(moves.iter().map(branch).collect());
     }
-    let branch =
-        |&mv: &Move| Some((mv, count(&position.after(mv), rules, depth - 1, control, true)?));
+    let branch = |&mv: &Move| {
+        Some((mv, count(&position.after_unchecked(mv), rules, depth - 1, control, true)?))
+    };
     Ok(thread_pool(threads)?.install(|| moves.par_iter().map(branch).collect()))
 }
 
@@ -37,7 +39,8 @@ fn count(
         return (!control.is_stopped()).then(|| perft(position, rules, depth));
     }
     let moves = position.legal_moves(rules);
-    let below = |&mv: &Move| count(&position.after(mv), rules, depth - 1, control, splits);
+    let below =
+        |&mv: &Move| count(&position.after_unchecked(mv), rules, depth - 1, control, splits);
     if splits {
         moves.par_iter().map(below).try_reduce(|| 0, u64::checked_add)
     } else {

@@ -108,10 +108,11 @@ impl<'a> Solved<'a> {
 
     /// The start of a line, up to the first move that would lose.
     fn while_drawn(&self, prober: &mut Prober, line: &[Move]) -> Vec<Move> {
-        let (mut position, rules) = (self.game.position().after(line[0]), self.game.rules());
+        let (mut position, rules) =
+            (self.game.position().after_unchecked(line[0]), self.game.rules());
         let holds = |&&mv: &&Move| {
             let value = prober.probe_move(&position, mv, rules);
-            position.play(mv);
+            position.play_unchecked(mv);
             value == Some(Value::DRAW)
         };
         line[..1].iter().chain(line[1..].iter().take_while(holds)).copied().collect()

@@ -46,7 +46,7 @@ impl Prober {
     /// The share of the replies to a move that lose. There is no problem to solve if a capture
     /// holds, or if the move repeats a position.
     fn peril(&mut self, game: &Game, mv: Move) -> f32 {
-        let (after, rules) = (game.position().after(mv), game.rules());
+        let (after, rules) = (game.position().after_unchecked(mv), game.rules());
         let (replies, mut losing) = (after.legal_moves(rules), 0_u8);
         if game.occurrences(after.hash()).is_some() {
             return 0.0;
@@ -73,13 +73,13 @@ struct Escape<'a> {
 impl Escape<'_> {
     /// Whether a drawing move ends the run, or leads to its end within so many `checks`.
     fn by(&mut self, position: &Position, mv: Move, checks: u32) -> bool {
-        let after = position.after(mv);
+        let after = position.after_unchecked(mv);
         if !after.in_check() || position.is_irreversible(mv) {
             return true;
         }
         checks > 0
             && self.drawing_moves(&after).into_iter().all(|reply| {
-                after.is_irreversible(reply) || self.from(&after.after(reply), checks - 1)
+                after.is_irreversible(reply) || self.from(&after.after_unchecked(reply), checks - 1)
             })
     }
 

@@ -103,8 +103,8 @@ impl Prober {
 
     /// What a legal move is worth to the side that makes it, with no history and no move limit.
     pub fn probe_move(&mut self, position: &Position, mv: Move, rules: Rules) -> Option<Value> {
-        let (after, mut circumstances) = (position.after(mv), Circumstances::default());
-        circumstances.follows_a_move = true;
+        let circumstances = Circumstances { follows_a_move: true, ..Circumstances::default() };
+        let after = position.after_unchecked(mv);
         let ended = after.outcome_if_it_can_move(rules, circumstances);
         let ended = ended.map(|outcome| final_value(outcome, after.side_to_move()));
         ended.or_else(|| self.probe(&after, rules)).map(Value::before)

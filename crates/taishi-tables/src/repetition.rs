@@ -116,7 +116,7 @@ impl Repetitions {
         worth: Value,
         plies: u32,
     ) -> Option<bool> {
-        let after = position.after(mv);
+        let after = position.after_unchecked(mv);
         match worth.plies() {
             Some(1) => Some(true),
             Some(needed) if needed <= plies && !self.is_fatal(&after) => {

@@ -93,7 +93,8 @@ impl Inspector<'_> {
         let options = self.options(position)?;
         let best = options.iter().map(|&(_, value)| value).max().unwrap_or(Value::loss(0));
         let has_rule = self.name.rules.perpetual_check_loses();
-        let is_check = |mv| !position.is_irreversible(mv) && position.after(mv).in_check();
+        let is_check =
+            |mv| !position.is_irreversible(mv) && position.after_unchecked(mv).in_check();
         // The loser may put off the end by a check, if the winner's reply undoes its gain.
         let gains_nothing = |&(mv, value): &(Move, Value)| {
             value <= stored || (value == stored.before().before() && is_check(mv))
@@ -105,14 +106,16 @@ impl Inspector<'_> {
 
         let holding = options.iter().filter(|(_, value)| *value == Value::DRAW).map(|&(mv, _)| mv);
         if has_rule && stored == Value::DRAW && holding.clone().all(is_check) {
-            let ways = holding.map(|mv| self.after_drawing_replies(&position.after(mv)));
+            let ways = holding.map(|mv| self.after_drawing_replies(&position.after_unchecked(mv)));
             let entry = (*position, ways.collect::<Result<_, _>>()?);
             self.note(|suspects| suspects.forced_to_check.insert(identity(position), entry));
         }
         if has_rule && position.in_check() && options.iter().any(|&(mv, _)| is_check(mv)) {
             let checks = options.iter().filter(|&&(mv, _)| is_check(mv));
-            let entry =
-                (*position, vec![checks.map(|&(mv, _)| identity(&position.after(mv))).collect()]);
+            let entry = (
+                *position,
+                vec![checks.map(|&(mv, _)| identity(&position.after_unchecked(mv))).collect()],
+            );
             self.note(|suspects| suspects.cross_checks.insert(identity(position), entry));
         }
         Ok(())
@@ -121,7 +124,7 @@ impl Inspector<'_> {
     fn after_drawing_replies(&mut self, position: &Position) -> Result<Vec<u64>, String> {
         let drawing =
             self.options(position)?.into_iter().filter(|&(_, value)| value == Value::DRAW);
-        Ok(drawing.map(|(reply, _)| identity(&position.after(reply))).collect())
+        Ok(drawing.map(|(reply, _)| identity(&position.after_unchecked(reply))).collect())
     }
 
     fn note<T>(&self, add: impl FnOnce(&mut Suspects) -> T) {

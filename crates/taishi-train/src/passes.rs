@@ -172,7 +172,7 @@ mod tests {
 
     fn samples(rng: &mut fastrand::Rng) -> Vec<Sample> {
         let step = |position: &Position| {
-            Some(position.after(rng.choice(position.legal_moves(Rules::Standard))?))
+            Some(position.after_unchecked(rng.choice(position.legal_moves(Rules::Standard))?))
         };
         let positions = std::iter::successors(Some(Position::start()), step).take(120);
         positions.map(|position| Sample::new(&position, 300, Some(Color::Black))).collect()

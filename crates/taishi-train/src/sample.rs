@@ -75,7 +75,7 @@ impl Sample {
                     ..sample
                 });
             }
-            position.play(mv);
+            position.play_unchecked(mv);
         }
         samples.shrink_to_fit();
         samples

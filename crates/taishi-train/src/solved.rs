@@ -31,7 +31,7 @@ pub(crate) fn lesson(
         let mv = moves.into_iter().find(|&mv| {
             prober.probe_move(&position, mv, rules).map(result) == Some(result(value))
         })?;
-        position.play(mv);
+        position.play_unchecked(mv);
         Some((mv, Some(score(value))))
     };
     std::iter::from_fn(step).take(PLIES).collect()

@@ -33,8 +33,9 @@ fn samples(seed: u64, count: usize) -> impl Iterator<Item = (Position, Rules)> {
     let mut walk = Position::start();
     (0..count).map(move |index| {
         let rules = Rules::ALL[rng.usize(..Rules::ALL.len())];
-        walk =
-            rng.choice(walk.legal_moves(rules)).map_or_else(Position::start, |mv| walk.after(mv));
+        walk = rng
+            .choice(walk.legal_moves(rules))
+            .map_or_else(Position::start, |mv| walk.after_unchecked(mv));
         (if index % 3 == 0 { walk } else { random_position(&mut rng) }, rules)
     })
 }
@@ -86,7 +87,7 @@ fn the_perft_shortcut_counts_what_playing_every_move_counts() {
     for (position, rules) in samples(3, 40_000) {
         let moves = position.legal_moves(rules);
         let played: usize =
-            moves.iter().map(|&mv| position.after(mv).legal_moves(rules).len()).sum();
+            moves.iter().map(|&mv| position.after_unchecked(mv).legal_moves(rules).len()).sum();
         assert_eq!(perft(&position, rules, 2), played as u64, "{position} {rules}");
     }
 }
@@ -135,7 +136,7 @@ fn taking_moves_back_restores_all_that_a_game_knew() {
 fn playing_a_move_equals_setting_up_its_result() {
     for (position, rules) in samples(4, 1_000) {
         for mv in position.legal_moves(rules) {
-            let next = position.after(mv);
+            let next = position.after_unchecked(mv);
             assert_eq!(
                 reference::board_of(&next),
                 reference::play(reference::board_of(&position), mv)

@@ -37,16 +37,17 @@ fn a_square_is_where_its_file_and_rank_cross() {
 #[test]
 fn a_checked_move_that_is_illegal_changes_nothing() {
     let mut position = Position::default();
-    let refused = position.try_play("5i5h".parse().unwrap(), Rules::Standard).unwrap_err();
+    let refused = position.play("5i5h".parse().unwrap(), Rules::Standard).unwrap_err();
     assert_eq!(
         (refused.violation, position),
         (Violation::OwnPiece(Kind::Elephant), Position::start())
     );
     let mv = "7g7f".parse().unwrap();
-    let next = position.try_after(mv, Rules::Standard).unwrap();
-    position.try_play(mv, Rules::Standard).unwrap();
+    let next = position.after(mv, Rules::Standard).unwrap();
+    position.play(mv, Rules::Standard).unwrap();
     assert_eq!(
-        HashSet::from([position, next, Position::start().after(mv), Position::start()]).len(),
+        HashSet::from([position, next, Position::start().after_unchecked(mv), Position::start()])
+            .len(),
         2
     );
 }

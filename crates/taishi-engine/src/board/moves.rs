@@ -47,7 +47,7 @@ impl NamedMove {
     ) -> Vec<Self> {
         let name = |&mv: &Move| {
             let name = Self::new(&position, mv, previous.replace(mv));
-            position.play(mv);
+            position.play_unchecked(mv);
             name
         };
         moves.iter().map(name).collect()

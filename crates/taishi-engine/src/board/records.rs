@@ -99,7 +99,7 @@ fn flatten(
         for variation in &ply.variations {
             flatten(nodes, parent, position, previous, variation);
         }
-        (parent, position, previous) = (id, position.after(ply.mv), Some(ply.mv));
+        (parent, position, previous) = (id, position.after_unchecked(ply.mv), Some(ply.mv));
     }
 }
 
@@ -155,7 +155,7 @@ fn line(
             variations: others.iter().map(variation).collect::<Result<_, _>>()?,
         });
         check_length(plies.len())?;
-        position.play(mv);
+        position.play_unchecked(mv);
         siblings = node.children;
     }
     Ok(plies)

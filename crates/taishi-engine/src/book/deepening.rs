@@ -136,7 +136,8 @@ impl Deepening {
             let scored: Vec<_> =
                 known.iter().filter(|known| known.has_score()).filter(is_legal).collect();
             // One move must lead out of the book, to stand for all those that are not in it.
-            let is_exit = |known: &&BookMove| !is_scored(book.moves(&position.after(known.mv)));
+            let is_exit =
+                |known: &&BookMove| !is_scored(book.moves(&position.after_unchecked(known.mv)));
             if !scored.iter().any(is_exit) || !known.iter().all(BookMove::has_score) {
                 tasks.extend(self.task(&line, known));
             }
@@ -144,7 +145,10 @@ impl Deepening {
                 if let Score::Cp(_) = Score::of_value(known.score) {
                     let loss = u64::from(scored[0].score.abs_diff(known.score));
                     queue.push(Reverse((cost + loss + COST_OF_A_PLY, lines.len())));
-                    lines.push((position.after(known.mv), [&line[..], &[known.mv]].concat()));
+                    lines.push((
+                        position.after_unchecked(known.mv),
+                        [&line[..], &[known.mv]].concat(),
+                    ));
                 }
             }
         }
@@ -153,7 +157,8 @@ impl Deepening {
 
     /// None if the game is over, or every move has a score.
     fn task(&self, line: &[Move], known: &[BookMove]) -> Option<Task> {
-        let end = line.iter().fold(*self.root.position(), |position, &mv| position.after(mv));
+        let end =
+            line.iter().fold(*self.root.position(), |position, &mv| position.after_unchecked(mv));
         // A position has one score in the book, so it is searched with no past.
         let game = Game::new(end, self.root.rules());
         let (mut listed, mut unlisted) = (Vec::new(), Vec::new());

@@ -82,13 +82,13 @@ pub(crate) fn choose(
 fn continuation(book: &Index, game: &Game, first: BookMove) -> Vec<Move> {
     let is_legal = |position: &Position, mv| position.is_legal(mv, game.rules());
     let (mut line, mut position, mut last) =
-        (vec![first.mv], game.position().after(first.mv), first);
+        (vec![first.mv], game.position().after_unchecked(first.mv), first);
     while let Some(&next) = book.moves(&position).first()
         && is_legal(&position, next.mv)
         && line.len() < LONGEST_LINE
     {
         line.push(next.mv);
-        (position, last) = (position.after(next.mv), next);
+        (position, last) = (position.after_unchecked(next.mv), next);
     }
     line.extend(last.reply.filter(|&reply| is_legal(&position, reply)));
     line

@@ -20,7 +20,7 @@ impl Book {
                 if !position.is_legal(*mv, Rules::Standard) {
                     break;
                 }
-                let after = position.after(*mv);
+                let after = position.after_unchecked(*mv);
                 let reply = line.get(index + 1).map(|ply| ply.mv);
                 let reply = reply.filter(|&reply| after.is_legal(reply, Rules::Standard));
                 let counts = is_main && !counted.contains(&(position.hash(), *mv));

@@ -209,7 +209,7 @@ fn read_fields<'a>(
     let mv = legal(position, fields.next().unwrap_or_default())?;
     let is_given = |field: &&str| !field.is_empty() && !is_no_move(field);
     let [reply, score, depth, count] = [(); 4].map(|()| fields.next().filter(is_given));
-    let reply = reply.map(|text| legal(&position.after(mv), text)).transpose();
+    let reply = reply.map(|text| legal(&position.after_unchecked(mv), text)).transpose();
     let known = BookMove {
         mv,
         reply: reply.clone().ok().flatten(),

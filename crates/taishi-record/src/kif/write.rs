@@ -139,7 +139,7 @@ fn write_moves<'a>(
         }
         ply.mark.iter().for_each(|mark| text.extend(["*", notes::MARK, mark.symbol(), "\n"]));
         cursor = Cursor {
-            position: cursor.position.after(ply.mv),
+            position: cursor.position.after_unchecked(ply.mv),
             number: cursor.number + 1,
             previous: Some(ply.mv),
             ..cursor

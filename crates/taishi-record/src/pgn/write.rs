@@ -96,7 +96,7 @@ impl Page {
             }
             needs_number = !ply.variations.is_empty();
             number += u32::from(position.side_to_move() == Color::White);
-            position.play(ply.mv);
+            position.play_unchecked(ply.mv);
         }
     }
 }

@@ -110,7 +110,7 @@ impl Statistics {
             return self.other_starts.entry(name).or_default();
         }
         let moves = record.plies.iter().take(self.opening_plies).map(|ply| ply.mv);
-        let reached = moves.clone().fold(record.start, |position, mv| position.after(mv));
+        let reached = moves.clone().fold(record.start, |position, mv| position.after_unchecked(mv));
         let name = || {
             let names: Vec<_> = moves.map(|mv| mv.to_string()).collect();
             if names.is_empty() { "no moves".into() } else { names.join(" ") }

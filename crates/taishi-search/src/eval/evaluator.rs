@@ -147,7 +147,7 @@ mod tests {
                         rng.choice(before.legal_moves(Rules::Standard)).filter(|_| rng.u8(..9) > 0);
                     let mut after = before;
                     match mv {
-                        Some(mv) => after.play(mv),
+                        Some(mv) => after.play_unchecked(mv),
                         None => after.pass(),
                     }
                     evaluation.advance(ply, &before, mv, &after);

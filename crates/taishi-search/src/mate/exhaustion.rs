@@ -56,7 +56,7 @@ impl Pass<'_, '_> {
     fn answer_every_attack(&mut self, position: &Position) -> Result<bool, Interrupted> {
         for mv in self.prover.moves(position) {
             self.prover.count_node()?;
-            let after = position.after(mv);
+            let after = position.after_unchecked(mv);
             let is_answered = match self.prover.judge_attack(&after) {
                 Attack::Wins => false,
                 Attack::Fails => true,
@@ -74,7 +74,7 @@ impl Pass<'_, '_> {
         let mut choice: Option<Position> = None;
         for mv in self.prover.moves(position) {
             self.prover.nodes += 1;
-            let after = position.after(mv);
+            let after = position.after_unchecked(mv);
             let ending = self.prover.judge_defence(&after);
             if ending == Some(true) || self.won.contains(&after.hash()) {
                 continue;

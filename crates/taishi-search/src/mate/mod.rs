@@ -116,7 +116,7 @@ fn duals(
             let moves = prover.other_winning_moves(&position, mv, (line.len() - played) as u32)?;
             duals.extend((!moves.is_empty()).then_some(Dual { ply: played as u32 + 1, moves }));
         }
-        position.play(mv);
+        position.play_unchecked(mv);
     }
     Ok(duals)
 }
@@ -184,7 +184,7 @@ fn attempt(
 ) -> Result<Result<Proof, Position>, Interrupted> {
     if prover.attacker != position.side_to_move() {
         return Ok(match prover.defence(position, plies)? {
-            Some(mv) => Err(position.after(mv)),
+            Some(mv) => Err(position.after_unchecked(mv)),
             None => Ok(Proof::Loss { line: prover.line(position, plies)? }),
         });
     }

@@ -177,7 +177,7 @@ impl<'a> Prover<'a> {
         plies: u32,
     ) -> Result<bool, Interrupted> {
         self.count_node()?;
-        let after = position.after(mv);
+        let after = position.after_unchecked(mv);
         Ok(match self.judge_attack(&after) {
             Attack::Wins => true,
             Attack::Fails => false,
@@ -218,7 +218,7 @@ impl<'a> Prover<'a> {
         plies: u32,
     ) -> Result<Option<Move>, Interrupted> {
         for mv in self.ordered_moves(position, plies) {
-            let after = position.after(mv);
+            let after = position.after_unchecked(mv);
             let is_lost = match self.judge_defence(&after) {
                 Some(is_lost) => is_lost,
                 None => self.winning_move(&after, plies - 1)?.is_some(),
@@ -244,7 +244,7 @@ impl<'a> Prover<'a> {
             };
             let Some(mv) = next else { break };
             line.push(mv);
-            position.play(mv);
+            position.play_unchecked(mv);
         }
         Ok(line)
     }

@@ -143,7 +143,7 @@ impl Worker<'_> {
         extension: i32,
     ) -> Searched {
         let Query { ply, alpha, beta, expects_cutoff, .. } = node.query;
-        let child = &node.position.after(candidate.mv);
+        let child = &node.position.after_unchecked(candidate.mv);
         self.descend(node.position, Some(candidate.mv), child, ply)?;
         let mut depth = node.query.depth - 1 + extension;
         let scout = |depth, expects_cutoff| Query::scout(ply + 1, depth, -alpha, expects_cutoff);

@@ -93,7 +93,7 @@ impl Worker<'_> {
             }
             tries_left -= 1;
             self.table.prefetch(position.hash_after(mv));
-            let child = &position.after(mv);
+            let child = &position.after_unchecked(mv);
             self.descend(position, Some(mv), child, ply)?;
             let query = Query::exact(ply + 1, depth - 1, -beta, -alpha);
             value = value.max(-self.quiescence::<PV>(child, query)?);

@@ -60,14 +60,17 @@ fn the_winner_goes_round_a_position_that_would_be_the_fourth() {
     for (position, pair) in line.positions().zip(line.moves().windows(3)).step_by(2) {
         let back = |mv: Move| Move::new(mv.to(), mv.from(), false);
         // The cycle starts after the winner's move, so that this position is the first to recur.
-        let mut game = Game::new(position.after(pair[0]), Rules::Standard);
+        let mut game = Game::new(position.after_unchecked(pair[0]), Rules::Standard);
         let cycle = [pair[1], back(pair[0]), back(pair[1]), pair[0]];
         if pair[0].is_promotion() || cycle.repeat(3)[..11].iter().any(|&mv| game.play(mv).is_err())
         {
             continue;
         }
         let ranked = prober().rank_moves(&game).unwrap();
-        assert!(ranked.contains(&(pair[0], Value::DRAW)) || position.after(pair[0]).in_check());
+        assert!(
+            ranked.contains(&(pair[0], Value::DRAW))
+                || position.after_unchecked(pair[0]).in_check()
+        );
         prober().play_out(&mut game, || true);
         assert_eq!(game.outcome().unwrap().winner, Some(Color::Black), "{game}");
         shuffles += 1;
@@ -103,7 +106,7 @@ fn in_a_draw_the_chosen_moves_leave_room_to_go_wrong_and_keep_the_gold() {
         assert!(!testing.is_empty() && testing.iter().all(|mv| drawing.contains(mv)));
         if testing.len() < drawing.len() {
             narrowed += 1;
-            for after in testing.iter().map(|&mv| game.position().after(mv)) {
+            for after in testing.iter().map(|&mv| game.position().after_unchecked(mv)) {
                 let replies = prober.rank_moves(&Game::new(after, Rules::Standard)).unwrap();
                 assert!(replies.iter().any(|(_, value)| value.is_loss()), "{after}");
                 assert!(replies.iter().all(|(mv, _)| after.kind_at(mv.to()).is_none()), "{after}");

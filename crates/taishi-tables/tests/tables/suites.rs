@@ -101,7 +101,7 @@ fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() 
             "{position}"
         );
         let mv = rng.choice(position.legal_moves(Rules::Standard)).filter(|_| rng.u8(..40) > 0);
-        position = mv.map_or(lost_by_checking, |mv| position.after(mv));
+        position = mv.map_or(lost_by_checking, |mv| position.after_unchecked(mv));
     }
 }
 

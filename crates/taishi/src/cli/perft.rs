@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let started = Instant::now();
     let counts = if let Some(below) = arguments.depth.checked_sub(1).filter(|_| arguments.plain) {
         let (position, rules) = (game.position(), game.rules());
-        let count = |&mv| (mv, plain_perft(&position.after(mv), rules, below));
+        let count = |&mv| (mv, plain_perft(&position.after_unchecked(mv), rules, below));
         position.legal_moves(rules).iter().map(count).collect()
     } else {
         engine.perft(&game, arguments.depth, &Control::new())?

@@ -15,10 +15,6 @@ macro_rules! lines {
             /// All nine, in order of [`index`](Self::index).
             pub const ALL: [Self; 9] = [$(Self::$variant),*];
 
-            /// The one that a square is on.
-            pub const fn of(square: Square) -> Self {
-                Self::ALL[square.$of()]
-            }
 
             /// From 0 to 8.
             pub const fn index(self) -> usize {
@@ -33,7 +29,7 @@ macro_rules! lines {
 
         impl From<$name> for Bitboard {
             fn from(line: $name) -> Self {
-                Square::ALL.into_iter().filter(|&square| $name::of(square) == line).collect()
+                Square::ALL.into_iter().filter(|&square| square.$of() == line).collect()
             }
         }
 
@@ -52,7 +48,7 @@ lines! {
     /// use taishi_core::{Bitboard, File, Rank, Square};
     ///
     /// assert_eq!(Square::at(File::F7, Rank::G), Square::S7g);
-    /// assert_eq!(File::of(Square::S7g).opposite(), "3".parse()?);
+    /// assert_eq!(Square::S7g.file().opposite(), "3".parse()?);
     /// assert!(Bitboard::from(File::F7).contains(Square::S7a));
     /// # Ok::<(), taishi_core::ParseNameError>(())
     /// ```
@@ -65,6 +61,18 @@ lines! {
 }
 
 impl Square {
+    /// The file that it is on.
+    #[inline(always)]
+    pub const fn file(self) -> File {
+        File::ALL[self.index() / 9]
+    }
+
+    /// The rank that it is on.
+    #[inline(always)]
+    pub const fn rank(self) -> Rank {
+        Rank::ALL[self.index() % 9]
+    }
+
     /// The square on a file and a rank.
     pub const fn at(file: File, rank: Rank) -> Self {
         Self::ALL[9 * file.index() + rank.index()]

@@ -176,7 +176,7 @@ impl fmt::Display for Board<'_> {
             for square in (0..9).rev().filter_map(|file| Square::new(file, rank)) {
                 let piece = self.0.piece_at(square);
                 gap += u8::from(piece.is_none());
-                if gap > 0 && (piece.is_some() || square.file() == 0) {
+                if gap > 0 && (piece.is_some() || square.file().index() == 0) {
                     text.push((b'0' + std::mem::take(&mut gap)).into());
                 }
                 if let Some(Piece { color, kind }) = piece {

@@ -5,9 +5,9 @@ macro_rules! squares {
         /// A square, named as in USI: `S7g` is file 7, rank `g`.
         ///
         /// ```
-        /// use taishi_core::Square;
+        /// use taishi_core::{File, Rank, Square};
         ///
-        /// assert_eq!((Square::S7g.file(), Square::S7g.rank()), (6, 6));
+        /// assert_eq!((Square::S7g.file(), Square::S7g.rank()), (File::F7, Rank::G));
         /// assert_eq!(Square::S7g.to_string(), "7g");
         /// assert_eq!(Square::S7g.to_uci(), "c3");
         /// ```
@@ -59,26 +59,18 @@ impl Square {
         self as usize
     }
 
-    /// From 0 for file 1, on Black's right, to 8.
-    #[inline(always)]
-    pub const fn file(self) -> usize {
-        self.index() / 9
-    }
-
-    /// From 0 for rank `a`, White's back rank, to 8.
-    #[inline(always)]
-    pub const fn rank(self) -> usize {
-        self.index() % 9
-    }
-
     /// The number of king's steps to `other`.
     #[inline]
     pub fn distance(self, other: Self) -> usize {
-        self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
+        let files = self.file().index().abs_diff(other.file().index());
+        files.max(self.rank().index().abs_diff(other.rank().index()))
     }
 
     pub(crate) const fn offset(self, files: isize, ranks: isize) -> Option<Self> {
-        Self::new(self.file().wrapping_add_signed(files), self.rank().wrapping_add_signed(ranks))
+        Self::new(
+            self.file().index().wrapping_add_signed(files),
+            self.rank().index().wrapping_add_signed(ranks),
+        )
     }
 
     /// Reads a USI square such as `7g`.
@@ -103,12 +95,12 @@ impl Square {
 
     /// The square as UCI and XBoard write it.
     pub fn to_uci(self) -> String {
-        format!("{}{}", char::from(b'i' - self.file() as u8), 9 - self.rank())
+        format!("{}{}", char::from(b'i' - self.file() as u8), 9 - self.rank().index())
     }
 }
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.file() + 1, char::from(b'a' + self.rank() as u8))
+        write!(f, "{}{}", self.file(), self.rank())
     }
 }

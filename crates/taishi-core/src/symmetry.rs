@@ -1,12 +1,12 @@
 //! The game's two symmetries: the mirror between left and right, and the exchange of colours, which
 //! turns the board round.
 
-use crate::{Bitboard, File, Move, Piece, Position, Rank, Square};
+use crate::{Bitboard, Move, Piece, Position, Square};
 
 impl Square {
     /// The square on the same rank and the opposite file.
     pub const fn mirrored(self) -> Self {
-        Self::at(File::of(self).opposite(), Rank::of(self))
+        Self::at(self.file().opposite(), self.rank())
     }
 
     /// The square as the other player sees it.

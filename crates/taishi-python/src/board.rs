@@ -167,7 +167,7 @@ impl Board {
     fn kif(&self, r#move: &Move) -> PyResult<String> {
         let Listed(mv) = self.checked(r#move.0)?;
         let name = kif::to_japanese(&self.position(), mv, self.last_move());
-        Ok(format!("{name}({}{})", mv.from().file() + 1, mv.from().rank() + 1))
+        Ok(format!("{name}({}{})", mv.from().file(), mv.from().rank().index() + 1))
     }
 
     /// The position as an SFEN.
@@ -203,8 +203,8 @@ impl Board {
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let mut planes = [[[0; 9]; 9]; 2 * Kind::ALL.len()];
         for (square, piece) in self.position().placement() {
-            planes[Kind::ALL.len() * piece.color.index() + piece.kind.index()][square.rank()]
-                [8 - square.file()] = 1;
+            planes[Kind::ALL.len() * piece.color.index() + piece.kind.index()]
+                [square.rank().index()][square.file().opposite().index()] = 1;
         }
         let bytes = PyByteArray::new(py, planes.as_flattened().as_flattened());
         py.import("numpy")?.call_method1("ndarray", ((planes.len(), 9, 9), "uint8", bytes))

@@ -47,13 +47,16 @@ fn move_marks(role: Role, ink: &str) -> String {
     for square in
         reach.into_iter().filter(|square| role == Role::Knight || square.distance(Square::S5e) == 1)
     {
-        let (right, down) = (4.0 - square.file() as f64, square.rank() as f64 - 4.0);
+        let (right, down) =
+            (4.0 - square.file().index() as f64, square.rank().index() as f64 - 4.0);
         let (x, y) = (
             50.0 + right * (26.5 + 3.0 * down),
             60.0 + 28.0 * down.max(-1.15) - if right == 0.0 && down < 0.0 { 8.0 } else { 0.0 },
         );
-        let further =
-            Square::new((2 * square.file()).wrapping_sub(4), (2 * square.rank()).wrapping_sub(4));
+        let further = Square::new(
+            (2 * square.file().index()).wrapping_sub(4),
+            (2 * square.rank().index()).wrapping_sub(4),
+        );
         let _ = if further.is_some_and(|further| reach.contains(further)) {
             let (dx, dy) = (right * 3.5, down * 3.5);
             write!(
@@ -125,9 +128,9 @@ impl Diagram {
     /// The top left corner of a square's cell.
     fn corner(&self, square: Square) -> (usize, usize) {
         let (column, row) = if self.is_flipped {
-            (square.file(), 8 - square.rank())
+            (square.file().index(), square.rank().opposite().index())
         } else {
-            (8 - square.file(), square.rank())
+            (square.file().opposite().index(), square.rank().index())
         };
         (MARGIN + column * CELL.0, MARGIN + row * CELL.1)
     }

@@ -26,8 +26,8 @@ fn reaches(kind: Kind, aside: i32, ahead: i32) -> bool {
 
 fn attacks(board: &Board, from: Square, to: Square) -> bool {
     let Some(piece) = board[from.index()] else { return false };
-    let files = to.file() as i32 - from.file() as i32;
-    let ranks = to.rank() as i32 - from.rank() as i32;
+    let files = to.file().index() as i32 - from.file().index() as i32;
+    let ranks = to.rank().index() as i32 - from.rank().index() as i32;
     let ahead = if piece.color == Color::Black { -ranks } else { ranks };
     let stride = 9 * files.signum() + ranks.signum();
     let mut path =
@@ -72,7 +72,8 @@ pub fn possible_moves(position: &Position) -> Vec<Move> {
     if position.is_last_royal_taken() {
         return moves;
     }
-    let ranks_left = |s: Square| if us == Color::Black { s.rank() } else { 8 - s.rank() };
+    let ranks_left =
+        |s: Square| if us == Color::Black { s.rank().index() } else { s.rank().opposite().index() };
     for from in squares_of(&board, us) {
         let kind = board[from.index()].unwrap().kind;
         for to in Square::ALL {

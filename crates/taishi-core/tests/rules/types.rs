@@ -27,7 +27,7 @@ fn every_small_type_reads_back_what_it_displays() {
 #[test]
 fn a_square_is_where_its_file_and_rank_cross() {
     for square in Square::ALL {
-        let (file, rank) = (File::of(square), Rank::of(square));
+        let (file, rank) = (square.file(), square.rank());
         assert_eq!(Bitboard::from(file) & rank.into(), square.into());
         assert_eq!((Square::at(file, rank), format!("{file}{rank}")), (square, square.to_string()));
     }

@@ -26,7 +26,7 @@ impl NamedMove {
         let attackers = position.attackers(mover, mv.to(), position.occupied());
         let rivals = attackers.into_iter().filter(|&other| position.kind_at(other) == Some(kind));
         let (origin, japanese_origin) = if rivals.count() > 1 {
-            (from.to_string(), format!("({}{})", from.file() + 1, from.rank() + 1))
+            (from.to_string(), format!("({}{})", from.file(), from.rank().index() + 1))
         } else {
             Default::default()
         };

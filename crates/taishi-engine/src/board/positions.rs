@@ -123,7 +123,8 @@ pub fn setup() -> Setup {
     let describe = |kind: Kind| {
         let reach = attacks::of(Color::Black, kind.role(), Square::S5e, Bitboard::EMPTY);
         let steps = attacks::steps(Color::Black, kind.role(), Square::S5e);
-        let offset = |square: Square| [4 - square.file() as i32, square.rank() as i32 - 4];
+        let offset =
+            |square: Square| [4 - square.file().index() as i32, square.rank().index() as i32 - 4];
         KindView {
             symbol: kind.symbol(),
             steps: steps.into_iter().map(offset).collect(),

@@ -49,7 +49,7 @@ pub fn to_japanese(position: &Position, mv: Move, previous: Option<Move>) -> Str
     let to = if previous.is_some_and(|previous| previous.to() == mv.to()) {
         "同　".into()
     } else {
-        String::from_iter([FILES[mv.to().file()], RANKS[mv.to().rank()]])
+        String::from_iter([FILES[mv.to().file().index()], RANKS[mv.to().rank().index()]])
     };
     format!("{to}{name}{}", if mv.is_promotion() { "成" } else { "" })
 }
@@ -131,7 +131,7 @@ impl<'a> Written<'a> {
         let mover = position.side_to_move();
         let facing = |square: Square| if mover == Color::Black { square } else { square.flipped() };
         let fits = |&from: &Square| {
-            let rise = facing(from).rank().cmp(&facing(to).rank());
+            let rise = facing(from).rank().index().cmp(&facing(to).rank().index());
             let agrees = |hint| match hint {
                 '上' | '行' | '入' => rise.is_gt(),
                 '直' => rise.is_gt() && from.file() == to.file(),
@@ -143,13 +143,13 @@ impl<'a> Written<'a> {
         };
         let attackers = position.attackers(mover, to, position.occupied());
         let mut origins: Vec<_> = attackers.into_iter().filter(fits).collect();
-        let files = origins.iter().map(|&from| facing(from).file());
+        let files = origins.iter().map(|&from| facing(from).file().index());
         let outermost = if self.hints.contains('右') {
             files.min()
         } else {
             files.max().filter(|_| self.hints.contains('左'))
         };
-        origins.retain(|&from| outermost.is_none_or(|file| facing(from).file() == file));
+        origins.retain(|&from| outermost.is_none_or(|file| facing(from).file().index() == file));
         // A piece that cannot move legally needs no telling apart.
         let is_legal =
             |&from: &Square| position.is_legal(Move::new(from, to, self.promotes), Rules::Standard);

@@ -112,7 +112,8 @@ fn write_moves<'a>(
         }
         let (from, mover) = (ply.mv.from(), cursor.position.side_to_move());
         let name = to_japanese(&cursor.position, ply.mv, cursor.previous);
-        let _ = write!(text, "{:>4} {name}({}{})", cursor.number, from.file() + 1, from.rank() + 1);
+        let _ =
+            write!(text, "{:>4} {name}({}{})", cursor.number, from.file(), from.rank().index() + 1);
         if let Some(time) = ply.time {
             cursor.used[mover.index()] += time;
             let (now, total) = (time.as_secs(), cursor.used[mover.index()].as_secs());

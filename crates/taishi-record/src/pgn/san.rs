@@ -77,8 +77,11 @@ pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
 }
 
 fn must_promote(position: &Position, from: Square, to: Square) -> bool {
-    let ranks_left =
-        if position.side_to_move() == Color::Black { to.rank() } else { 8 - to.rank() };
+    let ranks_left = if position.side_to_move() == Color::Black {
+        to.rank().index()
+    } else {
+        to.rank().opposite().index()
+    };
     matches!(
         (position.kind_at(from).map(Kind::role), ranks_left),
         (Some(Role::Pawn | Role::Lance), 0) | (Some(Role::Knight), 0 | 1)

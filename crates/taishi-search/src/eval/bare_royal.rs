@@ -30,14 +30,14 @@ pub(super) fn evaluate(position: &Position) -> Option<i32> {
 fn hunt(position: &Position, hunter: Color) -> Option<i32> {
     let prey = position.lone_royal(!hunter)?;
     let advance = |square: Square| match hunter {
-        Color::Black => 8 - square.rank() as i32,
-        Color::White => square.rank() as i32,
+        Color::Black => square.rank().opposite().index() as i32,
+        Color::White => square.rank().index() as i32,
     };
     let mut score = WON - exchange::value(Role::Royal);
     for square in position.by_color(hunter) {
         let role = position.kind_at(square)?.role();
-        let steps =
-            (square.file().abs_diff(prey.file()) + square.rank().abs_diff(prey.rank())) as i32;
+        let steps = (square.file().index().abs_diff(prey.file().index())
+            + square.rank().index().abs_diff(prey.rank().index())) as i32;
         score += exchange::value(role);
         score += match role {
             Role::Royal => -14 * steps,
@@ -46,6 +46,7 @@ fn hunt(position: &Position, hunter: Color) -> Option<i32> {
             _ => 0,
         };
     }
-    let (to_the_side, to_an_end) = (prey.file().abs_diff(4), prey.rank().abs_diff(4));
+    let (to_the_side, to_an_end) =
+        (prey.file().index().abs_diff(4), prey.rank().index().abs_diff(4));
     Some(score + (20 * to_the_side + 10 * to_an_end) as i32 + 15 * advance(prey))
 }

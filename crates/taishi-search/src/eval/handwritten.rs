@@ -18,10 +18,14 @@ fn side(position: &Position, us: Color) -> i32 {
     let mut score = 0;
     for role in Role::ALL {
         for square in position.pieces(us, role) {
-            let advance = if us == Color::Black { 8 - square.rank() } else { square.rank() } as i32;
+            let advance = if us == Color::Black {
+                square.rank().opposite().index()
+            } else {
+                square.rank().index()
+            } as i32;
             let mobility = || (attacks::of(us, role, square, occupied) - army).len() as i32;
             let nearness = |royal| 8 - square.distance(royal) as i32;
-            let centrality = 4 - square.file().abs_diff(4) as i32;
+            let centrality = 4 - square.file().index().abs_diff(4) as i32;
             score += exchange::value(role)
                 + match role {
                     Role::Pawn => advance * advance,

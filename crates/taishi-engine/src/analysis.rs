@@ -40,9 +40,8 @@ impl Analysis {
     ) -> Self {
         let Some(outcome) = game.outcome() else {
             searcher.clear();
-            let limits = limits.clone().with_whole_depths(true);
-            let report =
-                searcher.search_watched(game, &limits, control, |report| tell(report.into()));
+            let limits = Limits { whole_depths: true, ..limits.clone() };
+            let report = searcher.search(game, &limits, control, |report| tell(report.into()));
             return Self { score: report.lines[0].score, report, outcome: None };
         };
         let mover = game.position().side_to_move();

@@ -3,8 +3,8 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Skill, Solution, divide,
-    solve_problem,
+    Bound, Clock, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Skill, Solution,
+    divide, prove_mate,
 };
 
 use crate::options::{self, Key};
@@ -133,14 +133,7 @@ impl Engine {
                 return report;
             }
             let watcher = |report: Option<&Report>| tell(report.into());
-            options.level().search_watched(
-                &mut self.searcher,
-                game,
-                &limits,
-                control,
-                seed,
-                watcher,
-            )
+            options.level().search(&mut self.searcher, game, &limits, control, seed, watcher)
         });
         let is_hopeless =
             report.lines.first().zip(options.resign_score).is_some_and(|(line, limit)| {
@@ -153,7 +146,7 @@ impl Engine {
     /// past a repetition or a move limit, as a front-end may.
     pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
         watch.over(|control, tell| {
-            self.searcher.search_watched(game, limits, control, |report| tell(report.into()))
+            self.searcher.search(game, limits, control, |report| tell(report.into()))
         })
     }
 
@@ -212,7 +205,7 @@ impl Engine {
     /// Proves the shortest forced win, or that there is none within the limits.
     pub fn prove_mate(&self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
         watch.over(|control, tell| {
-            solve_problem(game, limits, self.knowledge.tables(), control, || {
+            prove_mate(game, limits, self.knowledge.tables(), control, || {
                 tell(Progress::Working);
             })
         })

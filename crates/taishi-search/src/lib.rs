@@ -43,10 +43,7 @@ pub use clock::Clock;
 pub use control::Control;
 pub use eval::{Evaluator, NetworkError, training};
 pub use limits::{Limits, MAX_DEPTH};
-pub use mate::{
-    Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate, prove_mate_watched,
-    solve_problem,
-};
+pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use perft::divide;

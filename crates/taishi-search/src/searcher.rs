@@ -134,22 +134,11 @@ impl Searcher {
     }
 
     /// Searches the game's present position until a limit is reached or `control` stops it.
-    /// `progress` hears of each new depth. If there is a legal move, the answer has one.
-    pub fn search(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        mut progress: impl FnMut(&Report),
-    ) -> Report {
-        self.search_watched(game, limits, control, |report| {
-            report.into_iter().for_each(&mut progress);
-        })
-    }
-
-    /// The same, with a `watcher` that is also called, with no report, every few milliseconds. It
+    /// If there is a legal move, the answer has one.
+    ///
+    /// The `watcher` hears of each new depth, and is called with no report every few milliseconds. It
     /// runs on the caller's thread, and may stop the `control`. If it panics, all threads end.
-    pub fn search_watched(
+    pub fn search(
         &mut self,
         game: &Game,
         limits: &Limits,

@@ -53,31 +53,17 @@ impl Skill {
         limits: &Limits,
         control: &Control,
         seed: u64,
-        mut progress: impl FnMut(&Report),
-    ) -> Report {
-        let watcher = |report: Option<&Report>| report.into_iter().for_each(&mut progress);
-        self.search_watched(searcher, game, limits, control, seed, watcher)
-    }
-
-    /// The same, with the watcher of [`Searcher::search_watched`].
-    pub fn search_watched(
-        self,
-        searcher: &mut Searcher,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        seed: u64,
         mut watcher: impl FnMut(Option<&Report>),
     ) -> Report {
         if self == Self::MAX {
-            return searcher.search_watched(game, limits, control, watcher);
+            return searcher.search(game, limits, control, watcher);
         }
         let shown = limits.lines.max(1);
         let mut limits = limits.clone();
         limits.soft_nodes = Some(limits.soft_nodes.unwrap_or(u64::MAX).min(self.nodes()));
         limits.lines = shown.max(self.candidates());
         limits.ignores_tables = self.0 < Self::KNOWS_ENDINGS;
-        let mut report = searcher.search_watched(game, &limits, control, |report| {
+        let mut report = searcher.search(game, &limits, control, |report| {
             let mut report = report.cloned();
             if let Some(report) = &mut report {
                 report.lines.truncate(shown);

@@ -61,33 +61,18 @@ pub struct Dual {
 
 /// Proves the shortest forced win from the game's present position, under its rules, its history
 /// and its move limit. A win that rests on the rule against perpetual check does not count.
+/// It calls `pulse` many times a second, which may stop the `control`.
 ///
 /// ```
-/// use taishi_core::{Game, Rules};
+/// use taishi_core::Game;
 /// use taishi_search::{Control, MateLimits, Proof, prove_mate};
 ///
-/// let game = Game::from_usi("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b", Rules::Standard)?;
-/// let proof = prove_mate(&game, &MateLimits::default(), &Control::new());
-/// assert!(matches!(proof, Proof::Win { line, .. } if line.len() == 3));
+/// let game: Game = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b".parse()?;
+/// let solution = prove_mate(&game, &MateLimits::default(), &Default::default(), &Control::new(), || ());
+/// assert!(matches!(solution.proof, Proof::Win { line, .. } if line.len() == 3));
 /// # Ok::<(), taishi_core::ParseGameError>(())
 /// ```
-pub fn prove_mate(game: &Game, limits: &MateLimits, control: &Control) -> Proof {
-    prove_mate_watched(game, limits, control, || ())
-}
-
-/// As [`prove_mate`], calling `pulse` many times a second. It may stop the `control`.
-pub fn prove_mate_watched(
-    game: &Game,
-    limits: &MateLimits,
-    control: &Control,
-    mut pulse: impl FnMut(),
-) -> Proof {
-    prove(&mut Prover::new(game, limits, &Tables::default(), control, &mut pulse), game)
-}
-
-/// As [`prove_mate_watched`], with the help of `tables`. If the limits ask for
-/// [`alternatives`](MateLimits::alternatives), they are sought at each attacking move of the line.
-pub fn solve_problem(
+pub fn prove_mate(
     game: &Game,
     limits: &MateLimits,
     tables: &Tables,

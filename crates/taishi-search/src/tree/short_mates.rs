@@ -1,10 +1,12 @@
 //! Pruning can hide a quiet mate for many depths, above all when other moves win easily too. So
 //! the root also runs the exact prover, as far as a small part of its effort pays for.
 
+use taishi_tables::Tables;
+
 use super::Worker;
 use crate::params;
 use crate::score::MATE;
-use crate::{Bound, Line, MateLimits, Proof, Score, prove_mate_watched};
+use crate::{Bound, Line, MateLimits, Proof, Score, prove_mate};
 
 #[derive(Default)]
 pub(super) struct ShortMate {
@@ -52,12 +54,16 @@ impl Worker<'_> {
         }
         mate.plies = plies;
         let (shared, nodes) = (self.shared, params::PROVER_OVERRUN * share * self.nodes as f64);
-        let limits = MateLimits::default()
-            .with_plies(plies)
-            .with_time(shared.deadline())
-            .with_nodes(nodes as u64);
-        let proof = prove_mate_watched(shared.game, &limits, shared.control, || self.tell(None));
-        if let Proof::Win { line, .. } = proof {
+        let limits = MateLimits {
+            plies: Some(plies),
+            time: shared.deadline(),
+            nodes: Some(nodes as u64),
+            ..MateLimits::default()
+        };
+        let solution = prove_mate(shared.game, &limits, &Tables::default(), shared.control, || {
+            self.tell(None);
+        });
+        if let Proof::Win { line, .. } = solution.proof {
             let length = line.len() as u32;
             mate.found = Some(Line::new(
                 self.shared.game.position(),

@@ -76,7 +76,7 @@ fn simulate(
         (_, None) => control.start_clock(),
     };
     start_if_due();
-    let report = searcher.search_watched(game, limits, &control, |report| {
+    let report = searcher.search(game, limits, &control, |report| {
         time.fetch_add(if report.is_some() { 100 } else { 2_000 }, Relaxed);
         start_if_due();
     });

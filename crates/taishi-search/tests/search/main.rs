@@ -4,3 +4,11 @@ mod endings;
 mod limits;
 mod mate_lines;
 mod play;
+
+use taishi_core::Game;
+use taishi_search::{Control, MateLimits, Proof};
+use taishi_tables::Tables;
+
+fn prove_mate(game: &Game, limits: &MateLimits) -> Proof {
+    taishi_search::prove_mate(game, limits, &Tables::default(), &Control::new(), || ()).proof
+}

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use taishi_core::{Color, Game, Kind, Move, Piece, Position, Rules, Square};
-use taishi_search::{
-    Bound, Control, Limits, MateLimits, Proof, Report, Score, Searcher, prove_mate,
-};
+use taishi_search::{Bound, Control, Limits, MateLimits, Proof, Report, Score, Searcher};
+
+use crate::prove_mate;
 
 #[track_caller]
 fn assert_mates(game: &Game, moves: &[Move], plies: i32) {
@@ -68,20 +68,25 @@ fn shuffle(game: &mut Game, line: &[Move], rng: &mut Rng) {
 fn whole_endings_with_shuffles_and_move_limits() {
     let (mut rng, mut searcher) = (Rng::with_seed(1), Searcher::new(1).unwrap());
     let (mut mates, mut near_repetition, mut proofs) = (0, 0, 0);
-    let mut either_side = MateLimits::default().with_plies(15).with_nodes(5_000);
-    either_side.either_side = true;
+    let either_side = MateLimits {
+        plies: Some(15),
+        nodes: Some(5_000),
+        either_side: true,
+        ..MateLimits::default()
+    };
     for round in 0..60 {
         let mut game = random_ending(&mut rng, 1 + round % 4);
         game.set_max_plies(if rng.bool() { rng.u32(20..60) } else { 0 });
-        let limits = Limits::nodes(3_000).with_lines(rng.usize(1..4));
+        let limits = Limits { lines: rng.usize(1..4), ..Limits::nodes(3_000) };
         // The searcher keeps its hash table, as it does in a game.
         while game.outcome().is_none() && game.moves().len() < 90 {
-            let report =
-                searcher.search(&game, &limits, &Control::new(), |report| _ = check(&game, report));
+            let report = searcher.search(&game, &limits, &Control::new(), |report| {
+                _ = report.map(|report| check(&game, report))
+            });
             let found = check(&game, &report);
             mates += found;
             near_repetition += usize::from(found > 0 && game.is_near_repetition());
-            let (line, sign) = match prove_mate(&game, &either_side, &Control::new()) {
+            let (line, sign) = match prove_mate(&game, &either_side) {
                 Proof::Win { line, .. } => (line, 1),
                 Proof::Loss { line } => (line, -1),
                 _ => (Vec::new(), 0),
@@ -120,6 +125,6 @@ fn a_tables_win_goes_round_the_positions_that_may_not_come_again() {
         (report.lines[0].moves[0].to_string(), report.lines[0].score),
         ("4b5b".into(), Score::Mate(21))
     );
-    let proof = prove_mate(&game, &MateLimits::default(), &Control::new());
+    let proof = prove_mate(&game, &MateLimits::default());
     assert!(matches!(proof, Proof::Win { line, .. } if line.len() == 21));
 }

@@ -1,7 +1,9 @@
 //! What the search understands.
 
 use taishi_core::{Color, Game, Position, Rules};
-use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Skill, prove_mate};
+use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Skill};
+
+use crate::prove_mate;
 
 /// The fields of each case in the suite of mates.
 fn mates() -> Vec<Vec<&'static str>> {
@@ -146,9 +148,8 @@ fn the_prover_agrees_with_trying_everything_under_each_preset() {
             });
             let game =
                 Game::new(Position::compose(thinned, full.side_to_move(), 0).unwrap(), rules);
-            let mut limits = MateLimits::default();
-            limits.plies = Some(3);
-            let proved = match prove_mate(&game, &limits, &Control::new()) {
+            let limits = MateLimits { plies: Some(3), ..MateLimits::default() };
+            let proved = match prove_mate(&game, &limits) {
                 Proof::Win { line, .. } => Some(line.len() as u32),
                 _ => None,
             };

@@ -123,24 +123,31 @@ impl<'a> Referee<'a> {
     ) -> GameLine {
         let (settings, Progress { game, engines, plies, claims, .. }) =
             (&self.contest.settings, progress);
-        let mut line = GameLine::default();
-        (line.version, line.game) = (GameLine::VERSION, number + 1);
-        [line.black, line.white] = engines.map(|engine| settings.engines[engine].name.clone());
-        line.sfen = game.start().to_string();
-        line.moves = game.moves().iter().map(ToString::to_string).collect();
-        line.winner = ending.winner.map(|winner| winner.name().into());
-        (line.reason, line.detail, line.claims) = (ending.reason, detail, claims);
-        line.opening_plies = opening_plies;
-        line.scores = plies
-            .iter()
-            .map(|ply| ply.score.map(|score| (score.centipawns, score.depth)))
-            .collect();
-        line.times_ms =
-            plies.iter().map(|ply| ply.time.map(|time| time.as_millis() as u64)).collect();
-        line.time_controls = Some(engines.map(|engine| settings.engines[engine].limit.to_pgn()));
-        line.rules.clone_from(&settings.rules);
-        line.date = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
-        line
+        let [black, white] = engines.map(|engine| &settings.engines[engine]);
+        GameLine {
+            version: GameLine::VERSION,
+            game: number + 1,
+            black: black.name.clone(),
+            white: white.name.clone(),
+            sfen: game.start().to_string(),
+            moves: game.moves().iter().map(ToString::to_string).collect(),
+            winner: ending.winner.map(|winner| winner.name().into()),
+            reason: ending.reason,
+            detail,
+            claims,
+            opening_plies,
+            scores: plies
+                .iter()
+                .map(|ply| ply.score.map(|score| (score.centipawns, score.depth)))
+                .collect(),
+            times_ms: plies
+                .iter()
+                .map(|ply| ply.time.map(|time| time.as_millis() as u64))
+                .collect(),
+            time_controls: Some([black, white].map(|engine| engine.limit.to_pgn())),
+            rules: settings.rules.clone(),
+            date: jiff::Timestamp::now().strftime("%Y-%m-%d").to_string(),
+        }
     }
 
     /// Readies both engines, and names one that fails to. Trouble left from an earlier game is not

@@ -4,7 +4,6 @@ use crate::{Color, MoveGenerator, Outcome, Position, Reason, Rules};
 
 /// What the rules need to know beyond the board. The default is a position that has been set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Circumstances {
     /// Whether a move led here, which a bare king is owed before it loses.
     pub follows_a_move: bool,

@@ -151,7 +151,6 @@ impl Game {
             follows_a_move: !self.moves.is_empty(),
             cycle: repeated.map(|occurrences| Cycle::new(occurrences.plies_since_first, checks)),
             is_at_move_limit: self.max_plies > 0 && self.position.ply() >= self.max_plies,
-            ..Circumstances::default()
         };
         self.position.outcome(self.rules, circumstances)
     }

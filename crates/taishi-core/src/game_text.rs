@@ -7,7 +7,6 @@ use crate::{Game, IllegalMove, Move, ParseMoveError, Position, Rules, SfenError,
 
 /// Why a text is not a position followed by moves. Moves are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum ParseGameError {
     #[error("expected 'startpos' or '{keyword} BOARD', not '{found}'")]

@@ -7,7 +7,6 @@ use crate::{Kind, Move, Position};
 
 /// How often a position has occurred in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Occurrences {
     /// The present position counts too, if it is the one.
     pub count: u32,

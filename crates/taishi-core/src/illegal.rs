@@ -6,7 +6,6 @@ use crate::{Color, Kind, Move, Position, Rules, attacks};
 /// A move that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{mv} is illegal: {violation}")]
-#[non_exhaustive]
 pub struct IllegalMove {
     /// The move.
     pub mv: Move,
@@ -16,7 +15,6 @@ pub struct IllegalMove {
 
 /// The rule that a move breaks. The messages name no square, so they suit any notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Violation {
     #[error("the game is over, as a side has no royal left")]

@@ -32,7 +32,6 @@ const ALWAYS_SET: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 
 /// Why a text is not a move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParseMoveError {
     /// The text drops a piece from the hand, as in standard shogi.
     #[error("{0} is a drop, and shō shōgi has none. Is this a standard shogi game?")]

@@ -13,7 +13,6 @@ pub struct Outcome {
 
 /// A rule that ends a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Reason {
     /// The loser is in check and has no legal move.
     Checkmate,

@@ -15,7 +15,6 @@ use crate::excerpt;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Rules {
     /// Promoting the elephant answers any check, and perpetual check loses.
     #[default]

@@ -5,7 +5,6 @@ use crate::{Color, Kind, Piece, Position, Role, Square};
 
 /// Why a set of pieces is not a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SetupError {
     #[error("{color} has more {}s, promoted or not, than the {limit} it starts with", kind.name())]

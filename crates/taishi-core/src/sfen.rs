@@ -13,7 +13,6 @@ const MAX_MOVE_NUMBER: u32 = 1_000_000_000;
 
 /// Why a text is not a position. Ranks are named as in USI, from `a` at the top.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SfenError {
     #[error("the position is empty")]

@@ -7,7 +7,6 @@ use crate::Progress;
 
 /// What a position is worth. Every score in it is exact for its depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Analysis {
     /// It has no line if the game is over.
     pub report: Report,

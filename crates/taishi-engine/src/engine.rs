@@ -12,7 +12,6 @@ use crate::{Analysis, Error, Files, Knowledge, Options, Progress, Review, Watch,
 
 /// The answer to [`Engine::choose_move`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Choice {
     /// The first line starts with the chosen move. There is none if no move is legal.
     pub report: Report,
@@ -117,12 +116,9 @@ impl Engine {
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
         let (options, seed) = (&self.options, self.rng.u64(..));
-        let clock = limits.clock.map(|clock| clock.with_overhead(options.move_overhead));
-        let limits = limits
-            .clone()
-            .with_clock(clock)
-            .with_lines(options.lines)
-            .with_contempt(options.contempt);
+        let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead, ..clock });
+        let limits =
+            Limits { clock, lines: options.lines, contempt: options.contempt, ..limits.clone() };
         let (known, margin) =
             (options.own_book.then(|| self.knowledge.book()), options.book_margin);
         let from_book =
@@ -182,8 +178,12 @@ impl Engine {
             return Err(Error::DefenderInCheck(defender));
         }
         let plies = self.mate_horizon(game, limits);
-        let mut limits = limits.clone().with_plies(plies).with_alternatives(true);
-        limits.either_side = true;
+        let limits = MateLimits {
+            plies: Some(plies),
+            alternatives: true,
+            either_side: true,
+            ..limits.clone()
+        };
         Ok((self.prove_mate(game, &limits, watch), plies))
     }
 

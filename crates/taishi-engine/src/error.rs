@@ -7,7 +7,6 @@ use taishi_search::{NetworkError, ResourceError};
 
 /// Why the engine cannot do as it is asked. It is then as it was before.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
     #[error("unknown option '{0}'")]

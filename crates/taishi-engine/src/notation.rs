@@ -40,7 +40,6 @@ pub fn usi_moves(moves: &[Move]) -> Vec<String> {
 
 /// A proof as the same few fields, whatever its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ProofFields<'a> {
     /// `mate`, `nomate` or `timeout`; or `mated`, if the side to move is the one that loses.
     pub result: &'static str,

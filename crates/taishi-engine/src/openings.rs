@@ -17,7 +17,6 @@ const MAX_MISSES: usize = 300;
 
 /// What makes a set of openings. The same one always gives the same set, if its limits are not on time.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Openings {
     /// Decides the moves.
     pub seed: u64,

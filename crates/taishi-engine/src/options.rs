@@ -29,7 +29,6 @@ pub fn useful(jobs: usize) -> usize {
 
 /// Which option it is, whatever a protocol calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Key {
     Hash,
@@ -74,7 +73,6 @@ pub enum Domain {
 
 /// An option, as protocols list it.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Declaration {
     /// Which it is.
     pub key: Key,
@@ -139,7 +137,6 @@ pub fn is_variant(name: &str) -> bool {
 
 /// How an engine searches and plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Options {
     /// The size of the hash table.
@@ -197,21 +194,6 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Sets [`hash_megabytes`](Self::hash_megabytes).
-    pub const fn with_hash(self, hash_megabytes: usize) -> Self {
-        Self { hash_megabytes, ..self }
-    }
-
-    /// Sets [`threads`](Self::threads).
-    pub const fn with_threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Sets [`skill`](Self::skill).
-    pub const fn with_skill(self, skill: Skill) -> Self {
-        Self { skill, ..self }
-    }
-
     /// The level that is in force.
     pub fn level(&self) -> Skill {
         let (lowest, highest) = ELO_RANGE;

@@ -6,7 +6,6 @@ use taishi_search::{Control, Report};
 
 /// News of work in hand.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Progress<'a> {
     /// Nothing new. It comes many times a second, so that the callback can stop the work.
     Working,

@@ -12,7 +12,7 @@ use taishi_engine::{
 use taishi_record::Record;
 
 fn engine(threads: usize) -> Engine {
-    Engine::new(Options::default().with_hash(1).with_threads(threads), Knowledge::default())
+    Engine::new(Options { hash_megabytes: 1, threads, ..Options::default() }, Knowledge::default())
         .unwrap()
 }
 
@@ -159,7 +159,7 @@ fn the_built_in_book_is_whole_and_gives_games_that_differ() {
         taishi_engine::book::Index::read(&include_bytes!("../books/taishi.db")[..]).unwrap();
     assert!(faults.is_empty() && &book == Knowledge::default().book());
 
-    let mut options = Options::default().with_hash(1);
+    let mut options = Options { hash_megabytes: 1, ..Options::default() };
     options.own_book = true;
     let mut engine = Engine::new(options, Knowledge::default()).unwrap();
     engine.seed(1);
@@ -178,7 +178,9 @@ fn the_built_in_book_is_whole_and_gives_games_that_differ() {
 
 #[test]
 fn an_analysis_gives_the_chances_for_its_own_material() {
-    let mut engine = Engine::new(Options::default().with_hash(1), Knowledge::default()).unwrap();
+    let mut engine =
+        Engine::new(Options { hash_megabytes: 1, ..Options::default() }, Knowledge::default())
+            .unwrap();
     let draws = ["startpos", "3gk4/9/4p4/9/9/9/4P4/9/4KG3 b"].map(|text| {
         let game: Game = text.parse().unwrap();
         let analysis = engine.analyse(&game, &Limits::depth(6), Watch::default());

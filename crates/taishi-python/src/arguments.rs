@@ -44,7 +44,11 @@ pub(crate) fn limits(
     usual: Limits,
 ) -> PyResult<Limits> {
     let depth = depth.map(|depth| within("depth", depth, 1..=MAX_DEPTH.into())).transpose()?;
-    let limits = Limits::default().with_depth(depth.map(|depth| depth as u32));
-    let limits = limits.with_nodes(self::nodes(nodes)?).with_movetime(seconds(time)?);
+    let limits = Limits {
+        depth: depth.map(|depth| depth as u32),
+        nodes: self::nodes(nodes)?,
+        movetime: seconds(time)?,
+        ..Limits::default()
+    };
     Ok(if limits.is_bounded() { limits } else { usual })
 }

@@ -103,12 +103,15 @@ fn analysis_limits(
     multipv: i128,
 ) -> PyResult<Limits> {
     let lines = within("multipv", multipv, 1..=500)? as usize;
-    Ok(limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))?.with_lines(lines))
+    Ok(Limits { lines, ..limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))? })
 }
 
 impl Engine {
     fn options_for(&self, limits: &Limits) -> Options {
-        self.options.clone().with_hash(self.hash.unwrap_or_else(|| hash_size(limits)))
+        Options {
+            hash_megabytes: self.hash.unwrap_or_else(|| hash_size(limits)),
+            ..self.options.clone()
+        }
     }
 
     /// A forked process gets one of its own: the parent's has no threads there, and may be in use for ever.
@@ -174,10 +177,12 @@ impl Engine {
             .map(|hash| within("hash", hash, 1..=1 << 25))
             .transpose()?
             .map(|hash| hash as usize);
-        let mut options = Options::default()
-            .with_hash(hash.unwrap_or(1))
-            .with_threads(within("threads", threads, 1..=MAX_THREADS as u64)? as usize)
-            .with_skill(arguments::level("skill", skill)?);
+        let mut options = Options {
+            hash_megabytes: hash.unwrap_or(1),
+            threads: within("threads", threads, 1..=MAX_THREADS as u64)? as usize,
+            skill: arguments::level("skill", skill)?,
+            ..Options::default()
+        };
         options.own_book = own_book;
         options.book_margin = within("book_margin", book_margin, 0..=30_000)? as u32;
         let seed = seed.map(|seed| seed as u64);
@@ -223,8 +228,9 @@ impl Engine {
     ) -> PyResult<Analyses> {
         let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
         let positions = positions.try_iter()?.unbind();
-        let crew = Crew::new(jobs, &self.options_for(&limits).with_threads(1), &self.knowledge)
-            .map_err(bad)?;
+        let crew =
+            Crew::new(jobs, &Options { threads: 1, ..self.options_for(&limits) }, &self.knowledge)
+                .map_err(bad)?;
         Ok(Analyses {
             positions,
             backlog: crew.backlog(),
@@ -246,7 +252,8 @@ impl Engine {
         nodes: Option<i128>,
         time: Option<f64>,
     ) -> PyResult<Option<Listed>> {
-        let usual = Limits::default().with_movetime(std::time::Duration::from_secs(1));
+        let usual =
+            Limits { movetime: Some(std::time::Duration::from_secs(1)), ..Limits::default() };
         let (game, limits) = (game_of(position)?, limits(depth, nodes, time, usual)?);
         let choice = self.run(position.py(), self.options_for(&limits), |engine, watch| {
             engine.choose_move(&game, &limits, watch)
@@ -274,7 +281,7 @@ impl Engine {
         };
         let (py, limits) =
             (game.py(), limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?);
-        let options = self.options.clone().with_threads(self::jobs(jobs)?);
+        let options = Options { threads: self::jobs(jobs)?, ..self.options.clone() };
         let reviewed = self.run(py, options, |engine, watch| {
             engine.review(record.into(), level, &limits, watch).map(answers::Reviewed::from)
         })?;
@@ -293,11 +300,13 @@ impl Engine {
     ) -> Made<'py> {
         let plies =
             plies.map(|plies| within("plies", plies, 1..=MAX_MATE_PLIES.into())).transpose()?;
-        let limits = MateLimits::default().with_plies(plies.map(|plies| plies as u32));
-        let limits = limits
-            .with_nodes(arguments::nodes(nodes)?)
-            .with_time(arguments::seconds(time)?)
-            .with_checks_only(checks_only);
+        let limits = MateLimits {
+            plies: plies.map(|plies| plies as u32),
+            nodes: arguments::nodes(nodes)?,
+            time: arguments::seconds(time)?,
+            checks_only,
+            ..MateLimits::default()
+        };
         let (py, game) = (position.py(), game_of(position)?);
         let (solution, horizon) = self
             .run(py, self.options.clone(), |engine, watch| {

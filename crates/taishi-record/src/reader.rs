@@ -12,7 +12,6 @@ const MAX_UNRECOGNISED_LINES: usize = 1_000;
 
 /// One game of a stream, or why it could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// The line on which it starts, from 1. In self-play each game counts as a line.
     pub line: usize,

@@ -14,7 +14,6 @@ const LONGEST: Duration = Duration::from_secs(1 << 30);
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Clock {
     /// The main time that can be spent now.
     pub remaining: Duration,
@@ -32,26 +31,6 @@ impl Clock {
     /// A clock with this much main time, and nothing more.
     pub fn new(remaining: Duration) -> Self {
         Self { remaining, ..Self::default() }
-    }
-
-    /// Sets [`increment`](Self::increment).
-    pub const fn with_increment(self, increment: Duration) -> Self {
-        Self { increment, ..self }
-    }
-
-    /// Sets [`byoyomi`](Self::byoyomi).
-    pub const fn with_byoyomi(self, byoyomi: Duration) -> Self {
-        Self { byoyomi, ..self }
-    }
-
-    /// Sets [`moves_to_go`](Self::moves_to_go).
-    pub fn with_moves_to_go(self, moves: impl Into<Option<u32>>) -> Self {
-        Self { moves_to_go: moves.into(), ..self }
-    }
-
-    /// Sets [`overhead`](Self::overhead).
-    pub const fn with_overhead(self, overhead: Duration) -> Self {
-        Self { overhead, ..self }
     }
 }
 

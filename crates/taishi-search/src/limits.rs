@@ -10,13 +10,12 @@ pub const MAX_DEPTH: u32 = 100;
 /// What to search, and when to stop. The first limit reached ends the search; the default has none.
 ///
 /// ```
-/// use std::time::Duration;
+/// use taishi_search::Limits;
 ///
-/// let limits = taishi_search::Limits::depth(20).with_movetime(Duration::from_secs(1)).with_lines(3);
+/// let limits = Limits { lines: 3, ..Limits::depth(20) };
 /// assert_eq!((limits.depth, limits.nodes, limits.lines), (Some(20), None, 3));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
     /// Stop after this depth.
     pub depth: Option<u32>,
@@ -40,7 +39,7 @@ pub struct Limits {
     /// Otherwise a move that has overtaken the best since then is given, with a lower bound.
     pub whole_depths: bool,
     /// Whether to guess even where the tables know.
-    pub(crate) ignores_tables: bool,
+    pub ignores_tables: bool,
 }
 
 impl Limits {
@@ -52,56 +51,6 @@ impl Limits {
     /// A limit on nodes alone.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
-    }
-
-    /// Sets [`depth`](field@Self::depth).
-    pub fn with_depth(self, depth: impl Into<Option<u32>>) -> Self {
-        Self { depth: depth.into(), ..self }
-    }
-
-    /// Sets [`nodes`](field@Self::nodes).
-    pub fn with_nodes(self, nodes: impl Into<Option<u64>>) -> Self {
-        Self { nodes: nodes.into(), ..self }
-    }
-
-    /// Sets [`soft_nodes`](field@Self::soft_nodes).
-    pub fn with_soft_nodes(self, soft_nodes: impl Into<Option<u64>>) -> Self {
-        Self { soft_nodes: soft_nodes.into(), ..self }
-    }
-
-    /// Sets [`mate`](field@Self::mate).
-    pub fn with_mate(self, mate: impl Into<Option<u32>>) -> Self {
-        Self { mate: mate.into(), ..self }
-    }
-
-    /// Sets [`movetime`](field@Self::movetime).
-    pub fn with_movetime(self, movetime: impl Into<Option<Duration>>) -> Self {
-        Self { movetime: movetime.into(), ..self }
-    }
-
-    /// Sets [`clock`](field@Self::clock).
-    pub fn with_clock(self, clock: impl Into<Option<Clock>>) -> Self {
-        Self { clock: clock.into(), ..self }
-    }
-
-    /// Sets [`moves`](field@Self::moves).
-    pub fn with_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
-        Self { moves: moves.into_iter().collect(), ..self }
-    }
-
-    /// Sets [`lines`](field@Self::lines).
-    pub fn with_lines(self, lines: usize) -> Self {
-        Self { lines, ..self }
-    }
-
-    /// Sets [`contempt`](field@Self::contempt).
-    pub fn with_contempt(self, contempt: i32) -> Self {
-        Self { contempt, ..self }
-    }
-
-    /// Sets [`whole_depths`](field@Self::whole_depths).
-    pub fn with_whole_depths(self, whole_depths: bool) -> Self {
-        Self { whole_depths, ..self }
     }
 
     /// Whether the search will end without being told to.

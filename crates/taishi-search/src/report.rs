@@ -6,7 +6,6 @@ use crate::{Score, Skill, Wdl};
 
 /// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Report {
     /// The best lines, best first. There is none if there is no legal move.
     pub lines: Vec<Line>,
@@ -22,7 +21,6 @@ pub struct Report {
 
 /// A sequence of best moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Line {
     /// The moves. There is always at least one.
     pub moves: Vec<Move>,

@@ -12,7 +12,6 @@ use crate::{Control, Evaluator, Limits, Report};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum ResourceError {
     #[error("cannot allocate a hash table of {megabytes} MB: {reason}")]

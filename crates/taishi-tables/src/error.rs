@@ -6,7 +6,6 @@ use crate::{MAX_PIECES, Material};
 
 /// Why a table cannot be made or used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
     /// The system refused to read or write.

@@ -9,7 +9,6 @@ use crate::{Error, Name, Tables, Value};
 /// The positions of an ending with one side to move, and the other not in check. Mirror images both
 /// count, and so do both orders of two like pieces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stats {
     /// The material, with the side to move first.
     pub ending: String,

@@ -189,9 +189,11 @@ impl SelfPlay {
             } else {
                 let deeper = self.deeper.filter(|(one_in, _)| rng.u32(..one_in.get()) == 0);
                 let nodes = deeper.map_or(self.nodes, |(_, nodes)| nodes);
-                let limits = Limits::nodes(nodes.saturating_mul(8))
-                    .with_soft_nodes(nodes)
-                    .with_whole_depths(true);
+                let limits = Limits {
+                    soft_nodes: Some(nodes),
+                    whole_depths: true,
+                    ..Limits::nodes(nodes.saturating_mul(8))
+                };
                 let report = searcher.search(&game, &limits, &Control::new(), |_| ());
                 (report.lines[0].moves[0], Some(report.lines[0].score.value()))
             };

@@ -9,7 +9,6 @@ use crate::{Error, Knowledge};
 
 /// A move with its result for the side that makes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct SolvedMove {
     /// The move.
     #[serde(flatten)]

@@ -10,7 +10,6 @@ use crate::{Error, Knowledge, Review};
 
 /// A move of the book. One that has not been searched has no score or chance.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct ExploredMove {
     /// The move.
     #[serde(flatten)]

@@ -6,7 +6,6 @@ use taishi_record::kif;
 
 /// A move with its names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct NamedMove {
     /// As in USI.
     #[serde(rename = "move")]

@@ -11,7 +11,6 @@ use crate::{Error, Review};
 
 /// A game and its preset.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
 pub struct GameRequest {
     /// The argument of a `position` command.
     pub position: String,
@@ -40,7 +39,6 @@ pub(super) fn check_length(plies: usize) -> Result<(), Error> {
 
 /// The editor's board.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
 pub struct Composition {
     /// Each piece as in an SFEN, by its square as in USI.
     pub pieces: BTreeMap<String, String>,
@@ -50,7 +48,6 @@ pub struct Composition {
 
 /// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[non_exhaustive]
 pub struct Verdict {
     /// `black`, `white`, or none for a draw.
     pub winner: Option<String>,
@@ -66,7 +63,6 @@ impl From<Ending> for Verdict {
 
 /// What never changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Setup {
     /// The SFEN of the even game and of each handicap, by name, from the smallest.
     #[serde(serialize_with = "as_object")]
@@ -85,7 +81,6 @@ fn as_object<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S
 
 /// How a kind of piece moves from the middle of the board, as offsets to the right and down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct KindView {
     pub symbol: &'static str,
@@ -96,7 +91,6 @@ pub struct KindView {
 
 /// A position, with what can be done in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct PositionView {
     /// The position.
     pub sfen: String,

@@ -14,7 +14,6 @@ use crate::Error;
 /// The first game of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Import {
     /// An SFEN.
@@ -35,7 +34,6 @@ pub struct Import {
 
 /// A move of an [`Import`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct ImportNode {
     #[serde(flatten)]
@@ -51,7 +49,6 @@ pub struct ImportNode {
 
 /// A game to be written as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Export {
     /// A [`Format`]'s name.
@@ -67,7 +64,6 @@ pub struct Export {
 
 /// A node of an [`Export`]. Its fields are those of an [`ImportNode`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct ExportNode {
     #[serde(rename = "move")]

@@ -27,7 +27,6 @@ const MAX_REVIEW_PLIES: usize = 1_000;
 
 /// A request for a move or for analysis.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
 pub struct SearchRequest {
     /// The game so far.
     #[serde(flatten)]
@@ -53,7 +52,6 @@ impl From<GameRequest> for SearchRequest {
 /// [usual level](Review::USUAL_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Update {
     /// The best lines so far, or the chosen one.
@@ -66,7 +64,6 @@ pub enum Update {
 
 /// A line, with its score for Black as text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct LineView {
     pub score: String,
@@ -77,7 +74,6 @@ pub struct LineView {
 
 /// A reviewed move: the chance after it, and if it has a mark, the start of a better line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct JudgedView {
     pub chance: f64,
@@ -105,12 +101,12 @@ impl Search {
     pub fn choose_move(request: &SearchRequest) -> Result<Self, Error> {
         let clock = request.clock.map(|times| {
             let [remaining, increment, byoyomi] = times.map(Duration::from_millis);
-            Clock::new(remaining).with_increment(increment).with_byoyomi(byoyomi)
+            Clock { increment, byoyomi, ..Clock::new(remaining) }
         });
         let time = if clock.is_some() { MAX_MOVE_TIME } else { MOVE_TIME };
         let goal = Goal::Move(request.skill.map_or(Skill::MAX, Skill::new));
         let (game, mut limits) =
-            (request.game.game()?, Limits::default().with_movetime(time).with_clock(clock));
+            (request.game.game()?, Limits { movetime: Some(time), clock, ..Limits::default() });
         for text in &request.moves {
             let mv = text.parse()?;
             game.position().check_move(mv, game.rules())?;
@@ -122,7 +118,7 @@ impl Search {
     /// For live analysis, with an update for each depth.
     pub fn analyse(request: &SearchRequest) -> Result<Self, Error> {
         let lines = request.lines.unwrap_or(1).min(MAX_LINES);
-        let limits = Limits::default().with_movetime(MAX_ANALYSIS_TIME).with_lines(lines);
+        let limits = Limits { movetime: Some(MAX_ANALYSIS_TIME), lines, ..Limits::default() };
         Ok(Self { game: request.game.game()?, limits, goal: Goal::Analysis })
     }
 
@@ -149,14 +145,18 @@ impl Search {
         match self.goal {
             Goal::Move(skill) => {
                 let megabytes = hash_size(&self.limits).min(options.hash_megabytes);
-                options = options.with_skill(skill).with_hash(megabytes);
+                options = Options { skill, hash_megabytes: megabytes, ..options };
                 // The lower levels vary their openings anyway, and would be stronger with it.
                 options.own_book = skill == Skill::MAX;
             }
             Goal::Analysis => {}
             // Each of its threads has a table of its own.
             Goal::Review => {
-                options = options.with_threads(threads.min(MAX_REVIEW_THREADS)).with_hash(1);
+                options = Options {
+                    threads: threads.min(MAX_REVIEW_THREADS),
+                    hash_megabytes: 1,
+                    ..options
+                };
             }
         }
         let (mut engine, Self { game, limits, goal }) =

@@ -27,7 +27,6 @@ const MEMORY_FOR_A_BYTE: u64 = 10;
 
 /// How to grow a book.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Deepening {
     /// The game from whose last position it grows.
     pub root: Game,
@@ -49,11 +48,6 @@ struct Task {
 }
 
 impl Deepening {
-    /// From the start position, to 20 plies, by four moves at a time.
-    pub fn new(limits: Limits) -> Self {
-        Self { root: Game::default(), plies: 20, moves: 4, limits }
-    }
-
     /// Reads a whole book, comments and all.
     pub fn load(name: &str, files: &dyn Files) -> Result<(Book, Vec<BookFault>), Error> {
         read_book(name, files, |input, length| {
@@ -178,7 +172,7 @@ impl Task {
     fn search(self, engine: &mut Engine, limits: &Limits, new_moves: usize) -> Vec<Line> {
         let groups = [(self.listed.len(), self.listed), (new_moves, self.unlisted)];
         let search = |(lines, moves): (usize, Vec<Move>)| {
-            let limits = limits.clone().with_moves(moves).with_lines(lines);
+            let limits = Limits { moves, lines, ..limits.clone() };
             engine.analyse(&self.game, &limits, Watch::default()).report.lines
         };
         groups.into_iter().filter(|(_, moves)| !moves.is_empty()).flat_map(search).collect()

@@ -11,7 +11,6 @@ const LONGEST_LINE: usize = 24;
 
 /// A book's move in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Candidate {
     /// What the book says.
     pub known: BookMove,
@@ -73,9 +72,8 @@ pub(crate) fn choose(
         let moves = continuation(book, game, *known);
         Line::known(game.position(), moves, Score::of_value(known.score), known.depth)
     };
-    let mut report = Report::default();
-    report.lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();
-    Some(report)
+    let lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();
+    Some(Report { lines, ..Report::default() })
 }
 
 /// A move, and the best ones after it for as long as the book has them.

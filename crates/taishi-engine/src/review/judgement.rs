@@ -20,7 +20,6 @@ const BETTER_LINE_PLIES: usize = 10;
 
 /// A game with each move judged. [`Engine::review`](crate::Engine::review) makes one.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Review {
     /// The game as it was given.
     pub record: Record,
@@ -34,7 +33,6 @@ pub struct Review {
 
 /// One move of a review.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Judged {
     /// The position before the move.
     pub position: Position,
@@ -54,7 +52,6 @@ pub struct Judged {
 
 /// How one side played.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Player {
     /// Empty if the record gives none.

@@ -9,7 +9,6 @@ use crate::record::{VARIANT, standard_shogi};
 
 /// A move of a book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BookMove {
     /// The move.
     pub mv: Move,

@@ -34,7 +34,6 @@ pub fn bucket(pieces: u32) -> usize {
 
 /// Why some bytes are not a network.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum NetworkError {
     #[error("it is not a Taishi network. Networks of other engines cannot be used")]

@@ -41,7 +41,6 @@ pub enum Proof {
 
 /// A proof, with what a composer wants to know beyond it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Solution {
     /// The win, or why there is none.
     pub proof: Proof,
@@ -51,7 +50,6 @@ pub struct Solution {
 
 /// Other attacking moves that win as fast as one in a proof's line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Dual {
     /// Which ply of the line they can replace, from 1.
     pub ply: u32,

@@ -87,9 +87,7 @@ impl<'a> Prover<'a> {
     }
 
     fn circumstances() -> Circumstances {
-        let mut circumstances = Circumstances::default();
-        circumstances.follows_a_move = true;
-        circumstances
+        Circumstances { follows_a_move: true, ..Circumstances::default() }
     }
 
     /// Judges the position after an attacking move.

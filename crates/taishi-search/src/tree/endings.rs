@@ -38,10 +38,12 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn game_result(&self, position: &Position, ply: usize) -> Option<i32> {
-        let (mut circumstances, repetition) = (Circumstances::default(), self.path.repetition());
-        circumstances.follows_a_move = true;
-        circumstances.cycle = repetition.map(|(cycle, _)| cycle);
-        circumstances.is_at_move_limit = ply >= self.last_ply;
+        let repetition = self.path.repetition();
+        let circumstances = Circumstances {
+            follows_a_move: true,
+            cycle: repetition.map(|(cycle, _)| cycle),
+            is_at_move_limit: ply >= self.last_ply,
+        };
         let outcome = position.outcome_if_it_can_move(self.rules, circumstances)?;
         let (favoured, value) = match (outcome.winner, outcome.reason, repetition) {
             (None, ..) => return Some(self.draw_value(position)),

@@ -26,7 +26,7 @@ fn on_a_crowded_board_a_limit_or_a_stop_ends_even_the_first_depth() {
             (Limits::nodes(1), &Control::new(), 256),
             (Limits::nodes(5_000), &Control::new(), 5_000),
             (Limits::default(), &stopped, 256),
-            (Limits::default().with_movetime(Duration::ZERO), &Control::new(), 256),
+            (Limits { movetime: Some(Duration::ZERO), ..Limits::default() }, &Control::new(), 256),
             (Limits::depth(1), &Control::new(), 200_000),
         ] {
             let report = search(&game, &limits, control);
@@ -42,17 +42,14 @@ fn a_score_that_is_called_exact_is_that_of_its_finished_depth() {
         "l7l/3s2g2/2ng1knsp/p1peppp2/2rp5/P2PPPP1P/1KNSSEN2/4G2R1/L4G2L w - 54".parse().unwrap();
     let mut depths = Vec::new();
     Searcher::new(1).unwrap().search(&game, &Limits::nodes(9_000), &Control::new(), |report| {
-        depths.push(report.lines[0].clone());
+        depths.extend(report.map(|report| report.lines[0].clone()));
     });
     for nodes in (300..8_000).step_by(37) {
         for whole_depths in [false, true] {
-            let line = search(
-                &game,
-                &Limits::nodes(nodes).with_whole_depths(whole_depths),
-                &Control::new(),
-            )
-            .lines
-            .remove(0);
+            let line =
+                search(&game, &Limits { whole_depths, ..Limits::nodes(nodes) }, &Control::new())
+                    .lines
+                    .remove(0);
             if whole_depths || line.bound != Bound::Lower {
                 assert_eq!(line, depths[line.depth as usize - 1], "{nodes} nodes");
             }
@@ -88,12 +85,12 @@ fn whole_games_never_overstep_any_kind_of_clock() {
     let ms = Duration::from_millis;
     for (start, rules) in [
         (Clock::new(ms(900)), Rules::Standard),
-        (Clock::new(ms(20)).with_increment(ms(8)), Rules::BareKing),
-        (Clock::new(ms(30)).with_byoyomi(ms(9)), Rules::FairyStockfish),
-        (Clock::new(ms(100)).with_moves_to_go(10), Rules::Standard),
+        (Clock { increment: ms(8), ..Clock::new(ms(20)) }, Rules::BareKing),
+        (Clock { byoyomi: ms(9), ..Clock::new(ms(30)) }, Rules::FairyStockfish),
+        (Clock { moves_to_go: Some(10), ..Clock::new(ms(100)) }, Rules::Standard),
     ] {
         let (mut searcher, mut game) = (Searcher::new(1).unwrap(), Game::default());
-        let (mut clocks, mut spent) = ([start.with_overhead(ms(3)); 2], Duration::ZERO);
+        let (mut clocks, mut spent) = ([Clock { overhead: ms(3), ..start }; 2], Duration::ZERO);
         game.set_rules(rules);
         game.set_max_plies(160);
         while game.outcome().is_none() {
@@ -101,7 +98,7 @@ fn whole_games_never_overstep_any_kind_of_clock() {
             let (report, used) = simulate(
                 &mut searcher,
                 &game,
-                &Limits::default().with_clock(*clock),
+                &Limits { clock: Some(*clock), ..Limits::default() },
                 (ms(0), None),
             );
             assert!(used <= clock.remaining + clock.byoyomi, "{used:?} of {clock:?}");
@@ -123,10 +120,10 @@ fn after_long_pondering_the_move_comes_at_once_and_a_late_clock_is_obeyed() {
     let (ms, game) = (Duration::from_millis, Game::default());
     let used =
         |limits: &Limits, hit| simulate(&mut Searcher::new(1).unwrap(), &game, limits, hit).1;
-    let clocked = Limits::default().with_clock(Clock::new(ms(2_000)));
+    let clocked = Limits { clock: Some(Clock::new(ms(2_000))), ..Limits::default() };
     assert!(used(&clocked, (ms(0), None)) > ms(10));
     assert!(used(&clocked, (ms(200), None)) <= ms(2));
-    let late = Clock::default().with_byoyomi(ms(50));
+    let late = Clock { byoyomi: ms(50), ..Clock::default() };
     assert!((ms(30)..=ms(52)).contains(&used(&Limits::default(), (ms(10), Some(late)))));
 }
 

@@ -118,7 +118,7 @@ fn a_tables_win_goes_round_the_positions_that_may_not_come_again() {
     let mut game: Game =
         format!("3k5/5K3/2G6/9/9/9/9/9/9 b - 1 moves {cycle}7c7d 6a7a").parse().unwrap();
     game.set_max_plies(40);
-    let limits = Limits::depth(8).with_lines(20);
+    let limits = Limits { lines: 20, ..Limits::depth(8) };
     let report = Searcher::new(1).unwrap().search(&game, &limits, &Control::new(), |_| ());
     check(&game, &report);
     assert_eq!(

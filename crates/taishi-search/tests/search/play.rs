@@ -25,7 +25,7 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
     for case in mates() {
         let (game, plies) =
             (Game::from_usi(case[0], Rules::Standard).unwrap(), case[1].parse::<u32>().unwrap());
-        let line = best_line(&game, &Limits::nodes(200_000).with_mate(plies));
+        let line = best_line(&game, &Limits { mate: Some(plies), ..Limits::nodes(200_000) });
         assert_eq!(line.score, Score::Mate(plies as i32), "{}", case[0]);
         assert!(case[2].split(' ').any(|mv| mv == line.moves[0].to_string()), "{}", case[0]);
     }
@@ -168,8 +168,7 @@ fn the_prover_agrees_with_trying_everything_under_each_preset() {
 fn a_problem_needs_no_king_for_its_attacker() {
     let solve = |sfen: &str| match prove_mate(
         &sfen.parse().unwrap(),
-        &MateLimits::default().with_plies(5),
-        &Control::new(),
+        &MateLimits { plies: Some(5), ..MateLimits::default() },
     ) {
         Proof::Win { line, .. } => Some(line.len()),
         _ => None,

@@ -32,7 +32,6 @@ pub struct Build {
 
 /// How far a [`Build`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Progress {
     /// This table is being solved, and the wins of up to so many plies are known.
     Solving(Name, u32),

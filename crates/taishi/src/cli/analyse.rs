@@ -47,10 +47,10 @@ pub(super) struct Arguments {
 type Answer = (Position, Analysis, Skill);
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let limits = arguments
-        .limits
-        .or(Limits::depth(Analysis::USUAL_DEPTH))
-        .with_lines(arguments.multipv.into());
+    let limits = Limits {
+        lines: arguments.multipv.into(),
+        ..arguments.limits.or(Limits::depth(Analysis::USUAL_DEPTH))
+    };
     let (rules, hash) = (
         arguments.batch.common.rules,
         arguments.hash.map_or(hash_size(&limits), |size| size as usize),

@@ -80,7 +80,7 @@ pub(super) struct CrewArguments {
 impl CrewArguments {
     pub(super) fn start(&self, hash_megabytes: usize) -> Result<(Crew, Knowledge)> {
         let (options, knowledge) =
-            (Options::default().with_hash(hash_megabytes), self.knowledge.load()?);
+            (Options { hash_megabytes, ..Options::default() }, self.knowledge.load()?);
         Ok((Crew::new(useful(self.jobs), &options, &knowledge)?, knowledge))
     }
 
@@ -143,8 +143,7 @@ pub(super) struct SearchLimits {
 impl SearchLimits {
     pub(super) fn or(&self, default: Limits) -> Limits {
         let movetime = self.movetime.map(std::time::Duration::from_millis);
-        let limits =
-            Limits::default().with_depth(self.depth).with_nodes(self.nodes).with_movetime(movetime);
+        let limits = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
         if limits.is_bounded() { limits } else { default }
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let options = Options::default().with_hash(16).with_threads(arguments.threads);
+    let options = Options { hash_megabytes: 16, threads: arguments.threads, ..Options::default() };
     let mut engine = Engine::new(options, arguments.knowledge.load()?)?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for sfen in POSITIONS.lines() {

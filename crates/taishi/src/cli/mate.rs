@@ -55,9 +55,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         (None, _) => "nodes",
         _ => "time or nodes",
     };
-    let limits =
-        MateLimits::default().with_time(movetime.map(Duration::from_millis)).with_nodes(nodes);
-    let limits = limits.with_plies(arguments.plies).with_checks_only(checks_only);
+    let (plies, time) = (arguments.plies, movetime.map(Duration::from_millis));
+    let limits = MateLimits { plies, time, nodes, checks_only, ..MateLimits::default() };
     let solve = move |engine: &mut Engine, (mut record, format): Question, watch: Watch<'_>| {
         let mut game = record.settle(rules);
         let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();

@@ -29,7 +29,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let game = Game::from_usi(&arguments.sfen, arguments.preset.rules)?;
     let engine = Engine::new(
-        Options::default().with_hash(1).with_threads(arguments.threads),
+        Options { hash_megabytes: 1, threads: arguments.threads, ..Options::default() },
         Knowledge::default(),
     )?;
     let started = Instant::now();

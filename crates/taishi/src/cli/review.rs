@@ -115,7 +115,8 @@ fn review_each(
     mut emit: impl FnMut(Review) -> Result<()>,
 ) -> Result<()> {
     let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
-    let options = Options::default().with_hash(1).with_threads(useful(arguments.jobs));
+    let options =
+        Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
     let engine = Engine::new(options, arguments.knowledge.load()?)?;
     games::for_each(sources, arguments.wanted(), problems, |record| {
         let bar = progress::bar(record.plies.len() as u64 + 1);

@@ -119,7 +119,6 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
             let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
             bar.suspend(|| tell!("{done}/{count}  {name}  {seconds:.1} s"));
         }
-        _ => {}
     })?;
     bar.finish_and_clear();
     tell!("{} has {}", folder.display(), Tables::open(folder)?);

@@ -50,7 +50,7 @@ impl Job {
                 Answer::Move { report: choice.report, is_hopeless: choice.is_hopeless }
             }
             Self::Analyse(limits) => {
-                let limits = limits.with_lines(engine.options().lines);
+                let limits = Limits { lines: engine.options().lines, ..limits };
                 Answer::Move { report: engine.search(game, &limits, watch), is_hopeless: false }
             }
             Self::Perft(depth) => match engine.perft(game, depth, control) {

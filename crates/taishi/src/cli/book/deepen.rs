@@ -70,11 +70,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut file = Claim::new(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
     let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
-    let (mut deepening, mut book) = (Deepening::new(limits), load(name)?);
+    let mut book = load(name)?;
     let rules = arguments.rules.or(noted_rules(&arguments.from)).or(book.rules);
-    deepening.root =
+    let root =
         parse_line(&arguments.from, rules).map_err(|error| anyhow::anyhow!("--from: {error}"))?;
-    (deepening.plies, deepening.moves) = (arguments.plies.into(), arguments.moves.into());
+    let deepening =
+        Deepening { root, plies: arguments.plies.into(), moves: arguments.moves.into(), limits };
 
     // A new book is started at once, so that nobody else starts it.
     if book.is_empty() {

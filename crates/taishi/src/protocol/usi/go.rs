@@ -133,7 +133,7 @@ impl Go {
             self.limits.depth.filter(|&depth| depth > 0),
             self.limits.nodes.filter(|&nodes| nodes > 0),
         );
-        let without_zeros = self.limits.clone().with_depth(depth).with_nodes(nodes);
+        let without_zeros = Limits { depth, nodes, ..self.limits.clone() };
         if dialect == Dialect::Uci
             || self.infinite
             || self.has_clock()
@@ -162,11 +162,13 @@ impl Go {
     }
 
     pub(super) fn clock(&self, mover: Color, dialect: Dialect) -> Option<Clock> {
-        let mut clock = Clock::default();
-        clock.remaining = self.time[mover.index()].unwrap_or_default();
-        clock.increment = self.increment[mover.index()].unwrap_or_default();
-        clock.byoyomi = self.byoyomi.unwrap_or_default();
-        clock.moves_to_go = self.moves_left;
+        let mut clock = Clock {
+            remaining: self.time[mover.index()].unwrap_or_default(),
+            increment: self.increment[mover.index()].unwrap_or_default(),
+            byoyomi: self.byoyomi.unwrap_or_default(),
+            moves_to_go: self.moves_left,
+            ..Clock::default()
+        };
         // USI front-ends differ on whether the clock holds this move's increment. This one cannot.
         if dialect == Dialect::Usi && clock.remaining < clock.increment {
             clock.remaining = clock.remaining.saturating_add(clock.increment);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use taishi_core::{Color, Position};
 use taishi_engine::options::{Key, VARIANT};
-use taishi_engine::{Control, Proof, Report};
+use taishi_engine::{Clock, Control, Proof, Report};
 
 use super::command::Command;
 use super::dialect::Dialect;
@@ -56,7 +56,7 @@ impl Request {
         if let Some(clock) =
             self.hit.as_ref().zip(self.mover).and_then(|(hit, mover)| hit.clock(mover, dialect))
         {
-            self.control.start_clock_with(clock.with_overhead(overhead));
+            self.control.start_clock_with(Clock { overhead, ..clock });
         }
     }
 }

@@ -78,8 +78,7 @@ impl TimeControl {
             clock.increment = self.level.increment;
             clock.moves_to_go = played.checked_rem(period).map(|done| period - done);
         }
-        let mut limits = Limits::default();
-        limits.depth = self.depth;
+        let mut limits = Limits { depth: self.depth, ..Limits::default() };
         if self.nodes_per_second == 0 {
             limits.clock = Some(clock);
         } else {

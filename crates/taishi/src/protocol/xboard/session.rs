@@ -228,7 +228,8 @@ impl Session {
         match (self.mode, reply) {
             (Mode::Analyze, _) => {
                 let moves = game.legal_moves().into_iter().filter(|mv| !self.excluded.contains(mv));
-                let (limits, game) = (Limits::default().with_moves(moves), game.clone());
+                let (limits, game) =
+                    (Limits { moves: moves.collect(), ..Limits::default() }, game.clone());
                 if !limits.moves.is_empty() {
                     self.start(Activity::Analyzing, Job::Analyse(limits), game)?;
                 }

@@ -12,7 +12,7 @@ pub struct Analysis {
     pub report: Report,
     /// The result, if the game is over.
     pub outcome: Option<Outcome>,
-    /// For the side to move. A game that is over is [`Score::WON`], [`Score::LOST`] or level.
+    /// For the side to move. A game that is over is [`Score::Won`], [`Score::Lost`] or level.
     pub score: Score,
 }
 
@@ -49,8 +49,8 @@ impl Analysis {
             outcome: Some(outcome),
             score: match outcome.winner {
                 None => Score::Cp(0),
-                Some(winner) if winner == mover => Score::WON,
-                Some(_) => Score::LOST,
+                Some(winner) if winner == mover => Score::Won,
+                Some(_) => Score::Lost,
             },
         }
     }

@@ -18,8 +18,8 @@ pub fn chance_for_black(wdl: Wdl, mover: Color) -> f64 {
 /// A score for people: `+35`, `#5` for a mate in five plies, or `won` or `lost`.
 pub fn score_text(score: Score) -> String {
     match score {
-        Score::WON => "won".into(),
-        Score::LOST => "lost".into(),
+        Score::Won => "won".into(),
+        Score::Lost => "lost".into(),
         Score::Cp(value) => format!("{value:+}"),
         Score::Mate(plies) => format!("#{plies}"),
     }
@@ -27,10 +27,8 @@ pub fn score_text(score: Score) -> String {
 
 /// `{"cp": N}` or `{"mate": PLIES}`.
 pub fn score_json(score: Score) -> Value {
-    match score {
-        Score::Cp(value) => json!({ "cp": value }),
-        Score::Mate(plies) => json!({ "mate": plies }),
-    }
+    let (kind, number) = score.cp_or_mate();
+    json!({ kind: number })
 }
 
 /// Each move as in USI.

@@ -91,12 +91,12 @@ fn a_game_that_is_over_scores_as_won_or_lost_for_the_side_to_move() {
     let score = |text: &str| {
         engine(1).analyse(&text.parse().unwrap(), &Limits::depth(1), Watch::default()).score
     };
-    assert_eq!(score("4k4/4G4/4P4/9/9/9/9/9/4K4 w"), Score::LOST);
+    assert_eq!(score("4k4/4G4/4P4/9/9/9/9/9/4K4 w"), Score::Lost);
     let checks = "4e5e 5a4a 5e4e 4a5a ".repeat(3);
-    assert_eq!(score(&format!("4k4/9/p8/9/5R3/9/P8/9/K8 b moves {checks}")), Score::LOST);
+    assert_eq!(score(&format!("4k4/9/p8/9/5R3/9/P8/9/K8 b moves {checks}")), Score::Lost);
     assert_eq!(
         score(&format!("4k4/9/p8/9/4R4/9/P8/9/K8 w moves {}", "5a4a 5e4e 4a5a 4e5e ".repeat(3))),
-        Score::WON
+        Score::Won
     );
 }
 
@@ -185,7 +185,10 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
         let game: Game = text.parse().unwrap();
         let analysis = engine.analyse(&game, &Limits::depth(6), Watch::default());
         let wdl = analysis.wdl(Skill::MAX);
-        assert_eq!(wdl, analysis.score.wdl(game.position().occupied().len(), Skill::MAX));
+        assert_eq!(
+            wdl,
+            taishi_search::Wdl::of(analysis.score, game.position().occupied().len(), Skill::MAX)
+        );
         wdl.draw
     });
     assert!(draws[0] < 500 && draws[1] > 750, "{draws:?}");

@@ -30,10 +30,8 @@ pub(crate) fn outcome<'py>(py: Python<'py>, ending: &Ending) -> Made<'py> {
 }
 
 fn score(py: Python<'_>, score: Score) -> Made<'_> {
-    match score {
-        Score::Cp(value) => make(py, "Score", (value, None::<i32>)),
-        Score::Mate(plies) => make(py, "Score", (None::<i32>, plies)),
-    }
+    let (kind, number) = score.cp_or_mate();
+    make(py, "Score", ((kind == "cp").then_some(number), (kind == "mate").then_some(number)))
 }
 
 fn wdl(py: Python<'_>, Wdl { win, draw, loss }: Wdl) -> Made<'_> {

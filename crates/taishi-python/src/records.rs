@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use taishi_core::Position;
-use taishi_record::{Ending, Format, MAX_NESTING, Mark, Ply, Record, Score};
+use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Record};
 
 use crate::answers::{self, Made, make};
 use crate::arguments::{bad, seconds};
@@ -113,7 +113,7 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
     Ok(Ply {
         comment: ply.getattr("comment")?.extract()?,
         time: seconds(ply.getattr("time")?.extract()?)?,
-        score: score.map(|(centipawns, depth)| Score { centipawns, depth }),
+        score: score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
         mark: ply.getattr("mark")?.extract::<Option<_>>()?.map(mark).transpose()?,
         ..Ply::new(mv)
     })

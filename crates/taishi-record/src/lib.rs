@@ -41,6 +41,6 @@ pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
 pub use reader::{Entry, Reader, read};
-pub use record::{Ending, Mark, Ply, ReadError, Record, Score, append};
+pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append};
 pub use source::{Found, Place, Source};
 pub use tree::{MAX_LINE, MAX_NESTING};

@@ -9,7 +9,7 @@ use taishi_core::{Color, Game, Rules};
 use crate::codec::Codec;
 use crate::cursor::Cursor;
 use crate::positions::is_comment;
-use crate::{Ending, ReadError, Record, Score};
+use crate::{Ending, Evaluation, ReadError, Record};
 
 pub(crate) const CODEC: Codec = Codec {
     name: "jsonl",
@@ -139,7 +139,7 @@ impl GameLine {
                 .get(index)
                 .copied()
                 .flatten()
-                .map(|(centipawns, depth)| Score { centipawns, depth });
+                .map(|(centipawns, depth)| Evaluation { centipawns, depth });
             ply.time = self
                 .times_ms
                 .get(index)

@@ -49,7 +49,7 @@ pub struct Ply {
     pub mv: Move,
     pub comment: String,
     pub time: Option<Duration>,
-    pub score: Option<Score>,
+    pub score: Option<Evaluation>,
     pub mark: Option<Mark>,
     /// Lines that could have been played in place of this move. None is empty.
     pub variations: Vec<Vec<Ply>>,
@@ -57,14 +57,10 @@ pub struct Ply {
 
 /// An engine's opinion of its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Score {
-    /// For the mover. As in XBoard, a mate in `n` moves is ±(`MATE` + `n`).
+pub struct Evaluation {
+    /// For the mover. A mate is [as XBoard writes it](taishi_core::Score::to_xboard).
     pub centipawns: i32,
     pub depth: u32,
-}
-
-impl Score {
-    pub const MATE: i32 = 100_000;
 }
 
 /// In the order of PGN's codes `$1` to `$6`.

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Seek};
 
 use taishi_core::{Color, Move, Position, Rules};
 
-use crate::{Ending, Ply, Record, Score};
+use crate::{Ending, Evaluation, Ply, Record};
 
 pub(crate) const MAGIC: &[u8; 8] = b"TAISHISP";
 /// Version 2 added start positions, and version 3 the settings of each run.
@@ -120,13 +120,8 @@ impl PlayedGame {
     }
 }
 
-/// In the file, a win in `n` plies is 32,000 − `n`.
-fn score(value: i16) -> Score {
-    let centipawns = match 32_000 - i32::from(value).abs() {
-        plies @ ..=1_000 => i32::from(value.signum()) * (Score::MATE + (plies.max(1) + 1) / 2),
-        _ => value.into(),
-    };
-    Score { centipawns, depth: 0 }
+fn score(value: i16) -> Evaluation {
+    Evaluation { centipawns: taishi_core::Score::from_value(value.into()).to_xboard(), depth: 0 }
 }
 
 enum Block {

@@ -2,7 +2,9 @@
 //! readers make.
 
 use taishi_core::{Color, Position, Rules};
-use taishi_record::{Ending, Format, Handicap, ReadError, Reader, Record, Score, kif, pgn, text};
+use taishi_record::{
+    Ending, Evaluation, Format, Handicap, ReadError, Reader, Record, kif, pgn, text,
+};
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -201,10 +203,7 @@ fn programs_comments_give_scores_times_and_only_a_stated_reason() {
             .collect()
     };
     let pgn = file_text("pgn-engine-comments.pgn");
-    assert_eq!(
-        facts(&only(&pgn)),
-        [(Score::MATE + 3, 2, String::new()), (-Score::MATE - 2, 3, String::new())]
-    );
+    assert_eq!(facts(&only(&pgn)), [(100_003, 2, String::new()), (-100_002, 3, String::new())]);
     let record = only(
         pgn.replace("-M4/18 3.0s} *", "-1.20/9, 2.0s, Black resigns} 1-0")
             .replace("\"*\"", "\"1-0\""),

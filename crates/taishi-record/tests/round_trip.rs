@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use taishi_core::{Color, Position, Rules};
-use taishi_record::{Ending, Format, Handicap, Mark, Ply, Record, Score, kif, pgn, text};
+use taishi_record::{Ending, Evaluation, Format, Handicap, Mark, Ply, Record, kif, pgn, text};
 
 /// Text that could be taken for the syntax of one format or another.
 const WORDS: [&str; 23] = [
@@ -53,9 +53,10 @@ fn line(rng: &mut Rng, mut position: Position, length: usize, nesting: usize) ->
             mv,
             comment: prose(rng, &[" ", "\n", "\n\n"]),
             time: rng.bool().then(|| Duration::from_secs(rng.u64(..5000))),
-            score: rng
-                .bool()
-                .then(|| Score { centipawns: rng.i32(-100_009..100_009), depth: rng.u32(..40) }),
+            score: rng.bool().then(|| Evaluation {
+                centipawns: rng.i32(-100_009..100_009),
+                depth: rng.u32(..40),
+            }),
             mark: Mark::ALL.get(rng.usize(..20)).copied(),
             variations: (0..branches)
                 .map(|branch| line(rng, position, 1 + 2 * branch, nesting + 1))

@@ -4,7 +4,7 @@
 //! Both numbers depend on the pieces left and on the players, as the weaker they are, the more often
 //! they let a lead slip. `scripts/chances.py` fits them.
 
-use crate::{Score, Skill, Wdl};
+use crate::{Score, Skill};
 
 /// Between these levels and these counts of pieces, the numbers are blended.
 const LEVELS: [u32; 5] = [2, 6, 10, 14, 20];
@@ -33,17 +33,38 @@ fn blend<const N: usize>(knots: [u32; N], values: [f64; N], at: u32) -> f64 {
     values[next - 1] + part * (values[next] - values[next - 1])
 }
 
-impl Score {
-    /// How games between two players of a level end from this score, with so many pieces left.
-    pub fn wdl(self, pieces: u32, level: Skill) -> Wdl {
+/// The chances of a win, a draw and a loss, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Wdl {
+    pub win: u32,
+    pub draw: u32,
+    pub loss: u32,
+}
+
+impl Wdl {
+    /// For a result that is known: a win if the score is above 0, and a draw if it is 0.
+    pub fn certain(score: Score) -> Self {
+        let [win, draw, loss] =
+            [1, 0, -1].map(|sign| 1000 * u32::from(score.value().signum() == sign));
+        Self { win, draw, loss }
+    }
+
+    /// The expected result, from 0 to 1, with a draw as a half.
+    pub fn expectation(self) -> f64 {
+        f64::from(2 * self.win + self.draw) / 2000.0
+    }
+
+    /// How games between two players of a level end from a score, with so many pieces left.
+    pub fn of(score: Score, pieces: u32, level: Skill) -> Wdl {
         let [midpoint, spread] = [MIDPOINTS, SPREADS].map(|rows| {
             blend(LEVELS, rows.map(|row| blend(PIECES, row, pieces)), level.level().into())
         });
         let chance =
             |lead: f64| (1000.0 / (1.0 + ((midpoint - lead) / spread).exp())).round() as u32;
-        let win = chance(self.value().into());
-        let loss = chance(-f64::from(self.value())).min(1000 - win);
-        Wdl { win, draw: 1000 - win - loss, loss }
+        let win = chance(score.value().into());
+        let loss = chance(-f64::from(score.value())).min(1000 - win);
+        Self { win, draw: 1000 - win - loss, loss }
     }
 }
 
@@ -57,10 +78,10 @@ mod tests {
             (0..=42).flat_map(|pieces| (1..=20).map(move |level| (pieces, Skill::new(level))))
         {
             let all: Vec<_> =
-                (-300..=300).map(|score| Score::Cp(5 * score).wdl(pieces, level)).collect();
+                (-300..=300).map(|score| Wdl::of(Score::Cp(5 * score), pieces, level)).collect();
             assert!(all.iter().zip(all.iter().rev()).all(|(ours, theirs)| ours.win == theirs.loss));
             assert!(all.is_sorted_by_key(|wdl| wdl.win));
-            assert_eq!(Score::Mate(99).wdl(pieces, level).win, 1000);
+            assert_eq!(Wdl::of(Score::Mate(99), pieces, level).win, 1000);
         }
     }
 
@@ -69,11 +90,14 @@ mod tests {
         for (level, midpoints) in LEVELS.into_iter().zip(MIDPOINTS) {
             for (pieces, midpoint) in PIECES.into_iter().zip(midpoints) {
                 assert_eq!(
-                    Score::Cp(midpoint as i32).wdl(pieces, Skill::new(level.into())).win,
+                    Wdl::of(Score::Cp(midpoint as i32), pieces, Skill::new(level.into())).win,
                     500
                 );
             }
         }
-        assert!(Score::Cp(0).wdl(4, Skill::MAX).draw > 2 * Score::Cp(0).wdl(42, Skill::MAX).draw);
+        assert!(
+            Wdl::of(Score::Cp(0), 4, Skill::MAX).draw
+                > 2 * Wdl::of(Score::Cp(0), 42, Skill::MAX).draw
+        );
     }
 }

@@ -29,7 +29,6 @@ mod path;
 mod perft;
 mod picker;
 mod report;
-mod score;
 mod searcher;
 mod skill;
 mod solved;
@@ -38,7 +37,9 @@ mod table;
 mod testing;
 mod tree;
 mod tunable;
+mod value;
 
+pub use chances::Wdl;
 pub use clock::Clock;
 pub use control::Control;
 pub use eval::{Evaluator, NetworkError, training};
@@ -48,8 +49,8 @@ pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
 pub use params::TUNABLES;
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
-pub use score::{Score, Wdl};
 pub use searcher::{ResourceError, Searcher};
 pub use skill::Skill;
+pub use taishi_core::Score;
 #[cfg(feature = "tune")]
 pub use tunable::Tunable;

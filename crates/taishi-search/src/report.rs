@@ -70,7 +70,11 @@ impl Line {
 
     /// The chances of the side to move, between two players of a level.
     pub fn wdl(&self, level: Skill) -> Wdl {
-        if self.is_solved { Wdl::certain(self.score) } else { self.score.wdl(self.pieces, level) }
+        if self.is_solved {
+            Wdl::certain(self.score)
+        } else {
+            Wdl::of(self.score, self.pieces, level)
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use taishi_core::{Game, Move, Outcome};
 use taishi_tables::{Prober, Value};
 
 use crate::clock::Budget;
-use crate::score::MAX_EVAL;
+use crate::value::MAX_EVAL;
 use crate::{Bound, Control, Limits, Line, Score};
 
 /// A search that only chooses among drawing moves goes no deeper.

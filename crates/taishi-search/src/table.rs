@@ -7,7 +7,7 @@ use taishi_core::Move;
 
 use crate::Bound;
 use crate::pages::{self, Pages};
-use crate::score::is_decisive;
+use crate::value::is_decisive;
 
 /// What an earlier search learned about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -249,7 +249,7 @@ fn shift_mate(value: i32, plies: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::score::MATE;
+    use crate::value::MATE;
 
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_from_the_new_root() {

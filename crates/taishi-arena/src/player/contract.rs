@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use taishi_core::{Game, Move};
-use taishi_record::Score;
+use taishi_record::Evaluation;
 
 use crate::limit::Clock;
 
@@ -51,7 +51,7 @@ pub(crate) struct Turn<'a> {
 
 pub(crate) struct Reply {
     pub(crate) mv: Move,
-    pub(crate) score: Option<Score>,
+    pub(crate) score: Option<Evaluation>,
     pub(crate) time: Duration,
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game, Move};
-use taishi_record::Score;
+use taishi_record::Evaluation;
 
 use super::contract::{
     Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
@@ -153,17 +153,17 @@ impl Engine {
         go
     }
 
-    fn score(&self, info: &str) -> Option<Score> {
+    fn score(&self, info: &str) -> Option<Evaluation> {
         let after = |key| field(info, key);
         let centipawns = if let Some(distance) = after("mate") {
             let number =
-                distance.trim_start_matches(['+', '-']).parse::<u16>().map_or(1, i32::from);
-            let moves = if self.is_uci { number } else { (number + 1) / 2 };
-            (Score::MATE + moves) * if distance.starts_with('-') { -1 } else { 1 }
+                distance.trim_start_matches(['+', '-']).parse::<u16>().map_or(1, u32::from);
+            let plies = if self.is_uci { 2 * number } else { number };
+            taishi_core::Score::mate(!distance.starts_with('-'), plies).to_xboard()
         } else {
             after("cp")?.parse().ok()?
         };
-        Some(Score {
+        Some(Evaluation {
             centipawns,
             depth: after("depth").and_then(|depth| depth.parse().ok()).unwrap_or(0),
         })

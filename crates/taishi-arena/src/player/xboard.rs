@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use taishi_core::{Game, Move, Position};
-use taishi_record::Score;
+use taishi_record::Evaluation;
 
 use super::contract::{
     Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
@@ -199,10 +199,10 @@ impl Engine {
     }
 }
 
-fn score(thought: &str) -> Option<Score> {
+fn score(thought: &str) -> Option<Evaluation> {
     let mut words = thought.split_ascii_whitespace();
     let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
-    Some(Score { centipawns: words.next()?.parse().ok()?, depth })
+    Some(Evaluation { centipawns: words.next()?.parse().ok()?, depth })
 }
 
 impl Player for Engine {

@@ -5,6 +5,8 @@ use serde::Serialize;
 use super::moves::NamedMove;
 use super::positions::GameRequest;
 use crate::book::{self, Candidate};
+use taishi_search::Wdl;
+
 use crate::notation::{chance_for_black, for_black, score_text};
 use crate::{Error, Knowledge, Review};
 
@@ -32,7 +34,7 @@ pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<Explo
         mv: NamedMove::new(position, known.mv, game.moves().last().copied()),
         score: score.map(|score| score_text(for_black(score, mover))),
         chance: score.map(|score| {
-            chance_for_black(score.wdl(position.occupied().len(), Review::USUAL_LEVEL), mover)
+            chance_for_black(Wdl::of(score, position.occupied().len(), Review::USUAL_LEVEL), mover)
         }),
         count: known.count,
         playable: is_playable,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use taishi_core::{Move, Position};
-use taishi_record::{Ending, Format, MAX_NESTING, Mark, Ply, Reader, Record, Score};
+use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Reader, Record};
 
 use super::moves::NamedMove;
 use super::positions::{Verdict, check_length};
@@ -146,7 +146,7 @@ fn line(
             mv,
             comment: node.comment.unwrap_or_default(),
             time: node.time.map(|time| Duration::from_millis(time.into())),
-            score: node.score.map(|(centipawns, depth)| Score { centipawns, depth }),
+            score: node.score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
             mark: node.mark.as_deref().and_then(Mark::from_symbol),
             variations: others.iter().map(variation).collect::<Result<_, _>>()?,
         });

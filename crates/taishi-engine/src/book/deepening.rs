@@ -136,7 +136,7 @@ impl Deepening {
                 tasks.extend(self.task(&line, known));
             }
             for known in &scored {
-                if let Score::Cp(_) = Score::of_value(known.score) {
+                if let Score::Cp(_) = Score::from_value(known.score) {
                     let loss = u64::from(scored[0].score.abs_diff(known.score));
                     queue.push(Reverse((cost + loss + COST_OF_A_PLY, lines.len())));
                     lines.push((

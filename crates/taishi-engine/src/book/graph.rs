@@ -42,11 +42,7 @@ fn nodes(book: &Book) -> Vec<Node> {
 
 /// A move's score from that of the position which it leads to.
 fn one_ply_earlier(value: i32) -> i32 {
-    match -Score::of_value(value) {
-        Score::Mate(plies) => Score::Mate(plies + plies.signum()),
-        estimate @ Score::Cp(_) => estimate,
-    }
-    .value()
+    (-Score::from_value(value)).one_ply_earlier().value()
 }
 
 /// Gives each move that stays in the book the score of the best play after it.
@@ -131,6 +127,6 @@ mod tests {
     #[test]
     fn a_mate_is_a_ply_longer_for_each_move_before_it() {
         let scores = backed_up(&[("", "7g7f", 1), ("7g7f", "3c3d", Score::Mate(5).value())]);
-        assert_eq!(Score::of_value(scores[0]), Score::Mate(-6));
+        assert_eq!(Score::from_value(scores[0]), Score::Mate(-6));
     }
 }

@@ -32,7 +32,7 @@ pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
     // A search adds moves that no game has played. They stand in only where there are no games.
     let has_games = legal.iter().any(|known| known.count > 0);
     let judge = |&known: &BookMove| {
-        let score = known.has_score().then(|| Score::of_value(known.score));
+        let score = known.has_score().then(|| Score::from_value(known.score));
         let is_mate = matches!(score, Some(Score::Mate(_)));
         Candidate {
             known,
@@ -70,7 +70,7 @@ pub(crate) fn choose(
 
     let line = |Candidate { known, .. }: &Candidate| {
         let moves = continuation(book, game, *known);
-        Line::known(game.position(), moves, Score::of_value(known.score), known.depth)
+        Line::known(game.position(), moves, Score::from_value(known.score), known.depth)
     };
     let lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();
     Some(Report { lines, ..Report::default() })

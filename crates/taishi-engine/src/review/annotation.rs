@@ -2,7 +2,6 @@
 
 use taishi_core::Color;
 use taishi_record::{Mark, Ply, Record, append};
-use taishi_search::Score;
 
 use super::judgement::{Judged, MARKS, Review};
 use crate::notation::for_black;
@@ -63,15 +62,8 @@ impl Review {
 
 impl Judged {
     fn annotate(&self, ply: &mut Ply) {
-        let score = for_black(self.score, self.mover());
-        let centipawns = match score {
-            Score::WON => taishi_record::Score::MATE + 1,
-            Score::Cp(value) => value,
-            Score::Mate(plies) => {
-                (taishi_record::Score::MATE + plies.abs() / 2 + 1) * score.value().signum()
-            }
-        };
-        ply.score = Some(taishi_record::Score { centipawns, depth: self.depth });
+        let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
+        ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
         ply.mark.take_if(|mark| ply.comment.lines().any(|line| remarked(line) == Some(*mark)));
         remove_lines(&mut ply.comment, |line| remarked(line).is_some());
 

@@ -9,7 +9,7 @@ use super::notation::{starts_with_a_move, take_move};
 use super::{ending, notes, syntax};
 use crate::text::narrow;
 use crate::tree::TreeBuilder;
-use crate::{Ending, Mark, Record, Score, append};
+use crate::{Ending, Evaluation, Mark, Record, append};
 
 pub(super) struct Body {
     record: Record,
@@ -104,7 +104,7 @@ impl Body {
         if let Some(ply) = self.tree.last_ply() {
             if let Some(Ok(centipawns)) = text.strip_prefix(notes::SCORE).map(str::parse::<i32>) {
                 return ply.score =
-                    Some(Score { centipawns: centipawns.saturating_mul(sign), depth: 0 });
+                    Some(Evaluation { centipawns: centipawns.saturating_mul(sign), depth: 0 });
             } else if let (Some(Ok(depth)), Some(score)) =
                 (text.strip_prefix(notes::DEPTH).map(str::parse), &mut ply.score)
             {

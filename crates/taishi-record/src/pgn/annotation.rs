@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use crate::{Ply, Score};
+use taishi_core::Score;
+
+use crate::{Evaluation, Ply};
 
 #[derive(Default)]
 pub(super) struct Annotation<'a> {
-    pub(super) score: Option<Score>,
+    pub(super) score: Option<Evaluation>,
     pub(super) time: Option<Duration>,
     /// What a person wrote.
     pub(super) text: &'a str,
@@ -27,15 +29,14 @@ fn duration(text: &str) -> Option<Duration> {
 }
 
 /// Reads `+0.07/13`, or `-M4/18` for a mate in so many plies.
-fn score(word: &str) -> Option<Score> {
+fn score(word: &str) -> Option<Evaluation> {
     let (pawns, depth) = word.split_once('/')?;
     let centipawns = if let Some(plies) = pawns.trim_start_matches(['+', '-']).strip_prefix('M') {
-        let moves = i32::from(plies.parse::<u16>().ok()?.div_ceil(2));
-        (Score::MATE + moves) * if pawns.starts_with('-') { -1 } else { 1 }
+        Score::mate(!pawns.starts_with('-'), plies.parse::<u16>().ok()?.into()).to_xboard()
     } else {
         (pawns.contains('.').then(|| pawns.parse::<f64>().ok())?? * 100.0).round() as i32
     };
-    Some(Score { centipawns, depth: depth.parse().ok()? })
+    Some(Evaluation { centipawns, depth: depth.parse().ok()? })
 }
 
 /// The first word without a comma after it, and the rest.
@@ -115,7 +116,7 @@ pub(super) fn of(ply: &Ply) -> Option<String> {
             .to_owned()
     };
     match (ply.score, ply.time) {
-        (Some(Score { centipawns, depth }), time) => {
+        (Some(Evaluation { centipawns, depth }), time) => {
             let time = time
                 .map(|time| format!(" {}{}", time.as_secs(), fraction(time)))
                 .unwrap_or_default();

@@ -8,8 +8,8 @@ use super::{Searched, Worker};
 use crate::history::Landing;
 use crate::params;
 use crate::picker::{Picker, is_tactical};
-use crate::score::{INFINITE, MATE};
 use crate::table::Entry;
+use crate::value::{INFINITE, MATE};
 
 impl Worker<'_> {
     #[inline(always)]

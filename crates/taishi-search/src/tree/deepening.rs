@@ -11,7 +11,7 @@ use super::{Searched, Watcher, Worker};
 use crate::clock::Trend;
 use crate::params;
 use crate::picker::declines_free_promotion;
-use crate::score::{INFINITE, MATE, WIN, is_decisive};
+use crate::value::{INFINITE, MATE, WIN, is_decisive};
 use crate::{Bound, Line, MAX_DEPTH, Score, exchange};
 
 /// A search shorter than this reports only whole depths.

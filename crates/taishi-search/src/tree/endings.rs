@@ -6,8 +6,8 @@ use super::node::Query;
 use super::{MAX_PLY, Worker};
 use crate::eval::is_hunt;
 use crate::params;
-use crate::score::{MATE, MAX_EVAL, is_decisive};
 use crate::table::Entry;
+use crate::value::{MATE, MAX_EVAL, is_decisive};
 
 impl Worker<'_> {
     /// Begins a node, and gives its score if that needs no search.

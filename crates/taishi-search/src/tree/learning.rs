@@ -9,8 +9,8 @@ use crate::eval::is_hunt;
 use crate::history::Landing;
 use crate::params;
 use crate::picker::is_tactical;
-use crate::score::is_decisive;
 use crate::table::Entry;
+use crate::value::is_decisive;
 
 /// A lesson counts for more the deeper the search that taught it.
 #[inline(always)]

@@ -25,8 +25,8 @@ use crate::history::{Context, History, Landing};
 use crate::params;
 use crate::path::Path;
 use crate::picker::{Picker, is_tactical};
-use crate::score::MAX_EVAL;
 use crate::table::{Entry, SharedTable};
+use crate::value::MAX_EVAL;
 pub(crate) use shared::Shared;
 
 /// The longest line that is followed, extensions and captures included.

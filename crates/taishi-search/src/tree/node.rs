@@ -1,8 +1,8 @@
 use arrayvec::ArrayVec;
 use taishi_core::{Move, Position};
 
-use crate::score::is_decisive;
 use crate::table::Entry;
+use crate::value::is_decisive;
 
 /// What a parent asks of a child.
 #[derive(Clone, Copy)]

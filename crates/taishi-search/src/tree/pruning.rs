@@ -7,7 +7,7 @@ use super::{Searched, Worker};
 use crate::exchange;
 use crate::params;
 use crate::picker::{Picker, Quiets};
-use crate::score::{WIN, is_decisive};
+use crate::value::{WIN, is_decisive};
 
 impl Worker<'_> {
     /// A score for a node that is so far outside the window that its moves need no search.

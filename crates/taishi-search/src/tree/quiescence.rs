@@ -6,8 +6,8 @@ use taishi_core::{Move, Position};
 use super::node::{Query, refine, softened};
 use super::{Searched, Worker};
 use crate::picker::{Picker, Quiets, is_tactical};
-use crate::score::{MATE, WIN};
 use crate::table::Entry;
+use crate::value::{MATE, WIN};
 use crate::{Bound, exchange, params};
 
 impl Worker<'_> {

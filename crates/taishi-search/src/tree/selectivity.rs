@@ -6,7 +6,7 @@ use super::node::{Candidate, Node, Query};
 use super::{Searched, Worker};
 use crate::Bound;
 use crate::params;
-use crate::score::is_decisive;
+use crate::value::is_decisive;
 
 /// The natural logarithm of each number, in 32nds. It is the area under 1/x, by the midpoint rule.
 static LOGARITHMS: [u8; 64] = {

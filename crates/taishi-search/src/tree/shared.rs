@@ -6,8 +6,8 @@ use std::time::Duration;
 use taishi_core::{Game, Position};
 
 use crate::clock::{Budget, Trend};
-use crate::score::MAX_EVAL;
 use crate::table::SharedTable;
+use crate::value::MAX_EVAL;
 use crate::{Control, Evaluator, Limits, Line, Report};
 
 /// On a cache line of its own, so that counting does not evict what the threads only read.

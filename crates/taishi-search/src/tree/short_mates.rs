@@ -5,7 +5,7 @@ use taishi_tables::Tables;
 
 use super::Worker;
 use crate::params;
-use crate::score::MATE;
+use crate::value::MATE;
 use crate::{Bound, Line, MateLimits, Proof, Score, prove_mate};
 
 #[derive(Default)]

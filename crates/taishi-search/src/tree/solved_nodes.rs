@@ -5,7 +5,7 @@ use taishi_tables::Value;
 
 use super::Worker;
 use super::node::Query;
-use crate::score::{MATE, MAX_EVAL, WIN};
+use crate::value::{MATE, MAX_EVAL, WIN};
 use crate::{Line, Score, params, solved};
 
 impl Worker<'_> {

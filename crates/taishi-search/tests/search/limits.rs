@@ -130,7 +130,7 @@ fn after_long_pondering_the_move_comes_at_once_and_a_late_clock_is_obeyed() {
 #[test]
 fn scores_sort_as_their_values_do_and_negation_reverses_them() {
     let scores = [
-        Score::LOST,
+        Score::Lost,
         Score::Mate(-1),
         Score::Mate(-9),
         Score::Cp(-20_000),
@@ -138,7 +138,7 @@ fn scores_sort_as_their_values_do_and_negation_reverses_them() {
         Score::Cp(7),
         Score::Mate(8),
         Score::Mate(1),
-        Score::WON,
+        Score::Won,
     ];
     for pair in scores.windows(2) {
         assert!(pair[0] < pair[1] && -pair[0] > -pair[1] && pair[0].value() < pair[1].value());

@@ -25,7 +25,7 @@ fn check(game: &Game, report: &Report) -> usize {
     let exact = report.lines.iter().filter(|line| line.bound == Bound::Exact);
     let mates = exact.filter_map(|line| match line.score {
         Score::Mate(plies) => Some((line, plies)),
-        Score::Cp(_) => None,
+        _ => None,
     });
     mates.inspect(|(line, plies)| assert_mates(game, &line.moves, *plies)).count()
 }

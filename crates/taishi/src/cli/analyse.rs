@@ -137,10 +137,8 @@ fn csv_rows(place: &Place, (position, analysis, level): &Answer) -> String {
     let sfen = position.to_string();
     let sfen = if sfen.starts_with('+') { format!(" {sfen}") } else { sfen };
     let row = |rank: usize, score, Wdl { win, draw, loss }, moves: &[Move]| {
-        let (cp, mate) = match score {
-            Score::Cp(value) => (Some(value), None),
-            Score::Mate(plies) => (None, Some(plies)),
-        };
+        let (kind, number) = Score::cp_or_mate(score);
+        let [cp, mate] = ["cp", "mate"].map(|column| (column == kind).then_some(number));
         let (moves, depth, nodes) = (usi_moves(moves), analysis.depth(), analysis.report.nodes);
         csv_row((
             place.line,

@@ -2,7 +2,7 @@
 
 use taishi_core::{Color, Game, Outcome, Position, Square};
 use taishi_engine::options::{DECLARATIONS, Domain, VARIANT};
-use taishi_search::{Bound, Report, Score};
+use taishi_search::{Bound, Report};
 
 use crate::protocol::front::NAME;
 use crate::protocol::runner::Runner;
@@ -99,10 +99,7 @@ pub(super) fn claim(outcome: Outcome) -> String {
 /// A line of thinking output for each line of a report, the best last, where XBoard looks for it.
 pub(super) fn thinking(report: &Report, prefix: &str) -> Vec<String> {
     let describe = |line: &taishi_search::Line| {
-        let score = match line.score {
-            Score::Cp(value) => value,
-            Score::Mate(plies) => plies.signum() * (100_000 + (plies.abs() + 1) / 2),
-        };
+        let score = line.score.to_xboard();
         let mark = match line.bound {
             Bound::Exact => "",
             Bound::Lower => "!",

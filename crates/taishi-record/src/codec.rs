@@ -17,16 +17,3 @@ pub(crate) struct Codec {
     /// Whether it holds all that a [`Record`] does.
     pub(crate) is_lossless: bool,
 }
-
-/// The games of a text that is known to be of one format.
-pub(crate) fn games(
-    text: &str,
-    read: ReadGame,
-) -> impl Iterator<Item = Result<Record, ReadError>> + '_ {
-    let mut cursor = Cursor::of_text(text);
-    std::iter::from_fn(move || {
-        let game = read(&mut cursor);
-        cursor.has_read_a_game = true;
-        game
-    })
-}

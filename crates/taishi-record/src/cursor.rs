@@ -34,12 +34,6 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub(crate) fn of_text(text: &'a str) -> Self {
-        Self::new(
-            text.lines().zip(1..).map(|(text, number)| Ok(Line { text: text.into(), number })),
-        )
-    }
-
     /// The line so many after the next.
     pub(crate) fn look_ahead(&mut self, distance: usize) -> Option<&Line> {
         while self.ahead.len() <= distance && self.failure.is_none() {

@@ -40,7 +40,7 @@ pub use filter::{Filter, Verdict};
 pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
-pub use reader::{Entry, Reader, read};
+pub use reader::{Entry, Reader};
 pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append};
 pub use source::{Found, Place, Source};
 pub use tree::{MAX_LINE, MAX_NESTING};

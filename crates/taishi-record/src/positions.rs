@@ -119,11 +119,6 @@ pub fn parse_line(line: &str, chosen: Option<Rules>) -> Result<Game, ParseGameEr
     }
 }
 
-/// The games of a list. Lines above the first position are taken for a title.
-pub fn read(text: &str) -> impl Iterator<Item = Result<Record, ReadError>> + '_ {
-    codec::games(text, read_game)
-}
-
 /// Whether a line that is not recognised is a mistyped position, and so no title.
 fn resembles_a_position(line: &str) -> bool {
     let line = narrow(line).to_lowercase();

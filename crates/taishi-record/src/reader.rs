@@ -59,6 +59,11 @@ impl<'a> Reader<'a> {
         Self { stream, notes: Vec::new() }
     }
 
+    /// Each game, without the line on which it starts.
+    pub fn records(self) -> impl Iterator<Item = Result<Record, ReadError>> + 'a {
+        self.map(|entry| entry.record)
+    }
+
     /// The format of a text, once a game has been read.
     pub const fn format(&self) -> Option<Format> {
         if let Stream::Text(text) = &self.stream { text.format } else { None }
@@ -182,9 +187,4 @@ impl Iterator for Text<'_> {
         let record = (!self.has_ended).then(|| self.next_game())??;
         Some(Entry { line: self.cursor.game_line, record })
     }
-}
-
-/// The games of a text in any of the formats. A bad game gives an error, and the rest go on.
-pub fn read(text: &str) -> Box<dyn Iterator<Item = Result<Record, ReadError>> + '_> {
-    Box::new(Text::new(Cursor::of_text(text)).map(|entry| entry.record))
 }

@@ -18,7 +18,9 @@ fn counts(book: &Book, moves: &str) -> Vec<(String, u64)> {
 
 fn of_games(text: &str, plies: usize) -> Book {
     let mut book = Book::default();
-    taishi_record::read(text).for_each(|record| book.add_game(&record.unwrap(), plies));
+    taishi_record::Reader::new(text.as_bytes())
+        .records()
+        .for_each(|record| book.add_game(&record.unwrap(), plies));
     book
 }
 

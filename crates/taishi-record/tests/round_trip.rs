@@ -106,9 +106,8 @@ fn survives(seed: u64, write: impl Fn(&Record) -> String) {
     for _ in 0..150 {
         let records = [record(rng), record(rng)];
         let written: String = records.iter().map(&write).collect();
-        let read: Vec<_> = taishi_record::read(&text::decode(written.as_bytes()).unwrap())
-            .map(Result::unwrap)
-            .collect();
+        let read: Vec<_> =
+            taishi_record::Reader::new(written.as_bytes()).records().map(Result::unwrap).collect();
         assert_eq!(read.iter().map(&write).collect::<String>(), written);
         assert!(read == records, "{written}");
     }
@@ -130,10 +129,16 @@ fn usi() {
     for _ in 0..100 {
         let record = record(rng);
         let game = record.game(Rules::Standard);
-        let read =
-            taishi_record::read(&Format::USI.write(&record).unwrap()).next().unwrap().unwrap();
+        let read = taishi_record::Reader::new(Format::USI.write(&record).unwrap().as_bytes())
+            .records()
+            .next()
+            .unwrap()
+            .unwrap();
         assert_eq!((read.game(Rules::Standard), read.rules()), (game, Some(Rules::BareKing)));
-        let last = taishi_record::read(&Format::SFEN.write(&record).unwrap()).next().unwrap();
+        let last = taishi_record::Reader::new(Format::SFEN.write(&record).unwrap().as_bytes())
+            .records()
+            .next()
+            .unwrap();
         assert_eq!(last.unwrap().rules(), Some(Rules::BareKing));
     }
 }

@@ -1,3 +1,4 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| taishi_fuzz::check(taishi_record::kif::read(text)));
+// The first line settles the format, and the bytes may be in any encoding.
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| taishi_fuzz::check(&[b"#KIF\n", bytes].concat()));

@@ -6,7 +6,7 @@
 //! use taishi_record::book::Book;
 //!
 //! let mut book = Book::default();
-//! for record in taishi_record::read("startpos moves 7g7f 3c3d\nstartpos moves 7g7f 8c8d") {
+//! for record in taishi_record::Reader::new("startpos moves 7g7f 3c3d\nstartpos moves 7g7f 8c8d".as_bytes()).records() {
 //!     book.add_game(&record?, 20);
 //! }
 //! let first = &book.moves(&Position::start())[0];

@@ -12,7 +12,6 @@ mod syntax;
 mod write;
 
 pub use notation::{from_japanese, kanji, to_japanese};
-pub use read::read;
 pub use write::{Charset, write};
 
 use crate::codec::Codec;

@@ -5,16 +5,12 @@ use super::header::Header;
 use super::syntax;
 use crate::cursor::Cursor;
 use crate::text::narrow;
-use crate::{ReadError, Record, codec};
+use crate::{ReadError, Record};
 
 /// A header shows that it is one within so many lines.
 const MAX_HEADER_LINES: usize = 200;
 
 /// A file holds one game, but files that have been joined are read too.
-pub fn read(text: &str) -> impl Iterator<Item = Result<Record, ReadError>> + '_ {
-    codec::games(text, read_game)
-}
-
 pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
     cursor.skip_while(|line| line.trim().is_empty());
     cursor.start_game()?;

@@ -9,7 +9,6 @@ mod tags;
 mod write;
 mod written;
 
-pub use read::read;
 pub use san::{from_san, to_san};
 pub use write::write;
 

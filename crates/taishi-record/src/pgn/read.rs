@@ -8,11 +8,7 @@ use super::san::looks_like_a_move;
 use super::tags::Tags;
 use crate::cursor::Cursor;
 use crate::text::narrow;
-use crate::{ReadError, Record, append, codec};
-
-pub fn read(text: &str) -> impl Iterator<Item = Result<Record, ReadError>> + '_ {
-    codec::games(text, read_game)
-}
+use crate::{ReadError, Record, append};
 
 /// Whether a line can only be PGN: a tag, or a numbered move.
 pub(super) fn recognises(line: &str) -> bool {

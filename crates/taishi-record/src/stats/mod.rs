@@ -4,7 +4,7 @@
 //! use taishi_record::stats::Statistics;
 //!
 //! let mut statistics = Statistics::new(2);
-//! for record in taishi_record::read("[Result \"1-0\"]\n\n1. c4 g6 1-0") {
+//! for record in taishi_record::Reader::new("[Result \"1-0\"]\n\n1. c4 g6 1-0".as_bytes()).records() {
 //!     statistics.add(&record?);
 //! }
 //! assert_eq!(statistics.to_json(10)["black_wins"], 1);

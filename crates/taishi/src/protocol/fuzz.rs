@@ -3,7 +3,6 @@
 
 use taishi_core::Game;
 use taishi_engine::options;
-use taishi_record::{ReadError, Reader, Record};
 
 use super::lines::Lines;
 use super::usi::{Command, Dialect};
@@ -32,12 +31,4 @@ pub fn uci(bytes: &[u8]) {
 
 pub fn xboard(bytes: &[u8]) {
     Lines::new(bytes).flatten().for_each(|line| drop(xboard::Command::parse(&line)));
-}
-
-pub fn records(bytes: &[u8]) -> Vec<Result<Record, ReadError>> {
-    let settled = |mut record: Record| {
-        record.settle(None);
-        record
-    };
-    Reader::new(bytes).map(|entry| entry.record.map(settled)).collect()
 }

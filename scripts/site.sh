@@ -22,14 +22,14 @@ cargo install --quiet --debug --root "$target/tools" --bin wasm-bindgen "wasm-bi
 
 # The search recurses deeply, and so needs the stack that it has elsewhere.
 RUSTFLAGS='-C target-feature=+simd128 -C link-arg=-zstack-size=8388608' \
-    cargo build --manifest-path "$root/Cargo.toml" --locked --release --target wasm32-unknown-unknown -p taishi-web
+    cargo build --manifest-path "$root/Cargo.toml" --locked --release --target wasm32-unknown-unknown -p taishi-wasm
 
 built=$(mktemp -d)
 trap 'rm -rf "$built"' EXIT
 cp -R "$root/crates/taishi/web/." "$root/LICENSE" "$built"
-cp -R "$root/crates/taishi-web/site/." "$built"
+cp -R "$root/crates/taishi-wasm/site/." "$built"
 "$target/tools/bin/wasm-bindgen" --target web --no-typescript --remove-name-section --out-name bindings \
-    --out-dir "$built/engine" "$target/wasm32-unknown-unknown/release/taishi_web.wasm"
+    --out-dir "$built/engine" "$target/wasm32-unknown-unknown/release/taishi_wasm.wasm"
 
 (
     cd "$built"

@@ -6,7 +6,7 @@ use anyhow::{Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use taishi_core::Game;
 use taishi_record::{Ending, Ply};
-use taishi_tables::{Prober, Value};
+use taishi_tablebase::{Prober, Value};
 
 use crate::keys::{number, pairs};
 

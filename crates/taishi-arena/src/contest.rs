@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use taishi_tables::Tables;
+use taishi_tablebase::Tables;
 
 use crate::{Openings, Settings};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game};
 use taishi_record::{Claim, Ending, GameLine, Ply};
-use taishi_tables::Prober;
+use taishi_tablebase::Prober;
 
 use crate::Match;
 use crate::adjudication::by_tables;

@@ -24,7 +24,7 @@ pub enum Error {
     )]
     BookPreset { own: taishi_core::Rules, wanted: taishi_core::Rules },
     #[error(transparent)]
-    Tables(#[from] taishi_tables::Error),
+    Tables(#[from] taishi_tablebase::Error),
     #[error(transparent)]
     Resources(#[from] ResourceError),
     #[error(

@@ -8,7 +8,7 @@ use taishi_core::{Game, Position};
 use taishi_record::ReadError;
 use taishi_record::book::{Fault, Index};
 use taishi_search::{Evaluator, ResourceError, Searcher};
-use taishi_tables::{Prober, Tables, Value};
+use taishi_tablebase::{Prober, Tables, Value};
 
 use crate::Error;
 

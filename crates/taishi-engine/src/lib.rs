@@ -46,5 +46,5 @@ pub use taishi_core::Game;
 pub use taishi_search::{
     Clock, Control, Limits, MateLimits, Proof, Report, Score, Skill, Solution,
 };
-pub use taishi_tables::{Tables, Value};
+pub use taishi_tablebase::{Tables, Value};
 pub use watch::{Progress, Watch};

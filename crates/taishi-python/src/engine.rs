@@ -10,7 +10,7 @@ use taishi_engine::{
     book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
-use taishi_tables::Prober;
+use taishi_tablebase::Prober;
 
 use crate::answers::{self, Made};
 use crate::arguments::{self, bad, limits, within};

@@ -65,7 +65,7 @@ def test_the_suite_of_mates():
 
 
 def test_the_suite_of_endings_with_three_pieces(tmp_path):
-    for material, sfen, result, rules in cases("taishi-tables/tests/data/endings.txt"):
+    for material, sfen, result, rules in cases("taishi-tablebase/tests/data/endings.txt"):
         solved = Engine().probe(Board(sfen, rules))
         if sum(map(str.isupper, material)) == 3:
             assert f"{solved.result} {solved.plies or ''}".strip() == result

@@ -25,7 +25,7 @@ def in_a_worker(_):
 
 @pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
 def test_an_engine_that_was_used_before_a_fork_serves_its_workers():
-    engine = Engine(threads=2, tables=ROOT / "crates/taishi-tables/built-in")
+    engine = Engine(threads=2, tables=ROOT / "crates/taishi-tablebase/built-in")
     engine.analyse("9/9/4G4/3k5/9/9/9/8K/9 b", depth=6)
     shared.update(engine=engine, games=taishi.parse_games("startpos\n" * 99))
     with multiprocessing.get_context("fork").Pool(4) as pool:

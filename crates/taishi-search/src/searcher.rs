@@ -3,7 +3,7 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use taishi_core::{Game, Rules};
-use taishi_tables::{Prober, Tables};
+use taishi_tablebase::{Prober, Tables};
 
 use crate::solved::{self, Solved};
 use crate::table::Table;

@@ -1,7 +1,7 @@
 //! Answering from the tables, where they hold the root itself.
 
 use taishi_core::{Game, Move, Outcome};
-use taishi_tables::{Prober, Value};
+use taishi_tablebase::{Prober, Value};
 
 use crate::clock::Budget;
 use crate::value::MAX_EVAL;

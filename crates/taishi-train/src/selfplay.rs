@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use taishi_core::{Color, Game, Move, Position, Rules};
 use taishi_record::selfplay::{GameId, PlayedGame, Run};
 use taishi_search::{Control, Evaluator, Limits, Searcher};
-use taishi_tables::{Prober, Tables};
+use taishi_tablebase::{Prober, Tables};
 
 use crate::Error;
 use crate::games::Appender;

@@ -1,7 +1,7 @@
 //! What a game teaches once it has reached a solved ending.
 
 use taishi_core::{Move, Position, Rules};
-use taishi_tables::{Prober, Value};
+use taishi_tablebase::{Prober, Value};
 
 /// More of one ending's positions would be too much alike.
 const PLIES: usize = 16;

@@ -1,7 +1,7 @@
 //! The exact results of a solved ending.
 
 use serde::Serialize;
-use taishi_tables::{Prober, Value};
+use taishi_tablebase::{Prober, Value};
 
 use super::moves::NamedMove;
 use super::positions::GameRequest;

@@ -5,7 +5,7 @@ mod limits;
 mod prover;
 
 use taishi_core::{Color, Game, Move, Position, Role};
-use taishi_tables::{Tables, Value};
+use taishi_tablebase::{Tables, Value};
 
 use crate::Control;
 use limits::Interrupted;

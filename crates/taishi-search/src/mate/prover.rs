@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use taishi_core::{Circumstances, Color, Game, Move, MoveList, Position, Rules};
-use taishi_tables::{Prober, Repetitions, Tables, Value};
+use taishi_tablebase::{Prober, Repetitions, Tables, Value};
 
 use super::limits::{Interrupted, MateLimits};
 use crate::Control;

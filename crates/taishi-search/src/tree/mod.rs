@@ -15,7 +15,7 @@ mod solved_nodes;
 
 use arrayvec::ArrayVec;
 use taishi_core::{Color, Move, Position, Rules};
-use taishi_tables::{Prober, Tables};
+use taishi_tablebase::{Prober, Tables};
 
 use crate::clock::Trend;
 use crate::cover::Covers;

@@ -1,7 +1,7 @@
 //! Pruning can hide a quiet mate for many depths, above all when other moves win easily too. So
 //! the root also runs the exact prover, as far as a small part of its effort pays for.
 
-use taishi_tables::Tables;
+use taishi_tablebase::Tables;
 
 use super::Worker;
 use crate::params;

@@ -1,7 +1,7 @@
 //! Asking the tables of solved endings, from inside the tree.
 
 use taishi_core::Position;
-use taishi_tables::Value;
+use taishi_tablebase::Value;
 
 use super::Worker;
 use super::node::Query;

@@ -7,7 +7,7 @@ mod play;
 
 use taishi_core::Game;
 use taishi_search::{Control, MateLimits, Proof};
-use taishi_tables::Tables;
+use taishi_tablebase::Tables;
 
 fn prove_mate(game: &Game, limits: &MateLimits) -> Proof {
     taishi_search::prove_mate(game, limits, &Tables::default(), &Control::new(), || ()).proof

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
 use serde_json::json;
 use taishi_core::Rules;
-use taishi_tables::{Build, Error, Material, Name, Progress, Stats, Tables};
+use taishi_tablebase::{Build, Error, Material, Name, Progress, Stats, Tables};
 
 use super::arguments::{Format, all_cores, thread_count, useful};
 use super::progress;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use taishi_core::{Position, Rules};
-use taishi_tables::{Build, Error, Name, Prober, Tables, Value};
+use taishi_tablebase::{Build, Error, Name, Prober, Tables, Value};
 
 use crate::{build, named};
 

@@ -8,7 +8,7 @@ use taishi_core::Color;
 /// repeat. Such wins still have an order, which leads the winner on.
 ///
 /// ```
-/// use taishi_tables::Value;
+/// use taishi_tablebase::Value;
 ///
 /// assert!(Value::loss(2) < Value::loss(40) && Value::DRAW < Value::win(41));
 /// assert_eq!(Value::loss(2).before().to_string(), "win 3");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use taishi_core::{Position, Rules};
-use taishi_tables::{Material, Name, Prober, Tables, Value};
+use taishi_tablebase::{Material, Name, Prober, Tables, Value};
 
 use crate::{build, named};
 
@@ -107,7 +107,7 @@ fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() 
 
 #[test]
 fn a_plain_build_adds_only_the_tables_in_which_the_presets_differ() {
-    let plan = taishi_tables::Build::plan("no such folder", &Material::all(4), None).unwrap();
+    let plan = taishi_tablebase::Build::plan("no such folder", &Material::all(4), None).unwrap();
     let (standard, others) = plan.names().split_at(134);
     assert!(standard.iter().all(|name| name.rules == Rules::Standard));
     let names: Vec<_> = others.iter().map(ToString::to_string).collect();

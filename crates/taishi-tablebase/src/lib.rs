@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use taishi_core::{Position, Rules};
-//! use taishi_tables::{Prober, Tables, Value};
+//! use taishi_tablebase::{Prober, Tables, Value};
 //!
 //! let mut prober = Prober::new(&Tables::default());
 //! let position: Position = "8K/9/9/9/9/9/G8/1k7/9 b".parse()?;

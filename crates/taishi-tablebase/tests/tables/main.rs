@@ -7,7 +7,7 @@ mod suites;
 use std::path::Path;
 
 use taishi_core::Rules;
-use taishi_tables::{Build, Material, Tables};
+use taishi_tablebase::{Build, Material, Tables};
 
 fn build(folder: &Path, endings: &[Material], rules: Rules) -> Tables {
     Build::plan(folder, endings, rules).unwrap().run(|_| ()).unwrap();

@@ -1,7 +1,7 @@
 //! Playing from the tables.
 
 use taishi_core::{Color, Game, Move, Position, Reason, Rules};
-use taishi_tables::{Prober, Tables, Value};
+use taishi_tablebase::{Prober, Tables, Value};
 
 const LONGEST: &str = "8K/9/9/9/9/9/G8/1k7/9 b";
 

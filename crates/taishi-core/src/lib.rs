@@ -17,55 +17,34 @@
 //! ```
 
 pub mod attacks;
-mod bitboard;
-mod color;
-mod count;
-mod ending;
+mod const_table;
 mod game;
-mod game_text;
-mod geometry;
-mod history;
-mod illegal;
-mod lines;
-mod material;
 mod movegen;
-mod moves;
-mod names;
-mod outcome;
-mod perft;
-mod piece;
+mod notation;
 mod position;
-mod rules;
-mod score;
-mod setup;
-mod sfen;
-mod sliders;
-mod square;
-mod symmetry;
-mod table;
-mod zobrist;
+mod types;
 
-pub use bitboard::{Bitboard, Squares};
-pub use color::Color;
-pub use ending::{Circumstances, Cycle};
 pub use game::Game;
-pub use game_text::ParseGameError;
-pub use history::Occurrences;
-pub use illegal::{IllegalMove, Violation};
-pub use lines::{File, Rank};
-pub use material::{Material, ParseMaterialError};
+pub use game::ending::{Circumstances, Cycle};
+pub use game::history::Occurrences;
+pub use game::outcome::{Outcome, Reason};
+pub use game::rules::{ParseRulesError, Rules};
 pub use movegen::MoveGenerator;
-pub use moves::{MAX_MOVES, Move, MoveList, ParseMoveError};
-pub use names::ParseNameError;
-pub use outcome::{Outcome, Reason};
-pub use perft::{perft, plain_perft};
-pub use piece::{Kind, Piece, Role};
+pub use movegen::perft::{perft, plain_perft};
+pub use notation::names::ParseNameError;
+pub use notation::position_command::ParseGameError;
+pub use notation::sfen::{START_SFEN, SfenError};
 pub use position::Position;
-pub use rules::{ParseRulesError, Rules};
-pub use score::Score;
-pub use setup::SetupError;
-pub use sfen::{START_SFEN, SfenError};
-pub use square::Square;
+pub use position::illegal::{IllegalMove, Violation};
+pub use position::setup::SetupError;
+pub use types::bitboard::{Bitboard, Squares};
+pub use types::color::Color;
+pub use types::lines::{File, Rank};
+pub use types::material::{Material, ParseMaterialError};
+pub use types::moves::{MAX_MOVES, Move, MoveList, ParseMoveError};
+pub use types::piece::{Kind, Piece, Role};
+pub use types::score::Score;
+pub use types::square::Square;
 
 /// Shortens a user's text, so that an error that quotes it stays one readable line.
 ///

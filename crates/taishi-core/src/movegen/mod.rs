@@ -1,7 +1,11 @@
 //! Legal moves, straight from check and pin masks: no move is played to see whether it is legal.
 
-use crate::geometry::{HABITABLE, ORIGINS, PROMOTION_TARGETS, ZONE_ORIGINS};
-use crate::{Bitboard, Color, Move, MoveList, Position, Role, Rules, Square, attacks};
+pub(crate) mod count;
+pub(crate) mod perft;
+
+use crate::attacks;
+use crate::attacks::geometry::{HABITABLE, ORIGINS, PROMOTION_TARGETS, ZONE_ORIGINS};
+use crate::{Bitboard, Color, Move, MoveList, Position, Role, Rules, Square};
 
 /// The legal moves of one position, in the stages that a search wants them.
 ///

@@ -1,6 +1,6 @@
 //! Building a position piece by piece, and refusing impossible ones.
 
-use crate::geometry::HABITABLE;
+use crate::attacks::geometry::HABITABLE;
 use crate::{Color, Kind, Piece, Position, Role, Square};
 
 /// Why a set of pieces is not a position.

@@ -1,8 +1,15 @@
+//! The pieces on the board, the side to move and the move number.
+
+pub(crate) mod illegal;
+pub(crate) mod setup;
+pub(crate) mod zobrist;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::geometry::{ORIGINS, Origins};
-use crate::{Bitboard, Color, Kind, Move, Piece, Role, Square, attacks, zobrist};
+use crate::attacks;
+use crate::attacks::geometry::{ORIGINS, Origins};
+use crate::{Bitboard, Color, Kind, Move, Piece, Role, Square};
 
 /// The pieces on the board, the side to move and the move number.
 ///

@@ -8,9 +8,12 @@
 //! assert!(!elephant.contains(Square::S5f));
 //! ```
 
-use crate::geometry::{AHEAD, BETWEEN, STEPS};
-use crate::sliders::ranks_reached;
-pub use crate::sliders::{bishop, rook};
+pub(crate) mod geometry;
+pub(crate) mod sliders;
+
+use crate::attacks::geometry::{AHEAD, BETWEEN, STEPS};
+use crate::attacks::sliders::ranks_reached;
+pub use crate::attacks::sliders::{bishop, rook};
 use crate::{Bitboard, Color, Role, Square};
 
 /// The squares that any piece on `from` attacks.

@@ -3,8 +3,8 @@
 //! A line has nine squares, and only the inner seven can block. Those seven bits index a table
 //! of whole files (or ranks) that the slider reaches, and masking with the line leaves its moves.
 
-use crate::geometry::reach;
-use crate::table::table;
+use crate::attacks::geometry::reach;
+use crate::const_table::table;
 use crate::{Bitboard, Color, Square};
 
 /// A rank or a diagonal: a line with at most one square on each file.

@@ -1,8 +1,9 @@
 //! Counting moves without listing them.
 
-use crate::geometry::ZONE_ORIGINS;
+use crate::attacks;
+use crate::attacks::geometry::ZONE_ORIGINS;
 use crate::movegen::{Sink, Targets};
-use crate::{Bitboard, Color, MoveGenerator, Position, Role, Rules, Square, attacks};
+use crate::{Bitboard, Color, MoveGenerator, Position, Role, Rules, Square};
 
 struct Counter(u32);
 

@@ -2,7 +2,7 @@ use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
 
-use crate::table::table;
+use crate::const_table::table;
 use crate::{Color, Square};
 
 /// A set of squares: bit 9 × file + rank of a `u128`. `a - b` is the set difference.

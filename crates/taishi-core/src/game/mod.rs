@@ -1,6 +1,13 @@
+//! A position with the moves that led to it, and the rules that judge it.
+
+pub(crate) mod ending;
+pub(crate) mod history;
+pub(crate) mod outcome;
+pub(crate) mod rules;
+
 use std::hash::{Hash, Hasher};
 
-use crate::history::History;
+use crate::game::history::History;
 use crate::{
     Circumstances, Color, Cycle, IllegalMove, Move, MoveList, Occurrences, Outcome, Position, Rules,
 };

@@ -1,7 +1,8 @@
 //! Saying why a move is illegal.
 
+use crate::attacks;
 use crate::movegen::Targets;
-use crate::{Color, Kind, Move, Position, Rules, attacks};
+use crate::{Color, Kind, Move, Position, Rules};
 
 /// A move that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

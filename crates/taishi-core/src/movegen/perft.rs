@@ -1,9 +1,10 @@
 //! Perft: the number of move sequences of a given length.
 
-use crate::count::count_moves;
-use crate::geometry::{Origins, ZONE_ORIGINS};
+use crate::attacks;
+use crate::attacks::geometry::{Origins, ZONE_ORIGINS};
+use crate::movegen::count::count_moves;
 use crate::movegen::{Each, Sink, Targets};
-use crate::{Bitboard, Color, MoveGenerator, MoveList, Position, Role, Rules, Square, attacks};
+use crate::{Bitboard, Color, MoveGenerator, MoveList, Position, Role, Rules, Square};
 
 /// Counts the sequences of `depth` legal moves, on one thread and with no hash table.
 /// Repetition, the bare-king rule and the move limit do not cut a sequence short.

@@ -6,7 +6,7 @@ macro_rules! table {
         #[allow(clippy::large_stack_arrays, reason = "only the compiler runs this")]
         let mut table = [$placeholder; _];
         let mut $index = 0;
-        while $index < $crate::table::length(&table) {
+        while $index < $crate::const_table::length(&table) {
             table[$index] = $value;
             $index += 1;
         }

@@ -13,23 +13,15 @@
 //! # Ok::<(), taishi_core::SfenError>(())
 //! ```
 //!
-//! To read the source, start at `probe.rs` for looking up, and at `build/mod.rs` for solving.
+//! To read the source, start at `probe/mod.rs` for looking up, and at `build/mod.rs` for solving.
 
-mod block;
 // A browser has no folder to build in.
 #[cfg(not(target_family = "wasm"))]
 mod build;
-mod built_in;
-mod cells;
-mod coder;
-mod draws;
 mod error;
-mod file;
-mod placement;
+mod format;
+mod index;
 mod probe;
-mod repetition;
-mod root;
-mod slab;
 mod stats;
 mod tables;
 mod value;
@@ -38,9 +30,9 @@ mod verify;
 #[cfg(not(target_family = "wasm"))]
 pub use build::{Build, Progress};
 pub use error::Error;
-pub use file::Name;
+pub use format::file::Name;
 pub use probe::Prober;
-pub use repetition::Repetitions;
+pub use probe::repetition::Repetitions;
 pub use stats::Stats;
 pub use tables::Tables;
 pub use value::Value;

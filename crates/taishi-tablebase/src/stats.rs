@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use taishi_core::{Color, Position, Square};
 
-use crate::placement::Placement;
+use crate::index::placement::Placement;
 use crate::{Error, Name, Tables, Value};
 
 /// The positions of an ending with one side to move, and the other not in check. Mirror images both

@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex};
 
 use taishi_core::{Color, Rules};
 
-use crate::cells::Cells;
-use crate::file::{EXTENSION, TableFile};
-use crate::placement::Placement;
-use crate::slab::{self, Slab};
-use crate::{Error, Name, Value, built_in};
+use crate::format::built_in;
+use crate::format::file::{EXTENSION, TableFile};
+use crate::index::cells::Cells;
+use crate::index::placement::Placement;
+use crate::index::slab::{self, Slab};
+use crate::{Error, Name, Value};
 
 /// Solved endings. The default has those of three pieces, which are built in. Cloning is cheap.
 ///

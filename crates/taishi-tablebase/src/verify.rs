@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use taishi_core::{Color, Move, Position, Square};
 
-use crate::placement::Placement;
+use crate::index::placement::Placement;
 use crate::{Error, Material, Name, Prober, Tables, Value};
 
 /// Positions by hash, each with the ways to go on from it: one list of positions for each move.
@@ -165,9 +165,11 @@ mod tests {
     use taishi_core::Rules;
 
     use super::*;
-    use crate::cells::Cells;
-    use crate::slab::Slab;
-    use crate::{Build, block, file};
+    use crate::Build;
+    use crate::format::block;
+    use crate::format::file;
+    use crate::index::cells::Cells;
+    use crate::index::slab::Slab;
 
     /// Stores a table under a name, with sound checksums, after a `change` to one slab.
     fn forge(folder: &std::path::Path, from: Name, to: Name, change: impl Fn(&mut Slab)) -> Tables {

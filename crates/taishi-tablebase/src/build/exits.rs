@@ -7,9 +7,9 @@ use taishi_core::{Bitboard, Color, Role, Rules, Square, attacks};
 
 use super::graph::Graph;
 use crate::Material;
-use crate::cells::Cells;
-use crate::placement::{Placement, Spare};
-use crate::slab::Slab;
+use crate::index::cells::Cells;
+use crate::index::placement::{Placement, Spare};
+use crate::index::slab::Slab;
 use crate::{Error, Tables, Value};
 
 /// Raises each value of `slabs` to that of the position's best exit.

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use taishi_core::{Color, Square, attacks};
 
 use crate::Name;
-use crate::cells::Cells;
-use crate::placement::{Placement, Spare};
+use crate::index::cells::Cells;
+use crate::index::placement::{Placement, Spare};
 
 /// A move of a piece other than the king, which leads to another slab.
 #[derive(Clone, Copy)]

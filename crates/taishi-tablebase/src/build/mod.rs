@@ -15,9 +15,10 @@ use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 use taishi_core::{Color, Rules};
 
-use crate::cells::Cells;
-use crate::file::{self, TableFile};
-use crate::{Error, MAX_PIECES, Material, Name, Tables, block};
+use crate::format::block;
+use crate::format::file::{self, TableFile};
+use crate::index::cells::Cells;
+use crate::{Error, MAX_PIECES, Material, Name, Tables};
 use graph::Graph;
 
 /// The tables that a folder lacks, and what making them takes.

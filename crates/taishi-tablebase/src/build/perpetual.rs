@@ -9,7 +9,7 @@ use taishi_core::Color;
 
 use super::graph::Graph;
 use super::solver::Half;
-use crate::cells::Cells;
+use crate::index::cells::Cells;
 
 /// By slab, with `checker` to move.
 pub(super) fn losses(graph: &Graph, halves: &[Half; 2], checker: Color) -> Vec<Option<Box<Cells>>> {

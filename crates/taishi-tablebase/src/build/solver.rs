@@ -7,8 +7,8 @@ use taishi_core::{Bitboard, Color, Square};
 
 use super::graph::Graph;
 use super::{exits, perpetual};
-use crate::cells::Cells;
-use crate::slab::Slab;
+use crate::index::cells::Cells;
+use crate::index::slab::Slab;
 use crate::{Error, Tables, Value};
 
 /// What is still to be decided in one slab. Until then, a position's value is that of its best exit.

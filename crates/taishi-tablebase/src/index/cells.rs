@@ -5,8 +5,8 @@ use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
 use taishi_core::{Bitboard, Color, Role, Square, attacks};
 
 use crate::Value;
-use crate::placement::Placement;
-use crate::slab::Slab;
+use crate::index::placement::Placement;
+use crate::index::slab::Slab;
 
 /// For each square of Black's king, squares of White's.
 #[derive(Clone, PartialEq, Eq)]

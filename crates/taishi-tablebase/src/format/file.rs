@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use taishi_core::{Color, Role, Rules};
 
-use crate::cells::Cells;
-use crate::placement::Placement;
-use crate::slab::Slab;
-use crate::{Error, MAX_PIECES, Material, block};
+use crate::format::block;
+use crate::index::cells::Cells;
+use crate::index::placement::Placement;
+use crate::index::slab::Slab;
+use crate::{Error, MAX_PIECES, Material};
 
 pub(crate) const EXTENSION: &str = "table";
 const MAGIC: &[u8; 8] = b"TAISHITB";

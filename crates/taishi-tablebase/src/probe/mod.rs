@@ -1,10 +1,14 @@
 //! Looking positions up.
 
+pub(crate) mod draws;
+pub(crate) mod repetition;
+pub(crate) mod root;
+
 use lru::LruCache;
 use taishi_core::{Bitboard, Circumstances, Color, Move, Outcome, Position, Role, Rules};
 
-use crate::placement::{Placement, Spare};
-use crate::slab::Slab;
+use crate::index::placement::{Placement, Spare};
+use crate::index::slab::Slab;
 use crate::{Tables, Value};
 
 /// At 13 KB each.

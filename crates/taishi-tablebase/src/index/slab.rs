@@ -3,7 +3,7 @@
 use crate::Value;
 
 /// By Black's king, and then White's. There is no value where the position is not
-/// [legal](crate::cells::Cells::legal).
+/// [legal](crate::index::cells::Cells::legal).
 pub(crate) type Slab = [[Value; 81]; 81];
 
 pub(crate) fn filled(value: Value) -> Box<Slab> {

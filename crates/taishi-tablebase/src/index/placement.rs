@@ -1,7 +1,7 @@
 //! Where the pieces other than the two kings stand. A table has one [`Slab`] for each such
 //! placement and side to move.
 //!
-//! [`Slab`]: crate::slab::Slab
+//! [`Slab`]: crate::index::slab::Slab
 
 use arrayvec::ArrayVec;
 use taishi_core::{Bitboard, Color, Kind, Piece, Position, Role, Square, attacks};

@@ -9,9 +9,9 @@ use std::array::from_fn;
 use taishi_core::Square;
 
 use crate::Value;
-use crate::cells::Cells;
-use crate::coder::{Coder, Decoder, Encoder, Odds};
-use crate::slab::{self, Slab};
+use crate::format::coder::{Coder, Decoder, Encoder, Odds};
+use crate::index::cells::Cells;
+use crate::index::slab::{self, Slab};
 
 /// A value in the units of a block: positive for a win, and negative for a loss.
 type Mark = i32;

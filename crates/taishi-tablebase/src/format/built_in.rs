@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use taishi_core::Rules;
 
 use crate::Name;
-use crate::file::TableFile;
+use crate::format::file::TableFile;
 
 pub(crate) const PIECES: usize = 3;
 
@@ -14,8 +14,8 @@ macro_rules! embed {
     ($($material:literal)*) => {
         [$((
             $material,
-            include_bytes!(concat!("../built-in/", $material, ".standard.table")),
-            include_bytes!(concat!("../built-in/", $material, ".bare-king.table")),
+            include_bytes!(concat!("../../built-in/", $material, ".standard.table")),
+            include_bytes!(concat!("../../built-in/", $material, ".bare-king.table")),
         )),*]
     };
 }

@@ -64,7 +64,7 @@ def main() -> None:
     for name in font["name"].names:
         if name.nameID == FAMILY_NAME:
             name.string = "Taishi Latin"
-    font.save(ROOT / "crates/taishi/src/cli/latin.otf")
+    font.save(ROOT / "crates/taishi/src/cli/records/latin.otf")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use taishi_core::Rules;
-use taishi_record::source::MATCH_SETTINGS;
+use taishi_record::MATCH_SETTINGS;
 
 use crate::store::read_settings;
 use crate::{EngineSpec, player};

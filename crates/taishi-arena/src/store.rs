@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use taishi_output::{is_locked_by_another, replace};
 use taishi_record::pgn;
-use taishi_record::source::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS};
+use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS};
 
 use crate::{GameLine, Settings, Standings};
 

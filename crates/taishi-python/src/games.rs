@@ -165,7 +165,7 @@ pub(crate) fn write_games(
     games: &Bound<'_, PyAny>,
     format: Option<String>,
 ) -> PyResult<()> {
-    let format = format_named(&format.unwrap_or_else(|| taishi_record::source::extension(&path)))?;
+    let format = format_named(&format.unwrap_or_else(|| taishi_record::extension(&path)))?;
     let records: Vec<_> =
         games.try_iter()?.map(|game| FlatRecord::from_python(&game?)).collect::<PyResult<_>>()?;
     if format == Format::KIF && records.len() > 1 {

@@ -1,6 +1,6 @@
 //! What a format has to supply.
 
-use crate::cursor::Cursor;
+use crate::reading::cursor::Cursor;
 use crate::{ReadError, Record};
 
 /// Reads the next game, or gives none at the end. After a bad game it stops at the one that follows.

@@ -17,30 +17,25 @@
 
 pub mod book;
 mod codec;
-mod cursor;
 mod dates;
-mod decoding;
 pub mod diagram;
-mod filter;
 mod format;
 mod handicap;
 pub mod kif;
 mod match_line;
 pub mod pgn;
 pub mod positions;
-mod reader;
+mod reading;
 mod record;
 pub mod selfplay;
-pub mod source;
 pub mod stats;
 pub mod text;
-mod tree;
 
-pub use filter::{Filter, Verdict};
 pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
-pub use reader::{Entry, Reader};
+pub use reading::filter::{Filter, Verdict};
+pub use reading::reader::{Entry, Reader};
+pub use reading::source::{Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension};
+pub use reading::tree::{MAX_LINE, MAX_NESTING};
 pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append};
-pub use source::{Found, Place, Source};
-pub use tree::{MAX_LINE, MAX_NESTING};

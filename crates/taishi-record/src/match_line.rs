@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use taishi_core::{Color, Game, Rules};
 
 use crate::codec::Codec;
-use crate::cursor::Cursor;
 use crate::positions::is_comment;
+use crate::reading::cursor::Cursor;
 use crate::{Ending, Evaluation, ReadError, Record};
 
 pub(crate) const CODEC: Codec = Codec {

@@ -2,8 +2,8 @@
 
 use taishi_core::{Game, Move, ParseGameError, Position, Rules};
 
-use crate::codec::{self, Codec};
-use crate::cursor::Cursor;
+use crate::codec::Codec;
+use crate::reading::cursor::Cursor;
 use crate::record::{RULES_TAG, STANDARD_SHOGI, VARIANT, is_standard_shogi};
 use crate::text::narrow;
 use crate::{ReadError, Record};

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, SHIFT_JIS};
 
 use crate::ReadError;
-use crate::decoding::Decoder;
+use crate::reading::decoding::Decoder;
 
 /// The encoding that a byte-order mark gives away.
 pub fn evident_encoding(bytes: &[u8]) -> Option<&'static Encoding> {

@@ -2,9 +2,7 @@
 //! readers make.
 
 use taishi_core::{Color, Position, Rules};
-use taishi_record::{
-    Ending, Evaluation, Format, Handicap, ReadError, Reader, Record, kif, pgn, text,
-};
+use taishi_record::{Ending, Format, Handicap, ReadError, Reader, Record, kif, pgn, text};
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use taishi_core::{Color, Position, Rules};
-use taishi_record::{Ending, Evaluation, Format, Handicap, Mark, Ply, Record, kif, pgn, text};
+use taishi_record::{Ending, Evaluation, Format, Handicap, Mark, Ply, Record, kif, pgn};
 
 /// Text that could be taken for the syntax of one format or another.
 const WORDS: [&str; 23] = [

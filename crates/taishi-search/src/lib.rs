@@ -10,47 +10,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To read the source, start at `searcher.rs` (threads), then `tree/deepening.rs` (the root) and
-//! `tree/alpha_beta.rs` (every other node). The numbers that tune them are in `params.rs`.
+//! To read the source, start at `searcher.rs` (threads), then `alphabeta/deepening.rs` (the root) and
+//! `alphabeta/alpha_beta.rs` (every other node). The numbers that tune them are in `params.rs`.
 
+mod alphabeta;
 mod chances;
-mod clock;
-mod control;
 mod cover;
 mod cpu;
 mod eval;
-mod exchange;
-mod history;
-mod limits;
 mod mate;
-mod pages;
-mod params;
-mod path;
+mod ordering;
 mod perft;
-mod picker;
 mod report;
 mod searcher;
 mod skill;
 mod solved;
-mod table;
 #[cfg(test)]
 mod testing;
-mod tree;
-mod tunable;
+mod time;
+mod transposition;
 mod value;
 
-pub use chances::Wdl;
-pub use clock::Clock;
-pub use control::Control;
-pub use eval::{Evaluator, NetworkError, training};
-pub use limits::{Limits, MAX_DEPTH};
-pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
 #[cfg(feature = "tune")]
-pub use params::TUNABLES;
+pub use alphabeta::params::TUNABLES;
+#[cfg(feature = "tune")]
+pub use alphabeta::tunable::Tunable;
+pub use chances::Wdl;
+pub use eval::{Evaluator, NetworkError, training};
+pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
 pub use searcher::{ResourceError, Searcher};
 pub use skill::Skill;
 pub use taishi_core::Score;
-#[cfg(feature = "tune")]
-pub use tunable::Tunable;
+pub use time::clock::Clock;
+pub use time::control::Control;
+pub use time::limits::{Limits, MAX_DEPTH};

@@ -5,9 +5,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use taishi_core::{Game, Rules};
 use taishi_tablebase::{Prober, Tables};
 
+use crate::alphabeta::{Memory, Shared, Worker};
 use crate::solved::{self, Solved};
-use crate::table::Table;
-use crate::tree::{Memory, Shared, Worker};
+use crate::transposition::Table;
 use crate::{Control, Evaluator, Limits, Report};
 
 /// The system refused memory or threads. The searcher keeps what it had.

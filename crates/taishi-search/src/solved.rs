@@ -3,7 +3,7 @@
 use taishi_core::{Game, Move, Outcome};
 use taishi_tablebase::{Prober, Value};
 
-use crate::clock::Budget;
+use crate::time::clock::Budget;
 use crate::value::MAX_EVAL;
 use crate::{Bound, Control, Limits, Line, Score};
 

@@ -7,9 +7,9 @@ use taishi_core::{Move, Position, Rules, excerpt};
 
 use super::{Book, BookMove, Entry, HEADER};
 use crate::ReadError;
-use crate::cursor::Cursor;
-use crate::decoding::{Decoder, Line};
 use crate::positions::{is_comment, noted_rules, rules_note};
+use crate::reading::cursor::Cursor;
+use crate::reading::decoding::{Decoder, Line};
 use crate::record::one_line;
 use crate::text::narrow;
 

@@ -7,8 +7,8 @@ use taishi_core::{Color, Move, excerpt};
 use super::header::{self, with_mover};
 use super::notation::{starts_with_a_move, take_move};
 use super::{ending, notes, syntax};
+use crate::reading::tree::TreeBuilder;
 use crate::text::narrow;
-use crate::tree::TreeBuilder;
 use crate::{Ending, Evaluation, Mark, Record, append};
 
 pub(super) struct Body {

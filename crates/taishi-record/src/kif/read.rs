@@ -3,7 +3,7 @@
 use super::body::{self, Body};
 use super::header::Header;
 use super::syntax;
-use crate::cursor::Cursor;
+use crate::reading::cursor::Cursor;
 use crate::text::narrow;
 use crate::{ReadError, Record};
 

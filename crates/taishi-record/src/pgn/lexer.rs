@@ -1,7 +1,7 @@
 //! Splitting PGN into tokens.
 
-use crate::cursor::Cursor;
-use crate::decoding::Line;
+use crate::reading::cursor::Cursor;
+use crate::reading::decoding::Line;
 use crate::text::{narrow, narrow_letter};
 
 pub(super) const UNCLOSED: &str = "the comment that opens here is never closed";

@@ -6,7 +6,7 @@ use super::annotation::{Annotation, states_a_reason};
 use super::lexer::{Lexer, Token};
 use super::san::from_san;
 use super::tags::{Tags, result};
-use crate::tree::TreeBuilder;
+use crate::reading::tree::TreeBuilder;
 use crate::{Mark, ReadError, Record, append};
 
 const NEVER_CLOSED: &str = "the variation that opens here is never closed";

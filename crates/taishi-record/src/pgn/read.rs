@@ -6,7 +6,7 @@ use super::lexer::{Lexer, Token, is_tag};
 use super::move_text::{self, MoveText};
 use super::san::looks_like_a_move;
 use super::tags::Tags;
-use crate::cursor::Cursor;
+use crate::reading::cursor::Cursor;
 use crate::text::narrow;
 use crate::{ReadError, Record, append};
 

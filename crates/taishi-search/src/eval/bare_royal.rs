@@ -5,7 +5,7 @@
 
 use taishi_core::{Color, Position, Role, Square};
 
-use crate::exchange;
+use crate::ordering::static_exchange;
 
 /// Above any score of a game that is still a fight, so that the winner is glad to get here.
 const WON: i32 = 4_000;
@@ -33,12 +33,12 @@ fn hunt(position: &Position, hunter: Color) -> Option<i32> {
         Color::Black => square.rank().opposite().index() as i32,
         Color::White => square.rank().index() as i32,
     };
-    let mut score = WON - exchange::value(Role::Royal);
+    let mut score = WON - static_exchange::value(Role::Royal);
     for square in position.by_color(hunter) {
         let role = position.kind_at(square)?.role();
         let steps = (square.file().index().abs_diff(prey.file().index())
             + square.rank().index().abs_diff(prey.rank().index())) as i32;
-        score += exchange::value(role);
+        score += static_exchange::value(role);
         score += match role {
             Role::Royal => -14 * steps,
             Role::Gold | Role::Silver | Role::Elephant | Role::Horse => -8 * steps,

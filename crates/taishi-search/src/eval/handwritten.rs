@@ -2,7 +2,7 @@
 
 use taishi_core::{Color, Position, Role, attacks};
 
-use crate::exchange;
+use crate::ordering::static_exchange;
 
 const TEMPO: i32 = 12;
 
@@ -26,7 +26,7 @@ fn side(position: &Position, us: Color) -> i32 {
             let mobility = || (attacks::of(us, role, square, occupied) - army).len() as i32;
             let nearness = |royal| 8 - square.distance(royal) as i32;
             let centrality = 4 - square.file().index().abs_diff(4) as i32;
-            score += exchange::value(role)
+            score += static_exchange::value(role)
                 + match role {
                     Role::Pawn => advance * advance,
                     Role::Lance | Role::Knight => 3 * mobility(),

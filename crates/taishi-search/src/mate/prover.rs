@@ -120,7 +120,7 @@ impl<'a> Prover<'a> {
     fn ordered_moves(&self, position: &Position, plies: u32) -> MoveList {
         let mut moves = self.moves(position);
         if plies > 1 {
-            let is_check = |mv| crate::exchange::gives_direct_check(position, mv);
+            let is_check = |mv| crate::ordering::static_exchange::gives_direct_check(position, mv);
             moves.sort_by_cached_key(|&mv| (position.kind_at(mv.to()).is_none(), !is_check(mv)));
         }
         if let Some(place) =

@@ -81,7 +81,7 @@ fn whole_endings_with_shuffles_and_move_limits() {
         // The searcher keeps its hash table, as it does in a game.
         while game.outcome().is_none() && game.moves().len() < 90 {
             let report = searcher.search(&game, &limits, &Control::new(), |report| {
-                _ = report.map(|report| check(&game, report))
+                _ = report.map(|report| check(&game, report));
             });
             let found = check(&game, &report);
             mates += found;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use taishi_engine::{Engine, Limits, Options, Watch};
 use taishi_search::MAX_DEPTH;
 
-use super::arguments::{KnowledgeArguments, thread_count};
+use crate::cli::arguments::{KnowledgeArguments, thread_count};
 use crate::io::terminal::say;
 
 const POSITIONS: &str = include_str!("bench-positions.txt");

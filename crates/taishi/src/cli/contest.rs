@@ -12,8 +12,8 @@ use taishi_arena::{
 use taishi_core::Rules;
 use taishi_record::{Found, Place, Record};
 
-use super::arguments::{Shard, load_tables, thread_count};
-use super::progress;
+use crate::cli::arguments::{Shard, load_tables, thread_count};
+use crate::cli::progress;
 use crate::io::sources;
 use crate::io::terminal::{name_faulty, say, tell, warn_user};
 

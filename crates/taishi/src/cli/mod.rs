@@ -1,26 +1,17 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
-mod analyse;
+mod analysis;
 mod arguments;
-mod batch;
 mod bench;
 mod book;
 mod contest;
-mod convert;
-mod diagram;
-mod filter;
-mod mate;
 mod openings;
 mod perft;
-mod png;
 mod progress;
-mod review;
-mod selfplay;
+mod records;
 mod serve;
-mod stats;
 mod tables;
-mod train;
-mod xboard_theme;
+mod training;
 
 use std::process::ExitCode;
 
@@ -43,22 +34,22 @@ struct Arguments {
 enum Command {
     Serve(serve::Arguments),
     #[command(visible_alias = "analyze")]
-    Analyse(analyse::Arguments),
-    Review(review::Arguments),
-    Mate(mate::Arguments),
+    Analyse(analysis::analyse::Arguments),
+    Review(analysis::review::Arguments),
+    Mate(analysis::mate::Arguments),
     Tables(tables::Arguments),
-    Stats(stats::Arguments),
+    Stats(records::stats::Arguments),
     Book(book::Arguments),
-    Convert(convert::Arguments),
-    Diagram(diagram::Arguments),
+    Convert(records::convert::Arguments),
+    Diagram(records::diagram::Arguments),
     Match(Box<contest::Arguments>),
     Report(contest::ReportArguments),
     Openings(openings::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
-    Selfplay(selfplay::Arguments),
-    Train(train::Arguments),
-    XboardTheme(xboard_theme::Arguments),
+    Selfplay(training::selfplay::Arguments),
+    Train(training::train::Arguments),
+    XboardTheme(records::xboard_theme::Arguments),
     /// Print a script that completes these commands in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -69,23 +60,23 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         None => crate::protocol::run(),
-        Some(Command::Analyse(arguments)) => analyse::run(&arguments),
-        Some(Command::Review(arguments)) => review::run(&arguments),
-        Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Analyse(arguments)) => analysis::analyse::run(&arguments),
+        Some(Command::Review(arguments)) => analysis::review::run(&arguments),
+        Some(Command::Mate(arguments)) => analysis::mate::run(&arguments),
         Some(Command::Tables(arguments)) => tables::run(&arguments),
-        Some(Command::Stats(arguments)) => stats::run(&arguments),
+        Some(Command::Stats(arguments)) => records::stats::run(&arguments),
         Some(Command::Book(arguments)) => book::run(&arguments),
-        Some(Command::Convert(arguments)) => convert::run(&arguments),
-        Some(Command::Diagram(arguments)) => diagram::run(&arguments),
+        Some(Command::Convert(arguments)) => records::convert::run(&arguments),
+        Some(Command::Diagram(arguments)) => records::diagram::run(&arguments),
         Some(Command::Serve(arguments)) => serve::run(&arguments),
         Some(Command::Match(arguments)) => contest::run(&arguments),
         Some(Command::Report(arguments)) => contest::report(&arguments),
         Some(Command::Openings(arguments)) => openings::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
-        Some(Command::Train(arguments)) => train::run(arguments),
-        Some(Command::XboardTheme(arguments)) => xboard_theme::run(&arguments),
+        Some(Command::Selfplay(arguments)) => training::selfplay::run(arguments),
+        Some(Command::Train(arguments)) => training::train::run(arguments),
+        Some(Command::XboardTheme(arguments)) => records::xboard_theme::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "taishi", &mut script);

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use taishi_engine::{Limits, Openings, hash_size};
 use taishi_output::{Inputs, Sink};
 
-use super::arguments::{CrewArguments, RulesArgument, SearchLimits};
-use super::progress;
+use crate::cli::arguments::{CrewArguments, RulesArgument, SearchLimits};
+use crate::cli::progress;
 use crate::io::terminal::name_faulty;
 
 const USUAL_NODES: u64 = 20_000;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use taishi_core::{Game, plain_perft};
 use taishi_engine::{Control, Engine, Knowledge, Options};
 
-use super::arguments::{RulesArgument, thread_count};
+use crate::cli::arguments::{RulesArgument, thread_count};
 use crate::io::terminal::{say, warn_user};
 
 /// Count the move sequences of a given length, to test and time move generation

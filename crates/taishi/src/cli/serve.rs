@@ -1,7 +1,7 @@
 use anyhow::Result;
 use taishi_engine::{Disk, Knowledge};
 
-use super::arguments::KnowledgeArguments;
+use crate::cli::arguments::KnowledgeArguments;
 use crate::io::terminal::{say, warn_user};
 use crate::serve;
 

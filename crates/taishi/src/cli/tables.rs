@@ -9,8 +9,8 @@ use serde_json::json;
 use taishi_core::Rules;
 use taishi_tablebase::{Build, Error, Material, Name, Progress, Stats, Tables};
 
-use super::arguments::{Format, all_cores, thread_count, useful};
-use super::progress;
+use crate::cli::arguments::{Format, all_cores, thread_count, useful};
+use crate::cli::progress;
 use crate::io::Problems;
 use crate::io::terminal::{say, tell, warn_user};
 

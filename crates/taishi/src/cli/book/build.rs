@@ -5,8 +5,8 @@ use taishi_engine::Knowledge;
 use taishi_output::Sink;
 
 use crate::cli::arguments::Common;
-use crate::cli::filter::FilterArguments;
 use crate::cli::progress;
+use crate::cli::records::filter::FilterArguments;
 use crate::io::games::{self, Wanted};
 use crate::io::terminal::warn_user;
 use crate::io::{BookSink, Problems, sources};

@@ -1,0 +1,8 @@
+//! From files and bytes to records, whatever their format.
+
+pub(crate) mod cursor;
+pub(crate) mod decoding;
+pub(crate) mod filter;
+pub(crate) mod reader;
+pub(crate) mod source;
+pub(crate) mod tree;

@@ -1,0 +1,195 @@
+//! The main search. `PV` says whether the node needs an exact score, or only a bound.
+
+use taishi_core::{Move, Position};
+
+use super::node::{Candidate, Failures, Node, Query, softened};
+use super::selectivity::Singularity;
+use super::{Searched, Worker};
+use crate::alphabeta::params;
+use crate::ordering::history::Landing;
+use crate::ordering::picker::{Picker, is_tactical};
+use crate::transposition::Entry;
+use crate::value::{INFINITE, MATE};
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub(super) fn search<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
+        if query.depth <= 0 {
+            return self.quiescence::<PV>(position, Query { depth: 0, ..query });
+        }
+        self.cpu.run(
+            #[inline(always)]
+            move || self.search_node::<PV>(position, query),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
+        if let Some(value) = self.enter::<PV>(position, query) {
+            return Ok(value);
+        }
+        let entry = query.excluded.is_none().then(|| self.probe(position, query.ply)).flatten();
+        if !PV
+            && let Some(entry) = entry
+            && entry.depth >= query.depth
+            && entry.bound.settles(entry.value, query.beta)
+        {
+            self.learn_from_table(position, query, entry);
+            return Ok(entry.value);
+        }
+
+        let mut node = self.open::<PV>(position, query, entry);
+        self.learn_from_evaluation(&node);
+        self.revise_reduction(&mut node);
+        if !PV && let Some(value) = self.prune_node(&node)? {
+            return Ok(value);
+        }
+        Self::reduce_unknown_node::<PV>(&mut node);
+
+        let table_move = entry.and_then(|entry| entry.best_move);
+        let killer = self.frames[query.ply].killer;
+        let mut picker = Picker::new(position, self.rules, self.cpu, table_move, killer);
+        let mut failures = Failures::new();
+        while let Some(mv) = self.next_move(&mut picker, query.ply) {
+            let candidate = self.candidate(&node, mv);
+            if Some(mv) == query.excluded || self.is_futile(&node, candidate, &mut picker) {
+                continue;
+            }
+            self.table.prefetch(position.hash_after(mv));
+            let extension = match self.singularity::<PV>(&node, mv)? {
+                Singularity::Extend(plies) => plies,
+                Singularity::MultiCut(value) => return Ok(value),
+            };
+            let value = self.search_move::<PV>(&node, candidate, extension)?;
+            if self.improves::<PV>(&mut node, mv, value) {
+                if value >= query.beta {
+                    self.learn_from_cutoff(&node, candidate, &failures);
+                    break;
+                }
+            } else if !failures.is_full() {
+                failures.push(mv);
+            }
+        }
+
+        if node.moves_searched == 0 {
+            // With no legal move a side loses, in check or not.
+            return Ok(if query.excluded.is_some() {
+                query.alpha
+            } else {
+                query.ply as i32 - MATE
+            });
+        }
+        if !PV {
+            node.best_value = softened(node.best_value, query.beta, node.query.depth);
+        }
+        if query.excluded.is_none() {
+            self.learn_from_result(&node, query.alpha);
+        }
+        Ok(node.best_value)
+    }
+
+    /// Evaluates a position and gathers what the pruning rules ask about it.
+    #[inline(always)]
+    pub(super) fn open<'p, const PV: bool>(
+        &mut self,
+        position: &'p Position,
+        query: Query,
+        entry: Option<Entry>,
+    ) -> Node<'p> {
+        let ply = query.ply;
+        let mut raw_eval = 0;
+        if query.excluded.is_none() {
+            self.set_context(position, ply);
+            raw_eval = self.raw_eval(position, ply, entry);
+            self.frames[ply].eval = self.adjusted(raw_eval, position, ply);
+        }
+        self.frames[ply + 1].killer = None;
+        self.frames[ply + 2].cutoffs = 0;
+        let eval = self.frames[ply].eval;
+        let earlier = |back| self.frames[ply.checked_sub(back)?].eval;
+        Node {
+            position,
+            query,
+            entry,
+            raw_eval,
+            eval,
+            improving: eval > earlier(2).or_else(|| earlier(4)),
+            was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
+            moves_searched: 0,
+            best_value: -INFINITE,
+            best_move: None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn candidate(&self, node: &Node<'_>, mv: Move) -> Candidate {
+        let is_quiet = !is_tactical(node.position, mv);
+        let history = if is_quiet {
+            let context = &self.frames[node.query.ply].context;
+            self.history.quiets(context).score(mv, Landing::of(node.position, mv))
+        } else {
+            self.history.tactical(node.position, mv)
+        };
+        Candidate { mv, is_quiet, history }
+    }
+
+    /// Principal variation search: the first move gets a full search, and each later one only a
+    /// reduced attempt to beat it, repeated more carefully for as long as it succeeds.
+    #[inline(always)]
+    pub(super) fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: Candidate,
+        extension: i32,
+    ) -> Searched {
+        let Query { ply, alpha, beta, expects_cutoff, .. } = node.query;
+        let child = &node.position.after_unchecked(candidate.mv);
+        self.descend(node.position, Some(candidate.mv), child, ply)?;
+        let mut depth = node.query.depth - 1 + extension;
+        let scout = |depth, expects_cutoff| Query::scout(ply + 1, depth, -alpha, expects_cutoff);
+
+        let mut value = INFINITE;
+        if node.moves_searched > 0 && node.query.depth > 1 {
+            let reduced =
+                (depth - self.late_move_reduction(node, candidate)).clamp(1, depth.max(1));
+            self.frames[ply].reduction = depth - reduced;
+            value = -self.search::<false>(child, scout(reduced, true))?;
+            self.frames[ply].reduction = 0;
+            if value > alpha && reduced < depth {
+                depth += i32::from(value > node.best_value + params::deeper_margin());
+                depth -= i32::from(
+                    depth > reduced + 1 && value < node.best_value + params::shallower_margin(),
+                );
+                value = -self.search::<false>(child, scout(depth, !expects_cutoff))?;
+            }
+        } else if node.moves_searched > 0 || !PV {
+            value = -self.search::<false>(child, scout(depth, !expects_cutoff))?;
+        }
+        if PV && value > alpha {
+            value = -self.search::<true>(child, Query::exact(ply + 1, depth, -beta, -alpha))?;
+        }
+        self.ascend();
+        Ok(value)
+    }
+
+    /// Takes a move's score into account, and says whether it beat alpha.
+    #[inline(always)]
+    pub(super) fn improves<const PV: bool>(
+        &mut self,
+        node: &mut Node<'_>,
+        mv: Move,
+        value: i32,
+    ) -> bool {
+        node.moves_searched += 1;
+        node.best_value = node.best_value.max(value);
+        if value <= node.query.alpha {
+            return false;
+        }
+        node.query.alpha = value;
+        node.best_move = Some(mv);
+        if PV {
+            self.extend_pv(node.query.ply, mv);
+        }
+        true
+    }
+}

@@ -1,0 +1,119 @@
+//! What a finished node teaches the histories and the hash table.
+
+use taishi_core::Position;
+
+use super::Worker;
+use super::node::{Candidate, Failures, Node, Query};
+use crate::Bound;
+use crate::alphabeta::params;
+use crate::eval::is_hunt;
+use crate::ordering::history::Landing;
+use crate::ordering::picker::is_tactical;
+use crate::transposition::Entry;
+use crate::value::is_decisive;
+
+/// A lesson counts for more the deeper the search that taught it.
+#[inline(always)]
+fn for_depth(per_ply: i32, depth: i32) -> i32 {
+    per_ply * (3 * depth.min(params::HISTORY_MAX_DEPTH) - 2) / 3
+}
+
+impl Worker<'_> {
+    /// Most quiet moves are never searched deeply, so the evaluation's first impression counts too.
+    #[inline(always)]
+    pub(super) fn learn_from_evaluation(&mut self, node: &Node<'_>) {
+        if node.entry.is_none()
+            && node.query.excluded.is_none()
+            && let (Some(before), Some(now)) = (self.frames[node.query.ply - 1].eval, node.eval)
+        {
+            // Each evaluation is for the side to move there.
+            let gain =
+                (-now - before).clamp(-params::HISTORY_POINTS_CAP, params::HISTORY_POINTS_CAP);
+            self.reward_last_move(node, params::history_bonus_per_point() * gain);
+        }
+    }
+
+    /// A move that refutes from the table would have earned its reward by a search too.
+    #[inline(always)]
+    pub(super) fn learn_from_table(&mut self, position: &Position, query: Query, entry: Entry) {
+        if let Some(mv) = entry.best_move
+            && entry.value >= query.beta
+            && !is_tactical(position, mv)
+        {
+            self.set_context(position, query.ply);
+            let (context, landing) = (&self.frames[query.ply].context, Landing::of(position, mv));
+            self.history.reward_quiet(
+                context,
+                mv,
+                landing,
+                for_depth(params::history_bonus_from_table(), query.depth),
+            );
+        }
+    }
+
+    /// Rewards the opponent's move that led to a node, if it was quiet.
+    #[inline(always)]
+    fn reward_last_move(&mut self, node: &Node<'_>, bonus: i32) {
+        if let Some(ply) = node.query.ply.checked_sub(1)
+            && let Some(mv) = self.frames[ply].quiet_move
+        {
+            let frame = &self.frames[ply];
+            self.history.reward_quiet(&frame.context, mv, frame.landing, bonus);
+        }
+    }
+
+    /// Rewards the move that refuted the parent's, at the cost of those tried before it.
+    #[inline(always)]
+    pub(super) fn learn_from_cutoff(
+        &mut self,
+        node: &Node<'_>,
+        refutation: Candidate,
+        failures: &Failures,
+    ) {
+        let (position, frame) = (node.position, &mut self.frames[node.query.ply]);
+        let bonus = for_depth(params::history_bonus(), node.query.depth);
+        let penalty = -for_depth(params::history_penalty(), node.query.depth);
+        frame.cutoffs += 1;
+        if refutation.is_quiet {
+            frame.killer = Some(refutation.mv);
+            let landing = Landing::of(position, refutation.mv);
+            self.history.reward_quiet(&frame.context, refutation.mv, landing, bonus);
+        } else {
+            self.history.reward_tactical(position, refutation.mv, bonus);
+        }
+        for &mv in failures {
+            if is_tactical(position, mv) {
+                self.history.reward_tactical(position, mv, penalty);
+            } else if refutation.is_quiet {
+                self.history.reward_quiet(&frame.context, mv, Landing::of(position, mv), penalty);
+            }
+        }
+    }
+
+    /// Stores a node's score, and corrects the evaluation if the search has shown it wrong.
+    #[inline(always)]
+    pub(super) fn learn_from_result(&mut self, node: &Node<'_>, first_alpha: i32) {
+        let Node { position, query, best_move, best_value: value, raw_eval, was_pv, .. } = *node;
+        let bound = Bound::of(value, first_alpha, query.beta);
+        let entry = Entry { best_move, value, raw_eval, depth: query.depth, bound, was_pv };
+        self.table.store(self.key(position), query.ply, entry);
+
+        // Where we expected to refute the last move, failing to is news.
+        if bound == Bound::Upper && query.expects_cutoff {
+            self.reward_last_move(
+                node,
+                for_depth(params::history_bonus_if_unanswered(), node.query.depth),
+            );
+        }
+        // An evaluation is not expected to foresee captures.
+        if let Some(eval) = node.eval
+            && bound.settles(value, eval)
+            && !is_decisive(value)
+            && !is_hunt(position)
+            && !best_move.is_some_and(|mv| is_tactical(position, mv))
+        {
+            let context = &self.frames[query.ply].context;
+            self.history.learn_correction(position, context, value - eval, query.depth);
+        }
+    }
+}

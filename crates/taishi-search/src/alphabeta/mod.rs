@@ -1,0 +1,262 @@
+//! One thread's walk over the game tree.
+
+mod alpha_beta;
+mod deepening;
+mod endings;
+mod learning;
+mod node;
+pub(crate) mod params;
+pub(crate) mod path;
+mod polling;
+mod pruning;
+mod quiescence;
+mod selectivity;
+mod shared;
+mod short_mates;
+mod solved_nodes;
+pub(crate) mod tunable;
+
+use arrayvec::ArrayVec;
+use taishi_core::{Color, Move, Position, Rules};
+use taishi_tablebase::{Prober, Tables};
+
+use crate::alphabeta::path::Path;
+use crate::cover::Covers;
+use crate::cpu::Cpu;
+use crate::eval::{Evaluation, is_hunt};
+use crate::ordering::history::{Context, History, Landing};
+use crate::ordering::picker::{Picker, is_tactical};
+use crate::time::clock::Trend;
+use crate::transposition::{Entry, SharedTable};
+use crate::value::MAX_EVAL;
+pub(crate) use shared::Shared;
+
+/// The longest line that is followed, extensions and captures included.
+pub(crate) const MAX_PLY: usize = 128;
+
+/// The search was told to stop. It unwinds with `?`, so no half-finished score is ever used.
+struct Stopped;
+
+/// Hears of each new depth, and in between, with no report, that the search goes on.
+type Watcher<'a> = dyn FnMut(Option<&crate::Report>) + 'a;
+
+type Searched<T = i32> = Result<T, Stopped>;
+
+/// What a node leaves for the nodes below and after it.
+#[derive(Clone)]
+struct Frame {
+    /// The move being searched from here, and the same move in full if it is quiet.
+    landing: Landing,
+    quiet_move: Option<Move>,
+    /// By how many plies that move is being reduced.
+    reduction: i32,
+    covers: Covers,
+    context: Context,
+    /// The static evaluation, or none in check.
+    eval: Option<i32>,
+    /// A quiet move that refuted a sibling.
+    killer: Option<Move>,
+    /// How many nodes at this ply have been refuted since their grandparent began.
+    cutoffs: i32,
+    pv: ArrayVec<Move, MAX_PLY>,
+}
+
+impl Frame {
+    const EMPTY: Self = Self {
+        landing: Landing::NONE,
+        quiet_move: None,
+        reduction: 0,
+        covers: Covers::NONE,
+        context: Context::NONE,
+        eval: None,
+        killer: None,
+        cutoffs: 0,
+        pv: ArrayVec::new_const(),
+    };
+}
+
+/// What a thread keeps from one search to the next.
+pub(crate) struct Memory {
+    history: History,
+    evaluation: Evaluation,
+    frames: Box<[Frame]>,
+    pub(crate) prober: Prober,
+    cpu: Cpu,
+}
+
+impl Memory {
+    pub(crate) fn new(tables: &Tables) -> Option<Self> {
+        let (history, cpu) = (History::new()?, Cpu::fastest());
+        let frames = vec![Frame::EMPTY; MAX_PLY + 2].into();
+        let (evaluation, prober) = (Evaluation::new(MAX_PLY + 1, cpu), Prober::new(tables));
+        Some(Self { history, evaluation, frames, prober, cpu })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.history.clear();
+        self.prober.forget();
+    }
+}
+
+pub(crate) struct Worker<'a> {
+    shared: &'a Shared<'a>,
+    table: SharedTable<'a>,
+    cpu: Cpu,
+    rules: Rules,
+    root_side: Color,
+    /// The game is drawn this many plies below the root.
+    last_ply: usize,
+    history: &'a mut History,
+    evaluation: &'a mut Evaluation,
+    prober: &'a mut Prober,
+    /// How many blocks the prober had unpacked before this search.
+    blocks_before: u64,
+    /// Those not yet added to the shared count.
+    table_hits: u64,
+    path: Path<'a>,
+    frames: &'a mut [Frame],
+    root_depth: i32,
+    seldepth: usize,
+    nodes: u64,
+    /// The nodes already added to the shared count, and the count at which to look up again.
+    nodes_reported: u64,
+    next_poll: u64,
+    /// Only the leader has one. That thread watches the limits, and so ends the search for all.
+    watcher: Option<&'a mut Watcher<'a>>,
+    /// How the leader's last depth went.
+    trend: Option<Trend>,
+}
+
+impl<'a> Worker<'a> {
+    pub(crate) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory) -> Self {
+        let game = shared.game;
+        memory.evaluation.reset(shared.evaluator, game.position());
+        // A front-end that plays on past the limit still wants sensible moves.
+        let plies_left = game.max_plies().saturating_sub(game.position().ply());
+        // A node resets what it needs of the frames below these.
+        memory.frames[..2].fill(Frame::EMPTY);
+        memory.frames[0].covers = Covers::of(game.position());
+        Self {
+            shared,
+            table: shared.table,
+            cpu: memory.cpu,
+            rules: game.rules(),
+            root_side: game.position().side_to_move(),
+            last_ply: if plies_left == 0 { usize::MAX } else { plies_left as usize },
+            history: &mut memory.history,
+            evaluation: &mut memory.evaluation,
+            blocks_before: memory.prober.blocks_unpacked(),
+            prober: &mut memory.prober,
+            table_hits: 0,
+            path: Path::new(game, MAX_PLY + 1),
+            frames: &mut memory.frames,
+            root_depth: 0,
+            seldepth: 0,
+            nodes: 0,
+            nodes_reported: 0,
+            next_poll: 0,
+            watcher: None,
+            trend: None,
+        }
+    }
+
+    /// Steps from the node at `ply` to its `child`, by a move or a null move.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        parent: &Position,
+        mv: Option<Move>,
+        child: &Position,
+        ply: usize,
+    ) -> Searched<()> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        // Out of line, so that its one copy stays in the instruction cache.
+        self.cpu.run(
+            #[inline(always)]
+            move || self.note_move(parent, mv, child, ply),
+        );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn note_move(&mut self, parent: &Position, mv: Option<Move>, child: &Position, ply: usize) {
+        let [frame, below, ..] = &mut self.frames[ply..] else {
+            unreachable!("there are frames past the last ply")
+        };
+        frame.landing = mv.map_or(Landing::NONE, |mv| Landing::of(parent, mv));
+        frame.quiet_move = mv.filter(|&mv| !is_tactical(parent, mv));
+        frame.reduction = 0;
+        match mv {
+            Some(mv) => below.covers.follow(&frame.covers, parent, mv, child),
+            None => below.covers = frame.covers.passed(),
+        }
+        self.path.push(parent, mv, child, below.covers.in_check(child));
+        self.evaluation.advance(ply, parent, mv, child);
+    }
+
+    #[inline(always)]
+    fn ascend(&mut self) {
+        self.path.pop();
+    }
+
+    /// The evaluator's own score, which the table may already know.
+    #[inline(always)]
+    fn raw_eval(&mut self, position: &Position, ply: usize, entry: Option<Entry>) -> i32 {
+        match entry {
+            Some(entry) => entry.raw_eval,
+            None if self.path.in_check() => 0,
+            None => self
+                .evaluation
+                .value(ply, position, &self.frames[ply].covers)
+                .clamp(-MAX_EVAL, MAX_EVAL),
+        }
+    }
+
+    /// The static evaluation, with what the game and the search so far add to it.
+    #[inline(always)]
+    fn adjusted(&self, raw: i32, position: &Position, ply: usize) -> Option<i32> {
+        if self.path.in_check() {
+            return None;
+        }
+        // The hunt's own small steps would be lost among the adjustments below.
+        if is_hunt(position) {
+            return Some(raw);
+        }
+        // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
+        let idle = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
+        let faded = raw * (params::idle_fade() - idle) / params::idle_fade();
+        let correction = self.history.correction(position, &self.frames[ply].context);
+        Some((faded + correction).clamp(-MAX_EVAL, MAX_EVAL))
+    }
+
+    #[inline(always)]
+    fn set_context(&mut self, position: &Position, ply: usize) {
+        let landing =
+            |back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing);
+        let landings = [landing(1), landing(2), landing(4), landing(6)];
+        let frame = &mut self.frames[ply];
+        frame.context = Context::new(position, frame.covers.theirs.once, landings);
+    }
+
+    #[inline(always)]
+    fn next_move(&self, picker: &mut Picker<'_>, ply: usize) -> Option<Move> {
+        let frame = &self.frames[ply];
+        self.cpu.run(
+            #[inline(always)]
+            move || picker.next(self.history, &frame.context, &frame.covers),
+        )
+    }
+
+    /// Makes the line at `ply` this move, followed by the line below it.
+    #[inline(never)]
+    fn extend_pv(&mut self, ply: usize, mv: Move) {
+        let (above, below) = self.frames.split_at_mut(ply + 1);
+        let pv = &mut above[ply].pv;
+        pv.clear();
+        pv.push(mv);
+        pv.extend(below[0].pv.iter().copied());
+    }
+}

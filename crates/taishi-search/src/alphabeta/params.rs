@@ -1,0 +1,117 @@
+//! The numbers that shape the search. Margins are in evaluation points and depths in plies.
+
+use crate::alphabeta::tunable::tunable;
+
+/// About a fifth of a millisecond.
+pub(crate) const NODES_BETWEEN_POLLS: u64 = 256;
+
+/// The search unpacks one block of a table for so many nodes, beyond those that it cannot do without.
+pub(crate) const NODES_PER_BLOCK: u64 = 1_500;
+
+pub(crate) const NODES_BETWEEN_PULSES: u64 = 4_096;
+/// The first depth gets so many nodes whatever the limits. In most positions that finishes it.
+pub(crate) const FIRST_DEPTH_GRACE: u64 = 256;
+
+pub(crate) const IDLE_PLIES_CAP: u32 = 150;
+pub(crate) const ASPIRATION_MIN_DEPTH: i32 = 4;
+
+/// The mate prover's nodes for each node of the search. They cost about a fifth as much.
+pub(crate) const PROVER_SHARE: f64 = 0.1;
+pub(crate) const PROVER_SHARE_WHEN_WINNING: f64 = 10.0;
+/// It is cut off at so many times its share, as its cost is only estimated.
+pub(crate) const PROVER_OVERRUN: f64 = 8.0;
+pub(crate) const PROVER_WINNING_SCORE: i32 = 600;
+
+pub(crate) const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;
+pub(crate) const RAZORING_MAX_DEPTH: i32 = 3;
+pub(crate) const NULL_MOVE_MIN_DEPTH: i32 = 3;
+pub(crate) const NULL_MOVE_DEPTH_DIVISOR: i32 = 3;
+pub(crate) const NULL_MOVE_EVAL_DIVISOR: i32 = 180;
+pub(crate) const FUTILITY_MAX_DEPTH: i32 = 7;
+pub(crate) const TACTICAL_FUTILITY_MAX_DEPTH: i32 = 5;
+pub(crate) const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
+/// Quiescence tries two moves for so many plies, and then one.
+pub(crate) const QUIESCENCE_BRANCHING_PLIES: i32 = 8;
+pub(crate) const SINGULAR_TABLE_SLACK: i32 = 3;
+pub(crate) const HISTORY_MAX_DEPTH: i32 = 9;
+pub(crate) const HISTORY_POINTS_CAP: i32 = 100;
+
+/// Reductions are summed in fractions of a ply.
+pub(crate) const PLY: i32 = 1024;
+
+tunable! {
+    /// The evaluation loses one part in so many for each ply without progress, up to the cap.
+    idle_fade = 275, step 60;
+    aspiration_window = 12, step 5;
+
+    reverse_futility_base = -12, step 20;
+    reverse_futility_margin = 49, step 18;
+    reverse_futility_relief_if_improving = 22, step 30;
+    /// If a piece of ours is attacked by a lesser one.
+    reverse_futility_if_threatened = 42, step 40;
+    razoring_margin = 225, step 90;
+    null_move_reduction = 4, step 1;
+
+    /// With no move from the table, a node this deep is searched one ply less.
+    unknown_node_min_depth = 5, step 1;
+    /// A reduced move that turned out to lose this much is reduced one ply more.
+    hindsight_margin = 75, step 40;
+
+    /// Quiet moves are dropped after so many moves, in hundredths: a base, plus growth × depth².
+    late_move_base = 305, step 120;
+    late_move_growth = 62, step 22;
+    late_move_base_if_improving = 420, step 180;
+    late_move_growth_if_improving = 145, step 40;
+    futility_base = 35, step 35;
+    futility_margin = 48, step 30;
+    tactical_futility_base = 108, step 50;
+    tactical_futility_margin = 65, step 30;
+    history_pruning_margin = 6_900, step 1_500;
+    quiet_exchange_margin = 40, step 12;
+    tactical_exchange_margin = 160, step 40;
+
+    singular_min_depth = 5, step 1;
+    /// In sixteenths of a point for each ply.
+    singular_margin = 18, step 8;
+    double_extension_margin = 18, step 12;
+
+    quiescence_futility_margin = 55, step 60;
+
+    /// What moves a quiet move up the order, in points of history.
+    killer_bonus = 24_000, step 10_000;
+    check_bonus = 9_000, step 8_000;
+
+    /// What the histories learn for each ply of depth, about a refutation and a move that failed.
+    history_bonus = 650, step 150;
+    history_penalty = 580, step 150;
+    /// The same, about a quiet move to which no answer was found.
+    history_bonus_if_unanswered = 425, step 110;
+    /// And about one that refutes from the table.
+    history_bonus_from_table = 430, step 200;
+    /// What they learn for each point by which a quiet move changes the evaluation, up to the cap.
+    history_bonus_per_point = 9, step 5;
+    /// How many history points make one point of evaluation.
+    correction_grain = 335, step 50;
+    /// How many a correction learns for each point of error and eight plies of depth.
+    correction_rate = 35, step 8;
+
+    reduction_base = 630, step 450;
+    reduction_growth = 655, step 130;
+    reduction_off_pv = 1_500, step 500;
+    reduction_at_cut_node = 1_800, step 600;
+    reduction_if_worsening = 920, step 500;
+    reduction_if_often_refuted = 520, step 500;
+    reduction_relief_for_check = 1_050, step 600;
+    reduction_relief_for_tactics = 1_600, step 600;
+    /// For each 1,024 points of history.
+    reduction_relief_for_history = 103, step 40;
+    /// A reduced move that beats the best by this much is searched a ply deeper.
+    deeper_margin = 56, step 25;
+    /// One that beats it by less than this is searched a ply less deep.
+    shallower_margin = 10, step 8;
+
+    /// In percent: how much of its share a move gets, and how far that follows each sign of doubt.
+    clock_use = 65, step 20;
+    clock_by_effort = 125, step 70;
+    clock_by_stability = 7, step 5;
+}

@@ -1,0 +1,150 @@
+//! Reasons to search a node, or one of its moves, no further.
+
+use taishi_core::Role;
+
+use super::node::{Candidate, Node, Query};
+use super::{Searched, Worker};
+use crate::alphabeta::params;
+use crate::ordering::picker::{Picker, Quiets};
+use crate::ordering::static_exchange;
+use crate::value::{WIN, is_decisive};
+
+impl Worker<'_> {
+    /// A score for a node that is so far outside the window that its moves need no search.
+    #[inline(always)]
+    pub(super) fn prune_node(&mut self, node: &Node<'_>) -> Searched<Option<i32>> {
+        let Some(estimate) = node.estimate() else { return Ok(None) };
+        if node.query.excluded.is_some() || is_decisive(node.query.beta) {
+            return Ok(None);
+        }
+        if estimate < node.query.beta {
+            return self.razoring(node, estimate);
+        }
+        match self.reverse_futility(node, estimate) {
+            None => self.null_move(node, estimate),
+            value => Ok(value),
+        }
+    }
+
+    /// We are so far ahead that the opponent is unlikely to catch up in the depth that is left.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
+        let Query { depth, beta, .. } = node.query;
+        let is_threatened = self.frames[node.query.ply].covers.has_threatened_piece(node.position);
+        let margin = params::reverse_futility_base() + params::reverse_futility_margin() * depth
+            - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
+            + params::reverse_futility_if_threatened() * i32::from(is_threatened);
+        (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
+            .then_some(i32::midpoint(estimate, beta))
+    }
+
+    /// We are so far behind that only winning material could help.
+    #[inline(always)]
+    fn razoring(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
+        let Query { depth, alpha, .. } = node.query;
+        if depth > params::RAZORING_MAX_DEPTH
+            || estimate + params::razoring_margin() * depth > alpha
+        {
+            return Ok(None);
+        }
+        let value = self.quiescence::<false>(node.position, Query { depth: 0, ..node.query })?;
+        Ok((value <= alpha).then_some(value))
+    }
+
+    /// We stay ahead even after passing, so surely some move does too.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
+        let (position, Query { ply, depth, beta, expects_cutoff, .. }) =
+            (node.position, node.query);
+        // A side with few pieces may have no harmless move: that is how bare kings are mated.
+        let spare_pieces =
+            position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
+        if depth < params::NULL_MOVE_MIN_DEPTH
+            || self.frames[ply - 1].landing.is_none()
+            || !spare_pieces.has_several()
+        {
+            return Ok(None);
+        }
+        let reduction = params::null_move_reduction()
+            + depth / params::NULL_MOVE_DEPTH_DIVISOR
+            + ((estimate - beta) / params::NULL_MOVE_EVAL_DIVISOR).min(3);
+        let mut child = *position;
+        child.pass();
+        self.table.prefetch(child.hash());
+        self.descend(position, None, &child, ply)?;
+        let query = Query::scout(ply + 1, depth - reduction, 1 - beta, !expects_cutoff);
+        let value = -self.search::<false>(&child, query)?;
+        self.ascend();
+        Ok((value >= beta).then_some(if value >= WIN { beta } else { value }))
+    }
+
+    /// Whether a move is not worth searching. It may rule out the remaining quiet moves too.
+    #[inline(always)]
+    pub(super) fn is_futile(
+        &self,
+        node: &Node<'_>,
+        candidate: Candidate,
+        picker: &mut Picker<'_>,
+    ) -> bool {
+        // Until some move avoids a loss, any of them may be the only defence. In check there are few.
+        let Some(eval) = node.eval.filter(|_| node.best_value > -WIN) else { return false };
+        let (position, Query { ply, depth, alpha, .. }) = (node.position, node.query);
+        let covers = &self.frames[ply].covers;
+        let loses_more_than =
+            |loss: i32| !static_exchange::wins_at_least(position, covers, candidate.mv, -loss);
+        if !candidate.is_quiet {
+            return Self::wins_too_little(node, candidate, eval)
+                || (picker.is_at_losing_moves()
+                    && loses_more_than(params::tactical_exchange_margin() * depth));
+        }
+        // When hunting a shorter mate, the move that mates may be anywhere in the list.
+        if alpha >= WIN && self.root_depth > 2 * ply as i32 + 4 {
+            return false;
+        }
+        // Sudden attacks on the king start with a quiet check.
+        if static_exchange::gives_direct_check(position, candidate.mv) {
+            return loses_more_than(params::tactical_exchange_margin() * depth);
+        }
+        let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
+        if Self::is_too_late(node) || Self::is_too_far_behind(node, candidate, eval, reduced) {
+            picker.limit_quiets(Quiets::Checks);
+            return true;
+        }
+        Self::has_poor_history(depth, candidate)
+            || loses_more_than(params::quiet_exchange_margin() * reduced * reduced)
+    }
+
+    #[inline(always)]
+    fn wins_too_little(node: &Node<'_>, Candidate { mv, .. }: Candidate, eval: i32) -> bool {
+        let Query { depth, alpha, .. } = node.query;
+        let hope = static_exchange::gain_and_stake(node.position, mv).0
+            + params::tactical_futility_base()
+            + params::tactical_futility_margin() * (depth - 1);
+        depth <= params::TACTICAL_FUTILITY_MAX_DEPTH
+            && eval + hope <= alpha
+            && !static_exchange::may_be_decisive(node.position, mv)
+    }
+
+    #[inline(always)]
+    fn is_too_late(node: &Node<'_>) -> bool {
+        let (base, growth) = if node.improving {
+            (params::late_move_base_if_improving(), params::late_move_growth_if_improving())
+        } else {
+            (params::late_move_base(), params::late_move_growth())
+        };
+        node.moves_searched >= (base + growth * node.query.depth.pow(2)) / 100
+    }
+
+    #[inline(always)]
+    fn is_too_far_behind(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
+        let hope =
+            params::futility_base() + params::futility_margin() * depth + candidate.history / 256;
+        depth <= params::FUTILITY_MAX_DEPTH && eval + hope <= node.query.alpha
+    }
+
+    #[inline(always)]
+    fn has_poor_history(depth: i32, candidate: Candidate) -> bool {
+        depth <= params::HISTORY_PRUNING_MAX_DEPTH
+            && candidate.history < -params::history_pruning_margin() * depth
+    }
+}

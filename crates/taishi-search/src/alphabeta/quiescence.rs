@@ -1,0 +1,112 @@
+//! Past the last ply, captures, promotions and check evasions are played out, so that only quiet
+//! positions are evaluated. The depth counts down from zero.
+
+use taishi_core::{Move, Position};
+
+use super::node::{Query, refine, softened};
+use super::{Searched, Worker};
+use crate::Bound;
+use crate::alphabeta::params;
+use crate::ordering::picker::{Picker, Quiets, is_tactical};
+use crate::ordering::static_exchange;
+use crate::transposition::Entry;
+use crate::value::{MATE, WIN};
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub(super) fn quiescence<const PV: bool>(
+        &mut self,
+        position: &Position,
+        query: Query,
+    ) -> Searched {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.quiescence_node::<PV>(position, query),
+        )
+    }
+
+    #[inline(always)]
+    fn quiescence_node<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
+        let Query { ply, beta, .. } = query;
+        if let Some(value) = self.enter::<PV>(position, query) {
+            return Ok(value);
+        }
+        let entry = self.probe(position, ply);
+        if !PV
+            && let Some(entry) = entry
+            && entry.bound.settles(entry.value, beta)
+        {
+            return Ok(entry.value);
+        }
+
+        // Out of check, the side to move may decline every capture.
+        self.set_context(position, ply);
+        let raw_eval = self.raw_eval(position, ply, entry);
+        let stand_pat = self.adjusted(raw_eval, position, ply).map(|eval| refine(eval, entry));
+        let (mut value, best_move) = match stand_pat {
+            Some(value) if value >= beta && entry.is_some() => return Ok(value),
+            Some(value) if value >= beta => (value, None),
+            _ => self.play_out::<PV>(position, query, stand_pat, entry)?,
+        };
+        if !PV {
+            value = softened(value, beta, 1);
+        }
+
+        let bound = if value >= beta { Bound::Lower } else { Bound::Upper };
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
+        let entry = Entry { best_move, value, raw_eval, depth: 0, bound, was_pv };
+        self.table.store(self.key(position), ply, entry);
+        Ok(value)
+    }
+
+    /// The best score, and the move that has it if it beats alpha.
+    #[inline(always)]
+    fn play_out<const PV: bool>(
+        &mut self,
+        position: &Position,
+        Query { ply, depth, alpha, beta, .. }: Query,
+        stand_pat: Option<i32>,
+        entry: Option<Entry>,
+    ) -> Searched<(i32, Option<Move>)> {
+        let (mut value, mut best_move) = (stand_pat.unwrap_or(ply as i32 - MATE), None);
+        let table_move = entry.and_then(|entry| entry.best_move);
+        let table_move = table_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
+        let mut picker = Picker::new(position, self.rules, self.cpu, table_move, None);
+        // On a crowded board, the orders in which captures can be made are too many to try.
+        let mut tries_left = if depth > -params::QUIESCENCE_BRANCHING_PLIES { 2 } else { 1 };
+        while value < beta {
+            // Quiet and losing moves are tried only for as long as they may be the one escape.
+            let (is_safe, alpha) = (value > -WIN, alpha.max(value));
+            if is_safe {
+                picker.limit_quiets(Quiets::None);
+            }
+            let Some(mv) = self.next_move(&mut picker, ply) else { break };
+            if is_safe && (picker.is_at_losing_moves() || tries_left <= 0) {
+                break;
+            }
+            let gain = static_exchange::gain_and_stake(position, mv).0;
+            if let Some(hope) =
+                stand_pat.map(|eval| eval + gain + params::quiescence_futility_margin())
+                && hope <= alpha
+                && !static_exchange::may_be_decisive(position, mv)
+            {
+                value = value.max(hope);
+                continue;
+            }
+            tries_left -= 1;
+            self.table.prefetch(position.hash_after(mv));
+            let child = &position.after_unchecked(mv);
+            self.descend(position, Some(mv), child, ply)?;
+            let query = Query::exact(ply + 1, depth - 1, -beta, -alpha);
+            value = value.max(-self.quiescence::<PV>(child, query)?);
+            self.ascend();
+            if value > alpha {
+                best_move = Some(mv);
+                if PV {
+                    self.extend_pv(ply, mv);
+                }
+            }
+        }
+        Ok((value, best_move))
+    }
+}

@@ -1,0 +1,118 @@
+//! Reasons to search a move more or less deeply than its siblings.
+
+use taishi_core::Move;
+
+use super::node::{Candidate, Node, Query};
+use super::{Searched, Worker};
+use crate::Bound;
+use crate::alphabeta::params;
+use crate::value::is_decisive;
+
+/// The natural logarithm of each number, in 32nds. It is the area under 1/x, by the midpoint rule.
+static LOGARITHMS: [u8; 64] = {
+    let (mut table, mut area, mut number) = ([0; 64], 0.0, 2);
+    while number < 64 {
+        area += 0.5 / (number as f64 - 0.75) + 0.5 / (number as f64 - 0.25);
+        table[number] = (32.0 * area + 0.5) as u8;
+        number += 1;
+    }
+    table
+};
+
+pub(super) enum Singularity {
+    /// Search the move this many plies deeper, or less deep.
+    Extend(i32),
+    /// Another move refutes the parent too, so the node is settled.
+    MultiCut(i32),
+}
+
+impl Worker<'_> {
+    /// The parent reduced its move before seeing the evaluation after it, which may call for less
+    /// of a reduction, or for more.
+    #[inline(always)]
+    pub(super) fn revise_reduction(&self, node: &mut Node<'_>) {
+        let parent = &self.frames[node.query.ply - 1];
+        if let (Some(before), Some(now), None) = (parent.eval, node.eval, node.query.excluded) {
+            let (gift, depth) = (before + now, &mut node.query.depth);
+            if parent.reduction >= 3 && gift < 0 {
+                *depth += 1;
+            } else if parent.reduction >= 1 && *depth >= 2 && gift > params::hindsight_margin() {
+                *depth -= 1;
+            }
+        }
+    }
+
+    /// A node that no earlier depth found worth a move is cheaper to learn about first.
+    #[inline(always)]
+    pub(super) fn reduce_unknown_node<const PV: bool>(node: &mut Node<'_>) {
+        let query = &mut node.query;
+        if (PV || query.expects_cutoff)
+            && query.depth >= params::unknown_node_min_depth()
+            && query.excluded.is_none()
+            && node.entry.is_none_or(|entry| entry.best_move.is_none())
+        {
+            query.depth -= 1;
+        }
+    }
+
+    /// If every other move falls well short of the table's, the score hangs on that one alone.
+    #[inline(always)]
+    pub(super) fn singularity<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        mv: Move,
+    ) -> Searched<Singularity> {
+        let Query { ply, depth, beta, expects_cutoff, .. } = node.query;
+        let trusted = node.entry.filter(|entry| {
+            entry.best_move == Some(mv)
+                && depth >= params::singular_min_depth()
+                && entry.depth >= depth - params::SINGULAR_TABLE_SLACK
+                && entry.bound != Bound::Upper
+                && !is_decisive(entry.value)
+                && (ply as i32) < 2 * self.root_depth
+        });
+        let Some(entry) = trusted else { return Ok(Singularity::Extend(0)) };
+
+        let bar = entry.value - params::singular_margin() * depth / 16;
+        let query =
+            Query { excluded: Some(mv), ..Query::scout(ply, (depth - 1) / 2, bar, expects_cutoff) };
+        let others = self.search::<false>(node.position, query)?;
+        Ok(if others < bar {
+            Singularity::Extend(
+                1 + i32::from(!PV && others < bar - params::double_extension_margin()),
+            )
+        } else if !PV && others >= beta && !is_decisive(others) {
+            Singularity::MultiCut(others)
+        } else if entry.value >= beta || expects_cutoff {
+            Singularity::Extend(-2)
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+
+    /// The later a move comes and the deeper the search, the less of the depth it gets.
+    #[inline(always)]
+    pub(super) fn basic_reduction(node: &Node<'_>) -> i32 {
+        let log = |number: i32| i32::from(LOGARITHMS[number.clamp(0, 63) as usize]);
+        let growth = log(node.query.depth) * log(node.moves_searched + 1);
+        params::reduction_base() + params::reduction_growth() * growth / (32 * 32)
+    }
+
+    /// By how many plies to reduce a move that has just been played.
+    #[inline(always)]
+    pub(super) fn late_move_reduction(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let reduction = Self::basic_reduction(node)
+            + when(!node.was_pv, params::reduction_off_pv())
+            + when(node.query.expects_cutoff, params::reduction_at_cut_node())
+            + when(!node.improving, params::reduction_if_worsening())
+            + when(
+                self.frames[node.query.ply + 1].cutoffs > 2,
+                params::reduction_if_often_refuted(),
+            )
+            - when(self.path.in_check(), params::reduction_relief_for_check())
+            - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
+            - candidate.history * params::reduction_relief_for_history() / 1024;
+        reduction / params::PLY
+    }
+}

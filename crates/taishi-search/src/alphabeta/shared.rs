@@ -1,0 +1,112 @@
+//! What all the threads of one search have in common.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use taishi_core::{Game, Position};
+
+use crate::time::clock::{Budget, Trend};
+use crate::transposition::SharedTable;
+use crate::value::MAX_EVAL;
+use crate::{Control, Evaluator, Limits, Line, Report};
+
+/// On a cache line of its own, so that counting does not evict what the threads only read.
+#[repr(align(128))]
+#[derive(Default)]
+struct Counts {
+    nodes: AtomicU64,
+    table_hits: AtomicU64,
+}
+
+pub(crate) struct Shared<'a> {
+    pub(super) game: &'a Game,
+    pub(super) limits: &'a Limits,
+    pub(super) control: &'a Control,
+    pub(super) table: SharedTable<'a>,
+    pub(super) evaluator: &'a Evaluator,
+    started: Duration,
+    /// Whether the search began before its clock did.
+    pub(super) was_pondering: bool,
+    finished: AtomicBool,
+    counts: Counts,
+}
+
+impl<'a> Shared<'a> {
+    pub(crate) fn new(
+        game: &'a Game,
+        limits: &'a Limits,
+        control: &'a Control,
+        table: SharedTable<'a>,
+        evaluator: &'a Evaluator,
+    ) -> Self {
+        Self {
+            game,
+            limits,
+            control,
+            table,
+            evaluator,
+            started: control.now(),
+            was_pondering: control.elapsed().is_none(),
+            finished: AtomicBool::new(false),
+            counts: Counts::default(),
+        }
+    }
+
+    pub(super) fn static_eval(&self, position: &Position) -> i32 {
+        self.evaluator.evaluate(position).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
+        self.counts.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    pub(super) fn add_table_hits(&self, hits: u64) {
+        self.counts.table_hits.fetch_add(hits, Relaxed);
+    }
+
+    /// Pondering included.
+    pub(super) fn time_spent(&self) -> Duration {
+        self.control.now().saturating_sub(self.started)
+    }
+
+    pub(super) fn budget(&self) -> Option<Budget> {
+        self.control.late_clock().or(self.limits.clock.as_ref()).map(Budget::new)
+    }
+
+    pub(super) fn deadline(&self) -> Option<Duration> {
+        self.budget().map(|budget| budget.hard).into_iter().chain(self.limits.movetime).min()
+    }
+
+    /// Whether the move has had its share of the clock. Time spent pondering counts, since it has
+    /// done this move's work.
+    pub(super) fn has_had_its_share(&self, trend: Trend) -> bool {
+        self.control.elapsed().is_some()
+            && self.budget().is_some_and(|budget| self.time_spent() >= budget.soft(trend))
+    }
+
+    /// Whether a hard limit has been reached.
+    pub(super) fn must_stop(&self, nodes: u64) -> bool {
+        self.control.is_stopped()
+            || self.limits.nodes.is_some_and(|limit| nodes >= limit)
+            || self.deadline().is_some_and(|limit| self.control.elapsed() >= Some(limit))
+    }
+
+    /// Tells the helpers that the leader is done.
+    pub(crate) fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.finished.load(Relaxed)
+    }
+
+    pub(crate) fn report(&self, lines: Vec<Line>) -> Report {
+        Report {
+            lines,
+            nodes: self.counts.nodes.load(Relaxed),
+            time: self.time_spent(),
+            hashfull: self.table.permille_full(),
+            table_hits: self.counts.table_hits.load(Relaxed),
+        }
+    }
+}

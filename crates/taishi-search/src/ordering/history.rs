@@ -1,0 +1,216 @@
+//! What one thread has learned about moves and about its own evaluation, while searching.
+
+use bytemuck::{Zeroable, try_zeroed_box};
+use taishi_core::{Bitboard, Color, Kind, Move, Position, Role, Square};
+
+use crate::alphabeta::params;
+
+/// Every history score stays within this, either way.
+const LIMIT: i32 = 16_384;
+
+/// A role and a destination. The few spare values round the tables' rows to whole cache lines.
+const LANDINGS: usize = 896;
+const NO_LANDING: usize = LANDINGS - 1;
+/// A continuation row for each side, each side's earlier moves and each landing of those.
+const ROWS: usize = 2 * 2 * LANDINGS;
+
+const CORRECTION_BITS: u32 = 13;
+
+/// A move as the histories see it: what arrived where.
+#[derive(Clone, Copy)]
+pub(crate) struct Landing(usize);
+
+impl Landing {
+    /// Stands for a null move, or for a move before the root.
+    pub(crate) const NONE: Self = Self(NO_LANDING);
+
+    #[inline(always)]
+    pub(crate) fn of(position: &Position, mv: Move) -> Self {
+        Self::new(position.kind_at(mv.from()).map_or(Role::Pawn, Kind::role), mv.to())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn new(role: Role, square: Square) -> Self {
+        Self(81 * role.index() + square.index())
+    }
+
+    pub(crate) const fn is_none(self) -> bool {
+        self.0 == NO_LANDING
+    }
+}
+
+/// What the histories of a node's quiet moves depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    side: Color,
+    /// The squares that the other side attacks.
+    attacked: Bitboard,
+    /// The continuation rows of the moves one, two, four and six plies ago.
+    rows: [usize; 4],
+}
+
+impl Context {
+    pub(crate) const NONE: Self =
+        Self { side: Color::Black, attacked: Bitboard::EMPTY, rows: [0; 4] };
+
+    #[inline(always)]
+    pub(crate) fn new(position: &Position, attacked: Bitboard, landings: [Landing; 4]) -> Self {
+        let side = position.side_to_move();
+        let (theirs, ours) = (2 * LANDINGS * side.index(), 2 * LANDINGS * side.index() + LANDINGS);
+        let [last, second, fourth, sixth] = landings;
+        Self {
+            side,
+            attacked,
+            rows: [theirs + last.0, ours + second.0, ours + fourth.0, ours + sixth.0],
+        }
+    }
+}
+
+/// Whether each of a move's two squares is attacked.
+#[inline(always)]
+fn threats(attacked: Bitboard, mv: Move) -> usize {
+    2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
+}
+
+/// The parts of the histories that judge one node's quiet moves.
+pub(crate) struct QuietHistory<'a> {
+    by_squares: &'a [[[i16; 4]; 81]; 81],
+    attacked: Bitboard,
+    rows: [&'a [i16; LANDINGS]; 4],
+}
+
+impl QuietHistory<'_> {
+    #[inline(always)]
+    pub(crate) fn score(&self, mv: Move, landing: Landing) -> i32 {
+        let after = |row: usize| i32::from(self.rows[row][landing.0]);
+        i32::from(self.by_squares[mv.from().index()][mv.to().index()][threats(self.attacked, mv)])
+            + after(0)
+            + after(1)
+            + ((after(2) + after(3)) >> 1)
+    }
+}
+
+#[derive(Zeroable)]
+struct SmallTables {
+    /// By side, by whether each of the two squares is attacked, and by those squares.
+    by_squares: [[[[i16; 4]; 81]; 81]; 2],
+    tactical: [[[i16; 16]; LANDINGS]; 2],
+    /// How far searches have differed from the evaluation, by each of `correction_slots`.
+    corrections: [[[i16; 1 << CORRECTION_BITS]; 4]; 2],
+    /// Lets `clear` skip most of the 6 MB of continuations after a short search.
+    row_is_used: [bool; ROWS],
+}
+
+pub(crate) struct History {
+    small: Box<SmallTables>,
+    continuations: Box<[[i16; LANDINGS]; ROWS]>,
+}
+
+/// Gravity: the nearer a score is to the limit, the less it moves that way.
+#[inline(always)]
+fn nudge(score: &mut i16, bonus: i32) {
+    *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+}
+
+impl History {
+    /// None if there is no memory for it.
+    pub(crate) fn new() -> Option<Self> {
+        Some(Self { small: try_zeroed_box().ok()?, continuations: try_zeroed_box().ok()? })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for (row, &is_used) in self.continuations.iter_mut().zip(&self.small.row_is_used) {
+            if is_used {
+                row.fill(0);
+            }
+        }
+        bytemuck::write_zeroes(&mut *self.small);
+    }
+
+    #[inline(always)]
+    pub(crate) fn quiets(&self, context: &Context) -> QuietHistory<'_> {
+        let [last, second, fourth, sixth] = context.rows;
+        let rows = &self.continuations;
+        QuietHistory {
+            by_squares: &self.small.by_squares[context.side.index()],
+            attacked: context.attacked,
+            rows: [&rows[last], &rows[second], &rows[fourth], &rows[sixth]],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn reward_quiet(
+        &mut self,
+        context: &Context,
+        mv: Move,
+        landing: Landing,
+        bonus: i32,
+    ) {
+        let by_squares = &mut self.small.by_squares[context.side.index()];
+        nudge(
+            &mut by_squares[mv.from().index()][mv.to().index()][threats(context.attacked, mv)],
+            bonus,
+        );
+        for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
+            nudge(&mut self.continuations[row][landing.0], bonus);
+            self.small.row_is_used[row] = true;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tactical(&self, position: &Position, mv: Move) -> i32 {
+        let table = &self.small.tactical[position.side_to_move().index()];
+        table[Landing::of(position, mv).0][victim_index(position, mv)].into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn reward_tactical(&mut self, position: &Position, mv: Move, bonus: i32) {
+        let table = &mut self.small.tactical[position.side_to_move().index()];
+        nudge(&mut table[Landing::of(position, mv).0][victim_index(position, mv)], bonus);
+    }
+
+    /// What to add to the evaluation, judging by earlier searches of similar positions.
+    #[inline(always)]
+    pub(crate) fn correction(&self, position: &Position, context: &Context) -> i32 {
+        let tables = &self.small.corrections[position.side_to_move().index()];
+        let scores = tables.iter().zip(correction_slots(position, context));
+        scores.map(|(table, slot)| i32::from(table[slot])).sum::<i32>() / params::correction_grain()
+    }
+
+    #[inline(always)]
+    pub(crate) fn learn_correction(
+        &mut self,
+        position: &Position,
+        context: &Context,
+        error: i32,
+        depth: i32,
+    ) {
+        let bonus = (params::correction_rate() * error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let tables = &mut self.small.corrections[position.side_to_move().index()];
+        for (table, slot) in tables.iter_mut().zip(correction_slots(position, context)) {
+            nudge(&mut table[slot], bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn victim_index(position: &Position, mv: Move) -> usize {
+    position.kind_at(mv.to()).map_or(Role::ALL.len(), |kind| kind.role().index())
+}
+
+/// Hashes of the pawns, of Black's other pieces, of White's, and of the last two moves.
+#[inline(always)]
+fn correction_slots(position: &Position, context: &Context) -> [usize; 4] {
+    let hash = |low: u64, high: u64| {
+        let folded = low ^ high.wrapping_mul(0x2545_f491_4f6c_dd1d);
+        (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTION_BITS)) as usize
+    };
+    let slot = |squares: Bitboard| hash(squares.bits() as u64, (squares.bits() >> 64) as u64);
+    let pawns = position.by_role(Role::Pawn);
+    [
+        slot(pawns),
+        slot(position.by_color(Color::Black) - pawns),
+        slot(position.by_color(Color::White) - pawns),
+        hash(context.rows[0] as u64, context.rows[1] as u64),
+    ]
+}

@@ -1,0 +1,269 @@
+//! Hands out moves from most to least promising, generating each stage only when it is reached.
+
+use arrayvec::ArrayVec;
+use taishi_core::{
+    Bitboard, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role, Rules, attacks,
+};
+
+use crate::alphabeta::params;
+use crate::cover::Covers;
+use crate::cpu::Cpu;
+use crate::ordering::history::{Context, History, Landing};
+use crate::ordering::static_exchange;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateTactical,
+    GoodTactical,
+    Quiet,
+    BadTactical,
+}
+
+/// Which of the quiet moves are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Quiets {
+    None,
+    Checks,
+    All,
+}
+
+pub(crate) struct Picker<'a> {
+    position: &'a Position,
+    generator: MoveGenerator<'a>,
+    cpu: Cpu,
+    stage: Stage,
+    table_move: Option<Move>,
+    killer: Option<Move>,
+    /// The moves of this stage that are not yet picked.
+    keys: Keys,
+    losing: MoveList,
+    quiets: Quiets,
+    /// Whether any of the quiet moves gives check.
+    has_checks: bool,
+}
+
+#[inline(always)]
+pub(crate) fn is_tactical(position: &Position, mv: Move) -> bool {
+    mv.is_promotion() || position.kind_at(mv.to()).is_some()
+}
+
+/// These pieces keep all their moves when they promote, so declining never helps.
+#[inline(always)]
+pub(crate) fn declines_free_promotion(position: &Position, mv: Move) -> bool {
+    let zone = Bitboard::promotion_zone(position.side_to_move());
+    zone.intersects(Bitboard::of(mv.from()) | Bitboard::of(mv.to()))
+        && !mv.is_promotion()
+        && matches!(
+            position.kind_at(mv.from()),
+            Some(Kind::Pawn | Kind::Bishop | Kind::Rook | Kind::Elephant)
+        )
+}
+
+impl<'a> Picker<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        position: &'a Position,
+        rules: Rules,
+        cpu: Cpu,
+        table_move: Option<Move>,
+        killer: Option<Move>,
+    ) -> Self {
+        Self {
+            position,
+            generator: MoveGenerator::new(position, rules),
+            cpu,
+            stage: Stage::TableMove,
+            table_move,
+            killer,
+            keys: Keys { keys: ArrayVec::new(), last_taken: i32::MAX },
+            losing: MoveList::new(),
+            quiets: Quiets::All,
+            has_checks: false,
+        }
+    }
+
+    /// From now on, hands out no more of the quiet moves than these.
+    #[inline(always)]
+    pub(crate) fn limit_quiets(&mut self, quiets: Quiets) {
+        if quiets < self.quiets {
+            self.quiets = quiets;
+            self.drop_unwanted_quiets();
+        }
+    }
+
+    #[inline(always)]
+    fn drop_unwanted_quiets(&mut self) {
+        match self.quiets {
+            _ if self.stage != Stage::Quiet => {}
+            Quiets::All => {}
+            Quiets::Checks if self.has_checks => self.keys.keep_only_checks(),
+            _ => self.keys.clear(),
+        }
+    }
+
+    /// Whether only the captures and promotions that lose material are left.
+    #[inline(always)]
+    pub(crate) fn is_at_losing_moves(&self) -> bool {
+        self.stage == Stage::BadTactical
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(
+        &mut self,
+        history: &History,
+        context: &Context,
+        covers: &Covers,
+    ) -> Option<Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateTactical;
+            // Two positions can share an entry, so its move may be nonsense here.
+            if self.table_move.is_some_and(|mv| self.generator.allows(mv)) {
+                return self.table_move;
+            }
+        }
+        if self.stage == Stage::GenerateTactical {
+            self.stage = Stage::GoodTactical;
+            if may_have_tactics(self.position, covers) {
+                self.add_tactical(history);
+            }
+        }
+        if self.stage == Stage::GoodTactical {
+            while let Some(mv) = self.take_best() {
+                if static_exchange::wins_at_least(self.position, covers, mv, 0) {
+                    return Some(mv);
+                }
+                self.losing.push(mv);
+            }
+            self.losing.reverse();
+            self.stage = Stage::Quiet;
+            self.keys.clear();
+            if self.quiets != Quiets::None {
+                self.add_quiets(history, context);
+                self.drop_unwanted_quiets();
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if let Some(mv) = self.take_best() {
+                return Some(mv);
+            }
+            self.stage = Stage::BadTactical;
+        }
+        self.losing.pop()
+    }
+
+    #[inline(always)]
+    fn add_tactical(&mut self, history: &History) {
+        let (position, mut moves) = (self.position, MoveList::new());
+        self.generator.tactical(
+            #[inline(always)]
+            |mv| moves.push(mv),
+        );
+        for &mv in &moves {
+            let score = 16 * static_exchange::gain_and_stake(position, mv).0
+                + history.tactical(position, mv) / 2;
+            self.keys.push(mv, score, false);
+        }
+        self.keys.pad();
+    }
+
+    #[inline(always)]
+    fn add_quiets(&mut self, history: &History, context: &Context) {
+        let (position, mut moves) = (self.position, MoveList::new());
+        self.generator.quiet(
+            #[inline(always)]
+            |mv| moves.push(mv),
+        );
+        let (mut checks, them) = ([Bitboard::EMPTY; 11], !position.side_to_move());
+        if let Some(royal) = position.lone_royal(them) {
+            // A piece checks from where the other side's piece of its role would attack it back.
+            for role in Role::ALL {
+                checks[role.index()] = attacks::of(them, role, royal, position.occupied());
+            }
+        }
+        let history = history.quiets(context);
+        for &mv in &moves {
+            let role = position.kind_at(mv.from()).map_or(Role::Pawn, Kind::role);
+            let is_check = checks[role.index()].contains(mv.to());
+            let score = history.score(mv, Landing::new(role, mv.to()))
+                + params::killer_bonus() * i32::from(Some(mv) == self.killer)
+                + params::check_bonus() * i32::from(is_check);
+            self.has_checks |= is_check;
+            self.keys.push(mv, score, is_check);
+        }
+        self.keys.pad();
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        loop {
+            let mv = self.keys.take_best(self.cpu)?;
+            if Some(mv) != self.table_move && !declines_free_promotion(self.position, mv) {
+                return Some(mv);
+            }
+        }
+    }
+}
+
+/// In about half of all positions the cover shows that there is nothing to take or to promote.
+#[inline(always)]
+fn may_have_tactics(position: &Position, covers: &Covers) -> bool {
+    let us = position.side_to_move();
+    let (army, zone) = (position.by_color(us), Bitboard::promotion_zone(us));
+    covers.ours.once.intersects(position.by_color(!us) | (zone - army)) || army.intersects(zone)
+}
+
+/// Moves with their scores, each as one number. From the high bits: an eighth of the score,
+/// whether the move is a check, and the move. The next best is then the largest number below the
+/// last, which vector instructions find with no branch to mispredict.
+struct Keys {
+    keys: ArrayVec<i32, { MAX_MOVES + Self::LANES }>,
+    last_taken: i32,
+}
+
+impl Keys {
+    const CHECK: i32 = 1 << 15;
+    const LANES: usize = 8;
+    /// It sorts last, and holds no move.
+    const PADDING: i32 = i32::MIN;
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.keys.clear();
+        self.last_taken = i32::MAX;
+    }
+
+    #[inline(always)]
+    fn push(&mut self, mv: Move, score: i32, is_check: bool) {
+        self.keys.push(
+            (score >> 3) << 16 | (Self::CHECK * i32::from(is_check)) | i32::from(mv.to_bits()),
+        );
+    }
+
+    /// Makes sure that every key is in a whole group of lanes.
+    #[inline(always)]
+    fn pad(&mut self) {
+        let _ = self.keys.try_extend_from_slice(&[Self::PADDING; Self::LANES - 1]);
+    }
+
+    #[inline(always)]
+    fn keep_only_checks(&mut self) {
+        self.keys
+            .iter_mut()
+            .for_each(|key| *key = if *key & Self::CHECK == 0 { Self::PADDING } else { *key });
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
+        // Shifted so that the last one taken and all above it wrap around to the bottom.
+        let shift = Self::PADDING.wrapping_sub(self.last_taken);
+        let groups = Some(self.keys.as_chunks().0).filter(|groups| !groups.is_empty())?;
+        let best = cpu.largest_shifted(groups, shift).wrapping_sub(shift);
+        if best >= self.last_taken {
+            return None;
+        }
+        let mv = Move::from_bits(best as u16 & 0x7fff)?;
+        self.last_taken = best;
+        Some(mv)
+    }
+}

@@ -1,0 +1,6 @@
+//! The commands that search positions and games.
+
+pub(crate) mod analyse;
+pub(crate) mod batch;
+pub(crate) mod mate;
+pub(crate) mod review;

@@ -1,0 +1,85 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use taishi_core::Move;
+use taishi_output::Sink;
+use taishi_record::Filter;
+use taishi_record::diagram::Diagram;
+use taishi_record::extension;
+
+use crate::cli::arguments::{Common, PieceStyle};
+use crate::io::games::{self, Wanted};
+use crate::io::{Problems, sources};
+
+/// Draw a position as SVG, or as PNG if --out ends in .png
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A position, or a file with a position or a game [default: standard input]
+    input: Option<PathBuf>,
+    /// Draw the position after so many of the game's moves [default: after all]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Which game or position of the file to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    game: u64,
+    /// Shade this move [default: the game's last]
+    #[arg(long, value_name = "MOVE")]
+    last_move: Option<Move>,
+    /// Draw an arrow, as in 7g7f. Repeat it for more
+    #[arg(long, value_name = "MOVE", value_delimiter = ',')]
+    arrow: Vec<Move>,
+    #[command(flatten)]
+    pieces: PieceStyle,
+    /// Put White at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// The words below the board [default: whose move it is, or the result]
+    #[arg(long, value_name = "TEXT")]
+    caption: Option<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// A name that promises any other kind of picture is refused.
+fn is_png(name: &Path) -> Result<bool> {
+    let ending = extension(name);
+    let kind = mime_guess::from_ext(&ending).first_raw().unwrap_or_default();
+    let is_a_picture =
+        kind.starts_with("image/") || kind.ends_with("/pdf") || kind.ends_with("/postscript");
+    ensure!(
+        !is_a_picture || ending == "svg" || ending == "png",
+        "a diagram cannot be written as .{ending}: end --out in .svg or .png"
+    );
+    Ok(ending == "png")
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let (Common { out, rules }, mut problems) = (&arguments.common, Problems::default());
+    let is_png = out.as_deref().map_or(Ok(false), is_png)?;
+    let sources = sources::expand(arguments.input.as_slice())?;
+    let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
+    let wanted = Wanted { rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
+    games::for_each(&sources, wanted, &mut problems, |mut record| {
+        let plies = record.plies.len();
+        ensure!(
+            arguments.ply <= Some(plies),
+            "--ply is past the end of the game, which has {plies} moves"
+        );
+        record.plies.truncate(arguments.ply.unwrap_or(plies));
+        let game = record.game(record.rules().unwrap_or_default());
+        let diagram = Diagram {
+            style: arguments.pieces.style(),
+            last_move: arguments.last_move.or(game.moves().last().copied()),
+            arrows: arguments.arrow.clone(),
+            is_flipped: arguments.flip,
+            caption: arguments
+                .caption
+                .clone()
+                .or(game.outcome().map(|outcome| outcome.to_string()))
+                .unwrap_or_default(),
+        };
+        let svg = diagram.to_svg(game.position());
+        sink.write(if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() })
+    })?;
+    problems.verdict().and_then(|()| sink.finish(problems.shortfall()))
+}

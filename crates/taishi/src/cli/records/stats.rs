@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use taishi_output::Sink;
+use taishi_record::extension;
+use taishi_record::stats::Statistics;
+
+use crate::cli::arguments::Common;
+use crate::cli::progress;
+use crate::cli::records::filter::FilterArguments;
+use crate::io::games::{self, Wanted};
+use crate::io::{Problems, sources};
+
+const ROWS_FOR_PEOPLE: usize = 15;
+/// With long openings nearly every game would have a row of its own.
+const ROWS_FOR_SCRIPTS: usize = 10_000;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "table")]
+    Text,
+    /// One object
+    #[value(alias = "jsonl")]
+    Json,
+    /// One page, with charts
+    #[value(alias = "htm")]
+    Html,
+}
+
+/// Add up games: results by colour, player, reason and opening, lengths, princes and endings
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Files or folders of games: any record, match output or self-play [default: standard input]
+    #[arg(value_name = "SOURCE")]
+    files: Vec<PathBuf>,
+    /// The format to write [default: by the ending of --out, or text]
+    #[arg(long, value_enum, alias = "to", ignore_case = true)]
+    format: Option<Format>,
+    /// An opening is the position after so many plies
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=100))]
+    opening_plies: u8,
+    /// Show only the commonest rows of each table [default: 15, or 10000 in JSON]
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let (out, sources) = (arguments.common.out.as_deref(), sources::expand(&arguments.files)?);
+    let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
+    let (mut sink, mut problems) =
+        (Sink::new(out, &sources::inputs(&sources))?, Problems::default());
+    let mut statistics = Statistics::new(arguments.opening_plies.into());
+    let wanted =
+        Wanted { rules: arguments.common.rules, filter: arguments.filter.to_filter(), only: None };
+    let bar = progress::counter(|| None);
+    games::for_each(&sources, wanted, &mut problems, |record| {
+        bar.inc(1);
+        statistics.add(&record);
+        Ok(())
+    })?;
+    bar.finish_and_clear();
+    sink.write(match format.unwrap_or(Format::Text) {
+        Format::Text => statistics.to_text(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
+        Format::Json => {
+            format!("{}\n", statistics.to_json(arguments.rows.unwrap_or(ROWS_FOR_SCRIPTS)))
+        }
+        Format::Html => statistics.to_html(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
+    })?;
+    sink.finish(problems.shortfall()).and(problems.verdict())
+}

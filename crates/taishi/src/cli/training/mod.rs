@@ -1,0 +1,4 @@
+//! The commands that make a network.
+
+pub(crate) mod selfplay;
+pub(crate) mod train;

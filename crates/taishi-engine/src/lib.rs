@@ -1,7 +1,7 @@
 //! Taishi as a library: what a protocol, a command or a web page asks of a shō shōgi engine.
 //!
 //! Every call is synchronous, and none needs a thread, a file or a process. Threads are used only by a
-//! [`Crew`], or if the [`Options`] ask for more than one, and files are read only through the [`Files`] given.
+//! [`EnginePool`], or if the [`Options`] ask for more than one, and files are read only through the [`Files`] given.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -24,23 +24,23 @@
 mod analysis;
 pub mod board;
 pub mod book;
-mod crew;
 mod engine;
 mod error;
 mod knowledge;
 pub mod notation;
 mod openings;
 pub mod options;
+mod pool;
 pub mod review;
 mod watch;
 
 pub use analysis::{Analysis, hash_size};
-pub use crew::{Crew, Ticket};
 pub use engine::{Choice, Engine};
 pub use error::Error;
 pub use knowledge::{BookFault, Disk, Files, Knowledge};
 pub use openings::Openings;
 pub use options::Options;
+pub use pool::{EnginePool, Ticket};
 pub use review::Review;
 pub use taishi_core::Game;
 pub use taishi_search::{

@@ -7,7 +7,7 @@ use taishi_core::{Game, Rules};
 use taishi_search::Limits;
 
 use crate::notation::for_black;
-use crate::{Crew, Engine, Error, Watch};
+use crate::{Engine, EnginePool, Error, Watch};
 
 /// Each move is the first of so many random ones that keeps the score on course, or else the nearest.
 const MOVES_TRIED: usize = 6;
@@ -43,14 +43,17 @@ impl Openings {
     }
 
     /// Openings that end in distinct positions, for as long as new ones can be found.
-    pub fn find<'a>(&'a self, crew: &'a Crew) -> impl Iterator<Item = Result<Game, Error>> + 'a {
+    pub fn find<'a>(
+        &'a self,
+        pool: &'a EnginePool,
+    ) -> impl Iterator<Item = Result<Game, Error>> + 'a {
         let mut seeds = fastrand::Rng::with_seed(self.seed).fork();
         let (mut tickets, mut seen) = (VecDeque::new(), HashSet::new());
         let mut next_try = move || {
-            while tickets.len() < crew.backlog() {
+            while tickets.len() < pool.backlog() {
                 let (recipe, rng) = (self.clone(), seeds.fork());
                 tickets.push_back(
-                    crew.submit(move |engine, watch| recipe.try_one(engine, rng, watch)),
+                    pool.submit(move |engine, watch| recipe.try_one(engine, rng, watch)),
                 );
             }
             let found = tickets.pop_front()?.wait().transpose()?;

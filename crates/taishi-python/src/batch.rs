@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use taishi_engine::{Analysis, Crew, Limits, Skill, Tables, Ticket};
+use taishi_engine::{Analysis, EnginePool, Limits, Skill, Tables, Ticket};
 
 use crate::arguments::bad;
 use crate::engine::{game_of, name_faulty};
@@ -17,7 +17,7 @@ use crate::{answers, waiting};
 #[pyclass(module = "taishi")]
 pub(crate) struct Analyses {
     pub(crate) positions: Py<PyIterator>,
-    pub(crate) crew: Crew,
+    pub(crate) pool: EnginePool,
     pub(crate) limits: Limits,
     pub(crate) level: Skill,
     pub(crate) tables: Tables,
@@ -53,7 +53,7 @@ impl Analyses {
             };
             let (game, limits) = (game_of(&position), self.limits.clone());
             tickets.push_back(game.map(|game| {
-                self.crew.submit(move |engine, watch| engine.analyse(&game, &limits, watch))
+                self.pool.submit(move |engine, watch| engine.analyse(&game, &limits, watch))
             }));
         }
         let Some(ticket) = tickets.pop_front().transpose()? else { return Ok(None) };

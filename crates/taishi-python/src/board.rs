@@ -9,8 +9,8 @@ use taishi_record::diagram::{Diagram, Style};
 use taishi_record::{kif, pgn, positions};
 
 use crate::arguments::{bad, within};
+use crate::move_stack::MoveStack;
 use crate::moves::{self, LastListed, LegalMoves, Listed, Move};
-use crate::trail::Trail;
 use crate::{answers, waiting};
 
 /// A position with the moves that led to it.
@@ -20,11 +20,11 @@ use crate::{answers, waiting};
 /// first. The game is drawn at ply ``max_plies``, unless that is 0.
 /// Boards are equal if their positions and rules are.
 #[pyclass(module = "taishi", frozen)]
-pub(crate) struct Board(Mutex<(Trail, LastListed)>);
+pub(crate) struct Board(Mutex<(MoveStack, LastListed)>);
 
-impl From<Trail> for Board {
-    fn from(trail: Trail) -> Self {
-        Self((trail, LastListed::default()).into())
+impl From<MoveStack> for Board {
+    fn from(move_stack: MoveStack) -> Self {
+        Self((move_stack, LastListed::default()).into())
     }
 }
 
@@ -32,7 +32,7 @@ impl Board {
     /// Nothing that can run Python code may happen while this is held, as another thread could then
     /// take the GIL and wait here with it.
     #[inline]
-    fn state(&self) -> MutexGuard<'_, (Trail, LastListed)> {
+    fn state(&self) -> MutexGuard<'_, (MoveStack, LastListed)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -74,7 +74,7 @@ impl Board {
         let rules = rules.map(str::parse).transpose().map_err(bad)?;
         let mut game = positions::parse_line(sfen.unwrap_or("startpos"), rules).map_err(bad)?;
         game.set_max_plies(within("max_plies", max_plies, 0..=1_000_000)? as u32);
-        Ok(Trail::from(game).into())
+        Ok(MoveStack::from(game).into())
     }
 
     /// The side to move: ``black``, who moves first, or ``white``.
@@ -99,8 +99,8 @@ impl Board {
     #[getter]
     fn legal_moves(&self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
         // Making a `LegalMoves` starts no collection of garbage, and so runs no Python code.
-        let (trail, last) = &mut *self.state();
-        last.share(py, trail.legal_moves())
+        let (move_stack, last) = &mut *self.state();
+        last.share(py, move_stack.legal_moves())
     }
 
     /// A list of the moves played.

@@ -6,8 +6,8 @@ use pyo3::types::PyString;
 use taishi_core::Game;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Control, Crew, Disk, Knowledge, Limits, MateLimits, Options, Review, Tables, Watch,
-    book, hash_size,
+    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Review, Tables,
+    Watch, book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tablebase::Prober;
@@ -228,13 +228,16 @@ impl Engine {
     ) -> PyResult<Analyses> {
         let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
         let positions = positions.try_iter()?.unbind();
-        let crew =
-            Crew::new(jobs, &Options { threads: 1, ..self.options_for(&limits) }, &self.knowledge)
-                .map_err(bad)?;
+        let pool = EnginePool::new(
+            jobs,
+            &Options { threads: 1, ..self.options_for(&limits) },
+            &self.knowledge,
+        )
+        .map_err(bad)?;
         Ok(Analyses {
             positions,
-            backlog: crew.backlog(),
-            crew,
+            backlog: pool.backlog(),
+            pool,
             limits,
             level: arguments::level("level", level)?,
             tables: self.knowledge.tables().clone(),

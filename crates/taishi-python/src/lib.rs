@@ -15,9 +15,9 @@ mod board;
 mod engine;
 mod flat;
 mod games;
+mod move_stack;
 mod moves;
 mod records;
-mod trail;
 mod waiting;
 
 /// The compiled part of taishi.

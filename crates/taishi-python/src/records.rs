@@ -9,8 +9,8 @@ use crate::answers::{self, Made, make};
 use crate::arguments::{bad, seconds};
 use crate::board::Board;
 use crate::flat::{self, Line};
+use crate::move_stack::MoveStack;
 use crate::moves::{Listed, Move};
-use crate::trail::Trail;
 use crate::waiting;
 
 /// A record as it is held on a Python thread.
@@ -159,7 +159,7 @@ pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> Made<'py> {
 pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
     let mut record = FlatRecord::from_python(record)?;
     record.lines.truncate(1);
-    Ok(Trail::from(Record::from(record).settle(None)).into())
+    Ok(MoveStack::from(Record::from(record).settle(None)).into())
 }
 
 /// The format with this name or file ending, if it can be written.

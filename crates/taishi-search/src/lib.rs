@@ -24,7 +24,7 @@ mod perft;
 mod report;
 mod searcher;
 mod skill;
-mod solved;
+mod tablebase_root;
 #[cfg(test)]
 mod testing;
 mod time;

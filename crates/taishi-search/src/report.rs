@@ -13,7 +13,7 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search began.
     pub time: Duration,
-    /// How much of the hash table this search has filled, in thousandths.
+    /// How much of the transposition table this search has filled, in thousandths.
     pub hashfull: u32,
     /// How many positions were found in the tables of solved endings.
     pub table_hits: u64,

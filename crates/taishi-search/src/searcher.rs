@@ -1,13 +1,13 @@
 //! Lazy SMP: every thread searches the same position, and they help each other only through the
-//! hash table.
+//! transposition table.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use taishi_core::{Game, Rules};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::{Memory, Shared, Worker};
-use crate::solved::{self, Solved};
-use crate::transposition::Table;
+use crate::tablebase_root::{self, Solved};
+use crate::transposition::TranspositionTable;
 use crate::{Control, Evaluator, Limits, Report};
 
 /// The system refused memory or threads. The searcher keeps what it had.
@@ -31,8 +31,8 @@ fn memory_for(threads: usize, tables: &Tables) -> Result<Memory, ResourceError> 
         .ok_or_else(|| ResourceError::Threads { threads, reason: "out of memory".into() })
 }
 
-fn table_of(megabytes: usize) -> Result<Table, ResourceError> {
-    Table::new(megabytes.saturating_mul(1 << 20))
+fn transposition_table(megabytes: usize) -> Result<TranspositionTable, ResourceError> {
+    TranspositionTable::new(megabytes.saturating_mul(1 << 20))
         .map_err(|error| ResourceError::Hash { megabytes, reason: error.to_string() })
 }
 
@@ -45,11 +45,11 @@ impl Drop for FinishOnDrop<'_> {
     }
 }
 
-/// A hash table, threads, and what they have learned from earlier searches.
+/// A transposition table, threads, and what they have learned from earlier searches.
 ///
 /// With one thread and no limit on time, the same calls always give the same answers.
 pub struct Searcher {
-    table: Table,
+    tt: TranspositionTable,
     evaluator: Evaluator,
     tables: Tables,
     main: Memory,
@@ -65,10 +65,10 @@ impl Searcher {
     /// Enough stack for a thread that calls [`search`](Self::search).
     pub const STACK_SIZE: usize = 8 << 20;
 
-    /// A searcher with one thread, the built-in evaluation and a hash table of this size.
+    /// A searcher with one thread, the built-in evaluation and a transposition table of this size.
     pub fn new(hash_megabytes: usize) -> Result<Self, ResourceError> {
         Ok(Self {
-            table: table_of(hash_megabytes)?,
+            tt: transposition_table(hash_megabytes)?,
             evaluator: Evaluator::default(),
             tables: Tables::default(),
             main: memory_for(1, &Tables::default())?,
@@ -78,11 +78,11 @@ impl Searcher {
         })
     }
 
-    /// Replaces the hash table with an empty one of this size. Its memory is claimed now, so that
+    /// Replaces the transposition table with an empty one of this size. Its memory is claimed now, so that
     /// a large table does not stall the first search.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.table = table_of(megabytes)?;
-        self.table.claim_memory();
+        self.tt = transposition_table(megabytes)?;
+        self.tt.claim_memory();
         Ok(())
     }
 
@@ -120,7 +120,7 @@ impl Searcher {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         if self.conditions.take().is_some() {
-            self.table.clear();
+            self.tt.clear();
             self.memories().for_each(Memory::clear);
         }
     }
@@ -129,7 +129,7 @@ impl Searcher {
     /// first search, that can take longer than a fast clock allows.
     pub fn new_game(&mut self) {
         self.clear();
-        self.table.claim_memory();
+        self.tt.claim_memory();
     }
 
     /// Searches the game's present position until a limit is reached or `control` stops it.
@@ -152,10 +152,10 @@ impl Searcher {
         // A mate that was found earlier may lead through a position that would now end the game.
         let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
         if last_chances.iter().any(|hash| !self.last_chances.contains(hash)) {
-            self.table.doubt_mates();
+            self.tt.doubt_mates();
         }
         self.last_chances = last_chances;
-        let has_time = || solved::has_time(limits, control);
+        let has_time = || tablebase_root::has_time(limits, control);
         if let Some(solved) = Solved::find(&mut self.main.prober, game, limits) {
             let started = control.now();
             let contest = solved.contest(&mut self.main.prober, has_time);
@@ -178,7 +178,7 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Option<&Report>),
     ) -> Report {
-        let shared = &Shared::new(game, limits, control, self.table.share(), &self.evaluator);
+        let shared = &Shared::new(game, limits, control, self.tt.share(), &self.evaluator);
         let mut lead = || {
             let _finish = FinishOnDrop(shared);
             Worker::new(shared, &mut self.main).lead(&mut watcher)

@@ -5,7 +5,7 @@ use taishi_search::training::POINTS_PER_LOGIT;
 
 use taishi_record::selfplay::PlayedGame;
 
-/// Larger scores are mates or bare-royal hunts, which the network does not judge.
+/// Larger scores are mates or mop-ups of a bare royal, which the network does not judge.
 const MAX_SCORE: i16 = 3_500;
 /// A win is as good as certain at this score, and its chance still differs from 1 in an `f32`.
 const SURE: i16 = 2_000;

@@ -22,7 +22,7 @@ pub(crate) fn lesson(
     let mut is_a_fight = true;
     let step = || {
         let value = prober.probe(&position, rules).filter(|_| is_a_fight)?;
-        // The network does not judge the hunt of a bare king, so one score of that is enough.
+        // The network does not judge the mop-up of a bare king, so one score of that is enough.
         is_a_fight = !position.is_bare(position.side_to_move())
             && !position.is_bare(!position.side_to_move());
         let mut moves = position.legal_moves(rules);

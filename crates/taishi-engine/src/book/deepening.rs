@@ -15,7 +15,7 @@ use taishi_search::{Limits, Line, Score};
 use super::graph::{back_up, is_scored};
 use super::{Book, BookMove};
 use crate::knowledge::read_book;
-use crate::{BookFault, Crew, Engine, Error, Files, Watch};
+use crate::{BookFault, Engine, EnginePool, Error, Files, Watch};
 
 /// So the book goes a ply deeper for each so many points that it grows wider.
 const COST_OF_A_PLY: u64 = 3;
@@ -75,7 +75,7 @@ impl Deepening {
         &self,
         book: &mut Book,
         positions: usize,
-        crew: &Crew,
+        pool: &EnginePool,
         mut progress: impl FnMut(&Book, usize) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let (mut scored, rules) = (Self::scored(book), self.root.rules());
@@ -93,7 +93,7 @@ impl Deepening {
             let submit = |task: Task| {
                 let (position, limits, moves) =
                     (*task.game.position(), self.limits.clone(), self.moves);
-                (position, crew.submit(move |engine, _| task.search(engine, &limits, moves)))
+                (position, pool.submit(move |engine, _| task.search(engine, &limits, moves)))
             };
             for (position, ticket) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
                 scored += usize::from(!is_scored(book.moves(&position)));

@@ -6,7 +6,7 @@ use super::node::{Candidate, Failures, Node, Query, softened};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
-use crate::ordering::history::Landing;
+use crate::ordering::history::PieceTo;
 use crate::ordering::picker::{Picker, is_tactical};
 use crate::transposition::Entry;
 use crate::value::{INFINITE, MATE};
@@ -34,7 +34,7 @@ impl Worker<'_> {
             && entry.depth >= query.depth
             && entry.bound.settles(entry.value, query.beta)
         {
-            self.learn_from_table(position, query, entry);
+            self.learn_from_tt_cutoff(position, query, entry);
             return Ok(entry.value);
         }
 
@@ -44,18 +44,18 @@ impl Worker<'_> {
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
-        Self::reduce_unknown_node::<PV>(&mut node);
+        Self::internal_iterative_reduction::<PV>(&mut node);
 
-        let table_move = entry.and_then(|entry| entry.best_move);
+        let tt_move = entry.and_then(|entry| entry.best_move);
         let killer = self.frames[query.ply].killer;
-        let mut picker = Picker::new(position, self.rules, self.cpu, table_move, killer);
+        let mut picker = Picker::new(position, self.rules, self.cpu, tt_move, killer);
         let mut failures = Failures::new();
         while let Some(mv) = self.next_move(&mut picker, query.ply) {
             let candidate = self.candidate(&node, mv);
-            if Some(mv) == query.excluded || self.is_futile(&node, candidate, &mut picker) {
+            if Some(mv) == query.excluded || self.prune_move(&node, candidate, &mut picker) {
                 continue;
             }
-            self.table.prefetch(position.hash_after(mv));
+            self.tt.prefetch(position.hash_after(mv));
             let extension = match self.singularity::<PV>(&node, mv)? {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(value) => return Ok(value),
@@ -126,7 +126,7 @@ impl Worker<'_> {
         let is_quiet = !is_tactical(node.position, mv);
         let history = if is_quiet {
             let context = &self.frames[node.query.ply].context;
-            self.history.quiets(context).score(mv, Landing::of(node.position, mv))
+            self.history.quiets(context).score(mv, PieceTo::of(node.position, mv))
         } else {
             self.history.tactical(node.position, mv)
         };
@@ -146,24 +146,25 @@ impl Worker<'_> {
         let child = &node.position.after_unchecked(candidate.mv);
         self.descend(node.position, Some(candidate.mv), child, ply)?;
         let mut depth = node.query.depth - 1 + extension;
-        let scout = |depth, expects_cutoff| Query::scout(ply + 1, depth, -alpha, expects_cutoff);
+        let null_window =
+            |depth, expects_cutoff| Query::null_window(ply + 1, depth, -alpha, expects_cutoff);
 
         let mut value = INFINITE;
         if node.moves_searched > 0 && node.query.depth > 1 {
             let reduced =
                 (depth - self.late_move_reduction(node, candidate)).clamp(1, depth.max(1));
             self.frames[ply].reduction = depth - reduced;
-            value = -self.search::<false>(child, scout(reduced, true))?;
+            value = -self.search::<false>(child, null_window(reduced, true))?;
             self.frames[ply].reduction = 0;
             if value > alpha && reduced < depth {
                 depth += i32::from(value > node.best_value + params::deeper_margin());
                 depth -= i32::from(
                     depth > reduced + 1 && value < node.best_value + params::shallower_margin(),
                 );
-                value = -self.search::<false>(child, scout(depth, !expects_cutoff))?;
+                value = -self.search::<false>(child, null_window(depth, !expects_cutoff))?;
             }
         } else if node.moves_searched > 0 || !PV {
-            value = -self.search::<false>(child, scout(depth, !expects_cutoff))?;
+            value = -self.search::<false>(child, null_window(depth, !expects_cutoff))?;
         }
         if PV && value > alpha {
             value = -self.search::<true>(child, Query::exact(ply + 1, depth, -beta, -alpha))?;

@@ -34,7 +34,7 @@ impl<'a> Worker<'a> {
         self.deepen()
     }
 
-    /// Searches only to fill the hash table, until the leader is done.
+    /// Searches only to fill the transposition table, until the leader is done.
     pub(crate) fn help(mut self) {
         self.deepen();
     }
@@ -116,10 +116,10 @@ impl<'a> Worker<'a> {
         if moves.iter().any(|mv| only.contains(mv)) {
             moves.retain(|mv| only.contains(mv));
         }
-        let table_move = self.probe(position, 0).and_then(|entry| entry.best_move);
+        let tt_move = self.probe(position, 0).and_then(|entry| entry.best_move);
         moves.sort_by_key(|&mv| {
             let gain = static_exchange::gain_and_stake(position, mv).0;
-            (Some(mv) != table_move, declines_free_promotion(position, mv), -gain)
+            (Some(mv) != tt_move, declines_free_promotion(position, mv), -gain)
         });
         moves.iter().map(|&mv| RootMove { mv, value: -INFINITE, line: None, nodes: 0 }).collect()
     }

@@ -5,7 +5,7 @@ use taishi_core::{Circumstances, Position, Reason};
 use super::node::Query;
 use super::{MAX_PLY, Worker};
 use crate::alphabeta::params;
-use crate::eval::is_hunt;
+use crate::eval::is_mop_up;
 use crate::transposition::Entry;
 use crate::value::{MATE, MAX_EVAL, is_decisive};
 
@@ -64,14 +64,14 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn key(&self, position: &Position) -> u64 {
         let stage = self.path.idle_plies().min(params::IDLE_PLIES_CAP).saturating_sub(8) / 16;
-        position.hash() ^ u64::from(if stage == 0 || is_hunt(position) { 0 } else { stage })
+        position.hash() ^ u64::from(if stage == 0 || is_mop_up(position) { 0 } else { stage })
     }
 
-    /// The table's entry, unless it claims a mate that the move limit would now forestall.
+    /// The transposition table's entry, unless it claims a mate that the move limit would now forestall.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
         let in_time =
             |value: i32| !is_decisive(value) || (MATE - value.abs()) as usize <= self.last_ply;
-        self.table.probe(self.key(position), ply).filter(|entry| in_time(entry.value))
+        self.tt.probe(self.key(position), ply).filter(|entry| in_time(entry.value))
     }
 }

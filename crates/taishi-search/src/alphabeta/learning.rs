@@ -1,4 +1,4 @@
-//! What a finished node teaches the histories and the hash table.
+//! What a finished node teaches the histories and the transposition table.
 
 use taishi_core::Position;
 
@@ -6,8 +6,8 @@ use super::Worker;
 use super::node::{Candidate, Failures, Node, Query};
 use crate::Bound;
 use crate::alphabeta::params;
-use crate::eval::is_hunt;
-use crate::ordering::history::Landing;
+use crate::eval::is_mop_up;
+use crate::ordering::history::PieceTo;
 use crate::ordering::picker::is_tactical;
 use crate::transposition::Entry;
 use crate::value::is_decisive;
@@ -33,19 +33,19 @@ impl Worker<'_> {
         }
     }
 
-    /// A move that refutes from the table would have earned its reward by a search too.
+    /// A move that refutes from the transposition table would have earned its reward by a search too.
     #[inline(always)]
-    pub(super) fn learn_from_table(&mut self, position: &Position, query: Query, entry: Entry) {
+    pub(super) fn learn_from_tt_cutoff(&mut self, position: &Position, query: Query, entry: Entry) {
         if let Some(mv) = entry.best_move
             && entry.value >= query.beta
             && !is_tactical(position, mv)
         {
             self.set_context(position, query.ply);
-            let (context, landing) = (&self.frames[query.ply].context, Landing::of(position, mv));
+            let (context, piece_to) = (&self.frames[query.ply].context, PieceTo::of(position, mv));
             self.history.reward_quiet(
                 context,
                 mv,
-                landing,
+                piece_to,
                 for_depth(params::history_bonus_from_table(), query.depth),
             );
         }
@@ -58,7 +58,7 @@ impl Worker<'_> {
             && let Some(mv) = self.frames[ply].quiet_move
         {
             let frame = &self.frames[ply];
-            self.history.reward_quiet(&frame.context, mv, frame.landing, bonus);
+            self.history.reward_quiet(&frame.context, mv, frame.piece_to, bonus);
         }
     }
 
@@ -76,8 +76,8 @@ impl Worker<'_> {
         frame.cutoffs += 1;
         if refutation.is_quiet {
             frame.killer = Some(refutation.mv);
-            let landing = Landing::of(position, refutation.mv);
-            self.history.reward_quiet(&frame.context, refutation.mv, landing, bonus);
+            let piece_to = PieceTo::of(position, refutation.mv);
+            self.history.reward_quiet(&frame.context, refutation.mv, piece_to, bonus);
         } else {
             self.history.reward_tactical(position, refutation.mv, bonus);
         }
@@ -85,7 +85,7 @@ impl Worker<'_> {
             if is_tactical(position, mv) {
                 self.history.reward_tactical(position, mv, penalty);
             } else if refutation.is_quiet {
-                self.history.reward_quiet(&frame.context, mv, Landing::of(position, mv), penalty);
+                self.history.reward_quiet(&frame.context, mv, PieceTo::of(position, mv), penalty);
             }
         }
     }
@@ -96,7 +96,7 @@ impl Worker<'_> {
         let Node { position, query, best_move, best_value: value, raw_eval, was_pv, .. } = *node;
         let bound = Bound::of(value, first_alpha, query.beta);
         let entry = Entry { best_move, value, raw_eval, depth: query.depth, bound, was_pv };
-        self.table.store(self.key(position), query.ply, entry);
+        self.tt.store(self.key(position), query.ply, entry);
 
         // Where we expected to refute the last move, failing to is news.
         if bound == Bound::Upper && query.expects_cutoff {
@@ -109,7 +109,7 @@ impl Worker<'_> {
         if let Some(eval) = node.eval
             && bound.settles(value, eval)
             && !is_decisive(value)
-            && !is_hunt(position)
+            && !is_mop_up(position)
             && !best_move.is_some_and(|mv| is_tactical(position, mv))
         {
             let context = &self.frames[query.ply].context;

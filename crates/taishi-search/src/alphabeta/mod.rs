@@ -13,7 +13,7 @@ mod quiescence;
 mod selectivity;
 mod shared;
 mod short_mates;
-mod solved_nodes;
+mod tablebase_probes;
 pub(crate) mod tunable;
 
 use arrayvec::ArrayVec;
@@ -23,11 +23,11 @@ use taishi_tablebase::{Prober, Tables};
 use crate::alphabeta::path::Path;
 use crate::cover::Covers;
 use crate::cpu::Cpu;
-use crate::eval::{Evaluation, is_hunt};
-use crate::ordering::history::{Context, History, Landing};
+use crate::eval::{Evaluation, is_mop_up};
+use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::picker::{Picker, is_tactical};
 use crate::time::clock::Trend;
-use crate::transposition::{Entry, SharedTable};
+use crate::transposition::{Entry, SharedTranspositions};
 use crate::value::MAX_EVAL;
 pub(crate) use shared::Shared;
 
@@ -46,7 +46,7 @@ type Searched<T = i32> = Result<T, Stopped>;
 #[derive(Clone)]
 struct Frame {
     /// The move being searched from here, and the same move in full if it is quiet.
-    landing: Landing,
+    piece_to: PieceTo,
     quiet_move: Option<Move>,
     /// By how many plies that move is being reduced.
     reduction: i32,
@@ -63,7 +63,7 @@ struct Frame {
 
 impl Frame {
     const EMPTY: Self = Self {
-        landing: Landing::NONE,
+        piece_to: PieceTo::NONE,
         quiet_move: None,
         reduction: 0,
         covers: Covers::NONE,
@@ -100,7 +100,7 @@ impl Memory {
 
 pub(crate) struct Worker<'a> {
     shared: &'a Shared<'a>,
-    table: SharedTable<'a>,
+    tt: SharedTranspositions<'a>,
     cpu: Cpu,
     rules: Rules,
     root_side: Color,
@@ -138,7 +138,7 @@ impl<'a> Worker<'a> {
         memory.frames[0].covers = Covers::of(game.position());
         Self {
             shared,
-            table: shared.table,
+            tt: shared.tt,
             cpu: memory.cpu,
             rules: game.rules(),
             root_side: game.position().side_to_move(),
@@ -186,7 +186,7 @@ impl<'a> Worker<'a> {
         let [frame, below, ..] = &mut self.frames[ply..] else {
             unreachable!("there are frames past the last ply")
         };
-        frame.landing = mv.map_or(Landing::NONE, |mv| Landing::of(parent, mv));
+        frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(parent, mv));
         frame.quiet_move = mv.filter(|&mv| !is_tactical(parent, mv));
         frame.reduction = 0;
         match mv {
@@ -202,7 +202,7 @@ impl<'a> Worker<'a> {
         self.path.pop();
     }
 
-    /// The evaluator's own score, which the table may already know.
+    /// The evaluator's own score, which the transposition table may already know.
     #[inline(always)]
     fn raw_eval(&mut self, position: &Position, ply: usize, entry: Option<Entry>) -> i32 {
         match entry {
@@ -221,8 +221,8 @@ impl<'a> Worker<'a> {
         if self.path.in_check() {
             return None;
         }
-        // The hunt's own small steps would be lost among the adjustments below.
-        if is_hunt(position) {
+        // The mop-up's own small steps would be lost among the adjustments below.
+        if is_mop_up(position) {
             return Some(raw);
         }
         // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
@@ -234,11 +234,11 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     fn set_context(&mut self, position: &Position, ply: usize) {
-        let landing =
-            |back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing);
-        let landings = [landing(1), landing(2), landing(4), landing(6)];
+        let piece_to =
+            |back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to);
+        let earlier_moves = [piece_to(1), piece_to(2), piece_to(4), piece_to(6)];
         let frame = &mut self.frames[ply];
-        frame.context = Context::new(position, frame.covers.theirs.once, landings);
+        frame.context = Context::new(position, frame.covers.theirs.once, earlier_moves);
     }
 
     #[inline(always)]

@@ -20,7 +20,12 @@ pub(super) struct Query {
 impl Query {
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]
-    pub(super) const fn scout(ply: usize, depth: i32, beta: i32, expects_cutoff: bool) -> Self {
+    pub(super) const fn null_window(
+        ply: usize,
+        depth: i32,
+        beta: i32,
+        expects_cutoff: bool,
+    ) -> Self {
         Self { ply, depth, alpha: beta - 1, beta, expects_cutoff, excluded: None }
     }
 
@@ -50,7 +55,7 @@ pub(super) struct Node<'a> {
 }
 
 impl Node<'_> {
-    /// The static evaluation, improved by what the table knows.
+    /// The static evaluation, improved by what the transposition table knows.
     #[inline(always)]
     pub(super) fn estimate(&self) -> Option<i32> {
         Some(refine(self.eval?, self.entry))

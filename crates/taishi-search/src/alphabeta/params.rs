@@ -32,7 +32,7 @@ pub(crate) const TACTICAL_FUTILITY_MAX_DEPTH: i32 = 5;
 pub(crate) const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
 /// Quiescence tries two moves for so many plies, and then one.
 pub(crate) const QUIESCENCE_BRANCHING_PLIES: i32 = 8;
-pub(crate) const SINGULAR_TABLE_SLACK: i32 = 3;
+pub(crate) const SINGULAR_TT_SLACK: i32 = 3;
 pub(crate) const HISTORY_MAX_DEPTH: i32 = 9;
 pub(crate) const HISTORY_POINTS_CAP: i32 = 100;
 
@@ -52,7 +52,7 @@ tunable! {
     razoring_margin = 225, step 90;
     null_move_reduction = 4, step 1;
 
-    /// With no move from the table, a node this deep is searched one ply less.
+    /// With no move from the transposition table, a node this deep is searched one ply less.
     unknown_node_min_depth = 5, step 1;
     /// A reduced move that turned out to lose this much is reduced one ply more.
     hindsight_margin = 75, step 40;
@@ -86,7 +86,7 @@ tunable! {
     history_penalty = 580, step 150;
     /// The same, about a quiet move to which no answer was found.
     history_bonus_if_unanswered = 425, step 110;
-    /// And about one that refutes from the table.
+    /// And about one that refutes from the transposition table.
     history_bonus_from_table = 430, step 200;
     /// What they learn for each point by which a quiet move changes the evaluation, up to the cap.
     history_bonus_per_point = 9, step 5;

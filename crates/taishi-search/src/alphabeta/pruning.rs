@@ -26,7 +26,7 @@ impl Worker<'_> {
         }
     }
 
-    /// We are so far ahead that the opponent is unlikely to catch up in the depth that is left.
+    /// Reverse futility pruning: we are so far ahead that the opponent is unlikely to catch up in the depth that is left.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
@@ -38,7 +38,7 @@ impl Worker<'_> {
             .then_some(i32::midpoint(estimate, beta))
     }
 
-    /// We are so far behind that only winning material could help.
+    /// Razoring: we are so far behind that only winning material could help.
     #[inline(always)]
     fn razoring(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
         let Query { depth, alpha, .. } = node.query;
@@ -51,7 +51,7 @@ impl Worker<'_> {
         Ok((value <= alpha).then_some(value))
     }
 
-    /// We stay ahead even after passing, so surely some move does too.
+    /// Null move pruning: we stay ahead even after passing, so surely some move does too.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
         let (position, Query { ply, depth, beta, expects_cutoff, .. }) =
@@ -60,7 +60,7 @@ impl Worker<'_> {
         let spare_pieces =
             position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
         if depth < params::NULL_MOVE_MIN_DEPTH
-            || self.frames[ply - 1].landing.is_none()
+            || self.frames[ply - 1].piece_to.is_none()
             || !spare_pieces.has_several()
         {
             return Ok(None);
@@ -70,9 +70,9 @@ impl Worker<'_> {
             + ((estimate - beta) / params::NULL_MOVE_EVAL_DIVISOR).min(3);
         let mut child = *position;
         child.pass();
-        self.table.prefetch(child.hash());
+        self.tt.prefetch(child.hash());
         self.descend(position, None, &child, ply)?;
-        let query = Query::scout(ply + 1, depth - reduction, 1 - beta, !expects_cutoff);
+        let query = Query::null_window(ply + 1, depth - reduction, 1 - beta, !expects_cutoff);
         let value = -self.search::<false>(&child, query)?;
         self.ascend();
         Ok((value >= beta).then_some(if value >= WIN { beta } else { value }))
@@ -80,7 +80,7 @@ impl Worker<'_> {
 
     /// Whether a move is not worth searching. It may rule out the remaining quiet moves too.
     #[inline(always)]
-    pub(super) fn is_futile(
+    pub(super) fn prune_move(
         &self,
         node: &Node<'_>,
         candidate: Candidate,
@@ -90,14 +90,15 @@ impl Worker<'_> {
         let Some(eval) = node.eval.filter(|_| node.best_value > -WIN) else { return false };
         let (position, Query { ply, depth, alpha, .. }) = (node.position, node.query);
         let covers = &self.frames[ply].covers;
+        // Static exchange pruning.
         let loses_more_than =
             |loss: i32| !static_exchange::wins_at_least(position, covers, candidate.mv, -loss);
         if !candidate.is_quiet {
-            return Self::wins_too_little(node, candidate, eval)
+            return Self::capture_futility_pruning(node, candidate, eval)
                 || (picker.is_at_losing_moves()
                     && loses_more_than(params::tactical_exchange_margin() * depth));
         }
-        // When hunting a shorter mate, the move that mates may be anywhere in the list.
+        // In the search for a shorter mate, the move that mates may be anywhere in the list.
         if alpha >= WIN && self.root_depth > 2 * ply as i32 + 4 {
             return false;
         }
@@ -106,16 +107,21 @@ impl Worker<'_> {
             return loses_more_than(params::tactical_exchange_margin() * depth);
         }
         let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
-        if Self::is_too_late(node) || Self::is_too_far_behind(node, candidate, eval, reduced) {
+        if Self::late_move_pruning(node) || Self::futility_pruning(node, candidate, eval, reduced) {
             picker.limit_quiets(Quiets::Checks);
             return true;
         }
-        Self::has_poor_history(depth, candidate)
+        Self::history_pruning(depth, candidate)
             || loses_more_than(params::quiet_exchange_margin() * reduced * reduced)
     }
 
+    /// Futility pruning of captures: even what this one wins leaves us short of alpha.
     #[inline(always)]
-    fn wins_too_little(node: &Node<'_>, Candidate { mv, .. }: Candidate, eval: i32) -> bool {
+    fn capture_futility_pruning(
+        node: &Node<'_>,
+        Candidate { mv, .. }: Candidate,
+        eval: i32,
+    ) -> bool {
         let Query { depth, alpha, .. } = node.query;
         let hope = static_exchange::gain_and_stake(node.position, mv).0
             + params::tactical_futility_base()
@@ -125,8 +131,9 @@ impl Worker<'_> {
             && !static_exchange::may_be_decisive(node.position, mv)
     }
 
+    /// Late move pruning: at low depth, quiet moves far down the list are not searched.
     #[inline(always)]
-    fn is_too_late(node: &Node<'_>) -> bool {
+    fn late_move_pruning(node: &Node<'_>) -> bool {
         let (base, growth) = if node.improving {
             (params::late_move_base_if_improving(), params::late_move_growth_if_improving())
         } else {
@@ -135,15 +142,17 @@ impl Worker<'_> {
         node.moves_searched >= (base + growth * node.query.depth.pow(2)) / 100
     }
 
+    /// Futility pruning: we are too far behind for a quiet move to reach alpha.
     #[inline(always)]
-    fn is_too_far_behind(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
+    fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
         let hope =
             params::futility_base() + params::futility_margin() * depth + candidate.history / 256;
         depth <= params::FUTILITY_MAX_DEPTH && eval + hope <= node.query.alpha
     }
 
+    /// History pruning: this move has failed nearly everywhere else.
     #[inline(always)]
-    fn has_poor_history(depth: i32, candidate: Candidate) -> bool {
+    fn history_pruning(depth: i32, candidate: Candidate) -> bool {
         depth <= params::HISTORY_PRUNING_MAX_DEPTH
             && candidate.history < -params::history_pruning_margin() * depth
     }

@@ -55,7 +55,7 @@ impl Worker<'_> {
         let bound = if value >= beta { Bound::Lower } else { Bound::Upper };
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         let entry = Entry { best_move, value, raw_eval, depth: 0, bound, was_pv };
-        self.table.store(self.key(position), ply, entry);
+        self.tt.store(self.key(position), ply, entry);
         Ok(value)
     }
 
@@ -69,9 +69,9 @@ impl Worker<'_> {
         entry: Option<Entry>,
     ) -> Searched<(i32, Option<Move>)> {
         let (mut value, mut best_move) = (stand_pat.unwrap_or(ply as i32 - MATE), None);
-        let table_move = entry.and_then(|entry| entry.best_move);
-        let table_move = table_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
-        let mut picker = Picker::new(position, self.rules, self.cpu, table_move, None);
+        let tt_move = entry.and_then(|entry| entry.best_move);
+        let tt_move = tt_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
+        let mut picker = Picker::new(position, self.rules, self.cpu, tt_move, None);
         // On a crowded board, the orders in which captures can be made are too many to try.
         let mut tries_left = if depth > -params::QUIESCENCE_BRANCHING_PLIES { 2 } else { 1 };
         while value < beta {
@@ -94,7 +94,7 @@ impl Worker<'_> {
                 continue;
             }
             tries_left -= 1;
-            self.table.prefetch(position.hash_after(mv));
+            self.tt.prefetch(position.hash_after(mv));
             let child = &position.after_unchecked(mv);
             self.descend(position, Some(mv), child, ply)?;
             let query = Query::exact(ply + 1, depth - 1, -beta, -alpha);

@@ -27,8 +27,8 @@ pub(super) enum Singularity {
 }
 
 impl Worker<'_> {
-    /// The parent reduced its move before seeing the evaluation after it, which may call for less
-    /// of a reduction, or for more.
+    /// Hindsight reduction: the parent reduced its move before seeing the evaluation after it, which
+    /// may call for less of a reduction, or for more.
     #[inline(always)]
     pub(super) fn revise_reduction(&self, node: &mut Node<'_>) {
         let parent = &self.frames[node.query.ply - 1];
@@ -42,9 +42,10 @@ impl Worker<'_> {
         }
     }
 
-    /// A node that no earlier depth found worth a move is cheaper to learn about first.
+    /// Internal iterative reduction: a node that no earlier depth found worth a move is cheaper to
+    /// learn about first.
     #[inline(always)]
-    pub(super) fn reduce_unknown_node<const PV: bool>(node: &mut Node<'_>) {
+    pub(super) fn internal_iterative_reduction<const PV: bool>(node: &mut Node<'_>) {
         let query = &mut node.query;
         if (PV || query.expects_cutoff)
             && query.depth >= params::unknown_node_min_depth()
@@ -55,7 +56,8 @@ impl Worker<'_> {
         }
     }
 
-    /// If every other move falls well short of the table's, the score hangs on that one alone.
+    /// Singular extension: if every other move falls well short of the transposition table's, the
+    /// score hangs on that one alone.
     #[inline(always)]
     pub(super) fn singularity<const PV: bool>(
         &mut self,
@@ -66,7 +68,7 @@ impl Worker<'_> {
         let trusted = node.entry.filter(|entry| {
             entry.best_move == Some(mv)
                 && depth >= params::singular_min_depth()
-                && entry.depth >= depth - params::SINGULAR_TABLE_SLACK
+                && entry.depth >= depth - params::SINGULAR_TT_SLACK
                 && entry.bound != Bound::Upper
                 && !is_decisive(entry.value)
                 && (ply as i32) < 2 * self.root_depth
@@ -74,8 +76,10 @@ impl Worker<'_> {
         let Some(entry) = trusted else { return Ok(Singularity::Extend(0)) };
 
         let bar = entry.value - params::singular_margin() * depth / 16;
-        let query =
-            Query { excluded: Some(mv), ..Query::scout(ply, (depth - 1) / 2, bar, expects_cutoff) };
+        let query = Query {
+            excluded: Some(mv),
+            ..Query::null_window(ply, (depth - 1) / 2, bar, expects_cutoff)
+        };
         let others = self.search::<false>(node.position, query)?;
         Ok(if others < bar {
             Singularity::Extend(
@@ -98,7 +102,7 @@ impl Worker<'_> {
         params::reduction_base() + params::reduction_growth() * growth / (32 * 32)
     }
 
-    /// By how many plies to reduce a move that has just been played.
+    /// Late move reduction: by how many plies to reduce a move that has just been played.
     #[inline(always)]
     pub(super) fn late_move_reduction(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use taishi_core::{Game, Position};
 
 use crate::time::clock::{Budget, Trend};
-use crate::transposition::SharedTable;
+use crate::transposition::SharedTranspositions;
 use crate::value::MAX_EVAL;
 use crate::{Control, Evaluator, Limits, Line, Report};
 
@@ -22,7 +22,7 @@ pub(crate) struct Shared<'a> {
     pub(super) game: &'a Game,
     pub(super) limits: &'a Limits,
     pub(super) control: &'a Control,
-    pub(super) table: SharedTable<'a>,
+    pub(super) tt: SharedTranspositions<'a>,
     pub(super) evaluator: &'a Evaluator,
     started: Duration,
     /// Whether the search began before its clock did.
@@ -36,14 +36,14 @@ impl<'a> Shared<'a> {
         game: &'a Game,
         limits: &'a Limits,
         control: &'a Control,
-        table: SharedTable<'a>,
+        tt: SharedTranspositions<'a>,
         evaluator: &'a Evaluator,
     ) -> Self {
         Self {
             game,
             limits,
             control,
-            table,
+            tt,
             evaluator,
             started: control.now(),
             was_pondering: control.elapsed().is_none(),
@@ -105,7 +105,7 @@ impl<'a> Shared<'a> {
             lines,
             nodes: self.counts.nodes.load(Relaxed),
             time: self.time_spent(),
-            hashfull: self.table.permille_full(),
+            hashfull: self.tt.permille_full(),
             table_hits: self.counts.table_hits.load(Relaxed),
         }
     }

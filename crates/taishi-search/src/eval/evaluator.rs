@@ -8,7 +8,7 @@ use taishi_core::{Move, Position};
 use super::accumulator::Accumulators;
 use super::network::Network;
 use super::weights::{NetworkError, Weights};
-use super::{bare_royal, handwritten};
+use super::{handwritten, mop_up};
 use crate::cover::Covers;
 use crate::cpu::Cpu;
 
@@ -46,7 +46,7 @@ impl Evaluator {
 
     /// The score of a position for the side to move, with no search.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        bare_royal::evaluate(position).unwrap_or_else(|| match &self.network {
+        mop_up::evaluate(position).unwrap_or_else(|| match &self.network {
             Some(network) => network.evaluate(position),
             None => handwritten::evaluate(position),
         })
@@ -99,7 +99,7 @@ impl Evaluation {
     #[inline(always)]
     pub(crate) fn value(&mut self, ply: usize, position: &Position, covers: &Covers) -> i32 {
         match &self.evaluator.network {
-            Some(network) if !bare_royal::is_hunt(position) => self.cpu.run_wide(
+            Some(network) if !mop_up::is_mop_up(position) => self.cpu.run_wide(
                 #[inline(always)]
                 || self.accumulators.evaluate(network, ply, position, covers),
             ),

@@ -98,9 +98,9 @@ impl Side<'_> {
         let flights = if lone_royal.is_some() { (ring & self.safe).len() } else { 8 };
         // Our royal is one of the guards of its ring, but cannot take a guarded piece.
         let weak = ring & (theirs.once - ours.twice);
-        let landings = !(ours.once | self.position.by_color(!self.us));
-        let rook_checks = attacks::rook(royal, occupied) & theirs.by_rook & landings;
-        let bishop_checks = attacks::bishop(royal, occupied) & theirs.by_bishop & landings;
+        let earlier_moves = !(ours.once | self.position.by_color(!self.us));
+        let rook_checks = attacks::rook(royal, occupied) & theirs.by_rook & earlier_moves;
+        let bishop_checks = attacks::bishop(royal, occupied) & theirs.by_bishop & earlier_moves;
 
         self.gauge([(flights, 7), ((ring & theirs.once).len(), 4)]);
         self.gauge([(weak.len(), 3), ((weak & theirs.twice).len(), 2), (flights, 2)]);

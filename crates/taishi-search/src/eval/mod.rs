@@ -1,17 +1,17 @@
 //! How good a quiet position is for the side to move.
 
 mod accumulator;
-mod bare_royal;
 mod evaluator;
 mod features;
 mod gauges;
 mod handwritten;
+mod mop_up;
 mod network;
 mod weights;
 
-pub(crate) use bare_royal::is_hunt;
 pub(crate) use evaluator::Evaluation;
 pub use evaluator::Evaluator;
+pub(crate) use mop_up::is_mop_up;
 pub use weights::NetworkError;
 
 /// The network's shape, for trainers.

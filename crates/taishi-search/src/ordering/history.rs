@@ -9,20 +9,20 @@ use crate::alphabeta::params;
 const LIMIT: i32 = 16_384;
 
 /// A role and a destination. The few spare values round the tables' rows to whole cache lines.
-const LANDINGS: usize = 896;
-const NO_LANDING: usize = LANDINGS - 1;
-/// A continuation row for each side, each side's earlier moves and each landing of those.
-const ROWS: usize = 2 * 2 * LANDINGS;
+const PIECE_TOS: usize = 896;
+const NO_PIECE_TO: usize = PIECE_TOS - 1;
+/// A continuation row for each side, each side's earlier moves and each piece and destination of those.
+const ROWS: usize = 2 * 2 * PIECE_TOS;
 
 const CORRECTION_BITS: u32 = 13;
 
-/// A move as the histories see it: what arrived where.
+/// A move as the piece-to histories see it: what arrived where.
 #[derive(Clone, Copy)]
-pub(crate) struct Landing(usize);
+pub(crate) struct PieceTo(usize);
 
-impl Landing {
+impl PieceTo {
     /// Stands for a null move, or for a move before the root.
-    pub(crate) const NONE: Self = Self(NO_LANDING);
+    pub(crate) const NONE: Self = Self(NO_PIECE_TO);
 
     #[inline(always)]
     pub(crate) fn of(position: &Position, mv: Move) -> Self {
@@ -35,7 +35,7 @@ impl Landing {
     }
 
     pub(crate) const fn is_none(self) -> bool {
-        self.0 == NO_LANDING
+        self.0 == NO_PIECE_TO
     }
 }
 
@@ -54,10 +54,15 @@ impl Context {
         Self { side: Color::Black, attacked: Bitboard::EMPTY, rows: [0; 4] };
 
     #[inline(always)]
-    pub(crate) fn new(position: &Position, attacked: Bitboard, landings: [Landing; 4]) -> Self {
+    pub(crate) fn new(
+        position: &Position,
+        attacked: Bitboard,
+        earlier_moves: [PieceTo; 4],
+    ) -> Self {
         let side = position.side_to_move();
-        let (theirs, ours) = (2 * LANDINGS * side.index(), 2 * LANDINGS * side.index() + LANDINGS);
-        let [last, second, fourth, sixth] = landings;
+        let (theirs, ours) =
+            (2 * PIECE_TOS * side.index(), 2 * PIECE_TOS * side.index() + PIECE_TOS);
+        let [last, second, fourth, sixth] = earlier_moves;
         Self {
             side,
             attacked,
@@ -76,13 +81,13 @@ fn threats(attacked: Bitboard, mv: Move) -> usize {
 pub(crate) struct QuietHistory<'a> {
     by_squares: &'a [[[i16; 4]; 81]; 81],
     attacked: Bitboard,
-    rows: [&'a [i16; LANDINGS]; 4],
+    rows: [&'a [i16; PIECE_TOS]; 4],
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
-    pub(crate) fn score(&self, mv: Move, landing: Landing) -> i32 {
-        let after = |row: usize| i32::from(self.rows[row][landing.0]);
+    pub(crate) fn score(&self, mv: Move, piece_to: PieceTo) -> i32 {
+        let after = |row: usize| i32::from(self.rows[row][piece_to.0]);
         i32::from(self.by_squares[mv.from().index()][mv.to().index()][threats(self.attacked, mv)])
             + after(0)
             + after(1)
@@ -94,7 +99,7 @@ impl QuietHistory<'_> {
 struct SmallTables {
     /// By side, by whether each of the two squares is attacked, and by those squares.
     by_squares: [[[[i16; 4]; 81]; 81]; 2],
-    tactical: [[[i16; 16]; LANDINGS]; 2],
+    tactical: [[[i16; 16]; PIECE_TOS]; 2],
     /// How far searches have differed from the evaluation, by each of `correction_slots`.
     corrections: [[[i16; 1 << CORRECTION_BITS]; 4]; 2],
     /// Lets `clear` skip most of the 6 MB of continuations after a short search.
@@ -103,7 +108,7 @@ struct SmallTables {
 
 pub(crate) struct History {
     small: Box<SmallTables>,
-    continuations: Box<[[i16; LANDINGS]; ROWS]>,
+    continuations: Box<[[i16; PIECE_TOS]; ROWS]>,
 }
 
 /// Gravity: the nearer a score is to the limit, the less it moves that way.
@@ -143,7 +148,7 @@ impl History {
         &mut self,
         context: &Context,
         mv: Move,
-        landing: Landing,
+        piece_to: PieceTo,
         bonus: i32,
     ) {
         let by_squares = &mut self.small.by_squares[context.side.index()];
@@ -152,7 +157,7 @@ impl History {
             bonus,
         );
         for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
-            nudge(&mut self.continuations[row][landing.0], bonus);
+            nudge(&mut self.continuations[row][piece_to.0], bonus);
             self.small.row_is_used[row] = true;
         }
     }
@@ -160,13 +165,13 @@ impl History {
     #[inline(always)]
     pub(crate) fn tactical(&self, position: &Position, mv: Move) -> i32 {
         let table = &self.small.tactical[position.side_to_move().index()];
-        table[Landing::of(position, mv).0][victim_index(position, mv)].into()
+        table[PieceTo::of(position, mv).0][victim_index(position, mv)].into()
     }
 
     #[inline(always)]
     pub(crate) fn reward_tactical(&mut self, position: &Position, mv: Move, bonus: i32) {
         let table = &mut self.small.tactical[position.side_to_move().index()];
-        nudge(&mut table[Landing::of(position, mv).0][victim_index(position, mv)], bonus);
+        nudge(&mut table[PieceTo::of(position, mv).0][victim_index(position, mv)], bonus);
     }
 
     /// What to add to the evaluation, judging by earlier searches of similar positions.

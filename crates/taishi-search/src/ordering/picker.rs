@@ -8,7 +8,7 @@ use taishi_core::{
 use crate::alphabeta::params;
 use crate::cover::Covers;
 use crate::cpu::Cpu;
-use crate::ordering::history::{Context, History, Landing};
+use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::static_exchange;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub(crate) struct Picker<'a> {
     generator: MoveGenerator<'a>,
     cpu: Cpu,
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     /// The moves of this stage that are not yet picked.
     keys: Keys,
@@ -66,7 +66,7 @@ impl<'a> Picker<'a> {
         position: &'a Position,
         rules: Rules,
         cpu: Cpu,
-        table_move: Option<Move>,
+        tt_move: Option<Move>,
         killer: Option<Move>,
     ) -> Self {
         Self {
@@ -74,7 +74,7 @@ impl<'a> Picker<'a> {
             generator: MoveGenerator::new(position, rules),
             cpu,
             stage: Stage::TableMove,
-            table_move,
+            tt_move,
             killer,
             keys: Keys { keys: ArrayVec::new(), last_taken: i32::MAX },
             losing: MoveList::new(),
@@ -118,8 +118,8 @@ impl<'a> Picker<'a> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateTactical;
             // Two positions can share an entry, so its move may be nonsense here.
-            if self.table_move.is_some_and(|mv| self.generator.allows(mv)) {
-                return self.table_move;
+            if self.tt_move.is_some_and(|mv| self.generator.allows(mv)) {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateTactical {
@@ -185,7 +185,7 @@ impl<'a> Picker<'a> {
         for &mv in &moves {
             let role = position.kind_at(mv.from()).map_or(Role::Pawn, Kind::role);
             let is_check = checks[role.index()].contains(mv.to());
-            let score = history.score(mv, Landing::new(role, mv.to()))
+            let score = history.score(mv, PieceTo::new(role, mv.to()))
                 + params::killer_bonus() * i32::from(Some(mv) == self.killer)
                 + params::check_bonus() * i32::from(is_check);
             self.has_checks |= is_check;
@@ -198,7 +198,7 @@ impl<'a> Picker<'a> {
     fn take_best(&mut self) -> Option<Move> {
         loop {
             let mv = self.keys.take_best(self.cpu)?;
-            if Some(mv) != self.table_move && !declines_free_promotion(self.position, mv) {
+            if Some(mv) != self.tt_move && !declines_free_promotion(self.position, mv) {
                 return Some(mv);
             }
         }

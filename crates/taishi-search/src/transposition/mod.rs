@@ -1,4 +1,4 @@
-//! The hash table that all threads share, with no lock. An entry is one atomic word and a short
+//! The transposition table that all threads share, with no lock. An entry is one atomic word and a short
 //! key. The key is mixed with the word, so a pair that two threads have torn matches no position.
 
 pub(crate) mod pages;
@@ -107,7 +107,7 @@ enum State {
     Used,
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: Pages,
     age: u64,
     /// How many of the latest searches have mates that still hold.
@@ -115,7 +115,7 @@ pub(crate) struct Table {
     state: State,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> std::io::Result<Self> {
         Ok(Self {
             memory: pages::zeroed(bytes.max(1 << 15))?,
@@ -147,25 +147,25 @@ impl Table {
     }
 
     /// Starts a search, and gives the view that its threads share.
-    pub(crate) fn share(&mut self) -> SharedTable<'_> {
+    pub(crate) fn share(&mut self) -> SharedTranspositions<'_> {
         self.age = (self.age + 1) % AGES;
         self.sound_searches += 1;
         self.state = State::Used;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.
         let (_, buckets, _) = unsafe { self.memory.align_to_mut() };
-        SharedTable { buckets, age: self.age, sound_searches: self.sound_searches }
+        SharedTranspositions { buckets, age: self.age, sound_searches: self.sound_searches }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct SharedTable<'a> {
+pub(crate) struct SharedTranspositions<'a> {
     buckets: &'a [Bucket],
     sound_searches: u64,
     age: u64,
 }
 
-impl SharedTable<'_> {
+impl SharedTranspositions<'_> {
     /// The hash's high bits choose the bucket, and its low bits are the key.
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &Bucket {
@@ -255,7 +255,7 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_from_the_new_root() {
-        let mut table = Table::new(1 << 16).unwrap();
+        let mut table = TranspositionTable::new(1 << 16).unwrap();
         let shared = table.share();
         let best_move = "8h2b+".parse().ok();
         let entry = Entry {
@@ -286,7 +286,7 @@ mod tests {
             bound: Bound::Exact,
             was_pv: false,
         };
-        let (mut table, mate) = (Table::new(0).unwrap(), MATE - 9);
+        let (mut table, mate) = (TranspositionTable::new(0).unwrap(), MATE - 9);
         let before = table.share();
         before.store(1, 0, entry(mate));
         before.store(2, 0, entry(50));

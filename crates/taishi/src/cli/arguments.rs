@@ -7,7 +7,7 @@ use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
-use taishi_engine::{Crew, Disk, Knowledge, Options};
+use taishi_engine::{Disk, EnginePool, Knowledge, Options};
 use taishi_output::Inputs;
 use taishi_record::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
@@ -69,7 +69,7 @@ impl KnowledgeArguments {
 
 /// What every command that shares positions out among engines takes.
 #[derive(clap::Args)]
-pub(super) struct CrewArguments {
+pub(super) struct PoolArguments {
     /// The positions to work on at once
     #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
     jobs: usize,
@@ -77,11 +77,11 @@ pub(super) struct CrewArguments {
     knowledge: KnowledgeArguments,
 }
 
-impl CrewArguments {
-    pub(super) fn start(&self, hash_megabytes: usize) -> Result<(Crew, Knowledge)> {
+impl PoolArguments {
+    pub(super) fn start(&self, hash_megabytes: usize) -> Result<(EnginePool, Knowledge)> {
         let (options, knowledge) =
             (Options { hash_megabytes, ..Options::default() }, self.knowledge.load()?);
-        Ok((Crew::new(useful(self.jobs), &options, &knowledge)?, knowledge))
+        Ok((EnginePool::new(useful(self.jobs), &options, &knowledge)?, knowledge))
     }
 
     pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use taishi_engine::{Limits, Openings, hash_size};
 use taishi_output::{Inputs, Sink};
 
-use crate::cli::arguments::{CrewArguments, RulesArgument, SearchLimits};
+use crate::cli::arguments::{PoolArguments, RulesArgument, SearchLimits};
 use crate::cli::progress;
 use crate::io::terminal::name_faulty;
 
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     limits: SearchLimits,
     #[command(flatten)]
-    crew: CrewArguments,
+    pool: PoolArguments,
     #[command(flatten)]
     preset: RulesArgument,
 }
@@ -49,15 +49,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let low = arguments.min_score.unwrap_or(*usual.start());
     let high = arguments.max_score.unwrap_or(*usual.end());
     ensure!(low <= high, "no score is from {low} to {high}. Set both --min-score and --max-score");
-    let mut sink = Sink::new(arguments.out.as_deref(), &arguments.crew.add_to(Inputs::default()))?;
+    let mut sink = Sink::new(arguments.out.as_deref(), &arguments.pool.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
-    let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
+    let (pool, knowledge) = arguments.pool.start(hash_size(&limits))?;
     let mut openings = Openings::new(arguments.seed, low..=high, limits);
     openings.plies = arguments.plies.map_or(openings.plies, usize::from);
     openings.rules = arguments.preset.rules;
 
     let (bar, mut found) = (progress::bar(arguments.count.into()), 0);
-    for game in openings.find(&crew).take(arguments.count as usize) {
+    for game in openings.find(&pool).take(arguments.count as usize) {
         found += 1;
         bar.inc(1);
         bar.suspend(|| sink.write(format!("{}\n", game?)))?;

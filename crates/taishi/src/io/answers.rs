@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use super::terminal::warn_user;
 use anyhow::{Context, Result};
-use taishi_engine::{Crew, Engine, Watch};
+use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
 /// A game, or a line with a position, and the format that it was in.
@@ -18,14 +18,14 @@ pub(crate) fn count(sources: &[Source]) -> Option<u64> {
     sources.iter().all(is_regular).then(|| entries.count() as u64)
 }
 
-/// Gives each position to the `crew`, and each answer to `emit` in the order of the input.
+/// Gives each position to the `pool`, and each answer to `emit` in the order of the input.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
-    crew: Crew,
+    pool: EnginePool,
     answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
 ) -> Result<()> {
-    let ((sender, tickets), answer) = (mpsc::sync_channel(crew.backlog()), Arc::new(answer));
+    let ((sender, tickets), answer) = (mpsc::sync_channel(pool.backlog()), Arc::new(answer));
     // Not joined: if the output fails, it may be waiting for input that never comes.
     let reader = move || {
         sources.into_iter().flat_map(Source::positions).all(|found| match found {
@@ -37,7 +37,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
             Found::Game(place, record, format) => {
                 let answer = Arc::clone(&answer);
                 let ticket =
-                    crew.submit(move |engine, watch| answer(engine, (*record, format), watch));
+                    pool.submit(move |engine, watch| answer(engine, (*record, format), watch));
                 sender.send((place, Ok(ticket))).is_ok()
             }
         })

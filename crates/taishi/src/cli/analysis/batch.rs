@@ -7,7 +7,7 @@ use taishi_engine::{Engine, Watch};
 use taishi_output::Sink;
 use taishi_record::Place;
 
-use crate::cli::arguments::{Common, CrewArguments};
+use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
 use crate::io::answers::{self, Question};
 use crate::io::terminal::name_faulty;
@@ -18,7 +18,7 @@ pub(crate) struct Batch {
     /// Files or folders of positions or games, or positions themselves [default: standard input]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    crew: CrewArguments,
+    pool: PoolArguments,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -47,14 +47,14 @@ impl Batch {
         layout: &Layout<T>,
     ) -> Result<()> {
         let sources = sources::expand(&self.files)?;
-        let inputs = self.crew.add_to(sources::inputs(&sources));
+        let inputs = self.pool.add_to(sources::inputs(&sources));
         let (mut sink, mut problems) =
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
-        let (crew, knowledge) = self.crew.start(hash_megabytes)?;
+        let (pool, knowledge) = self.pool.start(hash_megabytes)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(&layout.header)?;
         problems.is_empty = true;
-        answers::answer_all(sources, crew, answer, |place, answer| {
+        answers::answer_all(sources, pool, answer, |place, answer| {
             problems.is_empty = false;
             bar.inc(1);
             bar.suspend(|| name_faulty(knowledge.tables()));

@@ -9,7 +9,7 @@ use taishi_engine::{Disk, Limits, hash_size};
 use taishi_output::{Claim, Inputs};
 use taishi_record::positions::{noted_rules, parse_line};
 
-use crate::cli::arguments::{CrewArguments, SearchLimits};
+use crate::cli::arguments::{PoolArguments, SearchLimits};
 use crate::cli::progress;
 use crate::io::Problems;
 use crate::io::terminal::{name_faulty, tell};
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     limits: SearchLimits,
     #[command(flatten)]
-    crew: CrewArguments,
+    pool: PoolArguments,
     /// The rule preset: standard, bare-king or fairy-stockfish [default: the book's, or standard]
     #[arg(long, value_name = "PRESET")]
     rules: Option<Rules>,
@@ -67,9 +67,9 @@ fn save(book: &Book, file: &mut Claim) -> Result<()> {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { book: name, positions, .. } = arguments;
     ensure!(name != "-", "a book that is deepened must be a file");
-    let mut file = Claim::new(Path::new(name), &arguments.crew.add_to(Inputs::default()))?;
+    let mut file = Claim::new(Path::new(name), &arguments.pool.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
-    let (crew, knowledge) = arguments.crew.start(hash_size(&limits))?;
+    let (pool, knowledge) = arguments.pool.start(hash_size(&limits))?;
     let mut book = load(name)?;
     let rules = arguments.rules.or(noted_rules(&arguments.from)).or(book.rules);
     let root =
@@ -85,7 +85,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     bar.set_position(before as u64);
     bar.reset_eta();
     let (mut next_save, mut saved) = (Instant::now(), Ok(()));
-    deepening.run(&mut book, *positions, &crew, |book, scored| {
+    deepening.run(&mut book, *positions, &pool, |book, scored| {
         bar.set_position(scored as u64);
         let started = Instant::now();
         if started >= next_save {

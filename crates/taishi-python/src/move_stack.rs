@@ -13,7 +13,7 @@ struct Frame {
 }
 
 #[derive(Clone)]
-pub(crate) struct Trail {
+pub(crate) struct MoveStack {
     moves: Vec<Move>,
     /// By ply. Those past `made` are left over, and kept for their memory.
     frames: Vec<Frame>,
@@ -24,7 +24,7 @@ pub(crate) struct Trail {
     agreed: usize,
 }
 
-impl From<Game> for Trail {
+impl From<Game> for MoveStack {
     fn from(game: Game) -> Self {
         let frames =
             game.positions().map(|position| Frame { position, legal: MoveList::new(), next: 0 });
@@ -39,7 +39,7 @@ impl From<Game> for Trail {
     }
 }
 
-impl Trail {
+impl MoveStack {
     pub(crate) fn moves(&self) -> &[Move] {
         &self.moves
     }

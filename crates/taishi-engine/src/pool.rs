@@ -10,8 +10,8 @@ use crate::{Engine, Error, Knowledge, Options, Watch};
 
 type Order = Box<dyn FnOnce(&mut Engine) + Send>;
 
-/// Engines, each on a thread of its own. They end once the crew is dropped and its work is done.
-pub struct Crew {
+/// Engines, each on a thread of its own. They end once the pool is dropped and its work is done.
+pub struct EnginePool {
     orders: Sender<Order>,
     engines: usize,
 }
@@ -22,7 +22,7 @@ pub struct Ticket<T> {
     _interest: Arc<()>,
 }
 
-impl Crew {
+impl EnginePool {
     /// So many engines, all alike.
     pub fn new(engines: usize, options: &Options, knowledge: &Knowledge) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel::<Order>();

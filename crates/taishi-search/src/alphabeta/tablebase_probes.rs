@@ -7,7 +7,7 @@ use super::Worker;
 use super::node::Query;
 use crate::alphabeta::params;
 use crate::value::{MATE, MAX_EVAL, WIN};
-use crate::{Line, Score, solved};
+use crate::{Line, Score, tablebase_root};
 
 impl Worker<'_> {
     /// The exact score of a node, if the tables have it at a price that it is worth.
@@ -31,8 +31,8 @@ impl Worker<'_> {
         for line in lines {
             if matches!(line.score, Score::Mate(plies) if plies.unsigned_abs() as usize > line.moves.len())
             {
-                let has_time = || solved::has_time(shared.limits, shared.control);
-                solved::complete(self.prober, shared.game, &mut line.moves, has_time);
+                let has_time = || tablebase_root::has_time(shared.limits, shared.control);
+                tablebase_root::complete(self.prober, shared.game, &mut line.moves, has_time);
             }
         }
     }

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use taishi_output::{is_locked_by_another, replace};
-use taishi_record::pgn;
-use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS};
+use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS, pgn};
 
 use crate::{GameLine, Settings, Standings};
 

@@ -18,12 +18,14 @@
 
 pub mod attacks;
 mod const_table;
+mod cpu;
 mod game;
 mod movegen;
 mod notation;
 mod position;
 mod types;
 
+pub use cpu::Cpu;
 pub use game::Game;
 pub use game::ending::{Circumstances, Cycle};
 pub use game::history::Occurrences;

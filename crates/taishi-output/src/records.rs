@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use taishi_record::extension;
 use taishi_record::kif::{self, Charset};
-use taishi_record::{Format, Reader, Record, text};
+use taishi_record::{Format, Reader, Record, extension, text};
 
 use crate::sink::would_change;
 use crate::{Inputs, Shortfall, Sink, replaceable};

@@ -16,7 +16,6 @@
 mod alphabeta;
 mod chances;
 mod cover;
-mod cpu;
 mod eval;
 mod mate;
 mod ordering;

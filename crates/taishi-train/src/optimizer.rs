@@ -2,6 +2,8 @@
 
 use taishi_search::training::{ACTIVATION_SCALE, MAX_HIDDEN_WEIGHT, OUTPUT_SCALE, neighbours};
 
+use taishi_core::Cpu;
+
 use crate::parameters::{Block, OUTPUT_ROWS, Parameters};
 use crate::passes::{Batch, for_each_slice};
 
@@ -52,7 +54,7 @@ impl Optimizer {
         let moments = self.momentum.slices.iter_mut().zip(&mut self.variance.slices);
         let slices = weights.slices.iter_mut().zip(&mut self.gradient.slices).zip(moments);
         for_each_slice(slices.enumerate(), |(index, ((rows, gradient), (momentum, variance)))| {
-            pulp::Arch::new().dispatch(
+            Cpu::fastest().run_wide(
                 #[inline(always)]
                 || {
                     batch.backward(index, rows, gradient);

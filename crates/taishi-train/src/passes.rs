@@ -3,6 +3,8 @@
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
+use taishi_core::Cpu;
+
 use crate::inputs::Inputs;
 use crate::parameters::{BIAS_ROW, Block, Direct, FIRST_GAUGE_ROW, Parameters};
 use crate::sample::{Sample, logistic};
@@ -41,9 +43,9 @@ impl Batch {
         samples: &[&Sample],
         result_weight: f32,
     ) -> f64 {
-        let cpu = pulp::Arch::new();
+        let cpu = Cpu::fastest();
         let inputs = samples.par_iter().map(|sample| {
-            cpu.dispatch(
+            cpu.run_wide(
                 #[inline(always)]
                 || Inputs::of(sample, result_weight),
             )
@@ -51,7 +53,7 @@ impl Batch {
         inputs.collect_into_vec(&mut self.inputs);
         self.traces.resize_with(weights.slices.len(), Trace::default);
         for_each_slice(weights.slices.iter().zip(&mut self.traces), |(rows, trace)| {
-            cpu.dispatch(
+            cpu.run_wide(
                 #[inline(always)]
                 || trace.record(rows, &self.inputs),
             );

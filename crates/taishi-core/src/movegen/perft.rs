@@ -4,7 +4,7 @@ use crate::attacks;
 use crate::attacks::geometry::{Origins, ZONE_ORIGINS};
 use crate::movegen::count::count_moves;
 use crate::movegen::{Each, Sink, Targets};
-use crate::{Bitboard, Color, MoveGenerator, MoveList, Position, Role, Rules, Square};
+use crate::{Bitboard, Color, Cpu, MoveGenerator, MoveList, Position, Role, Rules, Square};
 
 /// Counts the sequences of `depth` legal moves, on one thread and with no hash table.
 /// Repetition, the bare-king rule and the move limit do not cut a sequence short.
@@ -28,39 +28,23 @@ fn count<const PLAIN: bool>(position: &Position, rules: Rules, depth: u32) -> u6
     match depth {
         0 => 1,
         1 => MoveGenerator::new(position, rules).count().into(),
-        _ => descend(position, rules, depth, fastest_two_plies::<PLAIN>()),
+        _ => descend::<PLAIN>(position, rules, depth, Cpu::fastest()),
     }
 }
 
-type TwoPlies = fn(&Position, Rules) -> u64;
-
-fn descend(position: &Position, rules: Rules, depth: u32, two_plies: TwoPlies) -> u64 {
+fn descend<const PLAIN: bool>(position: &Position, rules: Rules, depth: u32, cpu: Cpu) -> u64 {
     if depth == 2 {
-        return two_plies(position, rules);
+        // Nearly all the time goes to the last two plies.
+        return cpu.run(
+            #[inline(always)]
+            move || two_plies::<PLAIN>(position, rules),
+        );
     }
     let moves = position.legal_moves(rules);
     moves
         .iter()
-        .map(|&mv| descend(&position.after_unchecked(mv), rules, depth - 1, two_plies))
+        .map(|&mv| descend::<PLAIN>(&position.after_unchecked(mv), rules, depth - 1, cpu))
         .sum()
-}
-
-/// Nearly all the time goes to the last two plies, so they are compiled for modern CPUs too.
-fn fastest_two_plies<const PLAIN: bool>() -> TwoPlies {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::is_x86_feature_detected as has;
-
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn tuned<const PLAIN: bool>(position: &Position, rules: Rules) -> u64 {
-            two_plies::<PLAIN>(position, rules)
-        }
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-            // SAFETY: the CPU has just been seen to have these features.
-            return |position, rules| unsafe { tuned::<PLAIN>(position, rules) };
-        }
-    }
-    two_plies::<PLAIN>
 }
 
 #[inline(always)]

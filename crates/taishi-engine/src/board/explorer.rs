@@ -1,11 +1,11 @@
 //! What the opening book knows of a position.
 
 use serde::Serialize;
+use taishi_search::Wdl;
 
 use super::moves::NamedMove;
 use super::positions::GameRequest;
 use crate::book::{self, Candidate};
-use taishi_search::Wdl;
 
 use crate::notation::{chance_for_black, for_black, score_text};
 use crate::{Error, Knowledge, Review};

@@ -17,12 +17,11 @@ mod tablebase_probes;
 pub(crate) mod tunable;
 
 use arrayvec::ArrayVec;
-use taishi_core::{Color, Move, Position, Rules};
+use taishi_core::{Color, Cpu, Move, Position, Rules};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::path::Path;
 use crate::cover::Covers;
-use crate::cpu::Cpu;
 use crate::eval::{Evaluation, is_mop_up};
 use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::picker::{Picker, is_tactical};

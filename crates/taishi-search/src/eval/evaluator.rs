@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
-use taishi_core::{Move, Position};
+use taishi_core::{Cpu, Move, Position};
 
 use super::accumulator::Accumulators;
 use super::network::Network;
 use super::weights::{NetworkError, Weights};
 use super::{handwritten, mop_up};
 use crate::cover::Covers;
-use crate::cpu::Cpu;
 
 static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| {
     Evaluator::from_bytes(include_bytes!("../../networks/taishi.nnue"))

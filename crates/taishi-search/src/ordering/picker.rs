@@ -2,12 +2,11 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::{
-    Bitboard, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role, Rules, attacks,
+    Bitboard, Cpu, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role, Rules, attacks,
 };
 
 use crate::alphabeta::params;
 use crate::cover::Covers;
-use crate::cpu::Cpu;
 use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::static_exchange;
 

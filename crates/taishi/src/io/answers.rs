@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, mpsc};
 
-use super::terminal::warn_user;
-use anyhow::{Context, Result};
 use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
+
+use super::terminal::warn_user;
+use anyhow::{Context, Result};
 
 /// A game, or a line with a position, and the format that it was in.
 pub(crate) type Question = (Record, Option<Format>);

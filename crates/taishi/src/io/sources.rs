@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use taishi_output::Inputs;
-use taishi_record::{MATCH_SETTINGS, extension};
-use taishi_record::{Source, positions};
+use taishi_record::{MATCH_SETTINGS, Source, extension, positions};
 
 use super::terminal::warn_user;
 

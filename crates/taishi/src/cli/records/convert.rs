@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use taishi_output::RecordSink;
-use taishi_record::extension;
-use taishi_record::{Format, Record};
+use taishi_record::{Format, Record, extension};
 
 use crate::cli::arguments::Common;
 use crate::cli::progress;

@@ -4,8 +4,10 @@
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::{V3, V4};
 
+/// An instruction set that this CPU can run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Cpu {
+#[allow(missing_docs)]
+pub enum Cpu {
     Baseline,
     #[cfg(target_arch = "x86_64")]
     Avx2(V3),
@@ -15,7 +17,7 @@ pub(crate) enum Cpu {
 
 impl Cpu {
     /// All that this CPU can run, from the portable to the widest.
-    pub(crate) fn available() -> impl Iterator<Item = Self> {
+    pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let newer = [V3::try_new().map(Self::Avx2), V4::try_new().map(Self::Avx512)];
         #[cfg(not(target_arch = "x86_64"))]
@@ -23,7 +25,8 @@ impl Cpu {
         std::iter::once(Self::Baseline).chain(newer.into_iter().flatten())
     }
 
-    pub(crate) fn fastest() -> Self {
+    /// The one to use.
+    pub fn fastest() -> Self {
         Self::available().filter(|cpu| !cpu.slows_the_clock()).last().unwrap_or(Self::Baseline)
     }
 
@@ -50,7 +53,7 @@ impl Cpu {
     /// The largest of the numbers once `shift` is added to each, wrapping around. For so short a
     /// list the compiler's own vector code is several times slower.
     #[inline(always)]
-    pub(crate) fn largest_shifted(self, groups: &[[i32; 8]], shift: i32) -> i32 {
+    pub fn largest_shifted(self, groups: &[[i32; 8]], shift: i32) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
             let (shift, mut best) = (avx2.splat_i32x8(shift), avx2.splat_i32x8(i32::MIN));
@@ -69,7 +72,7 @@ impl Cpu {
 
     /// For code that is mostly bitboards and branches, to which AVX-512 adds nothing.
     #[inline(always)]
-    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
             return avx2.vectorize(work);
@@ -79,7 +82,7 @@ impl Cpu {
 
     /// For arithmetic on long rows.
     #[inline(always)]
-    pub(crate) fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let Self::Avx512(avx512) = self {
             return avx512.vectorize(work);

@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::Path;
 
+use taishi_nnue::Weights;
 use taishi_record::Reader;
-use taishi_search::training::Weights;
 
 use crate::support::{Process, data, field, run_in, script, wait_until};
 

@@ -25,6 +25,7 @@ mod notation;
 mod position;
 mod types;
 
+pub use attacks::map::{AttackMap, AttackMaps, RANK_A};
 pub use cpu::Cpu;
 pub use game::Game;
 pub use game::ending::{Circumstances, Cycle};

@@ -15,7 +15,6 @@
 
 mod alphabeta;
 mod chances;
-mod cover;
 mod eval;
 mod mate;
 mod ordering;
@@ -35,13 +34,14 @@ pub use alphabeta::params::TUNABLES;
 #[cfg(feature = "tune")]
 pub use alphabeta::tunable::Tunable;
 pub use chances::Wdl;
-pub use eval::{Evaluator, NetworkError, training};
+pub use eval::Evaluator;
 pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
 pub use searcher::{ResourceError, Searcher};
 pub use skill::Skill;
 pub use taishi_core::Score;
+pub use taishi_nnue::NetworkError;
 pub use time::clock::Clock;
 pub use time::control::Control;
 pub use time::limits::{Limits, MAX_DEPTH};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use taishi_search::training::{LANES, MAX_WIDTH};
+use taishi_nnue::{LANES, MAX_WIDTH};
 
 use crate::Error;
 use crate::error::InFile;
@@ -11,7 +11,7 @@ use crate::parameters::Parameters;
 use crate::settings::{self, EPOCHS};
 
 const MAGIC: &[u8; 8] = b"TAISHICP";
-/// Version 1 has no gauges and no settings.
+/// Version 1 has no attack inputs and no settings.
 const VERSION: u32 = 2;
 
 pub(crate) struct Checkpoint {
@@ -60,8 +60,8 @@ impl Checkpoint {
         if !(is_whole && (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(LANES)) {
             return Err(damaged());
         }
-        let (all, before_gauges) = Parameters::counts(width);
-        let length = if version == 1 { before_gauges } else { all };
+        let (all, before_attacks) = Parameters::counts(width);
+        let length = if version == 1 { before_attacks } else { all };
         let settings = body.get(size_of_val(header) + 3 * 4 * length..).ok_or_else(damaged)?;
         let [weights, momentum, variance] = [0, 1, 2].map(|part| {
             let numbers = words[part * length..][..length].iter().copied().map(f32::from_le_bytes);

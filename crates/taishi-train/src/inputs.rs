@@ -2,16 +2,16 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::{Color, Role};
-use taishi_search::training::{BUCKETS, View, bucket, readings};
+use taishi_nnue::{BUCKETS, View, bucket, readings};
 
-use crate::parameters::{Direct, FIRST_GAUGE_ROW, OUTPUT_ROWS};
+use crate::parameters::{Direct, FIRST_ATTACK_ROW, OUTPUT_ROWS};
 use crate::sample::Sample;
 
 /// Each pair is for the mover's view and for the other.
 pub(crate) struct Inputs {
     /// The rows of the features that are on.
     pub(crate) features: ArrayVec<[u16; 2], { 2 * 42 }>,
-    pub(crate) gauges: [ArrayVec<u16, 32>; 2],
+    pub(crate) attacks: [ArrayVec<u16, 32>; 2],
     pub(crate) output_rows: [usize; 2],
     /// What each direct parameter is multiplied by.
     pub(crate) direct: Direct,
@@ -26,12 +26,12 @@ impl Inputs {
         let (mover, bucket) = (position.side_to_move(), bucket(position.occupied().len()));
         let mut inputs = Self {
             features: ArrayVec::new(),
-            gauges: readings(position),
+            attacks: readings(position),
             output_rows: [0, 1].map(|view| OUTPUT_ROWS.start + 2 * bucket + view),
             direct: Direct::default(),
             target: sample.target(result_weight),
         };
-        inputs.gauges.iter_mut().flatten().for_each(|row| *row += FIRST_GAUGE_ROW as u16);
+        inputs.attacks.iter_mut().flatten().for_each(|row| *row += FIRST_ATTACK_ROW as u16);
         inputs.direct[bucket] = 1.0;
         let views = [View::new(position, mover), View::new(position, !mover)];
         for owner in Color::ALL {

@@ -1,6 +1,6 @@
 //! AdamW, and the smoothing that shares what is learned between adjoining squares.
 
-use taishi_search::training::{ACTIVATION_SCALE, MAX_HIDDEN_WEIGHT, OUTPUT_SCALE, neighbours};
+use taishi_nnue::{ACTIVATION_SCALE, MAX_HIDDEN_WEIGHT, OUTPUT_SCALE, neighbours};
 
 use taishi_core::Cpu;
 
@@ -129,8 +129,8 @@ fn shrink(rows: &mut [Block], factor: f32) {
 #[cfg(test)]
 mod tests {
     use taishi_core::{Color, Position, Role, Square};
+    use taishi_nnue::View;
     use taishi_search::Evaluator;
-    use taishi_search::training::View;
 
     use super::*;
     use crate::sample::Sample;

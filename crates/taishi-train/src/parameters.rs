@@ -4,15 +4,15 @@
 //! others but their part of the score, so a thread can train one that stays in its core's cache.
 
 use bytemuck::{Pod, Zeroable};
-use taishi_search::training::{
-    ACTIVATION_SCALE, BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH, LANES, OUTPUT_SCALE,
+use taishi_nnue::{
+    ACTIVATION_SCALE, ATTACK_INPUTS, ATTACK_WIDTH, BUCKETS, FEATURES, LANES, OUTPUT_SCALE,
     POINTS_PER_LOGIT, Weights,
 };
 
 /// The rows of a slice: one for each feature, then these.
 pub(crate) const BIAS_ROW: usize = FEATURES;
 pub(crate) const OUTPUT_ROWS: std::ops::Range<usize> = BIAS_ROW + 1..BIAS_ROW + 1 + 2 * BUCKETS;
-pub(crate) const FIRST_GAUGE_ROW: usize = OUTPUT_ROWS.end;
+pub(crate) const FIRST_ATTACK_ROW: usize = OUTPUT_ROWS.end;
 
 /// The numbers that bypass the hidden layer: a bias for each bucket, then each role's worth.
 pub(crate) type Direct = [f32; BUCKETS + 11];
@@ -24,7 +24,7 @@ const FIRST_MATERIAL: [f32; 11] = [0.4, 1.0, 1.0, 1.8, 2.6, 3.4, 2.3, 2.0, 4.0, 
 #[repr(C, align(64))]
 pub(crate) struct Block(pub(crate) [f32; LANES]);
 
-/// Only the slices that gauges reach have rows for them.
+/// Only the slices that attack inputs reach have rows for them.
 pub(crate) type Slice = Vec<Block>;
 
 /// A number for each of the network's: the weights themselves, or something about each.
@@ -47,9 +47,12 @@ impl Place {
         let grid = |rows: std::ops::Range<usize>, width| {
             rows.flat_map(move |row| (0..width).map(move |unit| Self::Unit { row, unit }))
         };
-        grid(0..FIRST_GAUGE_ROW, width)
+        grid(0..FIRST_ATTACK_ROW, width)
             .chain((0..size_of::<Direct>() / size_of::<f32>()).map(Self::Direct))
-            .chain(grid(FIRST_GAUGE_ROW..FIRST_GAUGE_ROW + GAUGE_INPUTS, width.min(GAUGE_WIDTH)))
+            .chain(grid(
+                FIRST_ATTACK_ROW..FIRST_ATTACK_ROW + ATTACK_INPUTS,
+                width.min(ATTACK_WIDTH),
+            ))
     }
 
     /// What the parameter is multiplied by in the network file.
@@ -65,7 +68,7 @@ impl Place {
 impl Parameters {
     pub(crate) fn zeros(width: usize) -> Self {
         let rows =
-            |first_unit| FIRST_GAUGE_ROW + GAUGE_INPUTS * usize::from(first_unit < GAUGE_WIDTH);
+            |first_unit| FIRST_ATTACK_ROW + ATTACK_INPUTS * usize::from(first_unit < ATTACK_WIDTH);
         let slices = (0..width).step_by(LANES).map(|unit| bytemuck::zeroed_vec(rows(unit)));
         Self { slices: slices.collect(), direct: Direct::default() }
     }
@@ -78,7 +81,7 @@ impl Parameters {
             let (middle, spread) = match row {
                 ..BIAS_ROW => (0.0, 0.015),
                 BIAS_ROW => (0.3, 0.1),
-                FIRST_GAUGE_ROW.. => (0.0, 0.0),
+                FIRST_ATTACK_ROW.. => (0.0, 0.0),
                 _ => (0.0, 0.1),
             };
             block.0.fill_with(|| middle + spread * (2.0 * rng.f32() - 1.0));
@@ -91,10 +94,10 @@ impl Parameters {
         self.slices.len() * LANES
     }
 
-    /// How many numbers there are at this width, in all and before those of the gauges.
+    /// How many numbers there are at this width, in all and before those of the attack inputs.
     pub(crate) fn counts(width: usize) -> (usize, usize) {
         let all = Place::all(width).count();
-        (all, all - GAUGE_INPUTS * width.min(GAUGE_WIDTH))
+        (all, all - ATTACK_INPUTS * width.min(ATTACK_WIDTH))
     }
 
     fn at(&mut self, place: Place) -> &mut f32 {
@@ -111,7 +114,7 @@ impl Parameters {
         })
     }
 
-    /// If the numbers end before those of the gauges, these are zero.
+    /// If the numbers end before those of the attack inputs, these are zero.
     pub(crate) fn from_file_order(width: usize, numbers: impl Iterator<Item = f32>) -> Self {
         let mut parameters = Self::zeros(width);
         for (place, number) in Place::all(width).zip(numbers) {
@@ -125,9 +128,9 @@ impl Parameters {
         for slice in &mut self.slices {
             slice[OUTPUT_ROWS].fill(Block::zeroed());
         }
-        let Weights { width, hidden, output, output_bias, material, gauges } = weights;
+        let Weights { width, hidden, output, output_bias, material, attacks } = weights;
         let numbers =
-            [hidden, output, &output_bias[..], &material[..], gauges].into_iter().flatten();
+            [hidden, output, &output_bias[..], &material[..], attacks].into_iter().flatten();
         for (place, &number) in Place::all(*width).zip(numbers) {
             *self.at(place) = f32::from(number) / place.scale();
         }
@@ -144,8 +147,8 @@ impl Parameters {
             output_bias: std::array::from_fn(|_| numbers.next().unwrap_or(0)),
             material: std::array::from_fn(|_| numbers.next().unwrap_or(0)),
             // With none, the file has version 1, as the network of a checkpoint of that version had.
-            gauges: Some(numbers.collect::<Vec<_>>())
-                .filter(|gauges| gauges.iter().any(|&weight| weight != 0))
+            attacks: Some(numbers.collect::<Vec<_>>())
+                .filter(|attacks| attacks.iter().any(|&weight| weight != 0))
                 .unwrap_or_default(),
         }
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use taishi_core::Cpu;
 
 use crate::inputs::Inputs;
-use crate::parameters::{BIAS_ROW, Block, Direct, FIRST_GAUGE_ROW, Parameters};
+use crate::parameters::{BIAS_ROW, Block, Direct, FIRST_ATTACK_ROW, Parameters};
 use crate::sample::{Sample, logistic};
 
 /// What the forward pass of one slice leaves for each sample.
@@ -90,8 +90,8 @@ impl Batch {
                 for feature in &inputs.features {
                     add(&mut gradient[usize::from(feature[view])], &by_sum);
                 }
-                if rows.len() > FIRST_GAUGE_ROW {
-                    for &row in &inputs.gauges[view] {
+                if rows.len() > FIRST_ATTACK_ROW {
+                    for &row in &inputs.attacks[view] {
                         add(&mut gradient[usize::from(row)], &by_sum);
                     }
                 }
@@ -121,8 +121,8 @@ impl Trace {
             let mut score = Block::zeroed();
             for (view, stored) in units.iter_mut().enumerate() {
                 let mut sums = *stored;
-                if rows.len() > FIRST_GAUGE_ROW {
-                    for &row in &inputs.gauges[view] {
+                if rows.len() > FIRST_ATTACK_ROW {
+                    for &row in &inputs.attacks[view] {
                         add(&mut sums, &rows[usize::from(row)]);
                     }
                 }
@@ -166,8 +166,8 @@ fn add(sums: &mut Block, terms: &Block) {
 #[cfg(test)]
 mod tests {
     use taishi_core::{Color, Position, Rules};
+    use taishi_nnue::POINTS_PER_LOGIT;
     use taishi_search::Evaluator;
-    use taishi_search::training::POINTS_PER_LOGIT;
 
     use super::*;
     use crate::parameters::OUTPUT_ROWS;
@@ -193,9 +193,9 @@ mod tests {
         }
 
         let gradient: Vec<f32> = gradient.in_file_order().collect();
-        let (all, before_gauges) = Parameters::counts(96);
+        let (all, before_attacks) = Parameters::counts(96);
         let starts =
-            [0, BIAS_ROW * 96, OUTPUT_ROWS.start * 96, OUTPUT_ROWS.end * 96, before_gauges, all];
+            [0, BIAS_ROW * 96, OUTPUT_ROWS.start * 96, OUTPUT_ROWS.end * 96, before_attacks, all];
         for part in starts.windows(2) {
             let live: Vec<_> = (part[0]..part[1]).filter(|&at| gradient[at].abs() > 0.01).collect();
             for _ in 0..8 {
@@ -217,7 +217,7 @@ mod tests {
         let rng = &mut fastrand::Rng::with_seed(2);
         let mut narrow = Parameters::random(32, rng);
         for (row, block) in narrow.slices[0].iter_mut().enumerate().skip(OUTPUT_ROWS.start) {
-            let spread = if row < FIRST_GAUGE_ROW { 1.5 } else { 0.05 };
+            let spread = if row < FIRST_ATTACK_ROW { 1.5 } else { 0.05 };
             block.0.fill_with(|| spread * (2.0 * rng.f32() - 1.0));
         }
         let evaluator = Evaluator::from_bytes(&narrow.quantize().to_bytes()).unwrap();

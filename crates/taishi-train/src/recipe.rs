@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use taishi_search::training::Weights;
+use taishi_nnue::Weights;
 
 use crate::Error;
 use crate::checkpoint::Checkpoint;

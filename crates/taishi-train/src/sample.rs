@@ -1,7 +1,7 @@
 //! One training position, with what it teaches.
 
 use taishi_core::{Color, Move, Position};
-use taishi_search::training::POINTS_PER_LOGIT;
+use taishi_nnue::POINTS_PER_LOGIT;
 
 use taishi_record::selfplay::PlayedGame;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use taishi_search::training::Weights;
+use taishi_nnue::Weights;
 
 use crate::Error;
 use crate::checkpoint::{Checkpoint, replace_file};

@@ -9,6 +9,7 @@
 //! ```
 
 pub(crate) mod geometry;
+pub(crate) mod map;
 pub(crate) mod sliders;
 
 use crate::attacks::geometry::{AHEAD, BETWEEN, STEPS};

@@ -1,5 +1,7 @@
 use fastrand::Rng;
-use taishi_core::{Color, Game, Move, MoveGenerator, Position, Rules, Square, perft};
+use taishi_core::{
+    AttackMaps, Color, Game, Move, MoveGenerator, Position, Role, Rules, Square, perft,
+};
 
 use crate::reference;
 
@@ -162,4 +164,36 @@ fn a_side_that_starts_with_no_royal_loses_only_by_having_no_move() {
     assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 w"), None);
     assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 b moves 4c5b"), Some(Color::Black));
     assert_eq!(winner("4k4/9/4P4/9/9/9/9/9/9 b moves 5c5b 5a5b"), Some(Color::White));
+}
+
+#[test]
+fn an_attack_map_agrees_with_asking_for_each_squares_attackers() {
+    for (position, _) in samples(7, 3_000) {
+        let (maps, us) = (AttackMaps::of(&position), position.side_to_move());
+        assert_eq!(maps.in_check(&position), position.in_check());
+        for mv in position.legal_moves(Rules::Standard) {
+            let (mut followed, after) = (AttackMaps::NONE, position.after_unchecked(mv));
+            followed.follow(&maps, &position, mv, &after);
+            assert_eq!(followed, AttackMaps::of(&after), "{position} {mv}");
+        }
+        for (side, map) in [(us, maps.ours), (!us, maps.theirs)] {
+            for square in Square::ALL {
+                let attackers = position.attackers(side, square, position.occupied());
+                let by = |roles: &[Role]| {
+                    roles.iter().any(|&role| attackers.intersects(position.by_role(role)))
+                };
+                for (squares, expected) in [
+                    (map.once, !attackers.is_empty()),
+                    (map.twice, attackers.has_several()),
+                    (map.by_pawns, by(&[Role::Pawn])),
+                    (map.by_light, by(&[Role::Pawn, Role::Lance, Role::Knight])),
+                    (map.by_generals, by(&[Role::Silver, Role::Gold, Role::Elephant])),
+                    (map.by_bishop, by(&[Role::Bishop, Role::Horse])),
+                    (map.by_rook, by(&[Role::Rook, Role::Dragon])),
+                ] {
+                    assert_eq!(squares.contains(square), expected, "{position} {square}");
+                }
+            }
+        }
+    }
 }

@@ -17,11 +17,10 @@ mod tablebase_probes;
 pub(crate) mod tunable;
 
 use arrayvec::ArrayVec;
-use taishi_core::{Color, Cpu, Move, Position, Rules};
+use taishi_core::{AttackMaps, Color, Cpu, Move, Position, Rules};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::path::Path;
-use crate::cover::Covers;
 use crate::eval::{Evaluation, is_mop_up};
 use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::picker::{Picker, is_tactical};
@@ -49,7 +48,7 @@ struct Frame {
     quiet_move: Option<Move>,
     /// By how many plies that move is being reduced.
     reduction: i32,
-    covers: Covers,
+    maps: AttackMaps,
     context: Context,
     /// The static evaluation, or none in check.
     eval: Option<i32>,
@@ -65,7 +64,7 @@ impl Frame {
         piece_to: PieceTo::NONE,
         quiet_move: None,
         reduction: 0,
-        covers: Covers::NONE,
+        maps: AttackMaps::NONE,
         context: Context::NONE,
         eval: None,
         killer: None,
@@ -134,7 +133,7 @@ impl<'a> Worker<'a> {
         let plies_left = game.max_plies().saturating_sub(game.position().ply());
         // A node resets what it needs of the frames below these.
         memory.frames[..2].fill(Frame::EMPTY);
-        memory.frames[0].covers = Covers::of(game.position());
+        memory.frames[0].maps = AttackMaps::of(game.position());
         Self {
             shared,
             tt: shared.tt,
@@ -189,10 +188,10 @@ impl<'a> Worker<'a> {
         frame.quiet_move = mv.filter(|&mv| !is_tactical(parent, mv));
         frame.reduction = 0;
         match mv {
-            Some(mv) => below.covers.follow(&frame.covers, parent, mv, child),
-            None => below.covers = frame.covers.passed(),
+            Some(mv) => below.maps.follow(&frame.maps, parent, mv, child),
+            None => below.maps = frame.maps.passed(),
         }
-        self.path.push(parent, mv, child, below.covers.in_check(child));
+        self.path.push(parent, mv, child, below.maps.in_check(child));
         self.evaluation.advance(ply, parent, mv, child);
     }
 
@@ -209,7 +208,7 @@ impl<'a> Worker<'a> {
             None if self.path.in_check() => 0,
             None => self
                 .evaluation
-                .value(ply, position, &self.frames[ply].covers)
+                .value(ply, position, &self.frames[ply].maps)
                 .clamp(-MAX_EVAL, MAX_EVAL),
         }
     }
@@ -237,7 +236,7 @@ impl<'a> Worker<'a> {
             |back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to);
         let earlier_moves = [piece_to(1), piece_to(2), piece_to(4), piece_to(6)];
         let frame = &mut self.frames[ply];
-        frame.context = Context::new(position, frame.covers.theirs.once, earlier_moves);
+        frame.context = Context::new(position, frame.maps.theirs.once, earlier_moves);
     }
 
     #[inline(always)]
@@ -245,7 +244,7 @@ impl<'a> Worker<'a> {
         let frame = &self.frames[ply];
         self.cpu.run(
             #[inline(always)]
-            move || picker.next(self.history, &frame.context, &frame.covers),
+            move || picker.next(self.history, &frame.context, &frame.maps),
         )
     }
 

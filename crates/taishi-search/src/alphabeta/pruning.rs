@@ -30,7 +30,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
-        let is_threatened = self.frames[node.query.ply].covers.has_threatened_piece(node.position);
+        let is_threatened = self.frames[node.query.ply].maps.has_threatened_piece(node.position);
         let margin = params::reverse_futility_base() + params::reverse_futility_margin() * depth
             - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
             + params::reverse_futility_if_threatened() * i32::from(is_threatened);
@@ -89,10 +89,10 @@ impl Worker<'_> {
         // Until some move avoids a loss, any of them may be the only defence. In check there are few.
         let Some(eval) = node.eval.filter(|_| node.best_value > -WIN) else { return false };
         let (position, Query { ply, depth, alpha, .. }) = (node.position, node.query);
-        let covers = &self.frames[ply].covers;
+        let maps = &self.frames[ply].maps;
         // Static exchange pruning.
         let loses_more_than =
-            |loss: i32| !static_exchange::wins_at_least(position, covers, candidate.mv, -loss);
+            |loss: i32| !static_exchange::wins_at_least(position, maps, candidate.mv, -loss);
         if !candidate.is_quiet {
             return Self::capture_futility_pruning(node, candidate, eval)
                 || (picker.is_at_losing_moves()

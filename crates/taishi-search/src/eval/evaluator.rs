@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
-use taishi_core::{Cpu, Move, Position};
+use taishi_core::{AttackMaps, Cpu, Move, Position};
 
-use super::accumulator::Accumulators;
-use super::network::Network;
-use super::weights::{NetworkError, Weights};
+use taishi_nnue::{Accumulators, Network, NetworkError, Weights};
+
 use super::{handwritten, mop_up};
-use crate::cover::Covers;
 
 static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| {
-    Evaluator::from_bytes(include_bytes!("../../networks/taishi.nnue"))
-        .expect("the built-in network is valid")
+    Evaluator::from_bytes(taishi_nnue::BUILT_IN).expect("the built-in network is valid")
 });
 
 /// A way to judge positions. The default is the network built into the crate. Cloning is cheap.
@@ -96,11 +93,11 @@ impl Evaluation {
     }
 
     #[inline(always)]
-    pub(crate) fn value(&mut self, ply: usize, position: &Position, covers: &Covers) -> i32 {
+    pub(crate) fn value(&mut self, ply: usize, position: &Position, maps: &AttackMaps) -> i32 {
         match &self.evaluator.network {
             Some(network) if !mop_up::is_mop_up(position) => self.cpu.run_wide(
                 #[inline(always)]
-                || self.accumulators.evaluate(network, ply, position, covers),
+                || self.accumulators.evaluate(network, ply, position, maps),
             ),
             _ => self.evaluator.evaluate(position),
         }
@@ -113,7 +110,7 @@ mod tests {
 
     use super::*;
     use crate::testing::random_positions;
-    use crate::training::{BUCKETS, FEATURES, GAUGE_INPUTS, GAUGE_WIDTH};
+    use taishi_nnue::{ATTACK_INPUTS, ATTACK_WIDTH, BUCKETS, FEATURES};
 
     fn random_evaluator(width: usize, rng: &mut fastrand::Rng) -> Evaluator {
         let weights = Weights {
@@ -122,7 +119,9 @@ mod tests {
             output: (0..BUCKETS * 2 * width).map(|_| rng.i16(-128..=127)).collect(),
             output_bias: [(); BUCKETS].map(|()| rng.i16(-50..50)),
             material: [(); 11].map(|()| rng.i16(0..900)),
-            gauges: (0..GAUGE_INPUTS * width.min(GAUGE_WIDTH)).map(|_| rng.i16(-30..=30)).collect(),
+            attacks: (0..ATTACK_INPUTS * width.min(ATTACK_WIDTH))
+                .map(|_| rng.i16(-30..=30))
+                .collect(),
         };
         Evaluator::from_bytes(&weights.to_bytes()).unwrap()
     }
@@ -152,7 +151,7 @@ mod tests {
                     evaluation.advance(ply, &before, mv, &after);
                     line.push(after);
                     if rng.bool() {
-                        let value = evaluation.value(ply + 1, &after, &Covers::of(&after));
+                        let value = evaluation.value(ply + 1, &after, &AttackMaps::of(&after));
                         assert_eq!(value, evaluator.evaluate(&after), "{cpu:?} {after}");
                     }
                 }

@@ -2,11 +2,11 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::{
-    Bitboard, Cpu, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role, Rules, attacks,
+    AttackMaps, Bitboard, Cpu, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role,
+    Rules, attacks,
 };
 
 use crate::alphabeta::params;
-use crate::cover::Covers;
 use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::static_exchange;
 
@@ -112,7 +112,7 @@ impl<'a> Picker<'a> {
         &mut self,
         history: &History,
         context: &Context,
-        covers: &Covers,
+        maps: &AttackMaps,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateTactical;
@@ -123,13 +123,13 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::GenerateTactical {
             self.stage = Stage::GoodTactical;
-            if may_have_tactics(self.position, covers) {
+            if may_have_tactics(self.position, maps) {
                 self.add_tactical(history);
             }
         }
         if self.stage == Stage::GoodTactical {
             while let Some(mv) = self.take_best() {
-                if static_exchange::wins_at_least(self.position, covers, mv, 0) {
+                if static_exchange::wins_at_least(self.position, maps, mv, 0) {
                     return Some(mv);
                 }
                 self.losing.push(mv);
@@ -204,12 +204,12 @@ impl<'a> Picker<'a> {
     }
 }
 
-/// In about half of all positions the cover shows that there is nothing to take or to promote.
+/// In about half of all positions the attack map shows that there is nothing to take or to promote.
 #[inline(always)]
-fn may_have_tactics(position: &Position, covers: &Covers) -> bool {
+fn may_have_tactics(position: &Position, maps: &AttackMaps) -> bool {
     let us = position.side_to_move();
     let (army, zone) = (position.by_color(us), Bitboard::promotion_zone(us));
-    covers.ours.once.intersects(position.by_color(!us) | (zone - army)) || army.intersects(zone)
+    maps.ours.once.intersects(position.by_color(!us) | (zone - army)) || army.intersects(zone)
 }
 
 /// Moves with their scores, each as one number. From the high bits: an eighth of the score,

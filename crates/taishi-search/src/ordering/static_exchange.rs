@@ -1,8 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use taishi_core::{Bitboard, Kind, Move, Position, Role, attacks};
-
-use crate::cover::Covers;
+use taishi_core::{AttackMaps, Bitboard, Kind, Move, Position, Role, attacks};
 
 /// A royal is only ever taken while its side has two, and then it is ordinary material.
 const VALUES: [i32; 11] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
@@ -43,7 +41,7 @@ pub(crate) fn gain_and_stake(position: &Position, mv: Move) -> (i32, i32) {
 #[inline(always)]
 pub(crate) fn wins_at_least(
     position: &Position,
-    covers: &Covers,
+    maps: &AttackMaps,
     mv: Move,
     threshold: i32,
 ) -> bool {
@@ -54,14 +52,14 @@ pub(crate) fn wins_at_least(
     // What the side that has just captured is short of, should it lose that piece for nothing.
     let shortfall = threshold + stake - gain;
     // A slider that attacks the piece where it stands may follow it along the line.
-    let theirs = &covers.theirs;
+    let theirs = &maps.theirs;
     let is_out_of_reach =
         !theirs.once.contains(mv.to()) && !theirs.by_sliders().contains(mv.from());
     if shortfall <= 0 || is_out_of_reach {
         return true;
     }
     // What we take back cannot make up the loss if the recapturer is cheap, or if we have no backer.
-    let (ours, target) = (&covers.ours, Bitboard::of(mv.to()));
+    let (ours, target) = (&maps.ours, Bitboard::of(mv.to()));
     let is_lost = (shortfall > value(Role::Pawn)) & theirs.by_pawns.intersects(target)
         | (shortfall > value(Role::Lance)) & theirs.by_light.intersects(target)
         | (shortfall > value(Role::Elephant)) & theirs.by_generals.intersects(target);
@@ -141,7 +139,7 @@ mod tests {
     #[test]
     fn the_covers_shortcuts_agree_with_playing_the_exchange_out() {
         for position in crate::testing::random_positions(4, 2_000) {
-            let covers = Covers::of(&position);
+            let maps = AttackMaps::of(&position);
             for mv in position.legal_moves(taishi_core::Rules::Standard) {
                 let (gain, stake) = gain_and_stake(&position, mv);
                 for threshold in [-500, -300, -90, 0, 150] {
@@ -149,7 +147,7 @@ mod tests {
                     let expected = gain >= threshold
                         && (shortfall <= 0 || survives_recaptures(&position, mv, shortfall));
                     assert_eq!(
-                        wins_at_least(&position, &covers, mv, threshold),
+                        wins_at_least(&position, &maps, mv, threshold),
                         expected,
                         "{position} {mv}"
                     );
@@ -172,8 +170,11 @@ mod tests {
             ("k8/9/9/4P4/9/9/9/9/8K b", "5d5c+", 400),
         ] {
             let (position, mv) = (sfen.parse().unwrap(), mv.parse().unwrap());
-            assert!(wins_at_least(&position, &Covers::of(&position), mv, expected), "{sfen}");
-            assert!(!wins_at_least(&position, &Covers::of(&position), mv, expected + 1), "{sfen}");
+            assert!(wins_at_least(&position, &AttackMaps::of(&position), mv, expected), "{sfen}");
+            assert!(
+                !wins_at_least(&position, &AttackMaps::of(&position), mv, expected + 1),
+                "{sfen}"
+            );
         }
     }
 }

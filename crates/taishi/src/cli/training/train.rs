@@ -3,9 +3,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use taishi_engine::{Disk, Files};
+use taishi_nnue::{LANES, MAX_WIDTH, Weights};
 use taishi_output::{Inputs, replaceable};
 use taishi_search::Evaluator;
-use taishi_search::training::{LANES, MAX_WIDTH, Weights};
 use taishi_train::{Event, Recipe, Training};
 
 use crate::cli::arguments::{all_cores, thread_count, useful};

@@ -2,11 +2,10 @@
 //! updated only when a position is evaluated, which many never are.
 
 use bytemuck::Zeroable;
-use taishi_core::{Bitboard, Color, Kind, Move, Position, Role, Square};
+use taishi_core::{AttackMaps, Bitboard, Color, Kind, Move, Position, Role, Square};
 
-use super::features::View;
-use super::network::{Network, Sums};
-use crate::cover::Covers;
+use crate::features::View;
+use crate::network::{Network, Sums};
 
 /// A move, as the inputs see it.
 #[derive(Clone, Copy)]
@@ -38,7 +37,7 @@ struct Snapshot {
 }
 
 /// One thread's sums for each ply, so that taking a move back costs nothing.
-pub(super) struct Accumulators {
+pub struct Accumulators {
     steps: Vec<Step>,
     sums: Vec<[Sums; 2]>,
     /// By side and by the square of its king.
@@ -56,7 +55,8 @@ fn views_of(position: &Position) -> [View; 2] {
 }
 
 impl Accumulators {
-    pub(super) fn new(plies: usize) -> Self {
+    /// For a search of up to so many plies.
+    pub fn new(plies: usize) -> Self {
         let views = views_of(&Position::start());
         Self {
             steps: vec![Step { change: None, views, has_sums: [false; 2], lead: 0 }; plies],
@@ -66,18 +66,19 @@ impl Accumulators {
     }
 
     /// Must be called before another network is used.
-    pub(super) fn forget(&mut self) {
+    pub fn forget(&mut self) {
         self.snapshots.fill(None);
     }
 
-    pub(super) fn reset(&mut self, network: &Network, root: &Position) {
+    /// Starts a search from a position.
+    pub fn reset(&mut self, network: &Network, root: &Position) {
         let (views, lead) = (views_of(root), network.lead(root));
         self.steps[0] = Step { change: None, views, has_sums: [false; 2], lead };
     }
 
     /// Notes a move, or a null move, from `ply` to the next.
     #[inline(always)]
-    pub(super) fn advance(
+    pub fn advance(
         &mut self,
         network: &Network,
         ply: usize,
@@ -98,13 +99,14 @@ impl Accumulators {
         self.steps[ply + 1] = Step { change, views, has_sums: [false; 2], lead: -lead };
     }
 
+    /// The score of the position at `ply`. Its sums are brought up to date only now.
     #[inline(always)]
-    pub(super) fn evaluate(
+    pub fn evaluate(
         &mut self,
         network: &Network,
         ply: usize,
         position: &Position,
-        covers: &Covers,
+        maps: &AttackMaps,
     ) -> i32 {
         for side in Color::ALL {
             match self.last_summed(side, ply) {
@@ -117,7 +119,7 @@ impl Accumulators {
             }
         }
         let (sums, us) = (&self.sums[ply], position.side_to_move());
-        network.output([&sums[us.index()], &sums[(!us).index()]], position, covers)
+        network.output([&sums[us.index()], &sums[(!us).index()]], position, maps)
             + self.steps[ply].lead
     }
 

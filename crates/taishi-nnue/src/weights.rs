@@ -1,14 +1,14 @@
 //! The network's weights, and their file format.
 
-use super::features::FEATURES;
-use super::gauges::{GAUGE_INPUTS, MAX_READINGS};
+use crate::attack_inputs::{ATTACK_INPUTS, MAX_READINGS};
+use crate::features::FEATURES;
 
 /// Hidden units come in blocks of this many: one AVX-512 register.
 pub const LANES: usize = 32;
 /// The most hidden units in each side's view.
 pub const MAX_WIDTH: usize = 256;
-/// Gauges are read afresh at each position, so they reach only this many of the hidden units.
-pub const GAUGE_WIDTH: usize = 64;
+/// Attack inputs are read afresh at each position, so they reach only this many of the hidden units.
+pub const ATTACK_WIDTH: usize = 64;
 /// Each phase of the game has its own output layer.
 pub const BUCKETS: usize = 4;
 /// A hidden unit's 1.0, which is also where it is clipped.
@@ -17,13 +17,13 @@ pub const ACTIVATION_SCALE: i32 = 255;
 pub const OUTPUT_SCALE: i32 = 64;
 /// The expected result of a game is the logistic function of score / `POINTS_PER_LOGIT`.
 pub const POINTS_PER_LOGIT: i32 = 200;
-/// A hidden unit sums a bias, two inputs for each of 42 pieces, and the gauges. With no weight
+/// A hidden unit sums a bias, two inputs for each of 42 pieces, and the attack inputs. With no weight
 /// larger than this, the sum fits 16 bits in every position.
 pub const MAX_HIDDEN_WEIGHT: i16 = i16::MAX / (1 + 2 * 42 + MAX_READINGS as i16);
 
 const MAGIC: &[u8; 8] = b"TAISHINN";
-const WITHOUT_GAUGES: u32 = 1;
-const WITH_GAUGES: u32 = 2;
+const WITHOUT_ATTACKS: u32 = 1;
+const WITH_ATTACKS: u32 = 2;
 const HEADER_SIZE: usize = 16;
 
 /// The output layer for a position with so many pieces.
@@ -57,19 +57,19 @@ pub struct Weights {
     pub output_bias: [i16; BUCKETS],
     /// In points, for each role. It bypasses the hidden layer, so material always counts.
     pub material: [i16; 11],
-    /// For each gauge input, a weight for each unit up to [`GAUGE_WIDTH`]. Version 1 has none.
-    pub gauges: Vec<i16>,
+    /// For each attack input, a weight for each unit up to [`ATTACK_WIDTH`]. Version 1 has none.
+    pub attacks: Vec<i16>,
 }
 
 impl Weights {
     /// The contents of the file. Checkpoints know their first network by a checksum of these bytes,
     /// so a network that has been read must be written as it always was.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { width, hidden, output, output_bias, material, gauges } = self;
-        let version = if gauges.is_empty() { WITHOUT_GAUGES } else { WITH_GAUGES };
+        let Self { width, hidden, output, output_bias, material, attacks } = self;
+        let version = if attacks.is_empty() { WITHOUT_ATTACKS } else { WITH_ATTACKS };
         let mut bytes = MAGIC.to_vec();
         bytes.extend([version, *width as u32].iter().flat_map(|field| field.to_le_bytes()));
-        for part in [hidden, output, &output_bias[..], &material[..], gauges] {
+        for part in [hidden, output, &output_bias[..], &material[..], attacks] {
             bytes.extend(part.iter().flat_map(|weight| weight.to_le_bytes()));
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -82,16 +82,16 @@ impl Weights {
         let header = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
         let [version, width, ..] = header.as_chunks().0 else { return Err(cut_short) };
         let (version, width) = (u32::from_le_bytes(*version), u32::from_le_bytes(*width) as usize);
-        let gauges = match version {
-            WITHOUT_GAUGES => 0,
-            WITH_GAUGES => GAUGE_INPUTS * width.min(GAUGE_WIDTH),
+        let attacks = match version {
+            WITHOUT_ATTACKS => 0,
+            WITH_ATTACKS => ATTACK_INPUTS * width.min(ATTACK_WIDTH),
             _ => return Err(NetworkError::Version(version)),
         };
         if !(1..=MAX_WIDTH).contains(&width) || width % LANES != 0 {
             return Err(NetworkError::Damaged("its width is impossible"));
         }
         let (hidden, output) = ((FEATURES + 1) * width, BUCKETS * 2 * width);
-        let length = HEADER_SIZE + 2 * (hidden + output + BUCKETS + 11 + gauges);
+        let length = HEADER_SIZE + 2 * (hidden + output + BUCKETS + 11 + attacks);
         let Some((body, checksum)) =
             bytes.split_last_chunk().filter(|(body, _)| body.len() == length)
         else {
@@ -111,7 +111,7 @@ impl Weights {
             output: take(output),
             output_bias: std::array::from_fn(|_| take(1)[0]),
             material: std::array::from_fn(|_| take(1)[0]),
-            gauges: take(gauges),
+            attacks: take(attacks),
         };
         weights.within_bounds()
     }
@@ -123,8 +123,8 @@ impl Weights {
         }
         // Version 1 had no such bound, and its sums wrap around as they always did.
         let largest = |part: &[i16]| part.iter().map(|weight| weight.unsigned_abs()).max();
-        let largest = largest(&self.hidden).max(largest(&self.gauges));
-        if !self.gauges.is_empty() && largest > Some(MAX_HIDDEN_WEIGHT.unsigned_abs()) {
+        let largest = largest(&self.hidden).max(largest(&self.attacks));
+        if !self.attacks.is_empty() && largest > Some(MAX_HIDDEN_WEIGHT.unsigned_abs()) {
             return Err(NetworkError::Damaged("a hidden weight is out of range"));
         }
         Ok(self)

@@ -1,21 +1,20 @@
 //! The network's arithmetic, as plain loops over blocks that the compiler vectorises.
 
 use bytemuck::{Pod, Zeroable};
-use taishi_core::{Color, Position, Role};
+use taishi_core::{AttackMaps, Color, Position, Role};
 
-use super::features::{FEATURES, View};
-use super::gauges::{self, GAUGE_INPUTS};
-use super::weights::{
-    ACTIVATION_SCALE, BUCKETS, GAUGE_WIDTH, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT,
+use crate::attack_inputs::{self, ATTACK_INPUTS};
+use crate::features::{FEATURES, View};
+use crate::weights::{
+    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT,
     Weights, bucket,
 };
-use crate::cover::Covers;
 
-const GAUGE_BLOCKS: usize = GAUGE_WIDTH / LANES;
+const ATTACK_BLOCKS: usize = ATTACK_WIDTH / LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Block([i16; LANES]);
+pub(crate) struct Block([i16; LANES]);
 
 impl Block {
     #[inline(always)]
@@ -34,24 +33,25 @@ impl Block {
 }
 
 /// One view's hidden layer before its activation. A narrow network uses only the first blocks.
-pub(super) type Sums = [Block; MAX_WIDTH / LANES];
+pub(crate) type Sums = [Block; MAX_WIDTH / LANES];
 
 /// Weights laid out for vector loads.
-pub(super) struct Network {
+pub struct Network {
     /// The blocks in a row.
     blocks: usize,
     hidden: Vec<Block>,
-    gauges: Option<Box<[[Block; GAUGE_BLOCKS]; GAUGE_INPUTS]>>,
+    attacks: Option<Box<[[Block; ATTACK_BLOCKS]; ATTACK_INPUTS]>>,
     output: Vec<Block>,
     output_bias: [i16; BUCKETS],
     material: [i16; 11],
 }
 
 impl Network {
-    pub(super) fn new(weights: &Weights) -> Self {
-        // A network narrower than the gauges is padded with silent units.
+    /// Aligns a file's weights.
+    pub fn new(weights: &Weights) -> Self {
+        // A network narrower than the attack inputs is padded with silent units.
         let aligned = |numbers: &[i16], width: usize| {
-            let padded = width.max(GAUGE_WIDTH);
+            let padded = width.max(ATTACK_WIDTH);
             let mut blocks: Vec<Block> =
                 bytemuck::zeroed_vec(numbers.len() / width * padded / LANES);
             let rows = bytemuck::cast_slice_mut::<_, i16>(&mut blocks).chunks_mut(padded);
@@ -59,11 +59,11 @@ impl Network {
                 .for_each(|(to, from)| to[..width].copy_from_slice(from));
             blocks
         };
-        let gauges = aligned(&weights.gauges, weights.width.min(GAUGE_WIDTH));
+        let attacks = aligned(&weights.attacks, weights.width.min(ATTACK_WIDTH));
         Self {
-            blocks: weights.width.max(GAUGE_WIDTH) / LANES,
+            blocks: weights.width.max(ATTACK_WIDTH) / LANES,
             hidden: aligned(&weights.hidden, weights.width),
-            gauges: gauges.as_chunks().0.to_vec().try_into().ok(),
+            attacks: attacks.as_chunks().0.to_vec().try_into().ok(),
             output: aligned(&weights.output, weights.width),
             output_bias: weights.output_bias,
             material: weights.material,
@@ -76,12 +76,12 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn worth(&self, role: Role) -> i32 {
+    pub(crate) fn worth(&self, role: Role) -> i32 {
         self.material[role.index()].into()
     }
 
     /// By how much the side to move leads in material.
-    pub(super) fn lead(&self, position: &Position) -> i32 {
+    pub(crate) fn lead(&self, position: &Position) -> i32 {
         let us = position.side_to_move();
         let count = |side, role| position.pieces(side, role).len() as i32;
         Role::ALL.iter().map(|&role| (count(us, role) - count(!us, role)) * self.worth(role)).sum()
@@ -89,7 +89,7 @@ impl Network {
 
     /// The sums for an empty board.
     #[inline(always)]
-    pub(super) fn biases(&self) -> Sums {
+    pub(crate) fn biases(&self) -> Sums {
         let mut sums = Sums::zeroed();
         sums[..self.blocks].copy_from_slice(self.row(FEATURES));
         sums
@@ -97,7 +97,7 @@ impl Network {
 
     /// Turns on some inputs, and turns off others.
     #[inline(always)]
-    pub(super) fn update<const ON: usize, const OFF: usize>(
+    pub(crate) fn update<const ON: usize, const OFF: usize>(
         &self,
         sums: &mut Sums,
         source: Option<&Sums>,
@@ -125,22 +125,24 @@ impl Network {
 
     /// The score for the side to move, less material, from its sums and its opponent's.
     #[inline(always)]
-    pub(super) fn output(&self, sums: [&Sums; 2], position: &Position, covers: &Covers) -> i32 {
+    pub(crate) fn output(&self, sums: [&Sums; 2], position: &Position, maps: &AttackMaps) -> i32 {
         let bucket = bucket(position.occupied().len());
         let mut total = 0;
         for (view, sums) in sums.into_iter().enumerate() {
-            let mut gauged: [Block; GAUGE_BLOCKS] = std::array::from_fn(|block| sums[block]);
-            if let Some(rows) = &self.gauges {
-                for &input in &gauges::read(position, covers, view == 0) {
-                    for (sums, weights) in gauged.iter_mut().zip(&rows[usize::from(input)]) {
+            let mut with_attacks: [Block; ATTACK_BLOCKS] = std::array::from_fn(|block| sums[block]);
+            if let Some(rows) = &self.attacks {
+                for &input in &attack_inputs::read(position, maps, view == 0) {
+                    for (sums, weights) in with_attacks.iter_mut().zip(&rows[usize::from(input)]) {
                         sums.add(weights);
                     }
                 }
             }
             let weights = &self.output[(2 * bucket + view) * self.blocks..][..self.blocks];
-            let (first, rest) = weights.split_at(GAUGE_BLOCKS);
+            let (first, rest) = weights.split_at(ATTACK_BLOCKS);
             // One view's worst case just fits 32 bits, and two do not.
-            total += i64::from(activated(&gauged, first) + activated(&sums[GAUGE_BLOCKS..], rest));
+            total += i64::from(
+                activated(&with_attacks, first) + activated(&sums[ATTACK_BLOCKS..], rest),
+            );
         }
         let learned = total / i64::from(ACTIVATION_SCALE) * i64::from(POINTS_PER_LOGIT)
             / i64::from(ACTIVATION_SCALE * OUTPUT_SCALE);
@@ -148,7 +150,7 @@ impl Network {
     }
 
     /// The whole score, from nothing.
-    pub(super) fn evaluate(&self, position: &Position) -> i32 {
+    pub fn evaluate(&self, position: &Position) -> i32 {
         let sums_of = |side: Color| {
             let (view, mut sums) = (View::new(position, side), self.biases());
             for (square, piece) in position.placement() {
@@ -158,7 +160,7 @@ impl Network {
             sums
         };
         let us = position.side_to_move();
-        self.output([&sums_of(us), &sums_of(!us)], position, &Covers::of(position))
+        self.output([&sums_of(us), &sums_of(!us)], position, &AttackMaps::of(position))
             + self.lead(position)
     }
 }
@@ -182,8 +184,7 @@ fn activated(sums: &[Block], weights: &[Block]) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::training::MAX_HIDDEN_WEIGHT;
-    use crate::{Evaluator, NetworkError};
+    use crate::{MAX_HIDDEN_WEIGHT, NetworkError};
 
     fn uniform(hidden: i16, output: i16) -> Vec<u8> {
         let weights = Weights {
@@ -192,7 +193,7 @@ mod tests {
             output: vec![output; BUCKETS * 2 * MAX_WIDTH],
             output_bias: [0; BUCKETS],
             material: [0; 11],
-            gauges: vec![hidden; GAUGE_INPUTS * GAUGE_WIDTH],
+            attacks: vec![hidden; ATTACK_INPUTS * ATTACK_WIDTH],
         };
         weights.to_bytes()
     }
@@ -202,7 +203,9 @@ mod tests {
         // All 42 pieces are there, and many are attacked.
         let melee =
             "4k4/9/lnsgegsnl/1r5b1/ppppppppp/PPPPPPPPP/1B5R1/LNSGEGSNL/4K4 b".parse().unwrap();
-        let score = |bytes: Vec<u8>| Evaluator::from_bytes(&bytes).map(|it| it.evaluate(&melee));
+        let score = |bytes: Vec<u8>| {
+            Weights::from_bytes(&bytes).map(|weights| Network::new(&weights).evaluate(&melee))
+        };
         // Every unit of both views is fully on.
         let expected =
             |output: i32| 2 * MAX_WIDTH as i32 * output * POINTS_PER_LOGIT / OUTPUT_SCALE;

@@ -1,18 +1,18 @@
 //! The network's second kind of input: what the pieces attack. Squares alone would teach mobility,
 //! loose pieces and a king's danger only after very many games, so these are counted for it.
 //!
-//! A gauge is a few small counts, and each combination of them is one input.
+//! A group is a few small counts, and each combination of them is one input.
 
 use arrayvec::ArrayVec;
-use taishi_core::{Bitboard, Color, Kind, Position, Role, Square, attacks};
+use taishi_core::{
+    AttackMap, AttackMaps, Bitboard, Color, Kind, Position, RANK_A, Role, Square, attacks,
+};
 
-use crate::cover::{Cover, Covers, RANK_A};
-
-/// The number of inputs that gauges and attacked pieces turn on.
-pub const GAUGE_INPUTS: usize = FIRST_ATTACKED + 8 * Role::ALL.len();
+/// The number of inputs that attack inputs and attacked pieces turn on.
+pub const ATTACK_INPUTS: usize = FIRST_ATTACKED + 8 * Role::ALL.len();
 const FIRST_ATTACKED: usize = 380;
-/// The most that are on for one side: one for each gauge, and one for each piece.
-pub(super) const MAX_READINGS: usize = 11 + 21;
+/// The most that are on for one side: one for each group, and one for each piece.
+pub(crate) const MAX_READINGS: usize = 11 + 21;
 
 type Readings = ArrayVec<u16, MAX_READINGS>;
 
@@ -33,21 +33,21 @@ static SURROUNDINGS: [Bitboard; 81] = {
 /// The inputs that are on for the side to move, and those for its opponent.
 #[inline(always)]
 pub fn readings(position: &Position) -> [Readings; 2] {
-    let covers = Covers::of(position);
-    [read(position, &covers, true), read(position, &covers, false)]
+    let maps = AttackMaps::of(position);
+    [read(position, &maps, true), read(position, &maps, false)]
 }
 
 /// The inputs that describe one side.
 #[inline(always)]
-pub(super) fn read(position: &Position, covers: &Covers, is_mover: bool) -> Readings {
+pub(crate) fn read(position: &Position, maps: &AttackMaps, is_mover: bool) -> Readings {
     let (us, ours, theirs) = if is_mover {
-        (position.side_to_move(), &covers.ours, &covers.theirs)
+        (position.side_to_move(), &maps.ours, &maps.theirs)
     } else {
-        (!position.side_to_move(), &covers.theirs, &covers.ours)
+        (!position.side_to_move(), &maps.theirs, &maps.ours)
     };
     let safe = !(position.by_color(us) | theirs.once);
     let mut side =
-        Side { position, us, ours, theirs, safe, inputs: Readings::new(), next_gauge: 0 };
+        Side { position, us, ours, theirs, safe, inputs: Readings::new(), next_group: 0 };
     side.royal();
     side.slider(ours.by_rook, Role::Rook, Role::Dragon);
     side.slider(ours.by_bishop, Role::Bishop, Role::Horse);
@@ -60,13 +60,13 @@ pub(super) fn read(position: &Position, covers: &Covers, is_mover: bool) -> Read
 struct Side<'a> {
     position: &'a Position,
     us: Color,
-    ours: &'a Cover,
-    theirs: &'a Cover,
+    ours: &'a AttackMap,
+    theirs: &'a AttackMap,
     /// Where our pieces can go and not be taken.
     safe: Bitboard,
     inputs: Readings,
-    /// The first input of the next gauge.
-    next_gauge: usize,
+    /// The first input of the next group.
+    next_group: usize,
 }
 
 #[inline(always)]
@@ -77,14 +77,14 @@ fn any(squares: Bitboard) -> (u32, u32) {
 impl Side<'_> {
     /// Each count comes with the highest value that is told apart.
     #[inline(always)]
-    fn gauge<const N: usize>(&mut self, counts: [(u32, u32); N]) {
+    fn group<const N: usize>(&mut self, counts: [(u32, u32); N]) {
         let (mut reading, mut readings) = (0, 1);
         for (count, highest) in counts {
             reading = reading * (highest + 1) + count.min(highest);
             readings *= highest + 1;
         }
-        self.inputs.push(self.next_gauge as u16 + reading as u16);
-        self.next_gauge += readings as usize;
+        self.inputs.push(self.next_group as u16 + reading as u16);
+        self.next_group += readings as usize;
     }
 
     /// A side with two royals cannot be mated, and reads as if its king were left in peace.
@@ -93,7 +93,7 @@ impl Side<'_> {
         let lone_royal = self.position.lone_royal(self.us);
         let royal = lone_royal.unwrap_or(Square::S5e);
         let (ours, occupied) = (self.ours, self.position.occupied());
-        let theirs = if lone_royal.is_some() { self.theirs } else { &Cover::NONE };
+        let theirs = if lone_royal.is_some() { self.theirs } else { &AttackMap::NONE };
         let ring = attacks::steps(self.us, Role::Royal, royal);
         let flights = if lone_royal.is_some() { (ring & self.safe).len() } else { 8 };
         // Our royal is one of the guards of its ring, but cannot take a guarded piece.
@@ -102,11 +102,11 @@ impl Side<'_> {
         let rook_checks = attacks::rook(royal, occupied) & theirs.by_rook & earlier_moves;
         let bishop_checks = attacks::bishop(royal, occupied) & theirs.by_bishop & earlier_moves;
 
-        self.gauge([(flights, 7), ((ring & theirs.once).len(), 4)]);
-        self.gauge([(weak.len(), 3), ((weak & theirs.twice).len(), 2), (flights, 2)]);
-        self.gauge([any(rook_checks), any(bishop_checks), (flights, 3)]);
+        self.group([(flights, 7), ((ring & theirs.once).len(), 4)]);
+        self.group([(weak.len(), 3), ((weak & theirs.twice).len(), 2), (flights, 2)]);
+        self.group([any(rook_checks), any(bishop_checks), (flights, 3)]);
         let surroundings = SURROUNDINGS[royal.index()];
-        self.gauge([
+        self.group([
             ((surroundings & theirs.once).len().div_ceil(2), 7),
             ((surroundings & theirs.twice).len().div_ceil(2), 3),
         ]);
@@ -119,7 +119,7 @@ impl Side<'_> {
         let can_promote = any(moves & Bitboard::promotion_zone(self.us)).0;
         // It is gone, promoted, far from promoting, or about to.
         let state = has(promoted) + has(unpromoted) * (2 + can_promote);
-        self.gauge([(state, 3), (moves.len(), 13)]);
+        self.group([(state, 3), (moves.len(), 13)]);
     }
 
     #[inline(always)]
@@ -127,9 +127,9 @@ impl Side<'_> {
         let Self { position, us, ours, theirs, safe, .. } = *self;
         let loose = position.by_color(us) - position.by_role(Role::Royal) - ours.once;
         let pawns = position.by_role(Role::Pawn);
-        self.gauge([((ours.once - theirs.once).len() / 2, 27)]);
-        self.gauge([((ours.by_generals & safe).len(), 23)]);
-        self.gauge([((loose - pawns).len(), 5), ((loose & pawns).len(), 5)]);
+        self.group([((ours.once - theirs.once).len() / 2, 27)]);
+        self.group([((ours.by_generals & safe).len(), 23)]);
+        self.group([((loose - pawns).len(), 5), ((loose & pawns).len(), 5)]);
     }
 
     #[inline(always)]
@@ -140,9 +140,9 @@ impl Side<'_> {
         let tops = (((blockers & low) + low) | blockers) & RANK_A << 8;
         let blocked_files = Bitboard::from_bits((tops << 1) - (tops >> 8));
         let pushes = ours.by_pawns & safe;
-        self.gauge([(pushes.len(), 7), ((pushes - blocked_files).len(), 3)]);
+        self.group([(pushes.len(), 7), ((pushes - blocked_files).len(), 3)]);
         let zone = Bitboard::promotion_zone(us);
-        self.gauge([
+        self.group([
             ((ours.by_light & safe & zone).len(), 2),
             ((position.pieces(us, Role::Pawn) - blocked_files).len(), 3),
             any(ours.by_generals & safe & zone),
@@ -151,7 +151,7 @@ impl Side<'_> {
 
     #[inline(always)]
     fn attacked_pieces(&mut self) {
-        debug_assert_eq!(self.next_gauge, FIRST_ATTACKED);
+        debug_assert_eq!(self.next_group, FIRST_ATTACKED);
         let Self { position, us, ours, theirs, .. } = *self;
         for square in position.by_color(us) & theirs.once {
             let role = position.kind_at(square).map_or(Role::Pawn, Kind::role);

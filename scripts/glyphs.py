@@ -51,7 +51,7 @@ def main() -> None:
 
     faces = [(load("NotoSerifCJK-Bold"), KANJI), (load("NotoSansCJK-Bold"), LETTERS)]
     lines = [f"{letter} {outline(font, letter)}\n" for font, text in faces for letter in text]
-    (ROOT / "crates/taishi-record/assets/glyphs.txt").write_text("".join(lines), "utf-8")
+    (ROOT / "crates/taishi-report/assets/glyphs.txt").write_text("".join(lines), "utf-8")
 
     pages = [path.read_text("utf-8") for path in WEB.iterdir() if path.suffix in (".js", ".html")]
     used = {letter for letter in "".join([*pages, KANJI, NOTATION]) if ord(letter) >= 0x2190}

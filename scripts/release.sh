@@ -21,7 +21,7 @@ for target; do
     name=taishi-$version-$target
     rm -rf "${archives:?}/$name"{,.zip,.tar.gz}
     mkdir -p "$archives/$name"
-    cp -r README.md CHANGELOG.md LICENSE crates/taishi-record/assets/OFL.txt docs "$archives/$name"
+    cp -r README.md CHANGELOG.md LICENSE crates/taishi-report/assets/OFL.txt docs "$archives/$name"
     if [[ $target == *windows* ]]; then
         cp "$built/$target/release/taishi.exe" "$archives/$name"
         (cd "$archives" && zip -qr "$name.zip" "$name")

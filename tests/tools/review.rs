@@ -33,8 +33,8 @@ fn annotated_records_read_back_and_the_page_keeps_text_as_text() {
     }
     let page = review("html");
     assert!(
-        page.contains("&lt;script&gt;a")
-            && page.contains("&lt;i&gt;&amp;")
+        page.contains("&#60;script&#62;a")
+            && page.contains("&#60;i&#62;&#38;")
             && !page.contains("<script")
     );
     assert!(page.matches("<figure>").count() >= 2);
@@ -57,7 +57,7 @@ fn a_diagram_shows_the_pieces_the_last_move_and_arrows() {
     let count = |svg: &str, part: &str| svg.matches(part).count();
     let svg = draw(&["--arrow", "3a2b", "--caption", "</text>&"]);
     assert_eq!((count(&svg, "\n<g "), count(&svg, "#8fbf2f"), count(&svg, "#15781b")), (41, 2, 1));
-    assert!(svg.contains(">&lt;/text&gt;&amp;<") && !svg.contains("d=\"\""));
+    assert!(svg.contains(">&#60;/text&#62;&#38;<") && !svg.contains("d=\"\""));
     assert_eq!(count(&draw(&["--ply", "0"]), "\n<g "), 42);
     assert!(count(&draw(&["--letters"]), "<circle") > 50);
     run(&["diagram", "startpos", "--ply", "1"], "").fails_with("past the end");

@@ -77,7 +77,7 @@ fn the_text_and_the_page_say_the_same_and_names_stay_text() {
     for words in ["Black won 2, White won 2, 1 drawn", "Games with a prince: 1", "KRvKP"] {
         assert!(text.contains(words) && page.contains(words), "{words}");
     }
-    assert!(page.contains("&lt;b&gt;&amp;") && !page.contains("<b>") && page.contains("<svg"));
+    assert!(page.contains("&#60;b&#62;&#38;") && !page.contains("<b>") && page.contains("<svg"));
     assert!(run(&["stats", "--rows", "1"], games()).ok().contains("and 2 more"));
 }
 

@@ -5,10 +5,10 @@ use pyo3::prelude::*;
 use taishi_core::{Color, Move};
 use taishi_engine::book::Candidate;
 use taishi_engine::notation::ProofFields;
-use taishi_engine::review::{HTML_FOOT, HTML_HEAD, Judged};
+use taishi_engine::review::Judged;
 use taishi_engine::{Analysis, Review, Score, Skill, Solution, Value};
 use taishi_record::Ending;
-use taishi_record::diagram::Style;
+use taishi_report::diagram::Style;
 use taishi_search::{Line, Wdl};
 
 use crate::moves::{self, Listed};
@@ -92,7 +92,7 @@ pub(crate) fn review<'py>(py: Python<'py>, Reviewed { review, annotated }: &Revi
         )
     };
     let moves: Vec<_> = review.moves.iter().map(judged).collect::<PyResult<_>>()?;
-    let html = [HTML_HEAD, &review.to_html(1, Style::Kanji), HTML_FOOT].concat();
+    let html = review.to_html(1, Style::Kanji);
     let (black, white, annotated) =
         (player(Color::Black)?, player(Color::White)?, annotated.to_python(py)?);
     make(

@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict, PyList};
 use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
-use taishi_record::diagram::{Diagram, Style};
 use taishi_record::{kif, pgn, positions};
+use taishi_report::diagram::{Diagram, Style};
 
 use crate::arguments::{bad, within};
 use crate::move_stack::MoveStack;

@@ -1,5 +1,5 @@
 //! Games of shō shōgi to and from text: KIF and KI2, XBoard's PGN, lines of USI or SFEN, a match's
-//! JSON lines, and diagrams. And what many games add up to: [statistics](stats) and a [book].
+//! JSON lines, and an opening [book].
 //!
 //! A [`Reader`] finds the encoding and the [`Format`] of a stream, and reads one game at a time,
 //! from [self-play](selfplay) too. A [`Source`] adds files and folders, and a [`Filter`] chooses games.
@@ -18,7 +18,6 @@
 pub mod book;
 mod codec;
 mod dates;
-pub mod diagram;
 mod format;
 mod handicap;
 pub mod kif;
@@ -28,7 +27,6 @@ pub mod positions;
 mod reading;
 mod record;
 pub mod selfplay;
-pub mod stats;
 pub mod text;
 
 pub use format::Format;
@@ -38,4 +36,4 @@ pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};
 pub use reading::source::{Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension};
 pub use reading::tree::{MAX_LINE, MAX_NESTING};
-pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append};
+pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append, one_line};

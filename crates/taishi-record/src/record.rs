@@ -228,7 +228,7 @@ pub fn append(comment: &mut String, more: &str) {
 }
 
 /// A name or a header's value on one line, so that it cannot pass for the next.
-pub(crate) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'),
         " ",

@@ -43,18 +43,3 @@ pub fn narrow(text: &str) -> String {
     narrowed.extend(text.chars().map(narrow_letter));
     narrowed
 }
-
-/// Makes text safe inside HTML or SVG, in an element or in a quoted attribute.
-pub fn escape_markup(text: &str) -> String {
-    // XML has no way to write these, and a viewer refuses the whole file for one.
-    let is_forbidden = |letter: char| {
-        (letter.is_control() && !matches!(letter, '\n' | '\t'))
-            || matches!(letter, '\u{fffe}' | '\u{ffff}')
-    };
-    let text = text.replace(is_forbidden, "\u{fffd}");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}

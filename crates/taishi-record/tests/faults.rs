@@ -384,11 +384,6 @@ fn short_names_are_read_in_shift_jis_and_in_latin_1() {
 }
 
 #[test]
-fn what_xml_forbids_stays_out_of_a_picture() {
-    assert_eq!(text::escape_markup("a\u{fffe}\u{ffff}\u{1}<"), "a\u{fffd}\u{fffd}\u{fffd}&lt;");
-}
-
-#[test]
 fn the_standard_tag_gives_the_reason_for_a_result() {
     let text = file_text("pgn-termination.pgn");
     assert_eq!(only(&text).ending, ending(Some(Color::Black), "time forfeit"));

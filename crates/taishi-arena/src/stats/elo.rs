@@ -1,5 +1,5 @@
 use serde::Serialize;
-use taishi_record::stats::{elo, score_interval};
+use taishi_report::stats::{elo, score_interval};
 
 use super::{Pentanomial, moments};
 

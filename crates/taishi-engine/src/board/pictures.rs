@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use taishi_core::{Color, Kind, Piece};
-use taishi_record::diagram::{Style, piece_shapes};
+use taishi_report::diagram::{Style, piece_shapes};
 
 /// An SVG `<symbol>` for every piece in each style and both ways up, named as in `kanji-up-+E`.
 pub fn pieces() -> String {

@@ -6,5 +6,4 @@ mod judgement;
 mod plain;
 mod survey;
 
-pub use html::{HTML_FOOT, HTML_HEAD};
 pub use judgement::{Judged, Player, Review};

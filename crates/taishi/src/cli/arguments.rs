@@ -9,7 +9,7 @@ use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
 use taishi_engine::{Disk, EnginePool, Knowledge, Options};
 use taishi_output::Inputs;
-use taishi_record::diagram::Style;
+use taishi_report::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
 
 use crate::io::terminal::{name_faulty, warn_user};

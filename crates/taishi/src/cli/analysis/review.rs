@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use taishi_engine::review::{HTML_FOOT, HTML_HEAD};
 use taishi_engine::{Engine, Limits, Options, Progress, Review, Skill, Watch};
 use taishi_output::{RecordSink, Sink};
 use taishi_record::extension;
@@ -92,16 +91,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
                 games += 1;
                 sink.write(match format {
                     Format::Json => format!("{}\n", review.to_json()),
-                    Format::Html if games == 1 => {
-                        HTML_HEAD.to_owned() + &review.to_html(games, arguments.pieces.style())
-                    }
                     Format::Html => review.to_html(games, arguments.pieces.style()),
                     _ => review.to_text(),
                 })
             })?;
-            if format == Format::Html && games > 0 {
-                sink.write(HTML_FOOT)?;
-            }
             sink.finish(problems.shortfall())?;
         }
     }

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use taishi_core::Move;
 use taishi_output::Sink;
-use taishi_record::diagram::Diagram;
 use taishi_record::{Filter, extension};
+use taishi_report::diagram::Diagram;
 
 use crate::cli::arguments::{Common, PieceStyle};
 use crate::io::games::{self, Wanted};

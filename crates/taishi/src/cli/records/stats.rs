@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use taishi_output::Sink;
 use taishi_record::extension;
-use taishi_record::stats::Statistics;
+use taishi_report::stats::Statistics;
 
 use crate::cli::arguments::Common;
 use crate::cli::progress;

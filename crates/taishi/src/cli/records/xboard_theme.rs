@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use taishi_core::{Color, Kind, Piece};
 use taishi_output::{Inputs, Sink};
-use taishi_record::diagram::piece_svg;
+use taishi_report::diagram::piece_svg;
 
 use crate::cli::arguments::PieceStyle;
 use crate::io::terminal::say;

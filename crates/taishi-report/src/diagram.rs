@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use taishi_core::{Color, Kind, Move, Piece, Position, Role, Square};
 
-use crate::kif::kanji;
-use crate::text::escape_markup;
+use crate::markup;
+use taishi_record::kif::kanji;
 
 /// A character and its outline on each line, in a box of 1000 units. `scripts/glyphs.py` makes it.
 const GLYPHS: &str = include_str!("../assets/glyphs.txt");
@@ -198,7 +198,7 @@ impl Diagram {
         let caption = if self.caption.is_empty() {
             format!("{mover} to move")
         } else {
-            escape_markup(&self.caption)
+            markup::escape(&self.caption)
         };
         let mut svg = format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{}" height="{}" role="img" font-family="sans-serif" font-size="26" text-anchor="middle" fill="#3b2a10"><title>{position}</title><rect width="{width}" height="{height}" rx="10" fill="#e9bf72"/>"##,

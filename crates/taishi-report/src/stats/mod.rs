@@ -1,7 +1,7 @@
 //! What a collection of games adds up to. Games are counted one at a time, and only a hash of each is kept.
 //!
 //! ```
-//! use taishi_record::stats::Statistics;
+//! use taishi_report::stats::Statistics;
 //!
 //! let mut statistics = Statistics::new(2);
 //! for record in taishi_record::Reader::new("[Result \"1-0\"]\n\n1. c4 g6 1-0".as_bytes()).records() {
@@ -27,8 +27,7 @@ use self::histogram::Histogram;
 use self::princes::Princes;
 use self::tally::Tally;
 pub use self::tally::{elo, score_interval};
-use crate::record::one_line;
-use crate::{Handicap, Record};
+use taishi_record::{Handicap, Record, one_line};
 
 /// Results by colour, player, reason, opening and ending; lengths; and princes.
 pub struct Statistics {

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use taishi_core::Color;
 
-use crate::Ending;
+use taishi_record::Ending;
 
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.959_963_984_540_054;

@@ -53,11 +53,11 @@ def main() -> None:
     lines = [f"{letter} {outline(font, letter)}\n" for font, text in faces for letter in text]
     (ROOT / "crates/taishi-report/assets/glyphs.txt").write_text("".join(lines), "utf-8")
 
-    pages = [path.read_text("utf-8") for path in WEB.iterdir() if path.suffix in (".js", ".html")]
+    pages = [path.read_text("utf-8") for path in WEB.rglob("*") if path.suffix in (".js", ".html")]
     used = {letter for letter in "".join([*pages, KANJI, NOTATION]) if ord(letter) >= 0x2190}
     font = cut(load("NotoSansCJK-Regular"), "".join(used))
     font.flavor = "woff2"
-    font.save(WEB / "japanese.woff2")
+    font.save(WEB / "styles/japanese.woff2")
 
     font = cut(load("NotoSansCJK-Regular"), "".join(map(chr, range(32, 127))))
     # Under its own name, it is never taken for the whole font where that is installed.

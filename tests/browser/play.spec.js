@@ -24,7 +24,10 @@ test("a whole game against level 1, and what comes after it", async ({ page }) =
   await newGame(page);
   for (let played = 0; !(await page.locator("#status").textContent()); played += 2) {
     const advice = await page.evaluate(async () => {
-      const [{ ask }, position] = [await import("./engine.js"), location.hash.slice(1).replaceAll("_", " ")];
+      const [{ ask }, position] = [
+        await import("./transport/engine.js"),
+        location.hash.slice(1).replaceAll("_", " "),
+      ];
       return ask("move", { position, rules: "standard", clock: [0, 0, 450] });
     });
     await clickMove(page, advice.lines[0].moves[0].move);
@@ -155,7 +158,7 @@ test("full strength opens from the book, and not alike after each reload", async
   for (let visit = 0; visit < 12 && openings.size < 2; visit++) {
     await reload(page);
     const report = await page.evaluate(async () => {
-      const { ask } = await import("./engine.js");
+      const { ask } = await import("./transport/engine.js");
       return ask("move", { position: "startpos", rules: "standard", skill: 20 });
     });
     expect(report.nps).toBe(0);

@@ -1,19 +1,19 @@
 // Starts the page, and runs its header.
 
-import "./play.js";
-import "./table.js";
-import "./analysis.js";
-import "./editor.js";
-import "./explorer.js";
-import "./moves.js";
-import "./result.js";
-import "./shelf.js";
-import { address, follow } from "./address.js";
-import { button, write } from "./dom.js";
-import { onOutsideChange } from "./library.js";
-import { warn } from "./notice.js";
-import { onUpdate, prefer, preferences, restore, setMode, tab, update } from "./state.js";
-import { language, text, translatePage } from "./strings.js";
+import "./views/play/play.js";
+import "./views/tabletop.js";
+import "./views/study/analysis.js";
+import "./views/study/editor.js";
+import "./views/study/explorer.js";
+import "./views/moves.js";
+import "./views/play/result.js";
+import "./views/game-list.js";
+import { address, follow } from "./views/address.js";
+import { button, write } from "./views/dom.js";
+import { onOutsideChange } from "./model/library.js";
+import { warn } from "./views/notice.js";
+import { onUpdate, prefer, preferences, restore, setMode, tab, update } from "./model/state.js";
+import { language, text, translatePage } from "./i18n/strings.js";
 
 const TABS = /** @type {const} */ (["play", "study", "learn"]);
 

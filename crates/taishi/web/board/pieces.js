@@ -1,10 +1,10 @@
 // The page's board, with the pieces in the chosen style and the words in the chosen language.
 
 import { Board } from "./board.js";
-import { byId, find } from "./dom.js";
-import { ask } from "./engine.js";
-import { preferences } from "./state.js";
-import { text } from "./strings.js";
+import { byId, find } from "../views/dom.js";
+import { ask } from "../transport/engine.js";
+import { preferences } from "../model/state.js";
+import { text } from "../i18n/strings.js";
 
 // This is the engine's own drawing, and the one thing that enters the page as markup.
 find("sprites", SVGElement).innerHTML = await ask("pieces");

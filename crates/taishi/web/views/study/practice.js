@@ -1,15 +1,15 @@
 // Learning from your mistakes: at each move that the review marked, the player looks for a better one.
 
-import { button, byId, write } from "./dom.js";
-import { ask, Slot } from "./engine.js";
-import { judgements, reviewOf } from "./library.js";
-import { goTo, here, onUpdate, setMode, state, update } from "./state.js";
-import { language, text } from "./strings.js";
+import { button, byId, write } from "../dom.js";
+import { ask, Slot } from "../../transport/engine.js";
+import { judgements, reviewOf } from "../../model/library.js";
+import { goTo, here, onUpdate, setMode, state, update } from "../../model/state.js";
+import { language, text } from "../../i18n/strings.js";
 import { tryMove } from "./study.js";
-import { childBy, gameAt } from "./tree.js";
+import { childBy, gameAt } from "../../model/tree.js";
 
 /**
- * @import {NamedMove, Report} from "./engine.js"
+ * @import {NamedMove, Report} from "../../transport/engine.js"
  * @typedef {{id: number, best: string, chance: number}} Mistake `chance` is Black's before it.
  */
 

@@ -1,12 +1,12 @@
 // The game clock. It runs only while the game is on the screen.
 
-import { byId, write } from "./dom.js";
-import { text } from "./strings.js";
+import { byId, write } from "../dom.js";
+import { text } from "../../i18n/strings.js";
 
 /**
- * @import {Side} from "./engine.js"
- * @import {Clock} from "./library.js"
- * @import {TreeNode} from "./tree.js"
+ * @import {Side} from "../../transport/engine.js"
+ * @import {Clock} from "../../model/library.js"
+ * @import {TreeNode} from "../../model/tree.js"
  */
 
 /** Minutes, seconds of increment, and seconds of byoyomi. */

@@ -1,11 +1,11 @@
 // Changing what is on the Study tab. A game that was played, or a record with its result, is never
 // changed by what is tried in it: a change to its moves is made in a copy.
 
-import { button, byId, dialog, find, select } from "./dom.js";
-import { copyOf, edit, namesOf } from "./library.js";
-import { notify } from "./notice.js";
-import { goTo, here, onUpdate, study, update } from "./state.js";
-import { text } from "./strings.js";
+import { button, byId, dialog, find, select } from "../dom.js";
+import { copyOf, edit, namesOf } from "../../model/library.js";
+import { notify } from "../notice.js";
+import { goTo, here, onUpdate, study, update } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
 import {
   addMove,
   childBy,
@@ -15,11 +15,11 @@ import {
   pathTo,
   placeMove,
   removeMove,
-} from "./tree.js";
+} from "../../model/tree.js";
 
 /**
- * @import {NamedMove, Side} from "./engine.js"
- * @import {Item} from "./library.js"
+ * @import {NamedMove, Side} from "../../transport/engine.js"
+ * @import {Item} from "../../model/library.js"
  */
 
 const comment = find("comment", HTMLTextAreaElement);

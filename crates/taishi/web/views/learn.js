@@ -1,10 +1,10 @@
 // Pictures of how the pieces move.
 
 import { byId, html, svg } from "./dom.js";
-import { setup } from "./engine.js";
-import { sprite } from "./pieces.js";
-import { onUpdate, state } from "./state.js";
-import { text } from "./strings.js";
+import { setup } from "../transport/engine.js";
+import { sprite } from "../board/pieces.js";
+import { onUpdate, state } from "../model/state.js";
+import { text } from "../i18n/strings.js";
 
 /** The pieces that are new to a shogi player come first. */
 const ORDER = ["E", "+E", "K", "G", "R", "+R", "B", "+B", "S", "+S", "N", "+N", "L", "+L", "P", "+P"];

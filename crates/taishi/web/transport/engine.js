@@ -1,8 +1,8 @@
 // The page's one interface to the engine, which knows the rules, the notations and the search.
 
-import { dismissNotice, notify, warn } from "./notice.js";
-import { text } from "./strings.js";
-import { carry } from "./transport.js";
+import { dismissNotice, notify, warn } from "../views/notice.js";
+import { text } from "../i18n/strings.js";
+import { carry } from "./carry.js";
 
 /**
  * @typedef {"black" | "white"} Side

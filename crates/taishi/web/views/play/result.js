@@ -1,14 +1,14 @@
 // How the game ended, and what a player does next.
 
-import { button, byId, write } from "./dom.js";
-import { openExport } from "./export.js";
+import { button, byId, write } from "../dom.js";
+import { openExport } from "../export.js";
 import { playAgain } from "./new-game.js";
-import { startReview } from "./review.js";
-import { here, onUpdate, setMode, state, viewOf } from "./state.js";
-import { text } from "./strings.js";
-import { isOnMainLine, lastMove } from "./tree.js";
+import { startReview } from "../study/review.js";
+import { here, onUpdate, setMode, state, viewOf } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
+import { isOnMainLine, lastMove } from "../../model/tree.js";
 
-/** @import {Ending, Side} from "./engine.js" */
+/** @import {Ending, Side} from "../../transport/engine.js" */
 
 /** @type {(ending: Ending, human?: Side) => string} */
 export function describeEnding({ winner, reason }, human) {

@@ -1,16 +1,16 @@
 // Live analysis of the position on the board, or the exact results of a solved ending.
 
-import { arrange, byId, find, html, select, write } from "./dom.js";
-import { ask, Slot, search, setup } from "./engine.js";
-import { judgements } from "./library.js";
-import { board } from "./pieces.js";
-import { here, onUpdate, prefer, preferences, state, viewOf } from "./state.js";
-import { language, text } from "./strings.js";
+import { arrange, byId, find, html, select, write } from "../dom.js";
+import { ask, Slot, search, setup } from "../../transport/engine.js";
+import { judgements } from "../../model/library.js";
+import { board } from "../../board/pieces.js";
+import { here, onUpdate, prefer, preferences, state, viewOf } from "../../model/state.js";
+import { language, text } from "../../i18n/strings.js";
 import { tryMove } from "./study.js";
-import { gameAt, keyOf } from "./tree.js";
+import { gameAt, keyOf } from "../../model/tree.js";
 
 /**
- * @import {NamedMove, Report} from "./engine.js"
+ * @import {NamedMove, Report} from "../../transport/engine.js"
  * @typedef {NamedMove & {result: "win" | "draw" | "loss", plies: number | null}} Solved
  * @typedef {{move: NamedMove, verdict: string, words: string, result?: string}} Entry
  */

@@ -1,15 +1,15 @@
 // The position editor. The engine judges the result, which becomes a new study.
 
-import { picture } from "./board.js";
-import { button, byId, html, select, write } from "./dom.js";
-import { ask, setup } from "./engine.js";
-import { newItem, store } from "./library.js";
-import { board, pieceName, sprite } from "./pieces.js";
-import { here, onUpdate, setMode, state, study, viewOf } from "./state.js";
-import { text } from "./strings.js";
-import { newTree, turnAt } from "./tree.js";
+import { picture } from "../../board/board.js";
+import { button, byId, html, select, write } from "../dom.js";
+import { ask, setup } from "../../transport/engine.js";
+import { newItem, store } from "../../model/library.js";
+import { board, pieceName, sprite } from "../../board/pieces.js";
+import { here, onUpdate, setMode, state, study, viewOf } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
+import { newTree, turnAt } from "../../model/tree.js";
 
-/** @import {Pieces} from "./engine.js" */
+/** @import {Pieces} from "../../transport/engine.js" */
 
 const TOOLS = ["movePieces", "erase"];
 const SYMBOLS = setup.kinds.map(({ symbol }) => symbol);

@@ -1,13 +1,13 @@
 // What one tab has open, and the user's preferences. The games themselves are in the library.
 
-import { ask, setup } from "./engine.js";
+import { ask, setup } from "../transport/engine.js";
 import { allItems, isLive, load, newItem, pack, unpack } from "./library.js";
-import { warn } from "./notice.js";
+import { warn } from "../views/notice.js";
 import { gameAt, isOnMainLine, keyOf, lastMove, nearestTo, newTree } from "./tree.js";
 import { migrate } from "./version1.js";
 
 /**
- * @import {View} from "./engine.js"
+ * @import {View} from "../transport/engine.js"
  * @import {Item} from "./library.js"
  * @import {Tree} from "./tree.js"
  * @typedef {{item: Item, cursor: number, flipped: boolean}} Place An item, and how it is being looked at.

@@ -1,12 +1,12 @@
 // The page's address, which holds the position on the board and the moves that led to it.
 
-import { setup } from "./engine.js";
+import { setup } from "../transport/engine.js";
 import { readTree } from "./import.js";
-import { allItems, newItem } from "./library.js";
-import { goTo, here, open, state, study } from "./state.js";
-import { childBy, gameAt, mainLine } from "./tree.js";
+import { allItems, newItem } from "../model/library.js";
+import { goTo, here, open, state, study } from "../model/state.js";
+import { childBy, gameAt, mainLine } from "../model/tree.js";
 
-/** @import {Tree} from "./tree.js" */
+/** @import {Tree} from "../model/tree.js" */
 
 const PRESETS = ["standard", "bare-king", "fairy-stockfish"];
 

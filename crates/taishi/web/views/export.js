@@ -1,15 +1,15 @@
 // Games going out, as text or as a file.
 
 import { button, dialog, find, html, select } from "./dom.js";
-import { ask, Slot } from "./engine.js";
-import { judgements, namesOf } from "./library.js";
-import { here } from "./state.js";
-import { language, text } from "./strings.js";
-import { endOfLine, gameAt, lastMove, pathTo } from "./tree.js";
+import { ask, Slot } from "../transport/engine.js";
+import { judgements, namesOf } from "../model/library.js";
+import { here } from "../model/state.js";
+import { language, text } from "../i18n/strings.js";
+import { endOfLine, gameAt, lastMove, pathTo } from "../model/tree.js";
 
 /**
- * @import {View} from "./engine.js"
- * @import {Item} from "./library.js"
+ * @import {View} from "../transport/engine.js"
+ * @import {Item} from "../model/library.js"
  */
 
 const output = find("export-text", HTMLTextAreaElement);

@@ -1,7 +1,7 @@
 // The passing message at the foot of the page.
 
 import { button, byId } from "./dom.js";
-import { explainError } from "./errors.js";
+import { explainError } from "../i18n/errors.js";
 
 const SECONDS_SHOWN = 8;
 let timer = 0;

@@ -1,12 +1,12 @@
 // The move list, and moving about in it.
 
 import { arrange, button, byId, html, write } from "./dom.js";
-import { judgements } from "./library.js";
-import { goTo, here, onUpdate, state, update } from "./state.js";
-import { language, text } from "./strings.js";
-import { endOfLine, isOnMainLine, lastMove } from "./tree.js";
+import { judgements } from "../model/library.js";
+import { goTo, here, onUpdate, state, update } from "../model/state.js";
+import { language, text } from "../i18n/strings.js";
+import { endOfLine, isOnMainLine, lastMove } from "../model/tree.js";
 
-/** @import {Judged} from "./library.js" */
+/** @import {Judged} from "../model/library.js" */
 
 const list = byId("move-list");
 const placeholder = html("div", { class: "empty" });

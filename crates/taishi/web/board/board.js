@@ -1,7 +1,7 @@
 // A board that draws a scene, and turns taps, drags and keys into moves. It knows no rules, and
 // nothing of the page but the elements that it is given.
 
-import { html, svg } from "./dom.js";
+import { html, svg } from "../views/dom.js";
 
 /**
  * @typedef {object} Parts

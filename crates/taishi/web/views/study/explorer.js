@@ -1,14 +1,14 @@
 // The opening explorer: the book's moves for the position on the Study tab.
 
-import { byId, html } from "./dom.js";
-import { ask, Slot, setup } from "./engine.js";
-import { here, onUpdate, state } from "./state.js";
-import { language, text } from "./strings.js";
+import { byId, html } from "../dom.js";
+import { ask, Slot, setup } from "../../transport/engine.js";
+import { here, onUpdate, state } from "../../model/state.js";
+import { language, text } from "../../i18n/strings.js";
 import { tryMove } from "./study.js";
-import { gameAt, keyOf } from "./tree.js";
+import { gameAt, keyOf } from "../../model/tree.js";
 
 /**
- * @import {NamedMove} from "./engine.js"
+ * @import {NamedMove} from "../../transport/engine.js"
  * @typedef {NamedMove & {score: string | null, chance: number | null, count: number, playable: boolean}} Known
  */
 

@@ -1,16 +1,16 @@
 // Starting a game. The one before it stays in the library.
 
 import { newClock, TIME_CONTROLS } from "./clock.js";
-import { button, byId, dialog, find, offer, select } from "./dom.js";
-import { ask, setup } from "./engine.js";
-import { newItem } from "./library.js";
-import { open, state } from "./state.js";
-import { text } from "./strings.js";
-import { gameAt, newTree } from "./tree.js";
+import { button, byId, dialog, find, offer, select } from "../dom.js";
+import { ask, setup } from "../../transport/engine.js";
+import { newItem } from "../../model/library.js";
+import { open, state } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
+import { gameAt, newTree } from "../../model/tree.js";
 
 /**
- * @import {View} from "./engine.js"
- * @import {Item, Match} from "./library.js"
+ * @import {View} from "../../transport/engine.js"
+ * @import {Item, Match} from "../../model/library.js"
  */
 
 const level = find("new-level", HTMLInputElement);

@@ -1,15 +1,15 @@
 // Reviewing the main line, and its score graph.
 
-import { button, byId, find, html, svg, write } from "./dom.js";
-import { Slot, search, setup } from "./engine.js";
-import { edit, reviewOf } from "./library.js";
-import { goTo, here, onUpdate, update } from "./state.js";
-import { text } from "./strings.js";
-import { addMove, gameAt, keyOf, lastMove, mainLine, pathTo } from "./tree.js";
+import { button, byId, find, html, svg, write } from "../dom.js";
+import { Slot, search, setup } from "../../transport/engine.js";
+import { edit, reviewOf } from "../../model/library.js";
+import { goTo, here, onUpdate, update } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
+import { addMove, gameAt, keyOf, lastMove, mainLine, pathTo } from "../../model/tree.js";
 
 /**
- * @import {NamedMove} from "./engine.js"
- * @import {Item, Rating, Review} from "./library.js"
+ * @import {NamedMove} from "../../transport/engine.js"
+ * @import {Item, Rating, Review} from "../../model/library.js"
  * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[]}[]}} Answer
  */
 

@@ -1,17 +1,17 @@
 // Games coming in: typed, pasted, dropped or chosen. Each becomes a new study.
 
 import { button, byId, dialog, find } from "./dom.js";
-import { ask } from "./engine.js";
-import { explainError } from "./errors.js";
-import { newItem, store } from "./library.js";
+import { ask } from "../transport/engine.js";
+import { explainError } from "../i18n/errors.js";
+import { newItem, store } from "../model/library.js";
 import { notify, warn } from "./notice.js";
-import { study } from "./state.js";
-import { text } from "./strings.js";
-import { addMove, newTree } from "./tree.js";
+import { study } from "../model/state.js";
+import { text } from "../i18n/strings.js";
+import { addMove, newTree } from "../model/tree.js";
 
 /**
- * @import {Ending} from "./engine.js"
- * @import {Tree, TreeNode} from "./tree.js"
+ * @import {Ending} from "../transport/engine.js"
+ * @import {Tree, TreeNode} from "../model/tree.js"
  * @typedef {{start: string, players: string[], tags: string[][], comment: string, nodes: TreeNode[], ending: Ending | null, hasMore: boolean, rules: string | null, notes: string[]}} Imported
  */
 

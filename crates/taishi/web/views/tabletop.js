@@ -2,18 +2,18 @@
 
 import { byId, write } from "./dom.js";
 import { explain } from "./learn.js";
-import { namesOf } from "./library.js";
-import { board } from "./pieces.js";
-import { isHumansTurn, isPlaying, playMove } from "./play.js";
-import { attempt, isAwaitingAttempt } from "./practice.js";
-import { here, onUpdate, state, viewOf } from "./state.js";
-import { text } from "./strings.js";
-import { tryMove } from "./study.js";
-import { lastMove, turnAt } from "./tree.js";
+import { namesOf } from "../model/library.js";
+import { board } from "../board/pieces.js";
+import { isHumansTurn, isPlaying, playMove } from "./play/play.js";
+import { attempt, isAwaitingAttempt } from "./study/practice.js";
+import { here, onUpdate, state, viewOf } from "../model/state.js";
+import { text } from "../i18n/strings.js";
+import { tryMove } from "./study/study.js";
+import { lastMove, turnAt } from "../model/tree.js";
 
 /**
- * @import {NamedMove, Pieces, Side} from "./engine.js"
- * @import {Tree} from "./tree.js"
+ * @import {NamedMove, Pieces, Side} from "../transport/engine.js"
+ * @import {Tree} from "../model/tree.js"
  */
 
 /** @type {Pieces} */

@@ -5,7 +5,7 @@
 // without moves has none, and its main line grows as moves are made.
 
 /**
- * @import {Ending, NamedMove, Side} from "./engine.js"
+ * @import {Ending, NamedMove, Side} from "../transport/engine.js"
  * @typedef {NamedMove & {parent: number, children: number[], comment?: string, mark?: string | null, time?: number | null, score?: number[] | null}} TreeNode
  * @typedef {{start: string, rules: string, players: string[], tags: string[][], nodes: TreeNode[], tip: number | null, ending: Ending | null}} Tree
  */

@@ -2,13 +2,13 @@
 
 import { arrange, button, byId, dialog, html, write } from "./dom.js";
 import { openExport } from "./export.js";
-import { allItems, emptyBin, isLive, namesOf, setDeleted } from "./library.js";
-import { describeEnding } from "./result.js";
-import { onUpdate, open, update } from "./state.js";
-import { language, text } from "./strings.js";
-import { mainLine } from "./tree.js";
+import { allItems, emptyBin, isLive, namesOf, setDeleted } from "../model/library.js";
+import { describeEnding } from "./play/result.js";
+import { onUpdate, open, update } from "../model/state.js";
+import { language, text } from "../i18n/strings.js";
+import { mainLine } from "../model/tree.js";
 
-/** @import {Item} from "./library.js" */
+/** @import {Item} from "../model/library.js" */
 
 /**
  * The rows since the list was opened. Each stays where it is, even when its item is deleted.

@@ -1,12 +1,12 @@
 // The games and studies in the browser's storage. Each has a key of its own, and every change is made
 // to its latest stored state. So no tab can undo another's work, however stale its own copy is.
 
-import { notify } from "./notice.js";
-import { text } from "./strings.js";
+import { notify } from "../views/notice.js";
+import { text } from "../i18n/strings.js";
 import { lastMove, mainLine } from "./tree.js";
 
 /**
- * @import {Side} from "./engine.js"
+ * @import {Side} from "../transport/engine.js"
  * @import {Tree, TreeNode} from "./tree.js"
  * @typedef {{black: number, white: number, increment: number, byoyomi: number, spent: number, control: number[]}} Clock
  * @typedef {{human: Side, level: number, clock: Clock | null}} Match

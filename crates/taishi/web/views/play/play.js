@@ -1,12 +1,12 @@
 // A game against Taishi.
 
 import { hasFallen, pressClock, showClocks, turnBack } from "./clock.js";
-import { button, write } from "./dom.js";
-import { ask, isEngineAway, Slot } from "./engine.js";
-import { copyOf, edit, isLive, load, store } from "./library.js";
-import { board } from "./pieces.js";
-import { onUpdate, state, update, viewOf } from "./state.js";
-import { text } from "./strings.js";
+import { button, write } from "../dom.js";
+import { ask, isEngineAway, Slot } from "../../transport/engine.js";
+import { copyOf, edit, isLive, load, store } from "../../model/library.js";
+import { board } from "../../board/pieces.js";
+import { onUpdate, state, update, viewOf } from "../../model/state.js";
+import { text } from "../../i18n/strings.js";
 import {
   addMove,
   gameAt,
@@ -17,11 +17,11 @@ import {
   placeMove,
   removeMove,
   turnAt,
-} from "./tree.js";
+} from "../../model/tree.js";
 
 /**
- * @import {Ending, NamedMove, Report} from "./engine.js"
- * @import {Item} from "./library.js"
+ * @import {Ending, NamedMove, Report} from "../../transport/engine.js"
+ * @import {Item} from "../../model/library.js"
  */
 
 /** An instant reply is hard to follow. */

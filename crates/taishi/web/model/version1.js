@@ -1,6 +1,6 @@
 // Taking over the state of version 1, which had one tree under the key "taishi".
 
-import { TIME_CONTROLS } from "./clock.js";
+import { TIME_CONTROLS } from "../views/play/clock.js";
 import { allItems, newItem, pack, store } from "./library.js";
 import { endOfLine, lastMove, mainLine } from "./tree.js";
 

@@ -5,14 +5,11 @@ use pyo3::prelude::*;
 use taishi_core::{Color, Move};
 use taishi_engine::book::Candidate;
 use taishi_engine::notation::ProofFields;
-use taishi_engine::review::Judged;
-use taishi_engine::{Analysis, Review, Score, Skill, Solution, Value};
+use taishi_engine::{Analysis, Score, Skill, Solution, Value};
 use taishi_record::Ending;
-use taishi_report::diagram::Style;
 use taishi_search::{Line, Wdl};
 
 use crate::moves::{self, Listed};
-use crate::records::FlatRecord;
 
 pub(crate) type Made<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -29,7 +26,7 @@ pub(crate) fn outcome<'py>(py: Python<'py>, ending: &Ending) -> Made<'py> {
     make(py, "Outcome", (ending.winner.map(Color::name), &ending.reason))
 }
 
-fn score(py: Python<'_>, score: Score) -> Made<'_> {
+pub(crate) fn score(py: Python<'_>, score: Score) -> Made<'_> {
     let (kind, number) = score.cp_or_mate();
     make(py, "Score", ((kind == "cp").then_some(number), (kind == "mate").then_some(number)))
 }
@@ -55,59 +52,6 @@ pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis, level: Skill) 
         py,
         "Analysis",
         (best, score, wdl, pv, lines, analysis.depth(), report.nodes, ending, level.level()),
-    )
-}
-
-/// A review with no tree of variations in it.
-pub(crate) struct Reviewed {
-    review: Review,
-    annotated: FlatRecord,
-}
-
-impl From<Review> for Reviewed {
-    fn from(mut review: Review) -> Self {
-        let annotated = review.annotated().into();
-        review.record.plies.iter_mut().for_each(|ply| ply.variations.clear());
-        Self { review, annotated }
-    }
-}
-
-pub(crate) fn review<'py>(py: Python<'py>, Reviewed { review, annotated }: &Reviewed) -> Made<'py> {
-    let judged = |judged: &Judged| {
-        let (mark, better) =
-            (judged.verdict().map(|(_, name)| name), moves::list(py, &judged.better)?);
-        let (side, score) = (judged.mover().name(), score(py, judged.score)?);
-        make(
-            py,
-            "Judgement",
-            (Listed(judged.mv), side, score, judged.chance, judged.loss, mark, better),
-        )
-    };
-    let player = |color| {
-        let player = review.player(color);
-        make(
-            py,
-            "Player",
-            (player.name, player.accuracy, player.inaccuracies, player.mistakes, player.blunders),
-        )
-    };
-    let moves: Vec<_> = review.moves.iter().map(judged).collect::<PyResult<_>>()?;
-    let html = review.to_html(1, Style::Kanji);
-    let (black, white, annotated) =
-        (player(Color::Black)?, player(Color::White)?, annotated.to_python(py)?);
-    make(
-        py,
-        "Review",
-        (
-            black,
-            white,
-            review.first_chance,
-            moves,
-            annotated,
-            review.to_text(),
-            html,
-            review.level.level(),
-        ),
     )
 }
 

@@ -9,8 +9,8 @@ use pyo3::types::PyIterator;
 use taishi_engine::{Analysis, EnginePool, Limits, Skill, Tables, Ticket};
 
 use crate::arguments::bad;
-use crate::engine::{game_of, name_faulty};
-use crate::waiting::Process;
+use crate::board::game_of;
+use crate::waiting::{Process, name_faulty};
 use crate::{answers, waiting};
 
 /// An iterator over analyses, in the order of their positions. Dropping it stops the work.

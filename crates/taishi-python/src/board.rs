@@ -289,3 +289,11 @@ impl Board {
         (0..9).map(row).collect::<Vec<_>>().join("\n")
     }
 }
+
+/// The game of a board, or of a line of SFEN or USI.
+pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
+    match position.cast::<pyo3::types::PyString>() {
+        Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(bad),
+        Err(_) => Ok(position.cast::<Board>()?.get().game()),
+    }
+}

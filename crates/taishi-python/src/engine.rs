@@ -2,12 +2,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use taishi_core::Game;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Review, Tables,
-    Watch, book, hash_size,
+    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Review, Watch,
+    book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tablebase::Prober;
@@ -15,10 +13,11 @@ use taishi_tablebase::Prober;
 use crate::answers::{self, Made};
 use crate::arguments::{self, bad, limits, within};
 use crate::batch::Analyses;
-use crate::board::Board;
+use crate::board::{Board, game_of};
 use crate::moves::Listed;
 use crate::records::{self, FlatRecord};
-use crate::waiting::{self, Process};
+use crate::review::{self, Reviewed};
+use crate::waiting::{self, Process, name_faulty};
 
 /// Taishi's search.
 ///
@@ -78,17 +77,6 @@ enum BookChoice {
     BuiltIn(bool),
     #[pyo3(annotation = "path")]
     File(PathBuf),
-}
-
-pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
-    match position.cast::<PyString>() {
-        Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(bad),
-        Err(_) => Ok(position.cast::<Board>()?.get().game()),
-    }
-}
-
-pub(crate) fn name_faulty(py: Python<'_>, tables: &Tables) -> PyResult<()> {
-    tables.take_faults().iter().try_for_each(|fault| waiting::warn(py, fault))
 }
 
 fn jobs(jobs: Option<i128>) -> PyResult<usize> {
@@ -286,9 +274,9 @@ impl Engine {
             (game.py(), limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?);
         let options = Options { threads: self::jobs(jobs)?, ..self.options.clone() };
         let reviewed = self.run(py, options, |engine, watch| {
-            engine.review(record.into(), level, &limits, watch).map(answers::Reviewed::from)
+            engine.review(record.into(), level, &limits, watch).map(Reviewed::from)
         })?;
-        answers::review(py, &reviewed.map_err(bad)?)
+        review::to_python(py, &reviewed.map_err(bad)?)
     }
 
     /// Proves the shortest forced win, or that there is none within ``plies``, as ``taishi mate`` does.

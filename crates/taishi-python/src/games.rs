@@ -12,7 +12,7 @@ use taishi_output::{Inputs, RecordSink, Shortfall};
 use taishi_record::{Filter, Format, Found, Source};
 
 use crate::arguments::bad;
-use crate::engine::game_of;
+use crate::board::game_of;
 use crate::records::{FlatRecord, format_named};
 use crate::waiting::{self, Process};
 

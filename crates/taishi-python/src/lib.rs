@@ -18,6 +18,7 @@ mod games;
 mod move_stack;
 mod moves;
 mod records;
+mod review;
 mod waiting;
 
 /// The compiled part of taishi.

@@ -67,3 +67,7 @@ impl Process {
         (self == Self::this()).then_some(()).ok_or_else(|| PyRuntimeError::new_err(cause))
     }
 }
+
+pub(crate) fn name_faulty(py: Python<'_>, tables: &taishi_engine::Tables) -> PyResult<()> {
+    tables.take_faults().iter().try_for_each(|fault| warn(py, fault))
+}

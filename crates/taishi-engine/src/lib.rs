@@ -24,6 +24,7 @@
 mod analysis;
 pub mod board;
 pub mod book;
+mod deepening;
 mod engine;
 mod error;
 mod knowledge;
@@ -35,6 +36,7 @@ pub mod review;
 mod watch;
 
 pub use analysis::{Analysis, hash_size};
+pub use deepening::Deepening;
 pub use engine::{Choice, Engine};
 pub use error::Error;
 pub use knowledge::{BookFault, Disk, Files, Knowledge};

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use taishi_core::Rules;
-use taishi_engine::book::{Book, Deepening};
-use taishi_engine::{Disk, Limits, hash_size};
+use taishi_engine::book::Book;
+use taishi_engine::{Deepening, Disk, Limits, hash_size};
 use taishi_output::{Claim, Inputs};
 use taishi_record::positions::{noted_rules, parse_line};
 

@@ -3,17 +3,18 @@
 //! A line's cost is all that its moves give away beside the best ones, plus a little for each ply,
 //! and the cheapest ways out of the book are searched first. That is Lincke's drop-out expansion.
 
+mod graph;
+
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::ops::ControlFlow;
 
 use taishi_core::{Game, Move};
 use taishi_record::ReadError;
-use taishi_record::book::Entry;
+use taishi_record::book::{Book, BookMove, Entry};
 use taishi_search::{Limits, Line, Score};
 
-use super::graph::{back_up, is_scored};
-use super::{Book, BookMove};
+use self::graph::{back_up, is_scored};
 use crate::knowledge::read_book;
 use crate::{BookFault, Engine, EnginePool, Error, Files, Watch};
 

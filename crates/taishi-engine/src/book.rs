@@ -1,9 +1,16 @@
-//! Which of a book's moves may be played, and choosing among them.
+//! Playing from an opening book.
+//!
+//! ```
+//! use taishi_engine::{Game, Knowledge, book};
+//!
+//! let (knowledge, game) = (Knowledge::default(), Game::default());
+//! let known = book::moves(knowledge.book(), &game, book::USUAL_MARGIN);
+//! assert!(known.iter().filter(|candidate| candidate.is_playable).count() > 1);
+//! ```
 
 use taishi_core::{Game, Move, Position};
+pub use taishi_record::book::{Book, BookMove, Index};
 use taishi_search::{Limits, Line, Report, Score};
-
-use super::{BookMove, Index};
 
 /// How far below the best a move may score, unless the user says otherwise.
 pub const USUAL_MARGIN: u32 = 5;

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use taishi_core::{Move, Position};
+use taishi_record::book::{Book, BookMove};
 use taishi_search::Score;
-
-use super::{Book, BookMove};
 
 struct Node {
     hash: u64,

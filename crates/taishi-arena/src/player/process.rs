@@ -74,27 +74,14 @@ fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
 /// An engine is sought first in its own folder. `taishi` means this very program, installed or not.
 /// Debian keeps engines in a folder that the path of root, and so of a container, leaves out.
 fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
-    let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
-    let mut in_folder =
-        folder.iter().flat_map(|folder| names.iter().map(move |name| Path::new(folder).join(name)));
-    if let Some(there) = in_folder.find(|path| path.is_file()) {
-        return Ok(std::path::absolute(there)?);
-    }
-    if name == "taishi" {
+    let within = |folder: &Path| which::which_in(name, Some(folder), folder).ok();
+    let own = folder.map(std::path::absolute).transpose()?.and_then(|folder| within(&folder));
+    if own.is_none() && name == "taishi" {
         return Ok(std::env::current_exe()?);
     }
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_found = name.contains('/')
-        || std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
-    let in_games = Path::new("/usr/games").join(name);
-    Ok(match name {
-        // Systems differ on whether a relative path starts from the engine's folder.
-        _ if name.contains(std::path::is_separator) && Path::new(name).is_file() => {
-            std::path::absolute(name)?
-        }
-        _ if !is_found && in_games.is_file() => in_games,
-        _ => name.into(),
-    })
+    let found = own.or_else(|| which::which(name).ok()).or_else(|| within(Path::new("/usr/games")));
+    // If there is none, starting it tells why.
+    Ok(found.unwrap_or_else(|| name.into()))
 }
 
 impl Process {

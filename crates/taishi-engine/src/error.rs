@@ -50,6 +50,8 @@ pub enum Error {
     Move(#[from] ParseMoveError),
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
+    #[error("the request's JSON is wrong: {0}")]
+    Json(#[from] serde_json::Error),
     /// A request of the [board](crate::board) that is malformed, or past a limit.
     #[error("{0}")]
     Request(String),

@@ -4,17 +4,15 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get, post};
-use axum::{Json, Router};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use taishi_engine::board::{self, Search};
+use axum::routing::{MethodFilter, on};
+use taishi_engine::Knowledge;
+use taishi_engine::board::{Answer, ROUTES, Route, Search};
 use taishi_engine::options::all_cores;
-use taishi_engine::{Error, Knowledge};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
@@ -29,47 +27,25 @@ static SEARCHES: Semaphore = Semaphore::const_new(MAX_SEARCHES);
 const WAIT_FOR_A_TURN: Duration = Duration::from_secs(1);
 
 pub(super) fn routes(knowledge: Knowledge) -> Router {
-    Router::new()
-        .route("/api/setup", get(async || Json(board::setup())))
-        .route("/api/pieces", get(async || Json(board::pieces())))
-        .route(
-            "/api/solve",
-            post(|State(knowledge), Json(request)| {
-                answer(move || board::solve(&request, &knowledge))
-            }),
-        )
-        .route(
-            "/api/book",
-            post(|State(knowledge), Json(request)| {
-                answer(move || board::explore(&request, &knowledge))
-            }),
-        )
-        .route("/api/position", post(|Json(request)| answer(move || board::describe(&request))))
-        .route("/api/compose", post(|Json(request)| answer(move || board::compose(&request))))
-        .route("/api/import", post(|bytes: Bytes| answer(move || board::import(&bytes))))
-        .route("/api/export", post(|Json(request)| answer(move || board::export(request))))
-        .route("/api/move", searching(Search::choose_move))
-        .route("/api/analyse", searching(Search::analyse))
-        .route("/api/review", searching(Search::review))
-        .route_layer(axum::middleware::from_fn(super::upload::admit))
-        .with_state(knowledge)
+    let mut router = Router::new();
+    for route in &ROUTES {
+        let method = if route.has_body { MethodFilter::POST } else { MethodFilter::GET };
+        let handler = move |State(knowledge), body| answer(route, body, knowledge);
+        router = router.route(&format!("/api/{}", route.name), on(method, handler));
+    }
+    router.route_layer(axum::middleware::from_fn(super::upload::admit)).with_state(knowledge)
 }
 
-async fn answer<T: Serialize + Send + 'static>(
-    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> Reply<Response> {
-    let turn = WORKING.acquire().await?;
+async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Reply<Response> {
+    let (turn, known) = (WORKING.acquire().await?, knowledge.clone());
     // The turn lasts as long as the work, even if the asker leaves.
-    let work = move || work().map(|answer| Json(answer).into_response()).inspect(|_| drop(turn));
-    Ok(tokio::task::spawn_blocking(work).await??)
-}
-
-fn searching<R: DeserializeOwned + Send + 'static>(
-    prepare: fn(&R) -> Result<Search, Error>,
-) -> MethodRouter<Knowledge> {
-    post(move |State(knowledge), Json(request)| async move {
-        stream(prepare(&request)?, knowledge).await
-    })
+    let work = move || (route.answer)(&body, &known).inspect(|_| drop(turn));
+    match tokio::task::spawn_blocking(work).await?? {
+        Answer::Json(json) => {
+            Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
+        }
+        Answer::Search(search) => stream(*search, knowledge).await,
+    }
 }
 
 /// Answers with a stream of JSON lines, and stops the search when its reader goes.

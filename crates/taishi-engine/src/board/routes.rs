@@ -1,0 +1,57 @@
+//! The one list of the board's requests, for the server and for WebAssembly.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::endings::solve;
+use super::explorer::explore;
+use super::pictures::pieces;
+use super::positions::{compose, describe, setup};
+use super::records::{export, import};
+use super::searches::Search;
+use crate::{Error, Knowledge};
+
+/// One kind of request.
+pub struct Route {
+    /// What follows `/api/`.
+    pub name: &'static str,
+    /// Whether it is sent anything: JSON, or for `import` a file.
+    pub has_body: bool,
+    /// Reads the body, and answers it.
+    pub answer: fn(&[u8], &Knowledge) -> Result<Answer, Error>,
+}
+
+/// What a request comes to.
+pub enum Answer {
+    /// The whole answer.
+    Json(String),
+    /// Work that answers with a message at a time, once it is run.
+    Search(Box<Search>),
+}
+
+/// Every request.
+pub const ROUTES: [Route; 11] = [
+    Route { name: "setup", has_body: false, answer: |_, _| write(&setup()) },
+    Route { name: "pieces", has_body: false, answer: |_, _| write(&pieces()) },
+    post("position", |body, _| write(&describe(&read(body)?)?)),
+    post("solve", |body, knowledge| write(&solve(&read(body)?, knowledge)?)),
+    post("book", |body, knowledge| write(&explore(&read(body)?, knowledge)?)),
+    post("compose", |body, _| write(&compose(&read(body)?)?)),
+    post("import", |body, _| write(&import(body)?)),
+    post("export", |body, _| write(&export(read(body)?)?)),
+    post("move", |body, _| Ok(Answer::Search(Search::choose_move(&read(body)?)?.into()))),
+    post("analyse", |body, _| Ok(Answer::Search(Search::analyse(&read(body)?)?.into()))),
+    post("review", |body, _| Ok(Answer::Search(Search::review(&read(body)?)?.into()))),
+];
+
+const fn post(name: &'static str, answer: fn(&[u8], &Knowledge) -> Result<Answer, Error>) -> Route {
+    Route { name, has_body: true, answer }
+}
+
+fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    Ok(serde_json::from_slice(body)?)
+}
+
+fn write(answer: &impl Serialize) -> Result<Answer, Error> {
+    Ok(Answer::Json(serde_json::to_string(answer)?))
+}

@@ -106,13 +106,14 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let initial = arguments.init.as_deref().map(read_network).transpose()?;
-    let recipe = arguments.recipe(initial.as_ref())?;
     let inputs =
         arguments.files.iter().chain(&arguments.init).fold(Inputs::default(), Inputs::with);
-    let checkpoint = arguments.checkpoint.map(|path| replaceable(&path, &inputs)).transpose()?;
+    let checkpoint =
+        arguments.checkpoint.as_ref().map(|path| replaceable(path, &inputs)).transpose()?;
     let output = replaceable(&arguments.out, &checkpoint.iter().fold(inputs, Inputs::with))?;
     ensure!(checkpoint.as_ref() != Some(&output), "--out and --checkpoint name the same file");
+    let initial = arguments.init.as_deref().map(read_network).transpose()?;
+    let recipe = arguments.recipe(initial.as_ref())?;
     let training = Training {
         data: arguments.files,
         output,

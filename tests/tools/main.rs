@@ -7,10 +7,10 @@ mod fair_matches;
 #[cfg(unix)]
 mod files;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod matches;
 mod openings;
-#[cfg(unix)]
-mod recipes;
 mod records;
 mod review;
 mod serve;

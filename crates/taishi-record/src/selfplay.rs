@@ -1,4 +1,4 @@
-//! The self-play file: a header, then whole games at four bytes a position. See `docs/formats.md`.
+//! The self-play file: a header, then whole games at four bytes a position. See `docs/internals/formats.md`.
 
 use std::io::{self, BufReader, Read, Seek};
 

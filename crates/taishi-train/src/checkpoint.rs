@@ -1,4 +1,4 @@
-//! Training's whole state after an epoch. See `docs/formats.md`.
+//! Training's whole state after an epoch. See `docs/internals/formats.md`.
 
 use std::path::Path;
 

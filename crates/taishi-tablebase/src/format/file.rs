@@ -1,4 +1,4 @@
-//! One table as it is stored: a header, an index, the blocks and a checksum. `docs/tables.md` has
+//! One table as it is stored: a header, an index, the blocks and a checksum. `docs/internals/tablebase.md` has
 //! the format.
 
 use std::fmt;

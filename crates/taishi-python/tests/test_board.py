@@ -121,5 +121,7 @@ def test_planes_and_pictures():
 
 def test_the_examples_in_the_docs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = doctest.testfile(str(ROOT / "docs/manual/python.md"), module_relative=False, encoding="utf-8")
+    page = doctest.testfile(
+        str(ROOT / "docs/manual/python.md"), module_relative=False, encoding="utf-8"
+    )
     assert (page.failed, doctest.testmod(taishi).failed) == (0, 0) and page.attempted > 20

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../tests/fuzz"
 
 seconds=${1:-60}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(sfen usi uci xboard kif pgn records)
+((${#targets[@]})) || targets=(sfen usi uci xboard kif pgn records stored)
 
 host=$(rustc -vV | sed -n 's/^host: //p')
 RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
@@ -19,6 +19,7 @@ for target in "${targets[@]}"; do
     case $target in
     sfen) grep -v '^#' ../../crates/taishi-core/tests/data/perft.txt | cut -d'|' -f1 | split -l 1 - corpus/sfen/seed ;;
     usi | uci | xboard) split -l 1 commands.txt "corpus/$target/seed" ;;
+    stored) ;;
     *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl ../data/book.db commands.txt "corpus/$target" ;;
     esac
     echo "$target:"

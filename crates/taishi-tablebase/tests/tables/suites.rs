@@ -123,6 +123,24 @@ fn all_tables_agree_with_the_suites() {
 }
 
 #[test]
+#[ignore = "takes minutes, and 5 GB of memory"]
+fn a_table_of_five_pieces_gives_each_position_the_value_of_its_best_move() {
+    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::Standard);
+    let mut prober = Prober::new(&build(folder.path(), &named("KGGvKG"), rules));
+    let longest: Position = "1g2G4/9/9/9/9/9/9/K6G1/8k b".parse().unwrap();
+    assert_eq!(prober.probe(&longest, rules), Some(Value::win(195)));
+
+    let (mut rng, mut position) = (fastrand::Rng::with_seed(1), longest);
+    for _ in 0..5_000 {
+        let moves = position.legal_moves(rules);
+        let best = moves.iter().map(|&mv| prober.probe_move(&position, mv, rules).unwrap()).max();
+        assert!(best.is_none() || prober.probe(&position, rules) == best, "{position}");
+        let next = rng.choice(moves).map(|mv| position.after_unchecked(mv));
+        position = next.filter(|next| next.occupied().len() == 5).unwrap_or(longest);
+    }
+}
+
+#[test]
 fn endings_are_named_and_ordered() {
     for (typed, name) in
         [("kgvk", "KGvK"), ("KvK+P", "KGvK"), ("KGGvK+R", "K+RvKGG"), (" +E+SvKPL", "KGvKLP")]

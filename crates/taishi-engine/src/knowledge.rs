@@ -131,7 +131,7 @@ impl Knowledge {
         &self.table_folder
     }
 
-    /// The solved endings. A front should show what their [`take_faults`](Tables::take_faults) gives.
+    /// The solved endings. A front should show their [faults](Tables::on_fault).
     pub const fn tables(&self) -> &Tables {
         &self.tables
     }

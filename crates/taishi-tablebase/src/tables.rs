@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use taishi_core::{Color, Rules};
 
@@ -18,8 +18,8 @@ use crate::{Error, Name, Value};
 
 /// Solved endings. The default has those of three pieces, which are built in. Cloning is cheap.
 ///
-/// A file that proves damaged is dropped from the set, and [`take_faults`](Self::take_faults)
-/// names it.
+/// A file that proves damaged is dropped from the set. That is a fault, which goes to the
+/// [listener](Self::on_fault), or else waits to be [taken](Self::take_faults).
 #[derive(Clone)]
 pub struct Tables(Arc<Set>);
 
@@ -28,6 +28,7 @@ struct Set {
     files: HashMap<Name, (TableFile, AtomicBool)>,
     in_folder: Vec<Name>,
     faults: Mutex<Vec<Error>>,
+    listener: OnceLock<fn(Error)>,
     /// The presets that have tables, and those whose lack of any has been told of.
     settled: Mutex<HashSet<Rules>>,
     told_of_gap: AtomicBool,
@@ -46,7 +47,8 @@ impl Tables {
         let mut settled: HashSet<_> = names.iter().map(|name| name.rules).collect();
         settled.extend(settled.contains(&Rules::Standard).then_some(Rules::FairyStockfish));
         let (faults, settled) = (faults.into(), settled.into());
-        Self(Arc::new(Set { files, in_folder: names, faults, settled, told_of_gap: false.into() }))
+        let (listener, told_of_gap) = (OnceLock::new(), false.into());
+        Self(Arc::new(Set { files, in_folder: names, faults, listener, settled, told_of_gap }))
     }
 
     /// The tables in a folder, of every preset, and the built-in ones.
@@ -86,9 +88,20 @@ impl Tables {
     /// Names the folder that has the `other` table.
     fn tell_of_lack(&self, other: Name, rules: Rules) {
         let folder = self.0.files[&other].0.path.parent().unwrap_or(Path::new("."));
-        if let Ok(mut faults) = self.0.faults.lock() {
-            faults.push(Error::OtherPreset { folder: folder.display().to_string(), rules });
+        self.report(Error::OtherPreset { folder: folder.display().to_string(), rules });
+    }
+
+    fn report(&self, fault: Error) {
+        match self.0.listener.get() {
+            Some(listener) => listener(fault),
+            None => _ = self.0.faults.lock().map(|mut faults| faults.push(fault)),
         }
+    }
+
+    /// Gives the faults so far to a function, and each later one at once, on the thread that meets it.
+    pub fn on_fault(&self, listener: fn(Error)) {
+        self.0.listener.get_or_init(|| listener);
+        self.take_faults().into_iter().for_each(listener);
     }
 
     /// The tables that the folder has, smallest first.
@@ -141,8 +154,8 @@ impl Tables {
     fn drop_file(&self, name: Name, fault: &Error) {
         let is_news =
             self.0.files.get(&name).is_some_and(|(_, is_dropped)| !is_dropped.swap(true, Relaxed));
-        if is_news && let Ok(mut faults) = self.0.faults.lock() {
-            faults.push(fault.clone());
+        if is_news {
+            self.report(fault.clone());
         }
     }
 

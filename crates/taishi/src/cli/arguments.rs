@@ -12,7 +12,7 @@ use taishi_output::Inputs;
 use taishi_report::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
 
-use crate::io::terminal::{name_faulty, warn_user};
+use crate::io::terminal::warn_user;
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgument {
@@ -35,7 +35,7 @@ pub(super) struct Common {
 /// The built-in knowledge, and a folder's tables.
 pub(super) fn load_tables(folder: &str) -> Result<Knowledge> {
     let knowledge = Knowledge::default().with_tables(folder, &Disk)?;
-    name_faulty(knowledge.tables());
+    knowledge.tables().on_fault(|fault| warn_user!("warning: {fault}"));
     if knowledge.tables().names().is_empty() {
         warn_user!(
             "note: {folder} has no tables. Only those of three pieces, which are built in, are used"
@@ -78,10 +78,10 @@ pub(super) struct PoolArguments {
 }
 
 impl PoolArguments {
-    pub(super) fn start(&self, hash_megabytes: usize) -> Result<(EnginePool, Knowledge)> {
+    pub(super) fn start(&self, hash_megabytes: usize) -> Result<EnginePool> {
         let (options, knowledge) =
             (Options { hash_megabytes, ..Options::default() }, self.knowledge.load()?);
-        Ok((EnginePool::new(useful(self.jobs), &options, &knowledge)?, knowledge))
+        Ok(EnginePool::new(useful(self.jobs), &options, &knowledge)?)
     }
 
     pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {

@@ -15,7 +15,7 @@ use taishi_record::{Found, Place, Record};
 use crate::cli::arguments::{Shard, load_tables, thread_count};
 use crate::cli::progress;
 use crate::io::sources;
-use crate::io::terminal::{name_faulty, say, tell, warn_user};
+use crate::io::terminal::{say, tell, warn_user};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
@@ -257,7 +257,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         });
     };
     let standings = contest.run(|standings, game| {
-        bar.suspend(|| contest.tables.as_ref().map(name_faulty));
         let headline = standings.summary().headline();
         bar.set_position(standings.games());
         match game {

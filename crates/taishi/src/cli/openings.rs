@@ -6,7 +6,6 @@ use taishi_output::{Inputs, Sink};
 
 use crate::cli::arguments::{PoolArguments, RulesArgument, SearchLimits};
 use crate::cli::progress;
-use crate::io::terminal::name_faulty;
 
 const USUAL_NODES: u64 = 20_000;
 
@@ -51,7 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     ensure!(low <= high, "no score is from {low} to {high}. Set both --min-score and --max-score");
     let mut sink = Sink::new(arguments.out.as_deref(), &arguments.pool.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
-    let (pool, knowledge) = arguments.pool.start(hash_size(&limits))?;
+    let pool = arguments.pool.start(hash_size(&limits))?;
     let mut openings = Openings::new(arguments.seed, low..=high, limits);
     openings.plies = arguments.plies.map_or(openings.plies, usize::from);
     openings.rules = arguments.preset.rules;
@@ -63,7 +62,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         bar.suspend(|| sink.write(format!("{}\n", game?)))?;
     }
     bar.finish_and_clear();
-    name_faulty(knowledge.tables());
     ensure!(
         found == arguments.count,
         "found only {found} openings with scores from {low} to {high}. Widen the range, or raise --plies"

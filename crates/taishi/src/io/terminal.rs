@@ -26,11 +26,6 @@ macro_rules! tell {
 }
 pub(crate) use {say, tell, warn_user};
 
-/// Names the table files that have been found unusable since the last call. The work goes on without them.
-pub(crate) fn name_faulty(tables: &taishi_engine::Tables) {
-    tables.take_faults().iter().for_each(|fault| warn_user!("warning: {fault}"));
-}
-
 /// Writes and flushes. With no reader left there is nothing to do, so the process ends quietly.
 pub(crate) fn write(bytes: &[u8]) {
     let mut stdout = std::io::stdout().lock();

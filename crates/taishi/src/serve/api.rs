@@ -69,7 +69,6 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
         if let Err(error) = result {
             send(serde_json::json!({ "error": error.to_string() }));
         }
-        crate::io::terminal::name_faulty(knowledge.tables());
         drop(turn);
     });
     let lines = futures_util::stream::poll_fn(move |context| receiver.poll_recv(context));

@@ -10,7 +10,6 @@ use taishi_record::Place;
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
 use crate::io::answers::{self, Question};
-use crate::io::terminal::name_faulty;
 use crate::io::{Problems, sources};
 
 #[derive(clap::Args)]
@@ -50,14 +49,13 @@ impl Batch {
         let inputs = self.pool.add_to(sources::inputs(&sources));
         let (mut sink, mut problems) =
             (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
-        let (pool, knowledge) = self.pool.start(hash_megabytes)?;
+        let pool = self.pool.start(hash_megabytes)?;
         let bar = progress::counter(|| answers::count(&sources));
         sink.write(&layout.header)?;
         problems.is_empty = true;
         answers::answer_all(sources, pool, answer, |place, answer| {
             problems.is_empty = false;
             bar.inc(1);
-            bar.suspend(|| name_faulty(knowledge.tables()));
             bar.suspend(|| {
                 match answer.and_then(|answer| answer.map_err(|error| error.to_string())) {
                     Ok(answer) => sink.write((layout.answer)(place, &answer)),

@@ -13,7 +13,6 @@ use crate::cli::arguments::{
 use crate::cli::progress;
 use crate::cli::records::filter::FilterArguments;
 use crate::io::games::{self, Wanted};
-use crate::io::terminal::name_faulty;
 use crate::io::{Problems, sources};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -121,7 +120,6 @@ fn review_each(
         });
         let review = engine.review(record, arguments.level, &limits, watch);
         bar.finish_and_clear();
-        name_faulty(engine.knowledge().tables());
         emit(review?)
     })
 }

@@ -12,7 +12,7 @@ use taishi_record::positions::{noted_rules, parse_line};
 use crate::cli::arguments::{PoolArguments, SearchLimits};
 use crate::cli::progress;
 use crate::io::Problems;
-use crate::io::terminal::{name_faulty, tell};
+use crate::io::terminal::tell;
 
 const USUAL_NODES: u64 = 300_000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     ensure!(name != "-", "a book that is deepened must be a file");
     let mut file = Claim::new(Path::new(name), &arguments.pool.add_to(Inputs::default()))?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
-    let (pool, knowledge) = arguments.pool.start(hash_size(&limits))?;
+    let pool = arguments.pool.start(hash_size(&limits))?;
     let mut book = load(name)?;
     let rules = arguments.rules.or(noted_rules(&arguments.from)).or(book.rules);
     let root =
@@ -95,7 +95,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     bar.finish_and_clear();
-    name_faulty(knowledge.tables());
     saved.and_then(|()| save(&book, &mut file))?;
 
     let after = Deepening::scored(&book);

@@ -10,7 +10,7 @@ use crate::cli::arguments::{
     KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful,
 };
 use crate::cli::progress;
-use crate::io::terminal::{name_faulty, tell};
+use crate::io::terminal::tell;
 
 /// Play seeded games for a network to learn from
 ///
@@ -79,7 +79,6 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         contested: arguments.contested,
     };
     let tally = run.run(|tally| {
-        bar.suspend(|| name_faulty(knowledge.tables()));
         bar.set_position(tally.games);
         bar.set_message(format!("{:.0} positions/s", rate(tally.new_positions)));
     })?;

@@ -243,8 +243,8 @@ impl Session {
                     return Ok(());
                 }
                 let key = self.runner.set_option(&name, &value)?;
-                self.name_faulty_tables();
                 if key == Key::TablePath {
+                    self.runner.knowledge().tables().on_fault(|fault| complain(&fault.into()));
                     inform("note", &format!("found {}", self.runner.knowledge().tables()));
                 } else if key == Key::BookFile {
                     for fault in self.runner.knowledge().book_faults() {
@@ -302,15 +302,6 @@ impl Session {
         }
         self.reported = Report::default();
         self.runner.start(go.job(&game, self.dialect)?, game, Arc::clone(control))
-    }
-
-    fn name_faulty_tables(&self) {
-        self.runner
-            .knowledge()
-            .tables()
-            .take_faults()
-            .into_iter()
-            .for_each(|fault| complain(&fault.into()));
     }
 
     fn report(&mut self, report: Report) {
@@ -395,7 +386,6 @@ impl Protocol for Session {
                 if let Answer::Failed(cause) = &answer {
                     complain(&anyhow!("{cause}"));
                 }
-                self.name_faulty_tables();
                 self.state = State::Holding(answer);
                 self.advance();
             }

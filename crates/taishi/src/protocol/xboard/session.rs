@@ -73,12 +73,6 @@ impl Session {
         }
     }
 
-    fn name_faulty_tables(&self) {
-        for fault in self.runner.knowledge().tables().take_faults() {
-            tell_of(&fault.to_string());
-        }
-    }
-
     fn is_busy(&self) -> bool {
         matches!(self.activity, Activity::Thinking | Activity::Hinting)
     }
@@ -149,8 +143,9 @@ impl Session {
             Command::SetOption { name, value } => {
                 self.rest();
                 let result = self.runner.set_option(&name, &value);
-                self.name_faulty_tables();
-                if matches!(result, Ok(Key::BookFile)) {
+                if matches!(result, Ok(Key::TablePath)) {
+                    self.runner.knowledge().tables().on_fault(|fault| tell_of(&fault.to_string()));
+                } else if matches!(result, Ok(Key::BookFile)) {
                     self.runner
                         .knowledge()
                         .book_faults()
@@ -344,7 +339,6 @@ impl Protocol for Session {
     }
 
     fn on_event(&mut self, event: Event) {
-        self.name_faulty_tables();
         match event {
             Event::Progress(report) => self.show(report),
             Event::Done(Answer::Move { report, is_hopeless }) => {

@@ -1,7 +1,10 @@
 //! The server's guards. The page itself is tested in a browser, in `tests/browser`.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
+use std::path::Path;
 
 use crate::support::{Process, data, run, wait_until};
 
@@ -71,7 +74,7 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
 
 #[test]
 fn a_file_of_self_play_is_imported() {
-    let games = std::fs::read(data("v3/games.bin")).unwrap();
+    let games = fs::read(data("v3/games.bin")).unwrap();
     assert_eq!(Server::start().post("import", games).0, 200);
 }
 
@@ -119,4 +122,32 @@ fn searches_are_limited_and_a_closed_connection_frees_one() {
     assert_eq!(server.post("analyse", START).0, 429);
     searches.pop();
     wait_until(|| server.post("move", START).0 == 200);
+}
+
+#[test]
+fn the_page_has_japanese_for_each_code_of_an_error_and_for_no_other() {
+    fn codes_in(folder: &Path, found: &mut BTreeSet<String>) {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                codes_in(&path, found);
+            } else if path.extension().is_some_and(|ending| ending == "rs") {
+                let text: String = fs::read_to_string(&path).unwrap().split_whitespace().collect();
+                let of_core =
+                    if path.ends_with("message.rs") { &["Self::new(\"", "=>\""][..] } else { &[] };
+                for start in of_core.iter().chain(&["message!(\""]) {
+                    let rests = text.split(start).skip(1);
+                    found.extend(rests.map(|rest| rest.split('"').next().unwrap().into()));
+                }
+            }
+        }
+    }
+    let (crates, mut codes) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("crates"), BTreeSet::new());
+    codes_in(&crates, &mut codes);
+    assert!(codes.remove("other"));
+    let page = include_str!("../../crates/taishi/web/i18n/errors.js");
+    let table = page.split_once("JAPANESE = {").unwrap().1.split_once("};").unwrap().0;
+    let keys =
+        table.lines().filter_map(|line| Some(line.split_once(':')?.0.trim_matches([' ', '"'])));
+    assert_eq!(keys.map(String::from).collect::<BTreeSet<_>>(), codes);
 }

@@ -54,5 +54,5 @@ pub enum Error {
     Json(#[from] serde_json::Error),
     /// A request of the [board](crate::board) that is malformed, or past a limit.
     #[error("{0}")]
-    Request(String),
+    Request(taishi_core::Message),
 }

@@ -24,7 +24,7 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
     cursor.skip_while(is_comment);
     let number = cursor.start_game()?;
     let game = GameLine::parse(&cursor.next_line()?.text).and_then(|game| game.to_record());
-    Some(game.map_err(|error| ReadError::new(number, error)))
+    Some(game.map_err(|error| ReadError::new(number, error.to_string())))
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! Lists with one position or game a line: SFENs, FENs and `position` commands.
 
-use taishi_core::{Game, Move, ParseGameError, Position, Rules};
+use taishi_core::{Game, Message, Move, ParseGameError, Position, Rules, message};
 
 use crate::codec::Codec;
 use crate::reading::cursor::Cursor;
-use crate::record::{RULES_TAG, STANDARD_SHOGI, VARIANT, is_standard_shogi};
+use crate::record::{RULES_TAG, VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
 use crate::{ReadError, Record};
 
@@ -153,11 +153,11 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
     let text = cursor.next_line()?.text;
     let read = || {
         if text.len() > MAX_LINE {
-            return Err("the line is longer than 1 MiB".to_owned());
+            return Err(message!("too-large", "the line is longer than {} MiB", MAX_LINE >> 20));
         }
-        let game = parse_line(&text, None).map_err(|error| error.to_string())?;
+        let game = parse_line(&text, None).map_err(|error| Message::from(&error))?;
         if is_standard_shogi(game.start()) && !cursor.wants_positions && !text.contains(VARIANT) {
-            return Err(STANDARD_SHOGI.to_owned());
+            return Err(standard_shogi_refusal());
         }
         // Whether it is over depends on rules that the user may yet choose.
         Ok(Record { ending: None, ..Record::from_game(&game) })

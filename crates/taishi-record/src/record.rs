@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use taishi_core::{Color, Game, Kind, Move, Outcome, Position, Rules};
+use taishi_core::{Color, Game, Kind, Message, Move, Outcome, Position, Rules, message};
 
 pub(crate) const RULES_TAG: &str = "Rules";
 
@@ -12,21 +12,21 @@ pub(crate) const RULES_TAG: &str = "Rules";
 pub struct ReadError {
     /// From 1, or 0 for the input as a whole.
     pub line: usize,
-    pub cause: String,
+    pub cause: Message,
 }
 
 impl std::fmt::Display for ReadError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.line {
-            0 => f.write_str(&self.cause),
+            0 => self.cause.fmt(f),
             line => write!(f, "line {line}: {}", self.cause),
         }
     }
 }
 
 impl ReadError {
-    pub fn new(line: usize, cause: impl std::fmt::Display) -> Self {
-        Self { line, cause: cause.to_string() }
+    pub fn new(line: usize, cause: impl Into<Message>) -> Self {
+        Self { line, cause: cause.into() }
     }
 }
 
@@ -243,8 +243,20 @@ pub(crate) fn lines_of(comment: &str) -> impl Iterator<Item = String> {
 
 /// What we write beside a start position that would be taken for standard shogi's.
 pub(crate) const VARIANT: &str = "shoshogi";
-pub(crate) const STANDARD_SHOGI: &str =
-    "this is a standard shogi record: its start position has no drunk elephants";
+pub(crate) fn standard_shogi_refusal() -> Message {
+    message!(
+        "standard-shogi",
+        "this is a standard shogi record: its start position has no drunk elephants"
+    )
+}
+
+pub(crate) fn drop_refusal(written: &str) -> Message {
+    message!(
+        "drop",
+        "{} is a drop, and shō shōgi has none. Is this a standard shogi record?",
+        written
+    )
+}
 
 /// Standard shogi's start position is ours without the elephants.
 pub(crate) fn standard_shogi() -> &'static Position {

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use js_sys::Function;
-use taishi_engine::Knowledge;
-use taishi_engine::board::{Answer, ROUTES};
-use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+use taishi_engine::board::{Answer, ROUTES, Refusal};
+use taishi_engine::{Error, Knowledge};
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 /// WebAssembly has no source of chance of its own, and would play the same game after every reload.
 #[wasm_bindgen(start)]
@@ -16,11 +16,16 @@ fn seed() {
 /// Answers what `taishi serve` answers under `/api/ROUTE`.
 ///
 /// `show` is called with each message as JSON. During a search it is also called many times a second
-/// with nothing, and stops the search by returning `false`.
+/// with nothing, and stops the search by returning `false`. A refusal is thrown as JSON.
 #[wasm_bindgen]
-pub fn request(route: &str, body: &[u8], show: &Function) -> Result<(), JsError> {
+pub fn request(route: &str, body: &[u8], show: &Function) -> Result<(), String> {
+    answer(route, body, show).map_err(|error| serde_json::json!(Refusal::from(error)).to_string())
+}
+
+fn answer(route: &str, body: &[u8], show: &Function) -> Result<(), Error> {
     let found = ROUTES.iter().find(|known| known.name == route);
-    let route = found.ok_or_else(|| JsError::new(&format!("there is no request '{route}'")))?;
+    let route =
+        found.ok_or_else(|| Error::Request(format!("there is no request '{route}'").into()))?;
     let knowledge = Knowledge::default();
     match (route.answer)(body, &knowledge)? {
         Answer::Json(answer) => _ = tell(show, Some(answer)),

@@ -17,6 +17,7 @@ mod moves;
 mod pictures;
 mod positions;
 mod records;
+mod refusal;
 mod routes;
 mod searches;
 
@@ -28,5 +29,6 @@ pub use positions::{
     Composition, GameRequest, KindView, PositionView, Setup, Verdict, compose, describe, setup,
 };
 pub use records::{Export, ExportNode, Import, ImportNode, export, import};
+pub use refusal::Refusal;
 pub use routes::{Answer, ROUTES, Route};
 pub use searches::{JudgedView, LineView, Search, SearchRequest, Update};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
-use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks};
+use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks, message};
 use taishi_record::{Ending, Handicap, MAX_LINE, positions};
 
 use super::moves::NamedMove;
@@ -33,7 +33,9 @@ impl GameRequest {
 
 /// KIF and PGN keep to this limit themselves. The board holds every other format to it too.
 pub(super) fn check_length(plies: usize) -> Result<(), Error> {
-    let refusal = || Error::Request(format!("a game may have {MAX_LINE} moves in a line"));
+    let refusal = || {
+        Error::Request(message!("too-many-moves", "a game may have {} moves in a line", MAX_LINE))
+    };
     (plies <= MAX_LINE).then_some(()).ok_or_else(refusal)
 }
 

@@ -4,11 +4,12 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use taishi_core::{Move, Position};
+use taishi_core::{Move, Position, message};
 use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Reader, Record};
 
 use super::moves::NamedMove;
 use super::positions::{Verdict, check_length};
+use super::refusal::Refusal;
 use crate::Error;
 
 /// The first game of a file.
@@ -30,6 +31,8 @@ pub struct Import {
     pub rules: Option<&'static str>,
     /// What was passed over in reading it.
     pub notes: Vec<String>,
+    /// The same notes, with their codes.
+    pub remarks: Vec<Refusal>,
 }
 
 /// A move of an [`Import`].
@@ -99,18 +102,22 @@ fn flatten(
     }
 }
 
-fn malformed(cause: impl Into<String>) -> Error {
+fn malformed(cause: impl Into<taishi_core::Message>) -> Error {
     Error::Request(cause.into())
 }
 
 /// Reads the first game of a file, in any format and encoding.
 pub fn import(bytes: &[u8]) -> Result<Import, Error> {
     let mut games = Reader::new(bytes);
-    let mut record = games.next().ok_or_else(|| malformed("there is no game in it"))?.record?;
+    let mut record = games
+        .next()
+        .ok_or_else(|| malformed(message!("no-game", "there is no game in it")))?
+        .record?;
     check_length(record.plies.len())?;
     record.settle(None);
     let mut nodes = Vec::new();
     flatten(&mut nodes, 0, record.start, None, &record.plies);
+    let remarks: Vec<_> = games.take_notes().into_iter().map(Refusal::from).collect();
     Ok(Import {
         start: record.start.to_string(),
         rules: record.rules().map(taishi_core::Rules::name),
@@ -119,7 +126,8 @@ pub fn import(bytes: &[u8]) -> Result<Import, Error> {
         comment: record.comment,
         nodes,
         ending: record.ending.map(Verdict::from),
-        notes: games.take_notes().iter().map(ToString::to_string).collect(),
+        notes: remarks.iter().map(|remark| remark.error.clone()).collect(),
+        remarks,
         has_more: games.next().is_some(),
     })
 }
@@ -133,7 +141,11 @@ fn line(
     nesting: usize,
 ) -> Result<Vec<Ply>, Error> {
     if nesting > MAX_NESTING {
-        return Err(malformed(format!("variations are nested more than {MAX_NESTING} deep")));
+        return Err(malformed(message!(
+            "too-deep",
+            "variations are nested more than {} deep",
+            MAX_NESTING
+        )));
     }
     let mut plies = Vec::new();
     while let Some((&first, others)) = siblings.split_first() {

@@ -126,8 +126,10 @@ impl Search {
     pub fn review(request: &GameRequest) -> Result<Self, Error> {
         let game = request.game()?;
         if game.moves().len() > MAX_REVIEW_PLIES {
-            return Err(Error::Request(format!(
-                "the page reviews games of up to {MAX_REVIEW_PLIES} moves. Use `taishi review` for this one"
+            return Err(Error::Request(taishi_core::message!(
+                "too-long-to-review",
+                "the page reviews games of up to {} moves. Use `taishi review` for this one",
+                MAX_REVIEW_PLIES
             )));
         }
         Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })

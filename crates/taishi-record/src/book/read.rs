@@ -132,7 +132,7 @@ impl<'a> Entries<'a> {
         } else if !is_position && !data.is_empty() {
             let MoveLine { known, bad_reply, rest } = read_move(position, &data)?;
             if let Some(cause) = bad_reply {
-                self.cursor.note(number, format_args!("the reply is left out: {cause}"));
+                self.cursor.note(number, format!("the reply is left out: {cause}"));
             }
             self.last_move = Some(known.mv);
             entry.absorb(&known);

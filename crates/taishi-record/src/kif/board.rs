@@ -1,6 +1,6 @@
 //! The board diagram.
 
-use taishi_core::{Color, Piece, Position, Square};
+use taishi_core::{Color, Message, Piece, Position, Square, message};
 
 use super::notation::{RANKS, kanji, take_kind};
 
@@ -37,7 +37,7 @@ pub(super) fn is_frame(line: &str) -> bool {
 }
 
 /// Reads a row that has no spaces, from after its first `|`.
-pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, String> {
+pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, Message> {
     let mut rest = row.split('|').next().unwrap_or(row);
     let mut cells = Vec::new();
     while let Some(letter) = rest.chars().next() {
@@ -49,13 +49,21 @@ pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, S
         let color = if matches!(letter, 'v' | 'V') { Color::White } else { Color::Black };
         let (kind, after) =
             take_kind(rest.trim_start_matches(['v', 'V', '^'])).ok_or_else(|| {
-                format!("the board has an unknown piece at '{}'", taishi_core::excerpt(rest))
+                message!(
+                    "not-a-piece",
+                    "the board has an unknown piece at '{}'",
+                    taishi_core::excerpt(rest)
+                )
             })?;
         cells.push(Some(Piece { color, kind }));
         rest = after;
     }
     if cells.len() != 9 {
-        return Err(format!("this row of the board has {} squares, not 9", cells.len()));
+        return Err(message!(
+            "rank-width",
+            "this row of the board has {} squares, not 9",
+            cells.len()
+        ));
     }
     Ok(cells
         .into_iter()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use taishi_core::{Color, Move, excerpt};
+use taishi_core::{Color, Message, Move, excerpt, message};
 
 use super::header::{self, with_mover};
 use super::notation::{starts_with_a_move, take_move};
@@ -22,7 +22,7 @@ pub(super) struct Body {
     last_word: Option<String>,
     reason: Option<String>,
     /// What the user should hear about the line just read.
-    pub(super) note: Option<String>,
+    pub(super) note: Option<Message>,
 }
 
 /// Whether a narrowed line is a move, a comment, a variation's heading or a summary.
@@ -58,14 +58,16 @@ impl Body {
     }
 
     /// Reads a line that [`belongs`].
-    pub(super) fn read(&mut self, line: &str) -> Result<(), String> {
+    pub(super) fn read(&mut self, line: &str) -> Result<(), Message> {
         let narrowed = narrow(line);
         let mut text = narrowed.trim();
         if let Some(text) = syntax::comment(line) {
             self.comment(text);
         } else if let Some(number) = text.strip_prefix("変化") {
             let number = number.trim_matches([':', ' ', '手', '目']).parse::<usize>();
-            self.variation(number.map_err(|_| "expected a move number, as in 変化：5手")?)?;
+            self.variation(number.map_err(|_| {
+                message!("bad-move-number", "expected a move number, as in 変化：5手")
+            })?)?;
         } else {
             while !syntax::is_ignored(text) {
                 text = self.step(text)?.trim_start_matches([' ', '\t', ',', '、', '。']);
@@ -75,14 +77,22 @@ impl Body {
     }
 
     /// Reads a line that does not belong, and that starts no other game.
-    pub(super) fn read_stray(&mut self, line: &str) -> Result<(), String> {
+    pub(super) fn read_stray(&mut self, line: &str) -> Result<(), Message> {
         let shown = excerpt(line.trim());
         match syntax::field(line) {
             Some((name, value)) if !name.contains(|digit: char| digit.is_numeric()) => {
                 header::add_field(&mut self.record, name, value);
             }
-            _ if self.last_word.is_some() => self.note = Some(format!("passed over: {shown}")),
-            _ => return Err(format!("'{shown}' is not a move, a comment or a variation")),
+            _ if self.last_word.is_some() => {
+                self.note = Some(message!("passed-over", "passed over: {}", shown));
+            }
+            _ => {
+                return Err(message!(
+                    "not-a-move",
+                    "'{}' is not a move, a comment or a variation",
+                    shown
+                ));
+            }
         }
         Ok(())
     }
@@ -116,12 +126,13 @@ impl Body {
         syntax::add_line(self.tree.comment(), text);
     }
 
-    fn variation(&mut self, number: usize) -> Result<(), String> {
+    fn variation(&mut self, number: usize) -> Result<(), Message> {
         let plies_before = self.record.start.ply() as usize;
         let first =
             self.first_number.unwrap_or(if number > plies_before { plies_before + 1 } else { 1 });
-        let index =
-            number.checked_sub(first).ok_or("the variation starts before the first move")?;
+        let index = number
+            .checked_sub(first)
+            .ok_or(message!("variation-off-line", "the variation starts before the first move"))?;
         self.last_word = None;
         self.tree.close_from(index);
         match (index == self.tree.length(), self.tree.previous_move()) {
@@ -132,7 +143,7 @@ impl Body {
     }
 
     /// Reads a move or an ending from the start of a text, and gives the rest.
-    fn step<'t>(&mut self, text: &'t str) -> Result<&'t str, String> {
+    fn step<'t>(&mut self, text: &'t str) -> Result<&'t str, Message> {
         if text.starts_with("まで") {
             self.summary(text);
             return Ok("");
@@ -152,7 +163,7 @@ impl Body {
         let Some((word, rest)) =
             ending::take_word(rest).or(unknown.map(|word| rest.split_at(word.len())))
         else {
-            return Err(format!("'{}' is not a move", excerpt(rest)));
+            return Err(message!("not-a-move", "'{}' is not a move", excerpt(rest)));
         };
         self.end(word);
         Ok(take_time(rest).1)
@@ -163,12 +174,17 @@ impl Body {
         number: Option<usize>,
         side: Option<Color>,
         text: &'t str,
-    ) -> Result<&'t str, String> {
+    ) -> Result<&'t str, Message> {
         let expected = self.first_number.unwrap_or(1).saturating_add(self.tree.length());
         if let Some(word) = &self.last_word {
-            return Err(format!("a move cannot follow '{}'", excerpt(word)));
+            return Err(message!("move-after-end", "a move cannot follow '{}'", excerpt(word)));
         } else if let Some(number) = number.filter(|&number| number != expected) {
-            return Err(format!("this move is numbered {number}, but {expected} comes next"));
+            return Err(message!(
+                "wrong-number",
+                "this move is numbered {}, but {} comes next",
+                number,
+                expected
+            ));
         }
         let (mv, rest) = self.find_move(side, text)?;
         self.tree.push(mv)?;
@@ -184,13 +200,16 @@ impl Body {
         &mut self,
         side: Option<Color>,
         text: &'t str,
-    ) -> Result<(Move, &'t str), String> {
+    ) -> Result<(Move, &'t str), Message> {
         let (position, previous) = (self.tree.position(), self.tree.previous_move());
         let mover = position.side_to_move();
         let found = match side {
-            Some(side) if side != mover => {
-                Err(format!("this move is marked as {side}'s, but {mover} is to move"))
-            }
+            Some(side) if side != mover => Err(message!(
+                "wrong-mark",
+                "this move is marked as {}'s, but {} is to move",
+                side,
+                mover
+            )),
             _ => take_move(text, &position, previous),
         };
         if std::mem::take(&mut self.is_mover_a_guess) && found.is_err() && side != Some(mover) {
@@ -207,7 +226,8 @@ impl Body {
     fn end(&mut self, word: &str) {
         let found = ending::read_word(word, self.tree.position().side_to_move());
         if ending::take_word(word).is_none() {
-            self.note = Some(format!(
+            self.note = Some(message!(
+                "unknown-ending",
                 "'{}' is no ending that is known, so it gives no result",
                 excerpt(word)
             ));
@@ -230,7 +250,9 @@ impl Body {
             (Some(_), _) if self.tree.is_in_variation() => {}
             (Some(Ending { winner, .. }), Some(given)) if winner == given.winner => {}
             (Some(found), given) => {
-                self.note = given.as_ref().map(|_| "this result overrules the one above".into());
+                self.note = given
+                    .as_ref()
+                    .map(|_| message!("two-results", "this result overrules the one above"));
                 self.record.ending = Some(found);
             }
             (None, _) if is_news && !word.is_empty() => self.end(word),

@@ -1,9 +1,9 @@
 //! All that stands above the moves: fields, the diagram, and whose move it is.
 
-use taishi_core::{Color, Piece, Position, Square, excerpt};
+use taishi_core::{Color, Message, Piece, Position, Square, excerpt, message};
 
 use super::{board, syntax};
-use crate::record::{STANDARD_SHOGI, VARIANT, is_standard_shogi};
+use crate::record::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
 use crate::{Handicap, Record, dates};
 
@@ -70,7 +70,7 @@ impl Header {
     }
 
     /// Says whether the line was understood. If not, it is prose.
-    pub(super) fn read(&mut self, line: &str) -> Result<bool, String> {
+    pub(super) fn read(&mut self, line: &str) -> Result<bool, Message> {
         let compact = narrow(line).replace(char::is_whitespace, "");
         if let Some(text) = syntax::comment(line) {
             syntax::add_line(&mut self.record.comment, text);
@@ -92,21 +92,23 @@ impl Header {
     }
 
     /// Reads the rest of `手数＝1 ▲２六歩 まで`.
-    fn moves_so_far(&mut self, text: &str) -> Result<(), String> {
+    fn moves_so_far(&mut self, text: &str) -> Result<(), Message> {
         let last_move = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
         let count = text[..text.len() - last_move.len()].parse().ok();
-        self.ply =
-            count.filter(|&ply| ply < 1_000_000_000).ok_or("expected a number after 手数＝")?;
+        self.ply = count
+            .filter(|&ply| ply < 1_000_000_000)
+            .ok_or(message!("bad-move-number", "expected a number after 手数＝"))?;
         self.mover = self.mover.or(syntax::take_side(last_move).0.map(|side| !side));
         Ok(())
     }
 
-    fn field(&mut self, name: &str, value: &str) -> Result<(), String> {
+    fn field(&mut self, name: &str, value: &str) -> Result<(), Message> {
         if name.ends_with("の持駒") {
             self.hands += 1;
             self.has_giver |= name.starts_with("上手");
             if !matches!(value, "" | "なし" | "無し") {
-                return Err(format!(
+                return Err(message!(
+                    "pieces-in-hand",
                     "'{}' is pieces in hand, and shō shōgi has none. Is this a standard shogi record?",
                     excerpt(value)
                 ));
@@ -122,7 +124,7 @@ impl Header {
     }
 
     /// The record so far, and whether its side to move is only a guess.
-    pub(super) fn finish(self) -> Result<(Record, bool), String> {
+    pub(super) fn finish(self) -> Result<(Record, bool), Message> {
         let without_variant = self.handicap.replace("小将棋", "").replace("小象棋", "");
         let names_the_variant = self.names_the_variant || without_variant != self.handicap;
         let handicap = without_variant
@@ -130,25 +132,35 @@ impl Header {
         let start = match (self.rows, handicap) {
             (0, "") => Position::start(),
             (0, _) if !names_the_variant => {
-                return Err("this is a standard shogi record. For shō shōgi, give a diagram with the elephants, or 手合割：小将棋".into());
+                return Err(message!(
+                    "standard-shogi",
+                    "this is a standard shogi record. For shō shōgi, give a diagram with the elephants, or 手合割：小将棋"
+                ));
             }
             (0, "平手") => Position::start(),
             (0, name) => {
                 Handicap::from_japanese(name).map(Handicap::position).ok_or_else(|| {
-                    format!("the handicap '{}' is unknown: give a diagram", excerpt(name))
+                    message!(
+                        "unknown-handicap",
+                        "the handicap '{}' is unknown: give a diagram",
+                        excerpt(name)
+                    )
                 })?
             }
             (9, _) => {
                 let giver_is_next =
                     (self.has_giver || handicap.contains('落')) && self.ply.is_multiple_of(2);
                 let guess = if giver_is_next { Color::White } else { Color::Black };
-                Position::compose(self.pieces, self.mover.unwrap_or(guess), self.ply)
-                    .map_err(|error| format!("in the board above, {error}"))?
+                Position::compose(self.pieces, self.mover.unwrap_or(guess), self.ply).map_err(
+                    |error| Message::from(&error).worded(format!("in the board above, {error}")),
+                )?
             }
-            (rows, _) => return Err(format!("the board above has {rows} rows, not 9")),
+            (rows, _) => {
+                return Err(message!("rank-count", "the board above has {} rows, not 9", rows));
+            }
         };
         if is_standard_shogi(&start) && !names_the_variant {
-            return Err(STANDARD_SHOGI.into());
+            return Err(standard_shogi_refusal());
         }
         let mut record = Record { start, ..self.record };
         if let Some(mover) = self.mover.filter(|&mover| mover != start.side_to_move()) {

@@ -1,6 +1,8 @@
 //! Moves in Japanese: `７六歩(77)`, `同　象成(44)`.
 
-use taishi_core::{Color, Kind, Move, Position, Rules, Square, excerpt};
+use taishi_core::{Color, Kind, Message, Move, Position, Rules, Square, excerpt, message};
+
+use crate::record::drop_refusal;
 
 pub(super) const FILES: [char; 9] = ['１', '２', '３', '４', '５', '６', '７', '８', '９'];
 pub(super) const RANKS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];
@@ -59,12 +61,12 @@ pub fn from_japanese(
     text: &str,
     position: &Position,
     previous: Option<Move>,
-) -> Result<Move, String> {
+) -> Result<Move, Message> {
     let narrowed = crate::text::narrow(text);
     match take_move(narrowed.trim().trim_start_matches(['▲', '△', '☗', '☖']), position, previous)?
     {
         (mv, "") => Ok(mv),
-        _ => Err(format!("'{}' is not a move", excerpt(text))),
+        _ => Err(message!("not-a-move", "'{}' is not a move", excerpt(text))),
     }
 }
 
@@ -169,33 +171,52 @@ pub(super) fn take_move<'a>(
     text: &'a str,
     position: &Position,
     previous: Option<Move>,
-) -> Result<(Move, &'a str), String> {
-    let (written, rest) =
-        Written::take(text).ok_or_else(|| format!("'{}' is not a move", excerpt(text)))?;
+) -> Result<(Move, &'a str), Message> {
+    let (written, rest) = Written::take(text)
+        .ok_or_else(|| message!("not-a-move", "'{}' is not a move", excerpt(text)))?;
     let shown = || excerpt(text[..text.len() - rest.len()].split('(').next().unwrap_or(text));
-    let refuse = |cause: &str| format!("{} {cause}", shown());
     if written.is_drop {
-        return Err(refuse("is a drop, and shō shōgi has none. Is this a standard shogi record?"));
+        return Err(drop_refusal(&shown()));
     }
     let to = written.to.or(previous.map(Move::to));
-    let (to, kind) =
-        (to.ok_or_else(|| refuse("has no move before it for 同 to refer to"))?, written.kind);
+    let (to, kind) = (
+        to.ok_or_else(|| {
+            message!("no-move-before", "{} has no move before it for 同 to refer to", shown())
+        })?,
+        written.kind,
+    );
     let from = match written.from.map_or_else(|| written.origins(position, to), |from| vec![from])[..]
     {
         [from] => from,
-        [] => return Err(refuse(&format!("is illegal: no {} can move there", kind.name()))),
-        _ => return Err(refuse("is ambiguous: give its origin, as in ７六歩(77)")),
+        [] => {
+            return Err(message!(
+                "cannot-move",
+                "{} is illegal: no {} can move there",
+                shown(),
+                kind.name()
+            ));
+        }
+        _ => {
+            return Err(message!(
+                "ambiguous",
+                "{} is ambiguous: give its origin, as in ７六歩(77)",
+                shown()
+            ));
+        }
     };
     let mv = Move::new(from, to, written.promotes);
     position
         .check_move_leniently(mv)
-        .map_err(|error| refuse(&format!("is illegal: {}", error.violation)))?;
+        .map_err(|error| Message::illegal(&shown(), error.violation))?;
     match position.kind_at(from).filter(|&found| found != kind) {
-        Some(found) => Err(refuse(&format!(
-            "names the {}, but the piece on {from} is the {}",
+        Some(found) => Err(message!(
+            "wrong-piece",
+            "{} names the {}, but the piece on {} is the {}",
+            shown(),
             kind.name(),
+            from,
             found.name()
-        ))),
+        )),
         None => Ok((mv, rest)),
     }
 }

@@ -1,10 +1,14 @@
 //! Splitting PGN into tokens.
 
+use taishi_core::{Message, message};
+
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Line;
 use crate::text::{narrow, narrow_letter};
 
-pub(super) const UNCLOSED: &str = "the comment that opens here is never closed";
+pub(super) fn unclosed() -> Message {
+    message!("unclosed-comment", "the comment that opens here is never closed")
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -16,7 +20,7 @@ pub(super) enum Token {
     Open,
     Close,
     Word(String),
-    Bad(&'static str),
+    Bad(Message),
 }
 
 /// The tokens of one game.
@@ -141,7 +145,10 @@ impl<'c, 'a> Lexer<'c, 'a> {
             ('{', _) => return Some((self.comment(), number)),
             ('[', _) => match tag(rest) {
                 Some((name, value, length)) => (Token::Tag(name.into(), value), length),
-                None => (Token::Bad("a tag must look like [Name \"value\"]"), rest.len()),
+                None => (
+                    Token::Bad(message!("bad-tag", "a tag must look like [Name \"value\"]")),
+                    rest.len(),
+                ),
             },
             (_, '(') => (Token::Open, first.len_utf8()),
             (_, ')') => (Token::Close, first.len_utf8()),
@@ -186,7 +193,7 @@ impl<'c, 'a> Lexer<'c, 'a> {
             let is_only_a_tag =
                 |line: &str| tag(line).is_some_and(|(_, _, length)| length == line.len());
             let Some(line) = self.cursor.next_if(|line| !is_only_a_tag(line)) else {
-                return Token::Bad(UNCLOSED);
+                return Token::Bad(unclosed());
             };
             self.start_line(line);
         }

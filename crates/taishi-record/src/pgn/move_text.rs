@@ -1,6 +1,6 @@
 //! The moves of a game, with their comments and variations, up to its result.
 
-use taishi_core::excerpt;
+use taishi_core::{Message, excerpt, message};
 
 use super::annotation::{Annotation, states_a_reason};
 use super::lexer::{Lexer, Token};
@@ -9,7 +9,12 @@ use super::tags::{Tags, result};
 use crate::reading::tree::TreeBuilder;
 use crate::{Mark, ReadError, Record, append};
 
-const NEVER_CLOSED: &str = "the variation that opens here is never closed";
+fn never_closed(line: usize) -> ReadError {
+    ReadError::new(
+        line,
+        message!("unbalanced-variation", "the variation that opens here is never closed"),
+    )
+}
 
 pub(super) fn is_result(token: &Token) -> bool {
     matches!(token, Token::Word(word) if result(word).is_some())
@@ -59,9 +64,9 @@ impl MoveText {
                     self.opened_at.push(line);
                 }
                 Token::Close => {
-                    self.opened_at
-                        .pop()
-                        .ok_or_else(|| at_line("this ')' closes no variation".into()))?;
+                    self.opened_at.pop().ok_or_else(|| {
+                        at_line(message!("unbalanced-variation", "this ')' closes no variation"))
+                    })?;
                     self.tree.close();
                 }
                 Token::Word(word) if word == "*" || result(&word).is_some() => {
@@ -75,11 +80,11 @@ impl MoveText {
                     self.keep_as_text(&word, line, lexer)?;
                 }
                 Token::Word(word) => self.word(&word).map_err(at_line)?,
-                Token::Bad(cause) => return Err(at_line(cause.into())),
+                Token::Bad(cause) => return Err(at_line(cause)),
                 Token::Tag(..) => {}
             }
         }
-        self.opened_at.pop().map_or(Ok(()), |line| Err(ReadError::new(line, NEVER_CLOSED)))
+        self.opened_at.pop().map_or(Ok(()), |line| Err(never_closed(line)))
     }
 
     /// Programs give the reason for a result in the comment just before it.
@@ -110,7 +115,9 @@ impl MoveText {
     fn end(&mut self, word: &str, line: usize, lexer: &mut Lexer<'_, '_>) {
         if let Some(found) = result(word) {
             if self.record.ending.as_ref().is_some_and(|given| given.winner != found.winner) {
-                lexer.cursor.note(line, format_args!("{word} overrules the tag Result"));
+                lexer
+                    .cursor
+                    .note(line, message!("two-results", "{} overrules the tag Result", word));
             }
             self.record.ending = Some(found);
         }
@@ -129,7 +136,11 @@ impl MoveText {
         let Some(&opened_at) = self.opened_at.last() else {
             return Err(ReadError::new(
                 line,
-                format!("{} is a null move, which the rules do not allow", excerpt(word)),
+                message!(
+                    "null-move",
+                    "{} is a null move, which the rules do not allow",
+                    excerpt(word)
+                ),
             ));
         };
         let (mut words, mut nesting) = (vec![std::mem::take(&mut self.number), word.to_owned()], 0);
@@ -144,7 +155,7 @@ impl MoveText {
                     (if bracket == Token::Open { "(" } else { ")" }).into()
                 }
                 Some((Token::Bad(cause), line)) => return Err(ReadError::new(line, cause)),
-                _ => return Err(ReadError::new(opened_at, NEVER_CLOSED)),
+                _ => return Err(never_closed(opened_at)),
             });
         }
         append(self.tree.comment(), words.join(" ").trim_start());
@@ -152,7 +163,7 @@ impl MoveText {
     }
 
     /// A move, a move number, a mark, or several of these run together.
-    fn word(&mut self, whole: &str) -> Result<(), String> {
+    fn word(&mut self, whole: &str) -> Result<(), Message> {
         let word = without_number(whole);
         self.number = if word.is_empty() { whole.into() } else { String::new() };
         let code = word.strip_prefix('$').and_then(|code| code.parse::<usize>().ok());

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use taishi_core::message;
+
 use super::lexer::{Lexer, Token, is_tag};
 use super::move_text::{self, MoveText};
 use super::san::looks_like_a_move;
@@ -45,7 +47,10 @@ pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadEr
     let game = read_tags(&mut lexer, first_line).and_then(|(tags, is_bare)| {
         // A comment with no game after it is not a game.
         if is_bare && lexer.peek().is_none() {
-            lexer.cursor.note(first_line, "passed over: a comment that belongs to no game");
+            lexer.cursor.note(
+                first_line,
+                message!("stray-comment", "passed over: a comment that belongs to no game"),
+            );
             return Ok(None);
         }
         MoveText::read(tags, &mut lexer).map(Some)
@@ -74,10 +79,10 @@ fn read_tags(lexer: &mut Lexer<'_, '_>, first_line: usize) -> Result<(Tags, bool
                 names.insert(name);
                 outcome
             }
-            Token::Bad(cause) if cause == super::lexer::UNCLOSED => {
+            Token::Bad(cause) if cause == super::lexer::unclosed() => {
                 return Err(ReadError::new(line, cause));
             }
-            Token::Bad(cause) => Err(cause.into()),
+            Token::Bad(cause) => Err(cause),
             Token::Comment(text) if lexer.is_at(move_text::is_result) => {
                 lexer.put_back(Token::Comment(text), line);
                 break;

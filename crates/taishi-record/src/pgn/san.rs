@@ -1,9 +1,10 @@
 //! XBoard's algebraic notation. A leading `+` marks a promoted piece; a trailing `+` promotes, and
 //! `=` declines to.
 
-use taishi_core::{Color, Kind, Move, Position, Role, Rules, Square, excerpt};
+use taishi_core::{Color, Kind, Message, Move, Position, Role, Rules, Square, excerpt, message};
 
 use super::written::Written;
+use crate::record::drop_refusal;
 
 /// The squares from which a piece that `is_wanted` could make a move to `to`.
 fn origins(position: &Position, to: Square, is_wanted: impl Fn(Kind) -> bool) -> Vec<Square> {
@@ -46,13 +47,12 @@ pub(super) fn looks_like_a_move(text: &str) -> bool {
 
 /// Reads one move, in XBoard's notation or in one of the others that PGN is found with: pychess.org's,
 /// Hodges's and Hosking's. It may leave a royal hanging.
-pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
-    let refuse = |cause: &str| format!("{} {cause}", excerpt(text));
+pub fn from_san(position: &Position, text: &str) -> Result<Move, Message> {
     if text.contains('@') || text.trim_end_matches(['*', '\'']).contains(['*', '\'']) {
-        return Err(refuse("is a drop, and shō shōgi has none. Is this a standard shogi record?"));
+        return Err(drop_refusal(&excerpt(text)));
     }
-    let written =
-        Written::parse(text).ok_or_else(|| format!("'{}' is not a move", excerpt(text)))?;
+    let written = Written::parse(text)
+        .ok_or_else(|| message!("not-a-move", "'{}' is not a move", excerpt(text)))?;
     let readings = |is_named: &dyn Fn(Kind) -> bool| -> Vec<Move> {
         let starts = origins(position, written.to, is_named).into_iter();
         let promotes = |from| written.promotes.unwrap_or(must_promote(position, from, written.to));
@@ -70,9 +70,18 @@ pub fn from_san(position: &Position, text: &str) -> Result<Move, String> {
         [mv] => position
             .check_move_leniently(mv)
             .map(|()| mv)
-            .map_err(|error| refuse(&format!("is illegal: {}", error.violation))),
-        [] => Err(refuse(&format!("is illegal: no such piece can move to {}", written.to_text))),
-        _ => Err(refuse("is ambiguous: more than one such piece can move there")),
+            .map_err(|error| Message::illegal(&excerpt(text), error.violation)),
+        [] => Err(message!(
+            "cannot-move",
+            "{} is illegal: no such piece can move to {}",
+            excerpt(text),
+            written.to_text
+        )),
+        _ => Err(message!(
+            "ambiguous",
+            "{} is ambiguous: more than one such piece can move there",
+            excerpt(text)
+        )),
     }
 }
 

@@ -1,9 +1,9 @@
 //! A record's headers to and from PGN's tags.
 
-use taishi_core::{Color, Position, excerpt};
+use taishi_core::{Color, Message, Position, excerpt, message};
 
 use super::annotation::states_a_reason;
-use crate::record::{STANDARD_SHOGI, VARIANT, is_standard_shogi};
+use crate::record::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
 use crate::{Ending, Record, dates};
 
@@ -110,7 +110,7 @@ impl Tags {
         }
     }
 
-    pub(super) fn read(&mut self, name: &str, value: String) -> Result<(), String> {
+    pub(super) fn read(&mut self, name: &str, value: String) -> Result<(), Message> {
         let record = &mut self.record;
         match name {
             _ if matches!(value.as_str(), "?" | "????.??.??") => {}
@@ -119,15 +119,22 @@ impl Tags {
             "Result" => record.ending = result(narrow(&value).trim()),
             "FEN" => {
                 let start = Position::from_fen(&narrow(&value));
-                record.start = start.map_err(|error| format!("bad FEN: {error}"))?;
+                record.start = start
+                    .map_err(|error| Message::from(&error).worded(format!("bad FEN: {error}")))?;
             }
             "Variant" => {
                 match value.to_lowercase().replace([' ', '-', '_'], "").replace('ō', "o").as_str()
                 {
                     VARIANT | "sho" => self.names_the_variant = true,
-                    "shogi" => return Err("this is a standard shogi record, not shō shōgi".into()),
+                    "shogi" => {
+                        return Err(message!(
+                            "standard-shogi",
+                            "this is a standard shogi record, not shō shōgi"
+                        ));
+                    }
                     _ => {
-                        return Err(format!(
+                        return Err(message!(
+                            "other-game",
                             "this is a game of '{}', not shō shōgi",
                             excerpt(&value)
                         ));
@@ -157,13 +164,13 @@ impl Tags {
         Ok(())
     }
 
-    pub(super) fn start(&self) -> Result<Position, String> {
+    pub(super) fn start(&self) -> Result<Position, Message> {
         let start = &self.record.start;
         if is_standard_shogi(start) && !self.names_the_variant {
-            return Err(STANDARD_SHOGI.into());
+            return Err(standard_shogi_refusal());
         }
         let ply = self.start_ply.unwrap_or(start.ply());
         Position::compose(start.placement(), start.side_to_move(), ply)
-            .map_err(|error| error.to_string())
+            .map_err(|error| (&error).into())
     }
 }

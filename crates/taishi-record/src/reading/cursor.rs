@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use taishi_core::excerpt;
+use taishi_core::{Message, excerpt, message};
 
 use crate::ReadError;
 use crate::reading::decoding::Line;
@@ -76,16 +76,19 @@ impl<'a> Cursor<'a> {
         Some(self.game_line)
     }
 
-    pub(crate) fn note(&mut self, line: usize, text: impl std::fmt::Display) {
+    pub(crate) fn note(&mut self, line: usize, text: impl Into<Message>) {
         const MAX_NOTES: usize = 100;
         match self.notes.len() {
             ..MAX_NOTES => self.notes.push(ReadError::new(line, text)),
-            MAX_NOTES => self.notes.push(ReadError::new(line, "and so on")),
+            MAX_NOTES => self.notes.push(ReadError::new(line, message!("and-so-on", "and so on"))),
             _ => {}
         }
     }
 
     pub(crate) fn note_title(&mut self, line: &Line) {
-        self.note(line.number, format_args!("taken for a title: {}", excerpt(line.text.trim())));
+        self.note(
+            line.number,
+            message!("title", "taken for a title: {}", excerpt(line.text.trim())),
+        );
     }
 }

@@ -7,6 +7,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use taishi_core::message;
+
 use crate::ReadError;
 
 const MAX_LINE: usize = 64 << 20;
@@ -74,7 +76,7 @@ impl<R: Read> Decoder<R> {
             self.partial.extend(&bytes[..length]);
             input.consume(length);
             if self.partial.len() > MAX_LINE {
-                let cause = format!("the line is longer than {} MiB", MAX_LINE >> 20);
+                let cause = message!("too-large", "the line is longer than {} MiB", MAX_LINE >> 20);
                 return Err(std::io::Error::other(cause));
             } else if length == 0 {
                 self.input = None;
@@ -100,10 +102,16 @@ impl<R: Read> Decoder<R> {
             let number = self.lines_read;
             self.lines.push_back(if line.contains('\0') {
                 let hint = "If it is UTF-16, save it with a byte-order mark";
-                Err(ReadError::new(number, format!("this is not valid text. {hint}")))
+                Err(ReadError::new(
+                    number,
+                    message!("bad-encoding", "this is not valid text. {}", hint),
+                ))
             } else if had_errors && line.contains('\u{fffd}') {
                 let encoding = self.encoding.name();
-                Err(ReadError::new(number, format!("this is not valid text in {encoding}")))
+                Err(ReadError::new(
+                    number,
+                    message!("bad-encoding", "this is not valid text in {}", encoding),
+                ))
             } else {
                 Ok(Line { text: line.trim_end().to_owned(), number })
             });
@@ -124,7 +132,7 @@ impl<R: Read> Iterator for Decoder<R> {
                 Ok(block) => self.decode(&block),
                 Err(error) => {
                     self.input = None;
-                    return Some(Err(ReadError::new(self.lines_read + 1, error)));
+                    return Some(Err(ReadError::new(self.lines_read + 1, error.to_string())));
                 }
             }
         }

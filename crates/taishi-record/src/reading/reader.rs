@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read};
 
+use taishi_core::message;
+
 use crate::positions::is_comment;
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Decoder;
@@ -115,7 +117,9 @@ impl Iterator for Reader<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let failed = |cause| Some(Entry { line: 0, record: Err(ReadError::new(0, cause)) });
+        let failed = |cause: std::io::Error| {
+            Some(Entry { line: 0, record: Err(ReadError::new(0, cause.to_string())) })
+        };
         self.next_entry().unwrap_or_else(failed)
     }
 }
@@ -149,12 +153,16 @@ impl<'a> Text<'a> {
         if is_csa {
             return Err(ReadError::new(
                 1,
-                "this is a CSA file, which can only hold a standard shogi record",
+                message!(
+                    "standard-shogi",
+                    "this is a CSA file, which can only hold a standard shogi record"
+                ),
             ));
         } else if self.cursor.wants_positions {
             return Ok(Format::USI);
         }
-        let nothing = "found no game: expected KIF, KI2, PGN, or lines of SFEN or USI";
+        let nothing =
+            message!("no-game", "found no game: expected KIF, KI2, PGN, or lines of SFEN or USI");
         Err(self.cursor.failure.take().unwrap_or_else(|| ReadError::new(1, nothing)))
     }
 

@@ -110,7 +110,7 @@ impl Source {
             let place = |line| Place { source: name.clone(), line };
             let cause = |error: ReadError| match error.line {
                 0 => format!("{name}: {}", error.cause),
-                _ => error.cause,
+                _ => error.cause.text,
             };
             let note = |note: ReadError| Found::Note(place(note.line).describe(&cause(note)));
             let game = entry.map(|entry| match entry.record {

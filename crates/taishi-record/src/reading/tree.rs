@@ -1,6 +1,6 @@
 //! Building a tree of variations as a file is read.
 
-use taishi_core::{Move, Position};
+use taishi_core::{Message, Move, Position, message};
 
 use crate::{Ply, Record, append};
 
@@ -101,11 +101,14 @@ impl TreeBuilder {
         Some(line.plies[index - line.offset].mv)
     }
 
-    pub(crate) fn push(&mut self, mv: Move) -> Result<(), String> {
+    pub(crate) fn push(&mut self, mv: Move) -> Result<(), Message> {
         self.moves += 1;
         if self.moves > MAX_MOVES || self.length() >= MAX_LINE {
-            return Err(format!(
-                "a game may have {MAX_LINE} moves in a line, and {MAX_MOVES} in all"
+            return Err(message!(
+                "too-many-moves",
+                "a game may have {} moves in a line, and {} in all",
+                MAX_LINE,
+                MAX_MOVES
             ));
         }
         let comment = self.preface.take().unwrap_or_default();
@@ -115,21 +118,27 @@ impl TreeBuilder {
     }
 
     /// Opens a variation in place of the open line's move at `index` plies from the start.
-    pub(crate) fn open(&mut self, index: usize) -> Result<(), String> {
+    pub(crate) fn open(&mut self, index: usize) -> Result<(), Message> {
         if self.lines.len() > MAX_NESTING {
-            return Err(format!("variations are nested more than {MAX_NESTING} deep"));
+            return Err(message!(
+                "too-deep",
+                "variations are nested more than {} deep",
+                MAX_NESTING
+            ));
         }
         let line = self.line();
         let local = index.checked_sub(line.offset).filter(|&local| local < line.plies.len());
-        let start = line
-            .position_before(local.ok_or("a variation replaces a move that has not been played")?);
+        let start = line.position_before(local.ok_or(message!(
+            "variation-off-line",
+            "a variation replaces a move that has not been played"
+        ))?);
         self.lines.push(OpenLine::new(index, start));
         self.preface = Some(String::new());
         Ok(())
     }
 
     /// Opens a variation that goes on where the open line ends. It repeats the last move.
-    pub(crate) fn open_continuation(&mut self, last: Move) -> Result<(), String> {
+    pub(crate) fn open_continuation(&mut self, last: Move) -> Result<(), Message> {
         let index = self.length() - 1;
         self.open(index).and_then(|()| self.push(last))?;
         self.preface = Some(String::new());

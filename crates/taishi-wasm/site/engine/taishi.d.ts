@@ -100,6 +100,8 @@ export interface Requests {
       nodes: (Move & Notes & { parent: number })[];
       hasMore: boolean;
       notes: string[];
+      /** The same notes, with their codes. */
+      remarks: Refusal[];
     },
   ];
   /** Here `nodes` begins with node 0, and a node's first child is its main line. */
@@ -135,4 +137,16 @@ export class Taishi {
     body?: Requests[Route][0],
     options?: Options<Route extends "review" ? Review | { progress: number } : Requests[Route][1]>,
   ): Promise<Requests[Route][1]>;
+}
+
+/** A request that is refused throws an `Error` that has these fields too. */
+export interface Refusal {
+  /** All of it, in English. */
+  error: string;
+  /** Its kind, such as `not-a-move`, and what a translation would name. */
+  code: string;
+  values: string[];
+  /** The line of a file, and the move of a `position` command, that it is about. */
+  line?: number | null;
+  move?: number | null;
 }

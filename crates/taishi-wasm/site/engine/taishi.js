@@ -5,6 +5,9 @@
 const SEARCHES = ["move", "analyse", "review"];
 const MAX_REQUEST_SIZE = 2 << 20;
 
+/** @param {import("./taishi.js").Refusal} fields */
+const refusal = (fields) => Object.assign(new Error(fields.error), fields);
+
 /** Workers that are started as they are needed, up to a number. */
 class Pool {
   /** @type {(Worker | null)[]} */
@@ -50,7 +53,11 @@ export class Taishi {
   async request(route, body, { signal, onMessage } = {}) {
     const blob = body instanceof Blob ? body : new Blob([JSON.stringify(body ?? null)]);
     if (blob.size > MAX_REQUEST_SIZE)
-      throw new Error(`this is larger than the limit of ${MAX_REQUEST_SIZE >> 20} MiB`);
+      throw refusal({
+        error: `this is larger than the limit of ${MAX_REQUEST_SIZE >> 20} MiB`,
+        code: "too-large",
+        values: [`${MAX_REQUEST_SIZE >> 20}`],
+      });
     const [module, bytes] = await Promise.all([this.#module, blob.arrayBuffer()]);
     const pool = SEARCHES.includes(route) ? this.#thinkers : this.#clerk;
     const [worker, ticket] = [await pool.take(), URL.createObjectURL(new Blob())];
@@ -59,7 +66,7 @@ export class Taishi {
     signal?.addEventListener("abort", stop);
     try {
       signal?.throwIfAborted();
-      /** @type {{error?: Error, isBroken?: boolean}} */
+      /** @type {{error?: Error | string, isBroken?: boolean}} */
       const { error, isBroken } = await new Promise((finish) => {
         worker.onerror = () =>
           finish({ error: new Error("the engine's worker cannot start"), isBroken: true });
@@ -72,7 +79,7 @@ export class Taishi {
       });
       isSound = !isBroken;
       signal?.throwIfAborted();
-      if (error) throw error;
+      if (error) throw typeof error === "string" ? refusal(JSON.parse(error)) : error;
       return last;
     } finally {
       signal?.removeEventListener("abort", stop);

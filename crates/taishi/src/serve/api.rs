@@ -54,7 +54,7 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
         let cause = format!(
             "{MAX_SEARCHES} searches are running already, which is the limit. Close a tab, or stop its analysis"
         );
-        return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, cause));
+        return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
     };
     let (sender, mut receiver) = mpsc::unbounded_channel();
     tokio::task::spawn_blocking(move || {
@@ -67,7 +67,7 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
             if sender.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if let Err(error) = result {
-            send(serde_json::json!({ "error": error.to_string() }));
+            send(serde_json::json!(taishi_engine::board::Refusal::from(error)));
         }
         drop(turn);
     });

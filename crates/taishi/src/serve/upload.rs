@@ -25,7 +25,7 @@ pub(super) async fn admit(request: Request, next: Next) -> Reply<Response> {
     let (head, body) = request.into_parts();
     let seconds = PATIENCE.as_secs();
     let stalled = |_| {
-        Refusal(
+        Refusal::new(
             StatusCode::REQUEST_TIMEOUT,
             format!("the request did not arrive within {seconds} s"),
         )
@@ -35,7 +35,7 @@ pub(super) async fn admit(request: Request, next: Next) -> Reply<Response> {
     drop(turn);
     let Ok(_place) = IN_HAND.try_acquire() else {
         let cause = format!("{MAX_IN_HAND} requests are in hand already, which is the limit");
-        return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, cause));
+        return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
     };
     Ok(next.run(Request::from_parts(head, body.into())).await)
 }
@@ -48,8 +48,12 @@ async fn receive(body: Body) -> Reply<Vec<u8>> {
         bytes.extend(part?);
     }
     tokio::spawn(timeout(PATIENCE, discard(parts)));
-    let cause = format!("this is larger than the limit of {} MiB", MAX_SIZE >> 20);
-    Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause))
+    let cause = taishi_core::message!(
+        "too-large",
+        "this is larger than the limit of {} MiB",
+        MAX_SIZE >> 20
+    );
+    Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause))
 }
 
 /// Firefox and `WebKit` read no answer until they have sent everything, and take a connection that is

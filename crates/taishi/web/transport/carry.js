@@ -1,6 +1,9 @@
 // The way to the engine when `taishi serve` has it. The static site has a file of this name that
 // leads to a worker instead.
 
+/** @param {{error: string}} fields */
+const refusal = (fields) => Object.assign(new Error(fields.error), fields);
+
 /**
  * Carries one request, and passes on each message of its answer. Aborting `signal` stops the work.
  * It gives "away" or "busy" if the request is worth repeating.
@@ -22,7 +25,7 @@ export async function carry(route, body, receive, signal) {
   }).catch(ifLost);
   if (!response?.body) return "away";
   if (response.status === 429) return "busy";
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw refusal(await response.json());
 
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
@@ -32,7 +35,7 @@ export async function carry(route, body, receive, signal) {
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-      if (message?.error) throw new Error(message.error);
+      if (message?.error) throw refusal(message);
       receive(message);
     }
     if (part.done) return "done";

@@ -12,7 +12,7 @@ import { addMove, newTree } from "../model/tree.js";
 /**
  * @import {Ending} from "../transport/engine.js"
  * @import {Tree, TreeNode} from "../model/tree.js"
- * @typedef {{start: string, players: string[], tags: string[][], comment: string, nodes: TreeNode[], ending: Ending | null, hasMore: boolean, rules: string | null, notes: string[]}} Imported
+ * @typedef {{start: string, players: string[], tags: string[][], comment: string, nodes: TreeNode[], ending: Ending | null, hasMore: boolean, rules: string | null, remarks: object[]}} Imported
  */
 
 const importText = find("import-text", HTMLTextAreaElement);
@@ -23,7 +23,7 @@ const importFile = find("import-file", HTMLInputElement);
  * @type {(source: Blob) => Promise<{tree: Tree, notes: string[]}>}
  */
 export async function readTree(source) {
-  const { start, players, tags, comment, nodes, ending, hasMore, rules, notes } = /** @type {Imported} */ (
+  const { start, players, tags, comment, nodes, ending, hasMore, rules, remarks } = /** @type {Imported} */ (
     await ask("import", source)
   );
   const tree = { ...newTree(start, rules ?? "standard"), players, tags, ending };
@@ -39,7 +39,7 @@ export async function readTree(source) {
     Object.assign(node, { mark: node.mark ?? mark, time: node.time ?? time, score: node.score ?? score });
   }
   tree.tip = last > 0 || ending ? ids[last] : null;
-  return { tree, notes: [...notes.map(explainError), ...(hasMore ? [text("firstOnly")] : [])] };
+  return { tree, notes: [...remarks.map(explainError), ...(hasMore ? [text("firstOnly")] : [])] };
 }
 
 /** @param {Blob} source */

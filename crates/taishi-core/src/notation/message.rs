@@ -1,0 +1,140 @@
+//! What is wrong with a user's input, in a form that a front can translate.
+
+use std::fmt;
+
+use crate::{IllegalMove, ParseGameError, ParseMoveError, SetupError, SfenError, Violation};
+
+/// An error or a note. It displays as English, and its code and values say the same in no language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// Its kind, such as `not-a-move`. One that is `other` has its English as its only value.
+    pub code: &'static str,
+    /// What its English names, in that order.
+    pub values: Vec<String>,
+    /// The move of a `position` command that it is about, from 1.
+    pub move_number: Option<usize>,
+    /// The English.
+    pub text: String,
+}
+
+/// Makes a [`Message`] from its code, its English as for `format!`, and its values.
+///
+/// ```
+/// let message = taishi_core::message!("not-a-move", "'{}' is not a move", "7g");
+/// assert_eq!((message.to_string(), message.values), ("'7g' is not a move".into(), vec!["7g".into()]));
+/// ```
+#[macro_export]
+macro_rules! message {
+    ($code:literal, $english:literal $(, $value:expr)* $(,)?) => {
+        $crate::Message {
+            code: $code,
+            values: vec![$($value.to_string()),*],
+            move_number: None,
+            text: format!($english $(, $value)*),
+        }
+    };
+}
+
+impl Message {
+    /// The same, with other English, such as that of an error which wraps it.
+    pub fn worded(self, text: impl fmt::Display) -> Self {
+        Self { text: text.to_string(), ..self }
+    }
+
+    /// That a move, as it was written, breaks a rule.
+    pub fn illegal(written: &str, violation: Violation) -> Self {
+        let code = match violation {
+            Violation::NoRoyal => "game-over",
+            Violation::WrongSide(_) => "wrong-side",
+            Violation::CannotPromote(_) | Violation::OutsideZone => "cannot-promote",
+            Violation::MustPromote(_) => "must-promote",
+            Violation::ExposesRoyal => "exposes-royal",
+            _ => "cannot-move",
+        };
+        Self::new(code, &[&written], &format_args!("{written} is illegal: {violation}"))
+    }
+
+    fn new(code: &'static str, values: &[&dyn fmt::Display], text: &dyn fmt::Display) -> Self {
+        let values = values.iter().map(ToString::to_string).collect();
+        Self { code, values, move_number: None, text: text.to_string() }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl std::error::Error for Message {}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        Self::new("other", &[&text], &text)
+    }
+}
+
+impl From<&SetupError> for Message {
+    fn from(error: &SetupError) -> Self {
+        match error {
+            SetupError::TooMany { kind, limit, .. } => {
+                Self::new("too-many-pieces", &[kind, limit], error)
+            }
+            SetupError::Stuck { square, .. } => Self::new("stuck-piece", &[square], error),
+            SetupError::SharedSquare(square) => Self::new("shared-square", &[square], error),
+            SetupError::NoRoyal => Self::new("no-royal", &[], error),
+        }
+    }
+}
+
+impl From<&SfenError> for Message {
+    fn from(error: &SfenError) -> Self {
+        match error {
+            SfenError::Empty | SfenError::Trailing(_) => Self::new("bad-position", &[], error),
+            SfenError::RankCount(ranks) => Self::new("rank-count", &[ranks], error),
+            SfenError::RankWidth { files, .. } => Self::new("rank-width", &[files], error),
+            SfenError::UnknownPiece { symbol, .. } => Self::new("not-a-piece", &[symbol], error),
+            SfenError::MissingSide | SfenError::UnknownSide(_) => Self::new("bad-side", &[], error),
+            SfenError::PiecesInHand(hand) => Self::new("pieces-in-hand", &[hand], error),
+            SfenError::MoveNumber(_) => Self::new("bad-move-number", &[], error),
+            SfenError::Impossible(error) => error.into(),
+        }
+    }
+}
+
+impl From<&ParseMoveError> for Message {
+    fn from(error: &ParseMoveError) -> Self {
+        match error {
+            ParseMoveError::Drop(text) => Self::new("drop", &[text], error),
+            ParseMoveError::Malformed { text, .. } => Self::new("not-a-move", &[text], error),
+        }
+    }
+}
+
+impl From<&IllegalMove> for Message {
+    fn from(error: &IllegalMove) -> Self {
+        Self::illegal(&error.mv.to_string(), error.violation)
+    }
+}
+
+impl From<&ParseGameError> for Message {
+    fn from(whole: &ParseGameError) -> Self {
+        let (move_number, cause) = match whole {
+            ParseGameError::NoStart { .. } | ParseGameError::NoMovesKeyword(_) => {
+                (None, Self::new("bad-position", &[], whole))
+            }
+            ParseGameError::Position { error, .. } => (None, error.into()),
+            ParseGameError::Unreadable { number, error } => (Some(*number), error.into()),
+            ParseGameError::Illegal { number, text, error } => {
+                (Some(*number), Self::illegal(text, error.violation))
+            }
+        };
+        Self { move_number, ..cause.worded(whole) }
+    }
+}

@@ -1,8 +1,7 @@
 //! Running a match: handing games to referees, and recording what they bring back.
 
-use std::sync::{Mutex, mpsc};
-
 use anyhow::{Context, Result};
+use taishi_pool::{Stop, share};
 
 use crate::referee::Referee;
 use crate::store::Store;
@@ -32,56 +31,41 @@ impl Match {
         let done = store.as_ref().map(Store::done).unwrap_or_default();
         let lacking =
             self.settings.schedule().filter(|&game| !done.contains(self.settings.place(game)));
-        // Taking the queue away stops the referees, each after its present game.
-        let queue = Mutex::new((!standings.is_decided()).then_some(lacking));
-        let next_game = || queue.lock().ok()?.as_mut()?.next();
-        let stop = || drop(queue.lock().map(|mut queue| queue.take()));
-
-        std::thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            for number in 0..self.settings.schedule().take(self.concurrency).count() {
-                let finished = sender.clone();
-                let referee = std::thread::Builder::new().spawn_scoped(scope, move || {
-                    let mut referee = Referee::new(self, number);
-                    while let Some(game) = next_game() {
-                        // All are tried before the first game, so that a bad one is found at once.
-                        let first = if game < 2 { 0..self.settings.engines.len() } else { 0..0 };
-                        let started = first
-                            .into_iter()
-                            .try_for_each(|engine| referee.ensure_started(engine).map(drop));
-                        let result = started.and_then(|()| referee.play(game));
-                        if result.is_err() {
-                            stop();
-                        }
-                        let _ = finished.send(result);
-                    }
-                });
-                if let Err(error) = referee {
-                    // The games that have begun are still to be recorded.
-                    stop();
-                    let cause = format!("cannot play {} games at once", number + 1);
-                    let _ = sender.send(Err(error).context(cause));
-                    break;
-                }
+        let (stop, count) =
+            (&Stop::default(), self.settings.schedule().take(self.concurrency).count());
+        if standings.is_decided() {
+            stop.set();
+        }
+        let referees = (0..count).map(|number| {
+            let mut referee = Referee::new(self, number);
+            move |game| {
+                // All are tried before the first game, so that a bad one is found at once.
+                let mut first = if game < 2 { 0..self.settings.engines.len() } else { 0..0 };
+                let started = first.try_for_each(|engine| referee.ensure_started(engine).map(drop));
+                started.and_then(|()| referee.play(game)).inspect_err(|_| stop.set())
             }
-            drop(sender);
-            let mut first_error = None;
-            for result in results {
-                let recorded = result.and_then(|game| {
-                    store.as_mut().map_or(Ok(()), |store| store.append(&game))?;
-                    standings.add(&game);
-                    progress(&standings, Some(&game));
-                    Ok(())
-                });
-                first_error = first_error.or(recorded.err());
-                if first_error.is_some() || standings.is_decided() {
-                    stop();
-                }
+        });
+        let mut first_error = None;
+        let shared = share(referees, lacking, stop, |result| {
+            let Some(result) = result else { return };
+            let recorded = result.and_then(|game| {
+                store.as_mut().map_or(Ok(()), |store| store.append(&game))?;
+                standings.add(&game);
+                progress(&standings, Some(&game));
+                Ok(())
+            });
+            first_error = first_error.take().or(recorded.err());
+            if first_error.is_some() || standings.is_decided() {
+                stop.set();
             }
-            if let (Some(store), Some(_)) = (store, &first_error) {
-                store.abandon_if_empty();
-            }
-            first_error.map_or(Ok(standings), Err)
-        })
+        });
+        let error = shared
+            .with_context(|| format!("cannot play {count} games at once"))
+            .err()
+            .or(first_error);
+        if let (Some(store), Some(_)) = (store, &error) {
+            store.abandon_if_empty();
+        }
+        error.map_or(Ok(standings), Err)
     }
 }

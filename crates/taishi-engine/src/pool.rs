@@ -1,9 +1,10 @@
 //! Several engines that share out a list of work.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use taishi_pool::{Stop, share};
 use taishi_search::ResourceError;
 
 use crate::{Engine, Error, Knowledge, Options, Watch};
@@ -26,18 +27,23 @@ impl EnginePool {
     /// So many engines, all alike.
     pub fn new(engines: usize, options: &Options, knowledge: &Knowledge) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel::<Order>();
-        let inbox = Arc::new(Mutex::new(inbox));
-        for _ in 0..engines {
-            let (mut engine, inbox) =
-                (Engine::new(options.clone(), knowledge.clone())?, Arc::clone(&inbox));
-            let next = move || inbox.lock().ok()?.recv().ok();
-            let work = move || std::iter::from_fn(next).for_each(|order| order(&mut engine));
-            let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(work);
-            thread.map_err(|error| ResourceError::Threads {
-                threads: engines,
-                reason: error.to_string(),
-            })?;
-        }
+        let all: Vec<_> = (0..engines)
+            .map(|_| Engine::new(options.clone(), knowledge.clone()))
+            .collect::<Result<_, _>>()?;
+        let workers = all.into_iter().map(|mut engine| move |order: Order| order(&mut engine));
+        let (report, start) = mpsc::sync_channel(1);
+        // The engines outlive this call, so a thread waits for them in its place.
+        let waiter = std::thread::Builder::new().spawn(move || {
+            let shared = share(workers, inbox.into_iter(), &Stop::default(), |_| {
+                _ = report.try_send(Ok(()));
+            });
+            _ = report.try_send(shared);
+        });
+        let started = waiter.and_then(|_| start.recv().unwrap_or(Ok(())));
+        started.map_err(|error| ResourceError::Threads {
+            threads: engines,
+            reason: error.to_string(),
+        })?;
         Ok(Self { orders, engines })
     }
 

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
 
 use taishi_core::{Color, Game, Move, Position, Rules};
+use taishi_pool::{Stop, share};
 use taishi_record::selfplay::{GameId, PlayedGame, Run};
-use taishi_search::{Control, Evaluator, Limits, Searcher};
+use taishi_search::{Control, Evaluator, Limits, ResourceError, Searcher};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::Error;
@@ -111,42 +110,26 @@ impl SelfPlay {
         progress(&tally);
 
         let setup_error = |error: &dyn std::error::Error| Error::Setup(error.to_string());
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads)
-            .stack_size(Searcher::STACK_SIZE);
-        let pool = pool.build().map_err(|error| setup_error(&error))?;
-        let (next, done) = (&AtomicU64::new(0), &done);
-        pool.in_place_scope(|scope| {
-            let (sender, finished) = mpsc::sync_channel(64);
-            for _ in 0..self.threads {
-                let megabytes = (self.nodes / 5_000).clamp(1, 64) as usize;
-                let mut searcher = Searcher::new(megabytes).map_err(|error| setup_error(&error))?;
-                searcher.set_evaluator(self.evaluator.clone());
-                searcher.set_tables(self.tables.clone());
-                let (sender, mut prober) = (sender.clone(), Prober::new(&self.tables));
-                scope.spawn(move |_| {
-                    let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    let ids = numbers
-                        .take_while(|&number| number < self.games.into())
-                        .map(|number| GameId { seed: self.seed, number: number as u32 });
-                    // Sending fails only once the writer has given up, and it reports why.
-                    let _ = ids
-                        .filter(|&id| self.includes(id) && !done.contains(&id))
-                        .try_for_each(|id| {
-                            sender.send(self.play(id, starts, &mut searcher, &mut prober)).ok()
-                        });
-                });
-            }
-            drop(sender);
-            for game in finished {
-                file.append(&game)?;
-                tally.add(&game);
-                tally.new_positions +=
-                    game.moves.iter().filter(|(_, score)| score.is_some()).count() as u64;
-                progress(&tally);
-            }
-            Ok(tally)
-        })
+        let player = |_| {
+            let mut searcher = Searcher::new((self.nodes / 5_000).clamp(1, 64) as usize)?;
+            searcher.set_evaluator(self.evaluator.clone());
+            searcher.set_tables(self.tables.clone());
+            let mut prober = Prober::new(&self.tables);
+            Ok(move |id| self.play(id, starts, &mut searcher, &mut prober))
+        };
+        let players: Result<Vec<_>, ResourceError> = (0..self.threads).map(player).collect();
+        let ids = (0..self.games).map(|number| GameId { seed: self.seed, number });
+        let lacking = ids.filter(|&id| self.includes(id) && !done.contains(&id));
+        let (stop, mut written) = (Stop::default(), Ok(()));
+        let shared = share(players.map_err(|error| setup_error(&error))?, lacking, &stop, |game| {
+            let Some(game) = game.filter(|_| written.is_ok()) else { return };
+            written = file.append(&game).inspect_err(|_| stop.set());
+            tally.add(&game);
+            tally.new_positions +=
+                game.moves.iter().filter(|(_, score)| score.is_some()).count() as u64;
+            progress(&tally);
+        });
+        shared.map_err(|error| setup_error(&error)).and(written).map(|()| tally)
     }
 
     fn play(

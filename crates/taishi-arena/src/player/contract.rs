@@ -55,7 +55,7 @@ pub(crate) struct Reply {
     pub(crate) time: Duration,
 }
 
-pub(crate) trait Player {
+pub(crate) trait Player: Send {
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
     /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault>;

@@ -103,7 +103,7 @@ impl Review {
         tell: &mut dyn FnMut(Progress<'_>),
     ) -> Result<Self, Error> {
         let whole = record.game(record.rules().unwrap_or_default());
-        let survey = Survey { game: &whole, knowledge, limits, control, next: 0.into() };
+        let survey = Survey { game: &whole, knowledge, limits, control };
         let analyses = survey.run(threads, tell)?;
 
         let judge = |((position, &mv), pair): ((Position, &Move), &[Analysis])| {

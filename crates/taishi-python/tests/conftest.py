@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -29,3 +30,8 @@ def command():
         return [json.loads(line) for line in ran.stdout.splitlines()]
 
     return run
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and a test of it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

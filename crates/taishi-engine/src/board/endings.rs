@@ -9,11 +9,13 @@ use crate::{Error, Knowledge};
 
 /// A move with its result for the side that makes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SolvedMove {
     /// The move.
     #[serde(flatten)]
     pub mv: NamedMove,
     /// `win`, `draw` or `loss`.
+    #[cfg_attr(test, ts(type = "'win' | 'draw' | 'loss'"))]
     pub result: &'static str,
     /// To the end, this move included. There is none for a draw, or where perpetual check decides.
     pub plies: Option<u32>,

@@ -12,6 +12,7 @@ use crate::{Error, Knowledge, Review};
 
 /// A move of the book. One that has not been searched has no score or chance.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ExploredMove {
     /// The move.
     #[serde(flatten)]

@@ -11,6 +11,8 @@
 //! # Ok::<(), taishi_engine::Error>(())
 //! ```
 
+#[cfg(test)]
+mod declarations;
 mod endings;
 mod explorer;
 mod moves;

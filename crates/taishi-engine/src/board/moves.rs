@@ -6,11 +6,13 @@ use taishi_record::kif;
 
 /// A move with its names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Move"))]
 pub struct NamedMove {
     /// As in USI.
     #[serde(rename = "move")]
     pub usi: String,
     /// `black` or `white`.
+    #[cfg_attr(test, ts(type = "Side"))]
     pub side: &'static str,
     /// In English, such as `Bx2b+`.
     pub en: String,

@@ -11,10 +11,12 @@ use crate::{Error, Review};
 
 /// A game and its preset.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Game"))]
 pub struct GameRequest {
     /// The argument of a `position` command.
     pub position: String,
     /// The preset's name.
+    #[cfg_attr(test, ts(type = "Rules"))]
     pub rules: String,
 }
 
@@ -41,17 +43,22 @@ pub(super) fn check_length(plies: usize) -> Result<(), Error> {
 
 /// The editor's board.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Composition {
     /// Each piece as in an SFEN, by its square as in USI.
+    #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// `black` or `white`.
+    #[cfg_attr(test, ts(type = "Side"))]
     pub turn: String,
 }
 
 /// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Ending"))]
 pub struct Verdict {
     /// `black`, `white`, or none for a draw.
+    #[cfg_attr(test, ts(type = "Side | null"))]
     pub winner: Option<String>,
     /// In the rules' words, or in a record's own.
     pub reason: String,
@@ -65,11 +72,14 @@ impl From<Ending> for Verdict {
 
 /// What never changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Setup {
     /// The SFEN of the even game and of each handicap, by name, from the smallest.
     #[serde(serialize_with = "as_object")]
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub starts: Vec<(&'static str, String)>,
     /// The even game's pieces, as in a [`Composition`].
+    #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// Every kind of piece.
     pub kinds: Vec<KindView>,
@@ -83,6 +93,7 @@ fn as_object<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S
 
 /// How a kind of piece moves from the middle of the board, as offsets to the right and down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Kind"))]
 #[allow(missing_docs)]
 pub struct KindView {
     pub symbol: &'static str,
@@ -93,12 +104,15 @@ pub struct KindView {
 
 /// A position, with what can be done in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
 pub struct PositionView {
     /// The position.
     pub sfen: String,
     /// `black` or `white`.
+    #[cfg_attr(test, ts(type = "Side"))]
     pub turn: &'static str,
     /// As in a [`Composition`].
+    #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// There are none once the game is over.
     pub legal: Vec<NamedMove>,

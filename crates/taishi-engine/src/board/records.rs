@@ -14,6 +14,7 @@ use crate::Error;
 
 /// The first game of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub struct Import {
@@ -28,6 +29,7 @@ pub struct Import {
     /// Whether the file has further games.
     pub has_more: bool,
     /// The preset, if the record names one.
+    #[cfg_attr(test, ts(type = "Rules | null"))]
     pub rules: Option<&'static str>,
     /// What was passed over in reading it.
     pub notes: Vec<String>,
@@ -37,6 +39,7 @@ pub struct Import {
 
 /// A move of an [`Import`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[allow(missing_docs)]
 pub struct ImportNode {
     #[serde(flatten)]
@@ -52,9 +55,11 @@ pub struct ImportNode {
 
 /// A game to be written as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[allow(missing_docs)]
 pub struct Export {
     /// A [`Format`]'s name.
+    #[cfg_attr(test, ts(type = "'kif' | 'pgn' | 'usi' | 'sfen'"))]
     pub format: String,
     pub start: String,
     pub players: [String; 2],
@@ -62,11 +67,13 @@ pub struct Export {
     /// From node 0 on.
     pub nodes: Vec<ExportNode>,
     pub ending: Option<Verdict>,
+    #[cfg_attr(test, ts(type = "Rules | null", optional))]
     pub rules: Option<String>,
 }
 
 /// A node of an [`Export`]. Its fields are those of an [`ImportNode`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[allow(missing_docs)]
 pub struct ExportNode {
     #[serde(rename = "move")]

@@ -8,6 +8,7 @@ use crate::Error;
 
 /// Why a request failed, or what it passed over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Refusal {
     /// All of it, in English.
     pub error: String,

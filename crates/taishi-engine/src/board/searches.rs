@@ -27,6 +27,7 @@ const MAX_REVIEW_PLIES: usize = 1_000;
 
 /// A request for a move or for analysis.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct SearchRequest {
     /// The game so far.
     #[serde(flatten)]
@@ -39,6 +40,7 @@ pub struct SearchRequest {
     pub clock: Option<[u64; 3]>,
     /// For a move: the only ones to choose from, as in USI.
     #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub moves: Vec<String>,
 }
 
@@ -51,6 +53,7 @@ impl From<GameRequest> for SearchRequest {
 /// What a search has to show. Chances are Black's expected result, out of 100, at a review's
 /// [usual level](Review::USUAL_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 #[allow(missing_docs)]
 pub enum Update {
@@ -64,6 +67,7 @@ pub enum Update {
 
 /// A line, with its score for Black as text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Line"))]
 #[allow(missing_docs)]
 pub struct LineView {
     pub score: String,
@@ -74,6 +78,7 @@ pub struct LineView {
 
 /// A reviewed move: the chance after it, and if it has a mark, the start of a better line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JudgedMove"))]
 #[allow(missing_docs)]
 pub struct JudgedView {
     pub chance: f64,

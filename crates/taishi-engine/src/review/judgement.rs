@@ -52,6 +52,7 @@ pub struct Judged {
 
 /// How one side played.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[allow(missing_docs)]
 pub struct Player {
     /// Empty if the record gives none.

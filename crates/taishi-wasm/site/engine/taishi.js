@@ -5,7 +5,7 @@
 const SEARCHES = ["move", "analyse", "review"];
 const MAX_REQUEST_SIZE = 2 << 20;
 
-/** @param {import("./taishi.js").Refusal} fields */
+/** @param {Omit<import("./taishi.js").Refusal, "line" | "move">} fields */
 const refusal = (fields) => Object.assign(new Error(fields.error), fields);
 
 /** Workers that are started as they are needed, up to a number. */

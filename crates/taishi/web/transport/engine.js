@@ -5,15 +5,17 @@ import { text } from "../i18n/strings.js";
 import { carry } from "./carry.js";
 
 /**
- * @typedef {"black" | "white"} Side
- * @typedef {{move: string, side: Side, en: string, ja: string}} NamedMove
- * @typedef {{winner: Side | null, reason: string}} Ending
- * @typedef {Record<string, string>} Pieces SFEN symbols by square.
- * @typedef {{sfen: string, turn: Side, pieces: Pieces, legal: NamedMove[], check: string | null, ending: Ending | null}} View
- * @typedef {{score: string, chance: number, depth: number, moves: NamedMove[]}} Line
- * @typedef {{lines: Line[], nps: number}} Report
- * @typedef {{symbol: string, steps: number[][], slides: number[][], promoted: string | null}} Kind
- * @typedef {{starts: Record<string, string>, pieces: Pieces, kinds: Kind[], level: number}} Setup
+ * @import * as engine from "../../../taishi-wasm/site/engine/taishi.js"
+ * @typedef {engine.Side} Side
+ * @typedef {engine.Move} NamedMove
+ * @typedef {engine.Ending} Ending
+ * @typedef {engine.Pieces} Pieces
+ * @typedef {engine.Position} View
+ * @typedef {engine.Line} Line
+ * @typedef {engine.Report} Report
+ * @typedef {engine.Kind} Kind
+ * @typedef {engine.Setup} Setup
+ * @typedef {engine.Import} Import
  */
 
 const RETRY_DELAY = 1000;

@@ -10,9 +10,8 @@ import { text } from "../i18n/strings.js";
 import { addMove, newTree } from "../model/tree.js";
 
 /**
- * @import {Ending} from "../transport/engine.js"
- * @import {Tree, TreeNode} from "../model/tree.js"
- * @typedef {{start: string, players: string[], tags: string[][], comment: string, nodes: TreeNode[], ending: Ending | null, hasMore: boolean, rules: string | null, remarks: object[]}} Imported
+ * @import {Import} from "../transport/engine.js"
+ * @import {Tree} from "../model/tree.js"
  */
 
 const importText = find("import-text", HTMLTextAreaElement);
@@ -23,7 +22,7 @@ const importFile = find("import-file", HTMLInputElement);
  * @type {(source: Blob) => Promise<{tree: Tree, notes: string[]}>}
  */
 export async function readTree(source) {
-  const { start, players, tags, comment, nodes, ending, hasMore, rules, remarks } = /** @type {Imported} */ (
+  const { start, players, tags, comment, nodes, ending, hasMore, rules, remarks } = /** @type {Import} */ (
     await ask("import", source)
   );
   const tree = { ...newTree(start, rules ?? "standard"), players, tags, ending };

@@ -1,0 +1,57 @@
+//! Makes the TypeScript declarations of the requests from their Rust types.
+
+use ts_rs::{Config, TS};
+
+use super::endings::SolvedMove;
+use super::explorer::ExploredMove;
+use super::moves::NamedMove;
+use super::positions::{Composition, GameRequest, KindView, PositionView, Setup, Verdict};
+use super::records::{Export, ExportNode, Import, ImportNode};
+use super::refusal::Refusal;
+use super::searches::{JudgedView, LineView, SearchRequest, Update};
+use crate::review::Player;
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../taishi-wasm/site/engine/types.d.ts");
+
+const PREAMBLE: &str = r#"// A test in taishi-engine writes this file from the Rust types.
+
+export type Side = "black" | "white";
+export type Rules = "standard" | "bare-king" | "fairy-stockfish";
+/** SFEN symbols by square, as in `{"5i": "K", "5b": "e"}`. */
+export type Pieces = Record<string, string>;
+"#;
+
+fn declare<T: TS>() -> String {
+    let declaration = T::decl(&Config::new().with_large_int("number"));
+    format!("\n{}export {declaration}\n", T::docs().unwrap_or_default())
+}
+
+#[test]
+fn the_declarations_are_those_of_the_rust_types() {
+    let types = [
+        declare::<GameRequest>,
+        declare::<NamedMove>,
+        declare::<Verdict>,
+        declare::<PositionView>,
+        declare::<KindView>,
+        declare::<Setup>,
+        declare::<Composition>,
+        declare::<SolvedMove>,
+        declare::<ExploredMove>,
+        declare::<Import>,
+        declare::<ImportNode>,
+        declare::<Export>,
+        declare::<ExportNode>,
+        declare::<SearchRequest>,
+        declare::<Update>,
+        declare::<LineView>,
+        declare::<JudgedView>,
+        declare::<Player>,
+        declare::<Refusal>,
+    ];
+    let text = PREAMBLE.to_owned() + &types.map(|declare| declare()).concat();
+    if std::fs::read_to_string(FILE).ok().as_ref() != Some(&text) {
+        std::fs::write(FILE, text).unwrap();
+        panic!("{FILE} was out of date, and has been written again");
+    }
+}

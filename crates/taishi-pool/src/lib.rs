@@ -18,8 +18,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-/// Enough for a search.
-const STACK_SIZE: usize = 8 << 20;
+/// The stack of each worker, which is enough for a search.
+pub const STACK_SIZE: usize = 8 << 20;
 const PULSE: Duration = Duration::from_millis(20);
 
 /// Once it is set, no worker takes another job. A long job may ask it too.

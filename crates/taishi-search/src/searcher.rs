@@ -63,7 +63,7 @@ pub struct Searcher {
 
 impl Searcher {
     /// Enough stack for a thread that calls [`search`](Self::search).
-    pub const STACK_SIZE: usize = 8 << 20;
+    pub const STACK_SIZE: usize = taishi_pool::STACK_SIZE;
 
     /// A searcher with one thread, the built-in evaluation and a transposition table of this size.
     pub fn new(hash_megabytes: usize) -> Result<Self, ResourceError> {

@@ -7,12 +7,9 @@ cd "$(dirname "$0")/../tests/fuzz"
 
 seconds=${1:-60}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(sfen usi uci xboard kif pgn records stored)
+((${#targets[@]})) || targets=(sfen usi uci xboard kif pgn records book stored)
 
-host=$(rustc -vV | sed -n 's/^host: //p')
-RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
-    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
-    -Cllvm-args=-sanitizer-coverage-trace-compares" cargo build --quiet --examples --target "$host" --target-dir target
+RUSTC_WORKSPACE_WRAPPER=$PWD/instrument.sh cargo build --quiet --workspace --example fuzz --features taishi-fuzz/libfuzzer
 
 for target in "${targets[@]}"; do
     mkdir -p "corpus/$target" artifacts
@@ -23,6 +20,6 @@ for target in "${targets[@]}"; do
     *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl ../data/book.db commands.txt "corpus/$target" ;;
     esac
     echo "$target:"
-    "target/$host/debug/examples/$target" "corpus/$target" -max_total_time="$seconds" -timeout=10 \
+    FUZZ_TARGET=$target ../../target/debug/examples/fuzz "corpus/$target" -max_total_time="$seconds" -timeout=10 \
         -artifact_prefix="artifacts/$target-" 2>&1 | grep -vE '^(#|INFO|WARNING|"|\s+NEW_FUNC)'
 done

@@ -7,5 +7,5 @@ mod serve;
 
 #[doc(hidden)]
 pub use cli::main;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub use protocol::fuzz;

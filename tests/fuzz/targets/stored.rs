@@ -1,5 +1,3 @@
-#![no_main]
-
 //! Our binary files. They are large and end in a checksum, so the input is a list of changes to a
 //! sound file, whose checksum is then put right.
 
@@ -36,8 +34,7 @@ fn probe(folder: &Path) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<(i16, u8)>)| {
-    let (kind, cut, changes) = input;
+pub fn file((kind, cut, changes): (u8, u8, Vec<(i16, u8)>)) {
     let folder = tempfile::tempdir().unwrap();
     let store = |name: &str, sound: &[u8]| {
         let path = folder.path().join(name);
@@ -54,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<(i16, u8)>)| {
         _ => {
             let plies = u16::from_le_bytes([GAMES[GAMES_HEADER], GAMES[GAMES_HEADER + 1]]);
             let first_game = &GAMES[..GAMES_HEADER + 22 + 4 * usize::from(plies)];
-            taishi_fuzz::check(&changed(first_game, &changes, cut, GAMES_HEADER));
+            crate::text::games(&changed(first_game, &changes, cut, GAMES_HEADER));
         }
     }
-});
+}

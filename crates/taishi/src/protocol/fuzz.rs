@@ -12,7 +12,7 @@ fn commands(bytes: &[u8], dialect: Dialect) {
     for line in Lines::new(bytes).flatten() {
         match Command::parse(&line, dialect) {
             Ok(Command::Position(text)) => {
-                drop(dialect.read_game(&text).map(|game| game.outcome()))
+                drop(dialect.read_game(&text).map(|game| game.outcome()));
             }
             Ok(Command::Go(go)) => drop(go.job(&Game::default(), dialect)),
             Ok(Command::SetOption { name, .. }) => drop(options::find(&name)),

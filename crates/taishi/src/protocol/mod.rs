@@ -4,7 +4,7 @@
 
 mod board;
 mod front;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod job;
 mod lines;

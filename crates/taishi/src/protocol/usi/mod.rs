@@ -6,5 +6,5 @@ mod go;
 mod session;
 
 pub(super) use session::Session;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub(super) use {command::Command, dialect::Dialect};

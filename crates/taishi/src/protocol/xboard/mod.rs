@@ -5,6 +5,6 @@ mod command;
 mod session;
 mod speech;
 
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub(super) use command::Command;
 pub(super) use session::Session;

@@ -1,6 +1,0 @@
-#![no_main]
-
-// The first line settles the format, and the bytes may be in any encoding.
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| taishi_fuzz::check(
-    &[b"[Round \"1\"]\n", bytes].concat()
-));

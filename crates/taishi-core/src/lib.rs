@@ -35,7 +35,7 @@ pub use game::rules::{ParseRulesError, Rules};
 pub use movegen::MoveGenerator;
 pub use movegen::perft::{perft, plain_perft};
 pub use notation::message::Message;
-pub use notation::names::ParseNameError;
+pub use notation::names::{ParseNameError, is_same_option};
 pub use notation::position_command::ParseGameError;
 pub use notation::sfen::{START_SFEN, SfenError};
 pub use position::Position;

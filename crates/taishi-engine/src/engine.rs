@@ -7,7 +7,7 @@ use taishi_search::{
     divide, prove_mate,
 };
 
-use crate::options::{self, Key};
+use crate::options::{self, Target};
 use crate::{Analysis, Error, Files, Knowledge, Options, Progress, Review, Watch, book};
 
 /// The answer to [`Engine::choose_move`].
@@ -79,29 +79,28 @@ impl Engine {
         self.knowledge = knowledge;
     }
 
-    /// Sets an option as a protocol does, by any of its [names](options::find), and says which it was.
-    pub fn set_option(&mut self, name: &str, value: &str, files: &dyn Files) -> Result<Key, Error> {
-        let declaration = options::find(name)?;
+    /// Sets an option as a protocol does, by any of its [names](options::find), and says what it changed.
+    pub fn set_option(
+        &mut self,
+        name: &str,
+        value: &str,
+        files: &dyn Files,
+    ) -> Result<Target, Error> {
+        let (declaration, mut next) = (options::find(name)?, self.options.clone());
         let refuse = |cause: String| Error::OptionValue { name: excerpt(name), cause };
-        let mut next = self.options.clone();
         next.set(declaration, value).map_err(refuse)?;
-        let (refuse_for, knowledge) =
-            (|error: Error| refuse(error.to_string()), self.knowledge.clone());
-        self.set_options(next).map_err(refuse_for)?;
-        match declaration.key {
-            Key::EvalFile => {
-                self.set_knowledge(knowledge.with_network(value, files).map_err(refuse_for)?);
+        let known = self.knowledge.clone();
+        let mut apply = |next, knowledge: Knowledge| {
+            match declaration.target {
+                Target::Network => self.set_knowledge(knowledge.with_network(value, files)?),
+                Target::Tables => self.set_knowledge(knowledge.with_tables(value, files)?),
+                Target::Book => self.knowledge = knowledge.with_book(value, files)?,
+                Target::Hash => self.set_options(next).map(|()| self.searcher.clear())?,
+                _ => self.set_options(next)?,
             }
-            Key::TablePath => {
-                self.set_knowledge(knowledge.with_tables(value, files).map_err(refuse_for)?);
-            }
-            Key::BookFile => {
-                self.knowledge = knowledge.with_book(value, files).map_err(refuse_for)?;
-            }
-            Key::Hash | Key::ClearHash => self.searcher.clear(),
-            _ => {}
-        }
-        Ok(declaration.key)
+            Ok(declaration.target)
+        };
+        apply(next, known).map_err(|error: Error| refuse(error.to_string()))
     }
 
     /// Forgets earlier searches, and gets ready for one on a clock.
@@ -116,7 +115,7 @@ impl Engine {
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
         let (options, seed) = (&self.options, self.rng.u64(..));
-        let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead, ..clock });
+        let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead(), ..clock });
         let limits =
             Limits { clock, lines: options.lines, contempt: options.contempt, ..limits.clone() };
         let (known, margin) =
@@ -131,9 +130,11 @@ impl Engine {
             let watcher = |report: Option<&Report>| tell(report.into());
             options.level().search(&mut self.searcher, game, &limits, control, seed, watcher)
         });
-        let is_hopeless =
-            report.lines.first().zip(options.resign_score).is_some_and(|(line, limit)| {
-                line.depth > 0 && line.bound != Bound::Lower && line.score.value() <= -limit
+        let is_hopeless = options.resign_score > 0
+            && report.lines.first().is_some_and(|line| {
+                line.depth > 0
+                    && line.bound != Bound::Lower
+                    && line.score.value() <= -options.resign_score
             });
         Choice { report, is_hopeless }
     }

@@ -1,10 +1,14 @@
 //! The engine's options. Each is declared once here, and every protocol lists it from this table.
 
+use std::fmt::Display;
+use std::str::FromStr;
 use std::time::Duration;
 
-use taishi_core::{Game, Rules, excerpt};
+use taishi_core::{Game, Rules, excerpt, is_same_option};
 use taishi_search::Skill;
 
+use self::Domain::{Range, Switch};
+use self::Target::Field;
 use crate::{Error, Knowledge, book};
 
 /// The name that protocols have for the game.
@@ -14,8 +18,6 @@ pub const MAX_THREADS: usize = 1024;
 
 /// Fairy-Stockfish's range, which is spread evenly over the levels below full strength.
 const ELO_RANGE: (i64, i64) = (500, 2_850);
-/// Its levels start here. All below 1 are our weakest.
-const LOWEST_LEVEL: i64 = -20;
 
 /// The threads that this machine can run at once.
 pub fn all_cores() -> usize {
@@ -27,31 +29,33 @@ pub fn useful(jobs: usize) -> usize {
     jobs.min(2 * all_cores())
 }
 
-/// Which option it is, whatever a protocol calls it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What an option changes.
+#[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
-pub enum Key {
+pub enum Target {
+    /// A field of the [`Options`].
+    Field(fn(&mut Options) -> &mut dyn Value),
+    /// The hash table, which is also emptied.
     Hash,
-    Ponder,
-    Threads,
-    MultiPv,
     Rules,
-    MaxPlies,
-    MoveOverhead,
-    EvalFile,
-    TablePath,
-    UseNnue,
-    ShowWdl,
-    Skill,
-    LimitStrength,
-    Elo,
-    ResignScore,
-    Contempt,
-    ClearHash,
+    Network,
+    Tables,
+    Book,
     Variant,
-    OwnBook,
-    BookFile,
-    BookMargin,
+    /// Nothing, though it shows this value.
+    Ignored(&'static str),
+}
+
+/// A field of the [`Options`], as text.
+pub trait Value: Display {
+    /// The text is within the option's [`Domain`].
+    fn set(&mut self, text: &str);
+}
+
+impl<T: Display + FromStr> Value for T {
+    fn set(&mut self, text: &str) {
+        text.parse().into_iter().for_each(|value| *self = value);
+    }
 }
 
 /// The values that an option takes.
@@ -71,61 +75,79 @@ pub enum Domain {
     Button,
 }
 
+impl Domain {
+    /// A value in its usual spelling, unless it is outside the domain.
+    fn check(self, value: &str) -> Result<String, String> {
+        let refusal = |expected: &str| format!("'{}' is not {expected}", excerpt(value));
+        match (self, value.to_ascii_lowercase().as_str()) {
+            (Self::Switch, "true" | "1") => Ok("true".into()),
+            (Self::Switch, "false" | "0") => Ok("false".into()),
+            (Self::Switch, _) => Err(refusal("true or false")),
+            (Self::Range(min, max), _)
+                if !value.parse().is_ok_and(|it| (min..=max).contains(&it)) =>
+            {
+                Err(refusal(&format!("a whole number from {min} to {max}")))
+            }
+            _ => Ok(value.into()),
+        }
+    }
+}
+
 /// An option, as protocols list it.
 #[derive(Debug)]
 pub struct Declaration {
-    /// Which it is.
-    pub key: Key,
     /// Its name in USI, UCI and XBoard's protocol, or "" where that one does not list it.
     pub names: [&'static str; 3],
     /// What it takes.
     pub domain: Domain,
+    /// What it changes.
+    pub target: Target,
 }
 
-const fn declare(key: Key, names: [&'static str; 3], domain: Domain) -> Declaration {
-    Declaration { key, names, domain }
+const fn declare(names: [&'static str; 3], domain: Domain, target: Target) -> Declaration {
+    Declaration { names, domain, target }
 }
 
 const PRESETS: &[&str] =
     &[Rules::Standard.name(), Rules::BareKing.name(), Rules::FairyStockfish.name()];
+const SKILL: Target = Field(|it| &mut it.skill);
+/// Fairy-Stockfish's levels start here. All below 1 are our weakest.
+const UCI_LEVELS: Domain = Range(-20, 20);
 
-/// Every option.
+/// Every option. A new one is a field of [`Options`] with its default, and a line here.
 pub const DECLARATIONS: &[Declaration] = &[
-    declare(Key::Hash, ["USI_Hash", "Hash", ""], Domain::Range(1, 1 << 25)),
-    declare(Key::Ponder, ["USI_Ponder", "Ponder", ""], Domain::Switch),
-    declare(Key::Threads, ["Threads", "Threads", ""], Domain::Range(1, MAX_THREADS as i64)),
-    declare(Key::MultiPv, ["MultiPV"; 3], Domain::Range(1, 500)),
-    declare(Key::Rules, ["Rules"; 3], Domain::Choice(PRESETS)),
-    declare(Key::MaxPlies, ["MaxPlies"; 3], Domain::Range(0, 1_000_000)),
+    declare(["USI_Hash", "Hash", ""], Range(1, 1 << 25), Target::Hash),
+    declare(["USI_Ponder", "Ponder", ""], Switch, Field(|it| &mut it.ponder)),
+    declare(["Threads", "Threads", ""], Range(1, MAX_THREADS as i64), Field(|it| &mut it.threads)),
+    declare(["MultiPV"; 3], Range(1, 500), Field(|it| &mut it.lines)),
+    declare(["Rules"; 3], Domain::Choice(PRESETS), Target::Rules),
+    declare(["MaxPlies"; 3], Range(0, 1_000_000), Field(|it| &mut it.max_plies)),
     declare(
-        Key::MoveOverhead,
         ["MoveOverhead", "Move Overhead", "MoveOverhead"],
-        Domain::Range(0, 60_000),
+        Range(0, 60_000),
+        Field(|it| &mut it.overhead_milliseconds),
     ),
-    declare(Key::EvalFile, ["EvalFile"; 3], Domain::File),
-    declare(Key::TablePath, ["TablePath"; 3], Domain::Folder),
-    declare(Key::OwnBook, ["USI_OwnBook", "OwnBook", "OwnBook"], Domain::Switch),
-    declare(Key::BookFile, ["BookFile"; 3], Domain::File),
-    declare(Key::BookMargin, ["BookMargin"; 3], Domain::Range(0, 30_000)),
-    declare(Key::UseNnue, ["", "Use NNUE", ""], Domain::Switch),
-    declare(Key::ShowWdl, ["ShowWDL", "UCI_ShowWDL", ""], Domain::Switch),
-    declare(Key::Skill, ["Skill", "", "Skill"], Domain::Range(1, 20)),
-    declare(Key::Skill, ["", "Skill Level", ""], Domain::Range(LOWEST_LEVEL, 20)),
-    declare(Key::LimitStrength, ["", "UCI_LimitStrength", ""], Domain::Switch),
-    declare(Key::Elo, ["", "UCI_Elo", ""], Domain::Range(ELO_RANGE.0, ELO_RANGE.1)),
-    declare(Key::ResignScore, ["ResignScore", "", "ResignScore"], Domain::Range(0, 30_000)),
-    declare(Key::Contempt, ["Contempt"; 3], Domain::Range(-1_000, 1_000)),
-    declare(Key::ClearHash, ["ClearHash", "Clear Hash", "Clear Hash"], Domain::Button),
-    declare(Key::Variant, ["USI_Variant", "UCI_Variant", ""], Domain::Choice(&[VARIANT])),
+    declare(["EvalFile"; 3], Domain::File, Target::Network),
+    declare(["TablePath"; 3], Domain::Folder, Target::Tables),
+    declare(["USI_OwnBook", "OwnBook", "OwnBook"], Switch, Field(|it| &mut it.own_book)),
+    declare(["BookFile"; 3], Domain::File, Target::Book),
+    declare(["BookMargin"; 3], Range(0, 30_000), Field(|it| &mut it.book_margin)),
+    // Tools turn it off when they have no network for Fairy-Stockfish. We always have ours.
+    declare(["", "Use NNUE", ""], Switch, Target::Ignored("true")),
+    declare(["ShowWDL", "UCI_ShowWDL", ""], Switch, Field(|it| &mut it.show_wdl)),
+    declare(["Skill", "", "Skill"], Range(1, 20), SKILL),
+    declare(["", "Skill Level", ""], UCI_LEVELS, SKILL),
+    declare(["", "UCI_LimitStrength", ""], Switch, Field(|it| &mut it.limit_strength)),
+    declare(["", "UCI_Elo", ""], Range(ELO_RANGE.0, ELO_RANGE.1), Field(|it| &mut it.elo)),
+    declare(["ResignScore", "", "ResignScore"], Range(0, 30_000), Field(|it| &mut it.resign_score)),
+    declare(["Contempt"; 3], Range(-1_000, 1_000), Field(|it| &mut it.contempt)),
+    declare(["ClearHash", "Clear Hash", "Clear Hash"], Domain::Button, Target::Hash),
+    declare(["USI_Variant", "UCI_Variant", ""], Domain::Choice(&[VARIANT]), Target::Variant),
 ];
 
 /// Finds an option by any protocol's name for it, ignoring case, spaces and underscores.
 pub fn find(name: &str) -> Result<&'static Declaration, Error> {
-    let essence = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        name.trim_start_matches("usi_").trim_start_matches("uci_").replace([' ', '_'], "")
-    };
-    let is_named = |known: &&str| !known.is_empty() && essence(known) == essence(name);
+    let is_named = |known: &&str| !known.is_empty() && is_same_option(known, name);
     let found = DECLARATIONS.iter().find(|declaration| declaration.names.iter().any(is_named));
     found.ok_or_else(|| Error::UnknownOption(excerpt(name)))
 }
@@ -145,16 +167,16 @@ pub struct Options {
     pub threads: usize,
     /// How many lines a chosen move comes with.
     pub lines: usize,
-    /// The time that passes outside the engine on each move of a clocked game.
-    pub move_overhead: Duration,
-    /// The level of play, unless `limit_strength` is set.
-    pub skill: Skill,
+    /// See [`move_overhead`](Self::move_overhead).
+    pub overhead_milliseconds: u64,
+    /// The level of play, unless `limit_strength` is set. Any below 1 counts as 1.
+    pub skill: i64,
     /// Whether `elo` decides the level of play.
     pub limit_strength: bool,
     /// A strength in Fairy-Stockfish's range, from 500 to 2,850. It is not a measured rating.
     pub elo: i64,
-    /// How far below zero a score is hopeless.
-    pub resign_score: Option<i32>,
+    /// How far below zero a score is hopeless, or 0 if none is.
+    pub resign_score: i32,
     /// How much worse than even a draw is for the engine.
     pub contempt: i32,
     /// Whether to play from the book while it has a move.
@@ -177,11 +199,11 @@ impl Default for Options {
             hash_megabytes: 64,
             threads: 1,
             lines: 1,
-            move_overhead: Duration::from_millis(25),
-            skill: Skill::MAX,
+            overhead_milliseconds: 25,
+            skill: Skill::MAX.level().into(),
             limit_strength: false,
             elo: 1_350,
-            resign_score: None,
+            resign_score: 0,
             contempt: 0,
             own_book: false,
             book_margin: book::USUAL_MARGIN,
@@ -197,9 +219,8 @@ impl Options {
     /// The level that is in force.
     pub fn level(&self) -> Skill {
         let (lowest, highest) = ELO_RANGE;
-        let by_elo =
-            Skill::new(1 + 18 * (self.elo.clamp(lowest, highest) - lowest) / (highest - lowest));
-        if self.limit_strength { by_elo } else { self.skill }
+        let by_elo = 1 + 18 * (self.elo.clamp(lowest, highest) - lowest) / (highest - lowest);
+        Skill::new(if self.limit_strength { by_elo } else { self.skill })
     }
 
     /// Gives a game the chosen preset, or else the front's own, and the move limit.
@@ -208,77 +229,43 @@ impl Options {
         game.set_max_plies(self.max_plies);
     }
 
+    /// The time that passes outside the engine on each move of a clocked game.
+    pub const fn move_overhead(&self) -> Duration {
+        Duration::from_millis(self.overhead_milliseconds)
+    }
+
     /// An option's value, as a protocol shows it.
-    pub fn value(&self, key: Key, knowledge: &Knowledge, default_rules: Rules) -> String {
-        let value: &dyn ToString = match key {
-            Key::Hash => &self.hash_megabytes,
-            Key::Ponder => &self.ponder,
-            Key::Threads => &self.threads,
-            Key::MultiPv => &self.lines,
-            Key::Rules => &self.rules.unwrap_or(default_rules),
-            Key::MaxPlies => &self.max_plies,
-            Key::MoveOverhead => &self.move_overhead.as_millis(),
-            Key::EvalFile => &knowledge.network_name(),
-            Key::TablePath => &knowledge.table_folder(),
-            Key::OwnBook => &self.own_book,
-            Key::BookFile => &knowledge.book_name(),
-            Key::BookMargin => &self.book_margin,
-            Key::UseNnue => &true,
-            Key::ShowWdl => &self.show_wdl,
-            Key::Skill => &self.skill.level(),
-            Key::LimitStrength => &self.limit_strength,
-            Key::Elo => &self.elo,
-            Key::ResignScore => &self.resign_score.unwrap_or(0),
-            Key::Contempt => &self.contempt,
-            Key::ClearHash => &"",
-            Key::Variant => &VARIANT,
-        };
-        value.to_string()
+    pub fn value(&self, target: Target, knowledge: &Knowledge, default_rules: Rules) -> String {
+        match target {
+            Field(field) => field(&mut self.clone()).to_string(),
+            Target::Hash => self.hash_megabytes.to_string(),
+            Target::Rules => self.rules.unwrap_or(default_rules).to_string(),
+            Target::Network => knowledge.network_name().into(),
+            Target::Tables => knowledge.table_folder().into(),
+            Target::Book => knowledge.book_name().into(),
+            Target::Variant => VARIANT.into(),
+            Target::Ignored(value) => value.into(),
+        }
     }
 
     pub(crate) fn set(&mut self, declaration: &Declaration, value: &str) -> Result<(), String> {
-        let number = || match (value.parse(), declaration.domain) {
-            (Ok(level @ LOWEST_LEVEL..=0), _) if declaration.key == Key::Skill => Ok(level),
-            (Ok(number), Domain::Range(min, max)) if (min..=max).contains(&number) => Ok(number),
-            (_, Domain::Range(min, max)) => {
-                Err(format!("'{}' is not a whole number from {min} to {max}", excerpt(value)))
+        let Declaration { names, domain, target } = *declaration;
+        let as_in_uci =
+            |error| UCI_LEVELS.check(value).ok().filter(|_| names[0] == "Skill").ok_or(error);
+        let value = domain.check(value).or_else(as_in_uci)?;
+        match target {
+            Field(field) => field(self).set(&value),
+            Target::Hash if domain != Domain::Button => self.hash_megabytes.set(&value),
+            Target::Rules => {
+                self.rules = Some(value.parse::<Rules>().map_err(|it| it.to_string())?);
             }
-            _ => Err("it does not take a number".into()),
-        };
-        let switch = || match value.to_ascii_lowercase().as_str() {
-            "true" | "1" => Ok(true),
-            "false" | "0" => Ok(false),
-            _ => Err(format!("'{}' is not true or false", excerpt(value))),
-        };
-        match declaration.key {
-            Key::Hash => self.hash_megabytes = number()? as usize,
-            Key::Ponder => self.ponder = switch()?,
-            Key::Threads => self.threads = number()? as usize,
-            Key::MultiPv => self.lines = number()? as usize,
-            Key::Rules => {
-                self.rules = Some(value.parse::<Rules>().map_err(|error| error.to_string())?);
-            }
-            Key::MaxPlies => self.max_plies = number()? as u32,
-            Key::MoveOverhead => self.move_overhead = Duration::from_millis(number()? as u64),
-            Key::OwnBook => self.own_book = switch()?,
-            Key::BookMargin => self.book_margin = number()? as u32,
-            // Tools turn it off when they have no network for Fairy-Stockfish. We always have ours.
-            Key::UseNnue => _ = switch()?,
-            Key::ShowWdl => self.show_wdl = switch()?,
-            Key::Skill => self.skill = Skill::new(number()?),
-            Key::LimitStrength => self.limit_strength = switch()?,
-            Key::Elo => self.elo = number()?,
-            Key::ResignScore => {
-                self.resign_score = Some(number()? as i32).filter(|&score| score > 0);
-            }
-            Key::Contempt => self.contempt = number()? as i32,
-            Key::Variant if !is_variant(value) => {
+            Target::Variant if !is_variant(&value) => {
                 return Err(format!(
                     "Taishi plays only the variant {VARIANT}, not '{}'",
-                    excerpt(value)
+                    excerpt(&value)
                 ));
             }
-            Key::EvalFile | Key::TablePath | Key::BookFile | Key::ClearHash | Key::Variant => {}
+            _ => {}
         }
         Ok(())
     }

@@ -165,14 +165,14 @@ impl Engine {
             .map(|hash| within("hash", hash, 1..=1 << 25))
             .transpose()?
             .map(|hash| hash as usize);
-        let mut options = Options {
+        let options = Options {
             hash_megabytes: hash.unwrap_or(1),
             threads: within("threads", threads, 1..=MAX_THREADS as u64)? as usize,
-            skill: arguments::level("skill", skill)?,
+            skill: arguments::level("skill", skill)?.level().into(),
+            own_book,
+            book_margin: within("book_margin", book_margin, 0..=30_000)? as u32,
             ..Options::default()
         };
-        options.own_book = own_book;
-        options.book_margin = within("book_margin", book_margin, 0..=30_000)? as u32;
         let seed = seed.map(|seed| seed as u64);
         let searcher = new_searcher(&options, &knowledge, seed)?.into();
         Ok(Self { searcher, seed, options, knowledge, hash })
@@ -329,6 +329,6 @@ impl Engine {
     }
 
     fn __repr__(&self) -> String {
-        format!("Engine(threads={}, skill={})", self.options.threads, self.options.skill.level())
+        format!("Engine(threads={}, skill={})", self.options.threads, self.options.skill)
     }
 }

@@ -1,7 +1,7 @@
 //! What an engine says of itself when it is greeted.
 
 use anyhow::{Result, bail};
-use taishi_core::{Rules, excerpt};
+use taishi_core::{Rules, excerpt, is_same_option};
 
 /// The values that an option's line allows.
 pub(super) enum Domain {
@@ -14,12 +14,6 @@ pub(super) enum Domain {
 pub(super) struct Offer {
     pub(super) name: String,
     pub(super) options: Vec<(String, Domain)>,
-}
-
-/// Engines take an option's name in any of these spellings.
-fn essence(name: &str) -> String {
-    let name = name.to_lowercase();
-    name.trim_start_matches("usi_").trim_start_matches("uci_").replace([' ', '_'], "")
 }
 
 impl Domain {
@@ -68,7 +62,7 @@ impl Domain {
 impl Offer {
     /// An option's own name, and its domain.
     pub(super) fn option(&self, name: &str) -> Option<&(String, Domain)> {
-        self.options.iter().find(|(listed, _)| essence(listed) == essence(name))
+        self.options.iter().find(|(listed, _)| is_same_option(listed, name))
     }
 
     /// A value as the engine spells it. Engines ignore one that their own list rules out, and the match
@@ -100,7 +94,7 @@ impl Offer {
 
     /// The one preset that it plays, if that is known.
     pub(super) fn preset(&self, speaks_uci: bool) -> Option<Rules> {
-        let name = essence(&self.name).replace('-', "");
+        let name = self.name.to_lowercase().replace([' ', '_', '-'], "");
         match self.option("Rules") {
             Some(_) => None,
             None if name.contains("sjaak") => Some(Rules::BareKing),

@@ -52,7 +52,7 @@ fn classify(line: &str) -> Heard {
 }
 
 fn set_board(position: &Position) -> String {
-    format!("setboard {}", position.to_fen().replace(" - -", ""))
+    format!("setboard {}", position.to_short_fen())
 }
 
 impl Engine {

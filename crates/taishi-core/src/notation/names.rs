@@ -13,6 +13,16 @@ pub struct ParseNameError {
     expected: &'static str,
 }
 
+/// Whether two names mean the same option of an engine. Protocols differ in case, spaces,
+/// underscores and a leading `USI_` or `UCI_`.
+pub fn is_same_option(one: &str, other: &str) -> bool {
+    let essence = |name: &str| {
+        let name = name.to_lowercase();
+        name.trim_start_matches("usi_").trim_start_matches("uci_").replace([' ', '_'], "")
+    };
+    essence(one) == essence(other)
+}
+
 fn displayed_as<T: Display>(text: &str, all: impl IntoIterator<Item = T>) -> Option<T> {
     all.into_iter().find(|value| value.to_string() == text)
 }

@@ -78,6 +78,11 @@ impl Position {
         let side = side_letter(!self.side_to_move());
         format!("{} {side} - - 0 {}", Board(self), self.ply() / 2 + 1)
     }
+
+    /// The same as XBoard writes it, without the fields for castling and en passant.
+    pub fn to_short_fen(&self) -> String {
+        self.to_fen().replace(" - -", "")
+    }
 }
 
 /// The start position.

@@ -16,7 +16,7 @@ use crate::{Engine, Error, Knowledge, Options, Progress, Review, Watch, hash_siz
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 const MAX_MOVE_TIME: Duration = Duration::from_secs(30);
-const MOVE_OVERHEAD: Duration = Duration::from_millis(400);
+const OVERHEAD_MILLISECONDS: u64 = 400;
 const MAX_ANALYSIS_TIME: Duration = Duration::from_secs(300);
 const MAX_LINES: usize = 5;
 const SHOWN_PLIES: usize = 12;
@@ -148,26 +148,23 @@ impl Search {
         threads: usize,
         mut show: impl FnMut(Option<Update>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let mut options = Options { move_overhead: MOVE_OVERHEAD, ..Options::default() };
-        match self.goal {
+        let Self { game, limits, goal } = self;
+        let mut options =
+            Options { overhead_milliseconds: OVERHEAD_MILLISECONDS, ..Options::default() };
+        match *goal {
             Goal::Move(skill) => {
-                let megabytes = hash_size(&self.limits).min(options.hash_megabytes);
-                options = Options { skill, hash_megabytes: megabytes, ..options };
+                options.hash_megabytes = hash_size(limits).min(options.hash_megabytes);
+                options.skill = skill.level().into();
                 // The lower levels vary their openings anyway, and would be stronger with it.
                 options.own_book = skill == Skill::MAX;
             }
             Goal::Analysis => {}
             // Each of its threads has a table of its own.
             Goal::Review => {
-                options = Options {
-                    threads: threads.min(MAX_REVIEW_THREADS),
-                    hash_megabytes: 1,
-                    ..options
-                };
+                (options.threads, options.hash_megabytes) = (threads.min(MAX_REVIEW_THREADS), 1);
             }
         }
-        let (mut engine, Self { game, limits, goal }) =
-            (Engine::new(options, knowledge.clone())?, self);
+        let mut engine = Engine::new(options, knowledge.clone())?;
         let watch = Watch::new(|progress| {
             show(match (progress, goal) {
                 (Progress::Depth(report), Goal::Analysis) => Some(self.lines(report)),

@@ -50,7 +50,7 @@ pub(super) fn of(record: &Record) -> Vec<(String, String)> {
         ROSTER.map(|name| (name, if name == "Date" { "????.??.??" } else { "?" })).to_vec();
     let [black, white] =
         record.players.each_ref().map(|name| if name.is_empty() { "?" } else { name });
-    let (fen, ply) = (record.start.to_fen().replace(" - -", ""), record.start.ply().to_string());
+    let (fen, ply) = (record.start.to_short_fen(), record.start.ply().to_string());
     tags.extend(GAME.into_iter().zip([
         black,
         white,

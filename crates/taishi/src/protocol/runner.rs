@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Context, Result, anyhow};
 use taishi_core::Rules;
-use taishi_engine::options::Key;
+use taishi_engine::options::Target;
 use taishi_engine::{Control, Disk, Engine, Game, Knowledge, Options, Report};
 
 use super::job::{Answer, Job};
@@ -106,11 +106,11 @@ impl Runner {
     }
 
     /// Sets an option, or leaves everything as it was.
-    pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<Key> {
+    pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<Target> {
         let engine = self.idle_engine()?;
-        let key = engine.set_option(name, value, &Disk)?;
+        let target = engine.set_option(name, value, &Disk)?;
         (self.options, self.knowledge) = (engine.options().clone(), engine.knowledge().clone());
-        Ok(key)
+        Ok(target)
     }
 
     /// Starts a job on a game, in place of any that is running.

@@ -68,7 +68,7 @@ impl Dialect {
         for declaration in DECLARATIONS {
             let (name, default) = (
                 declaration.names[self.pick(0, 1)],
-                defaults.value(declaration.key, &knowledge, self.default_rules()),
+                defaults.value(declaration.target, &knowledge, self.default_rules()),
             );
             let description = match declaration.domain {
                 Domain::Switch => format!("check default {default}"),

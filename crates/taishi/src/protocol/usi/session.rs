@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use taishi_core::{Color, Position};
-use taishi_engine::options::{Key, VARIANT};
-use taishi_engine::{Clock, Control, Proof, Report};
+use taishi_engine::options::{Target, VARIANT};
+use taishi_engine::{Clock, Control, Knowledge, Proof, Report};
 
 use super::command::Command;
 use super::dialect::Dialect;
@@ -102,6 +102,23 @@ fn inform(kind: &str, text: &str) {
     say!("info string {kind}: {}", text.chars().map(ascii).collect::<String>());
 }
 
+fn tell_of_change(target: Target, knowledge: &Knowledge) {
+    match target {
+        Target::Tables => {
+            knowledge.tables().on_fault(|fault| complain(&fault.into()));
+            inform("note", &format!("found {}", knowledge.tables()));
+        }
+        Target::Book => knowledge.book_faults().iter().for_each(|fault| {
+            inform(if fault.is_harmless { "note" } else { "error" }, &fault.to_string());
+        }),
+        Target::Variant => say!(
+            "info string variant {VARIANT} files 9 ranks 9 pocket 0 template shogi startpos {}",
+            Position::start().to_short_fen()
+        ),
+        _ => {}
+    }
+}
+
 impl Session {
     pub(in crate::protocol) fn new(runner: Runner) -> Self {
         Self {
@@ -140,7 +157,7 @@ impl Session {
                     .extend(hit.error().map(|error| Task::Complain(anyhow!("ponderhit: {error}"))));
                 if let Some(last) = self.requests.back_mut().filter(|last| last.is_pondering()) {
                     last.hit = Some(hit);
-                    last.pass_on_clock(self.dialect, self.runner.options().move_overhead);
+                    last.pass_on_clock(self.dialect, self.runner.options().move_overhead());
                     last.control.start_clock();
                 }
             }
@@ -242,23 +259,8 @@ impl Session {
                 if crate::protocol::tuning::set(&name, &value)? {
                     return Ok(());
                 }
-                let key = self.runner.set_option(&name, &value)?;
-                if key == Key::TablePath {
-                    self.runner.knowledge().tables().on_fault(|fault| complain(&fault.into()));
-                    inform("note", &format!("found {}", self.runner.knowledge().tables()));
-                } else if key == Key::BookFile {
-                    for fault in self.runner.knowledge().book_faults() {
-                        inform(
-                            if fault.is_harmless { "note" } else { "error" },
-                            &fault.to_string(),
-                        );
-                    }
-                } else if key == Key::Variant {
-                    let fen = Position::start().to_fen().replace(" - -", "");
-                    say!(
-                        "info string variant {VARIANT} files 9 ranks 9 pocket 0 template shogi startpos {fen}"
-                    );
-                }
+                let target = self.runner.set_option(&name, &value)?;
+                tell_of_change(target, self.runner.knowledge());
             }
             // Clearing a large table takes time, and after `gameover` no clock is running.
             Command::NewGame | Command::GameOver => self.runner.new_game()?,
@@ -292,7 +294,7 @@ impl Session {
         }
         let game = self.runner.game()?.clone();
         request.mover = Some(game.position().side_to_move());
-        request.pass_on_clock(self.dialect, self.runner.options().move_overhead);
+        request.pass_on_clock(self.dialect, self.runner.options().move_overhead());
         let Request { go, control, .. } = request;
         if !go.skipped.is_empty() {
             inform(

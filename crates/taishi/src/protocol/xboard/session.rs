@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use taishi_core::{Color, Game, Move, Position, Rules, Square, excerpt};
-use taishi_engine::options::{Key, VARIANT, is_variant};
+use taishi_engine::options::{Target, VARIANT, is_variant};
 use taishi_engine::{Control, Limits, Report};
 
 use super::clock::TimeControl;
@@ -51,8 +51,8 @@ pub(crate) struct Session {
     is_closing: bool,
 }
 
-fn tell_of(fault: &str) {
-    say!("tellusererror {}", fault.replace(char::is_control, " "));
+fn tell_of(fault: &impl ToString) {
+    say!("tellusererror {}", fault.to_string().replace(char::is_control, " "));
 }
 
 impl Session {
@@ -143,14 +143,11 @@ impl Session {
             Command::SetOption { name, value } => {
                 self.rest();
                 let result = self.runner.set_option(&name, &value);
-                if matches!(result, Ok(Key::TablePath)) {
-                    self.runner.knowledge().tables().on_fault(|fault| tell_of(&fault.to_string()));
-                } else if matches!(result, Ok(Key::BookFile)) {
-                    self.runner
-                        .knowledge()
-                        .book_faults()
-                        .iter()
-                        .for_each(|fault| tell_of(&fault.to_string()));
+                let knowledge = self.runner.knowledge();
+                match result {
+                    Ok(Target::Tables) => knowledge.tables().on_fault(|fault| tell_of(&fault)),
+                    Ok(Target::Book) => knowledge.book_faults().iter().for_each(tell_of),
+                    _ => {}
                 }
                 self.restart_background().and(result)?;
             }

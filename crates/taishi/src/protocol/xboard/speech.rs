@@ -39,7 +39,7 @@ pub(super) fn features(runner: &Runner) -> String {
     ];
     for declaration in DECLARATIONS.iter().filter(|declaration| !declaration.names[2].is_empty()) {
         let value =
-            runner.options().value(declaration.key, runner.knowledge(), runner.default_rules);
+            runner.options().value(declaration.target, runner.knowledge(), runner.default_rules);
         let control = match declaration.domain {
             Domain::Switch => format!("-check {}", u8::from(value == "true")),
             Domain::Range(min, max) => format!("-spin {value} {min} {max}"),
@@ -60,7 +60,7 @@ pub(super) fn features(runner: &Runner) -> String {
 
 /// Teaches XBoard the board and the pieces.
 pub(super) fn setup() -> String {
-    let fen = Position::start().to_fen().replace(" - -", "");
+    let fen = Position::start().to_short_fen();
     let setup = format!("setup ({PIECE_TABLE}{}) 9x9+0_shogi {fen}", PIECE_TABLE.to_lowercase());
     let pieces = PIECES.iter().map(|(symbol, moves)| format!("piece {symbol}& {moves}"));
     std::iter::once(setup).chain(pieces).collect::<Vec<_>>().join("\n")

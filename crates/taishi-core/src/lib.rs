@@ -17,15 +17,15 @@
 //! ```
 
 pub mod attacks;
-mod const_table;
 mod cpu;
 mod game;
+mod macros;
 mod movegen;
 mod notation;
 mod position;
 mod types;
 
-pub use attacks::map::{AttackMap, AttackMaps, RANK_A};
+pub use attacks::map::{AttackMap, AttackMaps};
 pub use cpu::Cpu;
 pub use game::Game;
 pub use game::ending::{Circumstances, Cycle};
@@ -41,7 +41,7 @@ pub use notation::sfen::{START_SFEN, SfenError};
 pub use position::Position;
 pub use position::illegal::{IllegalMove, Violation};
 pub use position::setup::SetupError;
-pub use types::bitboard::{Bitboard, Squares};
+pub use types::bitboard::{Bitboard, RANK_A, Squares};
 pub use types::color::Color;
 pub use types::lines::{File, Rank};
 pub use types::material::{Material, ParseMaterialError};

@@ -1,14 +1,9 @@
 //! Text as people save it: in any of the usual encodings, with any line ends.
 
-use encoding_rs::{Encoding, SHIFT_JIS};
+use encoding_rs::SHIFT_JIS;
 
 use crate::ReadError;
 use crate::reading::decoding::Decoder;
-
-/// The encoding that a byte-order mark gives away.
-pub fn evident_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_bom(bytes).map(|(encoding, _)| encoding)
-}
 
 /// Decodes a whole file, and ends each line with `\n` and no space.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {

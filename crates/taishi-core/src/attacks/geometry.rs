@@ -1,6 +1,6 @@
 //! What can be known from an empty board. The compiler builds these tables, so start-up is free.
 
-use crate::const_table::table;
+use crate::macros::table;
 use crate::{Bitboard, Color, Role, Square};
 
 /// Files aside and ranks forward.

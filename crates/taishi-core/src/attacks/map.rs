@@ -79,18 +79,6 @@ impl AttackMaps {
     }
 }
 
-/// One square of each file, on rank `a`.
-pub const RANK_A: u128 = Bitboard::FULL.bits() / 0x1ff;
-
-/// Every square moved one rank towards `side`'s opponent.
-#[inline(always)]
-fn forward(side: Color, squares: Bitboard) -> Bitboard {
-    Bitboard::from_bits(match side {
-        Color::Black => (squares.bits() & !RANK_A) >> 1,
-        Color::White => (squares.bits() & !(RANK_A << 8)) << 1,
-    })
-}
-
 #[allow(missing_docs)]
 impl AttackMap {
     pub const NONE: Self = Self {
@@ -115,6 +103,7 @@ impl AttackMap {
         let (ours, occupied) = (|role| position.pieces(us, role), position.occupied());
         let [silvers, golds, elephant] =
             [ours(Role::Silver), ours(Role::Gold), ours(Role::Elephant)];
+        let forward = |side, squares: Bitboard| squares.advanced(side, 1);
         let mut map = Self::NONE;
 
         let ahead = forward(us, silvers | golds | elephant);

@@ -4,8 +4,8 @@
 //! of whole files (or ranks) that the slider reaches, and masking with the line leaves its moves.
 
 use crate::attacks::geometry::reach;
-use crate::const_table::table;
-use crate::{Bitboard, Color, Square};
+use crate::macros::table;
+use crate::{Bitboard, Color, File, Rank, Square};
 
 /// A rank or a diagonal: a line with at most one square on each file.
 #[derive(Clone, Copy)]
@@ -55,33 +55,9 @@ static FILES: [Bitboard; 81] = table!(Bitboard::EMPTY, |square| reach(
     8
 ));
 
-/// A file or a rank, as an enum so that indexing by it needs no bounds check.
-#[derive(Clone, Copy)]
-enum Place {
-    P0,
-    P1,
-    P2,
-    P3,
-    P4,
-    P5,
-    P6,
-    P7,
-    P8,
-}
-
-impl Place {
-    const ALL: [Self; 9] =
-        [Self::P0, Self::P1, Self::P2, Self::P3, Self::P4, Self::P5, Self::P6, Self::P7, Self::P8];
-
-    #[inline(always)]
-    const fn index(self) -> usize {
-        self as usize
-    }
-}
-
 /// Each square's file and rank, which saves dividing by nine.
-static COORDINATES: [(Place, Place); 81] =
-    table!((Place::P0, Place::P0), |square| (Place::ALL[square / 9], Place::ALL[square % 9]));
+static COORDINATES: [(File, Rank); 81] =
+    table!((File::F1, Rank::A), |square| (Square::ALL[square].file(), Square::ALL[square].rank()));
 
 /// For a slider at each place on a line and each set of inner blockers: the union of `unit`,
 /// moved by `stride` bits a place, over the places that it reaches.

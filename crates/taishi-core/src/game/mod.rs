@@ -5,8 +5,6 @@ pub(crate) mod history;
 pub(crate) mod outcome;
 pub(crate) mod rules;
 
-use std::hash::{Hash, Hasher};
-
 use crate::game::history::History;
 use crate::{
     Circumstances, Color, Cycle, IllegalMove, Move, MoveList, Occurrences, Outcome, Position, Rules,
@@ -167,11 +165,5 @@ impl Game {
 impl Default for Game {
     fn default() -> Self {
         Self::new(Position::start(), Rules::Standard)
-    }
-}
-
-impl Hash for Game {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.start, &self.moves, self.rules, self.max_plies).hash(state);
     }
 }

@@ -85,13 +85,6 @@ impl Position {
     }
 }
 
-/// The start position.
-impl Default for Position {
-    fn default() -> Self {
-        Self::start()
-    }
-}
-
 /// Reads an SFEN. The `-` of the empty hand and the move number may be left out.
 impl FromStr for Position {
     type Err = SfenError;

@@ -1,6 +1,6 @@
 //! The random numbers whose XOR identifies a position.
 
-use crate::const_table::table;
+use crate::macros::table;
 use crate::{Color, Kind, Square};
 
 /// SplitMix64's output for the `index`th step.

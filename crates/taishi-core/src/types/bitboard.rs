@@ -2,7 +2,7 @@ use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
 
-use crate::const_table::table;
+use crate::macros::table;
 use crate::{Color, Square};
 
 /// A set of squares: bit 9 × file + rank of a `u128`. `a - b` is the set difference.
@@ -16,6 +16,9 @@ use crate::{Color, Square};
 // Invariant: only the low 81 bits are ever set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(u128);
+
+/// The bits of rank `a`: one square of each file.
+pub const RANK_A: u128 = Bitboard::FULL.0 / 0x1ff;
 
 // A load is faster than a 128-bit shift by a variable.
 static SINGLE_SQUARES: [Bitboard; 81] = table!(Bitboard::EMPTY, |index| Bitboard(1 << index));
@@ -53,7 +56,6 @@ impl Bitboard {
     /// The `count` ranks furthest from `color`'s side.
     #[inline(always)]
     pub(crate) const fn far_ranks(color: Color, count: u32) -> Self {
-        const RANK_A: u128 = Bitboard::FULL.0 / 0x1ff;
         let ranks = RANK_A * ((1 << count) - 1);
         match color {
             Color::Black => Self(ranks),
@@ -179,21 +181,9 @@ impl Iterator for Squares {
 
 impl ExactSizeIterator for Squares {}
 
-impl From<Square> for Bitboard {
-    fn from(square: Square) -> Self {
-        Self::of(square)
-    }
-}
-
 impl FromIterator<Square> for Bitboard {
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         squares.into_iter().fold(Self::EMPTY, |set, square| set | Self::of(square))
-    }
-}
-
-impl Extend<Square> for Bitboard {
-    fn extend<I: IntoIterator<Item = Square>>(&mut self, squares: I) {
-        *self |= squares.into_iter().collect();
     }
 }
 

@@ -1,25 +1,19 @@
 use std::fmt;
 use std::ops::Not;
 
-/// One of the two players. `!color` is the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Color {
-    /// Sente: moves first, towards rank `a`, and is upper case in an SFEN.
-    Black,
-    /// Gote: moves second, towards rank `i`.
-    White,
+use crate::macros::indexed;
+
+indexed! {
+    /// One of the two players. `!color` is the other.
+    Color {
+        /// Sente: moves first, towards rank `a`, and is upper case in an SFEN.
+        Black,
+        /// Gote: moves second, towards rank `i`.
+        White,
+    }
 }
 
 impl Color {
-    /// Both players, in order of play.
-    pub const ALL: [Self; 2] = [Self::Black, Self::White];
-
-    /// 0 for Black, 1 for White.
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
     /// `black` or `white`.
     pub const fn name(self) -> &'static str {
         match self {

@@ -1,73 +1,23 @@
 use std::fmt;
 
+use crate::macros::indexed;
 use crate::{Color, Move};
 
-/// What a piece is, whoever owns it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Kind {
-    Pawn,
-    Lance,
-    Knight,
-    Silver,
-    Bishop,
-    Rook,
-    Elephant,
-    Gold,
-    PromotedPawn,
-    PromotedLance,
-    PromotedKnight,
-    PromotedSilver,
-    /// A promoted bishop.
-    Horse,
-    /// A promoted rook.
-    Dragon,
-    /// A promoted elephant: a second king.
-    Prince,
-    King,
+indexed! {
+    /// What a piece is, whoever owns it. The first seven promote to the kinds below them here.
+    Kind {
+        Pawn,         Lance,         Knight,         Silver,         Bishop, Rook,   Elephant, Gold,
+        PromotedPawn, PromotedLance, PromotedKnight, PromotedSilver, Horse,  Dragon, Prince,   King,
+    }
 }
 
-/// How a piece moves. Kinds that move alike share a role, and a bitboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Role {
-    Pawn,
-    Lance,
-    Knight,
-    Silver,
-    Bishop,
-    Rook,
-    Elephant,
-    /// A gold, or a promoted pawn, lance, knight or silver.
-    Gold,
-    Horse,
-    Dragon,
-    /// A king or a prince.
-    Royal,
+indexed! {
+    /// How a piece moves. Kinds that move alike share a role, and a bitboard: `Gold` is also a
+    /// promoted pawn, lance, knight or silver, and `Royal` is a king or a prince.
+    Role { Pawn, Lance, Knight, Silver, Bishop, Rook, Elephant, Gold, Horse, Dragon, Royal }
 }
 
 impl Role {
-    /// Every role, in order of [`index`](Self::index).
-    pub const ALL: [Self; 11] = [
-        Self::Pawn,
-        Self::Lance,
-        Self::Knight,
-        Self::Silver,
-        Self::Bishop,
-        Self::Rook,
-        Self::Elephant,
-        Self::Gold,
-        Self::Horse,
-        Self::Dragon,
-        Self::Royal,
-    ];
-
-    /// From 0 to 10.
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
     #[inline(always)]
     pub(crate) const fn can_promote(self) -> bool {
         self.index() < Self::Gold.index()
@@ -75,32 +25,6 @@ impl Role {
 }
 
 impl Kind {
-    /// Every kind, in order of [`index`](Self::index).
-    pub const ALL: [Self; 16] = [
-        Self::Pawn,
-        Self::Lance,
-        Self::Knight,
-        Self::Silver,
-        Self::Bishop,
-        Self::Rook,
-        Self::Elephant,
-        Self::Gold,
-        Self::PromotedPawn,
-        Self::PromotedLance,
-        Self::PromotedKnight,
-        Self::PromotedSilver,
-        Self::Horse,
-        Self::Dragon,
-        Self::Prince,
-        Self::King,
-    ];
-
-    /// From 0 to 15.
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
     /// How this kind moves.
     #[inline(always)]
     pub const fn role(self) -> Role {

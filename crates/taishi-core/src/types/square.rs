@@ -1,38 +1,28 @@
 use std::fmt;
 
-macro_rules! squares {
-    ($($name:ident)*) => {
-        /// A square, named as in USI: `S7g` is file 7, rank `g`.
-        ///
-        /// ```
-        /// use taishi_core::{File, Rank, Square};
-        ///
-        /// assert_eq!((Square::S7g.file(), Square::S7g.rank()), (File::F7, Rank::G));
-        /// assert_eq!(Square::S7g.to_string(), "7g");
-        /// assert_eq!(Square::S7g.to_uci(), "c3");
-        /// ```
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(u8)]
-        #[allow(missing_docs)]
-        pub enum Square { $($name),* }
+use crate::macros::indexed;
 
-        impl Square {
-            /// Every square, in order of [`index`](Self::index).
-            pub const ALL: [Self; 81] = [$(Self::$name),*];
-        }
-    };
-}
-
-squares! {
-    S1a S1b S1c S1d S1e S1f S1g S1h S1i
-    S2a S2b S2c S2d S2e S2f S2g S2h S2i
-    S3a S3b S3c S3d S3e S3f S3g S3h S3i
-    S4a S4b S4c S4d S4e S4f S4g S4h S4i
-    S5a S5b S5c S5d S5e S5f S5g S5h S5i
-    S6a S6b S6c S6d S6e S6f S6g S6h S6i
-    S7a S7b S7c S7d S7e S7f S7g S7h S7i
-    S8a S8b S8c S8d S8e S8f S8g S8h S8i
-    S9a S9b S9c S9d S9e S9f S9g S9h S9i
+indexed! {
+    /// A square, named as in USI: `S7g` is file 7, rank `g`. Its index is 9 × file + rank.
+    ///
+    /// ```
+    /// use taishi_core::{File, Rank, Square};
+    ///
+    /// assert_eq!((Square::S7g.file(), Square::S7g.rank()), (File::F7, Rank::G));
+    /// assert_eq!(Square::S7g.to_string(), "7g");
+    /// assert_eq!(Square::S7g.to_uci(), "c3");
+    /// ```
+    Square {
+        S1a, S1b, S1c, S1d, S1e, S1f, S1g, S1h, S1i,
+        S2a, S2b, S2c, S2d, S2e, S2f, S2g, S2h, S2i,
+        S3a, S3b, S3c, S3d, S3e, S3f, S3g, S3h, S3i,
+        S4a, S4b, S4c, S4d, S4e, S4f, S4g, S4h, S4i,
+        S5a, S5b, S5c, S5d, S5e, S5f, S5g, S5h, S5i,
+        S6a, S6b, S6c, S6d, S6e, S6f, S6g, S6h, S6i,
+        S7a, S7b, S7c, S7d, S7e, S7f, S7g, S7h, S7i,
+        S8a, S8b, S8c, S8d, S8e, S8f, S8g, S8h, S8i,
+        S9a, S9b, S9c, S9d, S9e, S9f, S9g, S9h, S9i,
+    }
 }
 
 impl Square {
@@ -51,12 +41,6 @@ impl Square {
         debug_assert!(index < 81);
         // SAFETY: the enum is `repr(u8)` with the values 0 to 80.
         unsafe { std::mem::transmute(index) }
-    }
-
-    /// 9 × file + rank.
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        self as usize
     }
 
     /// The number of king's steps to `other`.

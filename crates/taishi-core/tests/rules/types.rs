@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use taishi_core::{Bitboard, Color, File, Kind, Piece, Position, Rank, Rules, Square, Violation};
+use taishi_core::{Color, File, Kind, Piece, Position, Rank, Rules, Square, Violation};
 
 fn read_back<T: Copy + Debug + Display + FromStr + PartialEq>(all: &[T]) {
     for &value in all {
@@ -28,15 +28,13 @@ fn every_small_type_reads_back_what_it_displays() {
 fn a_square_is_where_its_file_and_rank_cross() {
     for square in Square::ALL {
         let (file, rank) = (square.file(), square.rank());
-        assert_eq!(Bitboard::from(file) & rank.into(), square.into());
         assert_eq!((Square::at(file, rank), format!("{file}{rank}")), (square, square.to_string()));
     }
-    assert_eq!(Bitboard::from(Rank::C).into_iter().len(), 9);
 }
 
 #[test]
 fn a_checked_move_that_is_illegal_changes_nothing() {
-    let mut position = Position::default();
+    let mut position = Position::start();
     let refused = position.play("5i5h".parse().unwrap(), Rules::Standard).unwrap_err();
     assert_eq!(
         (refused.violation, position),

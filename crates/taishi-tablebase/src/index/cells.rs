@@ -2,7 +2,7 @@
 
 use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
 
-use taishi_core::{Bitboard, Color, Role, Square, attacks};
+use taishi_core::{Bitboard, Color, RANK_A, Role, Square, attacks};
 
 use crate::Value;
 use crate::index::placement::Placement;
@@ -105,7 +105,6 @@ impl Cells {
 /// The squares that are a king's step from any of these.
 #[inline]
 fn neighbours(squares: Bitboard) -> Bitboard {
-    const RANK_A: u128 = Bitboard::FULL.bits() / 0x1ff;
     let bits = squares.bits();
     let along_the_file = (bits & !RANK_A) >> 1 | (bits & !(RANK_A << 8)) << 1;
     let column = bits | along_the_file;

@@ -164,8 +164,10 @@ pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
 
 /// The format with this name or file ending, if it can be written.
 pub(crate) fn format_named(name: &str) -> PyResult<Format> {
-    let format = Format::named(name).filter(|format| format.is_writable());
-    format.ok_or_else(|| bad(format!("the format must be kif, pgn, usi or sfen, not '{name}'")))
+    let format = Format::named(name).filter(|&named| Format::writable().any(|it| it == named));
+    format.ok_or_else(|| {
+        bad(format!("the format must be {}; not '{name}'", Format::writable_names()))
+    })
 }
 
 /// A record as text.

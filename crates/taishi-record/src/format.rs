@@ -45,9 +45,15 @@ impl Format {
         Self::ALL.iter().copied().find(|format| (format.0.recognises)(line.trim()))
     }
 
-    /// Whether [`write`](Self::write) gives anything.
-    pub const fn is_writable(self) -> bool {
-        self.0.write.is_some()
+    /// The formats for which [`write`](Self::write) gives anything.
+    pub fn writable() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|format| format.0.write.is_some())
+    }
+
+    /// Their names, for an error to list.
+    pub fn writable_names() -> String {
+        let names: Vec<_> = Self::writable().map(Self::name).collect();
+        format!("one of {}", names.join(", "))
     }
 
     /// Whether it keeps names, comments, variations and results, and not only moves.

@@ -315,7 +315,7 @@ fn the_first_game_is_read_without_the_rest() {
         }
     }
     let record = only(file("draw.pgn"));
-    for format in Format::ALL.iter().filter(|format| format.is_writable()) {
+    for format in Format::writable() {
         let reader = Reader::new(Endless(format.write(&record).unwrap().into(), 0));
         assert_eq!(reader.take(3).filter(|entry| entry.record.is_ok()).count(), 3);
     }

@@ -202,5 +202,5 @@ pub fn export(request: Export) -> Result<String, Error> {
         record.set_rules(rules.parse()?);
     }
     let text = Format::named(&request.format).and_then(|format| format.write(&record));
-    text.ok_or_else(|| malformed("the format must be kif, pgn, usi or sfen"))
+    text.ok_or_else(|| malformed(format!("the format must be {}", Format::writable_names())))
 }

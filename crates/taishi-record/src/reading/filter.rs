@@ -41,21 +41,37 @@ impl FromStr for Verdict {
 
 /// A game must pass each condition that is set. One with several values passes any of them.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct Filter {
-    /// Whole names, in any case: of either side, of Black, and of White.
+    /// Games of the player with this whole name, in any case
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub player: Vec<String>,
+    /// Games in which this player is Black, who moves first
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub black: Vec<String>,
+    /// Games in which this player is White
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub white: Vec<String>,
+    /// Games with this result: black, white, draw or unfinished; or win or loss for the named player
+    #[cfg_attr(feature = "clap", arg(long, value_delimiter = ','))]
     pub result: Vec<Verdict>,
-    /// Words of the reason for the result.
+    /// Games whose reason for ending has these words, such as checkmate
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
     pub reason: Vec<String>,
+    /// Games of at least so many plies
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub min_plies: Option<usize>,
+    /// Games of at most so many plies
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub max_plies: Option<usize>,
-    /// Reached by any order of moves.
+    /// Games that reach this position in any order: an SFEN, or 'startpos moves …'
+    #[cfg_attr(feature = "clap", arg(long, value_parser = |text: &str| crate::positions::parse_line(text, None).map(|game| *game.position())))]
     pub position: Vec<Position>,
-    /// Reached with either colours.
+    /// Games that reach this material with either colours, such as `KRvKG`
+    #[cfg_attr(feature = "clap", arg(long))]
     pub material: Vec<Material>,
-    /// Whether to leave out a game that repeats an earlier one move for move.
+    /// Games that do not repeat an earlier one move for move
+    #[cfg_attr(feature = "clap", arg(long))]
     pub distinct: bool,
 }
 

@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -9,9 +10,12 @@ use taishi_engine::options::MAX_THREADS;
 pub(super) use taishi_engine::options::{all_cores, useful};
 use taishi_engine::{Disk, EnginePool, Knowledge, Options};
 use taishi_output::Inputs;
+use taishi_record::Filter;
 use taishi_report::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
 
+use crate::io::games::Selection;
+use crate::io::sources;
 use crate::io::terminal::warn_user;
 
 #[derive(clap::Args)]
@@ -26,10 +30,35 @@ pub(super) struct RulesArgument {
 pub(super) struct Common {
     /// Write to this file, and not to standard output
     #[arg(long, short, visible_alias = "output", value_name = "FILE")]
-    pub(super) out: Option<std::path::PathBuf>,
+    pub(super) out: Option<PathBuf>,
     /// The rule preset: standard, bare-king or fairy-stockfish [default: the record's, or standard]
     #[arg(long, value_name = "PRESET")]
     pub(super) rules: Option<Rules>,
+}
+
+/// What every command that reads many games takes.
+#[derive(clap::Args)]
+pub(super) struct Games {
+    /// Files or folders of games: any record, match output or self-play [default: standard input]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+    #[command(
+        flatten,
+        next_help_heading = "Choosing games (a flag that is repeated passes any of its values)"
+    )]
+    filter: Filter,
+}
+
+impl Games {
+    /// The games that pass the filters, or `only` one of them; and where the result goes.
+    pub(super) fn select(&self, only: Option<u64>) -> Result<(Selection, Option<&Path>)> {
+        let (Common { out, rules }, sources) = (&self.common, sources::expand(&self.files)?);
+        Ok((
+            Selection { sources, rules: *rules, filter: self.filter.clone(), only },
+            out.as_deref(),
+        ))
+    }
 }
 
 /// The built-in knowledge, and a folder's tables.

@@ -1,41 +1,46 @@
 //! The games in the user's files, whatever their format.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use taishi_core::Rules;
+use taishi_output::Inputs;
 use taishi_record::{Filter, Found, Record, Source};
 
 use super::problems::Problems;
 use super::terminal::warn_user;
 
 /// Which games a command wants, and under which preset if not their own.
-pub(crate) struct Wanted {
+pub(crate) struct Selection {
+    pub(crate) sources: Vec<Source>,
     pub(crate) rules: Option<Rules>,
     pub(crate) filter: Filter,
     /// The number of one game, among those that pass the filter.
     pub(crate) only: Option<u64>,
 }
 
-impl Wanted {
+impl Selection {
     pub(crate) fn is_every_game(&self) -> bool {
         self.only.is_none() && !self.filter.is_set()
+    }
+
+    pub(crate) fn inputs(&self) -> Inputs {
+        super::sources::inputs(&self.sources)
     }
 }
 
 /// Visits the games that are wanted, each with its preset and result settled. Bad ones are reported
 /// and passed over.
 pub(crate) fn for_each(
-    sources: &[Source],
-    Wanted { rules, filter, only }: Wanted,
-    problems: &mut Problems,
+    Selection { sources, rules, filter, only }: Selection,
     mut visit: impl FnMut(Record) -> Result<()>,
-) -> Result<()> {
+) -> Result<Problems> {
+    let mut problems = Problems::default();
     let is_filtered = filter.is_set();
     let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
     let mut admits = filter.sieve(as_flag).map_err(anyhow::Error::msg)?;
     let (mut number, mut left_out) = (0, 0);
     // With no filter a game's number is its place in the input, and the others may be bad.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
-    for found in sources.iter().cloned().flat_map(Source::games) {
+    for found in sources.into_iter().flat_map(Source::games) {
         match found {
             Found::Note(note) if matters(number + 1) => problems.note(note),
             Found::Note(_) => {}
@@ -55,21 +60,19 @@ pub(crate) fn for_each(
             }
         }
         if only == Some(number) {
-            return Ok(());
+            return Ok(problems);
         }
     }
     if number + left_out == 0 {
         problems.verdict()?;
     }
     let that_fit = if is_filtered { " that pass the filters" } else { "" };
-    ensure!(
-        only.is_none(),
-        "there is no game {}: the input has {number}{that_fit}",
-        only.unwrap_or(0)
-    );
+    if let Some(only) = only {
+        bail!("there is no game {only}: the input has {number}{that_fit}");
+    }
     problems.is_empty = number == 0;
     if number == 0 && left_out > 0 {
         warn_user!("note: no game passes the filters, of the {left_out} that were read");
     }
-    Ok(())
+    Ok(problems)
 }

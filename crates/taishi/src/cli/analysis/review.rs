@@ -1,5 +1,4 @@
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -8,12 +7,11 @@ use taishi_output::{RecordSink, Sink};
 use taishi_record::extension;
 
 use crate::cli::arguments::{
-    Common, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, level, thread_count, useful,
+    Games, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, level, thread_count, useful,
 };
 use crate::cli::progress;
-use crate::cli::records::filter::FilterArguments;
-use crate::io::games::{self, Wanted};
-use crate::io::{Problems, sources};
+use crate::io::Problems;
+use crate::io::games::{self, Selection};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -32,8 +30,6 @@ enum Format {
 /// With no limit given, each position gets 300,000 nodes.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Files or folders of games: any record, match output or self-play [default: standard input]
-    files: Vec<PathBuf>,
     #[command(flatten)]
     limits: SearchLimits,
     /// The positions to search at once
@@ -53,64 +49,45 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     knowledge: KnowledgeArguments,
     #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    filter: FilterArguments,
-}
-
-impl Arguments {
-    fn wanted(&self) -> Wanted {
-        Wanted { rules: self.common.rules, filter: self.filter.to_filter(), only: self.game }
-    }
+    games: Games,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let out = arguments.common.out.as_deref();
+    let (selection, out) = arguments.games.select(arguments.game)?;
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
-    let sources = sources::expand(&arguments.files)?;
-    let (inputs, mut problems) =
-        (arguments.knowledge.add_to(sources::inputs(&sources)), Problems::default());
-    match format.unwrap_or(Format::Text) {
-        format @ (Format::Kif | Format::Pgn) => {
-            let format = if format == Format::Kif {
-                taishi_record::Format::KIF
-            } else {
-                taishi_record::Format::PGN
-            };
-            let mut sink =
-                RecordSink::new(out, format, &inputs, arguments.wanted().is_every_game())?;
-            review_each(arguments, &sources, &mut problems, |review| {
-                sink.add(&review.annotated())
-            })?;
-            problems.finish(sink)?;
-        }
-        format => {
-            let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
-            review_each(arguments, &sources, &mut problems, |review| {
-                games += 1;
-                sink.write(match format {
-                    Format::Json => format!("{}\n", review.to_json()),
-                    Format::Html => review.to_html(games, arguments.pieces.style()),
-                    _ => review.to_text(),
-                })
-            })?;
-            sink.finish(problems.shortfall())?;
-        }
+    let inputs = arguments.knowledge.add_to(selection.inputs());
+    let annotated = match format {
+        Some(Format::Kif) => Some(taishi_record::Format::KIF),
+        Some(Format::Pgn) => Some(taishi_record::Format::PGN),
+        _ => None,
+    };
+    if let Some(format) = annotated {
+        let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
+        let problems = review_each(arguments, selection, |review| sink.add(&review.annotated()))?;
+        return problems.finish(sink).and(problems.verdict());
     }
-    problems.verdict()
+    let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
+    let problems = review_each(arguments, selection, |review| {
+        games += 1;
+        sink.write(match format {
+            Some(Format::Json) => format!("{}\n", review.to_json()),
+            Some(Format::Html) => review.to_html(games, arguments.pieces.style()),
+            _ => review.to_text(),
+        })
+    })?;
+    sink.finish(problems.shortfall()).and(problems.verdict())
 }
 
 fn review_each(
     arguments: &Arguments,
-    sources: &[taishi_record::Source],
-    problems: &mut Problems,
+    selection: Selection,
     mut emit: impl FnMut(Review) -> Result<()>,
-) -> Result<()> {
+) -> Result<Problems> {
     let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
     let options =
         Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
     let engine = Engine::new(options, arguments.knowledge.load()?)?;
-    games::for_each(sources, arguments.wanted(), problems, |record| {
+    games::for_each(selection, |record| {
         let bar = progress::bar(record.plies.len() as u64 + 1);
         let watch = Watch::new(|progress| {
             if let Progress::Reviewed { done, .. } = progress {

@@ -1,22 +1,15 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use taishi_engine::Knowledge;
 use taishi_output::Sink;
 
-use crate::cli::arguments::Common;
+use crate::cli::arguments::Games;
 use crate::cli::progress;
-use crate::cli::records::filter::FilterArguments;
-use crate::io::games::{self, Wanted};
 use crate::io::terminal::warn_user;
-use crate::io::{BookSink, Problems, sources};
+use crate::io::{BookSink, games};
 
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Files or folders of games: any record, match output or self-play [default: standard input]
-    #[arg(value_name = "SOURCE")]
-    files: Vec<PathBuf>,
     /// Take so many plies of each game
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1_000))]
     plies: u16,
@@ -24,19 +17,14 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     min_games: Option<u64>,
     #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    filter: FilterArguments,
+    games: Games,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, sources) = (arguments.common.out.as_deref(), sources::expand(&arguments.files)?);
-    let (mut sink, mut problems) =
-        (Sink::new(out, &sources::inputs(&sources))?, Problems::default());
-    let wanted =
-        Wanted { rules: arguments.common.rules, filter: arguments.filter.to_filter(), only: None };
+    let (selection, out) = arguments.games.select(None)?;
+    let mut sink = Sink::new(out, &selection.inputs())?;
     let (mut book, mut games, bar) = (BookSink::new(), 0_u64, progress::counter(|| None));
-    games::for_each(&sources, wanted, &mut problems, |record| {
+    let mut problems = games::for_each(selection, |record| {
         games += 1;
         bar.inc(1);
         book.add(&record, arguments.plies.into())

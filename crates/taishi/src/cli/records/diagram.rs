@@ -7,8 +7,8 @@ use taishi_record::{Filter, extension};
 use taishi_report::diagram::Diagram;
 
 use crate::cli::arguments::{Common, PieceStyle};
-use crate::io::games::{self, Wanted};
-use crate::io::{Problems, sources};
+use crate::io::games::{self, Selection};
+use crate::io::sources;
 
 /// Draw a position as SVG, or as PNG if --out ends in .png
 #[derive(clap::Args)]
@@ -53,12 +53,13 @@ fn is_png(name: &Path) -> Result<bool> {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let (Common { out, rules }, mut problems) = (&arguments.common, Problems::default());
+    let Common { out, rules } = &arguments.common;
     let is_png = out.as_deref().map_or(Ok(false), is_png)?;
     let sources = sources::expand(arguments.input.as_slice())?;
     let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
-    let wanted = Wanted { rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
-    games::for_each(&sources, wanted, &mut problems, |mut record| {
+    let selection =
+        Selection { sources, rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
+    let problems = games::for_each(selection, |mut record| {
         let plies = record.plies.len();
         ensure!(
             arguments.ply <= Some(plies),
@@ -66,16 +67,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         );
         record.plies.truncate(arguments.ply.unwrap_or(plies));
         let game = record.game(record.rules().unwrap_or_default());
+        let result = game.outcome().map(|outcome| outcome.to_string());
         let diagram = Diagram {
             style: arguments.pieces.style(),
             last_move: arguments.last_move.or(game.moves().last().copied()),
             arrows: arguments.arrow.clone(),
             is_flipped: arguments.flip,
-            caption: arguments
-                .caption
-                .clone()
-                .or(game.outcome().map(|outcome| outcome.to_string()))
-                .unwrap_or_default(),
+            caption: arguments.caption.clone().or(result).unwrap_or_default(),
         };
         let svg = diagram.to_svg(game.position());
         sink.write(if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() })

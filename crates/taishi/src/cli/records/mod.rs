@@ -2,7 +2,6 @@
 
 pub(crate) mod convert;
 pub(crate) mod diagram;
-pub(crate) mod filter;
 pub(crate) mod png;
 pub(crate) mod stats;
 pub(crate) mod xboard_theme;

@@ -1,16 +1,12 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::ValueEnum;
 use taishi_output::Sink;
 use taishi_record::extension;
 use taishi_report::stats::Statistics;
 
-use crate::cli::arguments::Common;
+use crate::cli::arguments::Games;
 use crate::cli::progress;
-use crate::cli::records::filter::FilterArguments;
-use crate::io::games::{self, Wanted};
-use crate::io::{Problems, sources};
+use crate::io::games;
 
 const ROWS_FOR_PEOPLE: usize = 15;
 /// With long openings nearly every game would have a row of its own.
@@ -31,9 +27,6 @@ enum Format {
 /// Add up games: results by colour, player, reason and opening, lengths, princes and endings
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Files or folders of games: any record, match output or self-play [default: standard input]
-    #[arg(value_name = "SOURCE")]
-    files: Vec<PathBuf>,
     /// The format to write [default: by the ending of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
     format: Option<Format>,
@@ -44,21 +37,16 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     rows: Option<usize>,
     #[command(flatten)]
-    common: Common,
-    #[command(flatten)]
-    filter: FilterArguments,
+    games: Games,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let (out, sources) = (arguments.common.out.as_deref(), sources::expand(&arguments.files)?);
+    let (selection, out) = arguments.games.select(None)?;
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
-    let (mut sink, mut problems) =
-        (Sink::new(out, &sources::inputs(&sources))?, Problems::default());
+    let mut sink = Sink::new(out, &selection.inputs())?;
     let mut statistics = Statistics::new(arguments.opening_plies.into());
-    let wanted =
-        Wanted { rules: arguments.common.rules, filter: arguments.filter.to_filter(), only: None };
     let bar = progress::counter(|| None);
-    games::for_each(&sources, wanted, &mut problems, |record| {
+    let problems = games::for_each(selection, |record| {
         bar.inc(1);
         statistics.add(&record);
         Ok(())

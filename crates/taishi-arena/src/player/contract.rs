@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 use taishi_core::{Game, Move};
 use taishi_record::Evaluation;
 
+use super::offer::Offer;
+use crate::EngineSpec;
 use crate::limit::Clock;
 
 /// A way of losing a game other than by its rules.
@@ -55,7 +57,14 @@ pub(crate) struct Reply {
     pub(crate) time: Duration,
 }
 
+/// An engine that has said what it offers.
+pub(super) type Greeted = (Box<dyn Player>, Offer);
+
+/// The options that the match sets in an engine that has them.
+pub(super) type Defaults<'a> = &'a [(&'a str, String)];
+
 pub(crate) trait Player: Send {
+    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()>;
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
     /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault>;

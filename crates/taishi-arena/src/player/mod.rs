@@ -16,7 +16,9 @@ use taishi_core::Rules;
 
 use crate::spec::Protocol;
 use crate::{EngineSpec, Settings};
+use contract::Greeted;
 pub(crate) use contract::{Fault, Player, Turn};
+use process::Process;
 
 /// Starts an engine and sets it up for the match. It gets `timeout` for each answer that is not a move.
 pub(crate) fn start(
@@ -25,25 +27,23 @@ pub(crate) fn start(
     timeout: Duration,
     log: Option<File>,
 ) -> Result<Box<dyn Player>> {
-    let offered = [("Rules", settings.rules.clone()), ("MaxPlies", settings.max_plies.to_string())];
-    Ok(match spec.proto {
-        Protocol::Usi | Protocol::Uci => {
-            Box::new(usi::Engine::start(spec, &offered, timeout, log)?)
-        }
-        Protocol::Xboard => Box::new(xboard::Engine::start(spec, &offered, timeout, log)?),
-    })
+    let defaults =
+        [("Rules", settings.rules.clone()), ("MaxPlies", settings.max_plies.to_string())];
+    let (mut player, offer) = greet(spec, timeout, log)?;
+    player.set_up(spec, &offer, &defaults).map(|()| player)
+}
+
+fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Greeted> {
+    match spec.proto {
+        Protocol::Xboard => xboard::greet(Process::spawn(spec, log, xboard::classify)?, timeout),
+        proto => usi::greet(Process::spawn(spec, log, usi::classify)?, proto, timeout),
+    }
 }
 
 /// The one preset that an engine plays, if its greeting shows that. One that cannot start is left for
 /// the match to tell of, which has a log.
 pub(crate) fn preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
-    let (engine, offer): (Box<dyn Player>, _) = match spec.proto {
-        Protocol::Usi | Protocol::Uci => usi::Engine::greet(spec, timeout, None)
-            .map(|(engine, offer)| (Box::new(engine) as _, offer)),
-        Protocol::Xboard => xboard::Engine::greet(spec, timeout, None)
-            .map(|(engine, offer)| (Box::new(engine) as _, offer)),
-    }
-    .ok()?;
+    let (engine, offer) = greet(spec, timeout, None).ok()?;
     engine.quit();
     offer.preset(spec.proto == Protocol::Uci)
 }

@@ -11,7 +11,7 @@ pub(super) enum Domain {
 }
 
 #[derive(Default)]
-pub(super) struct Offer {
+pub(crate) struct Offer {
     pub(super) name: String,
     pub(super) options: Vec<(String, Domain)>,
 }

@@ -162,6 +162,16 @@ impl Process {
     }
 }
 
+/// A line that reaches [`MAX_LINE`] is cut there.
+fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut stream = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut bytes = Vec::new();
+        let length = stream.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes).ok()?;
+        (length > 0).then_some(bytes)
+    })
+}
+
 fn listen(
     stdout: impl Read,
     inbox: &Mutex<Inbox>,
@@ -169,13 +179,7 @@ fn listen(
     classify: fn(&str) -> Heard,
     sender: &SyncSender<Arrival>,
 ) {
-    let (mut stdout, mut bytes) = (BufReader::new(stdout), Vec::new());
-    while stdout
-        .by_ref()
-        .take(MAX_LINE)
-        .read_until(b'\n', &mut bytes)
-        .is_ok_and(|length| length > 0)
-    {
+    for bytes in lines(stdout) {
         let (arrived, text) = (Instant::now(), String::from_utf8_lossy(&bytes));
         let line = text.trim();
         let mut inbox = lock(inbox);
@@ -196,18 +200,11 @@ fn listen(
             }
             Heard::Noise => {}
         }
-        bytes.clear();
     }
 }
 
 fn overhear(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
-    let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
-    while stderr
-        .by_ref()
-        .take(MAX_LINE)
-        .read_until(b'\n', &mut bytes)
-        .is_ok_and(|length| length > 0)
-    {
+    for bytes in lines(stderr) {
         let (text, mut inbox) = (String::from_utf8_lossy(&bytes), lock(inbox));
         inbox.error_bytes_since_request += bytes.len().max(64);
         if inbox.error_bytes_since_request <= MAX_OUTPUT {
@@ -217,7 +214,6 @@ fn overhear(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
         if inbox.last_words.len() > LAST_WORDS {
             inbox.last_words.pop_front();
         }
-        bytes.clear();
     }
 }
 

@@ -1,7 +1,6 @@
 //! Driving an engine over USI, or over Fairy-Stockfish's UCI.
 
 use std::fmt::Write;
-use std::fs::File;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -9,7 +8,8 @@ use taishi_core::{Color, Game, Move};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
+    Defaults, Fault, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
+    variant_among,
 };
 use super::offer::{Domain, Offer};
 use super::process::{Heard, Process};
@@ -17,7 +17,7 @@ use crate::EngineSpec;
 use crate::limit::Clock;
 use crate::spec::Protocol;
 
-pub(super) struct Engine {
+struct Engine {
     process: Process,
     is_uci: bool,
     timeout: Duration,
@@ -45,7 +45,7 @@ fn has_the_score(info: &str) -> bool {
         && !fields(info).any(|word| matches!(word, "lowerbound" | "upperbound"))
 }
 
-fn classify(line: &str) -> Heard {
+pub(super) fn classify(line: &str) -> Heard {
     match line.split_ascii_whitespace().next() {
         Some("id" | "usiok" | "uciok" | "readyok" | "option" | "bestmove") => Heard::Message,
         _ if is_complaint(line) => Heard::Message,
@@ -54,66 +54,27 @@ fn classify(line: &str) -> Heard {
     }
 }
 
+pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) -> Result<Greeted> {
+    let (is_uci, mut offer) = (proto == Protocol::Uci, Offer::default());
+    let hello = if is_uci { "uci" } else { "usi" };
+    let deadline = handshake_deadline(process.send(hello), timeout);
+    loop {
+        let silence = || format!("no {hello}ok came. Is proto={hello} right?");
+        let (line, _) = process.receive(deadline).with_context(silence)?;
+        if line == format!("{hello}ok") {
+            let position = Default::default();
+            return Ok((Box::new(Engine { process, is_uci, timeout, position }), offer));
+        } else if let Some(name) = line.strip_prefix("id name ") {
+            offer.name = name.into();
+        } else if let Some((name, rest)) =
+            line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+        {
+            offer.options.push((name.into(), Domain::of_usi(rest)));
+        }
+    }
+}
+
 impl Engine {
-    pub(super) fn greet(
-        spec: &EngineSpec,
-        timeout: Duration,
-        log: Option<File>,
-    ) -> Result<(Self, Offer)> {
-        let is_uci = spec.proto == Protocol::Uci;
-        let mut engine = Self {
-            process: Process::spawn(spec, log, classify)?,
-            is_uci,
-            timeout,
-            position: Default::default(),
-        };
-        let hello = if is_uci { "uci" } else { "usi" };
-        let deadline = handshake_deadline(engine.process.send(hello), timeout);
-        let mut offer = Offer::default();
-        loop {
-            let (line, _) = engine
-                .process
-                .receive(deadline)
-                .with_context(|| format!("no {hello}ok came. Is proto={hello} right?"))?;
-            if line == format!("{hello}ok") {
-                return Ok((engine, offer));
-            } else if let Some(name) = line.strip_prefix("id name ") {
-                offer.name = name.into();
-            } else if let Some((name, rest)) =
-                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-            {
-                offer.options.push((name.into(), Domain::of_usi(rest)));
-            }
-        }
-    }
-
-    pub(super) fn start(
-        spec: &EngineSpec,
-        offered: &[(&str, String)],
-        timeout: Duration,
-        log: Option<File>,
-    ) -> Result<Self> {
-        let ((mut engine, offer), mut values) = (Self::greet(spec, timeout, log)?, Vec::new());
-        match offer.option("Variant").filter(|(name, _)| name.ends_with("I_Variant")) {
-            Some((name, Domain::Words(listed))) => {
-                values.push((name, variant_among(listed.iter().map(String::as_str))?));
-            }
-            Some((name, _)) => values.push((name, VARIANTS[0])),
-            None => {}
-        }
-        values.extend(
-            offered.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
-        );
-        values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
-        let set = |(name, value): (&String, _)| {
-            Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
-        };
-        let mut commands: Vec<_> = values.into_iter().map(set).collect::<Result<_>>()?;
-        commands.push("isready".into());
-        engine.synchronize(&commands.join("\n"))?;
-        Ok(engine)
-    }
-
     /// Sends lines that end with `isready`, and waits for its answer.
     fn synchronize(&mut self, lines: &str) -> Result<(), Fault> {
         let deadline = self.process.send(lines) + self.timeout;
@@ -171,6 +132,28 @@ impl Engine {
 }
 
 impl Player for Engine {
+    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
+        let mut values = Vec::new();
+        match offer.option("Variant").filter(|(name, _)| name.ends_with("I_Variant")) {
+            Some((name, Domain::Words(listed))) => {
+                values.push((name, variant_among(listed.iter().map(String::as_str))?));
+            }
+            Some((name, _)) => values.push((name, VARIANTS[0])),
+            None => {}
+        }
+        values.extend(
+            defaults.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
+        );
+        values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
+        let set = |(name, value): (&String, _)| {
+            Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
+        };
+        let mut commands: Vec<_> = values.into_iter().map(set).collect::<Result<_>>()?;
+        commands.push("isready".into());
+        self.synchronize(&commands.join("\n"))?;
+        Ok(())
+    }
+
     fn new_game(&mut self, game: &Game, _: &Clock) -> Result<(), Fault> {
         let start = match game.start() {
             start if *start == taishi_core::Position::start() => "startpos".into(),

@@ -1,7 +1,6 @@
 //! Driving an engine over XBoard's protocol. It is kept in force mode between its moves.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +8,8 @@ use taishi_core::{Game, Move, Position};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Fault, Player, Reply, Turn, VARIANTS, handshake_deadline, quote, variant_among,
+    Defaults, Fault, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
+    variant_among,
 };
 use super::offer::{Domain, Offer};
 use super::pace::{NO_NODES, Pace};
@@ -20,7 +20,7 @@ use crate::{EngineSpec, keys};
 /// The protocol lets an engine that never says `done` start after this long.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
 
-pub(super) struct Engine {
+struct Engine {
     process: Process,
     features: HashMap<String, String>,
     timeout: Duration,
@@ -39,7 +39,7 @@ fn is_refusal(line: &str) -> bool {
     line.starts_with("Illegal move") || line.starts_with("tellusererror Illegal")
 }
 
-fn classify(line: &str) -> Heard {
+pub(super) fn classify(line: &str) -> Heard {
     match line.split_ascii_whitespace().next().unwrap_or_default() {
         "move" | "resign" | "pong" | "Error" => Heard::Message,
         // A banner's colour codes may stand before the first feature.
@@ -55,66 +55,22 @@ fn set_board(position: &Position) -> String {
     format!("setboard {}", position.to_short_fen())
 }
 
+pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted> {
+    let mut engine = Engine {
+        process,
+        features: HashMap::new(),
+        timeout,
+        known_moves: 0,
+        pings: 0,
+        variant: VARIANTS[0],
+        pace: Pace::Depth,
+    };
+    let offer =
+        engine.read_features().context("its features did not come. Is proto=xboard right?")?;
+    Ok((Box::new(engine), offer))
+}
+
 impl Engine {
-    pub(super) fn greet(
-        spec: &EngineSpec,
-        timeout: Duration,
-        log: Option<File>,
-    ) -> Result<(Self, Offer)> {
-        let process = Process::spawn(spec, log, classify)?;
-        let mut engine = Self {
-            process,
-            features: HashMap::new(),
-            timeout,
-            known_moves: 0,
-            pings: 0,
-            variant: VARIANTS[0],
-            pace: Pace::Depth,
-        };
-        let offer =
-            engine.read_features().context("its features did not come. Is proto=xboard right?")?;
-        Ok((engine, offer))
-    }
-
-    pub(super) fn start(
-        spec: &EngineSpec,
-        offered: &[(&str, String)],
-        timeout: Duration,
-        log: Option<File>,
-    ) -> Result<Self> {
-        let (mut engine, offer) = Self::greet(spec, timeout, log)?;
-        ensure!(engine.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
-        let set = |(name, value): (&str, &String)| {
-            Ok(match name.to_lowercase().as_str() {
-                "hash" | "memory" => format!("memory {value}"),
-                "threads" | "cores" => format!("cores {value}"),
-                _ => {
-                    let listed = offer.option(name).map_or(name, |(listed, _)| listed);
-                    format!("option {listed}={}", offer.value(name, value)?)
-                }
-            })
-        };
-        let offered = offered.iter().filter(|(name, _)| offer.option(name).is_some());
-        let asked = spec.options.iter().map(|(name, value)| (&name[..], value));
-        let values = offered.map(|(name, value)| (*name, value)).chain(asked);
-        let mut commands: Vec<_> = values.map(set).collect::<Result<_>>()?;
-        if let Some(listed) = engine.features.get("variants") {
-            engine.variant = variant_among(listed.split(',').map(str::trim))?;
-        }
-        engine.pace = Pace::of(spec.limit, &engine.features)?;
-        commands.push(format!("new\nvariant {}\nforce", engine.variant));
-        if let Pace::Nodes(nodes) = engine.pace {
-            let said = engine.synchronize(&format!("nps {nodes}"))?;
-            ensure!(said.iter().all(|line| !line.starts_with("Error")), NO_NODES);
-        }
-        if let Some(error) =
-            engine.synchronize(&commands.join("\n"))?.iter().find(|line| line.starts_with("Error"))
-        {
-            bail!(Fault::Refusal(error.clone()));
-        }
-        Ok(engine)
-    }
-
     /// Reads the features, and accepts them.
     fn read_features(&mut self) -> Result<Offer, Fault> {
         let (sent, mut commands) = (self.process.send("xboard\nprotover 2"), Vec::new());
@@ -206,6 +162,39 @@ fn score(thought: &str) -> Option<Evaluation> {
 }
 
 impl Player for Engine {
+    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
+        ensure!(self.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
+        let set = |(name, value): (&str, &String)| {
+            Ok(match name.to_lowercase().as_str() {
+                "hash" | "memory" => format!("memory {value}"),
+                "threads" | "cores" => format!("cores {value}"),
+                _ => {
+                    let listed = offer.option(name).map_or(name, |(listed, _)| listed);
+                    format!("option {listed}={}", offer.value(name, value)?)
+                }
+            })
+        };
+        let defaults = defaults.iter().filter(|(name, _)| offer.option(name).is_some());
+        let asked = spec.options.iter().map(|(name, value)| (&name[..], value));
+        let values = defaults.map(|(name, value)| (*name, value)).chain(asked);
+        let mut commands: Vec<_> = values.map(set).collect::<Result<_>>()?;
+        if let Some(listed) = self.features.get("variants") {
+            self.variant = variant_among(listed.split(',').map(str::trim))?;
+        }
+        self.pace = Pace::of(spec.limit, &self.features)?;
+        commands.push(format!("new\nvariant {}\nforce", self.variant));
+        if let Pace::Nodes(nodes) = self.pace {
+            let said = self.synchronize(&format!("nps {nodes}"))?;
+            ensure!(said.iter().all(|line| !line.starts_with("Error")), NO_NODES);
+        }
+        if let Some(error) =
+            self.synchronize(&commands.join("\n"))?.iter().find(|line| line.starts_with("Error"))
+        {
+            bail!(Fault::Refusal(error.clone()));
+        }
+        Ok(())
+    }
+
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault> {
         let start = format!("new\nvariant {}\nforce\neasy\npost", self.variant);
         let mut commands =

@@ -77,7 +77,7 @@ pub(crate) fn choose(
 
     let line = |Candidate { known, .. }: &Candidate| {
         let moves = continuation(book, game, *known);
-        Line::known(game.position(), moves, Score::from_value(known.score), known.depth)
+        Line::exact(game.position(), moves, Score::from_value(known.score), known.depth)
     };
     let lines = candidates.iter().take(limits.lines.max(1)).map(line).collect();
     Some(Report { lines, ..Report::default() })

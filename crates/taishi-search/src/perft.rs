@@ -16,15 +16,12 @@ pub fn divide(
     control: &Control,
 ) -> Result<Option<Vec<(Move, u64)>>, ResourceError> {
     let moves = if depth == 0 { Vec::new() } else { position.legal_moves(rules).to_vec() };
+    let branch = |&mv: &Move| {
+        Some((mv, count(&position.after_unchecked(mv), rules, depth - 1, control, threads > 1)?))
+    };
     if threads <= 1 {
-        let branch = |&mv: &Move| {
-            Some((mv, count(&position.after_unchecked(mv), rules, depth - 1, control, false)?))
-        };
         return Ok(moves.iter().map(branch).collect());
     }
-    let branch = |&mv: &Move| {
-        Some((mv, count(&position.after_unchecked(mv), rules, depth - 1, control, true)?))
-    };
     Ok(thread_pool(threads)?.install(|| moves.par_iter().map(branch).collect()))
 }
 

@@ -51,21 +51,10 @@ pub enum Bound {
 }
 
 impl Line {
-    pub(crate) fn new(
-        root: &Position,
-        moves: Vec<Move>,
-        score: Score,
-        bound: Bound,
-        depth: u32,
-        seldepth: u32,
-    ) -> Self {
-        let pieces = root.occupied().len();
-        Self { moves, score, bound, depth, seldepth, is_solved: false, pieces }
-    }
-
-    /// A line that an earlier search found, such as a book's.
-    pub fn known(root: &Position, moves: Vec<Move>, score: Score, depth: u32) -> Self {
-        Self::new(root, moves, score, Bound::Exact, depth, depth)
+    /// A line from the `root` whose score is exact, and that looked no further than its depth.
+    pub fn exact(root: &Position, moves: Vec<Move>, score: Score, depth: u32) -> Self {
+        let (bound, pieces) = (Bound::Exact, root.occupied().len());
+        Self { moves, score, bound, depth, seldepth: depth, is_solved: false, pieces }
     }
 
     /// The chances of the side to move, between two players of a level.

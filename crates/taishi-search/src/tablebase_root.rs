@@ -5,7 +5,7 @@ use taishi_tablebase::{Prober, Value};
 
 use crate::time::clock::Budget;
 use crate::value::MAX_EVAL;
-use crate::{Bound, Control, Limits, Line, Score};
+use crate::{Control, Limits, Line, Score};
 
 /// A search that only chooses among drawing moves goes no deeper.
 const DEPTH_IN_A_DRAW: u32 = 12;
@@ -72,17 +72,8 @@ impl<'a> Solved<'a> {
             };
             // It holds at any depth, and so at the one that was asked for.
             let (length, depth) = (moves.len() as u32, self.limits.depth.map(|depth| depth.max(1)));
-            Line {
-                is_solved: true,
-                ..Line::new(
-                    self.game.position(),
-                    moves,
-                    score,
-                    Bound::Exact,
-                    depth.unwrap_or(length),
-                    length,
-                )
-            }
+            let line = Line::exact(self.game.position(), moves, score, length);
+            Line { is_solved: true, depth: depth.unwrap_or(length), ..line }
         };
         let mut lines: Vec<_> = wanted.map(line).collect();
         lines.sort_by_key(|line| std::cmp::Reverse(line.score));

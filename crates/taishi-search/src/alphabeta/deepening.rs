@@ -85,7 +85,7 @@ impl<'a> Worker<'a> {
             ([], _) if finished > 0 => best_lines(moves, finished),
             ([], _) => {
                 let score = Score::Cp(self.shared.static_eval(root));
-                vec![Line::new(root, vec![best.mv], score, Bound::Exact, 0, 0)]
+                vec![Line::exact(root, vec![best.mv], score, 0)]
             }
             // A move that has overtaken the old best is worth playing, even half searched.
             ([old], Some(new))
@@ -191,8 +191,8 @@ impl<'a> Worker<'a> {
                 self.extend_pv(0, root_move.mv);
                 root_move.value = value;
                 let (pv, score) = (self.frames[0].pv.to_vec(), Score::from_value(value));
-                let (depth, seldepth) = (self.root_depth as u32, self.seldepth as u32);
-                root_move.line = Some(Line::new(node.position, pv, score, bound, depth, seldepth));
+                let line = Line::exact(node.position, pv, score, self.root_depth as u32);
+                root_move.line = Some(Line { bound, seldepth: self.seldepth as u32, ..line });
                 moves[..=index].rotate_right(1);
             }
             if value >= query.beta {

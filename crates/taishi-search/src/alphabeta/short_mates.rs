@@ -6,7 +6,7 @@ use taishi_tablebase::Tables;
 use super::Worker;
 use crate::alphabeta::params;
 use crate::value::MATE;
-use crate::{Bound, Line, MateLimits, Proof, Score, prove_mate};
+use crate::{Line, MateLimits, Proof, Score, prove_mate};
 
 #[derive(Default)]
 pub(super) struct ShortMate {
@@ -64,15 +64,8 @@ impl Worker<'_> {
             self.tell(None);
         });
         if let Proof::Win { line, .. } = solution.proof {
-            let length = line.len() as u32;
-            mate.found = Some(Line::new(
-                self.shared.game.position(),
-                line,
-                Score::Mate(length as i32),
-                Bound::Exact,
-                length,
-                length,
-            ));
+            let (root, plies) = (shared.game.position(), line.len() as u32);
+            mate.found = Some(Line::exact(root, line, Score::mate(true, plies), plies));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Running a match: handing games to referees, and recording what they bring back.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use taishi_pool::{Stop, share};
 
@@ -14,8 +16,8 @@ impl Match {
         &self,
         mut progress: impl FnMut(&Standings, Option<&GameLine>),
     ) -> Result<Standings> {
-        let (rules, tables) = (self.settings.rules.parse()?, self.tables.as_ref());
-        let table_count = tables.map(|tables| tables.count(rules));
+        let rules = self.settings.rules.parse()?;
+        let table_count = self.tables.as_ref().map(|tables| tables.count(rules));
         let mut standings = Standings::new(self.settings.clone());
         let mut store = self
             .folder
@@ -28,7 +30,7 @@ impl Match {
         }
         progress(&standings, None);
 
-        let done = store.as_ref().map(Store::done).unwrap_or_default();
+        let done = store.as_ref().map(|store| store.done.clone()).unwrap_or_default();
         let lacking =
             self.settings.schedule().filter(|&game| !done.contains(self.settings.place(game)));
         let (stop, count) =
@@ -46,7 +48,7 @@ impl Match {
             }
         });
         let mut first_error = None;
-        let shared = share(referees, lacking, stop, |result| {
+        let shared = share(referees, lacking, stop, Duration::MAX, |result| {
             let Some(result) = result else { return };
             let recorded = result.and_then(|game| {
                 store.as_mut().map_or(Ok(()), |store| store.append(&game))?;

@@ -64,7 +64,8 @@ pub(crate) struct Store {
     folder: PathBuf,
     games: File,
     pgn: File,
-    done: Done,
+    /// The games that were in the folder when it was opened.
+    pub(crate) done: Done,
 }
 
 pub(crate) fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
@@ -188,11 +189,6 @@ impl Store {
         end_with_a_line(&mut games, length).with_context(|| format!("cannot write to {shown}"))?;
         let pgn = File::options().append(true).open(folder.join(PGN))?;
         Ok(Self { folder: folder.to_owned(), games, pgn, done })
-    }
-
-    /// The games that were in the folder when it was opened.
-    pub(crate) fn done(&self) -> Done {
-        self.done.clone()
     }
 
     pub(crate) fn append(&mut self, game: &GameLine) -> Result<()> {

@@ -34,16 +34,13 @@ impl EnginePool {
         let (report, start) = mpsc::sync_channel(1);
         // The engines outlive this call, so a thread waits for them in its place.
         let waiter = std::thread::Builder::new().spawn(move || {
-            let shared = share(workers, inbox.into_iter(), &Stop::default(), |_| {
+            let shared = share(workers, inbox.into_iter(), &Stop::default(), Duration::MAX, |_| {
                 _ = report.try_send(Ok(()));
             });
             _ = report.try_send(shared);
         });
         let started = waiter.and_then(|_| start.recv().unwrap_or(Ok(())));
-        started.map_err(|error| ResourceError::Threads {
-            threads: engines,
-            reason: error.to_string(),
-        })?;
+        started.map_err(|error| ResourceError::threads(engines, error))?;
         Ok(Self { orders, engines })
     }
 

@@ -4,10 +4,10 @@
 //! without losing a job that has begun. Rayon's work stealing promises none of that.
 //!
 //! ```
-//! use taishi_pool::{Stop, share};
+//! use taishi_pool::{PULSE, Stop, share};
 //!
 //! let (workers, mut sum) = ([|job: u32| job * job; 2], 0);
-//! share(workers, 1..=3, &Stop::default(), |square| sum += square.unwrap_or(0))?;
+//! share(workers, 1..=3, &Stop::default(), PULSE, |square| sum += square.unwrap_or(0))?;
 //! assert_eq!(sum, 14);
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -20,7 +20,8 @@ use std::{io, thread};
 
 /// The stack of each worker, which is enough for a search.
 pub const STACK_SIZE: usize = 8 << 20;
-const PULSE: Duration = Duration::from_millis(20);
+/// A pause between looks that is short enough for a stop to seem immediate.
+pub const PULSE: Duration = Duration::from_millis(20);
 
 /// Once it is set, no worker takes another job. A long job may ask it too.
 #[derive(Default)]
@@ -50,11 +51,12 @@ impl Drop for StopOnDrop<'_> {
 /// Gives each job to the next worker that is free, each on a thread of its own, and returns when all have ended.
 ///
 /// `hear` runs on the caller's thread. It gets each result, and nothing once all workers have started and
-/// many times a second after that. If one cannot start, no job is begun.
+/// after each `pulse` without a result. If one cannot start, no job is begun.
 pub fn share<J, R: Send>(
     workers: impl IntoIterator<Item = impl FnMut(J) -> R + Send>,
     jobs: impl Iterator<Item = J> + Send,
     stop: &Stop,
+    pulse: Duration,
     mut hear: impl FnMut(Option<R>),
 ) -> io::Result<()> {
     let jobs = Mutex::new(jobs);
@@ -73,7 +75,7 @@ pub fn share<J, R: Send>(
         drop((gate, sender));
         hear(None);
         loop {
-            match results.recv_timeout(PULSE) {
+            match results.recv_timeout(pulse) {
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 result => hear(result.ok()),
             }
@@ -90,7 +92,7 @@ fn a_stop_ends_endless_jobs_and_loses_none_that_has_begun() {
         }
         job
     };
-    share([worker; 3], 0.., &stop, |result| heard.extend(result)).unwrap();
+    share([worker; 3], 0.., &stop, PULSE, |result| heard.extend(result)).unwrap();
     heard.sort_unstable();
     assert!(heard.len() > 50 && heard.iter().copied().eq(0..heard.len()));
 }

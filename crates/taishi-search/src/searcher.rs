@@ -20,15 +20,21 @@ pub enum ResourceError {
     Threads { threads: usize, reason: String },
 }
 
+impl ResourceError {
+    /// So many threads cannot be started, for this reason.
+    pub fn threads(threads: usize, reason: impl std::fmt::Display) -> Self {
+        Self::Threads { threads, reason: reason.to_string() }
+    }
+}
+
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, ResourceError> {
     let builder = ThreadPoolBuilder::new().num_threads(threads.max(1));
     let pool = builder.stack_size(Searcher::STACK_SIZE).build();
-    pool.map_err(|error| ResourceError::Threads { threads, reason: error.to_string() })
+    pool.map_err(|error| ResourceError::threads(threads, error))
 }
 
 fn memory_for(threads: usize, tables: &Tables) -> Result<Memory, ResourceError> {
-    Memory::new(tables)
-        .ok_or_else(|| ResourceError::Threads { threads, reason: "out of memory".into() })
+    Memory::new(tables).ok_or_else(|| ResourceError::threads(threads, "out of memory"))
 }
 
 fn transposition_table(megabytes: usize) -> Result<TranspositionTable, ResourceError> {

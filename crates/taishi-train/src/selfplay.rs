@@ -121,7 +121,8 @@ impl SelfPlay {
         let ids = (0..self.games).map(|number| GameId { seed: self.seed, number });
         let lacking = ids.filter(|&id| self.includes(id) && !done.contains(&id));
         let (stop, mut written) = (Stop::default(), Ok(()));
-        let shared = share(players.map_err(|error| setup_error(&error))?, lacking, &stop, |game| {
+        let players = players.map_err(|error| setup_error(&error))?;
+        let shared = share(players, lacking, &stop, std::time::Duration::MAX, |game| {
             let Some(game) = game.filter(|_| written.is_ok()) else { return };
             written = file.append(&game).inspect_err(|_| stop.set());
             tally.add(&game);

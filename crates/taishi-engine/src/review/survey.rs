@@ -1,7 +1,7 @@
 //! Analysing every position of a game, on one thread or several.
 
 use taishi_core::Game;
-use taishi_pool::{Stop, share};
+use taishi_pool::{PULSE, Stop, share};
 use taishi_search::{Control, Limits, ResourceError, Searcher};
 
 use crate::{Analysis, Error, Knowledge, Progress, hash_size};
@@ -50,8 +50,8 @@ impl Survey<'_> {
             let workers = team
                 .iter_mut()
                 .map(|analyst| move |ply| self.analyse(analyst, ply, stop, &mut || ()));
-            share(workers, 0..total, stop, |news| hear(news.flatten()))
-                .map_err(|error| ResourceError::Threads { threads, reason: error.to_string() })?;
+            share(workers, 0..total, stop, PULSE, |news| hear(news.flatten()))
+                .map_err(|error| ResourceError::threads(threads, error))?;
         }
         analyses.into_iter().collect::<Option<_>>().ok_or(Error::Stopped)
     }

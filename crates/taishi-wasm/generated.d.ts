@@ -5,5 +5,10 @@ declare const VERSION: string;
 
 declare module "*/bindings.js" {
   export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function request(route: string, body: Uint8Array, show: (message?: string) => boolean): void;
+  export function request(
+    route: string,
+    body: Uint8Array,
+    maySearch: boolean,
+    show: (json?: string) => boolean,
+  ): boolean;
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use taishi_engine::board::{self, GameRequest, Search, Update};
+use taishi_engine::board::{self, Answer, GameRequest, ROUTES};
 use taishi_engine::{
     Engine, Error, Files, Game, Knowledge, Limits, MateLimits, Options, Progress, Proof, Score,
     Skill, Watch,
@@ -131,22 +131,29 @@ fn a_rating_picks_the_level_only_while_strength_is_limited() {
 
 #[test]
 fn the_boards_requests_run_with_no_server() {
-    let request = GameRequest::new("4k4/9/4PG3/9/9/9/9/9/4K4 b", "standard");
-    let mut last = None;
-    let search = Search::analyse(&request.into()).unwrap();
-    search
-        .run(&Knowledge::default(), 1, |update| {
-            update.map_or(Continue(()), |update| {
-                let _: () = last = Some(update);
-                Break(())
-            })
-        })
-        .unwrap();
-    let Some(Update::Lines { lines, .. }) = last else { panic!("{last:?}") };
-    assert!(lines[0].chance > 99.0 && lines[0].moves[0].side == "black");
+    let knowledge = Knowledge::default();
+    let ask = |name: &str, body: &str| -> serde_json::Value {
+        let route = ROUTES.iter().find(|route| route.name == name).unwrap();
+        let mut first = None;
+        match (route.answer)(body.as_bytes(), &knowledge).unwrap() {
+            Answer::Json(json) => first = Some(json),
+            Answer::Search(search) => search
+                .run(&knowledge, 1, |update| {
+                    first = first.take().or(update);
+                    if first.is_some() { Break(()) } else { Continue(()) }
+                })
+                .unwrap(),
+        }
+        first.unwrap().parse().unwrap()
+    };
+    let line = &ask(
+        "analyse",
+        r#"{"position": "4k4/9/4PG3/9/9/9/9/9/4K4 b", "rules": "standard"}"#,
+    )["lines"][0];
+    assert!(line["chance"].as_f64() > Some(99.0) && line["moves"][0]["side"] == "black");
 
-    let imported = board::import("Rules：bare-king\n▲７六歩".as_bytes()).unwrap();
-    assert_eq!((imported.rules, &imported.nodes[0].mv.en[..]), (Some("bare-king"), "P-7f"));
+    let imported = ask("import", "Rules：bare-king\n▲７六歩");
+    assert!(imported["rules"] == "bare-king" && imported["nodes"][0]["en"] == "P-7f");
     assert!(matches!(
         board::describe(&GameRequest::new("startpos", "chess")),
         Err(Error::Rules(_))

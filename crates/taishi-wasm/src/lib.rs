@@ -17,23 +17,26 @@ fn seed() {
 ///
 /// `show` is called with each message as JSON. During a search it is also called many times a second
 /// with nothing, and stops the search by returning `false`. A refusal is thrown as JSON.
+/// It gives `false` for a search, and does nothing, unless it `may_search`.
 #[wasm_bindgen]
-pub fn request(route: &str, body: &[u8], show: &Function) -> Result<(), String> {
-    answer(route, body, show).map_err(|error| serde_json::json!(Refusal::from(error)).to_string())
-}
-
-fn answer(route: &str, body: &[u8], show: &Function) -> Result<(), Error> {
-    let found = ROUTES.iter().find(|known| known.name == route);
-    let route =
-        found.ok_or_else(|| Error::Request(format!("there is no request '{route}'").into()))?;
-    let knowledge = Knowledge::default();
-    match (route.answer)(body, &knowledge)? {
-        Answer::Json(answer) => _ = tell(show, Some(answer)),
-        Answer::Search(search) => search.run(&knowledge, 1, |update| {
-            tell(show, update.map(|update| serde_json::json!(update).to_string()))
-        })?,
-    }
-    Ok(())
+pub fn request(
+    route: &str,
+    body: &[u8],
+    may_search: bool,
+    show: &Function,
+) -> Result<bool, String> {
+    let answer = || {
+        let found = ROUTES.iter().find(|known| known.name == route);
+        let unknown = || Error::Request(format!("there is no request '{route}'").into());
+        let knowledge = Knowledge::default();
+        match (found.ok_or_else(unknown)?.answer)(body, &knowledge)? {
+            Answer::Json(answer) => _ = tell(show, Some(answer)),
+            Answer::Search(_) if !may_search => return Ok(false),
+            Answer::Search(search) => search.run(&knowledge, 1, |update| tell(show, update))?,
+        }
+        Ok(true)
+    };
+    answer().map_err(|error: Error| serde_json::json!(Refusal::from(error)).to_string())
 }
 
 fn tell(show: &Function, message: Option<String>) -> ControlFlow<()> {

@@ -23,14 +23,7 @@ mod refusal;
 mod routes;
 mod searches;
 
-pub use endings::{SolvedMove, solve};
-pub use explorer::{ExploredMove, explore};
-pub use moves::NamedMove;
-pub use pictures::pieces;
-pub use positions::{
-    Composition, GameRequest, KindView, PositionView, Setup, Verdict, compose, describe, setup,
-};
-pub use records::{Export, ExportNode, Import, ImportNode, export, import};
+pub use positions::{GameRequest, PositionView, describe};
 pub use refusal::Refusal;
 pub use routes::{Answer, ROUTES, Route};
-pub use searches::{JudgedView, LineView, Search, SearchRequest, Update};
+pub use searches::Search;

@@ -94,7 +94,6 @@ fn as_object<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S
 /// How a kind of piece moves from the middle of the board, as offsets to the right and down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Kind"))]
-#[allow(missing_docs)]
 pub struct KindView {
     pub symbol: &'static str,
     pub steps: Vec<[i32; 2]>,

@@ -16,7 +16,6 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-#[allow(missing_docs)]
 pub struct Import {
     /// An SFEN.
     pub start: String,
@@ -40,7 +39,6 @@ pub struct Import {
 /// A move of an [`Import`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[allow(missing_docs)]
 pub struct ImportNode {
     #[serde(flatten)]
     pub mv: NamedMove,
@@ -56,7 +54,6 @@ pub struct ImportNode {
 /// A game to be written as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
-#[allow(missing_docs)]
 pub struct Export {
     /// A [`Format`]'s name.
     #[cfg_attr(test, ts(type = "'kif' | 'pgn' | 'usi' | 'sfen'"))]
@@ -74,7 +71,6 @@ pub struct Export {
 /// A node of an [`Export`]. Its fields are those of an [`ImportNode`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
-#[allow(missing_docs)]
 pub struct ExportNode {
     #[serde(rename = "move")]
     pub mv: String,

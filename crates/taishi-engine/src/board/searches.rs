@@ -44,18 +44,11 @@ pub struct SearchRequest {
     pub moves: Vec<String>,
 }
 
-impl From<GameRequest> for SearchRequest {
-    fn from(game: GameRequest) -> Self {
-        Self { game, skill: None, lines: None, clock: None, moves: Vec::new() }
-    }
-}
-
 /// What a search has to show. Chances are Black's expected result, out of 100, at a review's
 /// [usual level](Review::USUAL_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
-#[allow(missing_docs)]
 pub enum Update {
     /// The best lines so far, or the chosen one.
     Lines { lines: Vec<LineView>, nps: u64 },
@@ -68,7 +61,6 @@ pub enum Update {
 /// A line, with its score for Black as text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Line"))]
-#[allow(missing_docs)]
 pub struct LineView {
     pub score: String,
     pub chance: f64,
@@ -79,7 +71,6 @@ pub struct LineView {
 /// A reviewed move: the chance after it, and if it has a mark, the start of a better line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JudgedMove"))]
-#[allow(missing_docs)]
 pub struct JudgedView {
     pub chance: f64,
     pub mark: Option<&'static str>,
@@ -103,7 +94,7 @@ pub struct Search {
 
 impl Search {
     /// For a move to play, which at full strength may be the book's. Its one update has the chosen line.
-    pub fn choose_move(request: &SearchRequest) -> Result<Self, Error> {
+    pub(super) fn choose_move(request: &SearchRequest) -> Result<Self, Error> {
         let clock = request.clock.map(|times| {
             let [remaining, increment, byoyomi] = times.map(Duration::from_millis);
             Clock { increment, byoyomi, ..Clock::new(remaining) }
@@ -121,7 +112,7 @@ impl Search {
     }
 
     /// For live analysis, with an update for each depth.
-    pub fn analyse(request: &SearchRequest) -> Result<Self, Error> {
+    pub(super) fn analyse(request: &SearchRequest) -> Result<Self, Error> {
         let lines = request.lines.unwrap_or(1).min(MAX_LINES);
         let limits = Limits { movetime: Some(MAX_ANALYSIS_TIME), lines, ..Limits::default() };
         Ok(Self { game: request.game.game()?, limits, goal: Goal::Analysis })
@@ -140,14 +131,16 @@ impl Search {
         Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })
     }
 
-    /// Runs it. `show` is called with each update, and many times a second with none, and stops the
+    /// Runs it. `show` is called with each update's JSON, and many times a second with none, and stops the
     /// search by breaking. Only a review uses more than one of the `threads`.
     pub fn run(
         &self,
         knowledge: &Knowledge,
         threads: usize,
-        mut show: impl FnMut(Option<Update>) -> ControlFlow<()>,
+        mut show: impl FnMut(Option<String>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        let mut show =
+            |update: Option<Update>| show(update.map(|it| serde_json::json!(it).to_string()));
         let Self { game, limits, goal } = self;
         let mut options =
             Options { overhead_milliseconds: OVERHEAD_MILLISECONDS, ..Options::default() };

@@ -2,7 +2,6 @@
 
 /** @import {Options, Taishi as Declared} from "./taishi.js" */
 
-const SEARCHES = ["move", "analyse", "review"];
 const MAX_REQUEST_SIZE = 2 << 20;
 
 /** @param {Omit<import("./taishi.js").Refusal, "line" | "move">} fields */
@@ -45,7 +44,7 @@ async function compile() {
 /** @implements {Declared} */
 export class Taishi {
   #module = compile();
-  /** Quick requests have a worker of their own, and so never wait for a search. */
+  /** Every request goes here first, and a search is passed on. So no quick one waits for a search. */
   #clerk = new Pool(1);
   #thinkers = new Pool(2);
 
@@ -59,15 +58,25 @@ export class Taishi {
         values: [`${MAX_REQUEST_SIZE >> 20}`],
       });
     const [module, bytes] = await Promise.all([this.#module, blob.arrayBuffer()]);
-    const pool = SEARCHES.includes(route) ? this.#thinkers : this.#clerk;
+    const order = { module, route, bytes };
+    let result = await this.#run(this.#clerk, order, { signal, onMessage });
+    if (!result.isDone) result = await this.#run(this.#thinkers, order, { signal, onMessage });
+    return result.last;
+  }
+
+  /** @type {(pool: Pool, order: object, options: Options<any>) => Promise<{isDone?: boolean, last: any}>} */
+  async #run(pool, order, { signal, onMessage }) {
     const [worker, ticket] = [await pool.take(), URL.createObjectURL(new Blob())];
     const stop = () => URL.revokeObjectURL(ticket);
     let [last, isSound] = [undefined, true];
     signal?.addEventListener("abort", stop);
     try {
       signal?.throwIfAborted();
-      /** @type {{error?: Error | string, isBroken?: boolean}} */
-      const { error, isBroken } = await new Promise((finish) => {
+      /** @type {{error?: Error | string, isBroken?: boolean, isDone?: boolean}} */ const {
+        error,
+        isBroken,
+        isDone,
+      } = await new Promise((finish) => {
         worker.onerror = () =>
           finish({ error: new Error("the engine's worker cannot start"), isBroken: true });
         worker.onmessage = ({ data }) => {
@@ -75,12 +84,12 @@ export class Taishi {
           last = JSON.parse(data.message);
           if (!signal?.aborted) onMessage?.(last);
         };
-        worker.postMessage({ module, route, bytes, ticket }, [bytes]);
+        worker.postMessage({ ...order, maySearch: pool === this.#thinkers, ticket });
       });
       isSound = !isBroken;
       signal?.throwIfAborted();
       if (error) throw typeof error === "string" ? refusal(JSON.parse(error)) : error;
-      return last;
+      return { isDone, last };
     } finally {
       signal?.removeEventListener("abort", stop);
       stop();

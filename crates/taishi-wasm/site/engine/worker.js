@@ -21,7 +21,7 @@ function isValid(ticket) {
   }
 }
 
-self.onmessage = async ({ data: { module, route, bytes, ticket } }) => {
+self.onmessage = async ({ data: { module, route, bytes, maySearch, ticket } }) => {
   let [isWanted, nextLook] = [true, performance.now() + PATIENCE];
   /** @param {string | undefined} message */
   const show = (message) => {
@@ -32,8 +32,7 @@ self.onmessage = async ({ data: { module, route, bytes, ticket } }) => {
   };
   try {
     await start({ module_or_path: module });
-    request(route, new Uint8Array(bytes), show);
-    postMessage({});
+    postMessage({ isDone: request(route, new Uint8Array(bytes), maySearch, show) });
   } catch (error) {
     // After a trap, the module's memory cannot be trusted.
     postMessage({ error, isBroken: error instanceof WebAssembly.RuntimeError });

@@ -58,16 +58,13 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
     };
     let (sender, mut receiver) = mpsc::unbounded_channel();
     tokio::task::spawn_blocking(move || {
-        let send =
-            |value: serde_json::Value| drop(sender.send(Ok::<_, Infallible>(format!("{value}\n"))));
+        let send = |json: String| drop(sender.send(Ok::<_, Infallible>(json + "\n")));
         let result = search.run(&knowledge, all_cores(), |update| {
-            if let Some(update) = update {
-                send(serde_json::json!(update));
-            }
+            update.into_iter().for_each(send);
             if sender.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if let Err(error) = result {
-            send(serde_json::json!(taishi_engine::board::Refusal::from(error)));
+            send(serde_json::json!(taishi_engine::board::Refusal::from(error)).to_string());
         }
         drop(turn);
     });

@@ -123,6 +123,8 @@ impl<'a> Referee<'a> {
     ) -> GameLine {
         let (settings, Progress { game, engines, plies, claims, .. }) =
             (&self.contest.settings, progress);
+        let scores = plies.iter().map(|ply| ply.score.map(|it| (it.centipawns, it.depth)));
+        let times = plies.iter().map(|ply| ply.time.map(|time| time.as_millis() as u64));
         let [black, white] = engines.map(|engine| &settings.engines[engine]);
         GameLine {
             version: GameLine::VERSION,
@@ -136,14 +138,8 @@ impl<'a> Referee<'a> {
             detail,
             claims,
             opening_plies,
-            scores: plies
-                .iter()
-                .map(|ply| ply.score.map(|score| (score.centipawns, score.depth)))
-                .collect(),
-            times_ms: plies
-                .iter()
-                .map(|ply| ply.time.map(|time| time.as_millis() as u64))
-                .collect(),
+            scores: scores.collect(),
+            times_ms: times.collect(),
             time_controls: Some([black, white].map(|engine| engine.limit.to_pgn())),
             rules: settings.rules.clone(),
             date: jiff::Timestamp::now().strftime("%Y-%m-%d").to_string(),

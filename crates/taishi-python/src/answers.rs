@@ -63,18 +63,8 @@ pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> M
         let by_ply = duals.iter().map(|dual| Ok((dual.ply, moves::list(py, &dual.moves)?)));
         by_ply.collect::<PyResult<std::collections::BTreeMap<_, _>>>()
     });
-    make(
-        py,
-        "Mate",
-        (
-            result,
-            plies,
-            moves::list(py, line)?,
-            moves::list(py, alternatives)?,
-            duals.transpose()?,
-            searched_plies,
-        ),
-    )
+    let (line, alternatives) = (moves::list(py, line)?, moves::list(py, alternatives)?);
+    make(py, "Mate", (result, plies, line, alternatives, duals.transpose()?, searched_plies))
 }
 
 pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> Made<'py> {

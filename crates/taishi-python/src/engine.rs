@@ -191,15 +191,10 @@ impl Engine {
         level: i128,
     ) -> Made<'py> {
         let level = arguments::level("level", level)?;
-        let (py, game, limits) =
-            (position.py(), game_of(position)?, analysis_limits(depth, nodes, time, multipv)?);
-        answers::analysis(
-            py,
-            &self.run(py, self.options_for(&limits), |engine, watch| {
-                engine.analyse(&game, &limits, watch)
-            })?,
-            level,
-        )
+        let (game, limits) = (game_of(position)?, analysis_limits(depth, nodes, time, multipv)?);
+        let (py, options) = (position.py(), self.options_for(&limits));
+        let found = self.run(py, options, |engine, watch| engine.analyse(&game, &limits, watch))?;
+        answers::analysis(py, &found, level)
     }
 
     /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
@@ -216,12 +211,8 @@ impl Engine {
     ) -> PyResult<Analyses> {
         let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
         let positions = positions.try_iter()?.unbind();
-        let pool = EnginePool::new(
-            jobs,
-            &Options { threads: 1, ..self.options_for(&limits) },
-            &self.knowledge,
-        )
-        .map_err(bad)?;
+        let options = Options { threads: 1, ..self.options_for(&limits) };
+        let pool = EnginePool::new(jobs, &options, &self.knowledge).map_err(bad)?;
         Ok(Analyses {
             positions,
             backlog: pool.backlog(),

@@ -50,18 +50,6 @@ pub(crate) fn to_python<'py>(
     let html = review.to_html(1, Style::Kanji);
     let (black, white, annotated) =
         (player(Color::Black)?, player(Color::White)?, annotated.to_python(py)?);
-    make(
-        py,
-        "Review",
-        (
-            black,
-            white,
-            review.first_chance,
-            moves,
-            annotated,
-            review.to_text(),
-            html,
-            review.level.level(),
-        ),
-    )
+    let (text, level) = (review.to_text(), review.level.level());
+    make(py, "Review", (black, white, review.first_chance, moves, annotated, text, html, level))
 }

@@ -140,21 +140,8 @@ fn csv_rows(place: &Place, (position, analysis, level): &Answer) -> String {
         let (kind, number) = Score::cp_or_mate(score);
         let [cp, mate] = ["cp", "mate"].map(|column| (column == kind).then_some(number));
         let (moves, depth, nodes) = (usi_moves(moves), analysis.depth(), analysis.report.nodes);
-        csv_row((
-            place.line,
-            &sfen,
-            rank,
-            moves.first(),
-            cp,
-            mate,
-            win,
-            draw,
-            loss,
-            depth,
-            nodes,
-            moves.join(" "),
-            "",
-        ))
+        let (place, best) = ((place.line, &sfen, rank), (moves.first(), cp, mate));
+        csv_row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), ""))
     };
     let others = analysis.report.lines.iter().zip(1..).skip(1);
     let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(*level), &line.moves));

@@ -1,8 +1,11 @@
-//! Keeps the docs true: their examples run, and their links lead somewhere.
+//! Keeps the docs true: their examples run, and their links lead somewhere. `.ci/python` runs those for Python.
 
 use std::fs;
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use crate::support::{TAISHI, data};
 
@@ -15,43 +18,88 @@ fn pages(folder: &str) -> Vec<(PathBuf, String)> {
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
+/// The programs of others that examples use. Only CI must have them.
+const TOOLS: [&str; 7] = ["jq", "python3", "sjaakii", "parallel", "curl", "xboard -", "xvfb-run"];
+
 #[test]
 fn the_manuals_examples_work() {
     let examples: usize = pages("docs/manual").iter().map(|(_, page)| run_examples(page)).sum();
-    assert!(examples >= 12);
+    assert!(examples >= 20);
+}
+
+#[test]
+fn the_manual_shows_no_command_outside_an_example() {
+    for (path, page) in pages("docs/manual") {
+        let prose = page.split("```").step_by(2).flat_map(str::lines);
+        assert_eq!(prose.filter(|line| line.starts_with("    ")).count(), 0, "{}", path.display());
+    }
+}
+
+/// A program that stays open until its user closes it.
+struct Open(Child);
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        let _ = Command::new("kill").args(["--", &format!("-{}", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+/// A shell in a folder that is also its home, as the first task of a Slurm array, with no browser.
+fn shell(folder: &Path, commands: &str) -> Command {
+    let binaries = Path::new(TAISHI).parent().unwrap().display();
+    let path =
+        format!("{}:{binaries}:{}:/usr/games", folder.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("bash");
+    shell.args(["-euo", "pipefail", "-c", commands]).current_dir(folder).process_group(0);
+    shell.env("PATH", path).env("HOME", folder).stdin(Stdio::null());
+    shell.env("SLURM_ARRAY_TASK_ID", "1").env("SLURM_CPUS_PER_TASK", "1");
+    shell
 }
 
 /// Runs a page's shell blocks, in order and in one folder, and counts them.
 fn run_examples(page: &str) -> usize {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::copy(data("xboard-game.pgn"), folder.path().join("game.pgn")).unwrap();
-    let path = format!(
-        "{}:{}",
-        Path::new(TAISHI).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
+    let (folder, mut open) = (folder.path(), Vec::new());
+    fs::copy(data("xboard-game.pgn"), folder.join("game.pgn")).unwrap();
+    std::os::unix::fs::symlink("/bin/true", folder.join("xdg-open")).unwrap();
     let blocks: Vec<_> = page.split("```sh\n").skip(1).collect();
     for block in &blocks {
         let (commands, rest) = block.split_once("```\n").unwrap();
-        let is_missing = |tool: &&str| {
-            commands.contains(tool) && Command::new(tool).arg("--version").output().is_err()
+        let commands = commands.replace("xboard -fcp", "xvfb-run -a xboard -fcp");
+        let has = |tool: &str| {
+            shell(folder, &format!("command -v {}", tool.trim_end_matches(" -")))
+                .output()
+                .unwrap()
+                .status
+                .success()
         };
-        if let Some(tool) = ["jq", "python3"].into_iter().find(is_missing) {
-            assert!(std::env::var_os("CI").is_none(), "CI must have {tool}");
-            eprintln!("skipped an example, as {tool} is not installed");
-            continue;
-        }
-        let mut shell = Command::new("bash");
-        let output = shell
-            .args(["-euo", "pipefail", "-c", commands])
-            .current_dir(&folder)
-            .env("PATH", &path)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{commands}\n{}", String::from_utf8_lossy(&output.stderr));
-        // A block of text straight after an example is what it prints.
-        if let Some(shown) = rest.strip_prefix("\n```text\n") {
-            assert_eq!(String::from_utf8_lossy(&output.stdout), shown.split("```").next().unwrap());
+        let is_ours_to_serve =
+            cfg!(target_os = "linux") && TcpListener::bind("127.0.0.1:8199").is_ok();
+        if TOOLS.iter().any(|tool| commands.contains(tool) && !has(tool))
+            || (page.contains("taishi serve --open") && open.is_empty() && !is_ours_to_serve)
+        {
+            assert!(std::env::var_os("CI").is_none(), "CI must be able to run {commands}");
+            eprintln!("skipped, as this machine lacks what it needs: {commands}");
+        } else if commands.contains("xvfb-run") || commands.contains("taishi serve") {
+            let mut program = Open(shell(folder, &commands).stdout(Stdio::null()).spawn().unwrap());
+            std::thread::sleep(Duration::from_secs(3));
+            assert_eq!(program.0.try_wait().unwrap(), None, "{commands}");
+            open.push(program);
+        } else {
+            let output = shell(folder, &commands).output().unwrap();
+            assert!(
+                output.status.success(),
+                "{commands}\n{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            // A block of text straight after an example is what it prints.
+            if let Some(shown) = rest.strip_prefix("\n```text\n") {
+                assert_eq!(
+                    String::from_utf8_lossy(&output.stdout),
+                    shown.split("```").next().unwrap()
+                );
+            }
         }
     }
     blocks.len()

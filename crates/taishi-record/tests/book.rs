@@ -62,6 +62,12 @@ fn comments_stay_with_what_they_are_about() {
 }
 
 #[test]
+fn a_comment_that_ends_in_a_control_character_is_written_as_it_reads_back() {
+    let (book, _) = read(&format!("{HEADER}\nsfen {START_SFEN}\n7g7f none 9 1 1 #good\u{7}\n"));
+    assert!(book.to_string().ends_with("\n#good\n"));
+}
+
+#[test]
 fn each_bad_line_is_named_and_the_rest_are_kept() {
     let (book, faults) = read(&format!(
         "{HEADER}\nsfen {START_SFEN}\n2h2c none 99 9 9\n7g7f none x 1 1\n2g2f 2f2e 1 1 1\nP*5e none 0 0 1\n\

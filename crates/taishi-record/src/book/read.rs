@@ -54,7 +54,7 @@ fn starts_a_position(line: &str) -> bool {
 
 /// A comment as it is written back, with a mark that all readers know.
 fn comment_line(text: &str) -> String {
-    let text = one_line(text.trim());
+    let text = one_line(text).trim().to_owned();
     // The header is written anew, and a count of the positions would go stale.
     if text.is_empty() || text == HEADER || text.starts_with("# NOE:") {
         String::new()

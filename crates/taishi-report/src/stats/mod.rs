@@ -79,7 +79,7 @@ impl Statistics {
         self.lengths.add(record.plies.len());
         for (name, side) in record.players.iter().zip(Color::ALL) {
             if !name.trim().is_empty() {
-                *self.players.entry(one_line(name.trim())).or_default() += for_side(side);
+                *self.players.entry(one_line(name).trim().into()).or_default() += for_side(side);
             }
         }
         if let Some(ending) = &record.ending {

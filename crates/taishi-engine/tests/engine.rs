@@ -87,6 +87,17 @@ fn a_review_is_the_same_on_any_number_of_threads_and_counts_its_positions() {
 }
 
 #[test]
+fn a_hung_bishop_is_marked_even_where_the_game_is_won_without_it() {
+    let six_pieces = "2sgkgs2/4e4/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL w";
+    let game = format!("{six_pieces} moves 4a3b 7g7f 6a7b 8h3c+ 3b3c 2g2f").parse().unwrap();
+    let (record, limits) = (Record::from_game(&game), Limits::nodes(20_000));
+    let review = engine(1).review(record, Skill::new(10), &limits, Watch::default()).unwrap();
+    let marked = review.moves.iter().filter(|judged| judged.verdict().is_some());
+    assert!(marked.map(|judged| judged.mv.to_string()).eq(["8h3c+"]));
+    assert!(review.moves[3].loss < 5.0);
+}
+
+#[test]
 fn a_game_that_is_over_scores_as_won_or_lost_for_the_side_to_move() {
     let score = |text: &str| {
         engine(1).analyse(&text.parse().unwrap(), &Limits::depth(1), Watch::default()).score

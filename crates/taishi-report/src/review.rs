@@ -40,8 +40,10 @@ pub struct Row<'a> {
     pub score: String,
     /// Black's chance after it, out of 100.
     pub chance: f64,
-    /// The chance that it gave away.
-    pub loss: f64,
+    /// How bad it is, for finding the worst.
+    pub severity: f64,
+    /// What it loses, in words.
+    pub cost: String,
     /// `inaccuracy`, `mistake` or `blunder`.
     pub verdict: Option<&'static str>,
     pub better: &'a [Move],
@@ -60,7 +62,7 @@ impl Game<'_> {
     /// The worst mistakes, in the order of play.
     fn turning_points(&self) -> Vec<&Row<'_>> {
         let mut worst: Vec<_> = self.moves.iter().filter(|row| row.verdict.is_some()).collect();
-        worst.sort_by(|one, other| other.loss.total_cmp(&one.loss));
+        worst.sort_by(|one, other| other.severity.total_cmp(&one.severity));
         worst.truncate(TURNING_POINTS);
         worst.sort_by_key(|row| row.ply);
         worst

@@ -36,6 +36,7 @@ pub use alphabeta::tunable::Tunable;
 pub use chances::Wdl;
 pub use eval::Evaluator;
 pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
+pub use ordering::static_exchange::material_won;
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
 pub use searcher::{ResourceError, Searcher};

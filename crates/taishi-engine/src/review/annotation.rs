@@ -7,12 +7,14 @@ use super::judgement::{Judged, MARKS, Review};
 use crate::notation::for_black;
 
 const REMARK_END: &str = "% of winning chance";
+const MATERIAL: &str = "material";
 
 /// The mark that goes with a line, if a review wrote it about a move.
 fn remarked(line: &str) -> Option<Mark> {
-    let (name, loss) = line.strip_suffix(REMARK_END)?.split_once(": loses ")?;
+    let (name, loss) = line.split_once(": loses ")?;
+    let is_a_chance = loss.strip_suffix(REMARK_END).is_some_and(|it| it.parse::<u8>().is_ok());
     let known = MARKS.iter().find(|(.., known)| *known == name);
-    known.filter(|_| loss.parse::<u8>().is_ok()).map(|&(_, mark, _)| mark)
+    known.filter(|_| is_a_chance || loss == MATERIAL).map(|&(_, mark, _)| mark)
 }
 
 /// Whether a review wrote a line about the whole game.
@@ -61,6 +63,15 @@ impl Review {
 }
 
 impl Judged {
+    /// What it loses, in words.
+    pub(super) fn cost(&self) -> String {
+        if self.is_marked_for_material() {
+            MATERIAL.into()
+        } else {
+            format!("{:.0}{REMARK_END}", self.loss)
+        }
+    }
+
     fn annotate(&self, ply: &mut Ply) {
         let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
         ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
@@ -69,7 +80,7 @@ impl Judged {
 
         let Some((mark, name)) = self.verdict() else { return };
         ply.mark.get_or_insert(mark);
-        append(&mut ply.comment, &format!("{name}: loses {:.0}{REMARK_END}", self.loss));
+        append(&mut ply.comment, &format!("{name}: loses {}", self.cost()));
         // A variation may be somebody's own, so none is taken away.
         if self
             .better

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use taishi_core::{Color, Move, Position};
 use taishi_record::{Mark, Record};
-use taishi_search::{Control, Limits, Score, Skill};
+use taishi_search::{Control, Limits, Score, Skill, Wdl, material_won};
 
 use super::survey::Survey;
 use crate::notation::{chance_for_black, for_black};
@@ -15,6 +15,10 @@ pub(super) const MARKS: [(f64, Mark, &str); 3] = [
     (10.0, Mark::Mistake, "mistake"),
     (5.0, Mark::Inaccuracy, "inaccuracy"),
 ];
+/// A piece that is lost within so many plies counts as thrown away, if it is worth this much and the score agrees.
+const THROWN_AWAY_PLIES: usize = 4;
+const LEAST_PIECE: i32 = 250;
+const LEAST_FALL: i32 = 100;
 const VOLATILITY_PLIES: usize = 8;
 const BETTER_LINE_PLIES: usize = 10;
 
@@ -46,6 +50,9 @@ pub struct Judged {
     pub depth: u32,
     /// What it cost the mover, in the same points.
     pub loss: f64,
+    /// What it is marked by. That is its loss, or what a piece that it throws away would cost in an
+    /// even game, if that is more. So such a move is marked even where the result is near certain.
+    pub severity: f64,
     /// The engine's choice, if it was another move.
     pub better: Vec<Move>,
 }
@@ -68,6 +75,18 @@ pub(super) fn tenths(number: f64) -> f64 {
     (10.0 * number).round() / 10.0
 }
 
+/// The material that a move loses, beside the best one, if that is a piece or more and no sacrifice.
+fn thrown_away(position: Position, mv: Move, before: &Analysis, after: &Analysis) -> Option<i32> {
+    let [best, played] = [before.pv(), &[&[mv], after.pv()].concat()]
+        .map(|line| material_won(position, line, THROWN_AWAY_PLIES));
+    let is_worse = match (before.score, (-after.score).one_ply_earlier()) {
+        (Score::Mate(..0), _) => false,
+        (Score::Mate(sooner), Score::Mate(later @ 1..)) => later > sooner,
+        (best, played) => best.value() - played.value() >= LEAST_FALL,
+    };
+    Some(best.min(0) - played).filter(|&lost| lost >= LEAST_PIECE && is_worse)
+}
+
 impl Judged {
     /// Who made the move.
     pub fn mover(&self) -> Color {
@@ -76,12 +95,21 @@ impl Judged {
 
     /// Its mark and the mark's name, if it lost enough for one.
     pub fn verdict(&self) -> Option<(Mark, &'static str)> {
-        MARKS.iter().find(|(least, ..)| self.loss >= *least).map(|&(_, mark, name)| (mark, name))
+        MARKS
+            .iter()
+            .find(|(least, ..)| self.severity >= *least)
+            .map(|&(_, mark, name)| (mark, name))
+    }
+
+    /// Whether only the piece that it throws away has earned it its mark.
+    pub(super) fn is_marked_for_material(&self) -> bool {
+        self.verdict()
+            .is_some_and(|(mark, _)| MARKS.iter().any(|it| it.1 == mark && self.loss < it.0))
     }
 
     /// Lichess's published curve, from 100 for no loss down to 0.
     fn accuracy(&self) -> f64 {
-        (103.1668 * (-0.04354 * self.loss).exp() - 3.1668).clamp(0.0, 100.0)
+        (103.1668 * (-0.04354 * self.severity).exp() - 3.1668).clamp(0.0, 100.0)
     }
 }
 
@@ -112,13 +140,19 @@ impl Review {
             let is_best = before.pv().first() == Some(&mv);
             let loss =
                 100.0 * (before.wdl(level).expectation() + after.wdl(level).expectation() - 1.0);
+            let in_an_even_game = thrown_away(position, mv, before, after).map_or(0.0, |lost| {
+                let chances = Wdl::of(Score::Cp(-lost), position.occupied().len(), level);
+                (50.0 - 100.0 * chances.expectation()).max(MARKS[2].0)
+            });
+            let loss = if is_best { 0.0 } else { loss.max(0.0) };
             Judged {
                 position,
                 mv,
                 score: for_black(after.score, !mover),
                 chance: chance_for_black(after.wdl(level), !mover),
                 depth: after.depth(),
-                loss: if is_best { 0.0 } else { loss.max(0.0) },
+                loss,
+                severity: if is_best { 0.0 } else { loss.max(in_an_even_game) },
                 better: before
                     .pv()
                     .iter()

@@ -6,7 +6,7 @@ use super::endings::SolvedMove;
 use super::explorer::ExploredMove;
 use super::moves::NamedMove;
 use super::positions::{Composition, GameRequest, KindView, PositionView, Setup, Verdict};
-use super::records::{Export, ExportNode, Import, ImportNode};
+use super::records::{Export, ExportNode, Import, ImportNode, ImportedGame};
 use super::refusal::Refusal;
 use super::searches::{JudgedView, LineView, SearchRequest, Update};
 use crate::review::Player;
@@ -39,6 +39,7 @@ fn the_declarations_are_those_of_the_rust_types() {
         declare::<SolvedMove>,
         declare::<ExploredMove>,
         declare::<Import>,
+        declare::<ImportedGame>,
         declare::<ImportNode>,
         declare::<Export>,
         declare::<ExportNode>,

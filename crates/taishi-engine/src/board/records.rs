@@ -12,11 +12,34 @@ use super::positions::{Verdict, check_length};
 use super::refusal::Refusal;
 use crate::Error;
 
-/// The first game of a file.
+/// With these, the largest import stays within 200 MB.
+const MAX_GAMES: usize = 5_000;
+const MAX_MOVES: usize = 200_000;
+
+/// The games of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Import {
+    /// The first that can be read.
+    #[serde(flatten)]
+    pub first: ImportedGame,
+    /// The others.
+    pub more: Vec<ImportedGame>,
+    /// Whether there are any.
+    pub has_more: bool,
+    /// What was passed over in reading them.
+    pub notes: Vec<String>,
+    /// The same notes, with their codes.
+    pub remarks: Vec<Refusal>,
+    /// Why each game that is left out cannot be read.
+    pub faults: Vec<Refusal>,
+}
+
+/// A game of an [`Import`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ImportedGame {
     /// An SFEN.
     pub start: String,
     pub players: [String; 2],
@@ -25,18 +48,12 @@ pub struct Import {
     /// From node 1 on.
     pub nodes: Vec<ImportNode>,
     pub ending: Option<Verdict>,
-    /// Whether the file has further games.
-    pub has_more: bool,
     /// The preset, if the record names one.
     #[cfg_attr(test, ts(type = "Rules | null"))]
     pub rules: Option<&'static str>,
-    /// What was passed over in reading it.
-    pub notes: Vec<String>,
-    /// The same notes, with their codes.
-    pub remarks: Vec<Refusal>,
 }
 
-/// A move of an [`Import`].
+/// A move of an [`ImportedGame`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ImportNode {
@@ -109,19 +126,12 @@ fn malformed(cause: impl Into<taishi_core::Message>) -> Error {
     Error::Request(cause.into())
 }
 
-/// Reads the first game of a file, in any format and encoding.
-pub fn import(bytes: &[u8]) -> Result<Import, Error> {
-    let mut games = Reader::new(bytes);
-    let mut record = games
-        .next()
-        .ok_or_else(|| malformed(message!("no-game", "there is no game in it")))?
-        .record?;
+fn imported(mut record: Record) -> Result<ImportedGame, Error> {
     check_length(record.plies.len())?;
     record.settle(None);
     let mut nodes = Vec::new();
     flatten(&mut nodes, 0, record.start, None, &record.plies);
-    let remarks: Vec<_> = games.take_notes().into_iter().map(Refusal::from).collect();
-    Ok(Import {
+    Ok(ImportedGame {
         start: record.start.to_string(),
         rules: record.rules().map(taishi_core::Rules::name),
         players: record.players,
@@ -129,9 +139,41 @@ pub fn import(bytes: &[u8]) -> Result<Import, Error> {
         comment: record.comment,
         nodes,
         ending: record.ending.map(Verdict::from),
+    })
+}
+
+/// Reads a file in any format and encoding. It is refused only if it is too large, or if no game of it can be read.
+pub fn import(bytes: &[u8]) -> Result<Import, Error> {
+    let (mut reader, mut games, mut faults, mut moves) =
+        (Reader::new(bytes), Vec::new(), Vec::new(), 0);
+    for entry in reader.by_ref() {
+        match entry.record.map_err(Error::from).and_then(imported) {
+            Ok(game) => {
+                moves += game.nodes.len();
+                games.push(game);
+            }
+            Err(fault) => faults.push(fault),
+        }
+        if games.len() + faults.len() > MAX_GAMES || moves > MAX_MOVES {
+            return Err(malformed(message!(
+                "too-many-games",
+                "one import may have {} games, and {} moves in all. Split the file",
+                MAX_GAMES,
+                MAX_MOVES
+            )));
+        }
+    }
+    let (mut games, mut faults) = (games.into_iter(), faults.into_iter());
+    let nothing = || malformed(message!("no-game", "there is no game in it"));
+    let first = games.next().ok_or_else(|| faults.next().unwrap_or_else(nothing))?;
+    let remarks: Vec<_> = reader.take_notes().into_iter().map(Refusal::from).collect();
+    Ok(Import {
+        first,
+        has_more: games.len() > 0,
+        more: games.collect(),
         notes: remarks.iter().map(|remark| remark.error.clone()).collect(),
         remarks,
-        has_more: games.next().is_some(),
+        faults: faults.map(Refusal::from).collect(),
     })
 }
 

@@ -187,9 +187,29 @@ en: string,
 ja: string, };
 
 /**
- * The first game of a file.
+ * The games of a file.
  */
 export type Import = { 
+/**
+ * The others.
+ */
+more: Array<ImportedGame>, 
+/**
+ * Whether there are any.
+ */
+hasMore: boolean, 
+/**
+ * What was passed over in reading them.
+ */
+notes: Array<string>, 
+/**
+ * The same notes, with their codes.
+ */
+remarks: Array<Refusal>, 
+/**
+ * Why each game that is left out cannot be read.
+ */
+faults: Array<Refusal>, 
 /**
  * An SFEN.
  */
@@ -199,24 +219,29 @@ start: string, players: [string, string], tags: Array<[string, string]>, comment
  */
 nodes: Array<ImportNode>, ending: Ending | null, 
 /**
- * Whether the file has further games.
+ * The preset, if the record names one.
  */
-hasMore: boolean, 
+rules: Rules | null, };
+
+/**
+ * A game of an [`Import`].
+ */
+export type ImportedGame = { 
+/**
+ * An SFEN.
+ */
+start: string, players: [string, string], tags: Array<[string, string]>, comment: string, 
+/**
+ * From node 1 on.
+ */
+nodes: Array<ImportNode>, ending: Ending | null, 
 /**
  * The preset, if the record names one.
  */
-rules: Rules | null, 
-/**
- * What was passed over in reading it.
- */
-notes: Array<string>, 
-/**
- * The same notes, with their codes.
- */
-remarks: Array<Refusal>, };
+rules: Rules | null, };
 
 /**
- * A move of an [`Import`].
+ * A move of an [`ImportedGame`].
  */
 export type ImportNode = { parent: number, comment: string, mark: string | null, 
 /**

@@ -94,6 +94,7 @@ export async function newGame(page, { level = 1, ...choices } = {}) {
   await page.locator("#new-level").fill(String(level));
   for (const [name, value] of Object.entries(choices)) await page.locator(`#new-${name}`).selectOption(value);
   await page.locator("#new-begin").click();
+  await expect(page.locator("#new-game-dialog")).toBeHidden();
 }
 
 export async function importText(page, text) {
@@ -123,7 +124,7 @@ export async function play(page, ...own) {
 
 export async function resign(page) {
   await page.locator("#resign").click();
-  await page.locator("#resign").click();
+  await page.locator("#confirm").click();
   await expect(page.locator("#status")).toHaveText("You lose · resignation");
 }
 
@@ -131,6 +132,17 @@ export async function library(page) {
   await page.locator("#open-library").click();
   return page.locator("#library li");
 }
+
+export async function downloaded(page, trigger) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator(trigger).click()]);
+  return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+}
+
+/** Waits until the page has nothing left to store. */
+export const untilSaved = (page) =>
+  page.evaluate(async () => (await import("./model/storage/library.js")).save());
+
+export const clockOf = (page, place = "bottom") => page.locator(`#player-${place} time`);
 
 export const paste = (page, text) =>
   page.evaluate((text) => {

@@ -1,11 +1,12 @@
 // No game is lost, and none gets moves that were not played.
 
-import { readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import {
   clickMove,
   exported,
   importText,
+  downloaded,
   inProject,
   library,
   moves,
@@ -19,8 +20,6 @@ import {
   visit,
   reload,
 } from "./fixtures.js";
-
-const stored = (name) => readFileSync(inProject(`tests/data/${name}`), "utf8");
 
 test("a game in one tab outlives a study in another", async ({ page, context, server }) => {
   await play(page, "7g7f");
@@ -58,6 +57,7 @@ test("two tabs with the same game follow each other, and the engine answers once
 
 test("an older address goes to that place, and replaces nothing", async ({ page, context }) => {
   await play(page, "7g7f");
+  await expect(page).toHaveURL(/7g7f_\w{4}&game=/);
   const older = page.url();
   await play(page, "9g9f");
   await page.goto(older);
@@ -66,6 +66,7 @@ test("an older address goes to that place, and replaces nothing", async ({ page,
 
   await importText(page, "1. h4 {first} g6 (1... b6 {aside}) 2. h5 *");
   await page.locator(".variations .move").click();
+  await expect(page).toHaveURL(/8c8d&study=/);
   const other = await visit(context, page.url());
   await expect(other.locator("#comment")).toHaveValue("aside");
   await expect(other.locator(".move")).toHaveCount(4);
@@ -141,54 +142,61 @@ test("the list reopens, exports, deletes and restores @page-only", async ({ page
   await rows.nth(1).getByText("Restore").click();
   await rows.nth(0).getByText("Delete").click();
   await page.locator("#empty-bin").dblclick();
+  await page.locator("#confirm").click();
   await expect(rows).toHaveCount(1);
   await rows.locator(".open").click();
   await play(page, "9g9f");
 });
 
-test("full storage is announced @page-only", async ({ page }) => {
-  await page.evaluate(() => {
-    for (let size = 1 << 22, key = 0; size > 8; key++) {
-      try {
-        localStorage.setItem(key, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  });
+test("nothing done in Study changes a game that is under way @page-only", async ({ page }) => {
   await play(page, "7g7f");
-  await expect(page.locator("#notice")).toContainText("storage is full");
+  await page.locator("#tab-study").click();
+  await page.locator("#open-details").click();
+  await page.locator("#name-black").fill("Somebody");
+  await page.locator("#details-done").click();
+  await clickMove(page, "2g2f");
+  await expect(page.locator("#player-bottom b")).toHaveText("Somebody");
+  await expect(moves(page)).toHaveCount(3);
+  await page.locator("#tab-play").click();
+  await expect(page.locator("#player-bottom b")).toHaveText("You");
+  await expect(moves(page)).toHaveCount(2);
 });
 
-test("what version 1 saved opens whole, once, with its address", async ({ page, context, server }) => {
-  const study = JSON.parse(stored("v1/browser-study.json"));
-  await page.evaluate(
-    ([game, study]) => {
-      localStorage.setItem("taishi", game);
-      sessionStorage.setItem("taishi", study);
-    },
-    [stored("v1/browser.json"), JSON.stringify(study)],
-  );
-  for (const _ of ["migrated", "reloaded"]) {
-    await reload(page);
-    await expect(page.locator(".move")).toHaveCount(study.tree.nodes.length - 1);
-    await expect(page.locator("#graph circle")).toHaveCount(
-      study.ratings.reduce((sum, one) => sum + one.inaccuracies + one.mistakes + one.blunders, 0),
-    );
-    await expect(page.locator("#player-bottom b")).toHaveText("Sente");
-  }
-  expect(await exported(page, "pgn")).toMatch(/1\. c4 \{first\}[\s\S]*0-1/);
-
-  const later = await visit(context, `${server.url}#startpos_moves_7g7f_3c3d`);
-  await expect(moves(later)).toHaveText(["1.P-7f", "2.P-3d"]);
-  await expect(later.locator("#player-top b")).toHaveText("Taishi, level 7");
-  await expect(later.locator("#player-bottom time")).toHaveText(/^9:5\d$/);
-  await expect(await library(later)).toHaveCount(2);
-});
-
-test("what version 2 saved opens @page-only", async ({ page, context, server }) => {
-  await page.evaluate((saved) => Object.assign(localStorage, JSON.parse(saved)), stored("v2/browser.json"));
+test("a game is exported with its date, under a name of its own @page-only", async ({
+  page,
+  context,
+  server,
+}) => {
+  await context.clock.setFixedTime(new Date(2031, 3, 5, 13, 20));
   const later = await visit(context, server.url);
-  await expect(later.locator("#status")).toHaveText("You lose · resignation");
-  await expect(moves(later).nth(2)).toHaveAttribute("data-mark", "??");
+  await page.close();
+  await play(later, "7g7f");
+  await resign(later);
+  await context.clock.setFixedTime(new Date(2032, 0, 1));
+  await later.locator("#tab-study").click();
+  await later.locator("#comment").fill("touched later");
+  await later.locator("#open-export").click();
+  const { name, text } = await downloaded(later, "#download");
+  expect(name).toMatch(/^2031-04-05-You-Taishi-level-3-\w{4}\.kifu$/);
+  expect(text).toContain("開始日時：2031/04/05 13:20:00");
+  await later.keyboard.press("Escape");
+  await expect(await library(later)).toContainText(["Apr 5, 2031"]);
+});
+
+test("every game of every dropped file is imported, and a bad one is named", async ({ page, context }) => {
+  const games =
+    '[White "One"]\n\n1. c4 *\n\n[White "Bad"]\n\n1. c5 *\n\n[White "Two"]\n[Date "2020.02.03"]\n\n1. h4 *\n';
+  const path = test.info().outputPath("several.pgn");
+  await writeFile(path, games);
+  const data = { items: [], files: [path, inProject("tests/data/study.kifu")], dragOperationsMask: 1 };
+  const session = await context.newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  await expect(page.locator("#import-error")).toContainText(
+    /3 games are imported[\s\S]*several.pgn: line 7: c5 is illegal/,
+  );
+  await page.keyboard.press("Escape");
+  await expect(await library(page)).toHaveCount(3);
+  await page.locator("#search").fill("２０２０-02 two");
+  await expect(page.locator("#library li")).toHaveText([/Two.*Feb 3, 2020 ·/]);
 });

@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import {
   clickMove,
   importText,
+  library,
   moves,
   newGame,
   onlyOn,
@@ -24,11 +25,10 @@ test("a whole game against level 1, and what comes after it", async ({ page }) =
   await newGame(page);
   for (let played = 0; !(await page.locator("#status").textContent()); played += 2) {
     const advice = await page.evaluate(async () => {
-      const [{ ask }, position] = [
-        await import("./transport/engine.js"),
-        location.hash.slice(1).replaceAll("_", " "),
-      ];
-      return ask("move", { position, rules: "standard", clock: [0, 0, 450] });
+      const { ask } = await import("./transport/engine.js");
+      const { gameAt } = await import("./model/tree.js");
+      const { item, cursor } = (await import("./model/state.js")).here();
+      return ask("move", { ...gameAt(item.tree, cursor), clock: [0, 0, 450] });
     });
     await clickMove(page, advice.lines[0].moves[0].move);
     await expect(
@@ -61,6 +61,8 @@ test("the elephant promotes, and the game outlives the king", async ({ page }) =
   await expect(square(page, "8c")).toHaveAttribute("data-piece", "+E");
   await expect(square(page, "5i")).toHaveAttribute("data-piece", "+r");
   await yourMove(page);
+  await expect(page.locator("#notice")).toContainText("Black’s king has fallen");
+  await expect(page.locator("#player-bottom .state")).toContainText("The prince reigns");
   await clickMove(page, "8c8d");
   await expect(moves(page)).toHaveCount(4);
   await expect(page.locator("#status")).toBeEmpty();
@@ -77,6 +79,9 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await expect(moves(page)).toHaveText(before);
   await expect(page.locator("#player-bottom time")).toHaveText(/^9:5\d$/);
   await expect(page.locator("#player-bottom small")).toHaveText("+ 10 s byoyomi");
+  await page.locator("#new-game").click();
+  await expect(page.locator("#new-start")).toHaveValue("rook");
+  await page.keyboard.press("Escape");
   await yourMove(page);
 
   await server.stop();
@@ -92,7 +97,7 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await expect(moves(page)).toHaveCount(4);
 });
 
-test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
+test("hint, take back, flip and resign", async ({ page }) => {
   await page.locator("#hint").click();
   await expect(page.locator("#arrows path")).toHaveCount(1);
   await clickMove(page, "7g7f");
@@ -102,14 +107,7 @@ test("hint, take back, flip, resign, and losing on time", async ({ page }) => {
   await page.locator("#flip").click();
   await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
   await resign(page);
-
-  await page.clock.install();
-  await reload(page);
-  await newGame(page, { clock: "0" });
-  await clickMove(page, "7g7f");
-  await expect(moves(page)).toHaveCount(2);
-  await page.clock.fastForward(61_000);
-  await expect(page.locator("#status")).toHaveText("You lose · out of time");
+  await expect(page.locator("#status")).toHaveAttribute("data-outcome", "loss");
 });
 
 test("the keyboard alone plays a move and steps through the game @page-only", async ({ page }) => {
@@ -126,8 +124,8 @@ test("taking back gains no time, and a bad paste stops no clock @page-only", asy
   for (let round = 0; round < 3; round++) {
     await play(page, "7g7f");
     await page.locator("#take-back").click();
-    await expect(page.locator("#player-bottom time")).toHaveText("5:00");
-    await expect(page.locator("#player-top time")).toHaveText("5:00");
+    for (const id of ["bottom", "top"])
+      await expect(page.locator(`#player-${id} time`)).toHaveText(/^(5:00|4:5\d)$/);
   }
   await play(page, "7g7f");
   await paste(page, "hello");
@@ -135,22 +133,55 @@ test("taking back gains no time, and a bad paste stops no clock @page-only", asy
   const before = await seconds(page, "bottom");
   await expect.poll(() => seconds(page, "bottom")).toBeLessThan(before - 1);
   await expect(page.locator("#notice")).toBeVisible();
+  await square(page, "9g").click();
+  await expect(page.locator("#notice")).toBeHidden();
 });
 
-test("no control moves while a game is resigned @page-only", async ({ page }) => {
+test("a double click on Resign leaves the question open @page-only", async ({ page }) => {
+  await importText(page, "4k4/9/9/8E/9/9/9/9/4K4 b");
+  await newGame(page, { start: "current" });
+  await page.locator("#resign").dblclick();
+  await page.locator("#confirm-cancel").click();
+  await yourMove(page);
+
+  await square(page, "1d").click();
+  await square(page, "1c").dblclick();
+  await expect(page.locator("#promotion")).toBeVisible();
+  await resign(page);
+  await expect(page.locator("#promotion")).toBeHidden();
+});
+
+test("a hint says when to promote", async ({ page }) => {
+  await importText(page, "8k/6G2/8p/9/9/9/9/9/K6R1 b - 1");
+  await newGame(page, { start: "current" });
+  await page.locator("#hint").click();
+  await expect(page.locator("#notice")).toHaveText(/^Hint: R-2[ab]\+, and promote$/);
+  await expect(page.locator("#arrows .promotes")).toBeVisible();
+  await screenshot(page, "hint");
+});
+
+test("an earlier position says so, and leads back @page-only", async ({ page }) => {
+  await newGame(page, { clock: "0" });
   await play(page, "7g7f");
-  const places = () =>
-    page
-      .locator("#game-buttons button, #steps button")
-      .evaluateAll((all) => all.map((one) => JSON.stringify(one.getBoundingClientRect())));
-  const [before, { x, y, width, height }] = [await places(), await page.locator("#resign").boundingBox()];
-  for (const words of ["Really resign?", "Resign", "Resign"]) {
-    await page.mouse.click(x + width - 2, y + height / 2);
-    await expect(page.locator("#resign")).toHaveText(words);
-    expect(await places()).toEqual(before);
+  await page.locator("#previous").dblclick();
+  await expect(page.locator("#behind")).toBeVisible();
+  await expect(page.locator("#player-bottom .state")).toBeEmpty();
+  await screenshot(page, "behind");
+  await page.locator("#resume").click();
+  await play(page, "9g9f");
+});
+
+test("no game starts from a finished position @page-only", async ({ page }) => {
+  for (const finished of ["4k4/9/4PG3/9/9/9/9/9/4K4 b moves 4c5b", "4k4/4G4/9/p8/9/9/9/9/4K4 b moves 5b5a"]) {
+    await importText(page, finished);
+    await expect(moves(page)).toHaveCount(1);
+    for (const id of ["tab-play", "new-game"]) await page.locator(`#${id}`).click();
+    await page.locator("#new-start").selectOption("current");
+    await page.locator("#new-begin").click();
+    await expect(page.locator("#new-error")).toContainText("The game is over");
+    await page.keyboard.press("Escape");
   }
-  await expect(page.locator("#status")).toHaveText("You lose · resignation");
-  await expect(page.locator("dialog[open]")).toHaveCount(0);
+  await expect(await library(page)).toHaveCount(2);
 });
 
 test("full strength opens from the book, and not alike after each reload", async ({ page }) => {

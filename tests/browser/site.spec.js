@@ -1,10 +1,10 @@
 // What only the static site does.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { exported, moves, onlyOn, play, SITE, test, visit } from "./fixtures.js";
+import { exported, host, moves, onlyOn, play, SITE, test, visit } from "./fixtures.js";
 
 test.beforeEach(() => onlyOn("site"));
 
@@ -29,6 +29,36 @@ test("a search that is no longer wanted makes room for the next", async ({ page 
   }
   await expect(page.locator("#arrows path")).toHaveCount(3);
   await expect(moves(page)).toHaveCount(2);
+});
+
+for (const file of ["worker.js", "bindings_bg.wasm"])
+  test(`it says when ${file} cannot be loaded, and starts once it can`, async ({ browser, server }) => {
+    const context = await browser.newContext({ serviceWorkers: "block" });
+    await context.route(`**/${file}`, (route) => route.abort());
+    const page = await context.newPage();
+    await page.goto(server.url, { waitUntil: "commit" });
+    await expect(page.locator("#notice")).toContainText("engine cannot be loaded");
+    await context.unrouteAll();
+    await play(page, "7g7f");
+    await expect(page.locator("#notice")).toBeHidden();
+    await context.close();
+  });
+
+test("it offers a new version, and keeps the game through it", async ({ browser }) => {
+  const folder = test.info().outputPath("site");
+  cpSync(SITE, folder, { recursive: true });
+  const [own, context] = [await host("0", folder), await browser.newContext()];
+  const page = await visit(context, own.url);
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await play(page, "7g7f");
+  await expect(page.locator("#update")).toHaveCount(0);
+  appendFileSync(join(folder, "offline.js"), "// changed\n");
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await Promise.all([page.waitForEvent("load"), page.locator("#update button").click()]);
+  await expect(moves(page)).toHaveCount(2);
+  await expect(page.locator("#update")).toHaveCount(0);
+  await context.close();
+  own.stop();
 });
 
 test("the example runs", async ({ page, server }) => {

@@ -100,6 +100,7 @@ test("a solved ending gives each move's result", async ({ page }) => {
   await expect(rows).toHaveCount(7);
   await expect(rows.first()).toContainText("wins in 93");
   await expect(rows.last()).toContainText("Draw");
+  await expect(rows.last()).toBeInViewport({ ratio: 0.99 });
   await screenshot(page, "solved");
   await rows.first().click();
   await expect(rows.first()).toContainText("loses in 92");
@@ -135,6 +136,83 @@ test("comments, names, the result, the rules and the main line are edited @page-
   expect(await exported(page, "pgn")).toBe(pgn);
 });
 
+test("undo and redo go to any depth @page-only", async ({ page }) => {
+  await page.locator("#tab-study").click();
+  for (const move of ["7g7f", "3c3d", "2g2f"]) await clickMove(page, move);
+  const whole = "position startpos moves 7g7f 3c3d 2g2f\n";
+  expect(await exported(page, "usi")).toBe(whole);
+  await page.locator("#delete-move").dblclick();
+  await expect(moves(page)).toHaveCount(1);
+  for (const [id, count] of [
+    ["undo", 2],
+    ["undo", 3],
+    ["undo", 2],
+    ["undo", 1],
+    ["undo", 0],
+    ["redo", 1],
+    ["redo", 2],
+  ]) {
+    await page.locator(`#${id}`).click();
+    await expect(moves(page)).toHaveCount(count);
+  }
+  await page.keyboard.press("Control+Shift+Z");
+  expect(await exported(page, "usi")).toBe(whole);
+});
+
+test("a result stays with its line @page-only", async ({ page }) => {
+  await importText(page, "1. c4 g6 (1... b6) {White resigns} 0-1");
+  const result = await page.locator("#status:not(:empty)").textContent();
+  await page.locator(".variations .move").click();
+  await page.locator("#make-main").click();
+  await expect(page.locator("#status")).toBeEmpty();
+  expect(await exported(page, "pgn")).toContain(`( 1... g6 {${result}} ) *`);
+  await reload(page);
+  await page.locator(".variations .move").click();
+  await expect(page.locator("#status")).toHaveText(result);
+  await page.locator("#make-main").click();
+  expect(await exported(page, "pgn")).toMatch(/1\. c4 g6 \( 1\.\.\. b6 \).* 0-1/);
+});
+
+test("a study that begins in the editor keeps its own moves as the game", async ({ page }) => {
+  await importText(page, "4k4/9/p8/9/4r4/9/P8/1B7/K8 b");
+  await expect(square(page, "5e")).toHaveAttribute("data-piece", "r");
+  await page.locator("#edit").click();
+  await page.locator("#palette").getByTitle("Black (sente) Pawn").click();
+  await square(page, "1g").click();
+  await reload(page);
+  await expect(square(page, "1g")).toHaveAttribute("data-piece", "P");
+  await page.locator("#edit-done").click();
+  await page.locator("#open-details").click();
+  await page.locator("#result").selectOption("white");
+  await page.locator("#details-done").click();
+  await clickMove(page, "9g9f");
+
+  await page.locator("#analysis-on").uncheck();
+  await page.locator("#review").click();
+  await page.locator("#tab-play").click();
+  await expect(page.locator("#notice")).toContainText("review is ready");
+  await page.locator("#tab-study").click();
+  await expect(page.locator("#accuracy")).toContainText("% accuracy");
+  expect(await exported(page, "pgn")).toMatch(/\n1\. a4 \$4 \( 1\. Bxe5[^)]*\)\s+0-1/);
+  await page.locator("#delete-move").click();
+  await expect(moves(page)).toHaveCount(0);
+});
+
+test("every address that the page shows opens elsewhere @page-only", async ({ page, browser, server }) => {
+  const board = "lnsgkgsnl/1r2e2b1/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL b - 13";
+  const stranger = await browser.newPage();
+  for (const sfen of [`${board.replace("2e2", "5").replace("2E2", "5")}`, board]) {
+    await importText(page, `${sfen} # shoshogi`);
+    await expect(page).toHaveURL(new RegExp(sfen.replaceAll(" ", "_")));
+    await stranger.goto(page.url());
+    await expect(stranger.locator("body")).toHaveAttribute("data-mode", "study");
+    await expect.poll(() => exported(stranger, "sfen")).toBe(`${sfen}\n`);
+  }
+  await stranger.goto(`${server.url}#startpos3_moves_7g7f`);
+  await expect(stranger).toHaveURL(/_b_-_13_moves_7g7f$/);
+  await stranger.close();
+});
+
 test("errors are in Japanese on the Japanese page", async ({ page }) => {
   await page.locator("#language").click();
   for (const [text, cause] of [
@@ -147,8 +225,8 @@ test("errors are in Japanese on the Japanese page", async ({ page }) => {
     ["x".repeat(3 << 20), "上限は2 MiB"],
   ]) {
     await paste(page, text);
-    await expect(page.locator("#notice-text")).toContainText(cause);
-    await expect(page.locator("#notice-text")).not.toContainText(/[a-z]{4}/);
+    await expect(page.locator("#notice")).toContainText(cause);
+    await expect(page.locator("#notice")).not.toContainText(/[a-z]{4}/);
   }
 });
 
@@ -172,7 +250,7 @@ test("variations are played, exported, and held by the address @page-only", asyn
 
 test("a record keeps its rule preset @page-only", async ({ page }) => {
   await importText(page, '[Rules "bare-king"]\n\n1. c4 *');
-  await expect(page).toHaveURL(/&bare-king$/);
+  await expect(page).toHaveURL(/&bare-king&/);
   await page.locator("#open-export").click();
   await page.locator("#export-format").selectOption("pgn");
   await expect(page.locator("#export-text")).toHaveValue(/\[Rules "bare-king"\]/);
@@ -207,9 +285,10 @@ test("the editor makes a position, and refuses an impossible one", async ({ page
     await page.locator("#palette").getByTitle(piece.replace("Elephant", "Drunk elephant")).click();
     await square(page, name).click();
   }
+  await expect(page.locator("#notice")).toBeHidden();
   await screenshot(page, "editor");
   await page.locator("#edit-done").click();
-  await expect(page).toHaveURL(/#4k4\/9\/9\/4E4\/9\/9\/9\/9\/4K4_b_-_1$/);
+  await expect(page).toHaveURL(/#4k4\/9\/9\/4E4\/9\/9\/9\/9\/4K4_b_-_1&/);
   await square(page, "5d").click();
   await expect(page.locator(".target")).toHaveCount(7);
   await square(page, "4c").click();
@@ -221,6 +300,8 @@ test("the editor makes a position, and refuses an impossible one", async ({ page
 test("the rules are explained in Japanese, with lettered pieces @page-only", async ({ page }) => {
   for (const id of ["tab-learn", "language", "piece-style"]) await page.locator(`#${id}`).click();
   await expect(page.locator("#learn")).toContainText("醉象と太子");
+  await expect(page).toHaveTitle("Taishi · 小将棋");
+  await expect(square(page, "5h")).toHaveAttribute("aria-label", "５八, 先手 醉象");
   await expect(page.locator("#piece-guide .guide")).toHaveCount(16);
   await expect(page.locator("#piece-guide .guide").first().locator("circle")).toHaveCount(7);
   await expect(square(page, "5h").locator("use")).toHaveAttribute("href", "#letters-up-E");

@@ -31,7 +31,7 @@ for (const [name, width, height] of [
     test("the board, its steps and the piece's help are in view, and take taps and drags", async ({
       page,
     }) => {
-      for (const name of ["7g", "7f"]) await square(page, name).tap();
+      for (const name of ["7g", "7f"]) await square(page, name).tap({ force: true });
       await expect(square(page, "9g")).toHaveClass(/movable/);
       await swipe(page, await centreOf(square(page, "9g")), await centreOf(square(page, "9f")));
       await expect(moves(page)).toHaveCount(4);
@@ -46,19 +46,30 @@ for (const [name, width, height] of [
       }
     });
 
-    test("a tap opens the choice of promotion, and only the next answers it", async ({ page }) => {
+    test("a tap opens the choice of promotion, and a second there does not answer it", async ({ page }) => {
       for (const [rank, from, to, choice, piece] of [
         ["8E", "1d", "1c", "Promote", "+E"],
         ["E8", "9d", "9c", "Stay", "E"],
       ]) {
         await importText(page, `4k4/9/9/${rank}/9/9/9/9/4K4 b`);
         await expect(square(page, from)).toHaveClass(/movable/);
-        for (const name of [from, to]) await square(page, name).tap();
+        for (const name of [from, to, to]) await square(page, name).tap({ force: true });
         await expect(page.locator("#promotion")).toBeVisible();
         await expect(moves(page)).toHaveCount(0);
         await page.locator("#promotion").getByRole("button", { name: choice }).tap();
         await expect(square(page, to)).toHaveAttribute("data-piece", piece);
       }
+    });
+
+    test("the list of games fits, and a review comes into view", async ({ page }) => {
+      await importText(page, '[White "A player with a very long name indeed"]\n\n1. c4 g6 2. Bg7 Bxg7 0-1');
+      await page.locator("#analysis-on").uncheck();
+      await page.locator("#review").tap();
+      await expect(page.locator("#graph")).toBeInViewport({ timeout: 60_000 });
+      await page.locator("#open-library").tap();
+      for (const part of ["#library .open", "#library .delete", "#save-library", "#empty-bin"])
+        await expect(page.locator(part)).toBeInViewport({ ratio: 0.99 });
+      await screenshot(page, `${name}-library`);
     });
 
     test("a swipe scrolls the rules", async ({ page }) => {

@@ -1,5 +1,5 @@
 // Keeps the whole site in the browser, so that it works with no network. `scripts/site.sh` puts FILES
-// and VERSION above this. A new version takes over once every tab of the old one has closed.
+// and VERSION above this. A new version takes over when a tab asks it to, or once all have closed.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const FAMILY = `taishi ${worker.registration.scope} `;
@@ -24,4 +24,5 @@ async function respond(request) {
 
 worker.addEventListener("install", (event) => event.waitUntil(keepFiles()));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOlderFiles()));
+worker.addEventListener("message", () => worker.skipWaiting());
 worker.addEventListener("fetch", (event) => event.respondWith(respond(event.request)));

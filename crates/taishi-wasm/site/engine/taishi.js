@@ -7,6 +7,10 @@ const MAX_REQUEST_SIZE = 2 << 20;
 /** @param {Omit<import("./taishi.js").Refusal, "line" | "move">} fields */
 const refusal = (fields) => Object.assign(new Error(fields.error), fields);
 
+/** @param {unknown} cause */
+const notLoaded = (cause) =>
+  refusal({ error: `the engine cannot be loaded: ${cause}`, code: "not-loaded", values: [] });
+
 /** Workers that are started as they are needed, up to a number. */
 class Pool {
   /** @type {(Worker | null)[]} */
@@ -43,7 +47,8 @@ async function compile() {
 
 /** @implements {Declared} */
 export class Taishi {
-  #module = compile();
+  /** @type {Promise<WebAssembly.Module> | null} */
+  #module = null;
   /** Every request goes here first, and a search is passed on. So no quick one waits for a search. */
   #clerk = new Pool(1);
   #thinkers = new Pool(2);
@@ -57,6 +62,10 @@ export class Taishi {
         code: "too-large",
         values: [`${MAX_REQUEST_SIZE >> 20}`],
       });
+    this.#module ??= compile().catch((cause) => {
+      this.#module = null;
+      throw notLoaded(cause);
+    });
     const [module, bytes] = await Promise.all([this.#module, blob.arrayBuffer()]);
     const order = { module, route, bytes };
     let result = await this.#run(this.#clerk, order, { signal, onMessage });
@@ -77,8 +86,7 @@ export class Taishi {
         isBroken,
         isDone,
       } = await new Promise((finish) => {
-        worker.onerror = () =>
-          finish({ error: new Error("the engine's worker cannot start"), isBroken: true });
+        worker.onerror = () => finish({ error: notLoaded("its worker does not start"), isBroken: true });
         worker.onmessage = ({ data }) => {
           if (data.message === undefined) return finish(data);
           last = JSON.parse(data.message);

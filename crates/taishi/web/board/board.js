@@ -47,6 +47,8 @@ export class Board {
   #selected = "";
   /** The move that was just dragged into place, and so needs no animation. */
   #dropped = "";
+  /** The move whose promotion is being asked about. */
+  #asked = { from: "", to: "" };
   /** @type {{from: string, x: number, y: number, wasSelected: boolean, moved: boolean} | null} */
   #drag = null;
 
@@ -79,7 +81,8 @@ export class Board {
   show(scene) {
     const [before, move] = [this.#scene, scene.lastMove ?? ""];
     this.#scene = scene;
-    if (before.pieces !== scene.pieces || before.flipped !== scene.flipped)
+    const mayStillBeMade = scene.targets(this.#asked.from)?.includes(this.#asked.to);
+    if (before.pieces !== scene.pieces || before.flipped !== scene.flipped || !mayStillBeMade)
       this.#parts.promotion.hidden = true;
     if (!this.#canPick(this.#selected)) this.#selected = "";
     this.#draw();
@@ -94,7 +97,7 @@ export class Board {
   }
 
   /**
-   * Draws an arrow for each move, the first the boldest.
+   * Draws an arrow for each move, the first the boldest. One that promotes ends in a plus.
    * @param {string[]} moves
    */
   showArrows(moves) {
@@ -102,24 +105,27 @@ export class Board {
       const [[x, y], [toX, toY]] = this.#ends(move);
       const [length, half] = [Math.hypot(toX - x, toY - y) - 6, rank === 0 ? 9 : 6];
       const neck = length - 4 * half;
-      return svg("path", {
+      const arrow = svg("path", {
         d: `M18 ${-half}H${neck}V${-2.7 * half}L${length} 0 ${neck} ${2.7 * half}V${half}H18Z`,
         transform: `translate(${x} ${y}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`,
-        fill: rank === 0 ? "#0f6fc5" : "#40566e",
-        opacity: rank === 0 ? 0.75 : 0.5,
       });
+      const plus = svg("text", { x: toX + 14, y: toY - 12, class: "promotes" }, "+");
+      const look = { fill: rank === 0 ? "#0f6fc5" : "#40566e", opacity: rank === 0 ? 0.75 : 0.5 };
+      return svg("g", look, arrow, ...(move.endsWith("+") ? [plus] : []));
     });
     this.#parts.arrows.replaceChildren(...arrows.reverse());
   }
 
   /**
-   * Lets the player choose, over the square. Escape or a click elsewhere drops the move.
+   * Lets the player choose, beside the square, so that a double tap on it is no answer. Escape or a click
+   * elsewhere drops the move.
+   * @param {string} from
    * @param {string} square
-   * @param {string} piece
    * @param {(promotes: boolean) => void} choose
    */
-  askPromotion(square, piece, choose) {
-    const { promotion, squares } = this.#parts;
+  askPromotion(from, square, choose) {
+    const [{ promotion, squares }, piece] = [this.#parts, this.#scene.pieces[from]];
+    this.#asked = { from, to: square };
     const returnTo = squares.contains(document.activeElement) ? this.#cells[this.#indexOf(square)] : null;
     const close = () => {
       promotion.hidden = true;
@@ -135,15 +141,13 @@ export class Board {
     );
     const [box, [x, y]] = [html("div", {}, ...choices), this.#centreOf(square)];
     box.style.left = `${Math.min(Math.max(x / 9, 18), 82)}%`;
-    box.style.top = `${Math.min(Math.max(y / 9.72, 13), 87)}%`;
+    if (y < 972 / 2) box.style.top = `${(y + 64) / 9.72}%`;
+    else box.style.bottom = `${(972 - y + 64) / 9.72}%`;
     promotion.replaceChildren(box);
-    // The tap that opened the choice ends in a click here too, which is no answer.
-    let isPressed = false;
-    promotion.onpointerdown = () => {
-      isPressed = true;
-    };
-    promotion.onclick = ({ detail, target }) => {
-      if (!isPressed && detail > 0) return;
+    promotion.onmousedown = (event) => event.preventDefault();
+    promotion.onclick = (event) => {
+      const { detail, target } = event;
+      if (detail > 0 && this.#squareUnder(event) === square) return;
       const chosen = choices.findIndex((choice) => target instanceof Node && choice.contains(target));
       close();
       if (chosen >= 0) choose(chosen === 0);
@@ -234,8 +238,7 @@ export class Board {
     this.#draw();
   }
 
-  /** @param {PointerEvent} event */
-  #squareUnder(event) {
+  /** @param {MouseEvent} event */ #squareUnder(event) {
     const box = this.#parts.squares.getBoundingClientRect();
     const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
     return Math.min(x, y) >= 0 && Math.max(x, y) < 1

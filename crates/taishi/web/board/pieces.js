@@ -3,7 +3,8 @@
 import { Board } from "./board.js";
 import { byId, find } from "../views/dom.js";
 import { ask } from "../transport/engine.js";
-import { preferences } from "../model/state.js";
+import { preferences } from "../model/preferences.js";
+import { squareName } from "../i18n/phrases.js";
 import { text } from "../i18n/strings.js";
 
 // This is the engine's own drawing, and the one thing that enters the page as markup.
@@ -27,7 +28,11 @@ export const board = new Board(
   {
     sprite,
     describe: (square, piece, isTarget) =>
-      [square, piece ? pieceName(piece) : text("empty"), ...(isTarget ? [text("canMove")] : [])].join(", "),
+      [
+        squareName(square),
+        piece ? pieceName(piece) : text("empty"),
+        ...(isTarget ? [text("canMove")] : []),
+      ].join(", "),
     rankName: (rank) => text("ranks")[rank],
     choiceName: (promotes) => text(promotes ? "promote" : "decline"),
   },

@@ -1,5 +1,6 @@
 // The engine's errors and notes, for the Japanese page.
 
+import { squareName } from "./phrases.js";
 import { language, text } from "./strings.js";
 
 /**
@@ -16,6 +17,7 @@ const JAPANESE = {
   "too-large": "大きすぎます。上限は$1 MiBです。",
   "too-long-to-review": "このページで解析できるのは$1手までです。「taishi review」を使ってください。",
   "too-many-moves": "手数が多すぎます。上限は$1手です。",
+  "too-many-games": "一度に読み込めるのは$1局、合わせて$2手までです。ファイルを分けてください。",
   "too-deep": "変化の入れ子が深すぎます。上限は$1段です。",
   "no-royal": "盤上に玉も太子もありません。",
   "too-many-pieces": "$1が多すぎます。成った駒を含めて$2枚までです。",
@@ -64,7 +66,10 @@ export function explainError(fault) {
   if (language() !== "ja") return english;
   if (!Object.hasOwn(JAPANESE, fault?.code)) return `エラーが起きました（${english}）。`;
   const { code, line, move } = fault;
-  const values = code === "too-many-pieces" ? fault.values.with(0, text(fault.values[0])) : fault.values;
+  const name = { "too-many-pieces": text, "stuck-piece": squareName, "shared-square": squareName }[
+    String(code)
+  ];
+  const values = name ? fault.values.with(0, name(fault.values[0])) : fault.values;
   const cause = JAPANESE[code].replace(/\$(\d)/g, (_, number) => values[number - 1]);
   const place = [line && `${line}行目`, move && `${move}手目`].filter(Boolean).join("、");
   return place ? `${place}：${cause}` : cause;

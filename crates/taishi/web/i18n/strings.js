@@ -1,7 +1,10 @@
 // The page's words, in English and Japanese.
 
+import { preferences } from "../model/preferences.js";
+
 /** @type {Record<string, [string, string]>} */
 const STRINGS = {
+  title: ["Taishi · shō shōgi", "Taishi · 小将棋"],
   game: ["Shō shōgi", "小将棋"],
   play: ["Play", "対局"],
   study: ["Study", "検討"],
@@ -19,6 +22,13 @@ const STRINGS = {
   yourMove: ["Your move", "あなたの番です"],
   thinking: ["Thinking…", "考え中…"],
   check: ["Check!", "王手！"],
+  princeReigns: ["The prince reigns", "太子が玉の代わり"],
+  kingHasFallen: [
+    "{0}’s king has fallen. The prince reigns, and the game goes on.",
+    "{0}の玉が取られました。太子が跡を継ぎ、対局は続きます。",
+  ],
+  earlierPosition: ["This is an earlier position.", "過去の局面を表示しています。"],
+  resume: ["Back to the game", "対局に戻る"],
   toMove: ["To move", "手番"],
   ranks: ["abcdefghi", "一二三四五六七八九"],
   board: ["Board", "盤"],
@@ -31,9 +41,15 @@ const STRINGS = {
   next: ["Next move", "一手進む"],
   last: ["Last move", "最後へ"],
   flip: ["Flip the board", "盤を反転"],
-  noMoves: ["Click or drag a piece to move it.", "駒をクリックまたはドラッグして動かします。"],
+  noMoves: [
+    "Choose a piece and then a square, or drag it there.",
+    "駒を選んでからマスを選ぶか、駒をドラッグします。",
+  ],
   takeBack: ["Take back", "待った"],
   hint: ["Hint", "ヒント"],
+  hintIs: ["Hint: {0}", "ヒント：{0}"],
+  hintPromote: ["Hint: {0}, and promote", "ヒント：{0}（成ります）"],
+  hintStay: ["Hint: {0}, without promoting", "ヒント：{0}（成りません）"],
   resign: ["Resign", "投了"],
   confirmResign: ["Really resign?", "投了しますか？"],
   newGame: ["New game", "新規対局"],
@@ -45,6 +61,10 @@ const STRINGS = {
   standard: ["Standard", "標準"],
   bareKing: ["Bare king loses", "裸玉は負け"],
   begin: ["Start", "対局開始"],
+  alreadyOver: [
+    "The game is over in that position. Step back, or choose another start.",
+    "その局面では対局が終わっています。手を戻すか、別の手合割を選んでください。",
+  ],
   noClock: ["None", "なし"],
   sudden: ["{0} min", "{0}分切れ負け"],
   increment: ["{0} min + {1} s a move", "{0}分＋一手{1}秒加算"],
@@ -87,6 +107,7 @@ const STRINGS = {
   chance: ["Black's winning chance, between players of level {1}: {0}%", "先手の勝率 {0}%（レベル{1}同士）"],
   whoseChances: ["Chances between players of level {0}", "レベル{0}同士の勝率"],
   book: ["Opening book", "定跡"],
+  forBlack: ["Scores are for Black", "評価値は先手から見た値"],
   outOfBook: ["The book has no move here.", "この局面の定跡はありません。"],
   playable: ["Taishi plays this at full strength", "最強レベルのTaishiが選ぶ手"],
   timesPlayed: ["{0}×", "{0}局"],
@@ -97,6 +118,14 @@ const STRINGS = {
   lossByChecks: ["loses (perpetual check)", "負け（連続王手）"],
   review: ["Review game", "棋譜解析"],
   reviewing: ["Reviewing… {0}%", "解析中… {0}%"],
+  reviewReady: [
+    "The review is ready. It is kept with its game.",
+    "棋譜解析が終わり、その棋譜に保存しました。",
+  ],
+  reviewOutdated: [
+    "The main line has changed during the review. Review it again.",
+    "解析中に本譜が変わりました。もう一度解析してください。",
+  ],
   graph: ["Score graph", "形勢グラフ"],
   accuracy: ["{0}% accuracy", "精度 {0}%"],
   inaccuracies: ["Inaccuracies", "緩手"],
@@ -120,11 +149,30 @@ const STRINGS = {
   delete: ["Delete", "削除"],
   restore: ["Restore", "元に戻す"],
   undo: ["Undo", "元に戻す"],
+  redo: ["Redo", "やり直す"],
+  search: ["Search by name, date or result", "名前・日付・結果で検索"],
+  gameCount: ["{0} of {1}", "{1}件中{0}件"],
+  saveLibrary: ["Save all to a file", "全てファイルに保存"],
+  restoreLibrary: ["Restore from a file", "ファイルから復元"],
+  restoring: ["Restoring…", "復元中…"],
+  restored: ["Games in the file: {0}. New here: {1}.", "ファイルの{0}件のうち、{1}件を追加しました。"],
+  notALibrary: [
+    "That file is not a library that this version of Taishi can read, or it is cut short.",
+    "このバージョンのTaishiで読める棋譜一覧のファイルではないか、途中で切れています。",
+  ],
+  damagedItems: [
+    "These entries of the file are damaged, and left out: {0}",
+    "次の番号の棋譜は壊れているため読み飛ばしました：{0}",
+  ],
   emptyBin: ["Erase the deleted", "削除済みを消去"],
   confirmEmptyBin: ["Erase for good?", "完全に消しますか？"],
-  storageFull: [
-    "The browser’s storage is full, so this is not being kept. Export it, or erase some games.",
-    "ブラウザの保存領域が足りないため、保存されていません。書き出すか、不要な棋譜を消去してください。",
+  full: [
+    "Not saved: the browser’s storage is full. Erase some games, or save to a file.",
+    "未保存：ブラウザの保存領域が足りません。不要な棋譜を消去するか、ファイルに保存してください。",
+  ],
+  blocked: [
+    "Not saved: the browser does not let this page keep games.",
+    "未保存：ブラウザがこのページの保存を許可していません。",
   ],
   unreadable: [
     "A stored game cannot be read. It has been left as it is.",
@@ -134,7 +182,10 @@ const STRINGS = {
     "This is now a copy. The game as it was played is under Games.",
     "コピーを作りました。元の棋譜は棋譜一覧にあります。",
   ],
-  moveDeleted: ["The move is deleted.", "指し手を削除しました。"],
+  copiedLive: [
+    "This is now a study of its own. Your game goes on unchanged in Play.",
+    "検討用のコピーを作りました。対局はそのまま続けられます。",
+  ],
   tried: ["Tried: {0}", "検討：{0}"],
   comment: ["Comment on this position", "この局面へのコメント"],
   makeMain: ["Make main line", "本譜にする"],
@@ -151,9 +202,9 @@ const STRINGS = {
     "Paste an SFEN, a KIF or a PGN, or choose a file. You can also paste or drop one anywhere on the page.",
     "SFEN・KIF・PGNを貼り付けるか、ファイルを選んでください。ページに直接貼り付けたりドロップしたりもできます。",
   ],
-  firstOnly: [
-    "That file has several games. This is the first.",
-    "複数の棋譜があるため、最初の一局を開きました。",
+  imported: [
+    "{0} games are imported, and are under Games. This is the first.",
+    "{0}局を棋譜一覧に読み込み、最初の一局を開きました。",
   ],
   file: ["File", "ファイル"],
   format: ["Format", "形式"],
@@ -162,7 +213,7 @@ const STRINGS = {
   close: ["Close", "閉じる"],
   cancel: ["Cancel", "キャンセル"],
   done: ["Done", "完了"],
-  editHelp: ["Choose a piece, then click squares to place it.", "駒を選び、マスをクリックして置きます。"],
+  editHelp: ["Choose a piece, and then the squares to place it on.", "駒を選んでから、置くマスを選びます。"],
   movePieces: ["Move", "動かす"],
   erase: ["Erase", "消す"],
   clear: ["Clear", "全て消す"],
@@ -175,20 +226,31 @@ const STRINGS = {
     "Taishi is not answering. Your game is safe: run “taishi serve” again, and it will go on.",
     "Taishiが応答しません。対局は保存されています。「taishi serve」をもう一度実行すると続きます。",
   ],
+  broken: [
+    "Taishi’s engine cannot be loaded. Check your connection: the page keeps trying.",
+    "Taishiのエンジンを読み込めません。接続を確かめてください。再試行を続けます。",
+  ],
+  newVersion: ["A new version of Taishi is ready.", "Taishiの新しいバージョンがあります。"],
+  reload: ["Reload", "再読み込み"],
   promotesTo: ["Promotes to: {0}", "成ると{0}"],
   learnGame: [
-    "The 16th-century ancestor of shogi. Captured pieces leave the game: there are no drops. A piece may promote on a move that starts or ends in the far three ranks.",
-    "本将棋のもとになった十六世紀の将棋です。取った駒は使えません。敵陣三段に入るとき、その中で動くとき、そこから出るときに成ることができます。",
+    "The 16th-century ancestor of shogi. Captured pieces leave the game: there are no drops. A piece may promote on a move that starts or ends in the far three ranks. A pawn or lance on the last rank, or a knight on the last two, must promote, as it could never move again.",
+    "本将棋のもとになった十六世紀の将棋です。取った駒は使えません。敵陣三段に入るとき、その中で動くとき、そこから出るときに成ることができます。最奥の段の歩と香、奥の二段の桂は動けなくなるため、必ず成ります。",
   ],
   learnPrinceTitle: ["The elephant and the prince", "醉象と太子"],
   learnPrince: [
-    "The drunk elephant steps any way but straight back. It promotes to the crown prince, a second king. With both you are never in check, and if one is taken you play on with the other.",
-    "醉象は真後ろ以外に一マス動けます。成ると太子になり、二枚目の玉として働きます。両方ある間は王手がかからず、片方を取られても残る一枚で対局が続きます。",
+    "The drunk elephant steps any way but straight back. It promotes to the crown prince, a second king. With both you are never in check, and if one is taken you play on with the other. So promoting the elephant answers any check.",
+    "醉象は真後ろ以外に一マス動けます。成ると太子になり、二枚目の玉として働きます。両方ある間は王手がかからず、片方を取られても残る一枚で対局が続きます。そのため、醉象が成れば王手の受けになります。",
   ],
   learnEndTitle: ["How a game ends", "勝敗"],
   learnEnd: [
     "You win when the other side's last royal cannot escape, or it has no move. The fourth occurrence of a position is a draw, but a side that checked throughout loses.",
     "相手の最後の玉（または太子）を詰ませるか、指す手をなくせば勝ちです。同一局面が四回現れると引き分けですが、王手を続けた側は負けになります。",
+  ],
+  learnPresetsTitle: ["Other rules", "ルールの種類"],
+  learnPresets: [
+    "These are the standard rules, and a new game offers two more. Under “Bare king loses”, a side left with only a royal has one more move, and loses unless that bares the other side too. Under “fairy-stockfish”, promoting the elephant does not answer a check, and perpetual check is a draw.",
+    "以上が標準のルールで、新規対局では他に二種類を選べます。「裸玉は負け」では、玉一枚になった側は次の一手で相手も玉一枚にしない限り負けです。「fairy-stockfish」では、醉象が成っても王手の受けにならず、連続王手の千日手は引き分けです。",
   ],
   learnKeysTitle: ["Keyboard", "キーボード"],
   learnKeys: [
@@ -213,7 +275,7 @@ const STRINGS = {
   "+E": ["Crown prince", "太子"],
 };
 
-export const language = () => (document.documentElement.lang === "ja" ? "ja" : "en");
+export const language = () => (preferences.language === "ja" ? "ja" : "en");
 
 /**
  * The words for a key, or the key itself if it has none, as with a record's own reason for a result.
@@ -224,9 +286,8 @@ export function text(key, ...values) {
   return STRINGS[key][language() === "ja" ? 1 : 0].replace(/\{(\d)\}/g, (_, index) => String(values[index]));
 }
 
-/** @param {string} chosen */
-export function translatePage(chosen) {
-  document.documentElement.lang = chosen;
+export function translatePage() {
+  document.documentElement.lang = language();
   for (const element of document.querySelectorAll("[data-text]")) {
     const words = text(element.getAttribute("data-text") ?? "");
     if (element.textContent !== words) element.textContent = words;
@@ -235,5 +296,6 @@ export function translatePage(chosen) {
     for (const name of ["aria-label", "title"])
       element.setAttribute(name, text(element.getAttribute("data-label") ?? ""));
   }
+  document.getElementById("search")?.setAttribute("placeholder", text("search"));
   document.getElementById("board")?.removeAttribute("title");
 }

@@ -1,35 +1,28 @@
-// What one tab has open, and the user's preferences. The games themselves are in the library.
+// What one tab has open. The games themselves are in the library.
 
 import { ask, setup } from "../transport/engine.js";
-import { allItems, isLive, load, newItem, pack, unpack } from "./library.js";
-import { warn } from "../views/notice.js";
-import { gameAt, isOnMainLine, keyOf, lastMove, nearestTo, newTree } from "./tree.js";
-import { migrate } from "./version1.js";
+import { newItem } from "./item.js";
+import { gameAt, isOnMainLine, keyOf, nearestTo, newTree } from "./tree.js";
 
 /**
- * @import {View} from "../transport/engine.js"
- * @import {Item} from "./library.js"
+ * @import {Pieces, View} from "../transport/engine.js"
+ * @import {Item} from "./item.js"
  * @import {Tree} from "./tree.js"
  * @typedef {{item: Item, cursor: number, flipped: boolean}} Place An item, and how it is being looked at.
  * @typedef {"play" | "study" | "learn" | "edit" | "practice"} Mode
  */
 
-const TAB_KEY = "taishi:tab";
-const PREFERENCES_KEY = "taishi:preferences";
-const VERSION = 2;
 const MAX_VIEWS = 2000;
 
 /** @type {(item: Item, cursor?: number) => Place} */
-const placeIn = (item, cursor = lastMove(item.tree)) => ({
+export const placeIn = (item, cursor = item.tree.tip) => ({
   item,
   cursor,
   flipped: item.match?.human === "white",
 });
 
 const firstGame = () =>
-  placeIn(
-    newItem({ ...newTree(setup.starts.even, "standard"), tip: 0 }, { human: "black", level: 3, clock: null }),
-  );
+  placeIn(newItem(newTree(setup.starts.even, "standard"), { human: "black", level: 3, clock: null }));
 
 export const state = {
   mode: /** @type {Mode} */ ("play"),
@@ -37,13 +30,8 @@ export const state = {
   game: firstGame(),
   /** What the Study tab has, if it is not that game. */
   study: /** @type {Place | null} */ (null),
-};
-
-export const preferences = {
-  language: navigator.language.startsWith("ja") ? "ja" : "en",
-  style: "kanji",
-  analysis: true,
-  lines: 3,
+  /** The position in the editor, until it is done or cancelled. */
+  editor: /** @type {{pieces: Pieces, turn: string} | null} */ (null),
 };
 
 /** The tab of the page that the mode belongs to. */
@@ -66,28 +54,25 @@ export const viewOf = (tree, id) => views.get(keyOf(tree, id)) ?? undefined;
 /** @param {() => void} listener */
 export const onUpdate = (listener) => listeners.push(listener);
 
-/** @type {(tree: Tree, id: number) => void} */
-function fetchView(tree, id) {
+/** @type {(tree: Tree, id: number) => Promise<void>} */
+async function fetchView(tree, id) {
   const key = keyOf(tree, id);
   if (views.has(key)) return;
   views.set(key, null);
-  ask("position", gameAt(tree, id)).then(
-    (view) => views.set(key, /** @type {View} */ (view)) && update(),
-    warn,
-  );
+  views.set(key, await ask("position", gameAt(tree, id)));
+  update();
 }
 
 /** Shows the state as it is now, and again when the engine has described its positions. */
 export function update() {
-  if (here().item.isDeleted && tab() === "study") state.mode = "study";
+  if (here().item.isDeleted && state.mode === "practice") state.mode = "study";
   if (state.game.item.isDeleted) state.game = firstGame();
   if (state.study?.item.isDeleted) state.study = null;
   const place = here();
   place.cursor = nearestTo(place.item.tree, place.cursor);
   if (views.size > MAX_VIEWS) views.clear();
   fetchView(place.item.tree, place.cursor);
-  fetchView(place.item.tree, lastMove(place.item.tree));
-  saveTab();
+  fetchView(place.item.tree, place.item.tree.tip);
   // The listeners measure the page as it is laid out for this mode.
   document.body.dataset.mode = state.mode;
   for (const listener of listeners) listener();
@@ -95,7 +80,7 @@ export function update() {
 
 /** @param {Mode} mode */
 export function setMode(mode) {
-  if (mode === "play") state.game.cursor = lastMove(state.game.item.tree);
+  if (mode === "play") state.game.cursor = state.game.item.tree.tip;
   state.mode = mode;
   update();
 }
@@ -120,69 +105,8 @@ export function study(item, cursor, flipped) {
  * Puts a game on the Play tab, and anything else, or a try in a game, on the Study tab.
  * @type {(item: Item, cursor?: number) => void}
  */
-export function open(item, cursor = lastMove(item.tree)) {
+export function open(item, cursor = item.tree.tip) {
   if (!item.match || !isOnMainLine(item.tree, cursor)) return study(item, cursor);
   Object.assign(state, { mode: "play", game: placeIn(item, cursor), study: null });
   update();
-}
-
-/** @param {Partial<typeof preferences>} changes */
-export function prefer(changes) {
-  Object.assign(preferences, changes);
-  update();
-  savePreferences();
-}
-
-function savePreferences() {
-  localStorage.setItem(PREFERENCES_KEY, JSON.stringify({ version: VERSION, ...preferences }));
-}
-
-function saveTab() {
-  /** @param {Place | null} place An item that nothing has been done in is not yet in the library. */
-  const note = (place) =>
-    place && { ...place, item: place.item.id, draft: place.item.revision ? null : pack(place.item) };
-  try {
-    sessionStorage.setItem(
-      TAB_KEY,
-      JSON.stringify({ version: VERSION, mode: tab(), game: note(state.game), study: note(state.study) }),
-    );
-  } catch {
-    // Only an item too large for the library fails here, and the user has been told of that.
-  }
-}
-
-/** Takes up what this tab had before a reload, or else the latest game. */
-export function restore() {
-  const { version: _, ...preferred } = JSON.parse(localStorage.getItem(PREFERENCES_KEY) ?? "{}");
-  Object.assign(preferences, preferred);
-  const [earlier, saved] = [migrate(), JSON.parse(sessionStorage.getItem(TAB_KEY) ?? "null")];
-  if (earlier) {
-    const {
-      item,
-      saved: { mode, cursor, flipped, language, style, analysis, lines },
-    } = earlier;
-    Object.assign(state, {
-      mode: item.match ? mode : "study",
-      [item.match ? "game" : "study"]: { item, cursor, flipped },
-    });
-    Object.assign(preferences, { language, style, analysis, lines });
-    savePreferences();
-  } else if (saved?.version === VERSION) {
-    /** @type {(note: any) => Place | null} */
-    const reopen = (note) => {
-      const item = note && (load(note.item) ?? (note.draft && unpack(note.draft)));
-      return item ? { item, cursor: note.cursor, flipped: note.flipped } : null;
-    };
-    Object.assign(state, {
-      mode: saved.mode,
-      game: reopen(saved.game) ?? state.game,
-      study: reopen(saved.study),
-    });
-  } else {
-    const items = allItems().filter((item) => !item.isDeleted);
-    const game = items.find((item) => item.match);
-    if (game) state.game = placeIn(game);
-    if (items[0] && !items[0].match) state.study = placeIn(items[0]);
-    if (state.study && !(game && isLive(game))) state.mode = "study";
-  }
 }

@@ -1,13 +1,29 @@
-// A game with its variations: a flat list of nodes, where node 0 is the start position and a node's
-// first child is its main line. A node keeps its number for ever, even once it is removed.
+// A game with its variations. Node 0 is the start position. Any other's id stands for the moves that
+// lead to it, so it means the same in every tab. A node that is removed is only cut off from its parent.
 //
-// The `tip` is the last move of the record. Whatever follows it is only a try. A study that began
-// without moves has none, and its main line grows as moves are made.
+// The main line ends at the `tip`, and each of its moves is its parent's first child. A move after the tip is
+// only a try, unless the tree `grows`, as a study that began without moves does.
+
+import { hash } from "./hash.js";
 
 /**
  * @import {Ending, NamedMove, Side} from "../transport/engine.js"
- * @typedef {NamedMove & {parent: number, children: number[], comment?: string, mark?: string | null, time?: number | null, score?: number[] | null}} TreeNode
- * @typedef {{start: string, rules: string, players: string[], tags: string[][], nodes: TreeNode[], tip: number | null, ending: Ending | null}} Tree
+ * @typedef {object} Notes
+ * @property {string} [comment]
+ * @property {string | null} [mark]
+ * @property {number | null} [time]
+ * @property {number[] | null} [score]
+ * @property {Ending | null} [ending] The result of a line that is no longer the main one.
+ * @typedef {NamedMove & Notes & {parent: number, children: number[]}} TreeNode
+ * @typedef {object} Tree
+ * @property {string} start
+ * @property {string} rules
+ * @property {string[]} players
+ * @property {string[][]} tags
+ * @property {Record<number, TreeNode>} nodes
+ * @property {number} tip
+ * @property {boolean} grows
+ * @property {Ending | null} ending
  */
 
 /** @type {(side: Side) => Side} */
@@ -15,10 +31,14 @@ export const opponentOf = (side) => (side === "black" ? "white" : "black");
 
 /** @type {(start: string, rules: string) => Tree} */
 export function newTree(start, rules) {
+  const side = start.split(" ")[1] === "w" ? "black" : "white";
   /** @type {TreeNode} */
-  const root = { move: "", side: "white", en: "", ja: "", parent: -1, children: [] };
-  return { start, rules, players: ["", ""], tags: [], nodes: [root], tip: null, ending: null };
+  const root = { move: "", side, en: "", ja: "", parent: -1, children: [] };
+  return { start, rules, players: ["", ""], tags: [], nodes: { 0: root }, tip: 0, grows: true, ending: null };
 }
+
+/** @type {(tree: Tree, id: number) => Side} */
+export const turnAt = (tree, id) => opponentOf(tree.nodes[id].side);
 
 /** @type {(tree: Tree, parent: number, move: string) => number | undefined} */
 export const childBy = (tree, parent, move) =>
@@ -26,13 +46,14 @@ export const childBy = (tree, parent, move) =>
 
 /**
  * Adds a move after a node, unless it is there already, and gives its node.
- * @type {(tree: Tree, parent: number, move: NamedMove) => number}
+ * @type {(tree: Tree, parent: number, move: Omit<NamedMove, "side">) => number}
  */
-export function addMove(tree, parent, { move, side, en, ja }) {
-  const known = childBy(tree, parent, move);
-  if (known !== undefined) return known;
-  tree.nodes[parent].children.push(tree.nodes.length);
-  return tree.nodes.push({ move, side, en, ja, parent, children: [] }) - 1;
+export function addMove(tree, parent, { move, en, ja }) {
+  const [id, { children }] = [hash(`${parent} ${move}`), tree.nodes[parent]];
+  if (children.includes(id)) return id;
+  children.push(id);
+  tree.nodes[id] = { move, side: turnAt(tree, parent), en, ja, parent, children: [] };
+  return id;
 }
 
 /** @type {(tree: Tree, id: number) => void} */
@@ -42,12 +63,36 @@ export function removeMove(tree, id) {
 }
 
 /**
- * Puts a move among its siblings, in a place from 0.
- * @type {(tree: Tree, id: number, place: number) => void}
+ * Ends the main line at another node. Each result stays with its own line.
+ * @type {(tree: Tree, id: number) => void}
  */
-export function placeMove(tree, id, place) {
-  removeMove(tree, id);
-  tree.nodes[tree.nodes[id].parent].children.splice(place, 0, id);
+export function setTip(tree, id) {
+  tree.nodes[tree.tip].ending = tree.ending;
+  [tree.tip, tree.ending] = [id, tree.nodes[id].ending ?? null];
+  tree.nodes[id].ending = null;
+}
+
+/**
+ * Makes true again what the top of this file says of the main line.
+ * @param {Tree} tree
+ */
+export function straighten(tree) {
+  const last = nearestTo(tree, tree.tip);
+  if (last !== tree.tip) setTip(tree, last);
+  for (const id of mainLine(tree)) {
+    const { children } = tree.nodes[tree.nodes[id].parent];
+    if (children[0] !== id) children.unshift(...children.splice(children.indexOf(id), 1));
+  }
+}
+
+/**
+ * Every node that has not been removed, each after its parent and its elder siblings.
+ * @param {Tree} tree
+ */
+export function allNodes(tree) {
+  const ids = [0];
+  for (const id of ids) ids.push(...tree.nodes[id].children);
+  return ids;
 }
 
 /**
@@ -71,27 +116,21 @@ export function nearestTo(tree, id) {
   return removed ? nodes[removed].parent : id;
 }
 
-/** @type {(tree: Tree, id: number) => number} */
-export function endOfLine(tree, id) {
+/**
+ * Where a variation ends: at its result, or else at its last move.
+ * @type {(tree: Tree, id: number) => number}
+ */
+export function endOfLine({ nodes }, id) {
   let node = id;
-  while (tree.nodes[node].children.length > 0) node = tree.nodes[node].children[0];
+  while (nodes[node].children.length > 0 && !nodes[node].ending) node = nodes[node].children[0];
   return node;
 }
 
 /** @param {Tree} tree */
-export const lastMove = (tree) => tree.tip ?? endOfLine(tree, 0);
-
-/** @param {Tree} tree */
-export const mainLine = (tree) => pathTo(tree, lastMove(tree));
+export const mainLine = (tree) => pathTo(tree, tree.tip);
 
 /** @type {(tree: Tree, id: number) => boolean} */
 export const isOnMainLine = (tree, id) => id === 0 || mainLine(tree).includes(id);
-
-/** @type {(tree: Tree, id: number) => Side} */
-export function turnAt(tree, id) {
-  if (id > 0) return opponentOf(tree.nodes[id].side);
-  return tree.start.split(" ")[1] === "w" ? "white" : "black";
-}
 
 /**
  * A node as the engine wants it.
@@ -103,4 +142,4 @@ export function gameAt(tree, id) {
 }
 
 /** @type {(tree: Tree, id: number) => string} */
-export const keyOf = (tree, id) => JSON.stringify(gameAt(tree, id));
+export const keyOf = (tree, id) => `${tree.start} ${tree.rules} ${id}`;

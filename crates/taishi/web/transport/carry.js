@@ -6,12 +6,12 @@ const refusal = (fields) => Object.assign(new Error(fields.error), fields);
 
 /**
  * Carries one request, and passes on each message of its answer. Aborting `signal` stops the work.
- * It gives "away" or "busy" if the request is worth repeating.
+ * It says why, by the key of a string, if the request is worth repeating.
  * @param {string} route
  * @param {object | undefined} body
  * @param {(message: any) => void} receive
  * @param {AbortSignal} [signal]
- * @returns {Promise<"done" | "away" | "busy">}
+ * @returns {Promise<"done" | "away" | "busy" | "broken">}
  */
 export async function carry(route, body, receive, signal) {
   const isFile = body instanceof Blob;

@@ -16,6 +16,7 @@ import { carry } from "./carry.js";
  * @typedef {engine.Kind} Kind
  * @typedef {engine.Setup} Setup
  * @typedef {engine.Import} Import
+ * @typedef {engine.ImportedGame} ImportedGame
  */
 
 const RETRY_DELAY = 1000;
@@ -56,11 +57,17 @@ export async function search(route, body, signal, receive) {
 }
 
 /**
- * Makes a request that has one answer.
- * @type {<T>(route: string, body?: object, signal?: AbortSignal) => Promise<T>}
+ * Makes a request, and gives its last message.
+ * @type {(route: string, body?: object, signal?: AbortSignal) => Promise<any>}
  */
-export const ask = (route, body, signal) =>
-  new Promise((resolve, reject) => search(route, body, signal, resolve).catch(reject));
+export async function ask(route, body, signal) {
+  let last;
+  await search(route, body, signal, (message) => {
+    last = message;
+  });
+  signal?.throwIfAborted();
+  return last;
+}
 
 /** Keeps at most one search running for something that the page wants. */
 export class Slot {

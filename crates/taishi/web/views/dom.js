@@ -68,12 +68,18 @@ export function write(element, words) {
 }
 
 /**
- * Gives a menu these values and labels, and keeps its choice.
- * @type {(id: string, options: string[][]) => void}
+ * Gives a menu these values and labels, and chooses one.
+ * @type {(id: string, options: string[][], chosen: string) => void}
  */
-export function offer(id, options) {
-  const chosen = select(id).value;
+export function offer(id, options, chosen) {
   select(id).replaceChildren(
     ...options.map(([value, label]) => new Option(label, value, false, value === chosen)),
   );
+}
+
+/** @type {(name: string, contents: Blob) => void} */
+export function download(name, contents) {
+  const href = URL.createObjectURL(contents);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -1,12 +1,12 @@
 // The move list, and moving about in it.
 
 import { arrange, button, byId, html, write } from "./dom.js";
-import { judgements } from "../model/library.js";
+import { judgements } from "../model/item.js";
 import { goTo, here, onUpdate, state, update } from "../model/state.js";
 import { language, text } from "../i18n/strings.js";
-import { endOfLine, isOnMainLine, lastMove } from "../model/tree.js";
+import { endOfLine, isOnMainLine } from "../model/tree.js";
 
-/** @import {Judged} from "../model/library.js" */
+/** @import {Judged} from "../model/item.js" */
 
 const list = byId("move-list");
 const placeholder = html("div", { class: "empty" });
@@ -98,7 +98,7 @@ const ACTIONS = {
       item: { tree },
       cursor,
     } = here();
-    stepTo(isOnMainLine(tree, cursor) ? lastMove(tree) : endOfLine(tree, cursor));
+    stepTo(isOnMainLine(tree, cursor) ? tree.tip : endOfLine(tree, cursor));
   },
   flip() {
     here().flipped = !here().flipped;

@@ -2,14 +2,15 @@
 
 import { byId, write } from "./dom.js";
 import { explain } from "./learn.js";
-import { namesOf } from "../model/library.js";
+import { namesOf } from "../i18n/phrases.js";
+import { notify } from "./notice.js";
 import { board } from "../board/pieces.js";
 import { isHumansTurn, isPlaying, playMove } from "./play/play.js";
 import { attempt, isAwaitingAttempt } from "./study/practice.js";
 import { here, onUpdate, state, viewOf } from "../model/state.js";
 import { text } from "../i18n/strings.js";
 import { tryMove } from "./study/study.js";
-import { lastMove, turnAt } from "../model/tree.js";
+import { keyOf, turnAt } from "../model/tree.js";
 
 /**
  * @import {NamedMove, Pieces, Side} from "../transport/engine.js"
@@ -42,6 +43,30 @@ function mover() {
   return isHumansTurn() && cursor === item.tree.tip ? (move) => playMove(item, cursor, move) : null;
 }
 
+/**
+ * Whether a side's king has been taken, and its prince has gone on in its place.
+ * @type {(pieces: Pieces | undefined, side: Side) => boolean}
+ */
+function princeReigns(pieces, side) {
+  const [king, prince] = (side === "black" ? ["K", "+E"] : ["k", "+e"]).map((royal) =>
+    Object.values(pieces ?? {}).includes(royal),
+  );
+  return prince && !king;
+}
+
+/** The last position that was told of. */
+let announced = "";
+
+function announceSuccession() {
+  const [{ tree }, { cursor }] = [here().item, here()];
+  const side = turnAt(tree, cursor);
+  const before = cursor > 0 && viewOf(tree, tree.nodes[cursor].parent);
+  const isSuccession = before && princeReigns(shown, side) && !princeReigns(before.pieces, side);
+  const key = isSuccession ? keyOf(tree, cursor) : "";
+  if (key && key !== announced) notify(text("kingHasFallen", text(`${side}Short`)));
+  announced = key;
+}
+
 function showPosition() {
   const [{ item, cursor, flipped }, makeMove] = [here(), mover()];
   // Until the engine has answered, no move is legal. So none can be made twice.
@@ -60,7 +85,7 @@ function showPosition() {
       const moves = movesFrom(from + to);
       if (moves.length === 1) makeMove?.(moves[0]);
       else
-        board.askPromotion(to, shown[from], (promotes) =>
+        board.askPromotion(from, to, (promotes) =>
           makeMove?.(moves[Number(moves[1].move.endsWith("+") === promotes)]),
         );
     },
@@ -70,18 +95,30 @@ function showPosition() {
 /** @type {(id: string, side: Side) => void} */
 function showPlayer(id, side) {
   const [{ item, cursor }, [, name, activity]] = [here(), byId(id).children];
-  const now = isPlaying() ? lastMove(item.tree) : cursor;
-  const view = viewOf(item.tree, now);
+  const view = viewOf(item.tree, cursor);
+  const isBehind = isPlaying() && cursor !== item.tree.tip;
   const doing = text(!isPlaying() ? "toMove" : side === item.match?.human ? "yourMove" : "thinking");
-  const isOver = view?.ending || (item.tree.ending && now === item.tree.tip);
-  const isActive = turnAt(item.tree, now) === side && view && !isOver && state.mode !== "edit";
+  const isOver = view?.ending || (item.tree.ending && cursor === item.tree.tip);
+  const isActive =
+    turnAt(item.tree, cursor) === side && view && !isOver && !isBehind && state.mode !== "edit";
+  const isChecked = !!isActive && !!view.check;
+  const reigns = state.mode !== "edit" && princeReigns(shown, side);
   byId(id).dataset.side = side;
   write(name, namesOf(item)[side === "black" ? 0 : 1] || text(side));
-  write(activity, isActive ? `${view.check ? text("check") : ""} ${doing}` : "");
+  write(
+    activity,
+    [isChecked && text("check"), isActive && doing, reigns && text("princeReigns")]
+      .filter(Boolean)
+      .join(" · "),
+  );
+  activity.classList.toggle("checked", isChecked);
 }
 
 onUpdate(() => {
-  if (state.mode !== "edit") showPosition();
+  if (state.mode !== "edit") {
+    showPosition();
+    announceSuccession();
+  }
   showPlayer("player-top", here().flipped ? "black" : "white");
   showPlayer("player-bottom", here().flipped ? "white" : "black");
 });

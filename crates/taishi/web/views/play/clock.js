@@ -1,60 +1,53 @@
-// The game clock. It runs only while the game is on the screen.
+// This window's watch on the game's clock, and the clock's two faces.
 
-import { byId, write } from "../dom.js";
 import { text } from "../../i18n/strings.js";
+import { BEAT, counted } from "../../model/clock.js";
+import { edit } from "../../model/storage/library.js";
+import { byId, write } from "../dom.js";
 
 /**
  * @import {Side} from "../../transport/engine.js"
- * @import {Clock} from "../../model/library.js"
- * @import {TreeNode} from "../../model/tree.js"
+ * @import {Clock} from "../../model/clock.js"
+ * @import {Item} from "../../model/item.js"
  */
 
-/** Minutes, seconds of increment, and seconds of byoyomi. */
-export const TIME_CONTROLS = [
-  [1, 0, 0],
-  [3, 2, 0],
-  [5, 5, 0],
-  [10, 0, 0],
-  [10, 0, 10],
-  [15, 0, 30],
-  [30, 0, 60],
-];
-
-/** @type {(control: number[]) => Clock} */
-export const newClock = ([minutes, increment, byoyomi]) => ({
-  control: [minutes, increment, byoyomi],
-  black: 60000 * minutes,
-  white: 60000 * minutes,
-  increment: 1000 * increment,
-  byoyomi: 1000 * byoyomi,
-  spent: 0,
-});
-
-/** @type {(clock: Clock, side: Side) => boolean} */
-export const hasFallen = (clock, side) => clock.spent >= clock[side] + clock.byoyomi;
+/** @type {{item: Item, since: number} | null} */
+let watch = null;
 
 /**
- * Ends a side's turn, and gives the time that it took.
- * @type {(clock: Clock, side: Side) => number}
+ * A game's clock as it stands now.
+ * @param {Item} item
  */
-export function pressClock(clock, side) {
-  const spent = Math.round(clock.spent);
-  clock[side] = Math.max(clock[side] - spent, 0) + clock.increment;
-  clock.spent = 0;
-  return spent;
+export function clockOf(item) {
+  const clock = item.match?.clock ?? null;
+  return clock && watch?.item === item ? counted(clock, watch.since, Date.now()) : clock;
 }
 
 /**
- * Takes moves back. Each side has what it had before them, or what it has now if that is less.
- * @type {(clock: Clock, moves: TreeNode[]) => void}
+ * Changes a game, with its clock counted up to now.
+ * @type {(item: Item, change?: (item: Item, now: number) => void) => void}
  */
-export function turnBack(clock, moves) {
-  for (const { side, time } of moves) clock[side] -= Math.max(clock.increment - (time ?? 0), 0);
-  clock.spent = 0;
+export function changeGame(item, change) {
+  const [since, now] = [watch?.item === item && watch.since, Date.now()];
+  edit(item, (game) => {
+    const { tree, match } = game;
+    if (since && match?.clock && tree.tip > 0 && !tree.ending) match.clock = counted(match.clock, since, now);
+    change?.(game, now);
+  });
 }
 
-/** @type {(clock: Clock | null, mover: Side, isRunning: boolean) => void} */
-export function showClocks(clock, mover, isRunning) {
+/**
+ * Says which game's clock is running in sight of this window, if any is.
+ * @param {Item | null} item
+ */
+export function watchClock(item) {
+  const isDue = Date.now() - (item?.match?.clock?.countedUntil ?? 0) >= BEAT;
+  if (watch && (watch.item !== item || isDue)) changeGame(watch.item);
+  if (watch?.item !== item) watch = item && { item, since: Date.now() };
+}
+
+/** @type {(clock: Clock | null, mover: Side) => void} */
+export function showClocks(clock, mover) {
   for (const player of [byId("player-top"), byId("player-bottom")]) {
     const [, , , period, face] = player.children;
     const side = player.dataset.side === "black" ? "black" : "white";
@@ -65,7 +58,7 @@ export function showClocks(clock, mover, isRunning) {
     const seconds = Math.ceil(Math.max(main > 0 ? main : main + byoyomi, 0) / 1000);
     write(face, clock ? `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}` : "");
     write(period, byoyomi ? text(main > 0 ? "thenByoyomi" : "inByoyomi", byoyomi / 1000) : "");
-    face.classList.toggle("running", isRunning && side === mover);
+    face.classList.toggle("running", !!watch && side === mover);
     face.classList.toggle("low", seconds <= 10);
   }
 }

@@ -1,27 +1,19 @@
 // A game against Taishi.
 
-import { hasFallen, pressClock, showClocks, turnBack } from "./clock.js";
-import { button, write } from "../dom.js";
-import { ask, isEngineAway, Slot } from "../../transport/engine.js";
-import { copyOf, edit, isLive, load, store } from "../../model/library.js";
 import { board } from "../../board/pieces.js";
-import { onUpdate, state, update, viewOf } from "../../model/state.js";
-import { text } from "../../i18n/strings.js";
-import {
-  addMove,
-  gameAt,
-  keyOf,
-  lastMove,
-  mainLine,
-  opponentOf,
-  placeMove,
-  removeMove,
-  turnAt,
-} from "../../model/tree.js";
+import { language, text } from "../../i18n/strings.js";
+import { hasFallen, pressClock, turnBack } from "../../model/clock.js";
+import { copyOf, isLive } from "../../model/item.js";
+import { goTo, onUpdate, state, update, viewOf } from "../../model/state.js";
+import { addMove, gameAt, keyOf, mainLine, opponentOf, removeMove, turnAt } from "../../model/tree.js";
+import { ask, isEngineAway, Slot } from "../../transport/engine.js";
+import { button, dialog } from "../dom.js";
+import { confirmFirst, notify } from "../notice.js";
+import { changeGame, clockOf, showClocks, watchClock } from "./clock.js";
 
 /**
  * @import {Ending, NamedMove, Report} from "../../transport/engine.js"
- * @import {Item} from "../../model/library.js"
+ * @import {Item} from "../../model/item.js"
  */
 
 /** An instant reply is hard to follow. */
@@ -30,46 +22,51 @@ const REPLY_DELAY = 250;
 const HURRY = 20000;
 
 const [engine, hint] = [new Slot(), new Slot()];
-let lastTick = performance.now();
-let isResigning = false;
 /** The last move that this tab has seen, so that it can follow another's. */
-let seen = { item: state.game.item, tip: 0 };
+let seen = { item: state.game.item, tip: 0, isLive: true };
 
 const game = () => state.game.item;
-const tip = () => lastMove(game().tree);
+const tip = () => game().tree.tip;
 const mover = () => turnAt(game().tree, tip());
 export const isPlaying = () => state.mode === "play" && isLive(game());
 /** A hint is for one position, drawn one way up. */
 const hintKey = () => keyOf(game().tree, tip()) + state.game.flipped;
+
 export const isHumansTurn = () => isPlaying() && mover() === game().match?.human;
 
 /**
- * Plays a move after a node, if the game still stands there. Another tab may have moved first.
+ * Plays a move after a node, if the game still stands there. If another tab has moved first, a person's move stays as a try.
  * @type {(item: Item, node: number, move: NamedMove) => void}
  */
 export function playMove(item, node, move) {
-  edit(item, ({ tree, match }) => {
-    if (tree.tip !== node || tree.ending) return;
-    tree.tip = addMove(tree, node, move);
-    placeMove(tree, tree.tip, 0);
-    if (match?.clock) tree.nodes[tree.tip].time = pressClock(match.clock, move.side);
+  changeGame(item, (stored, now) => {
+    const { tree, match } = stored;
+    const isInTime = tree.tip === node && !tree.ending;
+    if (!isInTime && move.side !== match?.human) return;
+    const id = addMove(tree, node, move);
+    if (!isInTime) return;
+    tree.tip = id;
+    if (node === 0) stored.played = now;
+    if (match?.clock) tree.nodes[id].time = pressClock(match.clock, move.side, now);
   });
   state.study = null;
   update();
 }
 
-/** @param {Ending} ending */
+/**
+ * Ends the game, unless another tab has moved meanwhile.
+ * @param {Ending} ending
+ */
 function end(ending) {
   const node = tip();
-  edit(game(), ({ tree }) => {
-    if (tree.tip === node) tree.ending ??= ending;
+  changeGame(game(), ({ tree }) => {
+    if (tree.tip === node || ending.reason === "resignation") tree.ending ??= ending;
   });
 }
 
 /** @param {AbortSignal} signal */
 async function think(signal) {
-  const [item, node] = [game(), tip()];
-  const clock = item.match?.clock;
+  const [item, node, clock] = [game(), tip(), clockOf(game())];
   const times =
     clock && [Math.max(clock[mover()] - clock.spent, 0), clock.increment, clock.byoyomi].map(Math.round);
   const pause = new Promise((resolve) => setTimeout(resolve, times && times[0] < HURRY ? 0 : REPLY_DELAY));
@@ -81,6 +78,18 @@ async function think(signal) {
   );
   await pause;
   if (!signal.aborted) playMove(item, node, report.lines[0].moves[0]);
+}
+
+/** @param {AbortSignal} signal */
+async function giveHint(signal) {
+  /** @type {Report} */
+  const report = await ask("move", gameAt(game().tree, tip()), signal);
+  const [best] = report.lines[0].moves;
+  const couldPromote = viewOf(game().tree, tip())?.legal.some(({ move }) => move === `${best.move}+`);
+  board.showArrows([best.move]);
+  notify(
+    text(best.move.endsWith("+") ? "hintPromote" : couldPromote ? "hintStay" : "hintIs", best[language()]),
+  );
 }
 
 /**
@@ -96,79 +105,65 @@ function lastTurn({ tree, match }) {
 /** @param {Item} item */
 function takeBack(item) {
   const [{ tree, match }, undone] = [item, lastTurn(item)];
-  if (undone.length === 0) return;
-  if (match?.clock)
-    turnBack(
-      match.clock,
-      undone.map((id) => tree.nodes[id]),
-    );
+  const moves = undone.map((id) => tree.nodes[id]);
+  if (match?.clock) turnBack(match.clock, turnAt(tree, tree.tip), moves);
   // Moves that have been commented on or tried from stay, as a try.
-  const isStudied = undone.some(
-    (id) => tree.nodes[id].comment || tree.nodes[id].children.some((child) => !undone.includes(child)),
+  const isStudied = moves.some(
+    ({ comment, children }) => comment || children.some((id) => !undone.includes(id)),
   );
   if (!isStudied) removeMove(tree, undone[0]);
-  Object.assign(tree, { tip: tree.nodes[undone[0]].parent, ending: null });
+  Object.assign(tree, { tip: moves[0].parent, ending: null });
+}
+
+function runClock() {
+  // It waits for the first move, for an engine that is away, and for a page that is out of sight.
+  const isRunning = isPlaying() && game().match?.clock && tip() > 0 && !isEngineAway() && !document.hidden;
+  watchClock(isRunning ? game() : null);
+  const clock = clockOf(game());
+  showClocks(state.mode === "play" ? clock : null, mover());
+  if (!isRunning || !clock || !hasFallen(clock, mover())) return;
+  end({ winner: opponentOf(mover()), reason: "time forfeit" });
+  update();
 }
 
 // It is registered before the others, so that they see a game that has just ended as over.
 onUpdate(() => {
   const [item, view] = [game(), viewOf(game().tree, tip())];
   if (view?.ending && isLive(item)) end(view.ending);
-  if (seen.item === item && seen.tip !== tip()) {
-    if (state.game.cursor === seen.tip && state.mode === "play") state.game.cursor = tip();
-    isResigning = false;
-  }
-  seen = { item, tip: tip() };
-  isResigning &&= isPlaying();
+  if (seen.item === item && state.game.cursor === seen.tip) state.game.cursor = tip();
+  if (seen.isLive && !isLive(item)) dialog("confirm-dialog").close();
+  seen = { item, tip: tip(), isLive: isLive(item) };
   engine.want(isPlaying() && !isHumansTurn() && view ? item.id + keyOf(item.tree, tip()) : "", think);
   const mayHint = isHumansTurn() && state.game.cursor === tip();
   if (!mayHint || hint.key !== hintKey()) hint.want("");
   if (!hint.key && state.mode !== "study") board.showArrows([]);
-  button("take-back").disabled = lastTurn(item).length === 0;
+  document.body.classList.toggle("looking-back", isPlaying() && state.game.cursor !== tip());
+  // Taking back adds no time, so a game that was lost on time would be lost again at once.
+  button("take-back").disabled = lastTurn(item).length === 0 || item.tree.ending?.reason === "time forfeit";
   button("hint").disabled = !mayHint;
   button("resign").disabled = !isPlaying();
-  write(button("resign"), text(isResigning ? "confirmResign" : "resign"));
 });
 
-setInterval(() => {
-  const [clock, side, now] = [game().match?.clock ?? null, mover(), performance.now()];
-  // The clock waits for the first move, for an engine that is away, and for a page that is out of sight.
-  const isRunning = isPlaying() && tip() > 0 && !isEngineAway() && !document.hidden;
-  if (clock && isRunning) clock.spent += now - lastTick;
-  if (clock && isRunning && hasFallen(clock, side)) {
-    end({ winner: opponentOf(side), reason: "time forfeit" });
-    update();
-  }
-  lastTick = now;
-  showClocks(state.mode === "play" ? clock : null, side, isRunning);
-}, 100);
-
-/** The time spent on the present move is all that is not stored at once. */
-function storeClock() {
-  lastTick = performance.now();
-  if (isLive(game()) && game().match?.clock && load(game().id)) store(game());
-}
-addEventListener("pagehide", storeClock);
-document.addEventListener("visibilitychange", storeClock);
+setInterval(runClock, 100);
+document.addEventListener("visibilitychange", runClock);
+addEventListener("pagehide", () => watchClock(null));
 
 button("take-back").onclick = () => {
   // A finished game stays in the library as it was played.
-  const item = game().tree.ending ? copyOf(game()) : game();
-  edit(item, takeBack);
-  Object.assign(state.game, { item, cursor: lastMove(item.tree) });
+  const [item, node] = [game().tree.ending ? copyOf(game()) : game(), tip()];
+  const wasLive = isLive(item);
+  changeGame(item, (stored) => stored.tree.tip === node && isLive(stored) === wasLive && takeBack(stored));
+  Object.assign(state.game, { item, cursor: item.tree.tip });
   update();
 };
 
-button("hint").onclick = () =>
-  hint.want(hintKey(), async (signal) => {
-    /** @type {Report} */
-    const report = await ask("move", gameAt(game().tree, tip()), signal);
-    board.showArrows([report.lines[0].moves[0].move]);
+button("hint").onclick = () => {
+  hint.want("");
+  hint.want(hintKey(), giveHint);
+};
+button("resume").onclick = () => goTo(tip());
+button("resign").onclick = () =>
+  confirmFirst("confirmResign", "resign", () => {
+    end({ winner: opponentOf(game().match?.human ?? "black"), reason: "resignation" });
+    update();
   });
-
-button("resign").onclick = () => {
-  const human = game().match?.human;
-  if (isResigning && human) end({ winner: opponentOf(human), reason: "resignation" });
-  isResigning = !isResigning;
-  update();
-};

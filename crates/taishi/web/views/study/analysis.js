@@ -2,9 +2,10 @@
 
 import { arrange, byId, find, html, select, write } from "../dom.js";
 import { ask, Slot, search, setup } from "../../transport/engine.js";
-import { judgements } from "../../model/library.js";
+import { judgements } from "../../model/item.js";
+import { prefer, preferences } from "../../model/preferences.js";
 import { board } from "../../board/pieces.js";
-import { here, onUpdate, prefer, preferences, state, viewOf } from "../../model/state.js";
+import { here, onUpdate, state, update, viewOf } from "../../model/state.js";
 import { language, text } from "../../i18n/strings.js";
 import { tryMove } from "./study.js";
 import { gameAt, keyOf } from "../../model/tree.js";
@@ -77,7 +78,7 @@ function show() {
     row.ariaHidden = String(!entries[rank]);
   }
   arrange(byId("analysis-lines"), rows.slice(0, count));
-  byId("analysis-lines").classList.toggle("solved", !!solved);
+  byId("analysis").classList.toggle("solved", !!solved);
   const speed = report && lines[0] ? text("depth", lines[0].depth, (report.nps / 1e6).toFixed(1)) : "";
   write(byId("analysis-depth"), solved ? text("solved") : speed);
   if (state.mode === "study")
@@ -119,5 +120,7 @@ onUpdate(() => {
   show();
 });
 
-toggle.onchange = () => prefer({ analysis: toggle.checked });
-select("analysis-count").onchange = () => prefer({ lines: Number(select("analysis-count").value) });
+byId("analysis").onchange = () => {
+  prefer({ analysis: toggle.checked, lines: Number(select("analysis-count").value) });
+  update();
+};

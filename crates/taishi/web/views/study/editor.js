@@ -3,7 +3,8 @@
 import { picture } from "../../board/board.js";
 import { button, byId, html, select, write } from "../dom.js";
 import { ask, setup } from "../../transport/engine.js";
-import { newItem, store } from "../../model/library.js";
+import { newItem } from "../../model/item.js";
+import { keep } from "../../model/storage/library.js";
 import { board, pieceName, sprite } from "../../board/pieces.js";
 import { here, onUpdate, setMode, state, study, viewOf } from "../../model/state.js";
 import { text } from "../../i18n/strings.js";
@@ -14,14 +15,13 @@ import { newTree, turnAt } from "../../model/tree.js";
 const TOOLS = ["movePieces", "erase"];
 const SYMBOLS = setup.kinds.map(({ symbol }) => symbol);
 
-/** @type {Pieces} */
-let pieces = {};
 /** A piece's symbol, or one of the two tools. */
 let brush = "movePieces";
 
 /** @type {(changes: Pieces) => void} */
 function place(changes) {
-  pieces = Object.fromEntries(Object.entries({ ...pieces, ...changes }).filter(([, piece]) => piece));
+  const placed = Object.entries({ ...state.editor?.pieces, ...changes }).filter(([, piece]) => piece);
+  state.editor &&= { ...state.editor, pieces: Object.fromEntries(placed) };
   draw();
 }
 
@@ -38,7 +38,9 @@ const brushes = [...TOOLS, ...SYMBOLS.map((symbol) => symbol.toLowerCase()), ...
 byId("palette").append(...brushes.map(({ element }) => element));
 
 function draw() {
-  const { flipped } = here();
+  if (!state.editor) return;
+  const [{ flipped }, { pieces, turn }] = [here(), state.editor];
+  select("edit-turn").value = turn;
   board.show({
     pieces,
     flipped,
@@ -60,30 +62,31 @@ function draw() {
 
 /** @param {Pieces} start */
 function reset(start) {
-  pieces = {};
+  state.editor &&= { ...state.editor, pieces: {} };
   place(start);
 }
 
 button("edit").onclick = () => {
-  const {
-    item: { tree },
-    cursor,
-  } = here();
-  [pieces, brush, select("edit-turn").value] = [
-    { ...viewOf(tree, cursor)?.pieces },
-    "movePieces",
-    turnAt(tree, cursor),
-  ];
+  const [{ tree }, { cursor }] = [here().item, here()];
+  state.editor ??= { pieces: { ...viewOf(tree, cursor)?.pieces }, turn: turnAt(tree, cursor) };
+  brush = "movePieces";
   setMode("edit");
+};
+select("edit-turn").onchange = () => {
+  state.editor &&= { ...state.editor, turn: select("edit-turn").value };
 };
 button("edit-clear").onclick = () => reset({});
 button("edit-start").onclick = () => reset(setup.pieces);
-button("edit-cancel").onclick = () => setMode("study");
+button("edit-cancel").onclick = () => {
+  state.editor = null;
+  setMode("study");
+};
 button("edit-done").onclick = async () => {
-  const start = await ask("compose", { pieces, turn: select("edit-turn").value });
+  const start = await ask("compose", state.editor ?? {});
   if (state.mode !== "edit") return;
-  const item = newItem(newTree(/** @type {string} */ (start), here().item.tree.rules));
-  store(item);
+  const item = newItem(newTree(start, here().item.tree.rules));
+  state.editor = null;
+  keep(item);
   study(item, 0, here().flipped);
 };
 

@@ -2,19 +2,16 @@
 
 import { button, byId, write } from "../dom.js";
 import { ask, Slot } from "../../transport/engine.js";
-import { judgements, reviewOf } from "../../model/library.js";
-import { goTo, here, onUpdate, setMode, state, update } from "../../model/state.js";
+import { judgements } from "../../model/item.js";
+import { goTo, here, onUpdate, setMode, state, update, viewOf } from "../../model/state.js";
 import { language, text } from "../../i18n/strings.js";
 import { tryMove } from "./study.js";
-import { childBy, gameAt } from "../../model/tree.js";
+import { childBy } from "../../model/tree.js";
 
 /**
- * @import {NamedMove, Report} from "../../transport/engine.js"
- * @typedef {{id: number, best: string, chance: number}} Mistake `chance` is Black's before it.
+ * @import {NamedMove} from "../../transport/engine.js"
+ * @typedef {{id: number, best: string}} Mistake
  */
-
-/** A move is good if the review would not mark it. */
-const TOLERANCE = 5;
 
 const judge = new Slot();
 /** @type {Mistake[]} */
@@ -26,12 +23,10 @@ let verdict = { key: "findBetter" };
 /** The human's in a game, and both sides' in a study. */
 function findMistakes() {
   const { item } = here();
-  const judged = judgements(item);
-  return [...judged].flatMap(([id, { mark, best }]) => {
+  return [...judgements(item)].flatMap(([id, { mark, best }]) => {
     const { side, parent } = item.tree.nodes[id];
-    const chance = judged.get(parent)?.chance ?? reviewOf(item)?.chance ?? 50;
     const isKnown = best && childBy(item.tree, parent, best) !== undefined;
-    return mark && isKnown && side === (item.match?.human ?? side) ? [{ id, best, chance }] : [];
+    return mark && isKnown && side === (item.match?.human ?? side) ? [{ id, best }] : [];
   });
 }
 
@@ -54,15 +49,16 @@ function conclude(key, move) {
 
 /** @param {NamedMove} move */
 export function attempt(move) {
-  const [{ item, cursor }, { id, best, chance }] = [here(), mistakes[number]];
+  const [{ item, cursor }, { id, best }] = [here(), mistakes[number]];
   if (move.move === best) return conclude("better", move);
   if (move.move === item.tree.nodes[id].move) return conclude("notBetter", move);
   conclude("judging", move);
   judge.want(move.move, async (signal) => {
-    /** @type {Report} */
-    const report = await ask("move", { ...gameAt(item.tree, cursor), moves: [move.move] }, signal);
-    const loss = (chance - report.lines[0].chance) * (move.side === "black" ? 1 : -1);
-    conclude(loss < TOLERANCE ? "better" : "notBetter", move);
+    // A move is good if a review would not mark it.
+    const position = `${viewOf(item.tree, cursor)?.sfen} moves ${move.move}`;
+    /** @type {{moves: {mark: string | null}[]}} */
+    const review = await ask("review", { position, rules: item.tree.rules }, signal);
+    conclude(review.moves[0].mark ? "notBetter" : "better", move);
   });
 }
 

@@ -1,22 +1,29 @@
 // Reviewing the main line, and its score graph.
 
-import { button, byId, find, html, svg, write } from "../dom.js";
-import { Slot, search, setup } from "../../transport/engine.js";
-import { edit, reviewOf } from "../../model/library.js";
-import { goTo, here, onUpdate, update } from "../../model/state.js";
 import { text } from "../../i18n/strings.js";
-import { addMove, gameAt, keyOf, lastMove, mainLine, pathTo } from "../../model/tree.js";
+import { reviewOf } from "../../model/item.js";
+import { goTo, here, onUpdate, state, update } from "../../model/state.js";
+import { edit, keep } from "../../model/storage/library.js";
+import { addMove, gameAt, mainLine, pathTo } from "../../model/tree.js";
+import { search, setup } from "../../transport/engine.js";
+import { button, byId, find, html, svg, write } from "../dom.js";
+import { notify, warn } from "../notice.js";
+import { itemToChange } from "./study.js";
 
 /**
  * @import {NamedMove} from "../../transport/engine.js"
- * @import {Item, Rating, Review} from "../../model/library.js"
+ * @import {Item, Rating, Review} from "../../model/item.js"
  * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[]}[]}} Answer
  */
 
-const slot = new Slot();
+/**
+ * The reviews that have been asked for. They go on whatever is on the board.
+ * @type {Map<Item, {controller: AbortController, progress: number}>}
+ */
+const jobs = new Map();
+/** They take turns, so that a game always has a search left for it. */
+let queue = Promise.resolve();
 const graph = find("graph", SVGElement);
-const currentKey = () => here().item.id + keyOf(here().item.tree, lastMove(here().item.tree));
-let progress = 0;
 
 /**
  * Keeps a review beside the record, and adds its better lines as variations.
@@ -75,29 +82,45 @@ function ratingRow(rating, index) {
   );
 }
 
-const showButton = () =>
-  write(button("review"), slot.key ? text("reviewing", Math.round(100 * progress)) : text("review"));
-
-export function startReview() {
-  const { item } = here();
-  const [last, { rules }] = [lastMove(item.tree), item.tree];
-  /** @param {Answer | {progress: number}} message */
-  const hear = (message) => {
-    if ("progress" in message) progress = message.progress;
-    else adopt(item, last, rules, message);
-    showButton();
-  };
-  progress = 0;
-  slot.want(currentKey(), (signal) =>
-    search("review", gameAt(item.tree, last), signal, hear).finally(() => {
-      if (!signal.aborted) slot.want("");
-      update();
-    }),
-  );
-  showButton();
+function showButton() {
+  const job = jobs.get(here().item);
+  write(button("review"), job ? text("reviewing", Math.round(100 * job.progress)) : text("review"));
 }
 
-button("review").onclick = () => (slot.key ? slot.want("") : startReview());
+/** On a phone it is below the fold. */
+const reveal = (/** @type {string} */ id) => byId(id).scrollIntoView({ block: "nearest" });
+
+export function startReview() {
+  const [item, job] = [itemToChange(), { controller: new AbortController(), progress: 0 }];
+  if (jobs.has(item)) return;
+  const [{ tip, rules }, game, { signal }] = [item.tree, gameAt(item.tree, item.tree.tip), job.controller];
+  /** @param {Answer | {progress: number}} message */
+  const hear = (message) => {
+    if ("progress" in message) {
+      job.progress = message.progress;
+      return showButton();
+    }
+    adopt(item, tip, rules, message);
+    update();
+    if (!reviewOf(item)) notify(text("reviewOutdated"));
+    else if (state.mode === "study" && here().item === item) reveal("review-result");
+    else notify(text("reviewReady"));
+  };
+  keep(item);
+  jobs.set(item, job);
+  queue = queue.then(async () => {
+    await search("review", game, signal, hear).catch(warn);
+    if (jobs.get(item) === job) jobs.delete(item);
+    showButton();
+  });
+  update();
+  reveal("review");
+}
+
+button("review").onclick = () => {
+  jobs.get(here().item)?.controller.abort();
+  jobs.delete(here().item) ? showButton() : startReview();
+};
 
 graph.onclick = (event) => {
   const [ids, box] = [[0, ...mainLine(here().item.tree)], graph.getBoundingClientRect()];
@@ -106,9 +129,8 @@ graph.onclick = (event) => {
 
 onUpdate(() => {
   const review = reviewOf(here().item);
-  if (slot.key !== currentKey()) slot.want("");
   showButton();
-  button("review").disabled = lastMove(here().item.tree) === 0;
+  button("review").disabled = here().item.tree.tip === 0;
   byId("review-result").hidden = !review;
   if (!review) return;
   drawGraph(review);

@@ -1,93 +1,121 @@
-// Changing what is on the Study tab. A game that was played, or a record with its result, is never
-// changed by what is tried in it: a change to its moves is made in a copy.
+// Changing what is on the Study tab. Nothing here changes a game that is under way, or the moves and result of
+// one that was played or recorded: such a change is made in a copy, which is a study.
 
-import { button, byId, dialog, find, select } from "../dom.js";
-import { copyOf, edit, namesOf } from "../../model/library.js";
-import { notify } from "../notice.js";
-import { goTo, here, onUpdate, study, update } from "../../model/state.js";
+import { namesOf } from "../../i18n/phrases.js";
 import { text } from "../../i18n/strings.js";
-import {
-  addMove,
-  childBy,
-  endOfLine,
-  isOnMainLine,
-  lastMove,
-  pathTo,
-  placeMove,
-  removeMove,
-} from "../../model/tree.js";
+import { apply, historyOf, remember } from "../../model/history.js";
+import { copyOf, isLive, tagsOf } from "../../model/item.js";
+import { goTo, here, onUpdate, state } from "../../model/state.js";
+import { edit } from "../../model/storage/library.js";
+import { addMove, childBy, endOfLine, isOnMainLine, removeMove, setTip } from "../../model/tree.js";
+import { button, byId, dialog, find, select } from "../dom.js";
+import { notify } from "../notice.js";
 
 /**
  * @import {NamedMove, Side} from "../../transport/engine.js"
- * @import {Item} from "../../model/library.js"
+ * @import {Item} from "../../model/item.js"
+ * @import {Tree} from "../../model/tree.js"
  */
 
 const comment = find("comment", HTMLTextAreaElement);
-const [names, reason] = [
-  ["black", "white"].map((side) => find(`name-${side}`, HTMLInputElement)),
-  find("reason", HTMLInputElement),
-];
+const names = ["black", "white"].map((side) => find(`name-${side}`, HTMLInputElement));
+const reason = find("reason", HTMLInputElement);
+
+/** The item on the board, once a copy has taken the place of one that must stay as it is. */
+export function itemToChange(needsCopy = false) {
+  const { item } = here();
+  if (!needsCopy && !isLive(item)) return item;
+  const copy = { ...copyOf(item), match: null };
+  copy.tree.grows ||= isLive(item);
+  if (item.tree.tip > 0) {
+    Object.assign(copy.tree, { players: namesOf(item), tags: tagsOf(item) });
+    notify(text(isLive(item) ? "copiedLive" : "copied"));
+  }
+  if (isLive(item) || item.tree.tip === 0) copy.played = Date.now();
+  state.study = { ...here(), item: copy };
+  return copy;
+}
+
+/**
+ * Changes the tree on the board, as a step that can be undone. The change may give the node to go to.
+ * @type {(change: (tree: Tree) => unknown, how?: {needsCopy?: boolean, series?: string}) => void}
+ */
+function revise(change, { needsCopy, series } = {}) {
+  const [item, { cursor }] = [itemToChange(needsCopy), here()];
+  const earlier = structuredClone(item.tree);
+  let next = cursor;
+  edit(item, ({ tree }) => {
+    const node = change(tree);
+    if (typeof node === "number") next = node;
+  });
+  remember(item, earlier, [cursor, next], series);
+  goTo(next);
+}
 
 /** @param {NamedMove} move */
 export function tryMove(move) {
   const { item, cursor } = here();
-  goTo(childBy(item.tree, cursor, move.move) ?? edit(item, ({ tree }) => addMove(tree, cursor, move)));
+  const known = childBy(item.tree, cursor, move.move);
+  if (known !== undefined && !(item.tree.grows && item.tree.tip === cursor)) return goTo(known);
+  revise((tree) => {
+    const id = addMove(tree, cursor, move);
+    // A result that was given before the moves is that of the whole line.
+    if (tree.grows && tree.tip === cursor) tree.ending ? Object.assign(tree, { tip: id }) : setTip(tree, id);
+    return id;
+  });
+}
+
+/** @param {"undo" | "redo"} way */
+function retrace(way) {
+  const [{ item }, isBack] = [here(), way === "undo"];
+  const step = state.mode === "study" && historyOf(item)[way].pop();
+  if (!step) return;
+  const [from, to] = isBack ? [step.after, step.before] : [step.before, step.after];
+  historyOf(item)[isBack ? "redo" : "undo"].push({ ...step, series: undefined });
+  edit(item, ({ tree }) => apply(tree, from, to));
+  goTo(step.cursors[isBack ? 0 : 1]);
 }
 
 /**
- * Changes what is on the board, or a copy of it as a study, and gives what it changed.
- * @type {(needsCopy: boolean, change: (item: Item) => void) => Item}
+ * Whether it tells how a game went. One in which a result has been set aside is a study already.
+ * @param {Item} item
  */
-function revise(needsCopy, change) {
-  const { item, cursor, flipped } = here();
-  const revised = needsCopy ? { ...copyOf(item), match: null } : item;
-  if (needsCopy) {
-    revised.tree.players = namesOf(item);
-    notify(text("copied"));
-  }
-  edit(revised, change);
-  needsCopy ? study(revised, cursor, flipped) : update();
-  return revised;
-}
-
-/** @param {Item} item */
-const isRecord = ({ match, tree }) => !!match || !!tree.ending;
+const isRecord = ({ match, tree }) =>
+  !!match || (!!tree.ending && !Object.values(tree.nodes).some(({ ending }) => ending));
 
 button("make-main").onclick = () => {
   const { item, cursor } = here();
-  revise(isRecord(item), ({ tree }) => {
-    for (const id of pathTo(tree, cursor)) placeMove(tree, id, 0);
-    Object.assign(tree, { tip: tree.tip === null ? null : endOfLine(tree, cursor), ending: null });
-  });
+  revise((tree) => setTip(tree, endOfLine(tree, cursor)), { needsCopy: isRecord(item) });
 };
 
 button("delete-move").onclick = () => {
   const { item, cursor } = here();
-  const [{ tip, nodes }, isMain] = [item.tree, isOnMainLine(item.tree, cursor)];
-  const place = nodes[nodes[cursor].parent].children.indexOf(cursor);
-  const revised = revise(isMain && isRecord(item), ({ tree }) => {
+  /** @param {Tree} tree */
+  const change = (tree) => {
     removeMove(tree, cursor);
-    if (isMain && tip !== null) Object.assign(tree, { tip: nodes[cursor].parent, ending: null });
-  });
-  const undo = () => {
-    edit(item, ({ tree }) => {
-      // The record's own moves stay first.
-      placeMove(tree, cursor, isMain ? 0 : Math.max(place, Number(tree.tip !== nodes[cursor].parent)));
-      if (isMain) tree.tip = tip;
-    });
-    here().item === item ? goTo(cursor) : update();
+    return tree.nodes[cursor].parent;
   };
-  if (revised === item) notify(text("moveDeleted"), { undo });
+  revise(change, { needsCopy: isOnMainLine(item.tree, cursor) && isRecord(item) });
 };
 
-comment.oninput = () =>
-  revise(false, ({ tree }) => {
-    tree.nodes[here().cursor].comment = comment.value;
-  });
+button("undo").onclick = () => retrace("undo");
+button("redo").onclick = () => retrace("redo");
+addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.closest("dialog, textarea");
+  const key = event.key.toLowerCase();
+  if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+  event.preventDefault();
+  retrace(key === "z" && !event.shiftKey ? "undo" : "redo");
+});
+
+comment.oninput = () => {
+  const [{ cursor }, words] = [here(), comment.value];
+  revise((tree) => Object.assign(tree.nodes[cursor], { comment: words }), { series: `comment ${cursor}` });
+};
 
 select("rules").onchange = () => {
   const rules = select("rules").value;
-  revise(!!here().item.match, ({ tree }) => Object.assign(tree, { rules }));
+  revise((tree) => Object.assign(tree, { rules }), { needsCopy: !!here().item.match });
 };
 
 button("open-details").onclick = () => {
@@ -102,28 +130,28 @@ button("open-details").onclick = () => {
 byId("details-dialog").onsubmit = () => {
   const [{ match, tree }, result] = [here().item, select("result").value];
   const winner = result === "draw" ? null : /** @type {Side} */ (result);
-  const isSameReason = reason.value === reason.defaultValue;
-  const ending = result
-    ? { winner, reason: isSameReason ? (tree.ending?.reason ?? "") : reason.value.trim() }
-    : null;
+  const why = reason.value === reason.defaultValue ? (tree.ending?.reason ?? "") : reason.value.trim();
+  const ending = result ? { winner, reason: why } : null;
   const isNewResult = ending?.winner !== tree.ending?.winner || ending?.reason !== tree.ending?.reason;
-  revise(!!match && isNewResult, ({ tree }) => {
-    for (const [index, { value, defaultValue }] of names.entries())
-      if (value !== defaultValue) tree.players[index] = value.trim();
-    if (isNewResult) Object.assign(tree, { ending, tip: ending ? lastMove(tree) : tree.tip });
-  });
+  const typed = names.map(({ value, defaultValue }) => (value === defaultValue ? null : value.trim()));
+  if (!isNewResult && typed.every((name) => name === null)) return;
+  /** @param {Tree} tree */
+  const change = (tree) => {
+    tree.players = tree.players.map((name, side) => typed[side] ?? name);
+    if (isNewResult) Object.assign(tree, { ending, grows: tree.grows && (!ending || tree.tip === 0) });
+  };
+  revise(change, { needsCopy: !!match && isNewResult });
 };
 
 onUpdate(() => {
-  const {
-    item: { tree, match },
-    cursor,
-  } = here();
-  const [words, isMain] = [tree.nodes[cursor].comment ?? "", isOnMainLine(tree, cursor)];
+  const { item, cursor } = here();
+  const [words, isMain] = [item.tree.nodes[cursor].comment ?? "", isOnMainLine(item.tree, cursor)];
   if (comment.value !== words) comment.value = words;
   comment.placeholder = text("comment");
-  select("rules").value = tree.rules;
+  select("rules").value = item.tree.rules;
   button("make-main").disabled = isMain;
   // The moves of a game against Taishi are taken back, not deleted.
-  button("delete-move").disabled = cursor === 0 || (!!match && isMain);
+  button("delete-move").disabled = cursor === 0 || (!!item.match && isMain);
+  for (const way of /** @type {const} */ (["undo", "redo"]))
+    button(way).disabled = historyOf(item)[way].length === 0;
 });

@@ -56,7 +56,7 @@ impl Drop for FinishOnDrop<'_> {
 /// With one thread and no limit on time, the same calls always give the same answers.
 pub struct Searcher {
     tt: TranspositionTable,
-    evaluator: Evaluator,
+    pub(crate) evaluator: Evaluator,
     tables: Tables,
     main: Memory,
     /// The threads beyond the caller's own.

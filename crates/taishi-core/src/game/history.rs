@@ -27,7 +27,7 @@ impl Occurrences {
 pub(crate) struct Visit {
     hash: u64,
     /// What the move that led here took.
-    victim: Option<Kind>,
+    pub(crate) victim: Option<Kind>,
     pub(crate) idle_plies: u32,
     /// By colour.
     pub(crate) checks_suffered: [u32; 2],

@@ -115,6 +115,11 @@ impl Game {
         Some(undone)
     }
 
+    /// The last move, if it took a piece.
+    pub fn last_capture(&self) -> Option<Move> {
+        self.history.last().victim.and(self.moves.last().copied())
+    }
+
     /// The plies since the last capture, promotion or pawn move, or since the start.
     pub fn idle_plies(&self) -> u32 {
         self.history.last().idle_plies

@@ -2,7 +2,7 @@
 
 use taishi_core::{Color, Game, Kind, Piece, Position, Rules, Square};
 
-use crate::play::play_out;
+use crate::skill::play_out;
 
 /// Either side hunts the other's bare king, which can neither be taken nor take anything.
 fn quiet_start(kinds: &[Kind], rng: &mut fastrand::Rng) -> Position {

@@ -4,6 +4,7 @@ mod endings;
 mod limits;
 mod mate_lines;
 mod play;
+mod skill;
 
 use taishi_core::Game;
 use taishi_search::{Control, MateLimits, Proof};

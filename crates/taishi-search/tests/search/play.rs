@@ -1,7 +1,7 @@
 //! What the search understands.
 
 use taishi_core::{Color, Game, Position, Rules};
-use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Skill};
+use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher};
 
 use crate::prove_mate;
 
@@ -78,48 +78,6 @@ fn the_bare_king_rule_and_the_move_limit_are_followed() {
         game.set_max_plies(limit);
         assert_eq!(best_line(&game, &Limits::depth(10)).score, score);
     }
-}
-
-/// Plays a game out between two levels, and gives the winner.
-pub fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
-    let mut searcher = Searcher::new(4).unwrap();
-    game.set_max_plies(200);
-    loop {
-        if let Some(outcome) = game.outcome() {
-            return outcome.winner;
-        }
-        let skill = Skill::new(levels[game.position().side_to_move().index()]);
-        let seed = 1000 * seed + u64::from(game.position().ply());
-        let report = skill.search(
-            &mut searcher,
-            &game,
-            &Limits::nodes(nodes),
-            &Control::new(),
-            seed,
-            |_| (),
-        );
-        game.play(report.best_move().unwrap()).unwrap();
-    }
-}
-
-#[test]
-fn level_one_varies_its_opening_and_loses_to_level_ten() {
-    let mut searcher = Searcher::new(1).unwrap();
-    let mut first = |seed| {
-        Skill::new(1).search(
-            &mut searcher,
-            &Game::default(),
-            &Limits::default(),
-            &Control::new(),
-            seed,
-            |_| (),
-        )
-    };
-    assert!(
-        (0..30).map(|seed| first(seed).best_move()).collect::<std::collections::HashSet<_>>().len()
-            > 8
-    );
-    assert_eq!(play_out(Game::default(), [1, 10], 100_000, 1), Some(Color::White));
 }
 
 /// Whether the mover can force a win within `plies`, by trying everything on the referee.

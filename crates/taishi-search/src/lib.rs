@@ -35,7 +35,9 @@ pub use alphabeta::params::TUNABLES;
 pub use alphabeta::tunable::Tunable;
 pub use chances::Wdl;
 pub use eval::Evaluator;
-pub use mate::{Dual, MAX_MATE_PLIES, MateLimits, Proof, Solution, prove_mate};
+pub use mate::{
+    Bounds, Cooks, Dual, MAX_MATE_PLIES, MateLimits, Proof, QUICK_MATE_PLIES, Solution, Step,
+};
 pub use ordering::static_exchange::material_won;
 pub use perft::divide;
 pub use report::{Bound, Line, Report};

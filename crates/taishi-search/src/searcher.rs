@@ -2,13 +2,14 @@
 //! transposition table.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use taishi_core::{Game, Rules};
+use taishi_core::{Game, Move, Position, Rules};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::{Memory, Shared, Worker};
+use crate::mate::{self, Guide};
 use crate::tablebase_root::{self, Solved};
-use crate::transposition::TranspositionTable;
-use crate::{Control, Evaluator, Limits, Report};
+use crate::transposition::{Entry, TranspositionTable};
+use crate::{Bound, Bounds, Control, Evaluator, Limits, MateLimits, Report, Score, Solution};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
@@ -119,6 +120,16 @@ impl Searcher {
         self.clear();
     }
 
+    /// Its network, its tables and the size of its transposition table, which all bear on its answers.
+    pub fn fingerprint(&self, rules: Rules) -> String {
+        format!(
+            "{:08x} {} {}",
+            self.evaluator.checksum().unwrap_or(0),
+            self.tables.count(rules),
+            self.tt.megabytes()
+        )
+    }
+
     fn memories(&mut self) -> impl Iterator<Item = &mut Memory> {
         self.helpers.iter_mut().flat_map(|(_, memories)| memories).chain([&mut self.main])
     }
@@ -177,6 +188,32 @@ impl Searcher {
         self.search_tree(game, limits, control, watcher)
     }
 
+    /// Proves a forced win from the game's present position, under its rules, its history and its move limit, and
+    /// shortens it while the limits last. A win that rests on the rule against perpetual check does not count.
+    /// The `watcher` is called many times a second, and may stop the `control`.
+    ///
+    /// ```
+    /// use taishi_core::Game;
+    /// use taishi_search::{Control, MateLimits, Proof, Searcher};
+    ///
+    /// let game: Game = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b".parse()?;
+    /// let solution = Searcher::new(1)?.prove_mate(&game, &MateLimits::default(), &Control::new(), |_| ());
+    /// assert_eq!((solution.proof, solution.line.len()), (Proof::Mate, 3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn prove_mate(
+        &mut self,
+        game: &Game,
+        limits: &MateLimits,
+        control: &Control,
+        mut watcher: impl FnMut(Bounds),
+    ) -> Solution {
+        self.clear();
+        // The finder's searches know no move limit.
+        self.conditions = Some((game.rules(), 0));
+        mate::prove_mate(game, limits, &self.tables.clone(), Some(self), control, &mut watcher)
+    }
+
     fn search_tree(
         &mut self,
         game: &Game,
@@ -199,5 +236,40 @@ impl Searcher {
             }),
         };
         shared.report(lines)
+    }
+}
+
+impl Guide for Searcher {
+    fn recall(&mut self, position: &Position) -> Option<(Move, Score)> {
+        let entry = self
+            .tt
+            .resume()
+            .probe(position.hash(), 0)
+            .filter(|entry| entry.bound != Bound::Upper)?;
+        Some((entry.best_move?, Score::from_value(entry.value)))
+    }
+
+    fn advise(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        pulse: &mut dyn FnMut(),
+    ) -> Report {
+        self.search(game, limits, control, |_| pulse())
+    }
+
+    fn learn(&mut self, position: &Position, mv: Move, plies: u32) {
+        let value = Score::mate(true, plies).value();
+        let (raw_eval, depth) = (self.evaluator.evaluate(position), 2 * plies as i32);
+        let entry = Entry {
+            best_move: Some(mv),
+            value,
+            raw_eval,
+            depth,
+            bound: Bound::Lower,
+            was_pv: false,
+        };
+        self.tt.resume().store(position.hash(), 0, entry);
     }
 }

@@ -5,8 +5,9 @@ use taishi_tablebase::Tables;
 
 use super::Worker;
 use crate::alphabeta::params;
+use crate::mate::prove_mate;
 use crate::value::MATE;
-use crate::{Line, MateLimits, Proof, Score, prove_mate};
+use crate::{Line, MateLimits, Proof, Score, Solution};
 
 #[derive(Default)]
 pub(super) struct ShortMate {
@@ -60,10 +61,11 @@ impl Worker<'_> {
             nodes: Some(nodes as u64),
             ..MateLimits::default()
         };
-        let solution = prove_mate(shared.game, &limits, &Tables::default(), shared.control, || {
-            self.tell(None);
-        });
-        if let Proof::Win { line, .. } = solution.proof {
+        let solution =
+            prove_mate(shared.game, &limits, &Tables::default(), None, shared.control, &mut |_| {
+                self.tell(None);
+            });
+        if let Solution { proof: Proof::Mate, line, .. } = solution {
             let (root, plies) = (shared.game.position(), line.len() as u32);
             mate.found = Some(Line::exact(root, line, Score::mate(true, plies), plies));
         }

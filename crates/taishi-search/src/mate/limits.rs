@@ -7,17 +7,24 @@ pub const MAX_MATE_PLIES: u32 = 199;
 
 /// What to prove, and how hard to try.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent questions")]
 pub struct MateLimits {
     /// The longest win to look for.
     pub plies: Option<u32>,
     /// When to give up.
     pub time: Option<Duration>,
-    /// Give up after about so many positions.
+    /// Give up after about so many positions of exhaustive search. One of the ordinary search counts for several.
     pub nodes: Option<u64>,
     /// Whether every attacking move must be a check, as in shogi problems.
     pub checks_only: bool,
+    /// Whether to stop at the first win, and not shorten it.
+    pub any_win: bool,
     /// Whether to find the other moves that win as fast, at each attacking move of the line.
     pub alternatives: bool,
+    /// Whether to find the other first moves that win within the limit on plies.
+    pub cooks: bool,
+    /// Whether to spell out the other defences too.
+    pub variations: bool,
     /// Whether the side to move may be the defender, as it is in some problems.
     pub either_side: bool,
 }

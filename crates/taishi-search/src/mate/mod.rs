@@ -1,180 +1,222 @@
-//! Proving forced wins. Nothing is pruned, so the answers are exact.
+//! Proving forced wins. In a proof every defence is answered, and no position comes twice.
 
+mod case;
 mod exhaustion;
+mod finder;
 mod limits;
+mod lines;
 mod prover;
+mod solution;
+#[cfg(test)]
+mod tests;
 
 use taishi_core::{Color, Game, Move, Position, Role};
 use taishi_tablebase::{Tables, Value};
 
-use crate::Control;
+use crate::{Control, Score};
+use case::Case;
+pub(crate) use finder::Guide;
+use finder::{EFFORTS_AT_THE_ROOT, PROMISING};
 use limits::Interrupted;
 pub use limits::{MAX_MATE_PLIES, MateLimits};
-use prover::Prover;
+use prover::{Attack, Prover};
+pub use solution::{Bounds, Cooks, Dual, Proof, Solution, Step};
 
-/// Most wins are shorter than this, and are found before it is worth asking whether there is none.
-const EXHAUSTION_FROM_PLIES: u32 = 7;
+/// Exhaustive search is quick enough for wins of up to this many plies.
+pub const QUICK_MATE_PLIES: u32 = 7;
+/// The nodes of each of the finder's searches in its first turn. A turn's length is a multiple of this effort.
+const FIRST_EFFORT: u64 = 256;
+const FINDERS_TURN: u64 = 2 * EFFORTS_AT_THE_ROOT;
+/// Exhaustive search has much cheaper nodes. Its turn is short while the finder is on the trail of a first win.
+const EXHAUSTIVE_TURN: u64 = 800;
+const SHORT_EXHAUSTIVE_TURN: u64 = 50;
 
-/// What has been proved about the side to move.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Proof {
-    /// It can force a win.
-    Win {
-        /// The shortest win against the longest defence.
-        line: Vec<Move>,
-        /// Other first moves that win as fast, if they were asked for.
-        alternatives: Vec<Move>,
-    },
-    /// It is the defender, and cannot escape. This is sought only if the limits ask for either side.
-    Loss {
-        /// The longest defence against the shortest win. It is empty if the game is lost already.
-        line: Vec<Move>,
-    },
-    /// It has no forced win within the limit on plies, or none at all if there was no limit.
-    NoWin,
-    /// The search was cut short.
-    Unknown {
-        /// There is no win in this many plies.
-        searched_plies: u32,
-    },
+/// Exhaustive search and the finder take turns, each twice as long as its last.
+struct Solver<'a> {
+    prover: Prover<'a>,
+    guide: Option<&'a mut dyn Guide>,
+    root: Position,
+    /// The longest win that is wanted.
+    horizon: u32,
+    /// One for each side that may win.
+    cases: Vec<Case>,
+    /// One for each first move, once there is a win to be cooked.
+    cooks: Option<Vec<(Move, Case)>>,
 }
 
-/// A proof, with what a composer wants to know beyond it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
-    /// The win, or why there is none.
-    pub proof: Proof,
-    /// Where the win has other ways on after its first move. None if they were not sought to the end.
-    pub duals: Option<Vec<Dual>>,
-}
-
-/// Other attacking moves that win as fast as one in a proof's line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dual {
-    /// Which ply of the line they can replace, from 1.
-    pub ply: u32,
-    /// There is at least one.
-    pub moves: Vec<Move>,
-}
-
-/// Proves the shortest forced win from the game's present position, under its rules, its history
-/// and its move limit. A win that rests on the rule against perpetual check does not count.
-/// It calls `pulse` many times a second, which may stop the `control`.
-///
-/// ```
-/// use taishi_core::Game;
-/// use taishi_search::{Control, MateLimits, Proof, prove_mate};
-///
-/// let game: Game = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b".parse()?;
-/// let solution = prove_mate(&game, &MateLimits::default(), &Default::default(), &Control::new(), || ());
-/// assert!(matches!(solution.proof, Proof::Win { line, .. } if line.len() == 3));
-/// # Ok::<(), taishi_core::ParseGameError>(())
-/// ```
-pub fn prove_mate(
+/// Proves the shortest forced win from the game's present position, under its rules, its history and its move
+/// limit. With no `guide` the search is exhaustive alone. The `pulse` is called many times a second.
+pub(crate) fn prove_mate<'a>(
     game: &Game,
-    limits: &MateLimits,
+    limits: &'a MateLimits,
     tables: &Tables,
-    control: &Control,
-    mut pulse: impl FnMut(),
+    guide: Option<&'a mut dyn Guide>,
+    control: &'a Control,
+    pulse: &'a mut dyn FnMut(Bounds),
 ) -> Solution {
-    let prover = &mut Prover::new(game, limits, tables, control, &mut pulse);
-    let proof = prove(prover, game);
-    let duals = match &proof {
-        Proof::Win { line, .. } | Proof::Loss { line } if limits.alternatives => {
-            duals(prover, *game.position(), line).ok()
-        }
-        _ => None,
-    };
-    Solution { proof, duals }
-}
-
-fn duals(
-    prover: &mut Prover<'_>,
-    mut position: Position,
-    line: &[Move],
-) -> Result<Vec<Dual>, Interrupted> {
-    let mut duals = Vec::new();
-    for (played, &mv) in line.iter().enumerate() {
-        if played > 0 && position.side_to_move() == prover.attacker {
-            let moves = prover.other_winning_moves(&position, mv, (line.len() - played) as u32)?;
-            duals.extend((!moves.is_empty()).then_some(Dual { ply: played as u32 + 1, moves }));
-        }
-        position.play_unchecked(mv);
-    }
-    Ok(duals)
-}
-
-fn prove(prover: &mut Prover<'_>, game: &Game) -> Proof {
-    let (position, mover) = (game.position(), game.position().side_to_move());
-    if prover.limits.either_side && game.outcome().is_some_and(|end| end.winner == Some(!mover)) {
-        return Proof::Loss { line: Vec::new() };
-    }
-    let until_draw =
-        (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(position.ply()));
-    let limit = prover.limits.plies.into_iter().chain(until_draw).min();
-    let known = prover.tables.probe(position, game.rules());
+    let mut prover = Prover::new(game, limits, tables, control, pulse);
+    let (root, mover) = (*game.position(), game.position().side_to_move());
+    let known = prover.tables.probe(&root, game.rules());
+    let until_draw = (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(root.ply()));
+    let longest = known.and_then(Value::plies).unwrap_or(0).max(MAX_MATE_PLIES);
+    let horizon = limits.plies.into_iter().chain(until_draw).fold(longest, u32::min);
     let may_win = |&side: &Color| {
-        !position.pieces(!side, Role::Royal).is_empty()
-            && (side == mover || prover.limits.either_side)
+        !root.pieces(!side, Role::Royal).is_empty()
+            && (side == mover || limits.either_side)
             && known
                 .is_none_or(|value| value.plies().is_some() && value.winner(mover) == Some(side))
     };
-    let mut attackers: Vec<_> = [mover, !mover].into_iter().filter(may_win).collect();
-    let longest = known.and_then(Value::plies).unwrap_or(0).max(MAX_MATE_PLIES);
-    let may_be_none = known.is_none() || prover.limits.checks_only;
-    let (mut searched_plies, mut mover_never_wins) = (0, false);
-    let mut deepen = || {
-        for plies in 1..=limit.unwrap_or(u32::MAX).min(longest) {
-            // Only the bare-king rule lets a game be won on the loser's move.
-            let last_mover = if plies % 2 == 1 { mover } else { !mover };
-            for attacker in attackers.clone() {
-                if attacker != last_mover && !game.rules().bare_king_loses() {
-                    continue;
-                }
-                prover.attacker = attacker;
-                let holds_in = match attempt(prover, position, plies)? {
-                    Ok(proof) => return Ok(proof),
-                    Err(holds_in) => holds_in,
-                };
-                if attacker == attackers[0] {
-                    searched_plies = plies;
-                }
-                let effort = prover.nodes / 8 + 100 * u64::from(plies * plies);
-                if plies >= EXHAUSTION_FROM_PLIES
-                    && may_be_none
-                    && exhaustion::never_wins(prover, &holds_in, effort)?
-                {
-                    mover_never_wins |= attacker == mover;
-                    attackers.retain(|&side| side != attacker);
-                }
-            }
-        }
-        let is_settled = attackers.is_empty() || limit.is_some_and(|limit| limit <= longest);
-        if is_settled { Ok(Proof::NoWin) } else { Err(Interrupted) }
-    };
-    deepen().unwrap_or(if mover_never_wins {
-        Proof::NoWin
-    } else {
-        Proof::Unknown { searched_plies }
-    })
+    let case = |side| Case::new(root, side, horizon, known.is_some());
+    let mut cases: Vec<_> = [mover, !mover].into_iter().filter(may_win).map(case).collect();
+    if limits.either_side && game.outcome().is_some_and(|end| end.winner == Some(!mover)) {
+        cases = vec![Case::over(root, !mover)];
+    }
+    let guide = guide.filter(|_| horizon > QUICK_MATE_PLIES);
+    let mut solver = Solver { prover, guide, root, horizon, cases, cooks: None };
+    let _ = solver.work();
+    solver.solution()
 }
 
-/// The attacker's win within `plies`, or else a position in which it is to move and has none.
-fn attempt(
-    prover: &mut Prover<'_>,
-    position: &Position,
-    plies: u32,
-) -> Result<Result<Proof, Position>, Interrupted> {
-    if prover.attacker != position.side_to_move() {
-        return Ok(match prover.defence(position, plies)? {
-            Some(mv) => Err(position.after_unchecked(mv)),
-            None => Ok(Proof::Loss { line: prover.line(position, plies)? }),
-        });
+impl Solver<'_> {
+    fn work(&mut self) -> Result<(), Interrupted> {
+        let mut effort = FIRST_EFFORT;
+        loop {
+            self.deepen(effort)?;
+            self.take_stock();
+            self.seek(effort)?;
+            self.take_stock();
+            let has_a_win = self.cases.iter().any(|case| case.line.is_some());
+            if self.is_done() || (has_a_win && self.prover.limits.any_win) {
+                return Ok(());
+            }
+            effort = effort.saturating_mul(2).min(1 << 40);
+        }
     }
-    if prover.winning_move(position, plies)?.is_none() {
-        return Ok(Err(*position));
+
+    fn is_done(&self) -> bool {
+        self.cases
+            .iter()
+            .chain(self.cooks.iter().flatten().map(|(_, case)| case))
+            .all(|case| case.is_settled)
     }
-    let line = prover.line(position, plies)?;
-    let alternatives = prover.other_winning_moves(position, line[0], plies)?;
-    Ok(Ok(Proof::Win { line, alternatives }))
+
+    /// A turn of exhaustive search, always for the case that is least far on.
+    fn deepen(&mut self, effort: u64) -> Result<(), Interrupted> {
+        let is_hunting =
+            self.cases.iter().any(|case| case.line.is_none() && case.outlook >= Some(PROMISING));
+        let turn = effort * if is_hunting { SHORT_EXHAUSTIVE_TURN } else { EXHAUSTIVE_TURN };
+        self.prover.pause_after(if self.guide.is_some() { turn } else { u64::MAX });
+        loop {
+            let cooks = self.cooks.iter_mut().flatten().map(|(_, case)| case);
+            let open = self.cases.iter_mut().chain(cooks).filter(|case| !case.is_settled);
+            let Some(case) = open.min_by_key(|case| case.searched_plies) else { return Ok(()) };
+            if case.deepen(&mut self.prover).is_err() {
+                return self.prover.check_limits();
+            }
+            self.take_stock();
+        }
+    }
+
+    /// A turn of the finder for each case.
+    fn seek(&mut self, effort: u64) -> Result<(), Interrupted> {
+        let Some(guide) = self.guide.as_deref_mut() else { return Ok(()) };
+        let share = self.cooks.as_ref().map_or(1, |cooks| cooks.len().max(1) as u64);
+        let cooks =
+            self.cooks.iter_mut().flatten().map(|(_, case)| (case, (effort / share).max(1)));
+        let mut is_winning = false;
+        for (case, effort) in self.cases.iter_mut().map(|case| (case, effort)).chain(cooks) {
+            let is_the_losers = is_winning && case.attacker != self.root.side_to_move();
+            if case.is_settled || is_the_losers || self.prover.is_full() {
+                continue;
+            }
+            self.prover.pause_after(FINDERS_TURN * effort);
+            if case.seek(&mut self.prover, guide, effort).is_err() {
+                self.prover.check_limits()?;
+            }
+            is_winning |= case.outlook >= Some(Score::Cp(0));
+        }
+        Ok(())
+    }
+
+    /// Once one side has a win, the other's case is closed, and the search for cooks begins.
+    fn take_stock(&mut self) {
+        if self.cases.iter().any(|case| case.line.is_some()) {
+            self.cases.retain(|case| case.line.is_some());
+        }
+        let Some(case) = self.cases.first() else { return };
+        self.prover.bounds = Bounds { searched_plies: case.searched_plies, plies: case.plies() };
+        let (root, attacker) = (self.root, case.attacker);
+        if self.prover.limits.cooks
+            && self.cooks.is_none()
+            && case.line.is_some()
+            && attacker == root.side_to_move()
+        {
+            self.prover.attacker = attacker;
+            let cook = |mv| {
+                let after = root.after_unchecked(mv);
+                match self.prover.judge_attack(&after) {
+                    Attack::Wins => Some((mv, Case::over(after, attacker))),
+                    Attack::Fails => None,
+                    Attack::Open => Some((mv, Case::new(after, attacker, self.horizon - 1, false))),
+                }
+            };
+            self.cooks = Some(self.prover.moves(&root).into_iter().filter_map(cook).collect());
+        }
+    }
+
+    fn solution(mut self) -> Solution {
+        self.take_stock();
+        let (root, limits, prover) = (self.root, self.prover.limits, &mut self.prover);
+        let is_attacking = |case: &Case| case.attacker == root.side_to_move();
+        let case = self.cases.first().filter(|case| case.line.is_some() || is_attacking(case));
+        let proof =
+            match case.map(|case| (case.line.is_some(), is_attacking(case), case.is_settled)) {
+                Some((true, true, true)) => Proof::Mate,
+                Some((true, true, false)) => Proof::Win,
+                Some((true, false, true)) => Proof::Mated,
+                Some((true, false, false)) => Proof::Loss,
+                Some((false, _, false)) => Proof::Unknown,
+                Some((false, _, true)) | None => Proof::NoWin,
+            };
+        let line = case.and_then(|case| case.line.clone()).unwrap_or_default();
+        let is_shortest = matches!(proof, Proof::Mate | Proof::Mated);
+        prover.attacker = case.map_or(root.side_to_move(), |case| case.attacker);
+        prover.pause_after(u64::MAX);
+        let (mut alternatives, mut duals) = (line.is_empty().then(Vec::new), None);
+        if is_shortest && limits.alternatives {
+            alternatives = prover.alternatives(&root, &line).ok();
+            duals = prover.duals(root, &line).ok();
+        }
+        let variations = limits
+            .variations
+            .then(|| prover.without_limits(|prover| prover.variations(&root, &line)).ok());
+        Solution {
+            proof,
+            searched_plies: match case {
+                _ if is_shortest => line.len() as u32,
+                Some(case) if !case.is_settled => case.searched_plies,
+                _ => limits.plies.unwrap_or(self.horizon),
+            },
+            is_suspected: proof == Proof::Unknown
+                && self.cases.iter().any(|case| matches!(case.outlook, Some(Score::Mate(1..)))),
+            alternatives,
+            duals,
+            cooks: self.cooks.map(|all| cooks(all, line[0], self.horizon)),
+            variations: variations.flatten().unwrap_or_default(),
+            nodes: prover.nodes,
+            line,
+        }
+    }
+}
+
+fn cooks(mut cases: Vec<(Move, Case)>, key: Move, horizon: u32) -> Cooks {
+    cases.retain(|(mv, _)| *mv != key);
+    let mut moves: Vec<_> =
+        cases.iter().filter_map(|(mv, case)| Some((*mv, case.plies()? + 1))).collect();
+    moves.sort_by_key(|&(_, plies)| plies);
+    let others = cases.iter().filter(|(_, case)| case.line.is_none());
+    Cooks {
+        moves,
+        searched_plies: others.map(|(_, case)| case.searched_plies + 1).fold(horizon, u32::min),
+    }
 }

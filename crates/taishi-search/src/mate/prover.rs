@@ -1,10 +1,13 @@
 //! Whether a side can force a win within so many plies: a full-width AND/OR search.
 
+use std::collections::HashMap;
+
 use bytemuck::Zeroable;
 use taishi_core::{Circumstances, Color, Game, Move, MoveList, Position, Rules};
 use taishi_tablebase::{Prober, Repetitions, Tables, Value};
 
 use super::limits::{Interrupted, MateLimits};
+use super::solution::Bounds;
 use crate::Control;
 
 const NODES_BETWEEN_POLLS: u64 = 1024;
@@ -12,6 +15,13 @@ const KILLERS: usize = 256;
 const TABLE_SIZE: usize = 1 << 20;
 /// A shorter proof is over before a table would have paid for itself.
 const MIN_PLIES_FOR_TABLE: u32 = 7;
+
+/// With the table of facts, these keep a proof within 80 MB.
+const MAX_WINS: usize = 1_800_000;
+/// A node of the ordinary search takes about as long as so many here.
+pub(super) const COST_OF_A_SEARCH_NODE: u64 = 8;
+/// The finder leaves wins that are no longer than this to exhaustive search.
+pub(super) const SHORT_WIN: u32 = 3;
 
 /// What is known of a position with the attacker to move.
 #[derive(Clone, Copy, Zeroable)]
@@ -33,17 +43,26 @@ pub(super) enum Attack {
 }
 
 pub(super) struct Prover<'a> {
-    rules: Rules,
+    pub(super) rules: Rules,
     pub(super) attacker: Color,
     /// Coming to one of these ends the game, and so spoils a win.
     repetitions: Repetitions,
     pub(super) limits: &'a MateLimits,
     pub(super) tables: Prober,
-    control: &'a Control,
-    pulse: &'a mut dyn FnMut(),
+    pub(super) control: &'a Control,
+    pub(super) pulse: &'a mut dyn FnMut(Bounds),
+    /// What the pulse tells.
+    pub(super) bounds: Bounds,
     pub(super) nodes: u64,
+    /// Those of them that are the ordinary search's.
+    pub(super) search_nodes: u64,
     next_poll: u64,
+    /// The present turn ends at this count of nodes.
+    pause: u64,
+    /// A fact may be lost, as it can be found again.
     facts: Vec<Fact>,
+    /// The finder's wins, which cannot, with their moves and plies.
+    wins: HashMap<u64, (Move, u16)>,
     /// For each number of plies left, the move that last settled a node. It often settles the next.
     killers: [Option<Move>; KILLERS],
 }
@@ -54,7 +73,7 @@ impl<'a> Prover<'a> {
         limits: &'a MateLimits,
         tables: &Tables,
         control: &'a Control,
-        pulse: &'a mut dyn FnMut(),
+        pulse: &'a mut dyn FnMut(Bounds),
     ) -> Self {
         tables.expect(game.rules());
         let mut tables = Prober::new(tables);
@@ -67,8 +86,12 @@ impl<'a> Prover<'a> {
             control,
             pulse,
             nodes: 0,
+            search_nodes: 0,
             next_poll: NODES_BETWEEN_POLLS,
+            bounds: Bounds::default(),
+            pause: u64::MAX,
             facts: Vec::new(),
+            wins: HashMap::new(),
             killers: [None; _],
         }
     }
@@ -79,11 +102,39 @@ impl<'a> Prover<'a> {
             return Ok(());
         }
         self.next_poll = self.nodes + NODES_BETWEEN_POLLS;
-        (self.pulse)();
-        let is_spent = self.limits.nodes.is_some_and(|limit| self.nodes >= limit);
+        (self.pulse)(self.bounds);
+        if self.nodes >= self.pause { Err(Interrupted) } else { self.check_limits() }
+    }
+
+    pub(super) fn check_limits(&self) -> Result<(), Interrupted> {
+        let is_spent = self.nodes_left() == 0;
         let is_late =
             || self.limits.time.is_some_and(|limit| self.control.elapsed() >= Some(limit));
         if self.control.is_stopped() || is_spent || is_late() { Err(Interrupted) } else { Ok(()) }
+    }
+
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.limits
+            .nodes
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.nodes + (COST_OF_A_SEARCH_NODE - 1) * self.search_nodes)
+    }
+
+    /// Interrupts the work after so many more nodes, though it is within its limits.
+    pub(super) const fn pause_after(&mut self, nodes: u64) {
+        self.pause = self.nodes.saturating_add(nodes);
+    }
+
+    pub(super) const fn nodes_until_pause(&self) -> u64 {
+        self.pause.saturating_sub(self.nodes)
+    }
+
+    /// For spelling out a proof, which is quick beside making it, and must not lose it.
+    pub(super) fn without_limits<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let next_poll = std::mem::replace(&mut self.next_poll, u64::MAX);
+        let result = work(self);
+        self.next_poll = next_poll;
+        result
     }
 
     fn circumstances() -> Circumstances {
@@ -101,6 +152,12 @@ impl<'a> Prover<'a> {
             Some(outcome) if outcome.winner == Some(self.attacker) => Attack::Wins,
             Some(_) => Attack::Fails,
         }
+    }
+
+    /// Whether a move is legal, and is not ruled out at once.
+    pub(super) fn is_attack(&self, position: &Position, mv: Move) -> bool {
+        position.is_legal(mv, self.rules)
+            && !matches!(self.judge_attack(&position.after_unchecked(mv)), Attack::Fails)
     }
 
     /// Whether the attacker has won, if the defender's move has ended the game.
@@ -131,12 +188,81 @@ impl<'a> Prover<'a> {
         moves
     }
 
+    fn remembered(&self, position: &Position, plies: u32) -> Option<(Move, u32)> {
+        let &(mv, length) = (plies > SHORT_WIN).then(|| self.wins.get(&position.hash()))??;
+        Some((mv, length.into())).filter(|&(_, length)| length <= plies)
+    }
+
+    /// Keeps a win of the finder's. With no room left for one, that can do no more.
+    pub(super) fn remember(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        plies: u32,
+    ) -> Result<(), Interrupted> {
+        if self.is_full() {
+            return Err(Interrupted);
+        }
+        if plies > SHORT_WIN {
+            self.wins.insert(position.hash(), (mv, plies as u16));
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.wins.len() >= MAX_WINS
+    }
+
+    /// Notes that a remembered win has turned out to take only so many plies.
+    pub(super) fn shorten(&mut self, position: &Position, plies: u32) {
+        self.wins
+            .entry(position.hash())
+            .and_modify(|(_, length)| *length = plies.min((*length).into()) as u16);
+    }
+
+    /// The plies of a win within `plies` that needs no search, being remembered or in a table.
+    pub(super) fn known_win(&mut self, position: &Position, plies: u32) -> Option<u32> {
+        let solved = self
+            .tables
+            .probe(position, self.rules)
+            .filter(|&value| value.is_win() && self.can_rely_on(position, value));
+        let known =
+            solved.and_then(Value::plies).or_else(|| Some(self.remembered(position, plies)?.1));
+        known.filter(|&length| length <= plies)
+    }
+
+    /// A table's win may need quiet moves, and knows nothing of the game's past.
+    fn can_rely_on(&self, position: &Position, value: Value) -> bool {
+        !self.limits.checks_only && !self.repetitions.may_spoil(position, value)
+    }
+
+    /// A win within `plies`, with its move and its length: the finder's if it has one, or else the shortest.
+    pub(super) fn shortest_win(
+        &mut self,
+        position: &Position,
+        plies: u32,
+    ) -> Result<Option<(Move, u32)>, Interrupted> {
+        if let Some(known) = self.remembered(position, plies) {
+            return Ok(Some(known));
+        }
+        let stride = if self.rules.bare_king_loses() { 1 } else { 2 };
+        for length in (self.known_win(position, plies).unwrap_or(1)..=plies).step_by(stride) {
+            if let Some(mv) = self.winning_move(position, length)? {
+                return Ok(Some((mv, length)));
+            }
+        }
+        Ok(None)
+    }
+
     /// A move that forces a win within `plies`.
     pub(super) fn winning_move(
         &mut self,
         position: &Position,
         plies: u32,
     ) -> Result<Option<Move>, Interrupted> {
+        if let Some((mv, _)) = self.remembered(position, plies) {
+            return Ok(Some(mv));
+        }
         if plies >= MIN_PLIES_FOR_TABLE && self.facts.is_empty() {
             self.facts = bytemuck::zeroed_vec(TABLE_SIZE);
         }
@@ -161,7 +287,13 @@ impl<'a> Prover<'a> {
             Some(mv) => (fact.wins_in, fact.winning_move) = (plies as u16, mv.to_bits()),
             None => fact.safe_for = plies as u16,
         }
-        if let Some(stored) = self.facts.get_mut(slot) {
+        // The longer a fact is, the more it has cost.
+        let worth = |fact: &Fact| fact.safe_for.max(fact.wins_in);
+        if let Some(stored) = self
+            .facts
+            .get_mut(slot)
+            .filter(|old| old.hash == hash || worth(old) <= worth(&fact) + 2)
+        {
             *stored = fact;
         }
         Ok(winner)
@@ -182,31 +314,10 @@ impl<'a> Prover<'a> {
             Attack::Open if plies <= 1 => false,
             Attack::Open => match self.tables.probe(&after, self.rules) {
                 Some(value) if value.before() < Value::win(plies as u16) => false,
-                // A table's win may need quiet moves, and knows nothing of the game's past.
-                Some(value)
-                    if !self.limits.checks_only && !self.repetitions.may_spoil(&after, value) =>
-                {
-                    true
-                }
+                Some(value) if self.can_rely_on(&after, value) => true,
                 _ => self.defence(&after, plies - 1)?.is_none(),
             },
         })
-    }
-
-    /// The moves beside `known` that win within `plies`, if the limits ask for them.
-    pub(super) fn other_winning_moves(
-        &mut self,
-        position: &Position,
-        known: Move,
-        plies: u32,
-    ) -> Result<Vec<Move>, Interrupted> {
-        let mut others = Vec::new();
-        for mv in self.moves(position) {
-            if self.limits.alternatives && mv != known && self.move_wins(position, mv, plies)? {
-                others.push(mv);
-            }
-        }
-        Ok(others)
     }
 
     /// A move that holds out for longer than `plies`.
@@ -227,23 +338,5 @@ impl<'a> Prover<'a> {
             }
         }
         Ok(None)
-    }
-
-    /// Spells out a shortest win, of exactly `plies`, against the longest defence.
-    pub(super) fn line(&mut self, start: &Position, plies: u32) -> Result<Vec<Move>, Interrupted> {
-        let (mut line, mut position) = (Vec::new(), *start);
-        for left in (1..=plies).rev() {
-            let next = if position.side_to_move() == self.attacker {
-                self.winning_move(&position, left)?
-            } else if left > 1 {
-                self.defence(&position, left - 1)?
-            } else {
-                self.moves(&position).first().copied()
-            };
-            let Some(mv) = next else { break };
-            line.push(mv);
-            position.play_unchecked(mv);
-        }
-        Ok(line)
     }
 }

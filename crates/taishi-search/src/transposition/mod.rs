@@ -24,6 +24,14 @@ pub(crate) struct Entry {
     pub(crate) was_pv: bool,
 }
 
+impl Entry {
+    /// Whether it has a forced win for either side, which holds at any depth.
+    #[inline(always)]
+    pub(crate) const fn is_a_mate(&self) -> bool {
+        is_decisive(self.value) && self.bound.settles(self.value, 0)
+    }
+}
+
 /// From the low bits: value 16, move 15, PV flag 1, evaluation 16, depth 7, bound 2, age 4, and 3
 /// more bits of the key. An empty word has no bound.
 #[derive(Clone, Copy)]
@@ -125,6 +133,10 @@ impl TranspositionTable {
         })
     }
 
+    pub(crate) fn megabytes(&self) -> usize {
+        self.memory.len() >> 20
+    }
+
     /// Stops trusting the mates that have been found so far. It takes no time, as clearing would.
     pub(crate) const fn doubt_mates(&mut self) {
         self.sound_searches = 0;
@@ -150,6 +162,11 @@ impl TranspositionTable {
     pub(crate) fn share(&mut self) -> SharedTranspositions<'_> {
         self.age = (self.age + 1) % AGES;
         self.sound_searches += 1;
+        self.resume()
+    }
+
+    /// The same view, as the last search left it.
+    pub(crate) fn resume(&mut self) -> SharedTranspositions<'_> {
         self.state = State::Used;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.

@@ -7,9 +7,8 @@ mod play;
 mod skill;
 
 use taishi_core::Game;
-use taishi_search::{Control, MateLimits, Proof};
-use taishi_tablebase::Tables;
+use taishi_search::{Control, MateLimits, Searcher, Solution};
 
-fn prove_mate(game: &Game, limits: &MateLimits) -> Proof {
-    taishi_search::prove_mate(game, limits, &Tables::default(), &Control::new(), || ()).proof
+fn prove_mate(game: &Game, limits: &MateLimits) -> Solution {
+    Searcher::new(4).unwrap().prove_mate(game, limits, &Control::new(), |_| ())
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use taishi_core::{Color, Game, Kind, Move, Piece, Position, Rules, Square};
-use taishi_search::{Bound, Control, Limits, MateLimits, Proof, Report, Score, Searcher};
+use taishi_search::{Bound, Control, Limits, MateLimits, Proof, Report, Score, Searcher, Solution};
 
 use crate::prove_mate;
 
@@ -87,8 +87,8 @@ fn whole_endings_with_shuffles_and_move_limits() {
             mates += found;
             near_repetition += usize::from(found > 0 && game.is_near_repetition());
             let (line, sign) = match prove_mate(&game, &either_side) {
-                Proof::Win { line, .. } => (line, 1),
-                Proof::Loss { line } => (line, -1),
+                Solution { proof: Proof::Mate, line, .. } => (line, 1),
+                Solution { proof: Proof::Mated, line, .. } => (line, -1),
                 _ => (Vec::new(), 0),
             };
             if sign != 0 {
@@ -126,5 +126,5 @@ fn a_tables_win_goes_round_the_positions_that_may_not_come_again() {
         ("4b5b".into(), Score::Mate(21))
     );
     let proof = prove_mate(&game, &MateLimits::default());
-    assert!(matches!(proof, Proof::Win { line, .. } if line.len() == 21));
+    assert!(matches!(proof, Solution { proof: Proof::Mate, line, .. } if line.len() == 21));
 }

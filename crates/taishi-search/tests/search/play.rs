@@ -1,7 +1,7 @@
 //! What the search understands.
 
 use taishi_core::{Color, Game, Position, Rules};
-use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher};
+use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Solution};
 
 use crate::prove_mate;
 
@@ -108,7 +108,7 @@ fn the_prover_agrees_with_trying_everything_under_each_preset() {
                 Game::new(Position::compose(thinned, full.side_to_move(), 0).unwrap(), rules);
             let limits = MateLimits { plies: Some(3), ..MateLimits::default() };
             let proved = match prove_mate(&game, &limits) {
-                Proof::Win { line, .. } => Some(line.len() as u32),
+                Solution { proof: Proof::Mate, line, .. } => Some(line.len() as u32),
                 _ => None,
             };
             assert_eq!(
@@ -128,7 +128,7 @@ fn a_problem_needs_no_king_for_its_attacker() {
         &sfen.parse().unwrap(),
         &MateLimits { plies: Some(5), ..MateLimits::default() },
     ) {
-        Proof::Win { line, .. } => Some(line.len()),
+        Solution { proof: Proof::Mate, line, .. } => Some(line.len()),
         _ => None,
     };
     assert_eq!(solve("4k4/9/4PG3/9/9/9/9/9/9 b"), Some(1));

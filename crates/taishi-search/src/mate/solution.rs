@@ -1,0 +1,107 @@
+//! What comes of a proof.
+
+use taishi_core::Move;
+
+/// What has been proved about the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// It can force a win, and there is none shorter than the line.
+    Mate,
+    /// It can force a win within the length of the line, and perhaps sooner.
+    Win,
+    /// It is the defender, and holds out for just as long as the line.
+    Mated,
+    /// It is the defender, and holds out for no longer than the line.
+    Loss,
+    /// It has no forced win within the plies that were searched.
+    NoWin,
+    /// The search was cut short.
+    Unknown,
+}
+
+impl Proof {
+    /// As in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Mate => "mate",
+            Self::Win => "win",
+            Self::Mated => "mated",
+            Self::Loss => "loss",
+            Self::NoWin => "nomate",
+            Self::Unknown => "timeout",
+        }
+    }
+}
+
+/// A proof, with what a composer wants to know beyond it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// What is known.
+    pub proof: Proof,
+    /// The win against its longest defence. It is empty if there is none, or if the game is lost already.
+    pub line: Vec<Move>,
+    /// Every line of this many plies has been searched, and none of them is a shorter win.
+    pub searched_plies: u32,
+    /// Whether the ordinary search sees a win that there was no time to prove.
+    pub is_suspected: bool,
+    /// The other first moves that win as fast. None if they were not sought to the end.
+    pub alternatives: Option<Vec<Move>>,
+    /// Where the win has other ways on after its first move. None if they were not sought to the end.
+    pub duals: Option<Vec<Dual>>,
+    /// None if they were not asked for, or if the side to move has no win.
+    pub cooks: Option<Cooks>,
+    /// The line with the other defences, if they were asked for.
+    pub variations: Vec<Step>,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+impl Solution {
+    /// The length of the win, whichever side's it is.
+    pub const fn plies(&self) -> Option<u32> {
+        match self.proof {
+            Proof::NoWin | Proof::Unknown => None,
+            _ => Some(self.line.len() as u32),
+        }
+    }
+}
+
+/// Other attacking moves that win as fast as one in a proof's line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dual {
+    /// Which ply of the line they can replace, from 1.
+    pub ply: u32,
+    /// There is at least one.
+    pub moves: Vec<Move>,
+}
+
+/// The other first moves that win.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cooks {
+    /// Each with the plies of the shortest win that was found for it, the fastest first.
+    pub moves: Vec<(Move, u32)>,
+    /// No further move wins within this many plies.
+    pub searched_plies: u32,
+}
+
+/// A move of a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The move.
+    pub mv: Move,
+    /// Other defences that the same answer beats, and no more slowly.
+    pub alike: Vec<Move>,
+    /// A line for each defence that needs another answer.
+    pub others: Vec<Vec<Step>>,
+    /// Whether there are such defences that are left out, to keep the solution short.
+    pub is_abridged: bool,
+}
+
+/// How far a proof has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bounds {
+    /// There is no win in this many plies.
+    pub searched_plies: u32,
+    /// There is one in this many.
+    pub plies: Option<u32>,
+}

@@ -1,0 +1,112 @@
+//! The finder's proofs, checked by a verifier that knows only the rules.
+
+use std::collections::HashMap;
+
+use taishi_core::{Color, Game, Move, Position, Rules};
+
+use super::{Case, Guide, MateLimits, Prover};
+use crate::{Control, Limits, Line, Report, Score, Searcher};
+
+struct Verifier<'a> {
+    attacker: Color,
+    /// The attacker's move, given the plies that are left.
+    strategy: &'a mut dyn FnMut(&Position, u32) -> Move,
+    /// The positions that are done, each with the fewest plies that it was given.
+    won: HashMap<u64, u32>,
+}
+
+impl Verifier<'_> {
+    fn check(&mut self, game: &mut Game, plies: u32) {
+        let position = *game.position();
+        assert_eq!(
+            game.positions().filter(|it| it.hash() == position.hash()).count(),
+            1,
+            "{game} repeats"
+        );
+        if let Some(outcome) = game.outcome() {
+            return assert_eq!(outcome.winner, Some(self.attacker), "{game}");
+        }
+        assert!(plies > 0, "{game} is not over");
+        if self.won.get(&position.hash()).is_some_and(|&fewest| fewest <= plies) {
+            return;
+        }
+        let is_attacking = position.side_to_move() == self.attacker;
+        for mv in if is_attacking {
+            vec![(self.strategy)(&position, plies)]
+        } else {
+            game.legal_moves().to_vec()
+        } {
+            game.play(mv).unwrap();
+            self.check(game, plies - 1);
+            game.undo();
+        }
+        self.won.insert(position.hash(), plies);
+    }
+}
+
+/// Gives the finder a few turns, and verifies what it proves. It says whether that was anything.
+fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool {
+    let mut game = Game::new(sfen.parse().unwrap(), rules);
+    let (limits, control, mut pulse) = (MateLimits::default(), Control::new(), |_| ());
+    let mut prover =
+        Prover::new(&game, &limits, &taishi_tablebase::Tables::default(), &control, &mut pulse);
+    let attacker = game.position().side_to_move();
+    let mut case = Case::new(*game.position(), attacker, 25, false);
+    for _ in 0..3 {
+        prover.pause_after(300_000);
+        let _ = case.seek(&mut prover, guide, effort);
+    }
+    let Some(line) = case.line else { return false };
+    prover.pause_after(u64::MAX);
+    let strategy = &mut |position: &Position, plies| {
+        prover.shortest_win(position, plies).ok().flatten().unwrap().0
+    };
+    Verifier { attacker, strategy, won: HashMap::new() }.check(&mut game, line.len() as u32);
+    line.iter().for_each(|&mv| game.play(mv).unwrap());
+    assert_eq!(game.outcome().unwrap().winner, Some(attacker));
+    true
+}
+
+fn long_mates() -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("../../tests/data/long-mates.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split('|').next())
+}
+
+#[test]
+fn every_defence_of_a_long_win_is_answered_under_each_preset() {
+    let cases = long_mates().step_by(4).zip(Rules::ALL.iter().cycle());
+    let proved = cases
+        .filter(|&(sfen, &rules)| proves(sfen, rules, &mut Searcher::new(8).unwrap(), 2_000))
+        .count();
+    assert!(proved >= 6, "{proved}");
+}
+
+/// It calls every position a mate, by a random move.
+struct Liar(fastrand::Rng);
+
+impl Guide for Liar {
+    fn recall(&mut self, position: &Position) -> Option<(Move, Score)> {
+        Some((self.0.choice(position.legal_moves(Rules::Standard))?, Score::Mate(5)))
+    }
+
+    fn advise(&mut self, game: &Game, _: &Limits, _: &Control, _: &mut dyn FnMut()) -> Report {
+        let line = |(mv, score)| Line::exact(game.position(), vec![mv], score, 9);
+        Report {
+            lines: Vec::from_iter(self.recall(game.position()).map(line)),
+            ..Report::default()
+        }
+    }
+
+    fn learn(&mut self, _: &Position, _: Move, _: u32) {}
+}
+
+#[test]
+fn a_guide_that_lies_gets_nothing_false_proved() {
+    let liar = &mut Liar(fastrand::Rng::with_seed(1));
+    let crushing =
+        (0..200).filter(|_| proves("8k/9/6+R1p/5+B3/9/9/9/9/K8 b", Rules::Standard, liar, 1));
+    assert!(crushing.count() > 0);
+    for _ in 0..200 {
+        assert!(!proves("4k4/4g4/9/9/9/9/9/4G4/4K4 b", Rules::Standard, liar, 1));
+    }
+}

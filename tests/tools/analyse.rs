@@ -132,3 +132,45 @@ fn mate_takes_a_defender_to_move_and_refuses_one_that_is_in_check_already() {
     assert!(run(&["mate", "8k/9/7G1/9/9/9/9/9/R8 w"], "").ok().contains("is mated in"));
     run(&["mate", "4k4/9/9/9/4R4/9/9/9/9 b"], "").fails_with("White is in check already");
 }
+
+#[test]
+fn an_analyst_can_choose_the_plies_and_the_moves_and_see_the_threat() {
+    let game = "startpos moves 7g7f 3c3d 2g2f";
+    let ask = |more: &[&str]| run(&[&JSON[..], more].concat(), game);
+    let every = json_lines(&ask(&["--every-ply"]).ok());
+    assert!(every.iter().map(|answer| answer["ply"].as_u64().unwrap()).eq(0..4));
+    assert_eq!(json_lines(&ask(&["--ply", "2"]).ok()), every[2..3]);
+    assert!(ask(&["--threads", "2"]).ok().contains(r#""depth":5"#));
+    ask(&["--ply", "4"]).fails_with("past the end of the game, which has 3 moves");
+
+    let chosen =
+        json_lines(&ask(&["--multipv", "5", "--searchmoves", "9c9d,1c1d", "2b4d"]).ok()).remove(0);
+    let mut firsts: Vec<_> = chosen["lines"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| line["pv"][0].as_str().unwrap())
+        .collect();
+    firsts.sort_unstable();
+    assert_eq!(firsts, ["1c1d", "2b4d", "9c9d"]);
+    ask(&["--searchmoves", "9c9d 9g9f"]).fails_with("9g9f is illegal");
+
+    let threat = |position| {
+        json_lines(&run(&[&JSON[..], &["--threat"]].concat(), position).ok())[0]["threat"].clone()
+    };
+    let mating = threat("4k4/9/4PG3/9/p8/9/9/9/4K4 w");
+    assert!(
+        mating["score"] == json!({"mate": 1}) && mating["pv"].as_array().unwrap().len() == 1,
+        "{mating}"
+    );
+    assert!(threat("4k4/9/9/9/p3R4/9/9/9/4K4 w").is_null());
+    let csv = run(
+        &["analyse", "--depth", "3", "--format", "csv", "--threat", "--ply", "1"],
+        format!("{game}\nstartpos"),
+    );
+    assert!(
+        csv.stdout.lines().map(|row| row.matches(',').count()).eq([16, 16, 17]),
+        "{}",
+        csv.stdout
+    );
+}

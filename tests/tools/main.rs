@@ -10,8 +10,10 @@ mod files;
 mod manual;
 #[cfg(unix)]
 mod matches;
+mod mates;
 mod openings;
 mod records;
+mod resuming;
 mod review;
 mod serve;
 mod stats;

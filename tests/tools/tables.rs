@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use taishi_core::{Game, Rules};
+use taishi_core::{Color, Game, Position, Rules, Square};
 
 use crate::support::{Process, field, json_lines, run, run_in, script, starting_with};
 
@@ -51,6 +51,39 @@ fn three_pieces_are_exact_with_no_set_up() {
     let proof = json_lines(&run(&["mate", "--format", "json"], LONGEST).ok()).remove(0);
     assert_is_a_whole_win(LONGEST, &proof, 93);
     assert!(run(&["mate", "--plies", "91"], LONGEST).ok().contains("no mate within 91"));
+}
+
+#[test]
+fn what_is_proved_without_a_table_agrees_with_it() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let pieces = ["K", "G", "k", "g"].map(|symbol| symbol.parse().unwrap());
+    let position = |_| {
+        // In a corner of the board, many of them are won.
+        let mut squares: Vec<_> = Square::ALL
+            .into_iter()
+            .filter(|it| it.file().index() < 4 && it.rank().index() < 4)
+            .collect();
+        rng.shuffle(&mut squares);
+        let position = Position::compose(squares.into_iter().zip(pieces), Color::Black, 0).ok()?;
+        (!position.is_checked(Color::White)).then(|| format!("{position} # shoshogi\n"))
+    };
+    let input: String = (0..).filter_map(position).take(50).collect();
+    let solve = |more: &[&str]| {
+        json_lines(&run(&[&["mate", "--format", "json"], more].concat(), &input).ok())
+    };
+    let (mut draws, mut wins) = (0, 0);
+    for (proved, exact) in solve(&["--nodes", "600000"]).iter().zip(solve(&["--tables", &FOLDER])) {
+        let (ours, truth) = (proved["plies"].as_u64(), exact["plies"].as_u64());
+        let is_sound = match proved["result"].as_str().unwrap() {
+            "mate" | "mated" => proved["result"] == exact["result"] && ours == truth,
+            "win" => exact["result"] == "mate" && ours >= truth,
+            "loss" => exact["result"] == "mated" && ours >= truth,
+            _ => exact["result"] != "mate" || truth > proved["searched_plies"].as_u64(),
+        };
+        assert!(is_sound, "{proved} against {exact}");
+        (draws, wins) = (draws + usize::from(truth.is_none()), wins + usize::from(ours > Some(7)));
+    }
+    assert!(draws > 10 && wins > 5, "{draws} {wins}");
 }
 
 #[test]

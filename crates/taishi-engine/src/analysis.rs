@@ -1,9 +1,10 @@
 //! Judging one position on its own, as batch analysis and reviews do.
 
 use taishi_core::{Game, Move, Outcome};
-use taishi_search::{Control, Limits, Report, Score, Searcher, Skill, Wdl};
+use taishi_search::{Control, Limits, Line, Report, Score, Searcher, Skill, Wdl};
 
-use crate::Progress;
+use crate::memo::{self, Memo};
+use crate::watch::Progress;
 
 /// What a position is worth. Every score in it is exact for its depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,9 @@ pub struct Analysis {
     pub outcome: Option<Outcome>,
     /// For the side to move. A game that is over is [`Score::Won`], [`Score::Lost`] or level.
     pub score: Score,
+    /// What the opponent would do if it were their move, with the score for them. There is none unless it was asked
+    /// for, nor if the side to move is in check.
+    pub threat: Option<Line>,
 }
 
 /// A hash table that suits an analysis, in megabytes. It is cleared for each position, so a larger
@@ -33,20 +37,30 @@ impl Analysis {
     pub(crate) fn of(
         game: &Game,
         searcher: &mut Searcher,
+        memo: Option<&dyn Memo>,
         limits: &Limits,
         control: &Control,
         tell: &mut dyn FnMut(Progress<'_>),
     ) -> Self {
         let Some(outcome) = game.outcome() else {
-            searcher.clear();
-            let limits = Limits { whole_depths: true, ..limits.clone() };
-            let report = searcher.search(game, &limits, control, |report| tell(report.into()));
-            return Self { score: report.lines[0].score, report, outcome: None };
+            let memo = memo.map(|memo| (memo, memo::key(game, limits, searcher)));
+            let recalled = memo.and_then(|(memo, key)| memo::read(&memo.recall(key)?, game));
+            let report = recalled.unwrap_or_else(|| {
+                searcher.clear();
+                let limits = Limits { whole_depths: true, ..limits.clone() };
+                let report = searcher.search(game, &limits, control, |report| tell(report.into()));
+                if let Some((memo, key)) = memo.filter(|_| !control.is_stopped()) {
+                    memo.note(key, &memo::write(&report));
+                }
+                report
+            });
+            return Self { score: report.lines[0].score, report, outcome: None, threat: None };
         };
         let mover = game.position().side_to_move();
         Self {
             report: Report::default(),
             outcome: Some(outcome),
+            threat: None,
             score: match outcome.winner {
                 None => Score::Cp(0),
                 Some(winner) if winner == mover => Score::Won,
@@ -69,4 +83,13 @@ impl Analysis {
     pub fn depth(&self) -> u32 {
         self.report.lines.first().map_or(0, |line| line.depth)
     }
+}
+
+/// The game as if the side to move had passed, which it cannot do in check.
+pub(crate) fn after_a_pass(game: &Game) -> Option<Game> {
+    let mut position = *game.position();
+    (game.outcome().is_none() && !position.in_check()).then(|| {
+        position.pass();
+        Game::new(position, game.rules())
+    })
 }

@@ -3,12 +3,13 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Clock, Control, Limits, MAX_MATE_PLIES, MateLimits, Report, Searcher, Skill, Solution,
-    divide, prove_mate,
+    Bound, Clock, Control, Limits, Line, MateLimits, Report, Score, Searcher, Skill, Solution,
+    divide,
 };
 
+use crate::analysis::after_a_pass;
 use crate::options::{self, Target};
-use crate::{Analysis, Error, Files, Knowledge, Options, Progress, Review, Watch, book};
+use crate::{Analysis, Error, Files, Knowledge, Options, Problem, Progress, Review, Watch, book};
 
 /// The answer to [`Engine::choose_move`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,16 +141,94 @@ impl Engine {
     }
 
     /// Searches at full strength and with no contempt, building on earlier searches. It plays on
-    /// past a repetition or a move limit, as a front-end may.
+    /// past a repetition or a move limit, as a front-end may. If the limits ask for a mate, the prover tries first.
     pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
         watch.over(|control, tell| {
-            self.searcher.search(game, limits, control, |report| tell(report.into()))
+            let proved = self
+                .proved_mate(game, limits, control, tell)
+                .inspect(|report| tell(Progress::Depth(report)));
+            proved.unwrap_or_else(|| {
+                self.searcher.search(game, limits, control, |report| tell(report.into()))
+            })
+        })
+    }
+
+    /// It leaves half of the limits for the search, which finds short mates by itself.
+    fn proved_mate(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        tell: &mut dyn FnMut(Progress<'_>),
+    ) -> Option<Report> {
+        let is_open = limits.moves.is_empty() && limits.lines <= 1 && limits.clock.is_none();
+        let plies =
+            limits.mate.filter(|&plies| is_open && plies > taishi_search::QUICK_MATE_PLIES)?;
+        let nodes = Some(limits.nodes.map_or(Problem::USUAL_NODES, |nodes| nodes / 2));
+        let limits = MateLimits {
+            plies: Some(plies),
+            nodes,
+            time: limits.movetime.map(|time| time / 2),
+            any_win: true,
+            ..MateLimits::default()
+        };
+        let solution = self
+            .searcher
+            .prove_mate(game, &limits, control, |bounds| tell(Progress::Proving(bounds)));
+        let plies = solution.plies()?;
+        let line = Line::exact(game.position(), solution.line, Score::mate(true, plies), plies);
+        Some(Report {
+            lines: vec![line],
+            nodes: solution.nodes,
+            time: control.elapsed().unwrap_or_default(),
+            ..Report::default()
         })
     }
 
     /// Judges a position from a clean slate, so that the answer does not depend on earlier ones.
     pub fn analyse(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Analysis {
-        watch.over(|control, tell| Analysis::of(game, &mut self.searcher, limits, control, tell))
+        let memo = self.knowledge.memo.as_deref();
+        watch.over(|control, tell| {
+            Analysis::of(game, &mut self.searcher, memo, limits, control, tell)
+        })
+    }
+
+    /// The same, as an analyst asks it: each of the limits' moves must be legal, and the `threat` gets a search
+    /// of its own under the same limits.
+    pub fn examine(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        threat: bool,
+        watch: Watch<'_>,
+    ) -> Result<Analysis, Error> {
+        limits.moves.iter().try_for_each(|&mv| game.position().check_move(mv, game.rules()))?;
+        watch.over(|control, tell| {
+            let mut analyse = |game: &Game, limits: &Limits| {
+                Analysis::of(
+                    game,
+                    &mut self.searcher,
+                    self.knowledge.memo.as_deref(),
+                    limits,
+                    control,
+                    tell,
+                )
+            };
+            let mut analysis = analyse(game, limits);
+            if let Some(passed) = after_a_pass(game).filter(|_| threat) {
+                let movetime = limits
+                    .movetime
+                    .map(|time| time + control.elapsed().unwrap_or_default().min(time));
+                analysis.threat = analyse(
+                    &passed,
+                    &Limits { moves: Vec::new(), lines: 1, movetime, ..limits.clone() },
+                )
+                .report
+                .lines
+                .pop();
+            }
+            Ok(analysis)
+        })
     }
 
     /// Judges each move of a record's main line, under the record's own rules, by what it costs a player of
@@ -167,48 +246,26 @@ impl Engine {
     }
 
     /// Solves a composed problem, in which either side may be to move, and finds its other solutions.
-    /// It also gives the longest win that was looked for.
+    /// With no limit, every line of a few plies is searched, and then longer wins are sought for a few seconds.
     pub fn solve_problem(
-        &self,
+        &mut self,
         game: &Game,
         limits: &MateLimits,
         watch: Watch<'_>,
-    ) -> Result<(Solution, u32), Error> {
-        let defender = !game.position().side_to_move();
-        if game.position().is_checked(defender) && game.outcome().is_none() {
-            return Err(Error::DefenderInCheck(defender));
-        }
-        let plies = self.mate_horizon(game, limits);
-        let limits = MateLimits {
-            plies: Some(plies),
-            alternatives: true,
-            either_side: true,
-            ..limits.clone()
-        };
-        Ok((self.prove_mate(game, &limits, watch), plies))
-    }
-
-    /// The longest win that is worth seeking under some limits, if they do not say themselves.
-    fn mate_horizon(&self, game: &Game, limits: &MateLimits) -> u32 {
-        let usual = match (limits.time.is_some() || limits.nodes.is_some(), limits.checks_only) {
-            (true, _) => MAX_MATE_PLIES,
-            (false, true) => 21,
-            (false, false) => 7,
-        };
-        // A solved ending costs nothing to follow to any length.
-        let solved = || {
-            let value = (!limits.checks_only).then(|| self.knowledge.solve(game))??;
-            Some(value.plies().unwrap_or(0).max(MAX_MATE_PLIES))
-        };
-        limits.plies.or_else(solved).unwrap_or(usual)
-    }
-
-    /// Proves the shortest forced win, or that there is none within the limits.
-    pub fn prove_mate(&self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
+    ) -> Result<Problem, Error> {
         watch.over(|control, tell| {
-            prove_mate(game, limits, self.knowledge.tables(), control, || {
-                tell(Progress::Working);
+            Problem::solve(game, limits, &self.knowledge, &mut |limits| {
+                self.searcher
+                    .prove_mate(game, limits, control, |bounds| tell(Progress::Proving(bounds)))
             })
+        })
+    }
+
+    /// Proves a forced win and shortens it while the limits last, or proves that there is none within them.
+    pub fn prove_mate(&mut self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
+        watch.over(|control, tell| {
+            self.searcher
+                .prove_mate(game, limits, control, |bounds| tell(Progress::Proving(bounds)))
         })
     }
 

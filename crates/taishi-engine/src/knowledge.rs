@@ -11,6 +11,7 @@ use taishi_search::{Evaluator, ResourceError, Searcher};
 use taishi_tablebase::{Prober, Tables, Value};
 
 use crate::Error;
+use crate::memo::Memo;
 
 static BUILT_IN_BOOK: LazyLock<Index> = LazyLock::new(|| {
     Index::read(&include_bytes!("../books/taishi.db")[..]).expect("the built-in book is valid").0
@@ -70,6 +71,7 @@ pub struct Knowledge {
     book_name: String,
     /// A file's book, and its bad lines. The built-in one is read only when it is wanted.
     book: Option<Arc<(Index, Vec<BookFault>)>>,
+    pub(crate) memo: Option<Arc<dyn Memo>>,
 }
 
 impl Knowledge {
@@ -109,6 +111,11 @@ impl Knowledge {
         self.book = (!is_built_in(name)).then(read).transpose()?;
         name.clone_into(&mut self.book_name);
         Ok(self)
+    }
+
+    /// With a place where each analysis is kept, and looked for before it is made.
+    pub fn with_memo(self, memo: Arc<dyn Memo>) -> Self {
+        Self { memo: Some(memo), ..self }
     }
 
     /// The opening book.
@@ -209,6 +216,7 @@ impl Default for Knowledge {
             tables: Tables::default(),
             book_name: Self::BUILT_IN.into(),
             book: None,
+            memo: None,
         }
     }
 }

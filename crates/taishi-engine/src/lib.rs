@@ -28,10 +28,12 @@ mod deepening;
 mod engine;
 mod error;
 mod knowledge;
+mod memo;
 pub mod notation;
 mod openings;
 pub mod options;
 mod pool;
+mod problem;
 pub mod review;
 mod watch;
 
@@ -40,9 +42,11 @@ pub use deepening::Deepening;
 pub use engine::{Choice, Engine};
 pub use error::Error;
 pub use knowledge::{BookFault, Disk, Files, Knowledge};
+pub use memo::Memo;
 pub use openings::Openings;
 pub use options::Options;
 pub use pool::{EnginePool, Ticket};
+pub use problem::Problem;
 pub use review::Review;
 pub use taishi_core::Game;
 pub use taishi_search::{

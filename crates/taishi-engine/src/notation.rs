@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use taishi_core::{Color, Move};
-use taishi_search::{Proof, Score, Wdl};
+use taishi_search::{Score, Wdl};
 
 /// Turns the mover's score into Black's, or Black's into the mover's.
 pub fn for_black(score: Score, mover: Color) -> Score {
@@ -36,31 +36,7 @@ pub fn usi_moves(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
 
-/// A proof as the same few fields, whatever its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ProofFields<'a> {
-    /// `mate`, `nomate` or `timeout`; or `mated`, if the side to move is the one that loses.
-    pub result: &'static str,
-    /// The length of the win, if there is one.
-    pub plies: Option<usize>,
-    /// The win's line, or no moves.
-    pub line: &'a [Move],
-    /// The other first moves that win as fast.
-    pub alternatives: &'a [Move],
-    /// How far the search has looked.
-    pub searched_plies: u32,
-}
-
-impl<'a> ProofFields<'a> {
-    /// `horizon` is the longest win that was looked for.
-    pub fn of(proof: &'a Proof, horizon: u32) -> Self {
-        let (result, searched_plies, line, alternatives): (_, _, &[_], &[_]) = match proof {
-            Proof::Win { line, alternatives } => ("mate", line.len() as u32, line, alternatives),
-            Proof::Loss { line } => ("mated", line.len() as u32, line, &[]),
-            Proof::NoWin => ("nomate", horizon, &[], &[]),
-            Proof::Unknown { searched_plies } => ("timeout", *searched_plies, &[], &[]),
-        };
-        let plies = matches!(proof, Proof::Win { .. } | Proof::Loss { .. }).then_some(line.len());
-        Self { result, plies, line, alternatives, searched_plies }
-    }
+/// The same, with spaces between them.
+pub fn usi_line(moves: &[Move]) -> String {
+    usi_moves(moves).join(" ")
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use taishi_search::{Control, Report};
+use taishi_search::{Bounds, Control, Report};
 
 /// News of work in hand.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,8 @@ pub enum Progress<'a> {
     Working,
     /// A search has finished a depth, or found a new bound during a long one.
     Depth(&'a Report),
+    /// A proof has come so far. It is told as often as `Working`.
+    Proving(Bounds),
     /// A review has judged so many of a game's positions.
     #[allow(missing_docs)]
     Reviewed { done: usize, total: usize },
@@ -43,6 +45,16 @@ impl<'a> Watch<'a> {
         Self::new(
             move |_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) },
         )
+    }
+
+    /// Lets one more follower hear the news.
+    pub fn inspect(mut self, mut follower: impl FnMut(Progress<'_>) + 'a) -> Self {
+        let mut first = self.callback.take();
+        let both = Self::new(move |progress| {
+            follower(progress);
+            first.as_mut().map_or(ControlFlow::Continue(()), |callback| callback(progress))
+        });
+        Self { control: self.control, ..both }
     }
 
     /// Lets another thread stop the work too, or start the clock of a search that ponders.

@@ -42,7 +42,7 @@ fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
         assert!(engine.analyse(&game, &endless, stop()).depth() > 1);
         assert!(matches!(
             engine.prove_mate(&game, &MateLimits::default(), stop()).proof,
-            Proof::Unknown { .. }
+            Proof::Unknown
         ));
         assert!(matches!(
             engine.review(record(), Skill::MAX, &endless, stop()),

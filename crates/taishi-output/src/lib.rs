@@ -5,11 +5,13 @@
 mod claim;
 mod file;
 mod inputs;
+mod journal;
 mod records;
 mod sink;
 
 pub use claim::Claim;
 pub use file::{is_locked_by_another, replace, replaceable};
 pub use inputs::Inputs;
+pub use journal::Journal;
 pub use records::RecordSink;
 pub use sink::{Shortfall, Sink};

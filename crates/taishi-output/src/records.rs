@@ -64,6 +64,11 @@ impl<'a> RecordSink<'a> {
         Ok(Self { sink, format, inputs, path, is_in_place, lengths: Vec::new(), notes: Vec::new() })
     }
 
+    /// The file to write, unless the output is a stream.
+    pub const fn path(&self) -> Option<&Path> {
+        self.path
+    }
+
     /// Whether the output is one of the inputs too.
     pub const fn is_in_place(&self) -> bool {
         self.is_in_place

@@ -84,6 +84,11 @@ impl Sink {
         Ok(Self::File { path: path.to_owned(), spool: BufWriter::new(prepare(path)?.1) })
     }
 
+    /// The file that it is for, unless it is a stream.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File { path, .. } = self { Some(path) } else { None }
+    }
+
     /// Adds to the result.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         match self {

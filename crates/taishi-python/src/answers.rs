@@ -4,12 +4,12 @@ use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use taishi_core::{Color, Move};
 use taishi_engine::book::Candidate;
-use taishi_engine::notation::ProofFields;
-use taishi_engine::{Analysis, Score, Skill, Solution, Value};
+use taishi_engine::{Analysis, Problem, Score, Skill, Value};
 use taishi_record::Ending;
 use taishi_search::{Line, Wdl};
 
 use crate::moves::{self, Listed};
+use crate::records::FlatRecord;
 
 pub(crate) type Made<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -51,20 +51,50 @@ pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis, level: Skill) 
     make(
         py,
         "Analysis",
-        (best, score, wdl, pv, lines, analysis.depth(), report.nodes, ending, level.level()),
+        (
+            best,
+            score,
+            wdl,
+            pv,
+            lines,
+            analysis.depth(),
+            report.nodes,
+            ending,
+            level.level(),
+            analysis.threat.as_ref().map(line).transpose()?,
+        ),
     )
 }
 
-/// `horizon` is the longest win that was looked for.
-pub(crate) fn mate<'py>(py: Python<'py>, solution: &Solution, horizon: u32) -> Made<'py> {
-    let ProofFields { result, plies, line, alternatives, searched_plies, .. } =
-        ProofFields::of(&solution.proof, horizon);
+pub(crate) fn mate<'py>(py: Python<'py>, problem: &Problem) -> Made<'py> {
+    let solution = &problem.solution;
     let duals = solution.duals.as_ref().map(|duals| {
         let by_ply = duals.iter().map(|dual| Ok((dual.ply, moves::list(py, &dual.moves)?)));
         by_ply.collect::<PyResult<std::collections::BTreeMap<_, _>>>()
     });
-    let (line, alternatives) = (moves::list(py, line)?, moves::list(py, alternatives)?);
-    make(py, "Mate", (result, plies, line, alternatives, duals.transpose()?, searched_plies))
+    let alternatives =
+        solution.alternatives.as_ref().map(|others| moves::list(py, others)).transpose()?;
+    let cooks = solution.cooks.as_ref();
+    let cook = |&(mv, plies): &(Move, u32)| make(py, "Cook", (Listed(mv), plies));
+    let each = cooks
+        .map(|cooks| cooks.moves.iter().map(cook).collect::<PyResult<Vec<_>>>())
+        .transpose()?;
+    let record = FlatRecord::from(problem.to_record()).to_python(py)?;
+    make(
+        py,
+        "Mate",
+        (
+            solution.proof.name(),
+            solution.plies(),
+            moves::list(py, &solution.line)?,
+            alternatives,
+            duals.transpose()?,
+            solution.searched_plies,
+            each,
+            cooks.map(|cooks| cooks.searched_plies),
+            record,
+        ),
+    )
 }
 
 pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> Made<'py> {

@@ -6,12 +6,14 @@ use std::sync::Mutex;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use taishi_engine::{Analysis, EnginePool, Limits, Skill, Tables, Ticket};
+use taishi_engine::{Analysis, EnginePool, Error, Limits, Skill, Tables, Ticket};
 
 use crate::arguments::bad;
 use crate::board::game_of;
 use crate::waiting::{Process, name_faulty};
 use crate::{answers, waiting};
+
+type Pending = Ticket<Result<Analysis, Error>>;
 
 /// An iterator over analyses, in the order of their positions. Dropping it stops the work.
 #[pyclass(module = "taishi")]
@@ -20,11 +22,12 @@ pub(crate) struct Analyses {
     pub(crate) pool: EnginePool,
     pub(crate) limits: Limits,
     pub(crate) level: Skill,
+    pub(crate) threat: bool,
     pub(crate) tables: Tables,
     pub(crate) backlog: usize,
     pub(crate) process: Process,
     /// A bad position, or a failure to give one, raises its error only when its turn comes. The lock is only to make it `Sync`.
-    pub(crate) tickets: Mutex<VecDeque<PyResult<Ticket<Analysis>>>>,
+    pub(crate) tickets: Mutex<VecDeque<PyResult<Pending>>>,
 }
 
 #[pymethods]
@@ -51,9 +54,9 @@ impl Analyses {
                 }
                 Err(interruption) => return Err(interruption),
             };
-            let (game, limits) = (game_of(&position), self.limits.clone());
+            let (game, limits, threat) = (game_of(&position), self.limits.clone(), self.threat);
             tickets.push_back(game.map(|game| {
-                self.pool.submit(move |engine, watch| engine.analyse(&game, &limits, watch))
+                self.pool.submit(move |engine, watch| engine.examine(&game, &limits, threat, watch))
             }));
         }
         let Some(ticket) = tickets.pop_front().transpose()? else { return Ok(None) };
@@ -63,6 +66,6 @@ impl Analyses {
                 (*tickets, self.backlog) = (VecDeque::new(), 0);
             })?;
         name_faulty(py, &self.tables)?;
-        answers::analysis(py, &analysis.map_err(bad)?, self.level).map(Some)
+        answers::analysis(py, &analysis.flatten().map_err(bad)?, self.level).map(Some)
     }
 }

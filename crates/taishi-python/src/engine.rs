@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use pyo3::prelude::*;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Review, Watch,
-    book, hash_size,
+    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Problem, Review,
+    Watch, book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tablebase::Prober;
@@ -89,9 +89,15 @@ fn analysis_limits(
     nodes: Option<i128>,
     time: Option<f64>,
     multipv: i128,
+    searchmoves: Option<Vec<Bound<'_, PyAny>>>,
 ) -> PyResult<Limits> {
+    let moves = searchmoves
+        .iter()
+        .flatten()
+        .map(|mv| mv.str()?.to_cow()?.trim().parse().map_err(bad))
+        .collect::<PyResult<_>>()?;
     let lines = within("multipv", multipv, 1..=500)? as usize;
-    Ok(Limits { lines, ..limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))? })
+    Ok(Limits { lines, moves, ..limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))? })
 }
 
 impl Engine {
@@ -179,8 +185,9 @@ impl Engine {
     }
 
     /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
-    /// The chances are those of two players at a ``level``, where 20 is the engine's own.
-    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1, level = 20))]
+    /// The chances are those of two players at a ``level``, where 20 is the engine's own. Only the first moves in
+    /// ``searchmoves`` are searched, if it is given. ``threat`` adds what the opponent would do if it were their move.
+    #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, searchmoves = None, threat = false))]
     fn analyse<'py>(
         &self,
         position: &Bound<'py, PyAny>,
@@ -189,16 +196,21 @@ impl Engine {
         time: Option<f64>,
         multipv: i128,
         level: i128,
+        searchmoves: Option<Vec<Bound<'_, PyAny>>>,
+        threat: bool,
     ) -> Made<'py> {
         let level = arguments::level("level", level)?;
-        let (game, limits) = (game_of(position)?, analysis_limits(depth, nodes, time, multipv)?);
+        let (game, limits) =
+            (game_of(position)?, analysis_limits(depth, nodes, time, multipv, searchmoves)?);
         let (py, options) = (position.py(), self.options_for(&limits));
-        let found = self.run(py, options, |engine, watch| engine.analyse(&game, &limits, watch))?;
+        let found = self
+            .run(py, options, |engine, watch| engine.examine(&game, &limits, threat, watch))?
+            .map_err(bad)?;
         answers::analysis(py, &found, level)
     }
 
     /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
-    #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, jobs = None))]
+    #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, searchmoves = None, threat = false, jobs = None))]
     fn analyse_many(
         &self,
         positions: &Bound<'_, PyAny>,
@@ -207,9 +219,12 @@ impl Engine {
         time: Option<f64>,
         multipv: i128,
         level: i128,
+        searchmoves: Option<Vec<Bound<'_, PyAny>>>,
+        threat: bool,
         jobs: Option<i128>,
     ) -> PyResult<Analyses> {
-        let (limits, jobs) = (analysis_limits(depth, nodes, time, multipv)?, self::jobs(jobs)?);
+        let (limits, jobs) =
+            (analysis_limits(depth, nodes, time, multipv, searchmoves)?, self::jobs(jobs)?);
         let positions = positions.try_iter()?.unbind();
         let options = Options { threads: 1, ..self.options_for(&limits) };
         let pool = EnginePool::new(jobs, &options, &self.knowledge).map_err(bad)?;
@@ -218,6 +233,7 @@ impl Engine {
             backlog: pool.backlog(),
             pool,
             limits,
+            threat,
             level: arguments::level("level", level)?,
             tables: self.knowledge.tables().clone(),
             process: Process::this(),
@@ -270,8 +286,9 @@ impl Engine {
         review::to_python(py, &reviewed.map_err(bad)?)
     }
 
-    /// Proves the shortest forced win, or that there is none within ``plies``, as ``taishi mate`` does.
-    #[pyo3(signature = (position, *, plies = None, nodes = None, time = None, checks_only = false))]
+    /// Proves a forced win and shortens it, or proves that there is none within ``plies``, as ``taishi mate`` does.
+    /// ``cooks`` lists the other first moves that win.
+    #[pyo3(signature = (position, *, plies = None, nodes = None, time = None, checks_only = false, cooks = false))]
     fn mate<'py>(
         &self,
         position: &Bound<'py, PyAny>,
@@ -279,6 +296,7 @@ impl Engine {
         nodes: Option<i128>,
         time: Option<f64>,
         checks_only: bool,
+        cooks: bool,
     ) -> Made<'py> {
         let plies =
             plies.map(|plies| within("plies", plies, 1..=MAX_MATE_PLIES.into())).transpose()?;
@@ -287,15 +305,18 @@ impl Engine {
             nodes: arguments::nodes(nodes)?,
             time: arguments::seconds(time)?,
             checks_only,
+            cooks,
+            variations: true,
             ..MateLimits::default()
         };
         let (py, game) = (position.py(), game_of(position)?);
-        let (solution, horizon) = self
-            .run(py, self.options.clone(), |engine, watch| {
-                engine.solve_problem(&game, &limits, watch)
-            })?
-            .map_err(bad)?;
-        answers::mate(py, &solution, horizon)
+        let options = Options {
+            hash_megabytes: self.hash.unwrap_or(Problem::HASH_MEGABYTES),
+            ..self.options.clone()
+        };
+        let problem =
+            self.run(py, options, |engine, watch| engine.solve_problem(&game, &limits, watch))?;
+        answers::mate(py, &problem.map_err(bad)?)
     }
 
     /// The exact result of a position and of each move, or ``None`` if the tables lack it.

@@ -81,6 +81,7 @@ impl Survey<'_> {
         let analysis = Analysis::of(
             afresh.as_ref().unwrap_or(game),
             searcher,
+            self.knowledge.memo.as_deref(),
             self.limits,
             &control,
             &mut |_| {

@@ -25,6 +25,7 @@ from ._native import (
 from .answers import (
     Analysis,
     BookMove,
+    Cook,
     Judgement,
     Line,
     Mate,
@@ -54,6 +55,7 @@ __all__ = [
     "Analysis",
     "Board",
     "BookMove",
+    "Cook",
     "Engine",
     "Games",
     "Judgement",

@@ -129,6 +129,8 @@ class Engine:
         time: float | None = None,
         multipv: int = 1,
         level: int = 20,
+        searchmoves: Sequence[Move | str] | None = None,
+        threat: bool = False,
     ) -> Analysis: ...
     def analyse_many(
         self,
@@ -139,6 +141,8 @@ class Engine:
         time: float | None = None,
         multipv: int = 1,
         level: int = 20,
+        searchmoves: Sequence[Move | str] | None = None,
+        threat: bool = False,
         jobs: int | None = None,
     ) -> Analyses: ...
     def play(
@@ -167,6 +171,7 @@ class Engine:
         nodes: int | None = None,
         time: float | None = None,
         checks_only: bool = False,
+        cooks: bool = False,
     ) -> Mate: ...
     def probe(self, position: Board | str) -> Solved | None: ...
     def book_moves(self, position: Board | str) -> list[BookMove]: ...

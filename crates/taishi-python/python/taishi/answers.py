@@ -49,7 +49,8 @@ class Line:
 class Analysis:
     """What a position is worth to the side to move. A game that is over has no move or line.
 
-    The chances are those of two players at `level`.
+    The chances are those of two players at `level`. `threat` is what the opponent would do if it
+    were their move, with their score. It is None unless it was asked for, and in check.
     """
 
     bestmove: Move | None
@@ -61,6 +62,7 @@ class Analysis:
     nodes: int
     outcome: Outcome | None
     level: int
+    threat: Line | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,20 +113,32 @@ class Review:
         return self.text
 
 
+class Cook(NamedTuple):
+    """Another first move that wins, within so many plies."""
+
+    move: Move
+    plies: int
+
+
 @dataclass(frozen=True, slots=True)
 class Mate:
-    """A proof. The result is `mated` if the side to move is the one that loses.
+    """A proof. A `mate` is the shortest, and a `win` may not be.
 
-    `alternatives` are the other first moves that win as fast. `duals` has such moves for the later
-    plies, from 1, or is None if they were not all sought.
+    If the side to move is the one that loses, those results are `mated` and `loss`. `alternatives`
+    are the other first moves that win as fast, and `duals` has such moves for the later plies,
+    from 1. Each is None if they were not all sought. Beyond the `cooks`, no first move wins within
+    `cooks_searched_plies`. The `record` has the solution, with each defence as a variation.
     """
 
-    result: Literal["mate", "mated", "nomate", "timeout"]
+    result: Literal["mate", "win", "mated", "loss", "nomate", "timeout"]
     plies: int | None
     pv: list[Move]
-    alternatives: list[Move]
+    alternatives: list[Move] | None
     duals: dict[int, list[Move]] | None
     searched_plies: int
+    cooks: list[Cook] | None
+    cooks_searched_plies: int | None
+    record: Record = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)

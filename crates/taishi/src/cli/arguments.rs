@@ -15,8 +15,8 @@ use taishi_report::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
 
 use crate::io::games::Selection;
-use crate::io::sources;
 use crate::io::terminal::warn_user;
+use crate::io::{Resumption, sources};
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgument {
@@ -99,18 +99,25 @@ impl KnowledgeArguments {
 /// What every command that shares positions out among engines takes.
 #[derive(clap::Args)]
 pub(super) struct PoolArguments {
-    /// The positions to work on at once
-    #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
-    jobs: usize,
+    /// The positions to work on at once [default: enough to use every core]
+    #[arg(long, short, value_parser = thread_count())]
+    jobs: Option<usize>,
     #[command(flatten)]
     knowledge: KnowledgeArguments,
 }
 
 impl PoolArguments {
     pub(super) fn start(&self, hash_megabytes: usize) -> Result<EnginePool> {
-        let (options, knowledge) =
-            (Options { hash_megabytes, ..Options::default() }, self.knowledge.load()?);
-        Ok(EnginePool::new(useful(self.jobs), &options, &knowledge)?)
+        self.start_with(&Options { hash_megabytes, ..Options::default() }, &Resumption::default())
+    }
+
+    pub(super) fn start_with(
+        &self,
+        options: &Options,
+        resumption: &Resumption,
+    ) -> Result<EnginePool> {
+        let jobs = self.jobs.map_or((all_cores() / options.threads).max(1), useful);
+        Ok(EnginePool::new(jobs, options, &resumption.add_to(self.knowledge.load()?))?)
     }
 
     pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {

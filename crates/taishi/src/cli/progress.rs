@@ -1,6 +1,14 @@
 //! Progress bars. They draw only when standard error is a terminal.
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressStyle};
+use taishi_engine::Progress;
+use taishi_engine::notation::score_text;
+use taishi_search::Bounds;
+
+/// The depths of a search that is shorter than this go by too fast to read.
+const LONG_SEARCH: Duration = Duration::from_millis(500);
 
 pub(super) fn bar(length: u64) -> ProgressBar {
     styled(ProgressBar::new(length), "{bar:24} {human_pos}/{human_len} eta {eta} {wide_msg}")
@@ -18,6 +26,31 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
 
 /// A bar if the `length` can be found, which is tried only when it will be seen; or else a count.
 pub(super) fn counter(length: impl FnOnce() -> Option<u64>) -> ProgressBar {
-    let counter = styled(ProgressBar::no_length(), "{human_pos} done, {per_sec}");
+    let counter = styled(ProgressBar::no_length(), "{human_pos} done, {per_sec} {wide_msg}");
     (!counter.is_hidden()).then(length).flatten().map_or(counter, bar)
+}
+
+/// Shows beside a bar how far a long search or a proof has come.
+pub(super) fn follower(bar: ProgressBar) -> impl FnMut(Progress<'_>) {
+    let mut shown = Bounds::default();
+    move |progress| match progress {
+        Progress::Depth(report) if report.time > LONG_SEARCH => {
+            if let Some(line) = report.lines.first() {
+                bar.set_message(format!(
+                    "depth {}: {} {}",
+                    line.depth,
+                    line.moves[0],
+                    score_text(line.score)
+                ));
+            }
+        }
+        Progress::Proving(bounds) if bounds != shown => {
+            let win = bounds.plies.map_or(String::new(), |plies| format!(", and one in {plies}"));
+            bar.set_message(format!("no win within {} plies{win}", bounds.searched_plies));
+            shown = bounds;
+        }
+        // A bar draws only so often, so the last message may be waiting.
+        Progress::Proving(_) => bar.tick(),
+        _ => {}
+    }
 }

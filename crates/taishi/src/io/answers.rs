@@ -1,27 +1,71 @@
 //! Answering each position of the user's files on several threads, in order and in bounded memory.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, mpsc};
 
+use anyhow::{Context, Result, ensure};
+use taishi_core::{Game, Rules};
 use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
 use super::terminal::warn_user;
-use anyhow::{Context, Result};
+/// Which positions of each game are wanted, by the plies that lead to them.
+#[derive(Clone, Copy)]
+pub(crate) enum Plies {
+    Last,
+    One(usize),
+    Every,
+}
 
-/// A game, or a line with a position, and the format that it was in.
-pub(crate) type Question = (Record, Option<Format>);
+impl Plies {
+    fn of(self, record: &Record) -> RangeInclusive<usize> {
+        match (self, record.plies.len()) {
+            (Self::Last, last) => last..=last,
+            (Self::One(ply), _) => ply..=ply,
+            (Self::Every, last) => 0..=last,
+        }
+    }
+}
+
+/// A position of a game or of a line.
+pub(crate) struct Question {
+    record: Arc<Record>,
+    pub(crate) ply: usize,
+    /// The format that it was in.
+    pub(crate) format: Option<Format>,
+}
+
+impl Question {
+    /// The game up to there, under its own preset unless another is `chosen`.
+    pub(crate) fn game(&self, chosen: Option<Rules>) -> Result<Game> {
+        game_until(&self.record, self.ply, chosen)
+    }
+}
+
+pub(crate) fn game_until(record: &Record, ply: usize, chosen: Option<Rules>) -> Result<Game> {
+    let plies = record.plies.len();
+    ensure!(ply <= plies, "--ply is past the end of the game, which has {plies} moves");
+    let mut game = Game::new(record.start, chosen.or(record.rules()).unwrap_or_default());
+    record.plies[..ply].iter().try_for_each(|played| game.play_leniently(played.mv))?;
+    Ok(game)
+}
 
 /// The number of positions, if the sources can be read ahead.
-pub(crate) fn count(sources: &[Source]) -> Option<u64> {
+pub(crate) fn count(sources: &[Source], plies: Plies) -> Option<u64> {
     let is_regular = |source: &Source| matches!(source, Source::File(path) if path.is_file());
     let entries = sources.iter().cloned().flat_map(Source::positions);
-    let entries = entries.filter(|found| !matches!(found, Found::Note(_)));
-    sources.iter().all(is_regular).then(|| entries.count() as u64)
+    let positions = entries.map(|found| match found {
+        Found::Game(_, record, _) => plies.of(&record).count() as u64,
+        Found::Bad(..) => 1,
+        Found::Note(_) => 0,
+    });
+    sources.iter().all(is_regular).then(|| positions.sum())
 }
 
 /// Gives each position to the `pool`, and each answer to `emit` in the order of the input.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
+    plies: Plies,
     pool: EnginePool,
     answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
@@ -36,10 +80,15 @@ pub(crate) fn answer_all<T: Send + 'static>(
             }
             Found::Bad(place, cause) => sender.send((place, Err(cause))).is_ok(),
             Found::Game(place, record, format) => {
-                let answer = Arc::clone(&answer);
-                let ticket =
-                    pool.submit(move |engine, watch| answer(engine, (*record, format), watch));
-                sender.send((place, Ok(ticket))).is_ok()
+                let record: Arc<Record> = record.into();
+                plies.of(&record).all(|ply| {
+                    let (answer, question) = (
+                        Arc::clone(&answer),
+                        Question { record: Arc::clone(&record), ply, format },
+                    );
+                    let ticket = pool.submit(move |engine, watch| answer(engine, question, watch));
+                    sender.send((place.clone(), Ok(ticket))).is_ok()
+                })
             }
         })
     };

@@ -5,8 +5,10 @@ mod book_sink;
 pub(crate) mod games;
 pub(crate) mod memory;
 mod problems;
+mod resumption;
 pub(crate) mod sources;
 pub(crate) mod terminal;
 
 pub(crate) use book_sink::BookSink;
 pub(crate) use problems::{AlreadyReported, Problems};
+pub(crate) use resumption::Resumption;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use taishi_core::Move;
 use taishi_engine::{
-    Control, Engine, Error, Game, Limits, MateLimits, Progress, Proof, Report, Watch,
+    Control, Engine, Error, Game, Limits, MateLimits, Progress, Report, Solution, Watch,
 };
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub(crate) enum Answer {
     },
     /// The count for each move, or none if it was stopped.
     Perft(Option<Vec<(Move, u64)>>),
-    Mate(Proof),
+    Mate(Box<Solution>),
     Failed(String),
 }
 
@@ -58,7 +58,7 @@ impl Job {
                 Err(Error::Stopped) => Answer::Perft(None),
                 Err(error) => Answer::Failed(error.to_string()),
             },
-            Self::Mate(limits) => Answer::Mate(engine.prove_mate(game, &limits, watch).proof),
+            Self::Mate(limits) => Answer::Mate(engine.prove_mate(game, &limits, watch).into()),
         }
     }
 }

@@ -1,15 +1,15 @@
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 use taishi_core::{Move, Position};
-use taishi_engine::notation::{score_json, score_text, usi_moves};
+use taishi_engine::notation::{score_json, score_text, usi_line, usi_moves};
 use taishi_engine::{Analysis, Engine, Limits, Score, Skill, Watch, hash_size};
 use taishi_record::Place;
 use taishi_search::{Line, Wdl};
 
 use crate::cli::analysis::batch::{self, Batch, Layout};
-use crate::cli::arguments::{SearchLimits, level};
-use crate::io::answers::Question;
+use crate::cli::arguments::{SearchLimits, level, thread_count};
+use crate::io::answers::{Plies, Question};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -33,6 +33,21 @@ pub(crate) struct Arguments {
     /// How many of the best lines to give
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     multipv: u16,
+    /// Search only these first moves, as in `7g7f,2g2f`
+    #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', value_parser = moves)]
+    searchmoves: Vec<MoveList>,
+    /// Of each game, take the position after this many moves
+    #[arg(long, value_name = "N", conflicts_with = "every_ply")]
+    ply: Option<usize>,
+    /// Of each game, take every position
+    #[arg(long)]
+    every_ply: bool,
+    /// Add what the opponent would do if it were their move
+    #[arg(long)]
+    threat: bool,
+    /// The threads for each position. With more than one, the answers vary from run to run
+    #[arg(long, default_value_t = 1, value_parser = thread_count())]
+    threads: usize,
     /// Give the chances of two players at this level, from 1 to 20, which is the engine's own
     #[arg(long, value_name = "N", default_value = "20", value_parser = level())]
     level: Skill,
@@ -44,26 +59,54 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-type Answer = (Position, Analysis, Skill);
+type MoveList = Vec<Move>;
+
+fn moves(text: &str) -> Result<MoveList> {
+    Ok(text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
+}
+
+struct Answer {
+    position: Position,
+    analysis: Analysis,
+    level: Skill,
+    /// Whether the threat was asked for. The ply is here only if it was.
+    has_threat: bool,
+    ply: Option<usize>,
+}
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { level, threat, every_ply, .. } = *arguments;
     let limits = Limits {
         lines: arguments.multipv.into(),
+        moves: arguments.searchmoves.concat(),
         ..arguments.limits.or(Limits::depth(Analysis::USUAL_DEPTH))
     };
-    let (rules, hash) = (
-        arguments.batch.common.rules,
-        arguments.hash.map_or(hash_size(&limits), |size| size as usize),
-    );
-    let level = arguments.level;
-    let analyse = move |engine: &mut Engine, (mut record, _): Question, watch: Watch<'_>| {
-        let game = record.settle(rules);
-        Ok((*game.position(), engine.analyse(&game, &limits, watch), level))
+    let mut work =
+        arguments.batch.work(arguments.hash.map_or(hash_size(&limits), |size| size as usize))?;
+    work.options.threads = arguments.threads;
+    work.plies =
+        if every_ply { Plies::Every } else { arguments.ply.map_or(Plies::Last, Plies::One) };
+    let (rules, has_ply) = (arguments.batch.common.rules, every_ply || arguments.ply.is_some());
+    let analyse = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
+        let game = question.game(rules)?;
+        let place = if every_ply { format!("at ply {}, ", question.ply) } else { String::new() };
+        let analysis = engine
+            .examine(&game, &limits, threat, watch)
+            .map_err(|error| anyhow!("{place}{error}"))?;
+        Ok(Answer {
+            position: *game.position(),
+            analysis,
+            level,
+            has_threat: threat,
+            ply: has_ply.then_some(question.ply),
+        })
     };
+    let when = |is_wanted, columns| if is_wanted { columns } else { "" };
     let layout = match arguments.format {
         Format::Table => Layout {
             header: format!(
-                "line  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
+                "line{}  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
+                when(has_ply, "  ply"),
                 level.level()
             ),
             answer: table_rows,
@@ -73,32 +116,49 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             Layout { header: String::new(), answer: json_line, error: batch::json_error }
         }
         Format::Csv => Layout {
-            header: "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error\n"
-                .into(),
+            header: format!(
+                "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error{}{}\n",
+                when(has_ply, ",ply"),
+                when(threat, ",threat_cp,threat_mate,threat_pv")
+            ),
             answer: csv_rows,
             error: csv_error,
         },
     };
-    arguments.batch.run(hash, analyse, &layout)
+    work.print(analyse, &layout)
 }
 
-fn table_rows(place: &Place, (_, analysis, level): &Answer) -> String {
+fn table_rows(place: &Place, Answer { analysis, level, ply, .. }: &Answer) -> String {
+    let place =
+        format!("{:>4}{}", place.line, ply.map_or(String::new(), |ply| format!("{ply:>5}")));
     let row = |line: &Line| {
-        let (moves, wdl) = (usi_moves(&line.moves), line.wdl(*level));
+        let (wdl, score, nodes) = (line.wdl(*level), score_text(line.score), analysis.report.nodes);
         let chances = [wdl.win, wdl.draw, wdl.loss]
             .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0))
             .concat();
-        let (number, score, nodes) = (place.line, score_text(line.score), analysis.report.nodes);
         format!(
-            "{number:>4}  {:<6}{score:>7}{chances}{:>7}{nodes:>11}  {}\n",
-            moves[0],
+            "{place}  {:<6}{score:>7}{chances}{:>7}{nodes:>11}  {}\n",
+            line.moves[0].to_string(),
             line.depth,
-            moves.join(" ")
+            usi_line(&line.moves)
+        )
+    };
+    let threat = |line: &Line| {
+        format!(
+            "{place}  threat, {} for the opponent: {}\n",
+            score_text(line.score),
+            usi_line(&line.moves)
         )
     };
     match analysis.outcome {
-        Some(outcome) => format!("{:>4}  The game is over. {outcome}\n", place.line),
-        None => analysis.report.lines.iter().map(row).collect(),
+        Some(outcome) => format!("{place}  The game is over. {outcome}\n"),
+        None => analysis
+            .report
+            .lines
+            .iter()
+            .map(row)
+            .chain(analysis.threat.iter().map(threat))
+            .collect(),
     }
 }
 
@@ -106,7 +166,10 @@ fn wdl_json(Wdl { win, draw, loss }: Wdl) -> Value {
     json!([win, draw, loss])
 }
 
-fn json_line(place: &Place, (position, analysis, level): &Answer) -> String {
+fn json_line(
+    place: &Place,
+    Answer { position, analysis, level, has_threat, ply }: &Answer,
+) -> String {
     let line_json = |line: &Line| json!({ "score": score_json(line.score), "wdl": wdl_json(line.wdl(*level)), "pv": usi_moves(&line.moves) });
     let mut record = json!({
         "line": place.line,
@@ -120,6 +183,12 @@ fn json_line(place: &Place, (position, analysis, level): &Answer) -> String {
         "pv": usi_moves(analysis.pv()),
         "lines": analysis.report.lines.iter().map(line_json).collect::<Vec<_>>(),
     });
+    if let Some(ply) = ply {
+        record["ply"] = json!(ply);
+    }
+    if *has_threat {
+        record["threat"] = analysis.threat.as_ref().map(line_json).into();
+    }
     if let Some(outcome) = analysis.outcome {
         record["result"] = json!({ "winner": outcome.winner.map(taishi_core::Color::name), "reason": outcome.reason.name() });
     }
@@ -132,16 +201,30 @@ fn csv_row(row: impl serde::Serialize) -> String {
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-fn csv_rows(place: &Place, (position, analysis, level): &Answer) -> String {
+/// A score in one of two columns, `cp` and `mate`.
+fn csv_score(score: Option<Score>) -> [String; 2] {
+    let number = |column| score.map(Score::cp_or_mate).filter(|(kind, _)| *kind == column);
+    ["cp", "mate"]
+        .map(|column| number(column).map_or(String::new(), |(_, number)| number.to_string()))
+}
+
+fn csv_rows(
+    place: &Place,
+    Answer { position, analysis, level, has_threat, ply }: &Answer,
+) -> String {
+    let mut extras = Vec::from_iter(ply.map(|ply| ply.to_string()));
+    if *has_threat {
+        extras.extend(csv_score(analysis.threat.as_ref().map(|line| line.score)));
+        extras.push(analysis.threat.as_ref().map_or(String::new(), |line| usi_line(&line.moves)));
+    }
     // A space keeps a spreadsheet from taking a board that starts with `+` for a formula.
     let sfen = position.to_string();
     let sfen = if sfen.starts_with('+') { format!(" {sfen}") } else { sfen };
     let row = |rank: usize, score, Wdl { win, draw, loss }, moves: &[Move]| {
-        let (kind, number) = Score::cp_or_mate(score);
-        let [cp, mate] = ["cp", "mate"].map(|column| (column == kind).then_some(number));
+        let [cp, mate] = csv_score(Some(score));
         let (moves, depth, nodes) = (usi_moves(moves), analysis.depth(), analysis.report.nodes);
         let (place, best) = ((place.line, &sfen, rank), (moves.first(), cp, mate));
-        csv_row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), ""))
+        csv_row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), "", &extras))
     };
     let others = analysis.report.lines.iter().zip(1..).skip(1);
     let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(*level), &line.moves));
@@ -150,7 +233,9 @@ fn csv_rows(place: &Place, (position, analysis, level): &Answer) -> String {
         .collect()
 }
 
-fn csv_error(place: &Place, error: &str) -> String {
+fn csv_error(place: &Place, error: &str, header: &str) -> String {
+    let extras =
+        vec![""; header.split(',').skip_while(|column| column.trim() != "error").count() - 1];
     let guard = if error.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    csv_row((place.line, [""; 11], format!("{guard}{error}")))
+    csv_row((place.line, [""; 11], format!("{guard}{error}"), extras))
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use taishi_engine::{Engine, Watch};
-use taishi_output::Sink;
-use taishi_record::Place;
+use taishi_engine::{Engine, Options, Watch};
+use taishi_output::{Inputs, Sink};
+use taishi_record::{Place, Source};
 
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
-use crate::io::answers::{self, Question};
-use crate::io::{Problems, sources};
+use crate::io::answers::{self, Plies, Question};
+use crate::io::{Problems, Resumption, sources};
 
 #[derive(clap::Args)]
 pub(crate) struct Batch {
@@ -26,47 +26,91 @@ pub(crate) struct Batch {
 pub(crate) struct Layout<T> {
     pub(crate) header: String,
     pub(crate) answer: fn(&Place, &T) -> String,
-    pub(crate) error: fn(&Place, &str) -> String,
+    /// It is given the cause, and the header.
+    pub(crate) error: fn(&Place, &str, &str) -> String,
 }
 
 /// For a table, whose reader sees the error on standard error.
-pub(crate) fn no_row(_: &Place, _: &str) -> String {
+pub(crate) fn no_row(_: &Place, _: &str, _: &str) -> String {
     String::new()
 }
 
-pub(crate) fn json_error(place: &Place, error: &str) -> String {
+pub(crate) fn json_error(place: &Place, error: &str, _: &str) -> String {
     format!("{}\n", serde_json::json!({ "line": place.line, "error": error, "file": place.source }))
 }
 
+/// A batch whose sources have been found.
+pub(crate) struct Work<'a> {
+    batch: &'a Batch,
+    sources: Vec<Source>,
+    /// For each engine.
+    pub(crate) options: Options,
+    pub(crate) plies: Plies,
+    resumption: Resumption,
+}
+
 impl Batch {
-    pub(crate) fn run<T: Send + 'static>(
+    pub(crate) fn work(&self, hash_megabytes: usize) -> Result<Work<'_>> {
+        let (sources, options) =
+            (sources::expand(&self.files)?, Options { hash_megabytes, ..Options::default() });
+        Ok(Work {
+            batch: self,
+            sources,
+            options,
+            plies: Plies::Last,
+            resumption: Resumption::default(),
+        })
+    }
+}
+
+impl Work<'_> {
+    pub(crate) fn inputs(&self) -> Inputs {
+        self.batch.pool.add_to(sources::inputs(&self.sources))
+    }
+
+    /// Gives `emit` each answer, or why there is none, in the order of the input.
+    pub(crate) fn each<T: Send + 'static>(
         &self,
-        hash_megabytes: usize,
         answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
-        layout: &Layout<T>,
-    ) -> Result<()> {
-        let sources = sources::expand(&self.files)?;
-        let inputs = self.pool.add_to(sources::inputs(&sources));
-        let (mut sink, mut problems) =
-            (Sink::new(self.common.out.as_deref(), &inputs)?, Problems::default());
-        let pool = self.pool.start(hash_megabytes)?;
-        let bar = progress::counter(|| answers::count(&sources));
-        sink.write(&layout.header)?;
+        mut emit: impl FnMut(&Place, Result<&T, &str>) -> Result<()>,
+    ) -> Result<Problems> {
+        let pool = self.batch.pool.start_with(&self.options, &self.resumption)?;
+        let bar = progress::counter(|| answers::count(&self.sources, self.plies));
+        let (mut problems, shown) = (Problems::default(), bar.clone());
+        let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
+            answer(engine, question, watch.inspect(progress::follower(shown.clone())))
+        };
         problems.is_empty = true;
-        answers::answer_all(sources, pool, answer, |place, answer| {
+        answers::answer_all(self.sources.clone(), self.plies, pool, watched, |place, answer| {
             problems.is_empty = false;
             bar.inc(1);
             bar.suspend(|| {
-                match answer.and_then(|answer| answer.map_err(|error| error.to_string())) {
-                    Ok(answer) => sink.write((layout.answer)(place, &answer)),
-                    Err(error) => {
-                        problems.report(place.describe(&error));
-                        sink.write((layout.error)(place, &error))
-                    }
+                let answer = answer.and_then(|answer| answer.map_err(|error| error.to_string()));
+                if let Err(error) = &answer {
+                    problems.report(place.describe(error));
                 }
+                emit(place, answer.as_ref().map_err(String::as_str))
             })
         })?;
         bar.finish_and_clear();
-        sink.finish(problems.shortfall()).and(problems.verdict())
+        Ok(problems)
+    }
+
+    /// Writes them to the output.
+    pub(crate) fn print<T: Send + 'static>(
+        mut self,
+        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
+        layout: &Layout<T>,
+    ) -> Result<()> {
+        let mut sink = Sink::new(self.batch.common.out.as_deref(), &self.inputs())?;
+        self.resumption = Resumption::beside(sink.path())?;
+        sink.write(&layout.header)?;
+        let problems = self.each(answer, |place, answer| {
+            sink.write(answer.map_or_else(
+                |error| (layout.error)(place, error, &layout.header),
+                |answer| (layout.answer)(place, answer),
+            ))
+        })?;
+        self.resumption.finish(sink.finish(problems.shortfall())).and(problems.verdict())
     }
 }

@@ -1,27 +1,29 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::json;
 use taishi_core::{Game, Position};
-use taishi_engine::notation::{ProofFields, usi_moves};
-use taishi_engine::{Engine, MateLimits, Proof, Solution, Watch};
-use taishi_record::Place;
-use taishi_search::{Dual, MAX_MATE_PLIES};
+use taishi_engine::{Engine, MateLimits, Problem, Watch};
+use taishi_output::RecordSink;
+use taishi_record::{Place, extension};
+use taishi_search::MAX_MATE_PLIES;
 
 use crate::cli::analysis::batch::{self, Batch, Layout};
 use crate::cli::arguments::Format;
 use crate::io::answers::Question;
 
-/// Prove the shortest forced win in each position, or that there is none within the limit
+/// Prove a forced win in each position and shorten it, or prove that there is none within the limit
 ///
-/// The side to move may be the defender. Of a game, the last position is taken. Of a KIF or PGN that holds a problem with its solution,
-/// the first is.
+/// With no limit given, every line of 7 plies is searched, or of 21 with --checks-only, and then
+/// longer wins are sought for a few seconds. If --out ends in .kif, .kifu or .pgn, the solution is
+/// written as a record, with each defence as a variation.
+///
+/// The side to move may be the defender. Of a game, the last position is taken. Of a KIF or PGN that
+/// holds a problem with its solution, the first is.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     batch: Batch,
-    /// The longest win to look for [default: 7; 21 with --checks-only; 199 with --movetime or
-    /// --nodes; any length in a solved ending]
+    /// The longest win to look for. As the only limit, it makes the answer exact however long that takes
     #[arg(long, visible_alias = "depth", alias = "max-plies", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATE_PLIES)))]
     plies: Option<u32>,
     /// Give up on a position after this long
@@ -33,90 +35,56 @@ pub(crate) struct Arguments {
     /// Let the attacker play only checks, as in shogi problems
     #[arg(long)]
     checks_only: bool,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    format: Format,
-}
-
-struct Answer {
-    position: Position,
-    /// The longest win that was looked for.
-    plies: u32,
-    solution: Solution,
-    /// What it may have run out of.
-    limited_by: &'static str,
+    /// List the other first moves that win within --plies [default for that: 4 more than the solution, and at least 7]
+    #[arg(long)]
+    cooks: bool,
+    /// How to print the results [default: table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { movetime, nodes, checks_only, .. } = *arguments;
-    let rules = arguments.batch.common.rules;
-    let limited_by = match (movetime, nodes) {
-        (_, None) => "time",
-        (None, _) => "nodes",
-        _ => "time or nodes",
-    };
-    let (plies, time) = (arguments.plies, movetime.map(Duration::from_millis));
-    let limits = MateLimits { plies, time, nodes, checks_only, ..MateLimits::default() };
-    let solve = move |engine: &mut Engine, (mut record, format): Question, watch: Watch<'_>| {
-        let mut game = record.settle(rules);
+    let Arguments { ref batch, plies, movetime, nodes, checks_only, cooks, format } = *arguments;
+    let (rules, out) = (batch.common.rules, batch.common.out.as_deref());
+    let as_record = out.and_then(|out| taishi_record::Format::named(&extension(out)));
+    let as_record = as_record.filter(|as_record| as_record.is_lossless() && format.is_none());
+    let (time, variations) = (movetime.map(Duration::from_millis), as_record.is_some());
+    let limits =
+        MateLimits { plies, time, nodes, checks_only, cooks, variations, ..MateLimits::default() };
+    let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
+        let mut game = question.game(rules)?;
         let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();
-        if is_a_solution && format.is_some_and(taishi_record::Format::is_lossless) {
+        if is_a_solution && question.format.is_some_and(taishi_record::Format::is_lossless) {
             game = Game::new(*game.start(), game.rules());
         }
-        let (solution, plies) = engine.solve_problem(&game, &limits, watch)?;
-        Ok(Answer { position: *game.position(), plies, solution, limited_by })
+        Ok(engine.solve_problem(&game, &limits, watch)?)
     };
-    let layout = match arguments.format {
-        Format::Table => Layout { header: String::new(), answer: sentence, error: batch::no_row },
-        Format::Jsonl => {
+    let work = batch.work(Problem::HASH_MEGABYTES)?;
+    if let Some(format) = as_record {
+        let inputs = work.inputs();
+        let mut sink = RecordSink::new(out, format, &inputs, false)?;
+        let problems = work.each(solve, |_, answer| {
+            answer.map_or(Ok(()), |problem| sink.add(&problem.to_record()))
+        })?;
+        return problems.finish(sink).and(problems.verdict());
+    }
+    let layout = match format {
+        Some(Format::Jsonl) => {
             Layout { header: String::new(), answer: json_line, error: batch::json_error }
         }
+        _ => Layout { header: String::new(), answer: sentence, error: batch::no_row },
     };
-    arguments.batch.run(1, solve, &layout)
+    work.print(solve, &layout)
 }
 
-fn sentence(place: &Place, Answer { plies, solution, limited_by, .. }: &Answer) -> String {
-    let list = |moves| usi_moves(moves).join(" ");
-    let whole = |line: &[_], first: Option<String>| {
-        let duals = solution.duals.iter().flatten();
-        let later = duals.map(|dual| format!("at ply {} also {}", dual.ply, list(&dual.moves)));
-        let unsought =
-            solution.duals.is_none().then(|| format!("out of {limited_by} for the later moves"));
-        let remarks = first.into_iter().chain(later).chain(unsought).collect::<Vec<_>>().join("; ");
-        let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
-        let unit = if line.len() == 1 { "ply" } else { "plies" };
-        format!("{} {unit}: {}{remarks}", line.len(), usi_moves(line).join(" "))
-    };
-    let verdict = match &solution.proof {
-        Proof::Win { line, alternatives } => {
-            let first = match &alternatives[..] {
-                [] => "the only first move".into(),
-                _ => format!("also {}", list(alternatives)),
-            };
-            format!("mate in {}", whole(line, Some(first)))
-        }
-        Proof::Loss { line } if line.is_empty() => "the side to move has lost already".into(),
-        Proof::Loss { line } => format!("the side to move is mated in {}", whole(line, None)),
-        Proof::NoWin => format!("no mate within {plies} plies"),
-        Proof::Unknown { searched_plies } => {
-            format!("out of {limited_by}; no mate within {searched_plies} plies")
-        }
-    };
-    format!("{:>4}  {verdict}\n", place.line)
+fn sentence(place: &Place, problem: &Problem) -> String {
+    format!("{:>4}  {}\n", place.line, problem.to_text())
 }
 
-fn json_line(place: &Place, Answer { position, plies, solution, .. }: &Answer) -> String {
-    let proof = ProofFields::of(&solution.proof, *plies);
-    let dual = |dual: &Dual| json!({ "ply": dual.ply, "moves": usi_moves(&dual.moves) });
-    let record = json!({
-        "line": place.line,
-        "sfen": position.to_string(),
-        "result": proof.result,
-        "plies": proof.plies,
-        "pv": usi_moves(proof.line),
-        "alternatives": usi_moves(proof.alternatives),
-        "duals": solution.duals.as_ref().map(|duals| duals.iter().map(dual).collect::<Vec<_>>()),
-        "searched_plies": proof.searched_plies,
-    });
-    format!("{record}\n")
+fn json_line(place: &Place, problem: &Problem) -> String {
+    let mut fields = serde_json::json!({ "line": place.line });
+    for (name, value) in problem.to_json() {
+        fields[name] = value;
+    }
+    format!("{fields}\n")
 }

@@ -10,8 +10,8 @@ use crate::cli::arguments::{
     Games, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, level, thread_count, useful,
 };
 use crate::cli::progress;
-use crate::io::Problems;
 use crate::io::games::{self, Selection};
+use crate::io::{Problems, Resumption};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -63,11 +63,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     };
     if let Some(format) = annotated {
         let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
-        let problems = review_each(arguments, selection, |review| sink.add(&review.annotated()))?;
-        return problems.finish(sink).and(problems.verdict());
+        let resumption = Resumption::beside(sink.path())?;
+        let problems =
+            review_each(arguments, selection, &resumption, |review| sink.add(&review.annotated()))?;
+        return resumption.finish(problems.finish(sink)).and(problems.verdict());
     }
     let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
-    let problems = review_each(arguments, selection, |review| {
+    let resumption = Resumption::beside(sink.path())?;
+    let problems = review_each(arguments, selection, &resumption, |review| {
         games += 1;
         sink.write(match format {
             Some(Format::Json) => format!("{}\n", review.to_json()),
@@ -75,20 +78,24 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             _ => review.to_text(),
         })
     })?;
-    sink.finish(problems.shortfall()).and(problems.verdict())
+    resumption.finish(sink.finish(problems.shortfall())).and(problems.verdict())
 }
 
 fn review_each(
     arguments: &Arguments,
     selection: Selection,
+    resumption: &Resumption,
     mut emit: impl FnMut(Review) -> Result<()>,
 ) -> Result<Problems> {
     let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
     let options =
         Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
-    let engine = Engine::new(options, arguments.knowledge.load()?)?;
+    let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
+    let mut number = 0;
     games::for_each(selection, |record| {
         let bar = progress::bar(record.plies.len() as u64 + 1);
+        number += 1;
+        bar.set_message(format!("game {number}"));
         let watch = Watch::new(|progress| {
             if let Progress::Reviewed { done, .. } = progress {
                 bar.set_position(done as u64);

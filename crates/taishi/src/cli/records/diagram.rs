@@ -59,14 +59,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
     let selection =
         Selection { sources, rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
-    let problems = games::for_each(selection, |mut record| {
-        let plies = record.plies.len();
-        ensure!(
-            arguments.ply <= Some(plies),
-            "--ply is past the end of the game, which has {plies} moves"
-        );
-        record.plies.truncate(arguments.ply.unwrap_or(plies));
-        let game = record.game(record.rules().unwrap_or_default());
+    let problems = games::for_each(selection, |record| {
+        let game = crate::io::answers::game_until(
+            &record,
+            arguments.ply.unwrap_or(record.plies.len()),
+            None,
+        )?;
         let result = game.outcome().map(|outcome| outcome.to_string());
         let diagram = Diagram {
             style: arguments.pieces.style(),

@@ -343,13 +343,12 @@ impl Session {
                 say!("\nNodes searched: {}", total + u64::from(goal == Goal::Perft(0)));
             }
             (Answer::Perft(None), _) => say!("info string perft was stopped"),
-            (Answer::Mate(Proof::Win { line, .. }), _) => {
-                say!("checkmate {}", dialect.moves(&line));
-            }
-            (Answer::Mate(Proof::NoWin | Proof::Loss { .. }), _) => say!("checkmate nomate"),
-            (Answer::Mate(Proof::Unknown { .. }), _) | (Answer::Failed(_), Goal::Checkmate(_)) => {
-                say!("checkmate timeout");
-            }
+            (Answer::Mate(solution), _) => match solution.proof {
+                Proof::Mate | Proof::Win => say!("checkmate {}", dialect.moves(&solution.line)),
+                Proof::NoWin | Proof::Mated | Proof::Loss => say!("checkmate nomate"),
+                Proof::Unknown => say!("checkmate timeout"),
+            },
+            (Answer::Failed(_), Goal::Checkmate(_)) => say!("checkmate timeout"),
             (Answer::Failed(_), Goal::Perft(_)) => {}
             (Answer::Failed(_), _) => say!("bestmove {}", dialect.no_move()),
         }

@@ -1,0 +1,103 @@
+//! Long wins, cooks, and solutions as records.
+
+use serde_json::{Value, json};
+use taishi_core::{Game, Position, Rules};
+use taishi_record::{Ply, Reader};
+
+use crate::support::{json_lines, run, run_in, script, starting_with};
+
+const SHORT: &str = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b";
+/// It is won in 23 plies or fewer, and only by quiet moves.
+const LONG: &str = "9/9/9/1sk1p4/4+b4/4+r4/+R6+p1/2K1+l4/2S6 w - 1";
+
+fn solve(position: &str, more: &[&str]) -> Value {
+    json_lines(&run(&[&["mate", "--format", "json"], more].concat(), position).ok()).remove(0)
+}
+
+#[test]
+fn a_long_win_is_proved_with_no_limit_given_and_is_not_called_the_shortest() {
+    let answer = solve(LONG, &[]);
+    let line: Vec<_> =
+        answer["pv"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+    let game: Game = format!("{LONG} moves {}", line.join(" ")).parse().unwrap();
+    assert_eq!(game.outcome().unwrap().winner, Some(game.start().side_to_move()));
+    assert!(
+        answer["result"] == "win"
+            && answer["plies"] == line.len()
+            && answer["alternatives"].is_null(),
+        "{answer}"
+    );
+    assert!(answer["searched_plies"].as_u64() < answer["plies"].as_u64());
+}
+
+#[test]
+fn uci_finds_a_long_mate_by_the_prover() {
+    let lines = script(format!(
+        "uci\nposition fen {}\ngo mate 20 depth 1",
+        LONG.parse::<Position>().unwrap().to_fen()
+    ));
+    assert!(starting_with(&lines, "info depth")[0].contains("score mate"), "{lines:?}");
+}
+
+#[test]
+fn the_cooks_are_the_other_first_moves_that_win_in_time() {
+    let answer = solve(SHORT, &["--cooks", "--plies", "5"]);
+    let game: Game = SHORT.parse().unwrap();
+    let others: Vec<_> = game
+        .legal_moves()
+        .iter()
+        .map(ToString::to_string)
+        .filter(|mv| *mv != answer["pv"][0])
+        .collect();
+    let after =
+        others.iter().map(|mv| format!("{SHORT} moves {mv}\n")).collect::<Vec<_>>().concat();
+    let replies = json_lines(&run(&["mate", "--plies", "4", "--format", "json"], after).ok());
+    let lost = others.iter().zip(replies).filter(|(_, reply)| reply["result"] == "mated");
+    let mut cooks: Vec<_> = lost
+        .map(|(mv, reply)| json!({"move": mv, "plies": reply["plies"].as_u64().unwrap() + 1}))
+        .collect();
+    cooks.sort_by_key(|cook| cook["plies"].as_u64());
+    assert!(cooks.len() > 5 && cooks.len() < others.len());
+    assert_eq!((&answer["cooks"], &answer["cooks_searched_plies"]), (&json!(cooks), &json!(5)));
+    assert_eq!(solve(SHORT, &["--cooks"])["cooks_searched_plies"], 7);
+    assert!(solve(SHORT, &[]).get("cooks").is_none());
+}
+
+/// Checks that each line mates, and that at each defence every legal move is accounted for. It counts the lines.
+fn check_solution(mut game: Game, line: &[Ply], is_attack: bool) -> usize {
+    let mut lines = 1;
+    for (index, ply) in line.iter().enumerate() {
+        let is_defence = (index % 2 == 1) == is_attack;
+        if is_defence && index > 0 && !ply.comment.contains("left out") {
+            let firsts = || ply.variations.iter().map(|line| &line[0]).chain([ply]);
+            let is_named = |mv| {
+                firsts().any(|first| {
+                    first.mv == mv
+                        || first.comment.split([' ', '.']).any(|word| word == mv.to_string())
+                })
+            };
+            assert!(game.legal_moves().into_iter().all(is_named), "{game}");
+        }
+        lines += ply
+            .variations
+            .iter()
+            .map(|other| check_solution(game.clone(), other, false))
+            .sum::<usize>();
+        game.play(ply.mv).unwrap();
+    }
+    assert_eq!(game.outcome().unwrap().winner, Some(game.start().side_to_move()), "{game}");
+    lines
+}
+
+#[test]
+fn a_solution_is_written_with_every_defence_in_each_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["x.kifu", "x.kif", "x.pgn", "x.pgn"] {
+        let position = "l8/9/p8/P2kp4/+BK1+n5/3+b4P/1P+n6/L8/9 w";
+        run_in(folder.path(), &["mate", position, "--nodes", "2000000", "--out", name], "").ok();
+        let file = std::fs::File::open(folder.path().join(name)).unwrap();
+        let record = Reader::new(file).records().next().unwrap().unwrap();
+        let lines = check_solution(Game::new(record.start, Rules::Standard), &record.plies, true);
+        assert!((5..100).contains(&lines) && record.ending.is_some(), "{lines}");
+    }
+}

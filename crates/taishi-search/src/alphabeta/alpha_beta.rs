@@ -31,7 +31,7 @@ impl Worker<'_> {
         let entry = query.excluded.is_none().then(|| self.probe(position, query.ply)).flatten();
         if !PV
             && let Some(entry) = entry
-            && (entry.depth >= query.depth || entry.is_a_mate())
+            && self.is_deep_enough(entry, query.depth)
             && entry.bound.settles(entry.value, query.beta)
         {
             self.learn_from_tt_cutoff(position, query, entry);

@@ -67,6 +67,12 @@ impl Worker<'_> {
         position.hash() ^ u64::from(if stage == 0 || is_mop_up(position) { 0 } else { stage })
     }
 
+    /// A search for a mate takes one from any depth. In play that costs strength.
+    #[inline(always)]
+    pub(super) const fn is_deep_enough(&self, entry: Entry, depth: i32) -> bool {
+        entry.depth >= depth || (self.shared.limits.mate.is_some() && entry.is_a_mate())
+    }
+
     /// The transposition table's entry, unless it claims a mate that the move limit would now forestall.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {

@@ -62,7 +62,7 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
         prover.shortest_win(position, plies).ok().flatten().unwrap().0
     };
     Verifier { attacker, strategy, won: HashMap::new() }.check(&mut game, line.len() as u32);
-    line.iter().for_each(|&mv| game.play(mv).unwrap());
+    assert!(line.iter().all(|&mv| game.play(mv).is_ok()));
     assert_eq!(game.outcome().unwrap().winner, Some(attacker));
     true
 }

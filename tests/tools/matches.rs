@@ -341,3 +341,40 @@ fn a_folder_of_format_1_is_reported_and_carried_on() {
         summary(folder.path(), &quick(&["--games", "4", "--max-plies", "20", "--out", "."]));
     assert_eq!(resumed["pentanomial"], json!([0, 0, 2, 0, 0]));
 }
+
+#[test]
+fn an_engine_ponders_under_each_protocol_if_it_is_allowed_to() {
+    for (proto, signs) in [
+        ("usi", ["> ponderhit", "> stop"]),
+        ("uci", ["> ponderhit", "> stop"]),
+        ("xboard", ["> hard", "> usermove"]),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = format!("name=a proto={proto} ponder=true");
+        let arguments = [
+            "match",
+            "--engine",
+            &engine,
+            "--engine",
+            "name=b",
+            "--each",
+            "depth=4",
+            "--games",
+            "2",
+            "--max-plies",
+            "60",
+            "--out",
+            ".",
+            "--log",
+        ];
+        let summary = run_in(folder.path(), &arguments, "").ok();
+        let [ours, theirs] = ["1-a", "2-b"].map(|name| {
+            fs::read_to_string(folder.path().join(format!("logs/{name}.1.log"))).unwrap()
+        });
+        assert!(
+            signs.iter().all(|sign| ours.contains(sign)) && !theirs.contains("go ponder"),
+            "{proto}"
+        );
+        assert!(ours.matches("> force").count() < 10 && !summary.contains("Faults"), "{summary}");
+    }
+}

@@ -198,6 +198,7 @@ impl<'a> Referee<'a> {
         let reply = reply?;
         progress.game.play(reply.mv).map_err(|error| Fault::IllegalMove(error.to_string()))?;
         progress.clocks[mover.index()].charge(reply.time);
+        player.wait(&Turn { game: &progress.game, clocks: &progress.clocks, patience });
         progress.plies.push(Ply {
             score: reply.score,
             time: Some(reply.time),

@@ -33,6 +33,9 @@ pub struct EngineSpec {
     pub(crate) limit: Limit,
     /// By how many milliseconds it may overstep its clock.
     pub(crate) timemargin: u64,
+    /// Whether it may think on its opponent's time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) ponder: bool,
 }
 
 impl EngineSpec {
@@ -80,6 +83,11 @@ impl EngineSpec {
                 "dir" => self.dir = Some(value),
                 "name" => self.name = value,
                 "timemargin" => self.timemargin = milliseconds(&key, &value)?,
+                "ponder" => {
+                    self.ponder = value.to_lowercase().parse().with_context(|| {
+                        format!("ponder must be true or false, not '{}'", excerpt(&value))
+                    })?;
+                }
                 "proto" => {
                     self.proto = match value.to_lowercase().as_str() {
                         "usi" => Protocol::Usi,
@@ -90,7 +98,7 @@ impl EngineSpec {
                 }
                 _ if limit.set(&key, &value)? => has_limit = true,
                 _ => {
-                    let known = "cmd, arg, args, dir, name, proto, option.NAME, tc, byoyomi, movetime, nodes, depth, timemargin";
+                    let known = "cmd, arg, args, dir, name, proto, option.NAME, tc, byoyomi, movetime, nodes, depth, ponder, timemargin";
                     let name = key
                         .strip_prefix("option.")
                         .with_context(|| format!("unknown key '{}': use {known}", excerpt(&key)))?;

@@ -68,6 +68,9 @@ pub(crate) trait Player: Send {
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
     /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault>;
+    /// Says that its move has been played, and that it is the opponent's `turn`.
+    fn wait(&mut self, _turn: &Turn<'_>) {}
+
     /// Tells the result: 1 for a win, 0 for a draw, -1 for a loss.
     fn end_game(&mut self, result: i8, is_first_mover: bool, claims: &mut Vec<String>);
     fn quit(self: Box<Self>);

@@ -1,7 +1,7 @@
 //! Driving an engine over USI, or over Fairy-Stockfish's UCI.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game, Move};
@@ -23,6 +23,10 @@ struct Engine {
     timeout: Duration,
     /// The `position` command so far, and how many moves it has.
     position: (String, usize),
+    may_ponder: bool,
+    /// The reply that came with its last move.
+    expected: Option<Move>,
+    is_pondering: bool,
 }
 
 fn is_complaint(line: &str) -> bool {
@@ -62,8 +66,16 @@ pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) ->
         let silence = || format!("no {hello}ok came. Is proto={hello} right?");
         let (line, _) = process.receive(deadline).with_context(silence)?;
         if line == format!("{hello}ok") {
-            let position = Default::default();
-            return Ok((Box::new(Engine { process, is_uci, timeout, position }), offer));
+            let engine = Engine {
+                process,
+                is_uci,
+                timeout,
+                position: Default::default(),
+                may_ponder: false,
+                expected: None,
+                is_pondering: false,
+            };
+            return Ok((Box::new(engine), offer));
         } else if let Some(name) = line.strip_prefix("id name ") {
             offer.name = name.into();
         } else if let Some((name, rest)) =
@@ -87,9 +99,47 @@ impl Engine {
         }
     }
 
-    fn go(&self, turn: &Turn<'_>) -> String {
-        let clock = &turn.clocks[turn.game.position().side_to_move().index()];
-        let mut go = String::from("go");
+    /// Brings the `position` command up to date.
+    fn follow(&mut self, game: &Game) {
+        for &mv in &game.moves()[self.position.1..] {
+            let words =
+                format!("{} {}", if self.position.1 == 0 { " moves" } else { "" }, self.name(mv));
+            self.position.0.push_str(&words);
+            self.position.1 += 1;
+        }
+    }
+
+    fn name(&self, mv: Move) -> String {
+        if self.is_uci { mv.to_uci() } else { mv.to_string() }
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, taishi_core::ParseMoveError> {
+        if self.is_uci { Move::from_uci(text) } else { text.parse() }
+    }
+
+    /// The rest of the `bestmove` line, and when it came.
+    fn best_move(&mut self, deadline: Instant) -> Result<(String, Instant), Fault> {
+        loop {
+            let (line, arrived) = self.process.receive(deadline)?;
+            if let Some(rest) = line.strip_prefix("bestmove") {
+                return Ok((rest.into(), arrived));
+            }
+        }
+    }
+
+    /// Ends a search on a wrong guess, whose answer is of no use.
+    fn stop_pondering(&mut self, patience: Duration) -> Result<(), Fault> {
+        if std::mem::take(&mut self.is_pondering) {
+            let deadline = self.process.send("stop") + patience;
+            self.best_move(deadline)?;
+        }
+        Ok(())
+    }
+
+    /// For the side that is to move, or with `ponder` for the other.
+    fn go(&self, turn: &Turn<'_>, ponder: bool) -> String {
+        let clock = &turn.clocks[turn.game.position().side_to_move().index() ^ usize::from(ponder)];
+        let mut go = String::from(if ponder { "go ponder" } else { "go" });
         let mut add =
             |key: &str, value: Option<u64>| value.map(|value| write!(go, " {key} {value}"));
         if clock.limit.has_clock() {
@@ -144,6 +194,9 @@ impl Player for Engine {
         values.extend(
             defaults.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
         );
+        self.may_ponder = spec.ponder;
+        let switch = ["USI_Ponder", "Ponder"].into_iter().find_map(|name| offer.option(name));
+        values.extend(switch.filter(|_| spec.ponder).map(|(name, _)| (name, "true")));
         values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
         let set = |(name, value): (&String, _)| {
             Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
@@ -165,35 +218,56 @@ impl Player for Engine {
     }
 
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
-        let (command, known) = &mut self.position;
-        for &mv in &turn.game.moves()[*known..] {
-            command.push_str(if *known == 0 { " moves " } else { " " });
-            command.push_str(&if self.is_uci { mv.to_uci() } else { mv.to_string() });
-            *known += 1;
-        }
-        let sent = self.process.send(&format!("{}\n{}", self.position.0, self.go(turn)));
-        loop {
-            let (line, arrived) = self.process.receive(sent + turn.patience)?;
-            let Some(rest) = line.strip_prefix("bestmove") else { continue };
-            let mv = match rest.split_whitespace().next().unwrap_or_default() {
-                "resign" => return Err(Fault::Resignation),
-                "win" | "draw" | "(none)" => {
-                    claims.push(quote(&line));
-                    return Err(Fault::FalseClaim);
-                }
-                text if self.is_uci => Move::from_uci(text),
-                text => text.parse(),
-            };
-            let mv = mv.map_err(|error| Fault::IllegalMove(error.to_string()))?;
-            return Ok(Reply {
-                mv,
-                score: self.score(&self.process.last_thought()),
-                time: arrived.saturating_duration_since(sent),
-            });
+        self.follow(turn.game);
+        let (asked, was_pondering) = (Instant::now(), self.is_pondering);
+        let sent = if was_pondering && self.expected == turn.game.moves().last().copied() {
+            self.is_pondering = false;
+            self.process.send("ponderhit")
+        } else {
+            self.stop_pondering(turn.patience)?;
+            self.process.send(&format!("{}\n{}", self.position.0, self.go(turn, false)))
+        };
+        // The time that it takes to stop is its own.
+        let started = if was_pondering { asked } else { sent };
+        let (rest, arrived) = self.best_move(started + turn.patience)?;
+        let mv = match rest.split_whitespace().next().unwrap_or_default() {
+            "resign" => return Err(Fault::Resignation),
+            "win" | "draw" | "(none)" => {
+                claims.push(quote(&format!("bestmove{rest}")));
+                return Err(Fault::FalseClaim);
+            }
+            text => self.read_move(text).map_err(|error| Fault::IllegalMove(error.to_string()))?,
+        };
+        self.expected = field(&rest, "ponder")
+            .filter(|_| self.may_ponder)
+            .and_then(|text| self.read_move(text).ok());
+        Ok(Reply {
+            mv,
+            score: self.score(&self.process.last_thought()),
+            time: arrived.saturating_duration_since(started),
+        })
+    }
+
+    fn wait(&mut self, turn: &Turn<'_>) {
+        let goes_on = |&mv: &Move| {
+            let mut game = turn.game.clone();
+            game.outcome().is_none() && game.play(mv).is_ok() && game.outcome().is_none()
+        };
+        if let Some(mv) = self.expected.filter(goes_on) {
+            self.follow(turn.game);
+            self.process.send(&format!(
+                "{} {}\n{}",
+                self.position.0,
+                self.name(mv),
+                self.go(turn, true)
+            ));
+            self.is_pondering = true;
         }
     }
 
     fn end_game(&mut self, result: i8, _: bool, _: &mut Vec<String>) {
+        // A failure here will show, and be dealt with, when the next game starts.
+        let _ = self.stop_pondering(self.timeout);
         if !self.is_uci {
             self.process
                 .send(["gameover lose", "gameover draw", "gameover win"][(result + 1) as usize]);

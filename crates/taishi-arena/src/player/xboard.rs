@@ -1,4 +1,4 @@
-//! Driving an engine over XBoard's protocol. It is kept in force mode between its moves.
+//! Driving an engine over XBoard's protocol. It is told each move in force mode, unless it ponders.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -29,6 +29,7 @@ struct Engine {
     pings: u64,
     variant: &'static str,
     pace: Pace,
+    may_ponder: bool,
 }
 
 fn is_claim(line: &str) -> bool {
@@ -64,6 +65,7 @@ pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted> {
         pings: 0,
         variant: VARIANTS[0],
         pace: Pace::Depth,
+        may_ponder: false,
     };
     let offer =
         engine.read_features().context("its features did not come. Is proto=xboard right?")?;
@@ -129,16 +131,17 @@ impl Engine {
         }
     }
 
-    /// Asks for a move. None means that the engine spoke of the game's end instead.
+    /// Asks for a move by a `command`. None means that the engine spoke of the game's end instead.
     fn ask(
         &mut self,
+        command: &str,
         turn: &Turn<'_>,
         deadline: Instant,
         claims: &mut Vec<String>,
     ) -> Result<Option<(String, Instant)>, Fault> {
         let mover = turn.game.position().side_to_move();
         let [ours, theirs] = [mover, !mover].map(|color| &turn.clocks[color.index()]);
-        self.process.send(&format!("{}go", self.pace.times(ours, theirs)));
+        self.process.send(&format!("{}{command}", self.pace.times(ours, theirs)));
         loop {
             let (line, arrived) = self.process.receive(deadline)?;
             if let Some(mv) = line.strip_prefix("move ") {
@@ -181,7 +184,7 @@ impl Player for Engine {
         if let Some(listed) = self.features.get("variants") {
             self.variant = variant_among(listed.split(',').map(str::trim))?;
         }
-        self.pace = Pace::of(spec.limit, &self.features)?;
+        (self.pace, self.may_ponder) = (Pace::of(spec.limit, &self.features)?, spec.ponder);
         commands.push(format!("new\nvariant {}\nforce", self.variant));
         if let Pace::Nodes(nodes) = self.pace {
             let said = self.synchronize(&format!("nps {nodes}"))?;
@@ -196,7 +199,11 @@ impl Player for Engine {
     }
 
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault> {
-        let start = format!("new\nvariant {}\nforce\neasy\npost", self.variant);
+        let start = format!(
+            "new\nvariant {}\nforce\n{}\npost",
+            self.variant,
+            if self.may_ponder { "hard" } else { "easy" }
+        );
         let mut commands =
             vec![start, set_board(game.start()), self.pace.command(clock, self.timeout)];
         commands.extend(clock.limit.depth.map(|depth| format!("sd {depth}")));
@@ -210,7 +217,13 @@ impl Player for Engine {
             .iter()
             .map(|mv| format!("{prefix}{}", mv.to_uci()));
         let news: Vec<_> = std::iter::once("force".to_owned()).chain(moves).collect();
-        let said = self.synchronize(&news.join("\n"))?;
+        // Force mode would end its pondering, so once it plays, the opponent's move alone asks for its own.
+        let is_pondering = self.may_ponder && self.known_moves > 0;
+        let (said, command) = if is_pondering {
+            (Vec::new(), &news[1][..])
+        } else {
+            (self.synchronize(&news.join("\n"))?, "go")
+        };
         claims.extend(said.iter().filter(|line| is_claim(line)).cloned());
 
         // An engine whose rules differ may think the game over, or a move illegal. The position
@@ -220,10 +233,13 @@ impl Player for Engine {
             self.synchronize(&afresh)?;
         }
         let asked = Instant::now();
-        let mut answer = self.ask(turn, asked + turn.patience, claims)?;
+        let mut answer = match self.ask(command, turn, asked + turn.patience, claims) {
+            Err(Fault::Refusal(_)) if is_pondering => None,
+            answer => answer?,
+        };
         if answer.is_none() {
             self.synchronize(&afresh)?;
-            answer = self.ask(turn, asked + turn.patience, claims)?;
+            answer = self.ask("go", turn, asked + turn.patience, claims)?;
         }
         let (text, arrived) = answer.ok_or(Fault::FalseClaim)?;
         self.known_moves = turn.game.moves().len() + 1;

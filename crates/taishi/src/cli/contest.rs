@@ -30,6 +30,7 @@ Keys for --engine and --each:
   option.NAME=VALUE  an engine option
   tc=[MOVES/]SECONDS[+INCREMENT]    (default: 10+0.1)
   byoyomi=MS  movetime=MS  nodes=N  depth=N
+  ponder=true        let it think on its opponent's time, which needs a core for each engine
   timemargin=MS      by how much it may overstep its clock (default: 20)
 An engine's own limits replace those of --each.
 

@@ -48,3 +48,32 @@ fn a_match_reads_them_and_too_few_are_an_error() {
     assert!(run_in(folder.path(), &play, "").ok().contains("4 of 4 games"));
     run(&["openings", "--min-score", "100"], "").fails_with("no score is from 100 to 40");
 }
+
+#[test]
+fn openings_and_self_play_start_from_given_positions() {
+    let (folder, ending) = (tempfile::tempdir().unwrap(), "2sgk4/9/ppp6/9/9/9/6PPP/9/4KGS2 b - 1");
+    let is_a_handicap =
+        |line: &str| line.contains("lnsgkgsnl/1r2e4/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL w");
+    let found = openings(&["--starts", "bishop", ending]);
+    run_in(
+        folder.path(),
+        &[
+            "selfplay", "--out", "g.bin", "--games", "8", "--nodes", "50", "--starts", "bishop",
+            ending,
+        ],
+        "",
+    )
+    .ok();
+    for text in [
+        run(&["convert", "--to", "usi"], found).ok(),
+        run_in(folder.path(), &["convert", "g.bin", "--to", "usi"], "").ok(),
+    ] {
+        assert!(text.lines().any(is_a_handicap) && text.contains(ending), "{text}");
+        assert!(
+            text.lines()
+                .all(|line| line.contains(" moves ")
+                    && (is_a_handicap(line) || line.contains(ending)))
+        );
+    }
+    run(&["openings", "--starts", "4k4/4G4/4P4/9/9/9/9/9/4K4 w"], "").fails_with("decided already");
+}

@@ -3,7 +3,9 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
-use taishi_core::{Game, Rules};
+use std::sync::Arc;
+
+use taishi_core::{Game, Position, Rules};
 use taishi_search::Limits;
 
 use crate::notation::for_black;
@@ -22,7 +24,9 @@ pub struct Openings {
     pub seed: u64,
     /// The length of each.
     pub plies: usize,
-    /// For Black, at the end.
+    /// These are used in turn, or if there is none, the start position.
+    pub starts: Arc<[Position]>,
+    /// For Black, at the end. With `starts`, they count from the score of the start.
     pub scores: RangeInclusive<i32>,
     /// For the search that gives that score.
     pub limits: Limits,
@@ -39,7 +43,7 @@ impl Openings {
     /// Of 8 plies, or of 16 if the scores favour one side: there are few short ways to a lead.
     pub fn new(seed: u64, scores: RangeInclusive<i32>, limits: Limits) -> Self {
         let plies = if scores.contains(&0) { 8 } else { 16 };
-        Self { seed, plies, scores, limits, rules: Rules::Standard }
+        Self { seed, plies, starts: Arc::default(), scores, limits, rules: Rules::Standard }
     }
 
     /// Openings that end in distinct positions, for as long as new ones can be found.
@@ -49,11 +53,12 @@ impl Openings {
     ) -> impl Iterator<Item = Result<Game, Error>> + 'a {
         let mut seeds = fastrand::Rng::with_seed(self.seed).fork();
         let (mut tickets, mut seen) = (VecDeque::new(), HashSet::new());
+        let mut starts = self.starts.iter().copied().cycle();
         let mut next_try = move || {
             while tickets.len() < pool.backlog() {
-                let (recipe, rng) = (self.clone(), seeds.fork());
+                let (recipe, start, rng) = (self.clone(), starts.next(), seeds.fork());
                 tickets.push_back(
-                    pool.submit(move |engine, watch| recipe.try_one(engine, rng, watch)),
+                    pool.submit(move |engine, watch| recipe.try_one(engine, start, rng, watch)),
                 );
             }
             let found = tickets.pop_front()?.wait().transpose()?;
@@ -66,17 +71,22 @@ impl Openings {
     fn try_one(
         &self,
         engine: &mut Engine,
+        start: Option<Position>,
         mut rng: fastrand::Rng,
         watch: Watch<'_>,
     ) -> Option<Game> {
-        let mut game = Game::default();
-        game.set_rules(self.rules);
+        let (mut game, quick) = (
+            Game::new(start.unwrap_or(Position::start()), self.rules),
+            Limits::nodes(NODES_TO_STEER),
+        );
+        let [quick_base, base] = [&quick, &self.limits]
+            .map(|limits| start.map_or(0, |_| score(engine, &game, limits, Watch::default())));
         for ply in 1..=self.plies {
             let (mut moves, mut nearest) = (game.legal_moves(), None);
             rng.shuffle(&mut moves);
             for mv in moves.into_iter().take(MOVES_TRIED) {
                 game.play(mv).ok()?;
-                let score = score(engine, &game, &Limits::nodes(NODES_TO_STEER), Watch::default());
+                let score = score(engine, &game, &quick, Watch::default()) - quick_base;
                 game.undo();
                 let miss = self.distance_from_course(score, ply);
                 if nearest.is_none_or(|(least, _)| miss < least) {
@@ -89,7 +99,7 @@ impl Openings {
             game.play(nearest?.1).ok()?;
         }
         let is_open = game.outcome().is_none() && !game.position().in_check();
-        (is_open && self.scores.contains(&score(engine, &game, &self.limits, watch)))
+        (is_open && self.scores.contains(&(score(engine, &game, &self.limits, watch) - base)))
             .then_some(game)
     }
 

@@ -34,6 +34,8 @@ pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
 pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};
-pub use reading::source::{Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension};
+pub use reading::source::{
+    Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension, is_self_play,
+};
 pub use reading::tree::{MAX_LINE, MAX_NESTING};
 pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append, one_line};

@@ -46,9 +46,10 @@ pub struct SelfPlay {
     pub shard: (u32, u32),
     pub rules: Rules,
     pub evaluator: Evaluator,
-    /// Files of self-play games. Each new game branches off at a position drawn from them, or with none,
-    /// starts with random moves.
-    pub starts: Vec<PathBuf>,
+    /// Files of self-play games, at whose positions new ones may branch off.
+    pub branch_from: Vec<PathBuf>,
+    /// Positions that stand in for the start position.
+    pub starts: Vec<Position>,
     /// One position in so many, and the nodes that it is given.
     pub deeper: Option<(NonZeroU32, u64)>,
     /// A game that reaches one of these endings gets exact scores, and then its exact result.
@@ -100,7 +101,7 @@ impl SelfPlay {
 
     /// Plays and appends the games that the file still lacks.
     pub fn run(&self, mut progress: impl FnMut(&Tally)) -> Result<Tally, Error> {
-        let starts = &Starts::read(&self.starts)?;
+        let starts = &Starts::read(&self.branch_from, &self.starts)?;
         let (mut tally, mut done) = (Tally::default(), HashSet::new());
         let mut file = Appender::open(&self.output, &self.settings(starts), |game| {
             if self.includes(game.id) && done.insert(game.id) {
@@ -141,11 +142,10 @@ impl SelfPlay {
         prober: &mut Prober,
     ) -> PlayedGame {
         let mut rng = rng_of(id);
-        let branch = starts.draw(&mut rng);
+        let (start, is_a_branch) = starts.draw(&mut rng).unwrap_or((Position::start(), false));
         let random_plies =
-            rng.usize(if branch.is_some() { RANDOM_PLIES_OF_A_BRANCH } else { RANDOM_PLIES });
-        let (start, last_random_ply) =
-            (branch.unwrap_or(Position::start()), rng.u32(LAST_RANDOM_PLY));
+            rng.usize(if is_a_branch { RANDOM_PLIES_OF_A_BRANCH } else { RANDOM_PLIES });
+        let last_random_ply = rng.u32(LAST_RANDOM_PLY);
         let lead = if self.contested { DECIDED_IF_CONTESTED } else { DECIDED.0 };
         let winning_lead = (rng.u32(..PLAYED_OUT) != 0).then_some(lead);
         let mut judge = Judge { winning_lead, ..Judge::default() };

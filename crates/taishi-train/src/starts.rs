@@ -1,4 +1,4 @@
-//! Positions of stored games for new ones to branch from. A few strong games can so lead many
+//! Where games start: at given positions, or by branching off stored games. A few strong games can so lead many
 //! cheap ones into the castles and endings that strong play reaches.
 
 use std::path::PathBuf;
@@ -12,11 +12,14 @@ use crate::error::InFile;
 /// A game that is as good as decided teaches little.
 const MAX_SCORE: i16 = 500;
 
-/// The games, each with the plies at which another may branch off.
-pub(crate) struct Starts(Vec<(PlayedGame, Vec<u16>)>);
+pub(crate) struct Starts {
+    /// Each with the plies at which another may branch off.
+    games: Vec<(PlayedGame, Vec<u16>)>,
+    positions: Vec<Position>,
+}
 
 impl Starts {
-    pub(crate) fn read(files: &[PathBuf]) -> Result<Self, Error> {
+    pub(crate) fn read(files: &[PathBuf], positions: &[Position]) -> Result<Self, Error> {
         let mut games = Vec::new();
         for path in files {
             let (mut reader, before) = (crate::games::open(path)?, games.len());
@@ -33,19 +36,27 @@ impl Starts {
                 return Err(Error::in_file(path, "it has no undecided position to start from"));
             }
         }
-        Ok(Self(games))
+        Ok(Self { games, positions: positions.to_vec() })
     }
 
     /// Tells one set from another, wherever its files lie.
     pub(crate) fn fingerprint(&self) -> String {
         let mut hasher = crc32fast::Hasher::new();
-        self.0.iter().for_each(|(game, _)| hasher.update(&game.to_bytes()));
-        format!("{} games with checksum {:08x}", self.0.len(), hasher.finalize())
+        self.games.iter().for_each(|(game, _)| hasher.update(&game.to_bytes()));
+        self.positions.iter().for_each(|position| hasher.update(position.to_string().as_bytes()));
+        format!("{} games with checksum {:08x}", self.len(), hasher.finalize())
     }
 
-    /// None if there are no games.
-    pub(crate) fn draw(&self, rng: &mut fastrand::Rng) -> Option<Position> {
-        let (game, plies) = rng.choice(&self.0)?;
-        game.positions().nth((*rng.choice(plies)?).into())
+    const fn len(&self) -> usize {
+        self.games.len() + self.positions.len()
+    }
+
+    /// A position, and whether it is a branch. None if there is nothing to draw from.
+    pub(crate) fn draw(&self, rng: &mut fastrand::Rng) -> Option<(Position, bool)> {
+        let index = rng.choice(0..self.len())?;
+        let Some((game, plies)) = self.games.get(index) else {
+            return Some((self.positions[index - self.games.len()], false));
+        };
+        Some((game.positions().nth((*rng.choice(plies)?).into())?, true))
     }
 }

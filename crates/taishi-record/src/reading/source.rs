@@ -52,11 +52,10 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Checkpoints end in `.bin` too.
-fn is_self_play(path: &Path) -> bool {
+/// Whether a file starts as one of self-play games does.
+pub fn is_self_play(path: &Path) -> bool {
     let mut start = [0; selfplay::MAGIC.len()];
-    extension(path) == "bin"
-        && path.is_file()
+    path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *selfplay::MAGIC
 }
@@ -71,7 +70,11 @@ impl Source {
         }
         let paths = path.read_dir()?.map(|entry| Ok(entry?.path()));
         let mut files: Vec<_> = paths.collect::<io::Result<_>>()?;
-        files.retain(|file| Format::named(&extension(file)).is_some() || is_self_play(file));
+        // Checkpoints end in `.bin` too.
+        files.retain(|file| {
+            Format::named(&extension(file)).is_some()
+                || (extension(file) == "bin" && is_self_play(file))
+        });
         if files.is_empty() {
             let endings: Vec<_> =
                 Format::ALL.iter().flat_map(|format| format.extensions()).copied().collect();

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use taishi_engine::{Limits, Openings, hash_size};
+use taishi_engine::{Game, Limits, Openings, hash_size};
 use taishi_output::{Inputs, Sink};
+use taishi_record::{Format, Record};
 
 use crate::cli::arguments::{PoolArguments, RulesArgument, SearchLimits};
 use crate::cli::progress;
+use crate::io::starts;
 
 const USUAL_NODES: u64 = 20_000;
 
@@ -20,6 +22,10 @@ pub(super) struct Arguments {
     /// Decides the moves
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Start from these positions, files of them, or handicaps such as `bishop`, in turn. The scores
+    /// then count from that of each start
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    starts: Vec<PathBuf>,
     /// The length of each [default: 8, or 16 if the scores favour one side]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     plies: Option<u8>,
@@ -48,18 +54,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let low = arguments.min_score.unwrap_or(*usual.start());
     let high = arguments.max_score.unwrap_or(*usual.end());
     ensure!(low <= high, "no score is from {low} to {high}. Set both --min-score and --max-score");
-    let mut sink = Sink::new(arguments.out.as_deref(), &arguments.pool.add_to(Inputs::default()))?;
+    let inputs =
+        arguments.starts.iter().fold(arguments.pool.add_to(Inputs::default()), Inputs::with);
+    let mut sink = Sink::new(arguments.out.as_deref(), &inputs)?;
     let limits = arguments.limits.or(Limits::nodes(USUAL_NODES));
     let pool = arguments.pool.start(hash_size(&limits))?;
     let mut openings = Openings::new(arguments.seed, low..=high, limits);
     openings.plies = arguments.plies.map_or(openings.plies, usize::from);
     openings.rules = arguments.preset.rules;
+    openings.starts = starts::read(&arguments.starts, openings.rules)?.into();
 
     let (bar, mut found) = (progress::bar(arguments.count.into()), 0);
     for game in openings.find(&pool).take(arguments.count as usize) {
         found += 1;
         bar.inc(1);
-        bar.suspend(|| sink.write(format!("{}\n", game?)))?;
+        bar.suspend(|| sink.write(usi_line(&game?)))?;
     }
     bar.finish_and_clear();
     ensure!(
@@ -67,4 +76,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         "found only {found} openings with scores from {low} to {high}. Widen the range, or raise --plies"
     );
     sink.finish(None)
+}
+
+/// A start with no elephant needs a note, or it would be read as standard shogi.
+fn usi_line(game: &Game) -> String {
+    let record = Record { tags: Vec::new(), ..Record::from_game(game) };
+    Format::USI.write(&record).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ pub(crate) mod memory;
 mod problems;
 mod resumption;
 pub(crate) mod sources;
+pub(crate) mod starts;
 pub(crate) mod terminal;
 
 pub(crate) use book_sink::BookSink;

@@ -10,6 +10,7 @@ use crate::cli::arguments::{
     KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful,
 };
 use crate::cli::progress;
+use crate::io::starts;
 use crate::io::terminal::tell;
 
 /// Play seeded games for a network to learn from
@@ -27,7 +28,8 @@ pub(crate) struct Arguments {
     /// The nodes after which a move starts no new depth
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Branch each game off a position drawn from these files of self-play games
+    /// Start from these positions, files of them, or handicaps such as `bishop`. From a file of self-play
+    /// games, branch off at any position
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
     /// Search a sample of the positions with this many nodes instead
@@ -60,6 +62,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let inputs = arguments.starts.iter().fold(knowledge.add_to(Inputs::default()), Inputs::with);
     replaceable(&out, &inputs)?;
     let knowledge = knowledge.load()?;
+    let (branch_from, others): (Vec<_>, Vec<_>) =
+        arguments.starts.into_iter().partition(|name| taishi_record::is_self_play(name));
     let bar = progress::bar(games.saturating_sub(shard.index).div_ceil(shard.count).into());
     let started = Instant::now();
     let rate = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
@@ -73,7 +77,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         shard,
         rules: preset.rules,
         evaluator: knowledge.evaluator().clone(),
-        starts: arguments.starts,
+        branch_from,
+        starts: starts::read(&others, preset.rules)?,
         deeper: arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes)),
         tables: knowledge.tables().clone(),
         contested: arguments.contested,

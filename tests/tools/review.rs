@@ -128,3 +128,55 @@ fn a_review_replaces_an_earlier_one_unless_that_was_deeper() {
         );
     }
 }
+
+#[test]
+fn a_mistake_has_its_refutation_and_its_cost() {
+    let cost = |game: &str| {
+        let report =
+            json_lines(&run(&["review", "--nodes", "20000", "--format", "json"], game).ok())
+                .remove(0);
+        let last = report["moves"].as_array().unwrap().last().unwrap().clone();
+        (
+            last["cost"].as_str().unwrap_or("").to_owned(),
+            last["refutation"][0].as_str().unwrap_or("").to_owned(),
+        )
+    };
+    for (game, words, reply) in [
+        ("startpos moves 7g7f 6a7b 8h4d", "loses the bishop", "4c4d"),
+        ("startpos moves 7g7f 6a7b 8h3c+", "loses the bishop for a pawn", ""),
+        ("4k4/r8/4PG3/9/9/9/9/4G4/4K4 w moves 9b9c", "allows mate in 1", ""),
+        ("4k4/9/4PG3/9/9/r8/9/4G4/4K4 b moves 5i4i", "misses a win", ""),
+        ("4k4/9/ppppp4/9/9/8e/4PPPG1/9/4K4 b moves 2g3f", "lets the elephant promote", ""),
+        ("startpos moves 7g7f", "", ""),
+    ] {
+        let (found, first) = cost(game);
+        assert!(found == words && first.starts_with(reply), "{game}: {found}, {first}");
+    }
+    assert!(
+        review("text").contains("Refutation: 8h2b+")
+            && review("html").contains("(the move loses the bishop)")
+    );
+}
+
+#[test]
+fn many_games_end_with_totals_by_player() {
+    let games = format!(
+        "{GAME}\n\n{GAME}\n\n[White \"Ann\"]\n[Black \"<script>a</script>\"]\n\n1. c4 g6 *"
+    );
+    let review = |format| run(&["review", "--nodes", "20000", "--format", format], &games);
+    let lines = json_lines(&review("json").ok());
+    assert!(lines.iter().map(|game| game.get("totals").is_some()).eq([false, false, true]));
+    let (total, game) = (&lines[2]["totals"][0], &lines[0]["black"]);
+    assert!(total["name"] == game["name"] && total["games"] == 3 && total["moves"] == 9, "{total}");
+    assert_eq!(
+        total["phases"]["opening"]["blunders"].as_u64(),
+        game["blunders"].as_u64().map(|count| 2 * count)
+    );
+    assert!(total["accuracy"].as_f64() > game["accuracy"].as_f64());
+    assert!(
+        review("text").ok().ends_with("  White\n")
+            && review("pgn").stderr.contains("Totals by player")
+    );
+    let page = review("html").ok();
+    assert!(page.contains("<td>Ann</tr>") && !page.contains("<script"));
+}

@@ -128,7 +128,7 @@ impl Problem {
                     .map(|dual| format!("at ply {} also {}", dual.ply, usi_line(&dual.moves))),
             ),
             None if alternatives.is_some() && matches!(proof, Proof::Mate | Proof::Mated) => {
-                remarks.push(unsought("later"))
+                remarks.push(unsought("later"));
             }
             None => {}
         }

@@ -32,6 +32,7 @@ mod _native {
         games::{Games, parse_games, read_games, write_games},
         moves::{LegalMoves, Move},
         records::{board_of, record_of, write_record},
+        review::totals,
     };
 
     #[pymodule_export]

@@ -149,3 +149,28 @@ def test_a_books_bad_line_is_a_warning_and_no_book_is_an_error(tmp_path):
     path.write_text("startpos")
     with pytest.raises(ValueError, match="not an opening book"):
         taishi.Engine(book=path)
+
+
+def test_an_analyst_steers_and_is_told_why():
+    engine = Engine()
+    assert str(engine.analyse(Board(), depth=3, searchmoves=["9g9f"]).bestmove) == "9g9f"
+    with pytest.raises(ValueError, match="9c9d is illegal"):
+        engine.analyse(Board(), searchmoves=[taishi.Move("9c9d")])
+    threatened = ["4k4/9/4PG3/9/p8/9/9/9/4K4 w"]
+    assert next(engine.analyse_many(threatened, depth=3, threat=True)).threat.score.mate == 1
+    review = engine.review(Board("startpos moves 7g7f 6a7b 8h4d"), nodes=10_000)
+    assert (review.moves[2].cost, str(review.moves[2].refutation[0])) == (
+        "loses the bishop",
+        "4c4d",
+    )
+    black, white = taishi.totals([review, review])
+    assert (black.name, black.games, black.phases["opening"].blunders) == ("Black", 2, 2)
+    assert white.accuracy == review.white.accuracy
+
+
+def test_a_problem_has_its_cooks_and_its_record():
+    proof = Engine().mate("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b", plies=5, cooks=True)
+    assert proof.cooks[0] == (taishi.Move("4d5c"), 3) and proof.cooks[-1].plies == 5
+    assert proof.record.outcome.winner == "black"
+    long = Engine().mate("l8/9/p8/P2kp4/+BK1+n5/3+b4P/1P+n6/L8/9 w", nodes=1_000_000)
+    assert (long.result, long.plies, long.alternatives) == ("win", len(long.pv), None)

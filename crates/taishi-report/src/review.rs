@@ -29,6 +29,15 @@ pub struct Game<'a> {
     pub moves: Vec<Row<'a>>,
 }
 
+/// What ends the page of many games.
+#[derive(Template)]
+#[template(path = "review-totals.html")]
+pub struct TotalsTable {
+    pub title: &'static str,
+    pub columns: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+}
+
 /// A move, and what was found about it.
 pub struct Row<'a> {
     /// From 1.
@@ -43,7 +52,9 @@ pub struct Row<'a> {
     /// How bad it is, for finding the worst.
     pub severity: f64,
     /// What it loses, in words.
-    pub cost: String,
+    pub loss: String,
+    /// Its refutation, and what that shows.
+    pub why: Option<String>,
     /// `inaccuracy`, `mistake` or `blunder`.
     pub verdict: Option<&'static str>,
     pub better: &'a [Move],

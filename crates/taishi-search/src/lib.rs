@@ -38,7 +38,7 @@ pub use eval::Evaluator;
 pub use mate::{
     Bounds, Cooks, Dual, MAX_MATE_PLIES, MateLimits, Proof, QUICK_MATE_PLIES, Solution, Step,
 };
-pub use ordering::static_exchange::material_won;
+pub use ordering::static_exchange::value as piece_value;
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
 pub use searcher::{ResourceError, Searcher};

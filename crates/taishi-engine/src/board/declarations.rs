@@ -8,8 +8,8 @@ use super::moves::NamedMove;
 use super::positions::{Composition, GameRequest, KindView, PositionView, Setup, Verdict};
 use super::records::{Export, ExportNode, Import, ImportNode, ImportedGame};
 use super::refusal::Refusal;
-use super::searches::{JudgedView, LineView, SearchRequest, Update};
-use crate::review::Player;
+use super::searches::{JudgedView, LineView, ProofView, SearchRequest, Update};
+use crate::review::{Marks, Player};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../taishi-wasm/site/engine/types.d.ts");
 
@@ -48,6 +48,8 @@ fn the_declarations_are_those_of_the_rust_types() {
         declare::<LineView>,
         declare::<JudgedView>,
         declare::<Player>,
+        declare::<Marks>,
+        declare::<ProofView>,
         declare::<Refusal>,
     ];
     let text = PREAMBLE.to_owned() + &types.map(|declare| declare()).concat();

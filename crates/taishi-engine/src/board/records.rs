@@ -126,11 +126,16 @@ fn malformed(cause: impl Into<taishi_core::Message>) -> Error {
     Error::Request(cause.into())
 }
 
+pub(super) fn nodes_of(record: &Record) -> Vec<ImportNode> {
+    let mut nodes = Vec::new();
+    flatten(&mut nodes, 0, record.start, None, &record.plies);
+    nodes
+}
+
 fn imported(mut record: Record) -> Result<ImportedGame, Error> {
     check_length(record.plies.len())?;
     record.settle(None);
-    let mut nodes = Vec::new();
-    flatten(&mut nodes, 0, record.start, None, &record.plies);
+    let nodes = nodes_of(&record);
     Ok(ImportedGame {
         start: record.start.to_string(),
         rules: record.rules().map(taishi_core::Rules::name),

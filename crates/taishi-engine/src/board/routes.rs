@@ -30,7 +30,7 @@ pub enum Answer {
 }
 
 /// Every request.
-pub const ROUTES: [Route; 11] = [
+pub const ROUTES: [Route; 13] = [
     Route { name: "setup", has_body: false, answer: |_, _| write(&setup()) },
     Route { name: "pieces", has_body: false, answer: |_, _| write(&pieces()) },
     post("position", |body, _| write(&describe(&read(body)?)?)),
@@ -41,6 +41,8 @@ pub const ROUTES: [Route; 11] = [
     post("export", |body, _| write(&export(read(body)?)?)),
     post("move", |body, _| Ok(Answer::Search(Search::choose_move(&read(body)?)?.into()))),
     post("analyse", |body, _| Ok(Answer::Search(Search::analyse(&read(body)?)?.into()))),
+    post("threat", |body, _| Ok(Answer::Search(Search::threat(&read(body)?)?.into()))),
+    post("mate", |body, _| Ok(Answer::Search(Search::mate(&read(body)?)?.into()))),
     post("review", |body, _| Ok(Answer::Search(Search::review(&read(body)?)?.into()))),
 ];
 

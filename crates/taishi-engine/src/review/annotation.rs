@@ -1,9 +1,9 @@
 //! A review written into its record. An earlier review there is replaced, and what people wrote stays.
 
-use taishi_core::Color;
+use taishi_core::{Color, Move};
 use taishi_record::{Mark, Ply, Record, append};
 
-use super::judgement::{Judged, MARKS, Review};
+use super::judgement::{Judged, MARKS, REFUTATION, Review};
 use crate::notation::for_black;
 
 const REMARK_END: &str = "% of winning chance";
@@ -15,6 +15,12 @@ fn remarked(line: &str) -> Option<Mark> {
     let is_a_chance = loss.strip_suffix(REMARK_END).is_some_and(|it| it.parse::<u8>().is_ok());
     let known = MARKS.iter().find(|(.., known)| *known == name);
     known.filter(|_| is_a_chance || loss == MATERIAL).map(|&(_, mark, _)| mark)
+}
+
+/// Whether a review wrote a line as a move's refutation.
+fn is_refutation(line: &str) -> bool {
+    let moves = line.strip_prefix(REFUTATION).and_then(|rest| rest.split(" (the move ").next());
+    moves.is_some_and(|moves| moves.split(' ').all(|word| word.parse::<Move>().is_ok()))
 }
 
 /// Whether a review wrote a line about the whole game.
@@ -64,7 +70,7 @@ impl Review {
 
 impl Judged {
     /// What it loses, in words.
-    pub(super) fn cost(&self) -> String {
+    pub(super) fn loss_in_words(&self) -> String {
         if self.is_marked_for_material() {
             MATERIAL.into()
         } else {
@@ -76,11 +82,15 @@ impl Judged {
         let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
         ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
         ply.mark.take_if(|mark| ply.comment.lines().any(|line| remarked(line) == Some(*mark)));
-        remove_lines(&mut ply.comment, |line| remarked(line).is_some());
+        let was_remarked = ply.comment.lines().any(|line| remarked(line).is_some());
+        remove_lines(&mut ply.comment, |line| {
+            remarked(line).is_some() || (was_remarked && is_refutation(line))
+        });
 
         let Some((mark, name)) = self.verdict() else { return };
         ply.mark.get_or_insert(mark);
-        append(&mut ply.comment, &format!("{name}: loses {}", self.cost()));
+        append(&mut ply.comment, &format!("{name}: loses {}", self.loss_in_words()));
+        append(&mut ply.comment, &self.why().unwrap_or_default());
         // A variation may be somebody's own, so none is taken away.
         if self
             .better

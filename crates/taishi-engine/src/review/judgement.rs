@@ -1,12 +1,13 @@
 //! What each move cost, and what that adds up to for each player.
 
-use serde::Serialize;
 use taishi_core::{Color, Move, Position};
 use taishi_record::{Mark, Record};
-use taishi_search::{Control, Limits, Score, Skill, Wdl, material_won};
+use taishi_search::{Control, Limits, Score, Skill, Wdl};
 
+use super::cost::{Cost, thrown_away};
 use super::survey::Survey;
-use crate::notation::{chance_for_black, for_black};
+use super::totals::{Marks, Player, phase_of, tenths};
+use crate::notation::{chance_for_black, for_black, usi_line};
 use crate::{Analysis, Error, Knowledge, Progress};
 
 /// The least loss, in points of expected result out of 100, for each mark. Lishogi's are the same.
@@ -15,12 +16,9 @@ pub(super) const MARKS: [(f64, Mark, &str); 3] = [
     (10.0, Mark::Mistake, "mistake"),
     (5.0, Mark::Inaccuracy, "inaccuracy"),
 ];
-/// A piece that is lost within so many plies counts as thrown away, if it is worth this much and the score agrees.
-const THROWN_AWAY_PLIES: usize = 4;
-const LEAST_PIECE: i32 = 250;
-const LEAST_FALL: i32 = 100;
+pub(super) const REFUTATION: &str = "Refutation: ";
 const VOLATILITY_PLIES: usize = 8;
-const BETTER_LINE_PLIES: usize = 10;
+const LINE_PLIES: usize = 10;
 
 /// A game with each move judged. [`Engine::review`](crate::Engine::review) makes one.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,39 +53,19 @@ pub struct Judged {
     pub severity: f64,
     /// The engine's choice, if it was another move.
     pub better: Vec<Move>,
-}
-
-/// How one side played.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[allow(missing_docs)]
-pub struct Player {
-    /// Empty if the record gives none.
-    pub name: String,
-    /// Out of 100, to a tenth, or none if the side made no move.
-    pub accuracy: Option<f64>,
-    pub inaccuracies: usize,
-    pub mistakes: usize,
-    pub blunders: usize,
-}
-
-pub(super) fn tenths(number: f64) -> f64 {
-    (10.0 * number).round() / 10.0
-}
-
-/// The material that a move loses, beside the best one, if that is a piece or more and no sacrifice.
-fn thrown_away(position: Position, mv: Move, before: &Analysis, after: &Analysis) -> Option<i32> {
-    let [best, played] = [before.pv(), &[&[mv], after.pv()].concat()]
-        .map(|line| material_won(position, line, THROWN_AWAY_PLIES));
-    let is_worse = match (before.score, (-after.score).one_ply_earlier()) {
-        (Score::Mate(..0), _) => false,
-        (Score::Mate(sooner), Score::Mate(later @ 1..)) => later > sooner,
-        (best, played) => best.value() - played.value() >= LEAST_FALL,
-    };
-    Some(best.min(0) - played).filter(|&lost| lost >= LEAST_PIECE && is_worse)
+    /// If it has a mark, the opponent's best play after it.
+    pub refutation: Vec<Move>,
+    /// What that shows, where it is plain.
+    pub cost: Option<Cost>,
 }
 
 impl Judged {
+    /// The refutation and the cost, as one line.
+    pub(super) fn why(&self) -> Option<String> {
+        let cost = self.cost.map_or(String::new(), |cost| format!(" (the move {cost})"));
+        (!self.refutation.is_empty())
+            .then(|| format!("{REFUTATION}{}{cost}", usi_line(&self.refutation)))
+    }
     /// Who made the move.
     pub fn mover(&self) -> Color {
         self.position.side_to_move()
@@ -119,7 +97,7 @@ impl Review {
 
     /// The level that people are taken to play at, unless the user says otherwise. At the engine's own, a pawn
     /// decides the game, and little that a player does after losing one would be marked.
-    pub const USUAL_LEVEL: Skill = Skill::new(10);
+    pub const USUAL_LEVEL: Skill = Skill::new(8);
     pub(super) const WHOSE_CHANCES: &str = "Chances are those of two players at level";
 
     pub(crate) fn of(
@@ -145,19 +123,32 @@ impl Review {
                 (50.0 - 100.0 * chances.expectation()).max(MARKS[2].0)
             });
             let loss = if is_best { 0.0 } else { loss.max(0.0) };
+            let severity = if is_best { 0.0 } else { loss.max(in_an_even_game) };
+            let is_marked = severity >= MARKS[2].0;
+            let cost =
+                is_marked.then(|| Cost::of(position, whole.rules(), mv, before, after)).flatten();
+            let shown =
+                if let Some(Cost::AllowsMate(plies)) = cost { plies as usize } else { LINE_PLIES };
             Judged {
+                refutation: after
+                    .pv()
+                    .iter()
+                    .copied()
+                    .take(if is_marked { shown } else { 0 })
+                    .collect(),
+                cost,
                 position,
                 mv,
                 score: for_black(after.score, !mover),
                 chance: chance_for_black(after.wdl(level), !mover),
                 depth: after.depth(),
                 loss,
-                severity: if is_best { 0.0 } else { loss.max(in_an_even_game) },
+                severity,
                 better: before
                     .pv()
                     .iter()
                     .copied()
-                    .take(if is_best { 0 } else { BETTER_LINE_PLIES })
+                    .take(if is_best { 0 } else { LINE_PLIES })
                     .collect(),
             }
         };
@@ -200,18 +191,20 @@ impl Review {
 
     /// How one side played.
     pub fn player(&self, color: Color) -> Player {
-        let count = |mark| {
-            let has_it =
-                |judged: &&Judged| judged.verdict().is_some_and(|verdict| verdict.0 == mark);
-            self.moves.iter().filter(|judged| judged.mover() == color).filter(has_it).count()
-        };
-        Player {
-            name: self.record.players[color.index()].clone(),
-            accuracy: self.accuracy(color).map(tenths),
-            inaccuracies: count(Mark::Inaccuracy),
-            mistakes: count(Mark::Mistake),
-            blunders: count(Mark::Blunder),
+        let (name, accuracy) =
+            (self.record.players[color.index()].clone(), self.accuracy(color).map(tenths));
+        let mut player = Player { name, games: 1, accuracy, ..Player::default() };
+        for judged in self.moves.iter().filter(|judged| judged.mover() == color) {
+            let marks = Marks::of(judged.verdict().map(|(mark, _)| mark));
+            player.marks.add(marks);
+            player.phases[phase_of(&judged.position)].add(marks);
         }
+        player
+    }
+
+    /// How Black and White played.
+    pub fn players(&self) -> [Player; 2] {
+        Color::ALL.map(|color| self.player(color))
     }
 
     /// The player's name with the side, or the side alone.
@@ -225,7 +218,7 @@ impl Review {
     pub(super) fn player_line(&self, color: Color) -> String {
         let accuracy =
             self.accuracy(color).map_or("unknown".into(), |accuracy| format!("{accuracy:.0}%"));
-        let Player { inaccuracies, mistakes, blunders, .. } = self.player(color);
+        let Marks { inaccuracies, mistakes, blunders, .. } = self.player(color).marks;
         format!(
             "{}: accuracy {accuracy}, inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}",
             self.title(color)

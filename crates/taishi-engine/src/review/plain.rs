@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 use taishi_core::Color;
 
-use super::judgement::{Judged, Review, tenths};
-use crate::notation::{score_json, score_text, usi_moves};
+use super::judgement::{Judged, Review};
+use super::totals::tenths;
+use crate::notation::{score_json, score_text, usi_line, usi_moves};
 
 pub(super) fn result_line(review: &Review) -> String {
     let Some(ending) = &review.record.ending else { return "Unfinished".into() };
@@ -22,10 +23,8 @@ impl Review {
         let mut lines = vec![" ply  side   move      score  chance   (both for Black)".to_owned()];
         for (judged, number) in self.moves.iter().zip(1..) {
             let (mark, remark) = judged.verdict().map_or(("", String::new()), |(mark, name)| {
-                (
-                    mark.symbol(),
-                    format!("   {name}; better: {}", usi_moves(&judged.better).join(" ")),
-                )
+                let why = judged.why().map_or(String::new(), |why| format!(". {why}"));
+                (mark.symbol(), format!("   {name}; better: {}{why}", usi_line(&judged.better)))
             });
             let (played, score) = (format!("{}{mark}", judged.mv), score_text(judged.score));
             lines.push(format!(
@@ -52,6 +51,8 @@ impl Review {
                 "loss": tenths(judged.loss),
                 "mark": judged.verdict().map(|(_, name)| name),
                 "better": usi_moves(&judged.better),
+                "refutation": usi_moves(&judged.refutation),
+                "cost": judged.cost.map(|cost| cost.to_string()),
             })
         };
         let ending = self.record.ending.as_ref();

@@ -20,6 +20,7 @@ from ._native import (
     Move,
     parse_games,
     read_games,
+    totals,
     write_games,
 )
 from .answers import (
@@ -28,6 +29,7 @@ from .answers import (
     Cook,
     Judgement,
     Line,
+    Marks,
     Mate,
     Player,
     Review,
@@ -61,6 +63,7 @@ __all__ = [
     "Judgement",
     "LegalMoves",
     "Line",
+    "Marks",
     "Mate",
     "Move",
     "Outcome",
@@ -75,5 +78,6 @@ __all__ = [
     "Wdl",
     "parse_games",
     "read_games",
+    "totals",
     "write_games",
 ]

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, ClassVar, final
 
-from .answers import Analysis, BookMove, Mate, Review, Solved
+from .answers import Analysis, BookMove, Mate, Player, Review, Solved
 from .records import Outcome, Record, Side
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "board_of",
     "record_of",
     "write_record",
+    "totals",
     "VERSION",
     "STARTING_SFEN",
 ]
@@ -187,6 +188,7 @@ def parse_games(text: str | bytes, **filters: Any) -> Games: ...
 def write_games(
     path: str | PathLike[str], games: Iterable[Record], format: str | None = None
 ) -> None: ...
+def totals(reviews: Iterable[Review]) -> list[Player]: ...
 def record_of(board: Board) -> Record: ...
 def board_of(record: Record) -> Board: ...
 def write_record(record: Record, format: str) -> str: ...

@@ -70,7 +70,8 @@ class Judgement:
     """A reviewed move.
 
     `score`, and `chance` out of 100, are Black's after it. `loss` is the chance that it cost its
-    player, and `better` the engine's line, if that starts with another move.
+    player, and `better` the engine's line, if that starts with another move. A move with a mark has
+    its `refutation`, and its `cost` in words where that is plain.
     """
 
     move: Move
@@ -80,17 +81,34 @@ class Judgement:
     loss: float
     mark: Literal["inaccuracy", "mistake", "blunder"] | None
     better: list[Move]
+    refutation: list[Move]
+    cost: str | None
+
+
+class Marks(NamedTuple):
+    """Some moves, and how many of them have each mark."""
+
+    moves: int
+    inaccuracies: int
+    mistakes: int
+    blunders: int
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """How one side played. `accuracy` is out of 100, or None if it made no move."""
+    """How one side played, or one player in many `games`.
+
+    `accuracy` is out of 100, or None if they made no move.
+    """
 
     name: str
     accuracy: float | None
     inaccuracies: int
     mistakes: int
     blunders: int
+    games: int
+    moves: int
+    phases: dict[Literal["opening", "middlegame", "endgame"], Marks] = field(repr=False, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

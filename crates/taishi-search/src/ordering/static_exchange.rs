@@ -19,8 +19,9 @@ const CHEAPEST_FIRST: [Role; 11] = [
     Role::Royal,
 ];
 
+/// What a piece is worth in an exchange. A pawn is 100.
 #[inline(always)]
-pub(crate) const fn value(role: Role) -> i32 {
+pub const fn value(role: Role) -> i32 {
     VALUES[role.index()]
 }
 
@@ -35,21 +36,6 @@ pub(crate) fn gain_and_stake(position: &Position, mv: Move) -> (i32, i32) {
     let mover = position.kind_at(mv.from());
     let stake = value_of(mover.map(|kind| kind.after(mv)));
     (value_of(position.kind_at(mv.to())) + stake - value_of(mover), stake)
-}
-
-/// The material that the side to move takes, less what it loses, in a line's first `plies` and in the captures
-/// that follow them. A pawn is 100.
-pub fn material_won(mut position: Position, line: &[Move], plies: usize) -> i32 {
-    let mut total = 0;
-    for (ply, &mv) in line.iter().enumerate() {
-        let taken = value_of(position.kind_at(mv.to()));
-        if ply >= plies && taken == 0 {
-            break;
-        }
-        total += if ply % 2 == 0 { taken } else { -taken };
-        position.play_unchecked(mv);
-    }
-    total
 }
 
 /// Whether a legal move wins at least `threshold`. Pins and later promotions are ignored.

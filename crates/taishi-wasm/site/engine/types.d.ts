@@ -304,7 +304,7 @@ lines?: number | null,
  */
 clock?: [number, number, number] | null, 
 /**
- * For a move: the only ones to choose from, as in USI.
+ * The only first moves to choose from, as in USI.
  */
 moves?: Array<string>, 
 /**
@@ -320,7 +320,7 @@ rules: Rules, };
  * What a search has to show. Chances are Black's expected result, out of 100, at a review's
  * [usual level](Review::USUAL_LEVEL).
  */
-export type Update = { lines: Array<Line>, nps: number, } | { progress: number, } | { chance: number, moves: Array<JudgedMove>, players: [Player, Player], };
+export type Update = { lines: Array<Line>, nps: number, } | { searched: number, plies: number | null, } | Proof | { progress: number, } | { chance: number, moves: Array<JudgedMove>, players: [Player, Player], };
 
 /**
  * A line, with its score for Black as text.
@@ -328,12 +328,16 @@ export type Update = { lines: Array<Line>, nps: number, } | { progress: number, 
 export type Line = { score: string, chance: number, depth: number, moves: Array<Move>, };
 
 /**
- * A reviewed move: the chance after it, and if it has a mark, the start of a better line.
+ * A reviewed move: the chance after it, and if it has a mark, the starts of a better line and of its refutation.
  */
-export type JudgedMove = { chance: number, mark: string | null, better: Array<Move>, };
+export type JudgedMove = { chance: number, mark: string | null, better: Array<Move>, refutation: Array<Move>, 
+/**
+ * What it costs, where that is plain: a code, and then what the words name.
+ */
+cost: Array<string> | null, };
 
 /**
- * How one side played.
+ * How one side played, or one player in all their games.
  */
 export type Player = { 
 /**
@@ -341,9 +345,31 @@ export type Player = {
  */
 name: string, 
 /**
- * Out of 100, to a tenth, or none if the side made no move.
+ * One, except in totals.
  */
-accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number, };
+games: number, 
+/**
+ * Out of 100, to a tenth, or none if they made no move.
+ */
+accuracy: number | null, 
+/**
+ * The same for each of the [`PHASES`], by name.
+ */
+phases: Record<'opening' | 'middlegame' | 'endgame', Marks>, moves: number, inaccuracies: number, mistakes: number, blunders: number, };
+
+/**
+ * Some moves, and how many of them have each mark.
+ */
+export type Marks = { moves: number, inaccuracies: number, mistakes: number, blunders: number, };
+
+/**
+ * What has been proved, in the words of `taishi mate`. The solution's nodes are as those of an import.
+ */
+export type Proof = { result: 'mate' | 'win' | 'mated' | 'loss' | 'nomate' | 'timeout', searched: number, plies: number | null, nodes: Array<ImportNode>, 
+/**
+ * The other first moves that are known to win in time, each with its plies.
+ */
+cooks: Array<[Move, number]>, };
 
 /**
  * Why a request failed, or what it passed over.

@@ -2,6 +2,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use taishi_engine::review::Totals;
 use taishi_engine::{Engine, Limits, Options, Progress, Review, Skill, Watch};
 use taishi_output::{RecordSink, Sink};
 use taishi_record::extension;
@@ -11,6 +12,7 @@ use crate::cli::arguments::{
 };
 use crate::cli::progress;
 use crate::io::games::{self, Selection};
+use crate::io::terminal::warn_user;
 use crate::io::{Problems, Resumption};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -64,35 +66,54 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(format) = annotated {
         let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
         let resumption = Resumption::beside(sink.path())?;
-        let problems =
-            review_each(arguments, selection, &resumption, |review| sink.add(&review.annotated()))?;
+        let (problems, totals) = review_each(arguments, selection, &resumption, |review| {
+            review.map_or(Ok(()), |review| sink.add(&review.annotated()))
+        })?;
+        // A record has no place for them.
+        totals.inspect(|totals| warn_user!("{totals}"));
         return resumption.finish(problems.finish(sink)).and(problems.verdict());
     }
     let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
     let resumption = Resumption::beside(sink.path())?;
-    let problems = review_each(arguments, selection, &resumption, |review| {
+    // A game's JSON waits until it is known whether it is the last, which has the totals.
+    let mut waiting = None;
+    let (problems, totals) = review_each(arguments, selection, &resumption, |review| {
+        let Some(review) = review else {
+            return waiting.take().map_or(Ok(()), |game| sink.write(format!("{game}\n")));
+        };
         games += 1;
-        sink.write(match format {
-            Some(Format::Json) => format!("{}\n", review.to_json()),
-            Some(Format::Html) => review.to_html(games, arguments.pieces.style()),
-            _ => review.to_text(),
-        })
+        match format {
+            Some(Format::Json) => Ok(_ = waiting.insert(review.to_json())),
+            Some(Format::Html) => sink.write(review.to_html(games, arguments.pieces.style())),
+            _ => sink.write(review.to_text()),
+        }
+    })?;
+    sink.write(match (waiting, totals) {
+        (Some(mut last), Some(totals)) => {
+            last["totals"] = serde_json::json!(totals.players());
+            format!("{last}\n")
+        }
+        (Some(only), None) => format!("{only}\n"),
+        (None, Some(totals)) if format == Some(Format::Html) => totals.to_html(),
+        (None, totals) => totals.map_or(String::new(), |totals| totals.to_string()),
     })?;
     resumption.finish(sink.finish(problems.shortfall())).and(problems.verdict())
 }
 
+/// It calls `emit` with nothing as each review starts, and then with the review. Of several games, it gives the totals.
 fn review_each(
     arguments: &Arguments,
     selection: Selection,
     resumption: &Resumption,
-    mut emit: impl FnMut(Review) -> Result<()>,
-) -> Result<Problems> {
+    mut emit: impl FnMut(Option<Review>) -> Result<()>,
+) -> Result<(Problems, Option<Totals>)> {
     let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
     let options =
         Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
     let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
-    let mut number = 0;
-    games::for_each(selection, |record| {
+    let (mut number, mut totals) = (0, Totals::default());
+    let problems = games::for_each(selection, |record| {
+        emit(None)?;
         let bar = progress::bar(record.plies.len() as u64 + 1);
         number += 1;
         bar.set_message(format!("game {number}"));
@@ -104,6 +125,7 @@ fn review_each(
         });
         let review = engine.review(record, arguments.level, &limits, watch);
         bar.finish_and_clear();
-        emit(review?)
-    })
+        emit(Some(review.inspect(|review| totals.add(review.players()))?))
+    })?;
+    Ok((problems, (number > 1).then_some(totals)))
 }

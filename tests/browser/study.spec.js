@@ -7,11 +7,11 @@ import {
   inProject,
   moves,
   paste,
+  reload,
   screenshot,
   square,
   TAISHI,
   test,
-  reload,
 } from "./fixtures.js";
 
 const BLUNDERS = "startpos moves 7g7f 3c3d 6i7h 2b7g 8h7g 8c8d 7g3c";
@@ -330,4 +330,37 @@ test("the explorer lists the book's moves, and follows the one that is clicked",
   await importText(page, BLUNDERS);
   await moves(page).last().click();
   await expect(page.locator("#book-moves")).toHaveText("The book has no move here.");
+});
+
+test("an analyst sees the threat, steers the search, and proves a win", async ({ page }) => {
+  await importText(page, "4k4/9/4PG3/9/p8/9/9/9/4K4 w moves 5a6a");
+  await page.locator("#previous").click();
+  await page.locator("#threat").click();
+  await expect(page.locator("#threat-line")).toContainText("Threat (#1)");
+  await expect(page.locator("#threat-arrow path")).toHaveCount(1);
+  await page.locator("#tried-only").click();
+  await expect(page.locator('#analysis-lines [aria-hidden="false"] span')).toHaveText([/^K-6a/]);
+  await screenshot(page, "threat");
+  await page.locator("#threat").click();
+  await expect(page.locator("#threat-arrow path")).toHaveCount(0);
+
+  await importText(page, "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b");
+  await page.locator("#prove").click();
+  await expect(page.locator("#proof")).toContainText(
+    "Mate in 3, and none is shorter. These win too: +R-5c (3)",
+  );
+  await expect(moves(page)).toHaveCount(3);
+  await screenshot(page, "proof");
+  await page.locator("#undo").click();
+  await expect(moves(page)).toHaveCount(0);
+});
+
+test("a review says why a move is a mistake @page-only", async ({ page }) => {
+  await importText(page, "startpos moves 7g7f 6a7b 8h4d 4c4d");
+  await page.locator("#analysis-on").uncheck();
+  await page.locator("#review").click();
+  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+  await reload(page);
+  await moves(page).nth(2).click();
+  await expect(page.locator("#why")).toContainText("Loses a piece: Bishop. Refutation: Px4d");
 });

@@ -33,6 +33,7 @@ export async function launch(name) {
     stdio: "ignore",
     detached: true,
   });
+  await once(driver, "spawn");
   process.once("exit", () => process.kill(-driver.pid));
   driver.unref();
   let base = `http://127.0.0.1:${port}`;

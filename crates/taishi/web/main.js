@@ -5,6 +5,8 @@ import "./views/tabletop.js";
 import "./views/study/analysis.js";
 import "./views/study/editor.js";
 import "./views/study/explorer.js";
+import "./views/study/proof.js";
+import "./views/study/threat.js";
 import "./views/moves.js";
 import "./views/play/result.js";
 import "./views/library/game-list.js";

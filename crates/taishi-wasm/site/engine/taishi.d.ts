@@ -23,6 +23,10 @@ export interface Requests {
   /** It goes on for five minutes, or until it is aborted. */
   analyse: [types.SearchRequest, Report];
   review: [types.Game, Review];
+  /** What the opponent would do if it were their move. There is no line in check. */
+  threat: [types.Game, Report];
+  /** It tries for ten seconds to prove a win, to shorten it, and to find its cooks. */
+  mate: [types.Game, types.Proof];
 }
 
 export interface Options<Message> {
@@ -38,6 +42,12 @@ export class Taishi {
   request<Route extends keyof Requests>(
     route: Route,
     body?: Requests[Route][0],
-    options?: Options<Route extends "review" ? Review | { progress: number } : Requests[Route][1]>,
+    options?: Options<
+      Route extends "review"
+        ? Review | { progress: number }
+        : Route extends "mate"
+          ? Extract<types.Update, { searched: number }>
+          : Requests[Route][1]
+    >,
   ): Promise<Requests[Route][1]>;
 }

@@ -7,6 +7,7 @@ import { html, svg } from "../views/dom.js";
  * @typedef {object} Parts
  * @property {HTMLElement} squares
  * @property {SVGElement} arrows
+ * @property {SVGElement} threat
  * @property {HTMLElement} promotion
  * @property {HTMLElement} files
  * @property {HTMLElement} ranks
@@ -97,23 +98,35 @@ export class Board {
   }
 
   /**
-   * Draws an arrow for each move, the first the boldest. One that promotes ends in a plus.
+   * Draws an arrow for each move, the first the boldest.
    * @param {string[]} moves
    */
   showArrows(moves) {
-    const arrows = moves.map((move, rank) => {
-      const [[x, y], [toX, toY]] = this.#ends(move);
-      const [length, half] = [Math.hypot(toX - x, toY - y) - 6, rank === 0 ? 9 : 6];
-      const neck = length - 4 * half;
-      const arrow = svg("path", {
-        d: `M18 ${-half}H${neck}V${-2.7 * half}L${length} 0 ${neck} ${2.7 * half}V${half}H18Z`,
-        transform: `translate(${x} ${y}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`,
-      });
-      const plus = svg("text", { x: toX + 14, y: toY - 12, class: "promotes" }, "+");
-      const look = { fill: rank === 0 ? "#0f6fc5" : "#40566e", opacity: rank === 0 ? 0.75 : 0.5 };
-      return svg("g", look, arrow, ...(move.endsWith("+") ? [plus] : []));
-    });
+    const arrows = moves.map((move, rank) =>
+      this.#arrow(move, rank === 0 ? "#0f6fc5" : "#40566e", rank === 0),
+    );
     this.#parts.arrows.replaceChildren(...arrows.reverse());
+  }
+
+  /** @param {string | undefined} move */
+  showThreat(move) {
+    this.#parts.threat.replaceChildren(...(move ? [this.#arrow(move, "#c22b2b", true)] : []));
+  }
+
+  /**
+   * One that promotes ends in a plus.
+   * @type {(move: string, fill: string, isBold: boolean) => SVGElement}
+   */
+  #arrow(move, fill, isBold) {
+    const [[x, y], [toX, toY]] = this.#ends(move);
+    const [length, half] = [Math.hypot(toX - x, toY - y) - 6, isBold ? 9 : 6];
+    const neck = length - 4 * half;
+    const arrow = svg("path", {
+      d: `M18 ${-half}H${neck}V${-2.7 * half}L${length} 0 ${neck} ${2.7 * half}V${half}H18Z`,
+      transform: `translate(${x} ${y}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`,
+    });
+    const plus = svg("text", { x: toX + 14, y: toY - 12, class: "promotes" }, "+");
+    return svg("g", { fill, opacity: isBold ? 0.75 : 0.5 }, arrow, ...(move.endsWith("+") ? [plus] : []));
   }
 
   /**

@@ -21,6 +21,7 @@ export const board = new Board(
   {
     squares: byId("board"),
     arrows: find("arrows", SVGElement),
+    threat: find("threat-arrow", SVGElement),
     promotion: byId("promotion"),
     files: byId("files"),
     ranks: byId("ranks"),

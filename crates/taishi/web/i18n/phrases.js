@@ -35,3 +35,6 @@ export function squareName(square) {
   if (language() !== "ja") return square;
   return "１２３４５６７８９"[Number(square[0]) - 1] + text("ranks")["abcdefghi".indexOf(square[1])];
 }
+
+/** @param {{en: string, ja: string}[]} moves */
+export const lineOf = (moves) => moves.map((move) => move[language()]).join("\u2002");

@@ -13,6 +13,7 @@ import { carry } from "./carry.js";
  * @typedef {engine.Position} View
  * @typedef {engine.Line} Line
  * @typedef {engine.Report} Report
+ * @typedef {engine.Proof} Proof
  * @typedef {engine.Kind} Kind
  * @typedef {engine.Setup} Setup
  * @typedef {engine.Import} Import

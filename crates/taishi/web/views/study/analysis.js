@@ -1,6 +1,7 @@
 // Live analysis of the position on the board, or the exact results of a solved ending.
 
-import { arrange, byId, find, html, select, write } from "../dom.js";
+import { lineOf } from "../../i18n/phrases.js";
+import { arrange, button, byId, find, html, select, write } from "../dom.js";
 import { ask, Slot, search, setup } from "../../transport/engine.js";
 import { judgements } from "../../model/item.js";
 import { prefer, preferences } from "../../model/preferences.js";
@@ -20,6 +21,7 @@ const slot = new Slot();
 const toggle = find("analysis-on", HTMLInputElement);
 /** @type {{report?: Report, solved?: Solved[]}} */
 let latest = {};
+let isTriedOnly = false;
 /** @type {Entry[]} */
 let entries = [];
 /**
@@ -66,7 +68,7 @@ function show() {
     lines.map(({ score, moves }) => ({
       move: moves[0],
       verdict: score,
-      words: moves.map((move) => move[language()]).join("\u2002"),
+      words: lineOf(moves),
     }));
   const count = solved ? entries.length : preferences.analysis ? preferences.lines : 0;
   while (rows.length < count) rows.push(newRow(rows.length));
@@ -88,8 +90,16 @@ function show() {
   else if (lines[0]) showChance(lines[0].chance);
 }
 
+/** The moves to search, or none for all. */
+function chosenMoves() {
+  const [{ nodes }, { cursor }] = [here().item.tree, here()];
+  const tried = isTriedOnly ? nodes[cursor].children.map((child) => nodes[child].move) : [];
+  return tried.filter((move) => viewOf(here().item.tree, cursor)?.legal.some((legal) => legal.move === move));
+}
+
 /** @param {AbortSignal} signal */
 async function analyse(signal) {
+  const moves = chosenMoves();
   const game = gameAt(here().item.tree, here().cursor);
   /** @param {typeof latest} news */
   const hear = (news) => {
@@ -98,9 +108,13 @@ async function analyse(signal) {
   };
   /** @type {Solved[] | null} */
   const solved = await ask("solve", game, signal);
-  if (solved?.length) return hear({ solved });
-  await search("analyse", { ...game, lines: preferences.lines }, signal, (/** @type {Report} */ report) =>
-    hear({ report }),
+  if (solved?.length)
+    return hear({ solved: solved.filter(({ move }) => moves.length === 0 || moves.includes(move)) });
+  await search(
+    "analyse",
+    { ...game, moves, lines: preferences.lines },
+    signal,
+    (/** @type {Report} */ report) => hear({ report }),
   );
 }
 
@@ -108,12 +122,16 @@ onUpdate(() => {
   const [{ item, cursor, flipped }, { analysis, lines }] = [here(), preferences];
   const view = viewOf(item.tree, cursor);
   const key =
-    state.mode === "study" && analysis && view && !view.ending ? `${keyOf(item.tree, cursor)} ${lines}` : "";
+    state.mode === "study" && analysis && view && !view.ending
+      ? `${keyOf(item.tree, cursor)} ${lines} ${chosenMoves()}`
+      : "";
   if (key !== slot.key) latest = {};
   slot.want(key, analyse);
   if (view?.ending) showChance(view.ending.winner ? 100 * Number(view.ending.winner === "black") : 50);
   else if (!analysis) showChance(judgements(item).get(cursor)?.chance ?? 50);
   toggle.checked = analysis;
+  button("tried-only").ariaPressed = String(isTriedOnly);
+  button("tried-only").disabled = !analysis;
   select("analysis-count").value = String(lines);
   byId("analysis-lines").style.setProperty("--rows", String(analysis ? Math.max(lines, 3) : 0));
   byId("chance-bar").classList.toggle("flipped", flipped);
@@ -122,5 +140,10 @@ onUpdate(() => {
 
 byId("analysis").onchange = () => {
   prefer({ analysis: toggle.checked, lines: Number(select("analysis-count").value) });
+  update();
+};
+
+button("tried-only").onclick = () => {
+  isTriedOnly = !isTriedOnly;
   update();
 };

@@ -1,7 +1,8 @@
 // Reviewing the main line, and its score graph.
 
 import { text } from "../../i18n/strings.js";
-import { reviewOf } from "../../model/item.js";
+import { lineOf } from "../../i18n/phrases.js";
+import { judgements, reviewOf } from "../../model/item.js";
 import { goTo, here, onUpdate, state, update } from "../../model/state.js";
 import { edit, keep } from "../../model/storage/library.js";
 import { addMove, gameAt, mainLine, pathTo } from "../../model/tree.js";
@@ -13,7 +14,7 @@ import { itemToChange } from "./study.js";
 /**
  * @import {NamedMove} from "../../transport/engine.js"
  * @import {Item, Rating, Review} from "../../model/item.js"
- * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[]}[]}} Answer
+ * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[], refutation: NamedMove[], cost: string[] | null}[]}} Answer
  */
 
 /**
@@ -33,10 +34,11 @@ function adopt(item, last, rules, { chance, players, moves }) {
   edit(item, ({ tree }) => {
     for (const [index, id] of pathTo(tree, last).entries())
       moves[index].better.reduce((parent, move) => addMove(tree, parent, move), tree.nodes[id].parent);
-    const judged = moves.map(({ chance, mark, better }) => ({
+    const judged = moves.map(({ chance, mark, better, refutation, cost }) => ({
       chance: Math.round(10 * chance) / 10,
       mark,
       best: better[0]?.move,
+      ...(mark && { cost, refutation: refutation.map(({ en, ja }) => ({ en, ja })) }),
     }));
     item.review = { last, rules, chance, players, moves: judged };
   });
@@ -134,6 +136,12 @@ onUpdate(() => {
   byId("review-result").hidden = !review;
   if (!review) return;
   drawGraph(review);
+  const { cost, refutation = [] } = judgements(here().item).get(here().cursor) ?? {};
+  const why = [
+    cost && text(cost[0], ...cost.slice(1).map((value) => text(value))),
+    refutation.length > 0 && text("refutation", lineOf(refutation)),
+  ];
+  write(byId("why"), why.filter(Boolean).join(" "));
   byId("accuracy").replaceChildren(
     ...review.players.map(ratingRow),
     html("small", {}, text("whoseChances", setup.level)),

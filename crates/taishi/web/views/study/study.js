@@ -40,7 +40,7 @@ export function itemToChange(needsCopy = false) {
  * Changes the tree on the board, as a step that can be undone. The change may give the node to go to.
  * @type {(change: (tree: Tree) => unknown, how?: {needsCopy?: boolean, series?: string}) => void}
  */
-function revise(change, { needsCopy, series } = {}) {
+export function revise(change, { needsCopy, series } = {}) {
   const [item, { cursor }] = [itemToChange(needsCopy), here()];
   const earlier = structuredClone(item.tree);
   let next = cursor;

@@ -9,6 +9,7 @@ use taishi_search::{
 
 use crate::analysis::after_a_pass;
 use crate::options::{self, Target};
+use crate::watch::proving;
 use crate::{Analysis, Error, Files, Knowledge, Options, Problem, Progress, Review, Watch, book};
 
 /// The answer to [`Engine::choose_move`].
@@ -172,9 +173,7 @@ impl Engine {
             any_win: true,
             ..MateLimits::default()
         };
-        let solution = self
-            .searcher
-            .prove_mate(game, &limits, control, |bounds| tell(Progress::Proving(bounds)));
+        let solution = self.searcher.prove_mate(game, &limits, control, proving(tell));
         let plies = solution.plies()?;
         let line = Line::exact(game.position(), solution.line, Score::mate(true, plies), plies);
         Some(Report {
@@ -255,18 +254,14 @@ impl Engine {
     ) -> Result<Problem, Error> {
         watch.over(|control, tell| {
             Problem::solve(game, limits, &self.knowledge, &mut |limits| {
-                self.searcher
-                    .prove_mate(game, limits, control, |bounds| tell(Progress::Proving(bounds)))
+                self.searcher.prove_mate(game, limits, control, proving(tell))
             })
         })
     }
 
     /// Proves a forced win and shortens it while the limits last, or proves that there is none within them.
     pub fn prove_mate(&mut self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
-        watch.over(|control, tell| {
-            self.searcher
-                .prove_mate(game, limits, control, |bounds| tell(Progress::Proving(bounds)))
-        })
+        watch.over(|control, tell| self.searcher.prove_mate(game, limits, control, proving(tell)))
     }
 
     /// For each legal move, the sequences of `depth` moves that start with it.

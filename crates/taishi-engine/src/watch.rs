@@ -11,7 +11,7 @@ pub enum Progress<'a> {
     Working,
     /// A search has finished a depth, or found a new bound during a long one.
     Depth(&'a Report),
-    /// A proof has come so far. It is told as often as `Working`.
+    /// A proof has come further.
     Proving(Bounds),
     /// A review has judged so many of a game's positions.
     #[allow(missing_docs)]
@@ -21,6 +21,18 @@ pub enum Progress<'a> {
 impl<'a> From<Option<&'a Report>> for Progress<'a> {
     fn from(report: Option<&'a Report>) -> Self {
         report.map_or(Self::Working, Self::Depth)
+    }
+}
+
+/// Turns a prover's pulses into news.
+pub(crate) fn proving<'a>(tell: &'a mut dyn FnMut(Progress<'_>)) -> impl FnMut(Bounds) + 'a {
+    let mut told = Bounds::default();
+    move |bounds| {
+        tell(if std::mem::replace(&mut told, bounds) == bounds {
+            Progress::Working
+        } else {
+            Progress::Proving(bounds)
+        })
     }
 }
 

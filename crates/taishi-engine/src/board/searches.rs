@@ -210,11 +210,10 @@ impl Search {
             }
         }
         let mut engine = Engine::new(options, knowledge.clone())?;
-        let mut shown = None;
         let watch = Watch::new(|progress| {
             show(match (progress, goal) {
                 (Progress::Depth(report), Goal::Analysis) => Some(lines(game, report)),
-                (Progress::Proving(bounds), _) if shown.replace(bounds) != Some(bounds) => {
+                (Progress::Proving(bounds), _) => {
                     Some(Update::Proving { searched: bounds.searched_plies, plies: bounds.plies })
                 }
                 (Progress::Reviewed { done, total }, _) => {

@@ -5,7 +5,6 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use taishi_engine::Progress;
 use taishi_engine::notation::score_text;
-use taishi_search::Bounds;
 
 /// The depths of a search that is shorter than this go by too fast to read.
 const LONG_SEARCH: Duration = Duration::from_millis(500);
@@ -32,7 +31,6 @@ pub(super) fn counter(length: impl FnOnce() -> Option<u64>) -> ProgressBar {
 
 /// Shows beside a bar how far a long search or a proof has come.
 pub(super) fn follower(bar: ProgressBar) -> impl FnMut(Progress<'_>) {
-    let mut shown = Bounds::default();
     move |progress| match progress {
         Progress::Depth(report) if report.time > LONG_SEARCH => {
             if let Some(line) = report.lines.first() {
@@ -44,13 +42,12 @@ pub(super) fn follower(bar: ProgressBar) -> impl FnMut(Progress<'_>) {
                 ));
             }
         }
-        Progress::Proving(bounds) if bounds != shown => {
+        Progress::Proving(bounds) => {
             let win = bounds.plies.map_or(String::new(), |plies| format!(", and one in {plies}"));
             bar.set_message(format!("no win within {} plies{win}", bounds.searched_plies));
-            shown = bounds;
         }
         // A bar draws only so often, so the last message may be waiting.
-        Progress::Proving(_) => bar.tick(),
+        Progress::Working => bar.tick(),
         _ => {}
     }
 }

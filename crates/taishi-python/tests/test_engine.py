@@ -51,7 +51,11 @@ def test_a_review_is_the_commands(command):
         Engine().review(next(taishi.read_games(path)), nodes=500),
     )
     assert [judged.mark for judged in review.moves] == [move["mark"] for move in expected["moves"]]
-    assert review.black == taishi.Player(**expected["black"]) and "<svg" in review.html
+    phases = {
+        name: taishi.Marks(**marks) for name, marks in expected["black"].pop("phases").items()
+    }
+    assert review.black == taishi.Player(**expected["black"], phases=phases)
+    assert "<svg" in review.html
 
 
 def test_the_suite_of_mates():

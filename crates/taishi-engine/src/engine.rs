@@ -7,7 +7,7 @@ use taishi_search::{
     divide,
 };
 
-use crate::analysis::after_a_pass;
+use crate::analysis::{after_a_pass, megabytes_for};
 use crate::options::{self, Target};
 use crate::watch::proving;
 use crate::{Analysis, Error, Files, Knowledge, Options, Problem, Progress, Review, Watch, book};
@@ -114,8 +114,22 @@ impl Engine {
         }
     }
 
+    /// The table only grows, and by doubling, since a new one starts empty. If there is no memory, the old one stays.
+    fn fit_hash(&mut self, limits: &Limits) {
+        let wanted = megabytes_for(limits, self.options.threads).next_power_of_two();
+        if self.options.hash_grows
+            && wanted > self.options.hash_megabytes
+            && self.searcher.reserve_hash(wanted).is_ok()
+        {
+            self.options.hash_megabytes = wanted;
+        }
+    }
+
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
+        if self.options.level() == Skill::MAX {
+            self.fit_hash(limits);
+        }
         let (options, seed) = (&self.options, self.rng.u64(..));
         let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead(), ..clock });
         let limits =
@@ -144,6 +158,7 @@ impl Engine {
     /// Searches at full strength and with no contempt, building on earlier searches. It plays on
     /// past a repetition or a move limit, as a front-end may. If the limits ask for a mate, the prover tries first.
     pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
+        self.fit_hash(limits);
         watch.over(|control, tell| {
             let proved = self
                 .proved_mate(game, limits, control, tell)

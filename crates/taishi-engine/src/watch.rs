@@ -25,14 +25,14 @@ impl<'a> From<Option<&'a Report>> for Progress<'a> {
 }
 
 /// Turns a prover's pulses into news.
-pub(crate) fn proving<'a>(tell: &'a mut dyn FnMut(Progress<'_>)) -> impl FnMut(Bounds) + 'a {
+pub(crate) fn proving(tell: &mut dyn FnMut(Progress<'_>)) -> impl FnMut(Bounds) {
     let mut told = Bounds::default();
     move |bounds| {
         tell(if std::mem::replace(&mut told, bounds) == bounds {
             Progress::Working
         } else {
             Progress::Proving(bounds)
-        })
+        });
     }
 }
 

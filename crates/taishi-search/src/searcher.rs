@@ -88,8 +88,12 @@ impl Searcher {
     /// Replaces the transposition table with an empty one of this size. Its memory is claimed now, so that
     /// a large table does not stall the first search.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+        self.reserve_hash(megabytes).map(|()| self.tt.claim_memory())
+    }
+
+    /// The same, for when the clock is running: the memory is claimed as the search comes to need it.
+    pub fn reserve_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
         self.tt = transposition_table(megabytes)?;
-        self.tt.claim_memory();
         Ok(())
     }
 

@@ -77,6 +77,11 @@ impl Budget {
         Self { free: byoyomi, share, hard }
     }
 
+    /// What an ordinary move takes.
+    pub(crate) fn usual(&self) -> Duration {
+        self.free + self.share
+    }
+
     /// No new depth is started after this.
     pub(crate) fn soft(&self, Trend { effort, stability, score_drop }: Trend) -> Duration {
         let percent = |number: i32| f64::from(number) / 100.0;

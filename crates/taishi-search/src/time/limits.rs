@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use taishi_core::Move;
 
+use super::clock::Budget;
 use crate::Clock;
 
 /// No search goes deeper than this many plies, extensions and captures aside.
@@ -51,6 +52,17 @@ impl Limits {
     /// A limit on nodes alone.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// About how many nodes the search will take on so many threads, if it is bounded.
+    pub fn expected_nodes(&self, threads: usize) -> Option<u64> {
+        let by_depth = self.depth.map(|depth| (100.0 * 1.7_f64.powi(depth as i32)) as u64);
+        let times = self
+            .movetime
+            .into_iter()
+            .chain(self.clock.as_ref().map(|clock| Budget::new(clock).usual()));
+        let by_time = times.min().map(|time| (time.as_secs_f64() * threads as f64 * 3e6) as u64);
+        [by_depth, by_time, self.nodes].into_iter().flatten().min()
     }
 
     /// Whether the search will end without being told to.

@@ -48,7 +48,8 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(super) fn new(notify: impl Fn(Notice) + Send + 'static) -> Result<Self> {
-        let (options, knowledge) = (Options::default(), Knowledge::default());
+        let (options, knowledge) =
+            (Options { hash_grows: true, ..Options::default() }, Knowledge::default());
         let ((orders, inbox), (outbox, returns)) = (mpsc::channel(), mpsc::channel());
         let work = move || {
             for Order { mut engine, job, job_number, game, control } in inbox {

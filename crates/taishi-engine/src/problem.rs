@@ -50,14 +50,17 @@ impl Problem {
         let mut limits = MateLimits { alternatives: true, either_side: true, ..asked.clone() };
         let quick = if limits.checks_only { QUICK_PLIES_BY_CHECKS } else { QUICK_MATE_PLIES };
         let usual_nodes = limits.nodes.or(limits.time.is_none().then_some(Self::USUAL_NODES));
-        if limits.cooks && limits.plies.is_none() {
-            let first = prove(&MateLimits {
+        // How far to look for cooks depends on the solution, so that is sought first.
+        let first = (limits.cooks && limits.plies.is_none()).then(|| {
+            prove(&MateLimits {
                 cooks: false,
                 any_win: true,
-                alternatives: false,
                 nodes: usual_nodes,
+                alternatives: false,
                 ..limits.clone()
-            });
+            })
+        });
+        if let Some(first) = &first {
             limits.plies = first.plies().map(|plies| quick.max(plies + COOKS_SLACK));
             limits.nodes = if limits.plies > Some(quick) { usual_nodes } else { limits.nodes };
         }
@@ -69,6 +72,13 @@ impl Problem {
             plies: limits.plies.or((!has_a_limit && !is_solved).then_some(quick)),
             ..limits.clone()
         });
+        // That search may have left no time for this one.
+        let progress = |solution: &Solution| (solution.plies().is_some(), solution.searched_plies);
+        if let Some(first) = first.filter(|first| {
+            solution.proof == Proof::Unknown && progress(first) > progress(&solution)
+        }) {
+            solution = first;
+        }
         let mut has_looked_further = false;
         if !has_a_limit && !is_solved && solution.proof == Proof::NoWin {
             solution = prove(&MateLimits { nodes: usual_nodes, ..limits });
@@ -196,4 +206,26 @@ fn plies(steps: &[Step]) -> Vec<Ply> {
         ply
     };
     steps.iter().map(ply).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use taishi_search::{Control, Searcher};
+
+    use super::*;
+
+    #[test]
+    fn a_win_is_kept_though_no_time_is_left_to_seek_its_cooks() {
+        let game: Game = "l8/9/p8/P2kp4/+BK1+n5/3+b4P/1P+n6/L8/9 w".parse().unwrap();
+        let (mut searcher, control) = (Searcher::new(4).unwrap(), Control::new());
+        let mut prove_once = |limits: &MateLimits| {
+            let solution = searcher.prove_mate(&game, limits, &control, |_| ());
+            control.stop();
+            solution
+        };
+        let limits = MateLimits { cooks: true, ..MateLimits::default() };
+        let problem =
+            Problem::solve(&game, &limits, &Knowledge::default(), &mut prove_once).unwrap();
+        assert_eq!((problem.solution.proof, problem.solution.cooks), (Proof::Win, None));
+    }
 }

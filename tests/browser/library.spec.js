@@ -17,6 +17,7 @@ import {
   screenshot,
   square,
   test,
+  untilSaved,
   visit,
   reload,
 } from "./fixtures.js";
@@ -45,6 +46,7 @@ test("two tabs with the same game follow each other, and the engine answers once
   await play(page, "7g7f");
   const other = await visit(context, server.url);
   await play(other, "9g9f");
+  await untilSaved(other);
   await expect(moves(page)).toHaveText(await moves(other).allTextContents());
   await play(page, "1g1f");
   await newGame(other);
@@ -53,6 +55,24 @@ test("two tabs with the same game follow each other, and the engine answers once
   await page.locator("#tab-study").click();
   await expect(page.locator(".move")).toHaveCount(6);
   await expect(await library(page)).toHaveCount(2);
+});
+
+test("a tab whose engine answered second follows the answer that stands @page-only", async ({ page }) => {
+  await play(page, "7g7f");
+  await page.evaluate(async () => {
+    const [{ here, update, viewOf }, { edit }, { addMove, removeMove }] = await Promise.all(
+      ["state", "storage/library", "tree"].map((name) => import(`./model/${name}.js`)),
+    );
+    const { item } = here();
+    const { parent, move: own } = item.tree.nodes[item.tree.tip];
+    const first = viewOf(item.tree, parent).legal.find(({ move }) => move !== own);
+    edit(item, ({ tree }) => {
+      removeMove(tree, tree.tip);
+      tree.tip = addMove(tree, parent, first);
+    });
+    update();
+  });
+  await play(page, "1g1f");
 });
 
 test("an older address goes to that place, and replaces nothing", async ({ page, context }) => {

@@ -5,7 +5,16 @@ import { language, text } from "../../i18n/strings.js";
 import { hasFallen, pressClock, turnBack } from "../../model/clock.js";
 import { copyOf, isLive } from "../../model/item.js";
 import { goTo, onUpdate, state, update, viewOf } from "../../model/state.js";
-import { addMove, gameAt, keyOf, mainLine, opponentOf, removeMove, turnAt } from "../../model/tree.js";
+import {
+  addMove,
+  gameAt,
+  keyOf,
+  mainLine,
+  nearestTo,
+  opponentOf,
+  removeMove,
+  turnAt,
+} from "../../model/tree.js";
 import { ask, isEngineAway, Slot } from "../../transport/engine.js";
 import { button, dialog } from "../dom.js";
 import { confirmFirst, notify } from "../notice.js";
@@ -130,7 +139,8 @@ function runClock() {
 onUpdate(() => {
   const [item, view] = [game(), viewOf(game().tree, tip())];
   if (view?.ending && isLive(item)) end(view.ending);
-  if (seen.item === item && state.game.cursor === seen.tip) state.game.cursor = tip();
+  // That move is gone if another tab's engine answered first.
+  if (seen.item === item && state.game.cursor === nearestTo(item.tree, seen.tip)) state.game.cursor = tip();
   if (seen.isLive && !isLive(item)) dialog("confirm-dialog").close();
   seen = { item, tip: tip(), isLive: isLive(item) };
   engine.want(isPlaying() && !isHumansTurn() && view ? item.id + keyOf(item.tree, tip()) : "", think);

@@ -169,10 +169,11 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await importText(page, "startpos");
     await expect(page).toHaveURL(/&study=/);
     await page.locator("#analysis-on").uncheck();
+    await untilSaved(page);
     const other = await visit(context, page.url());
     const addReplies = (tab, parity) =>
       tab.evaluate(async (parity) => {
-        const [{ here, viewOf }, { edit, save }, { addMove }] = await Promise.all(
+        const [{ here, update, viewOf }, { edit, save }, { addMove }] = await Promise.all(
           ["state", "storage/library", "tree"].map((name) => import(`./model/${name}.js`)),
         );
         const { item } = here();
@@ -183,6 +184,7 @@ test.describe("storage", { tag: "@page-only" }, () => {
           if (index % 2 === parity) await save();
         }
         await save();
+        update();
       }, parity);
     await expect(other.locator(".movable").first()).toBeAttached();
     await Promise.all([addReplies(page, 0), addReplies(other, 1)]);

@@ -173,6 +173,8 @@ export async function emptyBin() {
 
 /** @param {MessageEvent<string[]>} event */
 otherTabs.onmessage = async ({ data: ids }) => {
+  // A write under way may have come before the other tab's, and so not have caught up with it.
+  await saving;
   await transact("readonly", (items, headers) => {
     const reads = ids.map(async (id) => {
       const item = known.get(id)?.deref();

@@ -65,9 +65,10 @@ test.describe("a game of one minute", { tag: "@page-only" }, () => {
 
   test("is not started by the address of a study with its moves", async ({ page, context }) => {
     await expect(page).toHaveURL(/7g7f_\w{4}&/);
-    const line = page.url().replace(/&.*/, "");
+    const [line, game] = page.url().split("&game=");
     await importText(page, line.split("#")[1].replaceAll("_", " "));
-    await expect(page).toHaveURL(/&study=/);
+    // The Study tab first shows the game itself.
+    await expect(page).toHaveURL(new RegExp(`&study=(?!${game})`));
     const address = page.url();
     await untilSaved(page);
     for (const url of [address, line]) {

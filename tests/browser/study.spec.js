@@ -242,6 +242,7 @@ test("variations are played, exported, and held by the address @page-only", asyn
   await page.locator("#export-format").selectOption("pgn");
   await expect(page.locator("#export-text")).toHaveValue(/1\. c4 g6 \( 1\.\.\. b6 \) \*/);
 
+  await expect(page).toHaveURL(/8c8d/);
   const stranger = await browser.newPage();
   await stranger.goto(page.url());
   await expect(square(stranger, "8d")).toHaveAttribute("data-piece", "p");

@@ -36,7 +36,7 @@ impl Inputs {
         let views = [View::new(position, mover), View::new(position, !mover)];
         for owner in Color::ALL {
             for square in position.by_color(owner) {
-                let role = position.kind_at(square).map_or(Role::Pawn, taishi_core::Kind::role);
+                let role = position.role_at(square);
                 inputs.direct[BUCKETS + role.index()] += if owner == mover { 1.0 } else { -1.0 };
                 let ours = views[0].features(owner, role, square);
                 let theirs = views[1].features(owner, role, square);

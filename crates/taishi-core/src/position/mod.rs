@@ -93,8 +93,8 @@ impl Position {
 
     /// The role of a piece that is known to be there.
     #[inline(always)]
-    pub(crate) fn role_at(&self, square: Square) -> Role {
-        self.kind_at(square).map_or(Role::Pawn, Kind::role)
+    pub const fn role_at(&self, square: Square) -> Role {
+        Kind::role_or_pawn(self.kind_at(square))
     }
 
     /// The squares with a piece.
@@ -226,7 +226,7 @@ impl Position {
     }
 
     /// Plays a move in place, trusting it as [`after_unchecked`](Self::after_unchecked) does.
-    /// [`play`](Self::play) checks it.
+    /// On a copy it is the quicker of the two, by one more copy. [`play`](Self::play) checks the move.
     #[inline(always)]
     pub fn play_unchecked(&mut self, mv: Move) {
         let us = self.side_to_move;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::macros::indexed;
+use crate::macros::{indexed, table};
 use crate::{Color, Move};
 
 indexed! {
@@ -25,17 +25,31 @@ impl Role {
 }
 
 impl Kind {
+    /// A place in a table whose last entry is for an empty square. It takes no branch to find.
+    #[inline(always)]
+    pub const fn index_or_last(kind: Option<Self>) -> usize {
+        match kind {
+            Some(kind) => kind.index(),
+            None => Self::ALL.len(),
+        }
+    }
+
     /// How this kind moves.
     #[inline(always)]
     pub const fn role(self) -> Role {
+        Self::role_or_pawn(Some(self))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn role_or_pawn(kind: Option<Self>) -> Role {
         use Role::{
             Bishop, Dragon, Elephant, Gold, Horse, Knight, Lance, Pawn, Rook, Royal, Silver,
         };
-        const ROLES: [Role; 16] = [
+        const ROLES: [Role; 17] = [
             Pawn, Lance, Knight, Silver, Bishop, Rook, Elephant, Gold, Gold, Gold, Gold, Gold,
-            Horse, Dragon, Royal, Royal,
+            Horse, Dragon, Royal, Royal, Pawn,
         ];
-        ROLES[self.index()]
+        ROLES[Self::index_or_last(kind)]
     }
 
     /// What this kind promotes to, if anything.
@@ -47,7 +61,11 @@ impl Kind {
     /// What a piece of this kind is once it has made a move.
     #[inline(always)]
     pub fn after(self, mv: Move) -> Self {
-        if mv.is_promotion() { self.promoted().unwrap_or(self) } else { self }
+        const AFTER: [[Kind; 2]; 16] = table!([Kind::Pawn; 2], |index| {
+            let kind = Kind::ALL[index];
+            [kind, if let Some(promoted) = kind.promoted() { promoted } else { kind }]
+        });
+        AFTER[self.index()][usize::from(mv.is_promotion())]
     }
 
     /// Whether this kind arises by promotion.

@@ -1,7 +1,7 @@
 //! Where each pair of games starts.
 
 use anyhow::Result;
-use taishi_core::{Game, MoveGenerator, Rules};
+use taishi_core::{AttackMaps, Game, MoveGenerator, Rules};
 use taishi_record::Record;
 
 const RANDOM_PLIES: usize = 8;
@@ -62,7 +62,8 @@ fn random_opening(rng: &mut fastrand::Rng, rules: Rules) -> Option<Game> {
     for _ in 0..RANDOM_PLIES {
         game.play(rng.choice(game.legal_moves())?).ok()?;
         let mut is_calm = true;
-        MoveGenerator::new(game.position(), rules).tactical(|_| is_calm = false);
+        let maps = AttackMaps::of(game.position());
+        MoveGenerator::new(game.position(), rules).tactical(&maps, |_| is_calm = false);
         is_calm.then_some(())?;
     }
     Some(game)

@@ -36,7 +36,7 @@ impl MoveGenerator<'_> {
     pub fn count(&self) -> u32 {
         if self.evasions != Bitboard::FULL || !self.pinned.is_empty() || self.army.is_empty() {
             let mut counter = Counter(0);
-            self.generate(self.army, Targets::ANY, &mut counter);
+            self.generate(&mut counter);
             return counter.0;
         }
         let (others, royal_moves) = match self.royal {

@@ -2,22 +2,13 @@
 
 pub(crate) mod count;
 pub(crate) mod perft;
+mod stages;
 
 use crate::attacks;
 use crate::attacks::geometry::{HABITABLE, ORIGINS, PROMOTION_TARGETS, ZONE_ORIGINS};
 use crate::{Bitboard, Color, Move, MoveList, Position, Role, Rules, Square};
 
-/// The legal moves of one position, in the stages that a search wants them.
-///
-/// ```
-/// use taishi_core::{MoveGenerator, Position, Rules};
-///
-/// let position: Position = "4k4/9/9/4P4/9/9/9/9/4K4 b - 1".parse()?;
-/// let mut tactical = Vec::new();
-/// MoveGenerator::new(&position, Rules::Standard).tactical(|mv| tactical.push(mv.to_string()));
-/// assert_eq!(tactical, ["5d5c+"]);
-/// # Ok::<(), taishi_core::SfenError>(())
-/// ```
+/// The legal moves of one position: all at once, counted, or in the stages that a search wants.
 #[derive(Clone, Copy, Debug)]
 pub struct MoveGenerator<'a> {
     pub(crate) position: &'a Position,
@@ -40,11 +31,14 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    pub(crate) const ANY: Self = Self::both(Bitboard::FULL);
-
+    /// Where these pawns step to.
     #[inline(always)]
-    const fn both(squares: Bitboard) -> Self {
-        Self { plain: squares, promoting: squares }
+    fn of_pawns(us: Color, pawns: Bitboard) -> Self {
+        let pushes = pawns.advanced(us, 1);
+        Self {
+            plain: pushes & HABITABLE[us.index()][Role::Pawn.index()],
+            promoting: pushes & Bitboard::promotion_zone(us),
+        }
     }
 
     /// Splits a piece's reach into where it may stay as it is, and where it may promote.
@@ -64,13 +58,14 @@ impl Targets {
 
     #[inline(always)]
     pub(crate) fn within(self, squares: Bitboard) -> Self {
-        self.and(Self::both(squares))
+        Self { plain: self.plain & squares, promoting: self.promoting & squares }
     }
+}
 
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        Self { plain: self.plain & other.plain, promoting: self.promoting & other.promoting }
-    }
+/// The square that a pawn of `us` comes from.
+#[inline(always)]
+fn behind(us: Color, to: Square) -> Square {
+    Square::ALL[to.index() + 1 - 2 * us.index()]
 }
 
 /// Receives moves a set at a time, so that counting them never has to list them.
@@ -86,15 +81,11 @@ pub(crate) struct Each<F>(pub(crate) F);
 impl<F: FnMut(Move)> Sink for Each<F> {
     #[inline(always)]
     fn pawns(&mut self, us: Color, targets: Targets) {
-        let behind = |to: Square| match us {
-            Color::Black => Square::ALL[to.index() + 1],
-            Color::White => Square::ALL[to.index() - 1],
-        };
         for to in targets.promoting {
-            self.0(Move::new(behind(to), to, true));
+            self.0(Move::new(behind(us, to), to, true));
         }
         for to in targets.plain {
-            self.0(Move::new(behind(to), to, false));
+            self.0(Move::new(behind(us, to), to, false));
         }
     }
 
@@ -165,35 +156,7 @@ impl<'a> MoveGenerator<'a> {
     /// Visits every legal move.
     #[inline(always)]
     pub fn all(&self, visit: impl FnMut(Move)) {
-        self.generate(self.army, Targets::ANY, &mut Each(visit));
-    }
-
-    /// Visits the captures and promotions.
-    #[inline(always)]
-    pub fn tactical(&self, visit: impl FnMut(Move)) {
-        let wanted = Targets { plain: self.position.by_color(!self.us), promoting: Bitboard::FULL };
-        self.generate(self.army - self.out_of_action(), wanted, &mut Each(visit));
-    }
-
-    /// Steppers that are too far from every enemy to capture, and from the zone to promote.
-    #[inline(always)]
-    fn out_of_action(&self) -> Bitboard {
-        let (position, us) = (self.position, self.us);
-        let enemy = position.by_color(!us);
-        let in_front = enemy.advanced(!us, 1);
-        let near = enemy | in_front | enemy.advanced(us, 1);
-        let role = |role| position.by_role(role);
-        let others =
-            role(Role::Silver) | role(Role::Gold) | role(Role::Elephant) | role(Role::Royal);
-        (others - near - near.beside() - Bitboard::far_ranks(us, 4))
-            | (role(Role::Knight) - in_front.advanced(!us, 1).beside() - Bitboard::far_ranks(us, 5))
-    }
-
-    /// Visits the moves that neither capture nor promote.
-    #[inline(always)]
-    pub fn quiet(&self, visit: impl FnMut(Move)) {
-        let wanted = Targets { plain: !self.position.occupied(), promoting: Bitboard::EMPTY };
-        self.generate(self.army, wanted, &mut Each(visit));
+        self.generate(&mut Each(visit));
     }
 
     /// Whether a move is legal.
@@ -206,56 +169,54 @@ impl<'a> MoveGenerator<'a> {
         !(if mv.is_promotion() { targets.promoting } else { targets.plain }).is_empty()
     }
 
-    /// Sends the `wanted` moves of the pieces in `movers` to `sink`.
+    /// The pieces that a check or a pin bears on. They are rare, and take the slow path that knows
+    /// every exception.
     #[inline(always)]
-    pub(crate) fn generate(&self, movers: Bitboard, wanted: Targets, sink: &mut impl Sink) {
+    fn restricted(&self) -> Bitboard {
+        if self.evasions == Bitboard::FULL { self.pinned } else { self.army }
+    }
+
+    /// Sends every legal move to `sink`.
+    #[inline(always)]
+    pub(crate) fn generate(&self, sink: &mut impl Sink) {
         let (position, us) = (self.position, self.us);
-        let occupied = position.occupied();
-        let wanted = wanted.within(!self.army);
+        let (occupied, open) = (position.occupied(), !self.army);
         let royal = self.royal.map_or(Bitboard::EMPTY, Bitboard::of);
 
-        // Checks and pins are rare, and take the slow path that knows every exception.
-        let restricted = if self.evasions == Bitboard::FULL { self.pinned } else { !royal };
-        for from in movers & restricted {
-            let targets = self.targets_of(from, !self.army);
-            sink.piece(from, position.role_at(from), targets.and(wanted));
+        for from in self.restricted() - royal {
+            sink.piece(from, position.role_at(from), self.targets_of(from, open));
         }
-        if let Some(from) = (movers & royal).first() {
-            let plain = self.royal_targets(from, wanted.plain);
+        if let Some(from) = (self.army & royal).first() {
+            let plain = self.royal_targets(from, open);
             sink.piece(from, Role::Royal, Targets { plain, promoting: Bitboard::EMPTY });
         }
-        let free = movers - restricted - royal;
+        let free = self.army - self.restricted() - royal;
 
         let pawns = free & position.by_role(Role::Pawn);
-        let pushes = pawns.advanced(us, 1);
-        let plain = pushes - Bitboard::far_ranks(us, 1);
-        sink.pawns(
-            us,
-            Targets { plain, promoting: pushes & Bitboard::promotion_zone(us) }.and(wanted),
-        );
+        sink.pawns(us, Targets::of_pawns(us, pawns).within(open));
 
         let lances = free & position.by_role(Role::Lance);
         for from in lances {
             let reach = attacks::lance(us, from, occupied);
-            sink.piece(from, Role::Lance, Targets::split(us, Role::Lance, from, reach).and(wanted));
+            sink.piece(from, Role::Lance, Targets::split(us, Role::Lance, from, reach & open));
         }
         // A side has at most one bishop or horse, and one rook or dragon.
         let diagonal = free & position.diagonal_sliders();
         if let Some(from) = diagonal.first() {
             let role = position.role_at(from);
             let reach = attacks::bishop(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
+            sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
         let straight = free & position.straight_sliders();
         if let Some(from) = straight.first() {
             let role = position.role_at(from);
             let reach = attacks::rook(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
+            sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
         for from in free ^ pawns ^ lances ^ diagonal ^ straight {
             let role = position.role_at(from);
             let reach = attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach).and(wanted));
+            sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
     }
 

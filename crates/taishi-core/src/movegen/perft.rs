@@ -62,13 +62,9 @@ fn two_plies_for<const PLAIN: bool>(position: &Position, us: Color, rules: Rules
     let generator = MoveGenerator::for_side(position, us, rules);
     let mut sorter = Sorter::new(&generator);
     if PLAIN {
-        generator.generate(
-            generator.army,
-            Targets::ANY,
-            &mut Each(|mv| sorter.other_moves.push(mv)),
-        );
+        generator.all(|mv| sorter.other_moves.push(mv));
     } else {
-        generator.generate(generator.army, Targets::ANY, &mut sorter);
+        generator.generate(&mut sorter);
     }
 
     let mut total = 0;

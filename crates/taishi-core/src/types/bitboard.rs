@@ -23,6 +23,11 @@ pub const RANK_A: u128 = Bitboard::FULL.0 / 0x1ff;
 // A load is faster than a 128-bit shift by a variable.
 static SINGLE_SQUARES: [Bitboard; 81] = table!(Bitboard::EMPTY, |index| Bitboard(1 << index));
 
+const FAR_RANKS: &[[Bitboard; 2]; 10] = &table!([Bitboard::EMPTY; 2], |count| {
+    let ranks = RANK_A * ((1 << count) - 1);
+    [Bitboard(ranks), Bitboard(ranks << (9 - count))]
+});
+
 impl Bitboard {
     /// No square.
     pub const EMPTY: Self = Self(0);
@@ -56,11 +61,7 @@ impl Bitboard {
     /// The `count` ranks furthest from `color`'s side.
     #[inline(always)]
     pub(crate) const fn far_ranks(color: Color, count: u32) -> Self {
-        let ranks = RANK_A * ((1 << count) - 1);
-        match color {
-            Color::Black => Self(ranks),
-            Color::White => Self(ranks << (9 - count)),
-        }
+        FAR_RANKS[count as usize][color.index()]
     }
 
     /// Whether the set has no square.
@@ -72,7 +73,8 @@ impl Bitboard {
     /// Whether the set has `square`.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
-        self.intersects(Self::of(square))
+        let half = if square.index() < 64 { self.0 as u64 } else { (self.0 >> 64) as u64 };
+        half >> (square.index() % 64) & 1 != 0
     }
 
     /// Whether the two sets share a square.
@@ -108,20 +110,12 @@ impl Bitboard {
         Self(self.0 | other.0)
     }
 
-    /// The squares to the left and to the right of these.
-    #[inline(always)]
-    pub(crate) const fn beside(self) -> Self {
-        Self::from_bits(self.0 << 9 | self.0 >> 9)
-    }
-
     /// Every square moved `ranks` ranks forward for `color`, if that is on the board.
     #[inline(always)]
     pub(crate) const fn advanced(self, color: Color, ranks: u32) -> Self {
         let staying = self.0 & !Self::far_ranks(color, ranks).0;
-        match color {
-            Color::Black => Self(staying >> ranks),
-            Color::White => Self(staying << ranks),
-        }
+        // A branch on the colour would be mispredicted.
+        Self(staying << ((2 * ranks * color.index() as u32) % 64) >> ranks)
     }
 }
 

@@ -58,8 +58,12 @@ fn generation_agrees_with_the_reference() {
         assert_eq!(generator.count() as usize, expected.len(), "{position} {rules}");
         assert_eq!(generator.has_moves(), !expected.is_empty(), "{position} {rules}");
         let (mut tactical, mut quiet) = (Vec::new(), Vec::new());
-        generator.tactical(|mv| tactical.push(mv));
-        generator.quiet(|mv| quiet.push(mv));
+        let maps = AttackMaps::of(&position);
+        generator.tactical(&maps, |mv| tactical.push(mv));
+        generator.quiet(&maps, |role, from, to| {
+            assert_eq!(role, position.role_at(from));
+            quiet.push(Move::new(from, to, false));
+        });
         let stages = expected
             .iter()
             .partition(|mv| mv.is_promotion() || position.kind_at(mv.to()).is_some());

@@ -6,7 +6,7 @@ use super::node::{Candidate, Failures, Node, Query, softened};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
-use crate::ordering::history::PieceTo;
+
 use crate::ordering::picker::{Picker, is_tactical};
 use crate::transposition::Entry;
 use crate::value::{INFINITE, MATE};
@@ -28,7 +28,7 @@ impl Worker<'_> {
         if let Some(value) = self.enter::<PV>(position, query) {
             return Ok(value);
         }
-        let entry = query.excluded.is_none().then(|| self.probe(position, query.ply)).flatten();
+        let entry = if query.excluded.is_none() { self.probe(position, query.ply) } else { None };
         if !PV
             && let Some(entry) = entry
             && self.is_deep_enough(entry, query.depth)
@@ -51,11 +51,12 @@ impl Worker<'_> {
         let mut picker = Picker::new(position, self.rules, self.cpu, tt_move, killer);
         let mut failures = Failures::new();
         while let Some(mv) = self.next_move(&mut picker, query.ply) {
+            self.tt.prefetch(position.hash_after(mv));
             let candidate = self.candidate(&node, mv);
             if Some(mv) == query.excluded || self.prune_move(&node, candidate, &mut picker) {
                 continue;
             }
-            self.tt.prefetch(position.hash_after(mv));
+
             let extension = match self.singularity::<PV>(&node, mv)? {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(value) => return Ok(value),
@@ -99,9 +100,7 @@ impl Worker<'_> {
         let ply = query.ply;
         let mut raw_eval = 0;
         if query.excluded.is_none() {
-            self.set_context(position, ply);
-            raw_eval = self.raw_eval(position, ply, entry);
-            self.frames[ply].eval = self.adjusted(raw_eval, position, ply);
+            (raw_eval, self.frames[ply].eval) = self.evaluate(position, ply, entry);
         }
         self.frames[ply + 1].killer = None;
         self.frames[ply + 2].cutoffs = 0;
@@ -126,7 +125,7 @@ impl Worker<'_> {
         let is_quiet = !is_tactical(node.position, mv);
         let history = if is_quiet {
             let context = &self.frames[node.query.ply].context;
-            self.history.quiets(context).score(mv, PieceTo::of(node.position, mv))
+            self.history.quiets(context).score(node.position.role_at(mv.from()), mv.from(), mv.to())
         } else {
             self.history.tactical(node.position, mv)
         };
@@ -143,7 +142,9 @@ impl Worker<'_> {
         extension: i32,
     ) -> Searched {
         let Query { ply, alpha, beta, expects_cutoff, .. } = node.query;
-        let child = &node.position.after_unchecked(candidate.mv);
+        let mut child = *node.position;
+        child.play_unchecked(candidate.mv);
+        let child = &child;
         self.descend(node.position, Some(candidate.mv), child, ply)?;
         let mut depth = node.query.depth - 1 + extension;
         let null_window =

@@ -76,8 +76,8 @@ impl Worker<'_> {
     /// The transposition table's entry, unless it claims a mate that the move limit would now forestall.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        let in_time =
-            |value: i32| !is_decisive(value) || (MATE - value.abs()) as usize <= self.last_ply;
-        self.tt.probe(self.key(position), ply).filter(|entry| in_time(entry.value))
+        let entry = self.tt.probe(self.key(position), ply)?;
+        let plies = (MATE - entry.value.abs()) as usize;
+        (!is_decisive(entry.value) || plies <= self.last_ply).then_some(entry)
     }
 }

@@ -200,34 +200,35 @@ impl<'a> Worker<'a> {
         self.path.pop();
     }
 
-    /// The evaluator's own score, which the transposition table may already know.
+    /// The evaluator's own score, which the transposition table may already know, and the static
+    /// evaluation, which adds what the game and the search so far say. In check there is none.
     #[inline(always)]
-    fn raw_eval(&mut self, position: &Position, ply: usize, entry: Option<Entry>) -> i32 {
-        match entry {
-            Some(entry) => entry.raw_eval,
-            None if self.path.in_check() => 0,
-            None => self
-                .evaluation
-                .value(ply, position, &self.frames[ply].maps)
-                .clamp(-MAX_EVAL, MAX_EVAL),
-        }
-    }
-
-    /// The static evaluation, with what the game and the search so far add to it.
-    #[inline(always)]
-    fn adjusted(&self, raw: i32, position: &Position, ply: usize) -> Option<i32> {
+    fn evaluate(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        entry: Option<Entry>,
+    ) -> (i32, Option<i32>) {
+        self.set_context(position, ply);
+        let known = entry.map(|entry| entry.raw_eval);
         if self.path.in_check() {
-            return None;
+            return (known.unwrap_or(0), None);
         }
+        // Asked for first, so that it comes from memory while the network runs.
+        let frame = &self.frames[ply];
+        let correction = self.history.correction(position, &frame.context);
+        let raw = match known {
+            Some(raw) => raw,
+            None => self.evaluation.value(ply, position, &frame.maps).clamp(-MAX_EVAL, MAX_EVAL),
+        };
         // The mop-up's own small steps would be lost among the adjustments below.
         if is_mop_up(position) {
-            return Some(raw);
+            return (raw, Some(raw));
         }
         // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
         let idle = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
         let faded = raw * (params::idle_fade() - idle) / params::idle_fade();
-        let correction = self.history.correction(position, &self.frames[ply].context);
-        Some((faded + correction).clamp(-MAX_EVAL, MAX_EVAL))
+        (raw, Some((faded + correction).clamp(-MAX_EVAL, MAX_EVAL)))
     }
 
     #[inline(always)]

@@ -89,30 +89,38 @@ impl Worker<'_> {
         // Until some move avoids a loss, any of them may be the only defence. In check there are few.
         let Some(eval) = node.eval.filter(|_| node.best_value > -WIN) else { return false };
         let (position, Query { ply, depth, alpha, .. }) = (node.position, node.query);
-        let maps = &self.frames[ply].maps;
-        // Static exchange pruning.
-        let loses_more_than =
-            |loss: i32| !static_exchange::wins_at_least(position, maps, candidate.mv, -loss);
-        if !candidate.is_quiet {
-            return Self::capture_futility_pruning(node, candidate, eval)
-                || (picker.is_at_losing_moves()
-                    && loses_more_than(params::tactical_exchange_margin() * depth));
-        }
-        // In the search for a shorter mate, the move that mates may be anywhere in the list.
-        if alpha >= WIN && self.root_depth > 2 * ply as i32 + 4 {
+        let tolerated_loss = if !candidate.is_quiet {
+            if Self::capture_futility_pruning(node, candidate, eval) {
+                return true;
+            } else if !picker.is_at_losing_moves() {
+                return false;
+            }
+            params::tactical_exchange_margin() * depth
+        } else if alpha >= WIN && self.root_depth > 2 * ply as i32 + 4 {
+            // In the search for a shorter mate, the move that mates may be anywhere in the list.
             return false;
-        }
-        // Sudden attacks on the king start with a quiet check.
-        if static_exchange::gives_direct_check(position, candidate.mv) {
-            return loses_more_than(params::tactical_exchange_margin() * depth);
-        }
-        let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
-        if Self::late_move_pruning(node) || Self::futility_pruning(node, candidate, eval, reduced) {
-            picker.limit_quiets(Quiets::Checks);
-            return true;
-        }
-        Self::history_pruning(depth, candidate)
-            || loses_more_than(params::quiet_exchange_margin() * reduced * reduced)
+        } else if picker.is_at_a_check() {
+            // Sudden attacks on the king start with a quiet check.
+            params::tactical_exchange_margin() * depth
+        } else {
+            let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
+            if Self::late_move_pruning(node)
+                || Self::futility_pruning(node, candidate, eval, reduced)
+            {
+                picker.limit_quiets(Quiets::Checks);
+                return true;
+            } else if Self::history_pruning(depth, candidate) {
+                return true;
+            }
+            params::quiet_exchange_margin() * reduced * reduced
+        };
+        // Static exchange pruning.
+        !static_exchange::wins_at_least(
+            position,
+            &self.frames[ply].maps,
+            candidate.mv,
+            -tolerated_loss,
+        )
     }
 
     /// Futility pruning of captures: even what this one wins leaves us short of alpha.

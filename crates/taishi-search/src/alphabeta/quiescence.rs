@@ -40,9 +40,8 @@ impl Worker<'_> {
         }
 
         // Out of check, the side to move may decline every capture.
-        self.set_context(position, ply);
-        let raw_eval = self.raw_eval(position, ply, entry);
-        let stand_pat = self.adjusted(raw_eval, position, ply).map(|eval| refine(eval, entry));
+        let (raw_eval, eval) = self.evaluate(position, ply, entry);
+        let stand_pat = eval.map(|eval| refine(eval, entry));
         let (mut value, best_move) = match stand_pat {
             Some(value) if value >= beta && entry.is_some() => return Ok(value),
             Some(value) if value >= beta => (value, None),
@@ -95,10 +94,11 @@ impl Worker<'_> {
             }
             tries_left -= 1;
             self.tt.prefetch(position.hash_after(mv));
-            let child = &position.after_unchecked(mv);
-            self.descend(position, Some(mv), child, ply)?;
+            let mut child = *position;
+            child.play_unchecked(mv);
+            self.descend(position, Some(mv), &child, ply)?;
             let query = Query::exact(ply + 1, depth - 1, -beta, -alpha);
-            value = value.max(-self.quiescence::<PV>(child, query)?);
+            value = value.max(-self.quiescence::<PV>(&child, query)?);
             self.ascend();
             if value > alpha {
                 best_move = Some(mv);

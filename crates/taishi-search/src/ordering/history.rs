@@ -1,7 +1,7 @@
 //! What one thread has learned about moves and about its own evaluation, while searching.
 
 use bytemuck::{Zeroable, try_zeroed_box};
-use taishi_core::{Bitboard, Color, Kind, Move, Position, Role, Square};
+use taishi_core::{Bitboard, Color, Move, Position, Role, Square};
 
 use crate::alphabeta::params;
 
@@ -26,11 +26,11 @@ impl PieceTo {
 
     #[inline(always)]
     pub(crate) fn of(position: &Position, mv: Move) -> Self {
-        Self::new(position.kind_at(mv.from()).map_or(Role::Pawn, Kind::role), mv.to())
+        Self::new(position.role_at(mv.from()), mv.to())
     }
 
     #[inline(always)]
-    pub(crate) const fn new(role: Role, square: Square) -> Self {
+    const fn new(role: Role, square: Square) -> Self {
         Self(81 * role.index() + square.index())
     }
 
@@ -73,22 +73,22 @@ impl Context {
 
 /// Whether each of a move's two squares is attacked.
 #[inline(always)]
-fn threats(attacked: Bitboard, mv: Move) -> usize {
-    2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
+fn threats(attacked: Bitboard, from: Square, to: Square) -> usize {
+    2 * usize::from(attacked.contains(from)) + usize::from(attacked.contains(to))
 }
 
 /// The parts of the histories that judge one node's quiet moves.
 pub(crate) struct QuietHistory<'a> {
-    by_squares: &'a [[[i16; 4]; 81]; 81],
+    by_squares: &'a [[[i16; 81]; 81]; 4],
     attacked: Bitboard,
     rows: [&'a [i16; PIECE_TOS]; 4],
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
-    pub(crate) fn score(&self, mv: Move, piece_to: PieceTo) -> i32 {
-        let after = |row: usize| i32::from(self.rows[row][piece_to.0]);
-        i32::from(self.by_squares[mv.from().index()][mv.to().index()][threats(self.attacked, mv)])
+    pub(crate) fn score(&self, role: Role, from: Square, to: Square) -> i32 {
+        let after = |row: usize| i32::from(self.rows[row][PieceTo::new(role, to).0]);
+        i32::from(self.by_squares[threats(self.attacked, from, to)][from.index()][to.index()])
             + after(0)
             + after(1)
             + ((after(2) + after(3)) >> 1)
@@ -98,7 +98,7 @@ impl QuietHistory<'_> {
 #[derive(Zeroable)]
 struct SmallTables {
     /// By side, by whether each of the two squares is attacked, and by those squares.
-    by_squares: [[[[i16; 4]; 81]; 81]; 2],
+    by_squares: [[[[i16; 81]; 81]; 4]; 2],
     tactical: [[[i16; 16]; PIECE_TOS]; 2],
     /// How far searches have differed from the evaluation, by each of `correction_slots`.
     corrections: [[[i16; 1 << CORRECTION_BITS]; 4]; 2],
@@ -152,8 +152,9 @@ impl History {
         bonus: i32,
     ) {
         let by_squares = &mut self.small.by_squares[context.side.index()];
+        let (from, to) = (mv.from(), mv.to());
         nudge(
-            &mut by_squares[mv.from().index()][mv.to().index()][threats(context.attacked, mv)],
+            &mut by_squares[threats(context.attacked, from, to)][from.index()][to.index()],
             bonus,
         );
         for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
@@ -200,7 +201,8 @@ impl History {
 
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
-    position.kind_at(mv.to()).map_or(Role::ALL.len(), |kind| kind.role().index())
+    let is_empty = position.kind_at(mv.to()).is_none();
+    position.role_at(mv.to()).index() + Role::ALL.len() * usize::from(is_empty)
 }
 
 /// Hashes of the pawns, of Black's other pieces, of White's, and of the last two moves.

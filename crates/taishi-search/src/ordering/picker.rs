@@ -7,7 +7,7 @@ use taishi_core::{
 };
 
 use crate::alphabeta::params;
-use crate::ordering::history::{Context, History, PieceTo};
+use crate::ordering::history::{Context, History};
 use crate::ordering::static_exchange;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,8 +38,6 @@ pub(crate) struct Picker<'a> {
     keys: Keys,
     losing: MoveList,
     quiets: Quiets,
-    /// Whether any of the quiet moves gives check.
-    has_checks: bool,
 }
 
 #[inline(always)]
@@ -78,7 +76,6 @@ impl<'a> Picker<'a> {
             keys: Keys { keys: ArrayVec::new(), last_taken: i32::MAX },
             losing: MoveList::new(),
             quiets: Quiets::All,
-            has_checks: false,
         }
     }
 
@@ -96,8 +93,8 @@ impl<'a> Picker<'a> {
         match self.quiets {
             _ if self.stage != Stage::Quiet => {}
             Quiets::All => {}
-            Quiets::Checks if self.has_checks => self.keys.keep_only_checks(),
-            _ => self.keys.clear(),
+            Quiets::Checks => self.keys.keep_only_checks(),
+            Quiets::None => self.keys.clear(),
         }
     }
 
@@ -105,6 +102,12 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub(crate) fn is_at_losing_moves(&self) -> bool {
         self.stage == Stage::BadTactical
+    }
+
+    /// Whether the last move was a quiet check, of those that were generated.
+    #[inline(always)]
+    pub(crate) fn is_at_a_check(&self) -> bool {
+        self.stage == Stage::Quiet && self.keys.last_taken & Keys::CHECK != 0
     }
 
     #[inline(always)]
@@ -123,9 +126,7 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::GenerateTactical {
             self.stage = Stage::GoodTactical;
-            if may_have_tactics(self.position, maps) {
-                self.add_tactical(history);
-            }
+            self.add_tactical(history, maps);
         }
         if self.stage == Stage::GoodTactical {
             while let Some(mv) = self.take_best() {
@@ -138,7 +139,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
-                self.add_quiets(history, context);
+                self.add_quiets(history, context, maps);
                 self.drop_unwanted_quiets();
             }
         }
@@ -152,9 +153,10 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn add_tactical(&mut self, history: &History) {
+    fn add_tactical(&mut self, history: &History, maps: &AttackMaps) {
         let (position, mut moves) = (self.position, MoveList::new());
         self.generator.tactical(
+            maps,
             #[inline(always)]
             |mv| moves.push(mv),
         );
@@ -167,29 +169,21 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn add_quiets(&mut self, history: &History, context: &Context) {
-        let (position, mut moves) = (self.position, MoveList::new());
+    fn add_quiets(&mut self, history: &History, context: &Context, maps: &AttackMaps) {
+        let (checks, history) = (checking_squares(self.position), history.quiets(context));
+        let (keys, killer) = (&mut self.keys, self.killer.map_or(0, Move::to_bits));
         self.generator.quiet(
+            maps,
             #[inline(always)]
-            |mv| moves.push(mv),
+            |role, from, to| {
+                let (mv, is_check) =
+                    (Move::new(from, to, false), checks[role.index()].contains(to));
+                let score = history.score(role, from, to)
+                    + params::killer_bonus() * i32::from(mv.to_bits() == killer)
+                    + params::check_bonus() * i32::from(is_check);
+                keys.push(mv, score, is_check);
+            },
         );
-        let (mut checks, them) = ([Bitboard::EMPTY; 11], !position.side_to_move());
-        if let Some(royal) = position.lone_royal(them) {
-            // A piece checks from where the other side's piece of its role would attack it back.
-            for role in Role::ALL {
-                checks[role.index()] = attacks::of(them, role, royal, position.occupied());
-            }
-        }
-        let history = history.quiets(context);
-        for &mv in &moves {
-            let role = position.kind_at(mv.from()).map_or(Role::Pawn, Kind::role);
-            let is_check = checks[role.index()].contains(mv.to());
-            let score = history.score(mv, PieceTo::new(role, mv.to()))
-                + params::killer_bonus() * i32::from(Some(mv) == self.killer)
-                + params::check_bonus() * i32::from(is_check);
-            self.has_checks |= is_check;
-            self.keys.push(mv, score, is_check);
-        }
         self.keys.pad();
     }
 
@@ -204,12 +198,25 @@ impl<'a> Picker<'a> {
     }
 }
 
-/// In about half of all positions the attack map shows that there is nothing to take or to promote.
+/// For each role, where a piece of the side to move would attack a lone royal.
 #[inline(always)]
-fn may_have_tactics(position: &Position, maps: &AttackMaps) -> bool {
-    let us = position.side_to_move();
-    let (army, zone) = (position.by_color(us), Bitboard::promotion_zone(us));
-    maps.ours.once.intersects(position.by_color(!us) | (zone - army)) || army.intersects(zone)
+fn checking_squares(position: &Position) -> [Bitboard; 11] {
+    let (mut squares, them) = ([Bitboard::EMPTY; 11], !position.side_to_move());
+    if let Some(royal) = position.lone_royal(them) {
+        // A piece checks from where the other side's piece of its role would attack it back.
+        for role in Role::ALL {
+            squares[role.index()] = attacks::steps(them, role, royal);
+        }
+        let occupied = position.occupied();
+        let (diagonal, straight) =
+            (attacks::bishop(royal, occupied), attacks::rook(royal, occupied));
+        squares[Role::Lance.index()] = attacks::lance(them, royal, occupied);
+        squares[Role::Bishop.index()] = diagonal;
+        squares[Role::Horse.index()] |= diagonal;
+        squares[Role::Rook.index()] = straight;
+        squares[Role::Dragon.index()] |= straight;
+    }
+    squares
 }
 
 /// Moves with their scores, each as one number. From the high bits: an eighth of the score,
@@ -247,9 +254,16 @@ impl Keys {
 
     #[inline(always)]
     fn keep_only_checks(&mut self) {
-        self.keys
-            .iter_mut()
-            .for_each(|key| *key = if *key & Self::CHECK == 0 { Self::PADDING } else { *key });
+        let mut any = 0;
+        for group in self.keys.as_chunks_mut::<{ Self::LANES }>().0 {
+            for key in group {
+                any |= *key;
+                *key = if *key & Self::CHECK == 0 { Self::PADDING } else { *key };
+            }
+        }
+        if any & Self::CHECK == 0 {
+            self.clear();
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use taishi_core::{AttackMaps, Bitboard, Kind, Move, Position, Role, attacks};
+use taishi_core::{AttackMap, AttackMaps, Bitboard, Kind, Move, Position, Role, attacks};
 
 /// A royal is only ever taken while its side has two, and then it is ordinary material.
 const VALUES: [i32; 11] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
@@ -27,7 +27,15 @@ pub const fn value(role: Role) -> i32 {
 
 #[inline(always)]
 fn value_of(kind: Option<Kind>) -> i32 {
-    kind.map_or(0, |kind| value(kind.role()))
+    const BY_KIND: [i32; 17] = {
+        let (mut values, mut index) = ([0; 17], 0);
+        while index < Kind::ALL.len() {
+            values[index] = value(Kind::ALL[index].role());
+            index += 1;
+        }
+        values
+    };
+    BY_KIND[Kind::index_or_last(kind)]
 }
 
 /// The material that a move wins at once, and the worth of the piece that it leaves there.
@@ -64,18 +72,22 @@ pub(crate) fn wins_at_least(
     let is_lost = (shortfall > value(Role::Pawn)) & theirs.by_pawns.intersects(target)
         | (shortfall > value(Role::Lance)) & theirs.by_light.intersects(target)
         | (shortfall > value(Role::Elephant)) & theirs.by_generals.intersects(target);
-    // A slider of ours may stand behind the piece that moves, or behind the one that takes it.
-    let is_unbacked = || {
-        let (occupied, enemy) = (position.occupied(), position.by_color(!position.side_to_move()));
-        let straight = (ours.by_lances | ours.by_rook) & attacks::rook(mv.to(), occupied);
-        let diagonal = ours.by_bishop & attacks::bishop(mv.to(), occupied);
-        let is_following = ours.by_sliders().contains(mv.from());
-        !(ours.twice.intersects(target) || is_following || (straight | diagonal).intersects(enemy))
-    };
-    if is_lost || (theirs.once.intersects(target) && is_unbacked()) {
+    if is_lost || (theirs.once.intersects(target) && !may_be_backed(position, ours, mv)) {
         return false;
     }
     survives_recaptures(position, mv, shortfall)
+}
+
+/// A slider of ours may stand behind the piece that moves, or behind the one that takes it.
+#[inline(always)]
+fn may_be_backed(position: &Position, ours: &AttackMap, mv: Move) -> bool {
+    if ours.twice.contains(mv.to()) || ours.by_sliders().contains(mv.from()) {
+        return true;
+    }
+    let (occupied, enemy) = (position.occupied(), position.by_color(!position.side_to_move()));
+    let straight = (ours.by_lances | ours.by_rook) & attacks::rook(mv.to(), occupied);
+    let diagonal = ours.by_bishop & attacks::bishop(mv.to(), occupied);
+    (straight | diagonal).intersects(enemy)
 }
 
 fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> bool {

@@ -40,9 +40,10 @@ impl Cpu {
         false
     }
 
+    /// The licence to use AVX2 by hand, where the compiler's own vector code is slow.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn avx2(self) -> Option<V3> {
+    pub fn avx2(self) -> Option<V3> {
         match self {
             Self::Baseline => None,
             Self::Avx2(avx2) => Some(avx2),

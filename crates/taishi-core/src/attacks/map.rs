@@ -1,6 +1,7 @@
 //! Attack maps: the squares that each side attacks. They are found once at a node, and serve the network, the
 //! order of moves and the exchanges.
 
+use crate::attacks::lanes::Lanes;
 use crate::{Bitboard, Color, Move, Position, Role, attacks};
 
 /// What one side attacks or guards.
@@ -100,56 +101,76 @@ impl AttackMap {
     /// Steppers are moved a direction at a time, all at once.
     #[inline(always)]
     fn of(position: &Position, us: Color) -> Self {
-        let (ours, occupied) = (|role| position.pieces(us, role), position.occupied());
+        let (army, occupied) = (Lanes::from(position.by_color(us)), position.occupied());
+        let ours = |role| army & position.by_role(role).into();
         let [silvers, golds, elephant] =
             [ours(Role::Silver), ours(Role::Gold), ours(Role::Elephant)];
-        let forward = |side, squares: Bitboard| squares.advanced(side, 1);
-        let mut map = Self::NONE;
+        let (mut tally, mut aside) = (Tally::default(), Tally::default());
 
-        let ahead = forward(us, silvers | golds | elephant);
-        map.add(ahead);
-        map.add(forward(!us, golds));
-        map.add_beside(ahead);
-        map.add_beside(golds | elephant);
-        map.add_beside(forward(!us, silvers | elephant));
-        map.by_generals = map.once;
+        // The steps aside are counted first, so that they are all shifted together.
+        aside.add(tally.add((silvers | golds | elephant).advanced(us, 1)));
+        aside.add(golds | elephant);
+        aside.add((silvers | elephant).advanced(!us, 1));
+        tally.add(golds.advanced(!us, 1));
+        tally.add_beside(aside.once);
+        let [left, right] = aside.twice.beside();
+        tally.twice = tally.twice | left | right;
+        let by_generals = tally.once;
 
-        map.by_pawns = map.add(forward(us, ours(Role::Pawn)));
-        let by_knights = map.add_beside(forward(us, forward(us, ours(Role::Knight))));
-        map.by_light = map.by_pawns | by_knights;
-        for from in ours(Role::Lance) {
-            let reach = map.add(attacks::lance(us, from, occupied));
-            map.by_lances |= reach;
+        let by_pawns = tally.add(ours(Role::Pawn).advanced(us, 1));
+        let by_knights = tally.add_beside(ours(Role::Knight).advanced(us, 2));
+        let mut by_lances = Lanes::default();
+        for from in position.pieces(us, Role::Lance) {
+            by_lances = by_lances | tally.add(attacks::lance(us, from, occupied).into());
         }
-        map.by_light |= map.by_lances;
 
         // A side has at most one bishop or horse, and one rook or dragon.
-        let steps = |from| position.kind_at(from).map(|kind| attacks::steps(us, kind.role(), from));
-        if let Some(from) = (ours(Role::Bishop) | ours(Role::Horse)).first() {
-            map.by_bishop =
-                map.add(attacks::bishop(from, occupied) | steps(from).unwrap_or_default());
+        let steps = |from| attacks::steps(us, position.role_at(from), from);
+        let (mut by_bishop, mut by_rook) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        if let Some(from) = (position.by_color(us) & position.diagonal_sliders()).first() {
+            by_bishop = attacks::bishop(from, occupied) | steps(from);
+            tally.add(by_bishop.into());
         }
-        if let Some(from) = (ours(Role::Rook) | ours(Role::Dragon)).first() {
-            map.by_rook = map.add(attacks::rook(from, occupied) | steps(from).unwrap_or_default());
+        if let Some(from) = (position.by_color(us) & position.straight_sliders()).first() {
+            by_rook = attacks::rook(from, occupied) | steps(from);
+            tally.add(by_rook.into());
         }
-        for from in ours(Role::Royal) {
-            map.add(attacks::steps(us, Role::Royal, from));
+        for from in position.pieces(us, Role::Royal) {
+            tally.add(attacks::steps(us, Role::Royal, from).into());
         }
-        map
+        Self {
+            once: tally.once.into(),
+            twice: tally.twice.into(),
+            by_pawns: by_pawns.into(),
+            by_lances: by_lances.into(),
+            by_light: (by_pawns | by_knights | by_lances).into(),
+            by_generals: by_generals.into(),
+            by_bishop,
+            by_rook,
+        }
     }
+}
 
+/// The squares that are attacked at least once so far, and at least twice.
+#[derive(Default)]
+struct Tally {
+    once: Lanes,
+    twice: Lanes,
+}
+
+impl Tally {
     /// Counts one attack on each of the squares, and gives them back.
     #[inline(always)]
-    fn add(&mut self, squares: Bitboard) -> Bitboard {
-        self.twice |= self.once & squares;
-        self.once |= squares;
+    fn add(&mut self, squares: Lanes) -> Lanes {
+        self.twice = self.twice | (self.once & squares);
+        self.once = self.once | squares;
         squares
     }
 
     /// The same for the squares to the left and to the right of these.
     #[inline(always)]
-    fn add_beside(&mut self, squares: Bitboard) -> Bitboard {
-        let bits = squares.bits();
-        self.add(Bitboard::from_bits(bits << 9)) | self.add(Bitboard::from_bits(bits >> 9))
+    fn add_beside(&mut self, squares: Lanes) -> Lanes {
+        let [left, right] = squares.beside();
+        self.add(left) | self.add(right)
     }
 }

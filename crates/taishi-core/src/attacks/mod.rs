@@ -9,6 +9,7 @@
 //! ```
 
 pub(crate) mod geometry;
+mod lanes;
 pub(crate) mod map;
 pub(crate) mod sliders;
 

@@ -1,11 +1,13 @@
 //! A move changes few inputs, so the hidden layer's sums are updated and not recomputed. They are
 //! updated only when a position is evaluated, which many never are.
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use taishi_core::{AttackMaps, Bitboard, Color, Kind, Move, Position, Role, Square};
+use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Kind, Move, Position, Role, Square};
 
+use crate::block::{Block, Sums};
 use crate::features::View;
-use crate::network::{Network, Sums};
+use crate::network::Network;
 
 /// A move, as the inputs see it.
 #[derive(Clone, Copy)]
@@ -36,17 +38,19 @@ struct Snapshot {
     sums: Sums,
 }
 
+impl Snapshot {
+    #[cold]
+    fn of(network: &Network, view: View, position: &Position) -> Box<Self> {
+        Box::new(Self { position: *position, sums: network.sums(view, position) })
+    }
+}
+
 /// One thread's sums for each ply, so that taking a move back costs nothing.
 pub struct Accumulators {
     steps: Vec<Step>,
     sums: Vec<[Sums; 2]>,
     /// By side and by the square of its king.
     snapshots: Vec<Option<Box<Snapshot>>>,
-}
-
-#[inline(always)]
-fn role_at(position: &Position, square: Square) -> Role {
-    position.kind_at(square).map_or(Role::Pawn, Kind::role)
 }
 
 #[inline(always)]
@@ -87,7 +91,7 @@ impl Accumulators {
         let Step { mut views, mut lead, .. } = self.steps[ply];
         let mut change = None;
         if let Some(mv) = mv {
-            let (leaving, arriving) = (role_at(before, mv.from()), role_at(after, mv.to()));
+            let (leaving, arriving) = (before.role_at(mv.from()), after.role_at(mv.to()));
             let victim = before.kind_at(mv.to()).map(Kind::role);
             lead += network.worth(arriving) - network.worth(leaving);
             lead += victim.map_or(0, |victim| network.worth(victim));
@@ -107,6 +111,7 @@ impl Accumulators {
         ply: usize,
         position: &Position,
         maps: &AttackMaps,
+        cpu: Cpu,
     ) -> i32 {
         for side in Color::ALL {
             match self.last_summed(side, ply) {
@@ -119,7 +124,7 @@ impl Accumulators {
             }
         }
         let (sums, us) = (&self.sums[ply], position.side_to_move());
-        network.output([&sums[us.index()], &sums[(!us).index()]], position, maps)
+        network.output([&sums[us.index()], &sums[(!us).index()]], position, maps, cpu)
             + self.steps[ply].lead
     }
 
@@ -141,15 +146,15 @@ impl Accumulators {
         let view = step.views[side.index()];
         step.has_sums[side.index()] = true;
         let Some(Change { mover, mv, leaving, arriving, victim }) = step.change else {
-            return network.update(sums, source, [], []);
+            return network.update(sums, source, &[], &[]);
         };
-        let (on, off) =
-            (view.features(mover, arriving, mv.to()), view.features(mover, leaving, mv.from()));
+        let on = network.rows(view, mover, arriving, mv.to());
+        let off = network.rows(view, mover, leaving, mv.from());
         match victim {
-            None => network.update(sums, source, on, off),
+            None => network.update(sums, source, &on, &off),
             Some(victim) => {
-                let taken = view.features(!mover, victim, mv.to());
-                network.update(sums, source, on, [off[0], off[1], taken[0], taken[1]]);
+                let taken = network.rows(view, !mover, victim, mv.to());
+                network.update(sums, source, &on, [off, taken].as_flattened());
             }
         }
     }
@@ -158,28 +163,35 @@ impl Accumulators {
     fn refresh(&mut self, network: &Network, side: Color, ply: usize, position: &Position) {
         let view = self.steps[ply].views[side.index()];
         let slot = &mut self.snapshots[81 * side.index() + view.anchor().index()];
-        let changed =
-            slot.as_ref().map_or(Bitboard::FULL, |old| differences(&old.position, position));
-        let stale = slot.as_ref().map_or(Bitboard::EMPTY, |old| changed & old.position.occupied());
-        let Snapshot { position: old, sums } = &mut **slot.get_or_insert_with(|| {
-            Box::new(Snapshot { position: *position, sums: network.biases() })
-        });
-        for square in stale {
-            network.update(sums, None, [], features_at(view, old, square));
+        let Snapshot { position: old, sums } =
+            &mut **slot.get_or_insert_with(|| Snapshot::of(network, view, position));
+        let changed = differences(old, position);
+        let (mut on, mut off) = (Rows::new(), Rows::new());
+        for square in changed & old.occupied() {
+            off.push(rows_at(network, view, old, square));
         }
         for square in changed & position.occupied() {
-            network.update(sums, None, features_at(view, position, square), []);
+            on.push(rows_at(network, view, position, square));
         }
+        network.update(sums, None, on.as_flattened(), off.as_flattened());
         *old = *position;
-        network.update(&mut self.sums[ply][side.index()], Some(sums), [], []);
+        self.sums[ply][side.index()] = *sums;
         self.steps[ply].has_sums[side.index()] = true;
     }
 }
 
+/// The weights of as many pieces as there can be.
+type Rows<'a> = ArrayVec<[&'a [Block]; 2], 42>;
+
 #[inline(always)]
-fn features_at(view: View, position: &Position, square: Square) -> [usize; 2] {
+fn rows_at<'a>(
+    network: &'a Network,
+    view: View,
+    position: &Position,
+    square: Square,
+) -> [&'a [Block]; 2] {
     let is_white = position.by_color(Color::White).contains(square);
-    view.features(Color::ALL[usize::from(is_white)], role_at(position, square), square)
+    network.rows(view, Color::ALL[usize::from(is_white)], position.role_at(square), square)
 }
 
 /// The squares on which two positions differ.

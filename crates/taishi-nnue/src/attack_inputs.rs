@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::{
-    AttackMap, AttackMaps, Bitboard, Color, Kind, Position, RANK_A, Role, Square, attacks,
+    AttackMap, AttackMaps, Bitboard, Color, Position, RANK_A, Role, Square, attacks,
 };
 
 /// The number of inputs that attack inputs and attacked pieces turn on.
@@ -14,7 +14,7 @@ const FIRST_ATTACKED: usize = 380;
 /// The most that are on for one side: one for each group, and one for each piece.
 pub(crate) const MAX_READINGS: usize = 11 + 21;
 
-type Readings = ArrayVec<u16, MAX_READINGS>;
+pub(crate) type Readings = ArrayVec<u16, MAX_READINGS>;
 
 /// The squares within two steps of each square.
 static SURROUNDINGS: [Bitboard; 81] = {
@@ -34,27 +34,28 @@ static SURROUNDINGS: [Bitboard; 81] = {
 #[inline(always)]
 pub fn readings(position: &Position) -> [Readings; 2] {
     let maps = AttackMaps::of(position);
-    [read(position, &maps, true), read(position, &maps, false)]
+    let mut inputs = [Readings::new(), Readings::new()];
+    read(position, &maps, true, &mut inputs[0]);
+    read(position, &maps, false, &mut inputs[1]);
+    inputs
 }
 
-/// The inputs that describe one side.
+/// Lists the inputs that describe one side.
 #[inline(always)]
-pub(crate) fn read(position: &Position, maps: &AttackMaps, is_mover: bool) -> Readings {
+pub(crate) fn read(position: &Position, maps: &AttackMaps, is_mover: bool, inputs: &mut Readings) {
     let (us, ours, theirs) = if is_mover {
         (position.side_to_move(), &maps.ours, &maps.theirs)
     } else {
         (!position.side_to_move(), &maps.theirs, &maps.ours)
     };
     let safe = !(position.by_color(us) | theirs.once);
-    let mut side =
-        Side { position, us, ours, theirs, safe, inputs: Readings::new(), next_group: 0 };
+    let mut side = Side { position, us, ours, theirs, safe, inputs, next_group: 0 };
     side.royal();
     side.slider(ours.by_rook, Role::Rook, Role::Dragon);
     side.slider(ours.by_bishop, Role::Bishop, Role::Horse);
     side.room();
     side.pawns();
     side.attacked_pieces();
-    side.inputs
 }
 
 struct Side<'a> {
@@ -64,7 +65,7 @@ struct Side<'a> {
     theirs: &'a AttackMap,
     /// Where our pieces can go and not be taken.
     safe: Bitboard,
-    inputs: Readings,
+    inputs: &'a mut Readings,
     /// The first input of the next group.
     next_group: usize,
 }
@@ -154,8 +155,7 @@ impl Side<'_> {
         debug_assert_eq!(self.next_group, FIRST_ATTACKED);
         let Self { position, us, ours, theirs, .. } = *self;
         for square in position.by_color(us) & theirs.once {
-            let role = position.kind_at(square).map_or(Role::Pawn, Kind::role);
-            let mut input = role.index();
+            let mut input = position.role_at(square).index();
             for squares in [ours.once, theirs.twice, theirs.by_light] {
                 input = 2 * input + usize::from(squares.contains(square));
             }

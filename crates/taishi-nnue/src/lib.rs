@@ -1,7 +1,7 @@
 //! An efficiently updatable neural network (NNUE) for shō shōgi, for the search and the trainer alike.
 //!
-//! To read the source, start at the inputs in `features.rs` and `attack_inputs.rs`. Then `network.rs`
-//! has the arithmetic, `accumulator.rs` updates it from move to move, and `weights.rs` has the file.
+//! To read the source, start at the inputs in `features.rs` and `attack_inputs.rs`. Then `network.rs` has the
+//! layers and `block.rs` their arithmetic, `accumulator.rs` updates them from move to move, and `weights.rs` has the file.
 //!
 //! ```
 //! use taishi_nnue::{BUILT_IN, Network, Weights};
@@ -13,6 +13,7 @@
 
 mod accumulator;
 mod attack_inputs;
+mod block;
 mod features;
 mod network;
 mod weights;

@@ -1,78 +1,71 @@
-//! The network's arithmetic, as plain loops over blocks that the compiler vectorises.
+//! The network's two layers.
 
-use bytemuck::{Pod, Zeroable};
-use taishi_core::{AttackMaps, Color, Position, Role};
+use bytemuck::{Zeroable, zeroed_box, zeroed_vec};
+use taishi_core::{AttackMaps, Color, Cpu, Position, Role, Square};
 
-use crate::attack_inputs::{self, ATTACK_INPUTS};
+use crate::attack_inputs::{self, ATTACK_INPUTS, Readings};
+use crate::block::{Block, Sums, activated};
 use crate::features::{FEATURES, View};
 use crate::weights::{
-    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, LANES, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT,
-    Weights, bucket,
+    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
+    bucket,
 };
-
-const ATTACK_BLOCKS: usize = ATTACK_WIDTH / LANES;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Block([i16; LANES]);
-
-impl Block {
-    #[inline(always)]
-    fn add(&mut self, other: &Self) {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-        }
-    }
-
-    #[inline(always)]
-    fn subtract(&mut self, other: &Self) {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
-        }
-    }
-}
-
-/// One view's hidden layer before its activation. A narrow network uses only the first blocks.
-pub(crate) type Sums = [Block; MAX_WIDTH / LANES];
 
 /// Weights laid out for vector loads.
 pub struct Network {
     /// The blocks in a row.
     blocks: usize,
     hidden: Vec<Block>,
-    attacks: Option<Box<[[Block; ATTACK_BLOCKS]; ATTACK_INPUTS]>>,
-    output: Vec<Block>,
+    attacks: Box<[Block; ATTACK_INPUTS]>,
+    output: [[Sums; 2]; BUCKETS],
     output_bias: [i16; BUCKETS],
     material: [i16; 11],
+}
+
+/// Copies rows to the start of longer ones. The units that are left over stay silent.
+fn copy_rows(from: &[i16], width: usize, to: &mut [i16], padded_width: usize) {
+    for (from, to) in from.chunks(width).zip(to.chunks_mut(padded_width)) {
+        to[..width].copy_from_slice(from);
+    }
 }
 
 impl Network {
     /// Aligns a file's weights.
     pub fn new(weights: &Weights) -> Self {
-        // A network narrower than the attack inputs is padded with silent units.
-        let aligned = |numbers: &[i16], width: usize| {
-            let padded = width.max(ATTACK_WIDTH);
-            let mut blocks: Vec<Block> =
-                bytemuck::zeroed_vec(numbers.len() / width * padded / LANES);
-            let rows = bytemuck::cast_slice_mut::<_, i16>(&mut blocks).chunks_mut(padded);
-            rows.zip(numbers.chunks(width))
-                .for_each(|(to, from)| to[..width].copy_from_slice(from));
-            blocks
-        };
-        let attacks = aligned(&weights.attacks, weights.width.min(ATTACK_WIDTH));
-        Self {
-            blocks: weights.width.max(ATTACK_WIDTH) / LANES,
-            hidden: aligned(&weights.hidden, weights.width),
-            attacks: attacks.as_chunks().0.to_vec().try_into().ok(),
-            output: aligned(&weights.output, weights.width),
+        use bytemuck::cast_slice_mut as numbers;
+        let (width, blocks) = (weights.width, weights.width.div_ceil(Block::UNITS));
+        let mut network = Self {
+            blocks,
+            hidden: zeroed_vec((FEATURES + 1) * blocks),
+            attacks: zeroed_box(),
+            output: Zeroable::zeroed(),
             output_bias: weights.output_bias,
             material: weights.material,
-        }
+        };
+        let Self { hidden, attacks, output, .. } = &mut network;
+        copy_rows(&weights.hidden, width, numbers(hidden), blocks * Block::UNITS);
+        let attack_width = width.min(ATTACK_WIDTH);
+        copy_rows(&weights.attacks, attack_width, numbers(&mut attacks[..]), ATTACK_WIDTH);
+        copy_rows(&weights.output, width, numbers(output), MAX_WIDTH);
+        network
     }
 
     #[inline(always)]
     fn row(&self, input: usize) -> &[Block] {
         &self.hidden[input * self.blocks..][..self.blocks]
+    }
+
+    /// The weights of the two inputs that a piece turns on.
+    #[inline(always)]
+    pub(crate) fn rows(
+        &self,
+        view: View,
+        owner: Color,
+        role: Role,
+        square: Square,
+    ) -> [&[Block]; 2] {
+        let [on_board, by_king] = view.features(owner, role, square);
+        [self.row(on_board), self.row(by_king)]
     }
 
     #[inline(always)]
@@ -87,36 +80,36 @@ impl Network {
         Role::ALL.iter().map(|&role| (count(us, role) - count(!us, role)) * self.worth(role)).sum()
     }
 
-    /// The sums for an empty board.
-    #[inline(always)]
-    pub(crate) fn biases(&self) -> Sums {
+    /// One view's sums, from nothing.
+    pub(crate) fn sums(&self, view: View, position: &Position) -> Sums {
         let mut sums = Sums::zeroed();
-        sums[..self.blocks].copy_from_slice(self.row(FEATURES));
+        self.update(&mut sums, None, &[self.row(FEATURES)], &[]);
+        for (square, piece) in position.placement() {
+            self.update(
+                &mut sums,
+                None,
+                &self.rows(view, piece.color, piece.kind.role(), square),
+                &[],
+            );
+        }
         sums
     }
 
-    /// Turns on some inputs, and turns off others.
+    /// Turns on some inputs and turns off others, starting from `source` if there is one.
     #[inline(always)]
-    pub(crate) fn update<const ON: usize, const OFF: usize>(
+    pub(crate) fn update(
         &self,
         sums: &mut Sums,
         source: Option<&Sums>,
-        on: [usize; ON],
-        off: [usize; OFF],
+        on: &[&[Block]],
+        off: &[&[Block]],
     ) {
-        let (mut added, mut removed): ([&[Block]; ON], [&[Block]; OFF]) = ([&[]; ON], [&[]; OFF]);
-        for index in 0..ON {
-            added[index] = self.row(on[index]);
-        }
-        for index in 0..OFF {
-            removed[index] = self.row(off[index]);
-        }
         for block in 0..self.blocks.min(sums.len()) {
             let mut sum = source.map_or(sums[block], |source| source[block]);
-            for row in added {
+            for row in on {
                 sum.add(&row[block]);
             }
-            for row in removed {
+            for row in off {
                 sum.subtract(&row[block]);
             }
             sums[block] = sum;
@@ -125,24 +118,24 @@ impl Network {
 
     /// The score for the side to move, less material, from its sums and its opponent's.
     #[inline(always)]
-    pub(crate) fn output(&self, sums: [&Sums; 2], position: &Position, maps: &AttackMaps) -> i32 {
+    pub(crate) fn output(
+        &self,
+        sums: [&Sums; 2],
+        position: &Position,
+        maps: &AttackMaps,
+        cpu: Cpu,
+    ) -> i32 {
         let bucket = bucket(position.occupied().len());
         let mut total = 0;
         for (view, sums) in sums.into_iter().enumerate() {
-            let mut with_attacks: [Block; ATTACK_BLOCKS] = std::array::from_fn(|block| sums[block]);
-            if let Some(rows) = &self.attacks {
-                for &input in &attack_inputs::read(position, maps, view == 0) {
-                    for (sums, weights) in with_attacks.iter_mut().zip(&rows[usize::from(input)]) {
-                        sums.add(weights);
-                    }
-                }
+            let (mut first, mut inputs) = (sums[0], Readings::new());
+            attack_inputs::read(position, maps, view == 0, &mut inputs);
+            for &input in &inputs {
+                first.add(&self.attacks[usize::from(input)]);
             }
-            let weights = &self.output[(2 * bucket + view) * self.blocks..][..self.blocks];
-            let (first, rest) = weights.split_at(ATTACK_BLOCKS);
+            let weights = &self.output[bucket][view];
             // One view's worst case just fits 32 bits, and two do not.
-            total += i64::from(
-                activated(&with_attacks, first) + activated(&sums[ATTACK_BLOCKS..], rest),
-            );
+            total += i64::from(activated(&first, &sums[1..self.blocks], weights, cpu));
         }
         let learned = total / i64::from(ACTIVATION_SCALE) * i64::from(POINTS_PER_LOGIT)
             / i64::from(ACTIVATION_SCALE * OUTPUT_SCALE);
@@ -151,34 +144,11 @@ impl Network {
 
     /// The whole score, from nothing.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let sums_of = |side: Color| {
-            let (view, mut sums) = (View::new(position, side), self.biases());
-            for (square, piece) in position.placement() {
-                let on = view.features(piece.color, piece.kind.role(), square);
-                self.update(&mut sums, None, on, []);
-            }
-            sums
-        };
         let us = position.side_to_move();
-        self.output([&sums_of(us), &sums_of(!us)], position, &AttackMaps::of(position))
+        let sums = [us, !us].map(|side| self.sums(View::new(position, side), position));
+        self.output(sums.each_ref(), position, &AttackMaps::of(position), Cpu::Baseline)
             + self.lead(position)
     }
-}
-
-const _: () = assert!(MAX_WIDTH as i64 * 128 * (ACTIVATION_SCALE as i64).pow(2) <= i32::MAX as i64);
-
-/// Squared clipped ReLU, times the output weights.
-#[inline(always)]
-fn activated(sums: &[Block], weights: &[Block]) -> i32 {
-    let [sums, weights]: [&[i16]; 2] = [bytemuck::cast_slice(sums), bytemuck::cast_slice(weights)];
-    let mut total = 0_i32;
-    for (&sum, &weight) in sums.iter().zip(weights) {
-        let activation = sum.clamp(0, ACTIVATION_SCALE as i16);
-        // In this order the first product fits 16 bits, and the second is one instruction.
-        total =
-            total.wrapping_add(i32::from(activation.wrapping_mul(weight)) * i32::from(activation));
-    }
-    total
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::attack_inputs::{ATTACK_INPUTS, MAX_READINGS};
 use crate::features::FEATURES;
 
-/// Hidden units come in blocks of this many: one AVX-512 register.
+/// A network's width is a multiple of this.
 pub const LANES: usize = 32;
 /// The most hidden units in each side's view.
 pub const MAX_WIDTH: usize = 256;

@@ -1,0 +1,79 @@
+//! Arithmetic on blocks of hidden units, mostly as plain loops that the compiler vectorises.
+
+use bytemuck::{Pod, Zeroable};
+use taishi_core::Cpu;
+
+use crate::weights::{ACTIVATION_SCALE, ATTACK_WIDTH, MAX_WIDTH};
+
+/// As many units as are worked on at once. The first block is the one that attack inputs reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Block([i16; Block::UNITS]);
+
+/// One view's hidden layer before its activation. A narrow network uses only the first blocks.
+pub(crate) type Sums = [Block; MAX_WIDTH / Block::UNITS];
+
+impl Block {
+    pub(crate) const UNITS: usize = ATTACK_WIDTH;
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, other: &Self) {
+        for unit in 0..Self::UNITS {
+            self.0[unit] = self.0[unit].wrapping_add(other.0[unit]);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn subtract(&mut self, other: &Self) {
+        for unit in 0..Self::UNITS {
+            self.0[unit] = self.0[unit].wrapping_sub(other.0[unit]);
+        }
+    }
+
+    /// Squared clipped ReLU, times the output weights.
+    #[inline(always)]
+    fn activated(&self, weights: &Self) -> i32 {
+        let mut total = 0_i32;
+        for (&sum, &weight) in self.0.iter().zip(&weights.0) {
+            let activation = sum.clamp(0, ACTIVATION_SCALE as i16);
+            // In this order the first product fits 16 bits, and the second is one instruction.
+            let product = i32::from(activation.wrapping_mul(weight)) * i32::from(activation);
+            total = total.wrapping_add(product);
+        }
+        total
+    }
+
+    /// The same, added to eight running totals. The compiler's own code uses half of each register.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn add_activated(&self, weights: &Self, totals: &mut pulp::i32x8, avx2: pulp::x86::V3) {
+        let [sums, weights]: [&[pulp::i16x16; 4]; 2] =
+            [bytemuck::cast_ref(self), bytemuck::cast_ref(weights)];
+        let (floor, ceiling) = (avx2.splat_i16x16(0), avx2.splat_i16x16(ACTIVATION_SCALE as i16));
+        for (&sum, &weight) in sums.iter().zip(weights) {
+            let activation = avx2.min_i16x16(avx2.max_i16x16(sum, floor), ceiling);
+            let weighted = avx2.wrapping_mul_i16x16(activation, weight);
+            let products = avx2.multiply_wrapping_add_adjacent_i16x16(weighted, activation);
+            *totals = avx2.wrapping_add_i32x8(*totals, products);
+        }
+    }
+}
+
+const _: () = assert!(MAX_WIDTH as i64 * 128 * (ACTIVATION_SCALE as i64).pow(2) <= i32::MAX as i64);
+
+/// What one view's units add to the output.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn activated(first: &Block, rest: &[Block], weights: &Sums, cpu: Cpu) -> i32 {
+    let rest = rest.iter().zip(&weights[1..]);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = cpu.avx2() {
+        let mut totals = avx2.splat_i32x8(0);
+        first.add_activated(&weights[0], &mut totals, avx2);
+        for (sums, weights) in rest {
+            sums.add_activated(weights, &mut totals, avx2);
+        }
+        return pulp::cast::<_, [i32; 8]>(totals).iter().sum();
+    }
+    first.activated(&weights[0]) + rest.map(|(sums, weights)| sums.activated(weights)).sum::<i32>()
+}

@@ -1,7 +1,7 @@
 //! A sample as the network meets it.
 
 use arrayvec::ArrayVec;
-use taishi_core::{Color, Role};
+use taishi_core::Color;
 use taishi_nnue::{BUCKETS, View, bucket, readings};
 
 use crate::parameters::{Direct, FIRST_ATTACK_ROW, OUTPUT_ROWS};

@@ -54,7 +54,13 @@ impl MoveGenerator<'_> {
         for to in Targets::of_pawns(self.us, pawns).plain & empty {
             visit(Role::Pawn, behind(self.us, to), to);
         }
-        for from in self.army - pawns {
+        // A check that cannot be blocked leaves quiet moves to the royal alone.
+        let others = if self.evasions.intersects(empty) {
+            self.army - pawns
+        } else {
+            self.army & self.position.by_role(Role::Royal)
+        };
+        for from in others {
             let role = self.position.role_at(from);
             for to in self.targets_by_maps(maps, from, role, empty).plain {
                 visit(role, from, to);

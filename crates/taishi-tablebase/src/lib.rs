@@ -15,7 +15,8 @@
 //!
 //! To read the source, start at `probe/mod.rs` for looking up, and at `build/mod.rs` for solving.
 
-// A browser has no folder to build in.
+// A browser has no folder to build in, and so no use for what only building needs.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
 #[cfg(not(target_family = "wasm"))]
 mod build;
 mod error;

@@ -46,9 +46,8 @@ impl Worker<'_> {
         }
         Self::internal_iterative_reduction::<PV>(&mut node);
 
-        let tt_move = entry.and_then(|entry| entry.best_move);
         let killer = self.frames[query.ply].killer;
-        let mut picker = Picker::new(position, self.rules, self.cpu, tt_move, killer);
+        let mut picker = Picker::new(position, self.rules, self.cpu, node.tt_move(), killer);
         let mut failures = Failures::new();
         while let Some(mv) = self.next_move(&mut picker, query.ply) {
             self.tt.prefetch(position.hash_after(mv));
@@ -113,6 +112,8 @@ impl Worker<'_> {
             raw_eval,
             eval,
             improving: eval > earlier(2).or_else(|| earlier(4)),
+            // Each evaluation is for the side to move there.
+            opponent_loss: earlier(1).zip(eval).map(|(before, now)| before + now),
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
             moves_searched: 0,
             best_value: -INFINITE,

@@ -19,16 +19,18 @@ fn for_depth(per_ply: i32, depth: i32) -> i32 {
 }
 
 impl Worker<'_> {
-    /// Most quiet moves are never searched deeply, so the evaluation's first impression counts too.
+    /// Stores a new evaluation, as the node may be pruned and store nothing else. Most quiet moves are
+    /// never searched deeply, so this first impression also counts for the move that led here.
     #[inline(always)]
     pub(super) fn learn_from_evaluation(&mut self, node: &Node<'_>) {
-        if node.entry.is_none()
-            && node.query.excluded.is_none()
-            && let (Some(before), Some(now)) = (self.frames[node.query.ply - 1].eval, node.eval)
-        {
-            // Each evaluation is for the side to move there.
-            let gain =
-                (-now - before).clamp(-params::HISTORY_POINTS_CAP, params::HISTORY_POINTS_CAP);
+        let Node { position, query, entry, raw_eval, was_pv, .. } = *node;
+        let (None, None, Some(now)) = (entry, query.excluded, node.eval) else { return };
+        // It is what standing pat would give.
+        let entry =
+            Entry { best_move: None, value: now, raw_eval, depth: 0, bound: Bound::Lower, was_pv };
+        self.tt.store(self.key(position), query.ply, entry);
+        if let Some(loss) = node.opponent_loss {
+            let gain = -loss.clamp(-params::HISTORY_POINTS_CAP, params::HISTORY_POINTS_CAP);
             self.reward_last_move(node, params::history_bonus_per_point() * gain);
         }
     }
@@ -71,8 +73,13 @@ impl Worker<'_> {
         failures: &Failures,
     ) {
         let (position, frame) = (node.position, &mut self.frames[node.query.ply]);
-        let bonus = for_depth(params::history_bonus(), node.query.depth);
-        let penalty = -for_depth(params::history_penalty(), node.query.depth);
+        // A cutoff teaches more if it is by much, or if the evaluation did not foresee it.
+        let Query { depth, beta, .. } = node.query;
+        let depth = depth
+            + i32::from(node.best_value > beta + params::history_surprise_margin())
+            + i32::from(node.eval.is_some_and(|eval| eval < beta));
+        let bonus = for_depth(params::history_bonus(), depth);
+        let penalty = -for_depth(params::history_penalty(), depth);
         frame.cutoffs += 1;
         if refutation.is_quiet {
             frame.killer = Some(refutation.mv);

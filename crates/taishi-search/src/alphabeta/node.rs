@@ -46,6 +46,8 @@ pub(super) struct Node<'a> {
     pub(super) eval: Option<i32>,
     /// Whether the evaluation has risen since our last turn.
     pub(super) improving: bool,
+    /// What the opponent's last move lost by the evaluation, unless either side was in check.
+    pub(super) opponent_loss: Option<i32>,
     /// Whether the position is, or has been, on a principal variation.
     pub(super) was_pv: bool,
     pub(super) moves_searched: i32,
@@ -55,6 +57,11 @@ pub(super) struct Node<'a> {
 }
 
 impl Node<'_> {
+    #[inline(always)]
+    pub(super) fn tt_move(&self) -> Option<Move> {
+        self.entry?.best_move
+    }
+
     /// The static evaluation, improved by what the transposition table knows.
     #[inline(always)]
     pub(super) fn estimate(&self) -> Option<i32> {

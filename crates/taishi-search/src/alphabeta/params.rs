@@ -44,26 +44,28 @@ tunable! {
     idle_fade = 275, step 60;
     aspiration_window = 12, step 5;
 
-    reverse_futility_base = -12, step 20;
+    reverse_futility_base = -3, step 20;
     reverse_futility_margin = 49, step 18;
-    reverse_futility_relief_if_improving = 22, step 30;
+    reverse_futility_relief_if_improving = 34, step 30;
     /// If a piece of ours is attacked by a lesser one.
     reverse_futility_if_threatened = 42, step 40;
+    /// In percent of what the opponent's last move lost.
+    reverse_futility_relief_for_loss = 25, step 12;
     razoring_margin = 225, step 90;
     null_move_reduction = 4, step 1;
 
     /// With no move from the transposition table, a node this deep is searched one ply less.
     unknown_node_min_depth = 5, step 1;
     /// A reduced move that turned out to lose this much is reduced one ply more.
-    hindsight_margin = 75, step 40;
+    hindsight_margin = 62, step 40;
 
     /// Quiet moves are dropped after so many moves, in hundredths: a base, plus growth × depth².
     late_move_base = 305, step 120;
     late_move_growth = 62, step 22;
     late_move_base_if_improving = 420, step 180;
     late_move_growth_if_improving = 145, step 40;
-    futility_base = 35, step 35;
-    futility_margin = 48, step 30;
+    futility_base = 15, step 35;
+    futility_margin = 42, step 30;
     tactical_futility_base = 108, step 50;
     tactical_futility_margin = 65, step 30;
     history_pruning_margin = 6_900, step 1_500;
@@ -72,26 +74,34 @@ tunable! {
 
     singular_min_depth = 5, step 1;
     /// In sixteenths of a point for each ply.
-    singular_margin = 18, step 8;
+    singular_margin = 16, step 8;
     double_extension_margin = 18, step 12;
 
-    quiescence_futility_margin = 55, step 60;
+    /// Below the least depth, a refutation is singular if the evaluation is this far short of alpha.
+    shallow_singular_margin = 25, step 20;
 
-    /// What moves a quiet move up the order, in points of history.
-    killer_bonus = 24_000, step 10_000;
-    check_bonus = 9_000, step 8_000;
+    quiescence_futility_margin = 45, step 60;
+    quiescence_exchange_margin = 80, step 40;
+
+    /// What moves a quiet check up the order, in points of history.
+    check_bonus = 14_000, step 8_000;
+    /// A capture still comes before the quiet moves if it loses this much, and a point more for so much history.
+    good_capture_loss = 20, step 20;
+    good_capture_grain = 40, step 12;
 
     /// What the histories learn for each ply of depth, about a refutation and a move that failed.
     history_bonus = 650, step 150;
     history_penalty = 580, step 150;
-    /// The same, about a quiet move to which no answer was found.
+    /// A cutoff by this much teaches as one that is a ply deeper.
+    history_surprise_margin = 50, step 25;
+    /// For each ply, about a quiet move to which no answer was found.
     history_bonus_if_unanswered = 425, step 110;
     /// And about one that refutes from the transposition table.
-    history_bonus_from_table = 430, step 200;
+    history_bonus_from_table = 480, step 200;
     /// What they learn for each point by which a quiet move changes the evaluation, up to the cap.
-    history_bonus_per_point = 9, step 5;
+    history_bonus_per_point = 12, step 5;
     /// How many history points make one point of evaluation.
-    correction_grain = 335, step 50;
+    correction_grain = 405, step 50;
     /// How many a correction learns for each point of error and eight plies of depth.
     correction_rate = 35, step 8;
 
@@ -101,12 +111,14 @@ tunable! {
     reduction_at_cut_node = 1_800, step 600;
     reduction_if_worsening = 920, step 500;
     reduction_if_often_refuted = 520, step 500;
+    reduction_if_tt_move_is_tactical = 1_000, step 500;
+    reduction_for_royal = 800, step 500;
     reduction_relief_for_check = 1_050, step 600;
     reduction_relief_for_tactics = 1_600, step 600;
     /// For each 1,024 points of history.
     reduction_relief_for_history = 103, step 40;
     /// A reduced move that beats the best by this much is searched a ply deeper.
-    deeper_margin = 56, step 25;
+    deeper_margin = 48, step 25;
     /// One that beats it by less than this is searched a ply less deep.
     shallower_margin = 10, step 8;
 

@@ -31,8 +31,10 @@ impl Worker<'_> {
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
         let is_threatened = self.frames[node.query.ply].maps.has_threatened_piece(node.position);
+        let opponent_loss = node.opponent_loss.unwrap_or(0).clamp(-60, 100);
         let margin = params::reverse_futility_base() + params::reverse_futility_margin() * depth
             - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
+            - params::reverse_futility_relief_for_loss() * opponent_loss / 100
             + params::reverse_futility_if_threatened() * i32::from(is_threatened);
         (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
             .then_some(i32::midpoint(estimate, beta))

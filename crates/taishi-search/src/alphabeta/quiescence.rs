@@ -1,7 +1,7 @@
 //! Past the last ply, captures, promotions and check evasions are played out, so that only quiet
 //! positions are evaluated. The depth counts down from zero.
 
-use taishi_core::{Move, Position};
+use taishi_core::{AttackMaps, Move, Position};
 
 use super::node::{Query, refine, softened};
 use super::{Searched, Worker};
@@ -11,6 +11,29 @@ use crate::ordering::picker::{Picker, Quiets, is_tactical};
 use crate::ordering::static_exchange;
 use crate::transposition::Entry;
 use crate::value::{MATE, WIN};
+
+/// Delta pruning: the most to hope for from a move that cannot reach alpha, either by what it
+/// takes or by the whole exchange.
+#[inline(always)]
+fn futile_hope(
+    position: &Position,
+    maps: &AttackMaps,
+    mv: Move,
+    eval: i32,
+    alpha: i32,
+) -> Option<i32> {
+    let if_unanswered = eval
+        + static_exchange::gain_and_stake(position, mv).0
+        + params::quiescence_futility_margin();
+    let if_even = eval + params::quiescence_exchange_margin();
+    if if_unanswered.min(if_even) > alpha || static_exchange::may_be_decisive(position, mv) {
+        return None;
+    }
+    if if_unanswered <= alpha {
+        return Some(if_unanswered);
+    }
+    (!static_exchange::wins_at_least(position, maps, mv, alpha + 1 - if_even)).then_some(if_even)
+}
 
 impl Worker<'_> {
     #[inline(always)]
@@ -83,11 +106,8 @@ impl Worker<'_> {
             if is_safe && (picker.is_at_losing_moves() || tries_left <= 0) {
                 break;
             }
-            let gain = static_exchange::gain_and_stake(position, mv).0;
-            if let Some(hope) =
-                stand_pat.map(|eval| eval + gain + params::quiescence_futility_margin())
-                && hope <= alpha
-                && !static_exchange::may_be_decisive(position, mv)
+            if let Some(eval) = stand_pat
+                && let Some(hope) = futile_hope(position, &self.frames[ply].maps, mv, eval, alpha)
             {
                 value = value.max(hope);
                 continue;

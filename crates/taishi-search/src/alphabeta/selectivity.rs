@@ -1,11 +1,12 @@
 //! Reasons to search a move more or less deeply than its siblings.
 
-use taishi_core::Move;
+use taishi_core::{Move, Role};
 
 use super::node::{Candidate, Node, Query};
 use super::{Searched, Worker};
 use crate::Bound;
 use crate::alphabeta::params;
+use crate::ordering::picker::is_tactical;
 use crate::value::is_decisive;
 
 /// The natural logarithm of each number, in 32nds. It is the area under 1/x, by the midpoint rule.
@@ -32,11 +33,11 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn revise_reduction(&self, node: &mut Node<'_>) {
         let parent = &self.frames[node.query.ply - 1];
-        if let (Some(before), Some(now), None) = (parent.eval, node.eval, node.query.excluded) {
-            let (gift, depth) = (before + now, &mut node.query.depth);
-            if parent.reduction >= 3 && gift < 0 {
+        if let (Some(loss), None) = (node.opponent_loss, node.query.excluded) {
+            let depth = &mut node.query.depth;
+            if parent.reduction >= 3 && loss < 0 {
                 *depth += 1;
-            } else if parent.reduction >= 1 && *depth >= 2 && gift > params::hindsight_margin() {
+            } else if parent.reduction >= 1 && *depth >= 2 && loss > params::hindsight_margin() {
                 *depth -= 1;
             }
         }
@@ -46,13 +47,13 @@ impl Worker<'_> {
     /// learn about first.
     #[inline(always)]
     pub(super) fn internal_iterative_reduction<const PV: bool>(node: &mut Node<'_>) {
-        let query = &mut node.query;
-        if (PV || query.expects_cutoff)
-            && query.depth >= params::unknown_node_min_depth()
-            && query.excluded.is_none()
-            && node.entry.is_none_or(|entry| entry.best_move.is_none())
+        let Query { depth, expects_cutoff, excluded, .. } = node.query;
+        if (PV || expects_cutoff)
+            && depth >= params::unknown_node_min_depth()
+            && excluded.is_none()
+            && node.tt_move().is_none()
         {
-            query.depth -= 1;
+            node.query.depth -= 1;
         }
     }
 
@@ -65,15 +66,24 @@ impl Worker<'_> {
         mv: Move,
     ) -> Searched<Singularity> {
         let Query { ply, depth, beta, expects_cutoff, .. } = node.query;
-        let trusted = node.entry.filter(|entry| {
-            entry.best_move == Some(mv)
-                && depth >= params::singular_min_depth()
-                && entry.depth >= depth - params::SINGULAR_TT_SLACK
-                && entry.bound != Bound::Upper
-                && !is_decisive(entry.value)
-                && (ply as i32) < 2 * self.root_depth
-        });
-        let Some(entry) = trusted else { return Ok(Singularity::Extend(0)) };
+        let is_in_reach = (ply as i32) < 2 * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| entry.best_move == Some(mv) && is_in_reach)
+        else {
+            return Ok(Singularity::Extend(0));
+        };
+        if depth < params::singular_min_depth() {
+            // Too shallow to search the others, so the evaluation stands for them.
+            let bar = node.query.alpha - params::shallow_singular_margin();
+            let is_singular =
+                entry.bound == Bound::Lower && node.eval.is_some_and(|eval| eval <= bar);
+            return Ok(Singularity::Extend(is_singular.into()));
+        }
+        if entry.depth < depth - params::SINGULAR_TT_SLACK
+            || entry.bound == Bound::Upper
+            || is_decisive(entry.value)
+        {
+            return Ok(Singularity::Extend(0));
+        }
 
         let bar = entry.value - params::singular_margin() * depth / 16;
         let query = Query {
@@ -106,6 +116,10 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn late_move_reduction(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let rivals_a_tactic =
+            candidate.is_quiet && node.tt_move().is_some_and(|mv| is_tactical(node.position, mv));
+        let is_royal_unforced =
+            node.eval.is_some() && node.position.role_at(candidate.mv.from()) == Role::Royal;
         let reduction = Self::basic_reduction(node)
             + when(!node.was_pv, params::reduction_off_pv())
             + when(node.query.expects_cutoff, params::reduction_at_cut_node())
@@ -114,6 +128,8 @@ impl Worker<'_> {
                 self.frames[node.query.ply + 1].cutoffs > 2,
                 params::reduction_if_often_refuted(),
             )
+            + when(rivals_a_tactic, params::reduction_if_tt_move_is_tactical())
+            + when(is_royal_unforced, params::reduction_for_royal())
             - when(self.path.in_check(), params::reduction_relief_for_check())
             - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
             - candidate.history * params::reduction_relief_for_history() / 1024;

@@ -101,7 +101,7 @@ struct SmallTables {
     by_squares: [[[[i16; 81]; 81]; 4]; 2],
     tactical: [[[i16; 16]; PIECE_TOS]; 2],
     /// How far searches have differed from the evaluation, by each of `correction_slots`.
-    corrections: [[[i16; 1 << CORRECTION_BITS]; 4]; 2],
+    corrections: [[[i16; 1 << CORRECTION_BITS]; 6]; 2],
     /// Lets `clear` skip most of the 6 MB of continuations after a short search.
     row_is_used: [bool; ROWS],
 }
@@ -205,19 +205,23 @@ fn victim_index(position: &Position, mv: Move) -> usize {
     position.role_at(mv.to()).index() + Role::ALL.len() * usize::from(is_empty)
 }
 
-/// Hashes of the pawns, of Black's other pieces, of White's, and of the last two moves.
+/// Hashes of the pawns, of Black's other pieces, of White's, of the last two moves, and of the
+/// royals with the generals and with the long-range pieces.
 #[inline(always)]
-fn correction_slots(position: &Position, context: &Context) -> [usize; 4] {
+fn correction_slots(position: &Position, context: &Context) -> [usize; 6] {
     let hash = |low: u64, high: u64| {
         let folded = low ^ high.wrapping_mul(0x2545_f491_4f6c_dd1d);
         (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTION_BITS)) as usize
     };
     let slot = |squares: Bitboard| hash(squares.bits() as u64, (squares.bits() >> 64) as u64);
-    let pawns = position.by_role(Role::Pawn);
+    let role = |role| position.by_role(role);
+    let (pawns, royals) = (role(Role::Pawn), role(Role::Royal));
     [
         slot(pawns),
         slot(position.by_color(Color::Black) - pawns),
         slot(position.by_color(Color::White) - pawns),
         hash(context.rows[0] as u64, context.rows[1] as u64),
+        slot(royals | role(Role::Gold) | role(Role::Silver) | role(Role::Elephant)),
+        slot(royals | position.straight_sliders() | position.diagonal_sliders()),
     ]
 }

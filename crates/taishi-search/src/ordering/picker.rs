@@ -15,6 +15,7 @@ enum Stage {
     TableMove,
     GenerateTactical,
     GoodTactical,
+    Killer,
     Quiet,
     BadTactical,
 }
@@ -72,7 +73,7 @@ impl<'a> Picker<'a> {
             cpu,
             stage: Stage::TableMove,
             tt_move,
-            killer,
+            killer: killer.filter(|&mv| Some(mv) != tt_move && !is_tactical(position, mv)),
             keys: Keys { keys: ArrayVec::new(), last_taken: i32::MAX },
             losing: MoveList::new(),
             quiets: Quiets::All,
@@ -104,10 +105,15 @@ impl<'a> Picker<'a> {
         self.stage == Stage::BadTactical
     }
 
-    /// Whether the last move was a quiet check, of those that were generated.
+    /// Whether the last move, if it is quiet and not the table's, gives check.
     #[inline(always)]
     pub(crate) fn is_at_a_check(&self) -> bool {
-        self.stage == Stage::Quiet && self.keys.last_taken & Keys::CHECK != 0
+        match self.killer {
+            Some(mv) if self.stage == Stage::Killer => {
+                static_exchange::gives_direct_check(self.position, mv)
+            }
+            _ => self.keys.last_taken & Keys::CHECK != 0,
+        }
     }
 
     #[inline(always)]
@@ -130,12 +136,26 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::GoodTactical {
             while let Some(mv) = self.take_best() {
-                if static_exchange::wins_at_least(self.position, maps, mv, 0) {
+                if static_exchange::wins_at_least(
+                    self.position,
+                    maps,
+                    mv,
+                    -self.tolerated_loss(history, mv),
+                ) {
                     return Some(mv);
                 }
                 self.losing.push(mv);
             }
             self.losing.reverse();
+            self.stage = Stage::Killer;
+            if let Some(mv) = self.killer
+                && self.generator.allows(mv)
+                && !declines_free_promotion(self.position, mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::Killer {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
@@ -150,6 +170,16 @@ impl<'a> Picker<'a> {
             self.stage = Stage::BadTactical;
         }
         self.losing.pop()
+    }
+
+    /// A capture that has done well may seem to lose a little. Quiescence takes no such chance.
+    #[inline(always)]
+    fn tolerated_loss(&self, history: &History, mv: Move) -> i32 {
+        if self.quiets == Quiets::None {
+            return 0;
+        }
+        params::good_capture_loss()
+            + history.tactical(self.position, mv) / params::good_capture_grain()
     }
 
     #[inline(always)]
@@ -171,16 +201,15 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn add_quiets(&mut self, history: &History, context: &Context, maps: &AttackMaps) {
         let (checks, history) = (checking_squares(self.position), history.quiets(context));
-        let (keys, killer) = (&mut self.keys, self.killer.map_or(0, Move::to_bits));
+        let keys = &mut self.keys;
         self.generator.quiet(
             maps,
             #[inline(always)]
             |role, from, to| {
                 let (mv, is_check) =
                     (Move::new(from, to, false), checks[role.index()].contains(to));
-                let score = history.score(role, from, to)
-                    + params::killer_bonus() * i32::from(mv.to_bits() == killer)
-                    + params::check_bonus() * i32::from(is_check);
+                let score =
+                    history.score(role, from, to) + params::check_bonus() * i32::from(is_check);
                 keys.push(mv, score, is_check);
             },
         );
@@ -191,7 +220,9 @@ impl<'a> Picker<'a> {
     fn take_best(&mut self) -> Option<Move> {
         loop {
             let mv = self.keys.take_best(self.cpu)?;
-            if Some(mv) != self.tt_move && !declines_free_promotion(self.position, mv) {
+            if ![self.tt_move, self.killer].contains(&Some(mv))
+                && !declines_free_promotion(self.position, mv)
+            {
                 return Some(mv);
             }
         }

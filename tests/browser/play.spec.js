@@ -97,6 +97,17 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await expect(moves(page)).toHaveCount(4);
 });
 
+test("a reload that asks for the address of a move ago carries on the game @page-only", async ({ page }) => {
+  await newGame(page, { side: "black" });
+  await clickMove(page, "7g7f");
+  await expect(page).toHaveURL(/_7g7f_\w+&game=/);
+  const stale = page.url().replace(/_7g7f_\w+/, "_7g7f");
+  await page.addInitScript((url) => history.replaceState(null, "", url), stale);
+  await reload(page);
+  await expect(moves(page)).toHaveCount(2);
+  await yourMove(page);
+});
+
 test("hint, take back, flip and resign", async ({ page }) => {
   await page.locator("#hint").click();
   await expect(page.locator("#arrows path")).toHaveCount(1);

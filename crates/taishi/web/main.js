@@ -61,5 +61,10 @@ addEventListener("beforeunload", (event) => {
 await document.fonts.load('1em "Taishi Japanese"', "語").catch(() => {});
 translatePage();
 if (before?.unreadable) notify(text("unreadable"), { isBad: true });
+// The address lags behind the moves, and may catch up while a reload is already asking for the old one.
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+const isResumed = before?.hash !== undefined && (hash === before.hash || navigation?.type === "reload");
 // The page first appears at `#startpos`, so a bookmark of that means the page and not that position.
-await followAddress(hash === "#startpos" || hash === before?.hash ? "" : hash);
+await followAddress(hash === "#startpos" || isResumed ? "" : hash);

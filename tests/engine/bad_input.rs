@@ -80,7 +80,7 @@ fn a_damaged_network_leaves_the_one_in_use() {
     let good = std::fs::read(data("v1/network.nnue")).unwrap();
     let changed = |index: usize| {
         let mut bytes = good.clone();
-        bytes[index] ^= 2;
+        bytes[index] ^= 8;
         bytes
     };
     let before =
@@ -89,7 +89,7 @@ fn a_damaged_network_leaves_the_one_in_use() {
     for (bytes, cause) in [
         (good[..999].to_vec(), "length"),
         (changed(5000), "checksum"),
-        (changed(8), "version 3"),
+        (changed(8), "version 9"),
         (changed(12), "width"),
     ] {
         let path = folder.path().join("bad net.nnue");

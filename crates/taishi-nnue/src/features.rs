@@ -7,7 +7,7 @@ use taishi_core::{Color, Kind, Position, Role, Square};
 const PIECES: usize = 2 * Role::ALL.len();
 /// Offsets from -8 to 8 fall in bands, which are wider far from the king.
 const BANDS: [u8; 17] = [0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10, 10, 10];
-const CELLS: usize = 81 + 11 * 11;
+pub(crate) const CELLS: usize = 81 + 11 * 11;
 
 /// The number of inputs.
 pub const FEATURES: usize = PIECES * CELLS;
@@ -73,11 +73,17 @@ impl View {
         self.anchor
     }
 
+    /// Each square's two cells: one of 81 on the board, and a later one by its offset from the anchor.
+    #[inline(always)]
+    pub(crate) fn cells(self) -> &'static [[u8; 2]; 81] {
+        &CELLS_OF[self.side.index()][self.anchor.index()]
+    }
+
     /// The two inputs that a piece turns on.
     #[inline(always)]
     pub fn features(self, owner: Color, role: Role, square: Square) -> [usize; 2] {
         let piece = usize::from(owner != self.side) * Role::ALL.len() + role.index();
-        let [on_board, by_king] = CELLS_OF[self.side.index()][self.anchor.index()][square.index()];
+        let [on_board, by_king] = self.cells()[square.index()];
         [piece * CELLS + usize::from(on_board), piece * CELLS + usize::from(by_king)]
     }
 }

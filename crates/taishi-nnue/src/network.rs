@@ -6,6 +6,7 @@ use taishi_core::{AttackMaps, Color, Cpu, Position, Role, Square};
 use crate::attack_inputs::{self, ATTACK_INPUTS, Readings};
 use crate::block::{Block, Sums, activated};
 use crate::features::{FEATURES, View};
+use crate::policy::Policy;
 use crate::weights::{
     ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
     bucket,
@@ -20,6 +21,7 @@ pub struct Network {
     output: [[Sums; 2]; BUCKETS],
     output_bias: [i16; BUCKETS],
     material: [i16; 11],
+    policy: Option<Policy>,
 }
 
 /// Copies rows to the start of longer ones. The units that are left over stay silent.
@@ -41,6 +43,7 @@ impl Network {
             output: Zeroable::zeroed(),
             output_bias: weights.output_bias,
             material: weights.material,
+            policy: Policy::new(&weights.policy),
         };
         let Self { hidden, attacks, output, .. } = &mut network;
         copy_rows(&weights.hidden, width, numbers(hidden), blocks * Block::UNITS);
@@ -48,6 +51,11 @@ impl Network {
         copy_rows(&weights.attacks, attack_width, numbers(&mut attacks[..]), ATTACK_WIDTH);
         copy_rows(&weights.output, width, numbers(output), MAX_WIDTH);
         network
+    }
+
+    /// None if its file is older than policies.
+    pub const fn policy(&self) -> Option<&Policy> {
+        self.policy.as_ref()
     }
 
     #[inline(always)]
@@ -164,6 +172,7 @@ mod tests {
             output_bias: [0; BUCKETS],
             material: [0; 11],
             attacks: vec![hidden; ATTACK_INPUTS * ATTACK_WIDTH],
+            policy: Vec::new(),
         };
         weights.to_bytes()
     }

@@ -2,6 +2,8 @@
 
 use crate::attack_inputs::{ATTACK_INPUTS, MAX_READINGS};
 use crate::features::FEATURES;
+use crate::move_inputs::MOVE_INPUTS;
+use crate::policy::{MAX_POLICY_WEIGHT, POLICY_WIDTH};
 
 /// A network's width is a multiple of this.
 pub const LANES: usize = 32;
@@ -24,6 +26,7 @@ pub const MAX_HIDDEN_WEIGHT: i16 = i16::MAX / (1 + 2 * 42 + MAX_READINGS as i16)
 const MAGIC: &[u8; 8] = b"TAISHINN";
 const WITHOUT_ATTACKS: u32 = 1;
 const WITH_ATTACKS: u32 = 2;
+const WITH_POLICY: u32 = 3;
 const HEADER_SIZE: usize = 16;
 
 /// The output layer for a position with so many pieces.
@@ -59,17 +62,23 @@ pub struct Weights {
     pub material: [i16; 11],
     /// For each attack input, a weight for each unit up to [`ATTACK_WIDTH`]. Version 1 has none.
     pub attacks: Vec<i16>,
+    /// [`POLICY_WIDTH`] for each of the policy's inputs. Versions 1 and 2 have none.
+    pub policy: Vec<i16>,
 }
 
 impl Weights {
     /// The contents of the file. Checkpoints know their first network by a checksum of these bytes,
     /// so a network that has been read must be written as it always was.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { width, hidden, output, output_bias, material, attacks } = self;
-        let version = if attacks.is_empty() { WITHOUT_ATTACKS } else { WITH_ATTACKS };
+        let Self { width, hidden, output, output_bias, material, attacks, policy } = self;
+        let version = match (attacks.is_empty(), policy.is_empty()) {
+            (true, true) => WITHOUT_ATTACKS,
+            (false, true) => WITH_ATTACKS,
+            (_, false) => WITH_POLICY,
+        };
         let mut bytes = MAGIC.to_vec();
         bytes.extend([version, *width as u32].iter().flat_map(|field| field.to_le_bytes()));
-        for part in [hidden, output, &output_bias[..], &material[..], attacks] {
+        for part in [hidden, output, &output_bias[..], &material[..], attacks, policy] {
             bytes.extend(part.iter().flat_map(|weight| weight.to_le_bytes()));
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -82,16 +91,18 @@ impl Weights {
         let header = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
         let [version, width, ..] = header.as_chunks().0 else { return Err(cut_short) };
         let (version, width) = (u32::from_le_bytes(*version), u32::from_le_bytes(*width) as usize);
-        let attacks = match version {
-            WITHOUT_ATTACKS => 0,
-            WITH_ATTACKS => ATTACK_INPUTS * width.min(ATTACK_WIDTH),
+        let attacks = ATTACK_INPUTS * width.min(ATTACK_WIDTH);
+        let (attacks, policy) = match version {
+            WITHOUT_ATTACKS => (0, 0),
+            WITH_ATTACKS => (attacks, 0),
+            WITH_POLICY => (attacks, MOVE_INPUTS * POLICY_WIDTH),
             _ => return Err(NetworkError::Version(version)),
         };
         if !(1..=MAX_WIDTH).contains(&width) || width % LANES != 0 {
             return Err(NetworkError::Damaged("its width is impossible"));
         }
         let (hidden, output) = ((FEATURES + 1) * width, BUCKETS * 2 * width);
-        let length = HEADER_SIZE + 2 * (hidden + output + BUCKETS + 11 + attacks);
+        let length = HEADER_SIZE + 2 * (hidden + output + BUCKETS + 11 + attacks + policy);
         let Some((body, checksum)) =
             bytes.split_last_chunk().filter(|(body, _)| body.len() == length)
         else {
@@ -112,6 +123,7 @@ impl Weights {
             output_bias: std::array::from_fn(|_| take(1)[0]),
             material: std::array::from_fn(|_| take(1)[0]),
             attacks: take(attacks),
+            policy: take(policy),
         };
         weights.within_bounds()
     }
@@ -123,6 +135,9 @@ impl Weights {
         }
         // Version 1 had no such bound, and its sums wrap around as they always did.
         let largest = |part: &[i16]| part.iter().map(|weight| weight.unsigned_abs()).max();
+        if largest(&self.policy) > Some(MAX_POLICY_WEIGHT.unsigned_abs()) {
+            return Err(NetworkError::Damaged("a weight of the policy is out of range"));
+        }
         let largest = largest(&self.hidden).max(largest(&self.attacks));
         if !self.attacks.is_empty() && largest > Some(MAX_HIDDEN_WEIGHT.unsigned_abs()) {
             return Err(NetworkError::Damaged("a hidden weight is out of range"));

@@ -9,6 +9,7 @@ mod inputs;
 mod optimizer;
 mod parameters;
 mod passes;
+mod policy;
 mod recipe;
 mod sample;
 mod selfplay;

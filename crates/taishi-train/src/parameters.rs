@@ -128,7 +128,7 @@ impl Parameters {
         for slice in &mut self.slices {
             slice[OUTPUT_ROWS].fill(Block::zeroed());
         }
-        let Weights { width, hidden, output, output_bias, material, attacks } = weights;
+        let Weights { width, hidden, output, output_bias, material, attacks, .. } = weights;
         let numbers =
             [hidden, output, &output_bias[..], &material[..], attacks].into_iter().flatten();
         for (place, &number) in Place::all(*width).zip(numbers) {
@@ -150,6 +150,7 @@ impl Parameters {
             attacks: Some(numbers.collect::<Vec<_>>())
                 .filter(|attacks| attacks.iter().any(|&weight| weight != 0))
                 .unwrap_or_default(),
+            policy: Vec::new(),
         }
     }
 }

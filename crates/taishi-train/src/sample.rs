@@ -24,6 +24,7 @@ pub(crate) struct Sample {
     /// None if a random move came later, so that the result says nothing about this position.
     pub(crate) result: Option<GameResult>,
     pub(crate) score: i16,
+    pub(crate) played: Option<Move>,
 }
 
 #[inline(always)]
@@ -55,7 +56,7 @@ impl Sample {
             Some(winner) if winner == position.side_to_move() => GameResult::Win,
             Some(_) => GameResult::Loss,
         };
-        Self { position: *position, result: Some(result), score }
+        Self { position: *position, result: Some(result), score, played: None }
     }
 
     /// A game's quiet positions. In the others the score is the search's doing, not the position's.
@@ -72,6 +73,7 @@ impl Sample {
                 let sample = Self::new(&position, blended[ply], game.winner);
                 samples.push(Self {
                     result: sample.result.filter(|_| Some(ply) > last_random),
+                    played: Some(mv),
                     ..sample
                 });
             }

@@ -13,7 +13,7 @@ use crate::passes::Batch;
 use crate::recipe::Recipe;
 use crate::sample::Sample;
 
-const BATCH_SIZE: usize = 8_192;
+pub(crate) const BATCH_SIZE: usize = 8_192;
 /// The learning rate falls along a cosine, to this part of its first value.
 const FINAL_RATE: f32 = 0.02;
 
@@ -50,30 +50,54 @@ pub enum Event {
     },
 }
 
+impl Event {
+    pub(crate) fn started(dataset: &Dataset, epochs_done: u32) -> Self {
+        let (positions, held_out) = (dataset.positions(), dataset.held_out.len());
+        Self::Started {
+            positions,
+            held_out,
+            epochs_done,
+            win_curve: dataset.calibration.win_curve(),
+        }
+    }
+}
+
 impl Training {
-    /// Trains, and writes the quantised network.
+    /// Trains the evaluation, and writes the quantised network. It keeps the policy of the first one.
     pub fn run(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
+        self.with_data(|dataset| {
+            let first = self.first_weights()?;
+            let mut state = self.first_state(dataset, &first)?;
+            report(Event::started(dataset, state.epochs_done));
+            while state.epochs_done < self.recipe.epochs {
+                let loss = self.train_epoch(&mut state, dataset, &mut report)?;
+                self.checkpoint.as_ref().map_or(Ok(()), |path| state.save(path))?;
+                let held_out_loss = (!dataset.held_out.is_empty())
+                    .then(|| self.mean_loss(&state.weights, &dataset.held_out));
+                report(Event::Epoch { number: state.epochs_done, loss, held_out_loss });
+            }
+            let mut network = state.weights.quantize();
+            // The network of a finished checkpoint of version 1 has no place for a policy.
+            if let Some(initial) = self.initial.as_ref().filter(|_| !network.attacks.is_empty()) {
+                network.policy.clone_from(&initial.policy);
+            }
+            Ok(network)
+        })
+    }
+
+    /// Opens the data, trains on the run's threads, and writes the outcome.
+    pub(crate) fn with_data(
+        &self,
+        train: impl FnOnce(&Dataset) -> Result<Weights, Error> + Send,
+    ) -> Result<(), Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
         let dataset = Dataset::open(&self.data, memory, self.recipe.hindsight)?;
-        let (positions, held_out) = (dataset.positions(), dataset.held_out.len());
-        if positions == 0 {
+        if dataset.positions() == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
         }
-        let mut state = self.first_state(&dataset)?;
-        let win_curve = dataset.calibration.win_curve();
-        report(Event::Started { positions, held_out, epochs_done: state.epochs_done, win_curve });
-        pool.install(|| {
-            while state.epochs_done < self.recipe.epochs {
-                let loss = self.train_epoch(&mut state, &dataset, &mut report)?;
-                self.checkpoint.as_ref().map_or(Ok(()), |path| state.save(path))?;
-                let held_out_loss =
-                    (held_out > 0).then(|| self.mean_loss(&state.weights, &dataset.held_out));
-                report(Event::Epoch { number: state.epochs_done, loss, held_out_loss });
-            }
-            replace_file(&self.output, &state.weights.quantize().to_bytes())
-        })
+        replace_file(&self.output, &pool.install(|| train(&dataset))?.to_bytes())
     }
 
     /// What the run starts from. Files may move, so they are known by what they hold.
@@ -87,8 +111,8 @@ impl Training {
         )
     }
 
-    fn first_state(&self, dataset: &Dataset) -> Result<Checkpoint, Error> {
-        let Recipe { width, epochs, seed, .. } = self.recipe;
+    fn first_state(&self, dataset: &Dataset, weights: &Parameters) -> Result<Checkpoint, Error> {
+        let Recipe { width, epochs, .. } = self.recipe;
         let settings = format!("{}{}", self.sources(dataset), self.recipe);
         if let Some(path) = self.checkpoint.as_ref().filter(|path| path.exists()) {
             let state = Checkpoint::load(path)?;
@@ -101,6 +125,12 @@ impl Training {
             }
             return Ok(Checkpoint { settings, ..state });
         }
+        let (optimizer, weights) = (Optimizer::new(width), weights.clone());
+        Ok(Checkpoint { weights, optimizer, epochs_done: 0, settings })
+    }
+
+    fn first_weights(&self) -> Result<Parameters, Error> {
+        let Recipe { width, seed, .. } = self.recipe;
         let mut weights = Parameters::random(width, &mut fastrand::Rng::with_seed(seed));
         if let Some(initial) = &self.initial {
             if initial.width > width {
@@ -112,7 +142,7 @@ impl Training {
             }
             weights.adopt(initial);
         }
-        Ok(Checkpoint { optimizer: Optimizer::new(width), weights, epochs_done: 0, settings })
+        Ok(weights)
     }
 
     /// Returns the mean loss.

@@ -47,12 +47,12 @@ impl MoveGenerator<'_> {
         }
     }
 
-    /// Visits the moves that neither capture nor promote, each as its piece's role and its two squares.
+    /// Visits the moves that neither capture nor promote, a piece at a time: its role, its square and its targets.
     #[inline(always)]
-    pub fn quiet(&self, maps: &AttackMaps, mut visit: impl FnMut(Role, Square, Square)) {
+    pub fn quiet(&self, maps: &AttackMaps, mut visit: impl FnMut(Role, Square, Bitboard)) {
         let (pawns, empty) = (self.free_pawns(), !self.position.occupied());
         for to in Targets::of_pawns(self.us, pawns).plain & empty {
-            visit(Role::Pawn, behind(self.us, to), to);
+            visit(Role::Pawn, behind(self.us, to), Bitboard::of(to));
         }
         // A check that cannot be blocked leaves quiet moves to the royal alone.
         let others = if self.evasions.intersects(empty) {
@@ -62,9 +62,7 @@ impl MoveGenerator<'_> {
         };
         for from in others {
             let role = self.position.role_at(from);
-            for to in self.targets_by_maps(maps, from, role, empty).plain {
-                visit(role, from, to);
-            }
+            visit(role, from, self.targets_by_maps(maps, from, role, empty).plain);
         }
     }
 

@@ -60,9 +60,9 @@ fn generation_agrees_with_the_reference() {
         let (mut tactical, mut quiet) = (Vec::new(), Vec::new());
         let maps = AttackMaps::of(&position);
         generator.tactical(&maps, |mv| tactical.push(mv));
-        generator.quiet(&maps, |role, from, to| {
+        generator.quiet(&maps, |role, from, targets| {
             assert_eq!(role, position.role_at(from));
-            quiet.push(Move::new(from, to, false));
+            quiet.extend(targets.into_iter().map(|to| Move::new(from, to, false)));
         });
         let stages = expected
             .iter()

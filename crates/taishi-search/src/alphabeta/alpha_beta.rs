@@ -6,7 +6,6 @@ use super::node::{Candidate, Failures, Node, Query, softened};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
-
 use crate::ordering::picker::{Picker, is_tactical};
 use crate::transposition::Entry;
 use crate::value::{INFINITE, MATE};
@@ -48,14 +47,16 @@ impl Worker<'_> {
 
         let killer = self.frames[query.ply].killer;
         let mut picker = Picker::new(position, self.rules, self.cpu, node.tt_move(), killer);
+        if !PV {
+            Self::prune_quiets(&mut node, &mut picker);
+        }
         let mut failures = Failures::new();
         while let Some(mv) = self.next_move(&mut picker, query.ply) {
             self.tt.prefetch(position.hash_after(mv));
-            let candidate = self.candidate(&node, mv);
+            let candidate = self.candidate(position, query.ply, mv, picker.promise());
             if Some(mv) == query.excluded || self.prune_move(&node, candidate, &mut picker) {
                 continue;
             }
-
             let extension = match self.singularity::<PV>(&node, mv)? {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(value) => return Ok(value),
@@ -71,7 +72,7 @@ impl Worker<'_> {
             }
         }
 
-        if node.moves_searched == 0 {
+        if node.best_value == -INFINITE {
             // With no legal move a side loses, in check or not.
             return Ok(if query.excluded.is_some() {
                 query.alpha
@@ -121,16 +122,26 @@ impl Worker<'_> {
         }
     }
 
+    /// A move that the picker has not `judged` goes by its history.
     #[inline(always)]
-    pub(super) fn candidate(&self, node: &Node<'_>, mv: Move) -> Candidate {
-        let is_quiet = !is_tactical(node.position, mv);
-        let history = if is_quiet {
-            let context = &self.frames[node.query.ply].context;
-            self.history.quiets(context).score(node.position.role_at(mv.from()), mv.from(), mv.to())
-        } else {
-            self.history.tactical(node.position, mv)
+    pub(super) fn candidate(
+        &self,
+        position: &Position,
+        ply: usize,
+        mv: Move,
+        judged: Option<i32>,
+    ) -> Candidate {
+        let is_quiet = !is_tactical(position, mv);
+        let promise = match judged {
+            Some(promise) => promise,
+            None if is_quiet => {
+                let history = self.history.quiets(&self.frames[ply].context);
+                history.score(position.role_at(mv.from()), mv.from(), mv.to())
+                    + params::proven_move_promise()
+            }
+            None => self.history.tactical(position, mv),
         };
-        Candidate { mv, is_quiet, history }
+        Candidate { mv, is_quiet, promise }
     }
 
     /// Principal variation search: the first move gets a full search, and each later one only a

@@ -9,8 +9,7 @@ use super::node::Query;
 use super::short_mates::ShortMate;
 use super::{Searched, Watcher, Worker};
 use crate::alphabeta::params;
-use crate::ordering::picker::declines_free_promotion;
-use crate::ordering::static_exchange;
+use crate::ordering::picker::Picker;
 use crate::time::clock::Trend;
 use crate::value::{INFINITE, MATE, WIN, is_decisive};
 use crate::{Bound, Line, MAX_DEPTH, Score};
@@ -25,6 +24,8 @@ struct RootMove {
     /// The latest line that starts with it.
     line: Option<Line>,
     nodes: u64,
+    /// What the policy adds to its promise, which otherwise changes as the search learns.
+    prior: i32,
 }
 
 impl<'a> Worker<'a> {
@@ -110,18 +111,28 @@ impl<'a> Worker<'a> {
         });
     }
 
-    fn root_moves(&self) -> Vec<RootMove> {
+    /// In the order of any other node, and then the moves that only the root tries.
+    fn root_moves(&mut self) -> Vec<RootMove> {
         let (position, only) = (self.shared.game.position(), &self.shared.limits.moves);
-        let mut moves = self.shared.game.legal_moves();
-        if moves.iter().any(|mv| only.contains(mv)) {
-            moves.retain(|mv| only.contains(mv));
+        let mut legal = self.shared.game.legal_moves();
+        if legal.iter().any(|mv| only.contains(mv)) {
+            legal.retain(|mv| only.contains(mv));
         }
+        let unsearched = |&mv| RootMove { mv, value: -INFINITE, line: None, nodes: 0, prior: 0 };
+        let mut moves: Vec<_> = legal.iter().map(unsearched).collect();
+        self.set_context(position, 0);
         let tt_move = self.probe(position, 0).and_then(|entry| entry.best_move);
-        moves.sort_by_key(|&mv| {
-            let gain = static_exchange::gain_and_stake(position, mv).0;
-            (Some(mv) != tt_move, declines_free_promotion(position, mv), -gain)
-        });
-        moves.iter().map(|&mv| RootMove { mv, value: -INFINITE, line: None, nodes: 0 }).collect()
+        let (mut picker, mut placed) =
+            (Picker::new(position, self.rules, self.cpu, tt_move, None), 0);
+        while let Some(mv) = self.next_move(&mut picker, 0) {
+            if let Some(index) = moves.iter().position(|root_move| root_move.mv == mv) {
+                let promise = |judged| self.candidate(position, 0, mv, judged).promise;
+                moves[index].prior = promise(picker.promise()) - promise(None);
+                moves.swap(placed, index);
+                placed += 1;
+            }
+        }
+        moves
     }
 
     /// Whether a soft limit says that another depth is not worth starting.
@@ -183,7 +194,9 @@ impl<'a> Worker<'a> {
         let mut node = self.open::<true>(self.shared.game.position(), query, None);
         for index in 0..moves.len() {
             let (root_move, nodes_before) = (&mut moves[index], self.nodes);
-            let value = self.search_move::<true>(&node, self.candidate(&node, root_move.mv), 0)?;
+            let mut candidate = self.candidate(node.position, 0, root_move.mv, None);
+            candidate.promise += root_move.prior;
+            let value = self.search_move::<true>(&node, candidate, 0)?;
             root_move.nodes += self.nodes - nodes_before;
             root_move.value = -INFINITE;
             let bound = Bound::of(value, node.query.alpha, query.beta);

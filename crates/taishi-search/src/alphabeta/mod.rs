@@ -18,6 +18,7 @@ pub(crate) mod tunable;
 
 use arrayvec::ArrayVec;
 use taishi_core::{AttackMaps, Color, Cpu, Move, Position, Rules};
+use taishi_nnue::Policy;
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::path::Path;
@@ -106,6 +107,7 @@ pub(crate) struct Worker<'a> {
     last_ply: usize,
     history: &'a mut History,
     evaluation: &'a mut Evaluation,
+    policy: &'a Policy,
     prober: &'a mut Prober,
     /// How many blocks the prober had unpacked before this search.
     blocks_before: u64,
@@ -143,6 +145,7 @@ impl<'a> Worker<'a> {
             last_ply: if plies_left == 0 { usize::MAX } else { plies_left as usize },
             history: &mut memory.history,
             evaluation: &mut memory.evaluation,
+            policy: shared.evaluator.policy(),
             blocks_before: memory.prober.blocks_unpacked(),
             prober: &mut memory.prober,
             table_hits: 0,
@@ -245,7 +248,7 @@ impl<'a> Worker<'a> {
         let frame = &self.frames[ply];
         self.cpu.run(
             #[inline(always)]
-            move || picker.next(self.history, &frame.context, &frame.maps),
+            move || picker.next(self.history, self.policy, &frame.context, &frame.maps),
         )
     }
 

@@ -97,6 +97,6 @@ pub(super) type Failures = ArrayVec<Move, 32>;
 pub(super) struct Candidate {
     pub(super) mv: Move,
     pub(super) is_quiet: bool,
-    /// How well it has done before.
-    pub(super) history: i32,
+    /// How well it has done before, and for most quiet moves also what the policy thinks of it.
+    pub(super) promise: i32,
 }

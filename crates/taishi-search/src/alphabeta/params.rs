@@ -20,7 +20,6 @@ pub(crate) const PROVER_SHARE: f64 = 0.1;
 pub(crate) const PROVER_SHARE_WHEN_WINNING: f64 = 10.0;
 /// It is cut off at so many times its share, as its cost is only estimated.
 pub(crate) const PROVER_OVERRUN: f64 = 8.0;
-pub(crate) const PROVER_WINNING_SCORE: i32 = 600;
 
 pub(crate) const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;
 pub(crate) const RAZORING_MAX_DEPTH: i32 = 3;
@@ -29,7 +28,11 @@ pub(crate) const NULL_MOVE_DEPTH_DIVISOR: i32 = 3;
 pub(crate) const NULL_MOVE_EVAL_DIVISOR: i32 = 180;
 pub(crate) const FUTILITY_MAX_DEPTH: i32 = 7;
 pub(crate) const TACTICAL_FUTILITY_MAX_DEPTH: i32 = 5;
-pub(crate) const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
+pub(crate) const HISTORY_PRUNING_MAX_DEPTH: i32 = 5;
+/// From this score on, a side plays for mate.
+pub(crate) const WINNING_SCORE: i32 = 600;
+/// Reverse futility counts no more of what the last move gained, or lost.
+pub(crate) const OPPONENT_LOSS_BOUNDS: (i32, i32) = (-60, 100);
 /// Quiescence tries two moves for so many plies, and then one.
 pub(crate) const QUIESCENCE_BRANCHING_PLIES: i32 = 8;
 pub(crate) const SINGULAR_TT_SLACK: i32 = 3;
@@ -41,86 +44,100 @@ pub(crate) const PLY: i32 = 1024;
 
 tunable! {
     /// The evaluation loses one part in so many for each ply without progress, up to the cap.
-    idle_fade = 275, step 60;
+    idle_fade = 244, step 60;
     aspiration_window = 12, step 5;
 
-    reverse_futility_base = -3, step 20;
-    reverse_futility_margin = 49, step 18;
-    reverse_futility_relief_if_improving = 34, step 30;
+    reverse_futility_base = 1, step 20;
+    reverse_futility_margin = 47, step 18;
+    reverse_futility_relief_if_improving = 38, step 30;
+    reverse_futility_relief_at_cut_node = 11, step 15;
     /// If a piece of ours is attacked by a lesser one.
-    reverse_futility_if_threatened = 42, step 40;
+    reverse_futility_if_threatened = 56, step 40;
     /// In percent of what the opponent's last move lost.
-    reverse_futility_relief_for_loss = 25, step 12;
-    razoring_margin = 225, step 90;
+    reverse_futility_relief_for_loss = 21, step 12;
+    razoring_margin = 180, step 90;
     null_move_reduction = 4, step 1;
 
     /// With no move from the transposition table, a node this deep is searched one ply less.
     unknown_node_min_depth = 5, step 1;
     /// A reduced move that turned out to lose this much is reduced one ply more.
-    hindsight_margin = 62, step 40;
+    hindsight_margin = 54, step 40;
 
     /// Quiet moves are dropped after so many moves, in hundredths: a base, plus growth × depth².
-    late_move_base = 305, step 120;
-    late_move_growth = 62, step 22;
-    late_move_base_if_improving = 420, step 180;
-    late_move_growth_if_improving = 145, step 40;
-    futility_base = 15, step 35;
-    futility_margin = 42, step 30;
-    tactical_futility_base = 108, step 50;
-    tactical_futility_margin = 65, step 30;
-    history_pruning_margin = 6_900, step 1_500;
-    quiet_exchange_margin = 40, step 12;
-    tactical_exchange_margin = 160, step 40;
+    late_move_base = 274, step 120;
+    late_move_growth = 52, step 22;
+    late_move_base_if_improving = 475, step 180;
+    late_move_growth_if_improving = 142, step 40;
+    /// For each 10,000 points of promise.
+    late_move_allowance_for_promise = 39, step 60;
+    node_futility_base = 26, step 25;
+    node_futility_margin = 25, step 12;
+    futility_base = 0, step 35;
+    futility_margin = 38, step 20;
+    /// For each 10,000 points of promise.
+    futility_hope_for_promise = 17, step 8;
+    tactical_futility_base = 109, step 50;
+    tactical_futility_margin = 51, step 30;
+    history_pruning_base = 11_800, step 8_000;
+    history_pruning_margin = 7_300, step 3_000;
+    quiet_exchange_margin = 41, step 12;
+    tactical_exchange_margin = 164, step 40;
 
     singular_min_depth = 5, step 1;
     /// In sixteenths of a point for each ply.
-    singular_margin = 16, step 8;
-    double_extension_margin = 18, step 12;
+    singular_margin = 13, step 8;
+    double_extension_margin = 14, step 12;
 
     /// Below the least depth, a refutation is singular if the evaluation is this far short of alpha.
-    shallow_singular_margin = 25, step 20;
+    shallow_singular_margin = 14, step 20;
 
-    quiescence_futility_margin = 45, step 60;
-    quiescence_exchange_margin = 80, step 40;
+    quiescence_futility_margin = 88, step 60;
+    quiescence_exchange_margin = 86, step 40;
 
-    /// What moves a quiet check up the order, in points of history.
-    check_bonus = 14_000, step 8_000;
+    /// A move's promise is its history, and so many points for each of the policy's.
+    policy_weight = 38, step 12;
+    /// In hundredths: a move whose chance is one half to this power neither gains nor loses.
+    policy_usual = 470, step 80;
+    /// What stands for the policy's opinion of a killer, or of a quiet move from the transposition table.
+    proven_move_promise = 14_000, step 10_000;
+    /// What a quiet check adds to a move's promise.
+    check_bonus = 10_500, step 8_000;
     /// A capture still comes before the quiet moves if it loses this much, and a point more for so much history.
-    good_capture_loss = 20, step 20;
-    good_capture_grain = 40, step 12;
+    good_capture_loss = 18, step 20;
+    good_capture_grain = 44, step 12;
 
     /// What the histories learn for each ply of depth, about a refutation and a move that failed.
-    history_bonus = 650, step 150;
-    history_penalty = 580, step 150;
+    history_bonus = 565, step 150;
+    history_penalty = 605, step 150;
     /// A cutoff by this much teaches as one that is a ply deeper.
-    history_surprise_margin = 50, step 25;
+    history_surprise_margin = 59, step 25;
     /// For each ply, about a quiet move to which no answer was found.
-    history_bonus_if_unanswered = 425, step 110;
+    history_bonus_if_unanswered = 460, step 110;
     /// And about one that refutes from the transposition table.
-    history_bonus_from_table = 480, step 200;
+    history_bonus_from_table = 330, step 200;
     /// What they learn for each point by which a quiet move changes the evaluation, up to the cap.
-    history_bonus_per_point = 12, step 5;
+    history_bonus_per_point = 14, step 5;
     /// How many history points make one point of evaluation.
-    correction_grain = 405, step 50;
+    correction_grain = 410, step 50;
     /// How many a correction learns for each point of error and eight plies of depth.
-    correction_rate = 35, step 8;
+    correction_rate = 36, step 8;
 
-    reduction_base = 630, step 450;
-    reduction_growth = 655, step 130;
-    reduction_off_pv = 1_500, step 500;
-    reduction_at_cut_node = 1_800, step 600;
-    reduction_if_worsening = 920, step 500;
-    reduction_if_often_refuted = 520, step 500;
-    reduction_if_tt_move_is_tactical = 1_000, step 500;
-    reduction_for_royal = 800, step 500;
-    reduction_relief_for_check = 1_050, step 600;
-    reduction_relief_for_tactics = 1_600, step 600;
-    /// For each 1,024 points of history.
-    reduction_relief_for_history = 103, step 40;
+    reduction_base = 355, step 450;
+    reduction_growth = 610, step 130;
+    reduction_off_pv = 1_185, step 500;
+    reduction_at_cut_node = 1_590, step 600;
+    reduction_if_worsening = 985, step 500;
+    reduction_if_often_refuted = 455, step 500;
+    reduction_if_tt_move_is_tactical = 915, step 500;
+    reduction_for_royal = 485, step 500;
+    reduction_relief_for_check = 905, step 600;
+    reduction_relief_for_tactics = 1_400, step 600;
+    /// For each 1,024 points of promise.
+    reduction_relief_for_promise = 63, step 25;
     /// A reduced move that beats the best by this much is searched a ply deeper.
-    deeper_margin = 48, step 25;
+    deeper_margin = 51, step 25;
     /// One that beats it by less than this is searched a ply less deep.
-    shallower_margin = 10, step 8;
+    shallower_margin = 7, step 8;
 
     /// In percent: how much of its share a move gets, and how far that follows each sign of doubt.
     clock_use = 65, step 20;

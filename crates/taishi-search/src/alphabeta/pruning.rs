@@ -31,9 +31,11 @@ impl Worker<'_> {
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
         let is_threatened = self.frames[node.query.ply].maps.has_threatened_piece(node.position);
-        let opponent_loss = node.opponent_loss.unwrap_or(0).clamp(-60, 100);
+        let (least, most) = params::OPPONENT_LOSS_BOUNDS;
+        let opponent_loss = node.opponent_loss.unwrap_or(0).clamp(least, most);
         let margin = params::reverse_futility_base() + params::reverse_futility_margin() * depth
             - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
+            - params::reverse_futility_relief_at_cut_node() * i32::from(node.query.expects_cutoff)
             - params::reverse_futility_relief_for_loss() * opponent_loss / 100
             + params::reverse_futility_if_threatened() * i32::from(is_threatened);
         (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
@@ -80,6 +82,22 @@ impl Worker<'_> {
         Ok((value >= beta).then_some(if value >= WIN { beta } else { value }))
     }
 
+    /// Futility pruning of all the quiet moves but checks, which spares generating and judging them.
+    /// Not where a mate is near, as only a search of every defence can show it.
+    #[inline(always)]
+    pub(super) fn prune_quiets(node: &mut Node<'_>, picker: &mut Picker<'_>) {
+        let (Some(eval), Some(estimate)) = (node.eval, node.estimate()) else { return };
+        let Query { depth, alpha, .. } = node.query;
+        let hope = eval + params::node_futility_base() + params::node_futility_margin() * depth;
+        if depth <= params::FUTILITY_MAX_DEPTH
+            && alpha.abs() < params::WINNING_SCORE
+            && hope.max(estimate) <= alpha
+        {
+            node.best_value = hope;
+            picker.limit_quiets(Quiets::Checks);
+        }
+    }
+
     /// Whether a move is not worth searching. It may rule out the remaining quiet moves too.
     #[inline(always)]
     pub(super) fn prune_move(
@@ -106,7 +124,7 @@ impl Worker<'_> {
             params::tactical_exchange_margin() * depth
         } else {
             let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
-            if Self::late_move_pruning(node)
+            if Self::late_move_pruning(node, candidate)
                 || Self::futility_pruning(node, candidate, eval, reduced)
             {
                 picker.limit_quiets(Quiets::Checks);
@@ -143,27 +161,30 @@ impl Worker<'_> {
 
     /// Late move pruning: at low depth, quiet moves far down the list are not searched.
     #[inline(always)]
-    fn late_move_pruning(node: &Node<'_>) -> bool {
+    fn late_move_pruning(node: &Node<'_>, candidate: Candidate) -> bool {
         let (base, growth) = if node.improving {
             (params::late_move_base_if_improving(), params::late_move_growth_if_improving())
         } else {
             (params::late_move_base(), params::late_move_growth())
         };
-        node.moves_searched >= (base + growth * node.query.depth.pow(2)) / 100
+        let allowance = params::late_move_allowance_for_promise() * candidate.promise / 10_000;
+        node.moves_searched >= (base + growth * node.query.depth.pow(2) + allowance) / 100
     }
 
     /// Futility pruning: we are too far behind for a quiet move to reach alpha.
     #[inline(always)]
     fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
-        let hope =
-            params::futility_base() + params::futility_margin() * depth + candidate.history / 256;
+        let hope = params::futility_base()
+            + params::futility_margin() * depth
+            + params::futility_hope_for_promise() * candidate.promise / 10_000;
         depth <= params::FUTILITY_MAX_DEPTH && eval + hope <= node.query.alpha
     }
 
-    /// History pruning: this move has failed nearly everywhere else.
+    /// History pruning: this move has failed nearly everywhere else, or the policy sees nothing in it.
     #[inline(always)]
     fn history_pruning(depth: i32, candidate: Candidate) -> bool {
         depth <= params::HISTORY_PRUNING_MAX_DEPTH
-            && candidate.history < -params::history_pruning_margin() * depth
+            && candidate.promise
+                < -params::history_pruning_base() - params::history_pruning_margin() * depth
     }
 }

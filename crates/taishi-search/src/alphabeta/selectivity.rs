@@ -132,7 +132,7 @@ impl Worker<'_> {
             + when(is_royal_unforced, params::reduction_for_royal())
             - when(self.path.in_check(), params::reduction_relief_for_check())
             - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
-            - candidate.history * params::reduction_relief_for_history() / 1024;
+            - candidate.promise * params::reduction_relief_for_promise() / 1024;
         reduction / params::PLY
     }
 }

@@ -34,7 +34,7 @@ impl Worker<'_> {
     pub(super) fn seek_short_mate(&mut self, mate: &mut ShortMate, moves: usize, best_value: i32) {
         let limits = self.shared.limits;
         // Whoever asks for a mate expects one, whatever the score says.
-        let share = if limits.mate.is_some() || best_value >= params::PROVER_WINNING_SCORE {
+        let share = if limits.mate.is_some() || best_value >= params::WINNING_SCORE {
             params::PROVER_SHARE_WHEN_WINNING
         } else {
             params::PROVER_SHARE

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use once_cell::sync::Lazy;
 use taishi_core::{AttackMaps, Cpu, Move, Position};
 
-use taishi_nnue::{Accumulators, Network, NetworkError, Weights};
+use taishi_nnue::{Accumulators, Network, NetworkError, Policy, Weights};
 
 use super::{handwritten, mop_up};
 
@@ -38,6 +38,14 @@ impl Evaluator {
     /// That of the network's file, which tells it from others.
     pub const fn checksum(&self) -> Option<u32> {
         self.checksum
+    }
+
+    /// Its network's policy, or else the built-in one.
+    pub(crate) fn policy(&self) -> &Policy {
+        let own = || self.network.as_ref()?.policy();
+        own()
+            .or_else(|| BUILT_IN.network.as_ref()?.policy())
+            .expect("the built-in network has a policy")
     }
 
     /// The score of a position for the side to move, with no search.
@@ -122,6 +130,7 @@ mod tests {
             attacks: (0..ATTACK_INPUTS * width.min(ATTACK_WIDTH))
                 .map(|_| rng.i16(-30..=30))
                 .collect(),
+            policy: Vec::new(),
         };
         Evaluator::from_bytes(&weights.to_bytes()).unwrap()
     }

@@ -201,8 +201,7 @@ impl History {
 
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
-    let is_empty = position.kind_at(mv.to()).is_none();
-    position.role_at(mv.to()).index() + Role::ALL.len() * usize::from(is_empty)
+    position.kind_at(mv.to()).map_or(Role::ALL.len(), |victim| victim.role().index())
 }
 
 /// Hashes of the pawns, of Black's other pieces, of White's, of the last two moves, and of the

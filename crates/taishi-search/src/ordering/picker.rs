@@ -1,13 +1,14 @@
 //! Hands out moves from most to least promising, generating each stage only when it is reached.
 
-use arrayvec::ArrayVec;
 use taishi_core::{
-    AttackMaps, Bitboard, Cpu, Kind, MAX_MOVES, Move, MoveGenerator, MoveList, Position, Role,
-    Rules, attacks,
+    AttackMaps, Bitboard, Cpu, Kind, Move, MoveGenerator, MoveList, Position, Rules,
 };
+use taishi_nnue::Policy;
 
 use crate::alphabeta::params;
 use crate::ordering::history::{Context, History};
+use crate::ordering::keys::Keys;
+use crate::ordering::quiets::QuietMoves;
 use crate::ordering::static_exchange;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub(crate) struct Picker<'a> {
     keys: Keys,
     losing: MoveList,
     quiets: Quiets,
+    /// The score of a quiet move that is as promising as usual.
+    par: i32,
 }
 
 #[inline(always)]
@@ -74,9 +77,10 @@ impl<'a> Picker<'a> {
             stage: Stage::TableMove,
             tt_move,
             killer: killer.filter(|&mv| Some(mv) != tt_move && !is_tactical(position, mv)),
-            keys: Keys { keys: ArrayVec::new(), last_taken: i32::MAX },
+            keys: Keys::new(),
             losing: MoveList::new(),
             quiets: Quiets::All,
+            par: 0,
         }
     }
 
@@ -112,14 +116,21 @@ impl<'a> Picker<'a> {
             Some(mv) if self.stage == Stage::Killer => {
                 static_exchange::gives_direct_check(self.position, mv)
             }
-            _ => self.keys.last_taken & Keys::CHECK != 0,
+            _ => self.keys.last_is_a_check(),
         }
+    }
+
+    /// What the last move was ordered by, if it is one of the generated quiet moves.
+    #[inline(always)]
+    pub(crate) fn promise(&self) -> Option<i32> {
+        (self.stage == Stage::Quiet).then(|| self.keys.last_score() - self.par)
     }
 
     #[inline(always)]
     pub(crate) fn next(
         &mut self,
         history: &History,
+        policy: &Policy,
         context: &Context,
         maps: &AttackMaps,
     ) -> Option<Move> {
@@ -159,8 +170,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
-                self.add_quiets(history, context, maps);
-                self.drop_unwanted_quiets();
+                self.add_quiets(history, policy, context, maps);
             }
         }
         if self.stage == Stage::Quiet {
@@ -199,20 +209,20 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn add_quiets(&mut self, history: &History, context: &Context, maps: &AttackMaps) {
-        let (checks, history) = (checking_squares(self.position), history.quiets(context));
-        let keys = &mut self.keys;
-        self.generator.quiet(
-            maps,
-            #[inline(always)]
-            |role, from, to| {
-                let (mv, is_check) =
-                    (Move::new(from, to, false), checks[role.index()].contains(to));
-                let score =
-                    history.score(role, from, to) + params::check_bonus() * i32::from(is_check);
-                keys.push(mv, score, is_check);
-            },
-        );
+    fn add_quiets(
+        &mut self,
+        history: &History,
+        policy: &Policy,
+        context: &Context,
+        maps: &AttackMaps,
+    ) {
+        let moves = QuietMoves::new(self.position, &self.generator, maps, history.quiets(context));
+        // The policy knows nothing of escapes from check, and is too slow for a few checks.
+        if self.quiets == Quiets::All && !maps.in_check(self.position) {
+            self.par = moves.list_by_policy(policy, &mut self.keys);
+        } else {
+            moves.list_by_history(self.quiets == Quiets::Checks, &mut self.keys);
+        }
         self.keys.pad();
     }
 
@@ -226,88 +236,5 @@ impl<'a> Picker<'a> {
                 return Some(mv);
             }
         }
-    }
-}
-
-/// For each role, where a piece of the side to move would attack a lone royal.
-#[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 11] {
-    let (mut squares, them) = ([Bitboard::EMPTY; 11], !position.side_to_move());
-    if let Some(royal) = position.lone_royal(them) {
-        // A piece checks from where the other side's piece of its role would attack it back.
-        for role in Role::ALL {
-            squares[role.index()] = attacks::steps(them, role, royal);
-        }
-        let occupied = position.occupied();
-        let (diagonal, straight) =
-            (attacks::bishop(royal, occupied), attacks::rook(royal, occupied));
-        squares[Role::Lance.index()] = attacks::lance(them, royal, occupied);
-        squares[Role::Bishop.index()] = diagonal;
-        squares[Role::Horse.index()] |= diagonal;
-        squares[Role::Rook.index()] = straight;
-        squares[Role::Dragon.index()] |= straight;
-    }
-    squares
-}
-
-/// Moves with their scores, each as one number. From the high bits: an eighth of the score,
-/// whether the move is a check, and the move. The next best is then the largest number below the
-/// last, which vector instructions find with no branch to mispredict.
-struct Keys {
-    keys: ArrayVec<i32, { MAX_MOVES + Self::LANES }>,
-    last_taken: i32,
-}
-
-impl Keys {
-    const CHECK: i32 = 1 << 15;
-    const LANES: usize = 8;
-    /// It sorts last, and holds no move.
-    const PADDING: i32 = i32::MIN;
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.keys.clear();
-        self.last_taken = i32::MAX;
-    }
-
-    #[inline(always)]
-    fn push(&mut self, mv: Move, score: i32, is_check: bool) {
-        self.keys.push(
-            (score >> 3) << 16 | (Self::CHECK * i32::from(is_check)) | i32::from(mv.to_bits()),
-        );
-    }
-
-    /// Makes sure that every key is in a whole group of lanes.
-    #[inline(always)]
-    fn pad(&mut self) {
-        let _ = self.keys.try_extend_from_slice(&[Self::PADDING; Self::LANES - 1]);
-    }
-
-    #[inline(always)]
-    fn keep_only_checks(&mut self) {
-        let mut any = 0;
-        for group in self.keys.as_chunks_mut::<{ Self::LANES }>().0 {
-            for key in group {
-                any |= *key;
-                *key = if *key & Self::CHECK == 0 { Self::PADDING } else { *key };
-            }
-        }
-        if any & Self::CHECK == 0 {
-            self.clear();
-        }
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
-        // Shifted so that the last one taken and all above it wrap around to the bottom.
-        let shift = Self::PADDING.wrapping_sub(self.last_taken);
-        let groups = Some(self.keys.as_chunks().0).filter(|groups| !groups.is_empty())?;
-        let best = cpu.largest_shifted(groups, shift).wrapping_sub(shift);
-        if best >= self.last_taken {
-            return None;
-        }
-        let mv = Move::from_bits(best as u16 & 0x7fff)?;
-        self.last_taken = best;
-        Some(mv)
     }
 }

@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use taishi_engine::{Disk, Files};
-use taishi_nnue::{LANES, MAX_WIDTH, Weights};
+use taishi_nnue::{BUILT_IN, LANES, MAX_WIDTH, Weights};
 use taishi_output::{Inputs, replaceable};
 use taishi_search::Evaluator;
 use taishi_train::{Event, Recipe, Training};
@@ -30,10 +30,16 @@ pub(crate) struct Arguments {
     /// Start from this network, which may be narrower
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
+    /// Train only a new policy, which orders moves, for the network of --init or else the built-in one
+    #[arg(long, conflicts_with_all = [
+        "checkpoint", "width", "learning_rate", "weight_decay", "smoothing", "result_weight",
+        "hindsight",
+    ])]
+    policy: bool,
     /// The hidden units in each side's view: a multiple of 32, up to 256 [default: 192, or that of --init]
     #[arg(long)]
     width: Option<usize>,
-    /// The passes over the data [default: 2, or 1 with --init]
+    /// The passes over the data [default: 2, or 1 with --init or --policy]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: Option<u32>,
     /// The first learning rate, which falls along a cosine [default: 0.004, or 0.0004 with --init]
@@ -112,7 +118,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         arguments.checkpoint.as_ref().map(|path| replaceable(path, &inputs)).transpose()?;
     let output = replaceable(&arguments.out, &checkpoint.iter().fold(inputs, Inputs::with))?;
     ensure!(checkpoint.as_ref() != Some(&output), "--out and --checkpoint name the same file");
-    let initial = arguments.init.as_deref().map(read_network).transpose()?;
+    let initial = match &arguments.init {
+        Some(path) => Some(read_network(path)?),
+        None => arguments.policy.then(|| Weights::from_bytes(BUILT_IN)).transpose()?,
+    };
     let recipe = arguments.recipe(initial.as_ref())?;
     let training = Training {
         data: arguments.files,
@@ -124,11 +133,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         threads: useful(arguments.threads),
     };
     let (bar, started, epochs) = (progress::bar(0), Instant::now(), recipe.epochs);
-    training.run( |event| match event {
+    let report = |event| match event {
         Event::Started { positions, held_out, epochs_done, win_curve } => {
             tell!("{positions} positions to train on, {held_out} held out");
             if let Some((midpoint, spread)) = win_curve {
-                tell!("In these games the chance of a win is logistic((score - {midpoint}) / {spread})");
+                tell!(
+                    "In these games the chance of a win is logistic((score - {midpoint}) / {spread})"
+                );
             }
             if epochs_done > 0 {
                 tell!("Resuming after epoch {epochs_done}");
@@ -141,7 +152,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             let rate = bar.position() as f64 / started.elapsed().as_secs_f64();
             bar.suspend(|| tell!("epoch {number}/{epochs}: loss {loss:.6}, held-out loss {held_out}, {rate:.0} positions/s"));
         }
-    })?;
+    };
+    if arguments.policy { training.run_policy(report) } else { training.run(report) }?;
     bar.finish_and_clear();
     tell!("Wrote {}", arguments.out.display());
     Ok(())

@@ -165,6 +165,22 @@ fn a_network_of_every_version_is_written_as_it_was_read() {
 }
 
 #[test]
+fn training_keeps_a_part_of_the_first_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, first] = ["v1/games.bin", "v2/network.nnue"].map(data);
+    let hidden = |path: &Path| Weights::from_bytes(&fs::read(path).unwrap()).unwrap().hidden;
+    let [usual, none] = [&[][..], &["--keep", "0"]].map(|more| {
+        let files = [games.to_str().unwrap(), "--init", first.to_str().unwrap(), "--out", "new"];
+        train(folder.path(), &[&files[..], &["--learning-rate", "0.1"], more].concat());
+        hidden(&folder.path().join("new"))
+    });
+    assert!(usual != none);
+    for ((first, none), usual) in hidden(&first).into_iter().zip(none).zip(usual) {
+        assert!((4 * first + 6 * none - 10 * usual).abs() <= 8, "{first} {none} {usual}");
+    }
+}
+
+#[test]
 fn a_new_policy_changes_the_search_but_not_the_evaluation_and_outlasts_later_training() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);

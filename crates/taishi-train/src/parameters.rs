@@ -136,6 +136,12 @@ impl Parameters {
         }
     }
 
+    /// Each number, moved this part of the way to the other's.
+    pub(crate) fn towards(&self, other: &Self, part: f32) -> Self {
+        let pairs = self.in_file_order().zip(other.in_file_order());
+        Self::from_file_order(self.width(), pairs.map(|(own, other)| own + part * (other - own)))
+    }
+
     pub(crate) fn quantize(&self) -> Weights {
         let width = self.width();
         let rounded = |(place, number): (Place, f32)| (number * place.scale()).round() as i16;

@@ -23,6 +23,8 @@ pub struct Recipe {
     pub result_weight: f32,
     /// How much of a position's score is that of the next, which is blended likewise: the λ of TD(λ).
     pub hindsight: f32,
+    /// How much of the first network is mixed back into the result.
+    pub keep: f32,
     pub seed: u64,
 }
 
@@ -36,10 +38,12 @@ impl Recipe {
         smoothing: 0.3,
         result_weight: 0.05,
         hindsight: 0.7,
+        keep: 0.0,
         seed: 1,
     };
 
-    /// A grown network gains most from one slow pass over games that it has not seen.
+    /// A grown network gains most from one slow pass over games that it has not seen. Those are few
+    /// beside all that it has learned from, so it goes only part of the way that they lead it.
     pub const fn refining(network: &Weights) -> Self {
         Self {
             width: network.width,
@@ -48,6 +52,7 @@ impl Recipe {
             weight_decay: 0.0,
             smoothing: 0.7,
             hindsight: 0.9,
+            keep: 0.4,
             ..Self::FROM_NOTHING
         }
     }
@@ -64,6 +69,7 @@ impl Recipe {
             smoothing: recorded(&settings, "the smoothing").unwrap_or(0.0),
             result_weight: recorded(&settings, "the result weight").unwrap_or(0.25),
             hindsight: recorded(&settings, "the hindsight").unwrap_or(0.0),
+            keep: recorded(&settings, "the part kept").unwrap_or(0.0),
             seed: recorded(&settings, "the seed").unwrap_or(1),
         })
     }
@@ -78,6 +84,7 @@ impl fmt::Display for Recipe {
         writeln!(f, "the result weight: {}", self.result_weight)?;
         writeln!(f, "the hindsight: {}", self.hindsight)?;
         writeln!(f, "the seed: {}", self.seed)?;
-        writeln!(f, "{EPOCHS}: {}", self.epochs)
+        writeln!(f, "{EPOCHS}: {}", self.epochs)?;
+        writeln!(f, "the part kept: {}", self.keep)
     }
 }

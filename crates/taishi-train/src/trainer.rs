@@ -68,15 +68,16 @@ impl Training {
         self.with_data(|dataset| {
             let first = self.first_weights()?;
             let mut state = self.first_state(dataset, &first)?;
+            let outcome = |state: &Checkpoint| state.weights.towards(&first, self.recipe.keep);
             report(Event::started(dataset, state.epochs_done));
             while state.epochs_done < self.recipe.epochs {
                 let loss = self.train_epoch(&mut state, dataset, &mut report)?;
                 self.checkpoint.as_ref().map_or(Ok(()), |path| state.save(path))?;
                 let held_out_loss = (!dataset.held_out.is_empty())
-                    .then(|| self.mean_loss(&state.weights, &dataset.held_out));
+                    .then(|| self.mean_loss(&outcome(&state), &dataset.held_out));
                 report(Event::Epoch { number: state.epochs_done, loss, held_out_loss });
             }
-            let mut network = state.weights.quantize();
+            let mut network = outcome(&state).quantize();
             // The network of a finished checkpoint of version 1 has no place for a policy.
             if let Some(initial) = self.initial.as_ref().filter(|_| !network.attacks.is_empty()) {
                 network.policy.clone_from(&initial.policy);

@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     /// Train only a new policy, which orders moves, for the network of --init or else the built-in one
     #[arg(long, conflicts_with_all = [
         "checkpoint", "width", "learning_rate", "weight_decay", "smoothing", "result_weight",
-        "hindsight",
+        "hindsight", "keep",
     ])]
     policy: bool,
     /// The hidden units in each side's view: a multiple of 32, up to 256 [default: 192, or that of --init]
@@ -58,6 +58,9 @@ pub(crate) struct Arguments {
     /// [default: 0.7, or 0.9 with --init]
     #[arg(long, value_name = "PART")]
     hindsight: Option<f32>,
+    /// How much of the network of --init is mixed back into the result [default: 0.4]
+    #[arg(long, value_name = "PART", requires = "init")]
+    keep: Option<f32>,
     /// The most memory for positions. Beyond it, the index takes 32 bytes a game
     #[arg(long, value_name = "MB", default_value_t = 1024)]
     memory: usize,
@@ -89,6 +92,7 @@ impl Arguments {
             smoothing: self.smoothing.unwrap_or(usual.smoothing),
             result_weight: self.result_weight.unwrap_or(usual.result_weight),
             hindsight: self.hindsight.unwrap_or(usual.hindsight),
+            keep: self.keep.unwrap_or(usual.keep),
             seed: self.seed.unwrap_or(usual.seed),
         };
         ensure!(
@@ -102,6 +106,7 @@ impl Arguments {
         for (flag, value, most) in [
             ("result-weight", recipe.result_weight, 1.0),
             ("hindsight", recipe.hindsight, 1.0),
+            ("keep", recipe.keep, 1.0),
             ("weight-decay", recipe.weight_decay, 100.0),
             ("smoothing", recipe.smoothing, 100.0),
         ] {

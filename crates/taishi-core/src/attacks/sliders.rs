@@ -90,9 +90,7 @@ static RANKS_REACHED: [[Bitboard; 128]; 9] =
 pub(crate) fn ranks_reached(from: Square, occupied: Bitboard) -> Bitboard {
     let (file, rank) = COORDINATES[from.index()];
     // No file's inner squares straddle the two halves of the `u128`.
-    let shift = 9 * file.index() + 1;
-    let half = if shift < 64 { occupied.bits() as u64 } else { (occupied.bits() >> 64) as u64 };
-    RANKS_REACHED[rank.index()][(half >> (shift % 64)) as usize % 128]
+    RANKS_REACHED[rank.index()][occupied.rest_of_half(9 * file.index() + 1) as usize % 128]
 }
 
 /// The squares that a rook on `from` attacks.

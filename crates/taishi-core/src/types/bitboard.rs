@@ -73,8 +73,14 @@ impl Bitboard {
     /// Whether the set has `square`.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
-        let half = if square.index() < 64 { self.0 as u64 } else { (self.0 >> 64) as u64 };
-        half >> (square.index() % 64) & 1 != 0
+        self.rest_of_half(square.index()) & 1 != 0
+    }
+
+    /// The bits from `index` to the end of its half, which is quicker than shifting the whole `u128`.
+    #[inline(always)]
+    pub(crate) const fn rest_of_half(self, index: usize) -> u64 {
+        let half = if index < 64 { self.0 as u64 } else { (self.0 >> 64) as u64 };
+        half >> (index % 64)
     }
 
     /// Whether the two sets share a square.

@@ -165,6 +165,7 @@ test("the list reopens, exports, deletes and restores @page-only", async ({ page
   await page.locator("#confirm").click();
   await expect(rows).toHaveCount(1);
   await rows.locator(".open").click();
+  await expect(moves(page)).toHaveCount(2);
   await play(page, "9g9f");
 });
 

@@ -61,19 +61,18 @@ impl Finder<'_, '_> {
         if let Some(known) = self.prover.known_win(position, plies) {
             return Ok(Some(known));
         }
-        let hint = self.guide.recall(position).filter(|&(mv, score)| {
-            matches!(score, Score::Mate(distance @ 1..) if distance as u32 <= plies)
-                && self.prover.is_attack(position, mv)
-        });
-        if hint.is_none_or(|(_, score)| score >= Score::Mate(SHORT_WIN as i32))
-            && let Some((mv, length)) = self.prover.shortest_win(position, plies.min(SHORT_WIN))?
-        {
+        // Short wins are not remembered. If a longer one were, a line could come back to it for the short one.
+        if let Some((mv, length)) = self.prover.shortest_win(position, plies.min(SHORT_WIN))? {
             self.guide.learn(position, mv, length);
             return Ok(Some(length));
         }
         if plies <= SHORT_WIN || self.path.contains(&position.hash()) {
             return Ok(None);
         }
+        let hint = self.guide.recall(position).filter(|&(mv, score)| {
+            matches!(score, Score::Mate(distance @ 1..) if distance as u32 <= plies)
+                && self.prover.is_attack(position, mv)
+        });
         let hint = if hint.is_some() && !self.path.is_empty() {
             hint
         } else {

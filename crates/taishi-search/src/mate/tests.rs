@@ -101,6 +101,14 @@ impl Guide for Liar {
 }
 
 #[test]
+fn a_short_win_is_taken_whatever_longer_one_the_guide_promises() {
+    let liar = &mut Liar(fastrand::Rng::with_seed(1));
+    for _ in 0..20 {
+        assert!(proves("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b", Rules::Standard, liar, 1));
+    }
+}
+
+#[test]
 fn a_guide_that_lies_gets_nothing_false_proved() {
     let liar = &mut Liar(fastrand::Rng::with_seed(1));
     let crushing =

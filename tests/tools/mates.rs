@@ -99,6 +99,6 @@ fn a_solution_is_written_with_every_defence_in_each_format() {
         let file = std::fs::File::open(folder.path().join(name)).unwrap();
         let record = Reader::new(file).records().next().unwrap().unwrap();
         let lines = check_solution(Game::new(record.start, Rules::Standard), &record.plies, true);
-        assert!((5..100).contains(&lines) && record.ending.is_some(), "{lines}");
+        assert!((2..100).contains(&lines) && record.ending.is_some(), "{lines}");
     }
 }

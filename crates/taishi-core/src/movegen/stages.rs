@@ -62,7 +62,10 @@ impl MoveGenerator<'_> {
         };
         for from in others {
             let role = self.position.role_at(from);
-            visit(role, from, self.targets_by_maps(maps, from, role, empty).plain);
+            let targets = self.targets_by_maps(maps, from, role, empty).plain;
+            if !targets.is_empty() {
+                visit(role, from, targets);
+            }
         }
     }
 

@@ -27,7 +27,7 @@ pub const fn value(role: Role) -> i32 {
 
 #[inline(always)]
 fn value_of(kind: Option<Kind>) -> i32 {
-    const BY_KIND: [i32; 17] = {
+    static BY_KIND: [i32; 17] = {
         let (mut values, mut index) = ([0; 17], 0);
         while index < Kind::ALL.len() {
             values[index] = value(Kind::ALL[index].role());

@@ -19,6 +19,7 @@ mod eval;
 mod mate;
 mod ordering;
 mod perft;
+mod prefetch;
 mod report;
 mod searcher;
 mod skill;

@@ -231,7 +231,7 @@ impl<'a> Worker<'a> {
         // No rule stops pieces from shuffling for ever, so an unused advantage must fade.
         let idle = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
         let faded = raw * (params::idle_fade() - idle) / params::idle_fade();
-        (raw, Some((faded + correction).clamp(-MAX_EVAL, MAX_EVAL)))
+        (raw, Some((faded + correction()).clamp(-MAX_EVAL, MAX_EVAL)))
     }
 
     #[inline(always)]

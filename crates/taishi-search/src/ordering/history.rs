@@ -4,6 +4,7 @@ use bytemuck::{Zeroable, try_zeroed_box};
 use taishi_core::{Bitboard, Color, Move, Position, Role, Square};
 
 use crate::alphabeta::params;
+use crate::prefetch::prefetch;
 
 /// Every history score stays within this, either way.
 const LIMIT: i32 = 16_384;
@@ -85,6 +86,14 @@ pub(crate) struct QuietHistory<'a> {
 }
 
 impl QuietHistory<'_> {
+    /// Starts loading the rows of the last two moves. Those of earlier ones have been used of late.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        for row in &self.rows[..2] {
+            row.iter().step_by(32).for_each(prefetch);
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn score(&self, role: Role, from: Square, to: Square) -> i32 {
         let after = |row: usize| i32::from(self.rows[row][PieceTo::new(role, to).0]);
@@ -175,12 +184,18 @@ impl History {
         nudge(&mut table[PieceTo::of(position, mv).0][victim_index(position, mv)], bonus);
     }
 
-    /// What to add to the evaluation, judging by earlier searches of similar positions.
+    /// What to add to the evaluation, judging by earlier searches of similar positions. Its parts
+    /// start on their way from memory now, and are read when it is called.
     #[inline(always)]
-    pub(crate) fn correction(&self, position: &Position, context: &Context) -> i32 {
+    pub(crate) fn correction(&self, position: &Position, context: &Context) -> impl Fn() -> i32 {
         let tables = &self.small.corrections[position.side_to_move().index()];
-        let scores = tables.iter().zip(correction_slots(position, context));
-        scores.map(|(table, slot)| i32::from(table[slot])).sum::<i32>() / params::correction_grain()
+        let slots = correction_slots(position, context);
+        let scores: [_; 6] = std::array::from_fn(|table| &tables[table][slots[table]]);
+        scores.into_iter().for_each(prefetch);
+        #[inline(always)]
+        move || {
+            scores.iter().map(|&&score| i32::from(score)).sum::<i32>() / params::correction_grain()
+        }
     }
 
     #[inline(always)]

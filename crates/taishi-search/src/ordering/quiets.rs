@@ -30,6 +30,7 @@ impl<'a> QuietMoves<'a> {
     /// Lists them all, and gives the score of a move that is as promising as usual.
     #[inline(always)]
     pub(super) fn list_by_policy(&self, policy: &Policy, keys: &mut Keys) -> i32 {
+        self.history.prefetch();
         let mut ballot = policy.ballot(self.position, self.maps);
         self.generator.quiet(
             self.maps,

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 use taishi_core::Move;
 
 use crate::Bound;
+use crate::prefetch::prefetch;
 use crate::value::is_decisive;
 use pages::Pages;
 
@@ -192,14 +193,7 @@ impl SharedTranspositions<'_> {
     /// Starts loading a bucket, which takes as long as the rest of a node.
     #[inline(always)]
     pub(crate) fn prefetch(&self, hash: u64) {
-        let address = self.bucket(hash).words.as_ptr();
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has this instruction, and it is only a hint.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = address;
+        prefetch(self.bucket(hash));
     }
 
     #[inline(always)]

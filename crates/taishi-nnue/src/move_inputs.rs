@@ -134,14 +134,22 @@ impl MoveInputs {
         }
     }
 
-    /// All the inputs that are on for a move.
+    /// All the inputs that are on for a move of this piece, by where it goes.
     #[inline(always)]
-    pub fn of_move(&self, role: Role, from: Square, to: Square) -> [usize; INPUTS_OF_A_MOVE] {
-        let mut inputs = [0; INPUTS_OF_A_MOVE];
-        inputs[..3].copy_from_slice(&self.of_position());
-        inputs[3..9].copy_from_slice(&self.of_leaving(role, from));
-        inputs[9..].copy_from_slice(&self.of_arriving(role, from, to));
-        inputs
+    pub fn of_moves(
+        &self,
+        role: Role,
+        from: Square,
+    ) -> impl Fn(Square) -> [usize; INPUTS_OF_A_MOVE] {
+        let mut shared = [0; INPUTS_OF_A_MOVE];
+        shared[..3].copy_from_slice(&self.of_position());
+        shared[3..9].copy_from_slice(&self.of_leaving(role, from));
+        #[inline(always)]
+        move |to| {
+            let mut inputs = shared;
+            inputs[9..].copy_from_slice(&self.of_arriving(role, from, to));
+            inputs
+        }
     }
 
     /// Those that are on for every move: the phase of the game, and the dangers to our pieces and to both kings.

@@ -85,7 +85,6 @@ impl Ballot<'_> {
         let leaving = self.policy.add(self.shared, self.inputs.of_leaving(role, from));
         for to in targets {
             let score = verdict(&self.policy.add(leaving, self.inputs.of_arriving(role, from, to)));
-
             self.votes += f32::from_bits((ONE + score * POINT) as u32);
             visit(to, score);
         }

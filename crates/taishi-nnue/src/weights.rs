@@ -133,11 +133,11 @@ impl Weights {
         if self.output.iter().any(|&weight| i8::try_from(weight).is_err()) {
             return Err(NetworkError::Damaged("an output weight is out of range"));
         }
-        // Version 1 had no such bound, and its sums wrap around as they always did.
         let largest = |part: &[i16]| part.iter().map(|weight| weight.unsigned_abs()).max();
         if largest(&self.policy) > Some(MAX_POLICY_WEIGHT.unsigned_abs()) {
             return Err(NetworkError::Damaged("a weight of the policy is out of range"));
         }
+        // Version 1 had no bound on these, and its sums wrap around as they always did.
         let largest = largest(&self.hidden).max(largest(&self.attacks));
         if !self.attacks.is_empty() && largest > Some(MAX_HIDDEN_WEIGHT.unsigned_abs()) {
             return Err(NetworkError::Damaged("a hidden weight is out of range"));

@@ -104,20 +104,22 @@ impl Learner {
     #[inline(always)]
     fn forward(&mut self, Sample { position, played, .. }: &Sample) -> f64 {
         let (maps, mut moves) = (AttackMaps::of(position), ArrayVec::<_, MAX_MOVES>::new());
+        let all_inputs = MoveInputs::new(position, &maps);
         MoveGenerator::new(position, Rules::Standard).quiet(&maps, |role, from, targets| {
-            moves.extend(targets.into_iter().map(|to| (role, from, to)));
+            let inputs = all_inputs.of_moves(role, from);
+            moves.extend(targets.into_iter().map(|to| (Move::new(from, to, false), inputs(to))));
         });
-        let (all_inputs, mut total) = (MoveInputs::new(position, &maps), 0.0);
+        let mut total = 0.0;
         self.candidates.clear();
-        for (role, from, to) in moves {
-            let (inputs, mut sums) = (all_inputs.of_move(role, from, to), Units::default());
+        for (mv, inputs) in moves {
+            let mut sums = Units::default();
             for input in inputs {
                 sums.iter_mut().zip(&self.weights[input]).for_each(|(sum, weight)| *sum += weight);
             }
             let logit: f32 = (0..POLICY_WIDTH).map(|unit| sums[unit].max(0.0) * voice(unit)).sum();
             let chance = logit.clamp(-40.0, 40.0).exp();
             total += chance;
-            let was_played = *played == Some(Move::new(from, to, false));
+            let was_played = *played == Some(mv);
             self.candidates.push(Candidate { inputs, sums, chance, was_played });
         }
         for candidate in &mut self.candidates {

@@ -126,8 +126,9 @@ impl<'a> Worker<'a> {
             (Picker::new(position, self.rules, self.cpu, tt_move, None), 0);
         while let Some(mv) = self.next_move(&mut picker, 0) {
             if let Some(index) = moves.iter().position(|root_move| root_move.mv == mv) {
-                let promise = |judged| self.candidate(position, 0, mv, judged).promise;
-                moves[index].prior = promise(picker.promise()) - promise(None);
+                if let Some(promise) = picker.promise() {
+                    moves[index].prior = promise - self.candidate(position, 0, mv, None).promise;
+                }
                 moves.swap(placed, index);
                 placed += 1;
             }

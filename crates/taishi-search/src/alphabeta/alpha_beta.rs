@@ -2,7 +2,7 @@
 
 use taishi_core::{Move, Position};
 
-use super::node::{Candidate, Failures, Node, Query, softened};
+use super::node::{Candidate, Failures, Node, Query, pressure_on, softened};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
@@ -104,7 +104,8 @@ impl Worker<'_> {
         }
         self.frames[ply + 1].killer = None;
         self.frames[ply + 2].cutoffs = 0;
-        let eval = self.frames[ply].eval;
+        let (eval, maps, us) =
+            (self.frames[ply].eval, &self.frames[ply].maps, position.side_to_move());
         let earlier = |back| self.frames[ply.checked_sub(back)?].eval;
         Node {
             position,
@@ -115,6 +116,8 @@ impl Worker<'_> {
             improving: eval > earlier(2).or_else(|| earlier(4)),
             // Each evaluation is for the side to move there.
             opponent_loss: earlier(1).zip(eval).map(|(before, now)| before + now),
+            attack: pressure_on(!us, position, &maps.ours),
+            danger: pressure_on(us, position, &maps.theirs),
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
             moves_searched: 0,
             best_value: -INFINITE,

@@ -1,6 +1,7 @@
 use arrayvec::ArrayVec;
-use taishi_core::{Move, Position};
+use taishi_core::{AttackMap, Color, Move, Position, Role, attacks};
 
+use crate::alphabeta::params;
 use crate::transposition::Entry;
 use crate::value::is_decisive;
 
@@ -48,6 +49,10 @@ pub(super) struct Node<'a> {
     pub(super) improving: bool,
     /// What the opponent's last move lost by the evaluation, unless either side was in check.
     pub(super) opponent_loss: Option<i32>,
+    /// How hard we press the opponent's royal, and how hard ours is pressed. With an attack under
+    /// way, one quiet move can change the score by much.
+    pub(super) attack: i32,
+    pub(super) danger: i32,
     /// Whether the position is, or has been, on a principal variation.
     pub(super) was_pv: bool,
     pub(super) moves_searched: i32,
@@ -62,11 +67,25 @@ impl Node<'_> {
         self.entry?.best_move
     }
 
+    /// As much of the opponent's loss as the margins of pruning count.
+    #[inline(always)]
+    pub(super) fn recent_gain(&self) -> i32 {
+        let (least, most) = params::OPPONENT_LOSS_BOUNDS;
+        self.opponent_loss.unwrap_or(0).clamp(least, most)
+    }
+
     /// The static evaluation, improved by what the transposition table knows.
     #[inline(always)]
     pub(super) fn estimate(&self) -> Option<i32> {
         Some(refine(self.eval?, self.entry))
     }
+}
+
+/// How many of the squares beside a side's lone royal are attacked, up to four.
+#[inline(always)]
+pub(super) fn pressure_on(side: Color, position: &Position, attackers: &AttackMap) -> i32 {
+    let Some(royal) = position.lone_royal(side) else { return 0 };
+    (attacks::steps(side, Role::Royal, royal) & attackers.once).len().min(4) as i32
 }
 
 #[inline(always)]

@@ -31,12 +31,16 @@ impl Worker<'_> {
     fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let Query { depth, beta, .. } = node.query;
         let is_threatened = self.frames[node.query.ply].maps.has_threatened_piece(node.position);
-        let (least, most) = params::OPPONENT_LOSS_BOUNDS;
-        let opponent_loss = node.opponent_loss.unwrap_or(0).clamp(least, most);
-        let margin = params::reverse_futility_base() + params::reverse_futility_margin() * depth
+        let per_ply =
+            params::reverse_futility_margin() + params::reverse_futility_for_danger() * node.danger;
+        let margin = params::reverse_futility_base()
+            + per_ply * depth
+            + params::reverse_futility_growth() * (depth - 1) * (depth - 2)
+            + params::reverse_futility_on_pv() * i32::from(node.was_pv)
+            - params::reverse_futility_relief_for_attack() * node.attack
             - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
             - params::reverse_futility_relief_at_cut_node() * i32::from(node.query.expects_cutoff)
-            - params::reverse_futility_relief_for_loss() * opponent_loss / 100
+            - params::reverse_futility_relief_for_loss() * node.recent_gain() / 100
             + params::reverse_futility_if_threatened() * i32::from(is_threatened);
         (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
             .then_some(i32::midpoint(estimate, beta))
@@ -88,7 +92,11 @@ impl Worker<'_> {
     pub(super) fn prune_quiets(node: &mut Node<'_>, picker: &mut Picker<'_>) {
         let (Some(eval), Some(estimate)) = (node.eval, node.estimate()) else { return };
         let Query { depth, alpha, .. } = node.query;
-        let hope = eval + params::node_futility_base() + params::node_futility_margin() * depth;
+        let per_ply = params::node_futility_margin()
+            + params::node_futility_for_attack() * node.attack
+            + params::node_futility_for_danger() * node.danger;
+        let hope = eval + params::node_futility_base() + per_ply * depth
+            - params::node_futility_for_loss() * node.recent_gain() / 100;
         if depth <= params::FUTILITY_MAX_DEPTH
             && alpha.abs() < params::WINNING_SCORE
             && hope.max(estimate) <= alpha
@@ -176,6 +184,7 @@ impl Worker<'_> {
     fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
         let hope = params::futility_base()
             + params::futility_margin() * depth
+            + params::futility_for_attack() * node.attack * (depth + 1)
             + params::futility_hope_for_promise() * candidate.promise / 10_000;
         depth <= params::FUTILITY_MAX_DEPTH && eval + hope <= node.query.alpha
     }

@@ -85,7 +85,9 @@ impl Worker<'_> {
             return Ok(Singularity::Extend(0));
         }
 
-        let bar = entry.value - params::singular_margin() * depth / 16;
+        let margin =
+            params::singular_margin() + params::singular_margin_on_pv() * i32::from(node.was_pv);
+        let bar = entry.value - margin * depth / 16;
         let query = Query {
             excluded: Some(mv),
             ..Query::null_window(ply, (depth - 1) / 2, bar, expects_cutoff)
@@ -120,7 +122,11 @@ impl Worker<'_> {
             candidate.is_quiet && node.tt_move().is_some_and(|mv| is_tactical(node.position, mv));
         let is_royal_unforced =
             node.eval.is_some() && node.position.role_at(candidate.mv.from()) == Role::Royal;
+        let is_well_known = node.entry.is_some_and(|entry| entry.depth >= node.query.depth - 1);
+        let (least, most) = params::DEFICIT_BOUNDS;
+        let deficit = node.eval.map_or(0, |eval| (node.query.alpha - eval).clamp(least, most));
         let reduction = Self::basic_reduction(node)
+            + deficit * params::reduction_for_deficit()
             + when(!node.was_pv, params::reduction_off_pv())
             + when(node.query.expects_cutoff, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_worsening())
@@ -130,6 +136,7 @@ impl Worker<'_> {
             )
             + when(rivals_a_tactic, params::reduction_if_tt_move_is_tactical())
             + when(is_royal_unforced, params::reduction_for_royal())
+            - when(is_well_known, params::reduction_relief_for_deep_entry())
             - when(self.path.in_check(), params::reduction_relief_for_check())
             - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
             - candidate.promise * params::reduction_relief_for_promise() / 1024;

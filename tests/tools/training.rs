@@ -204,7 +204,11 @@ fn a_new_policy_changes_the_search_but_not_the_evaluation_and_outlasts_later_tra
     run("train games --init guided --learning-rate 0.1 --out later").ok();
     assert!(read("later").policy == read("guided").policy && read("later") != read("guided"));
     run("train games --policy --out built-in").ok();
-    assert!(read("built-in").hidden == Weights::from_bytes(taishi_nnue::BUILT_IN).unwrap().hidden);
+    let (before, after) = (Weights::from_bytes(taishi_nnue::BUILT_IN).unwrap(), read("built-in"));
+    assert!(after.hidden == before.hidden && after.policy != before.policy);
+    // A few games refine a policy, and leave most of it as it was.
+    let kept = before.policy.iter().zip(&after.policy).filter(|(before, after)| before == after);
+    assert!(2 * kept.count() > before.policy.len());
     run("train games --policy --init oldest --out x").fails_with("version 1 cannot hold a policy");
     run("train games --policy --width 64 --out x").fails_with("--width");
 }

@@ -11,16 +11,18 @@ use crate::recipe::Recipe;
 use crate::sample::Sample;
 use crate::trainer::{BATCH_SIZE, Event, Training};
 
-/// It falls along a straight line to nothing.
-const FIRST_RATE: f32 = 0.05;
+/// The first learning rate, which falls along a straight line to nothing, and the effort that each
+/// input starts with. A policy that has learned already takes smaller steps.
+const FROM_NOTHING: (f32, f32) = (0.05, 0.3);
+const REFINING: (f32, f32) = (0.025, 3.0);
 /// What a weight in natural logarithms is multiplied by in the network file.
 const SCALE: f32 = POLICY_SCALE as f32 / std::f32::consts::LN_2;
 
 type Units = [f32; POLICY_WIDTH];
 
 impl Training {
-    /// Trains a policy from nothing, and writes the first network with it. Of the recipe it uses the
-    /// epochs and the seed.
+    /// Trains the first network's policy, or a new one if it has none, and writes the network with it.
+    /// Of the recipe it uses the epochs and the seed.
     pub fn run_policy(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
         let Some(mut network) = self.initial.clone().filter(|it| !it.attacks.is_empty()) else {
             let cause = "a network of format version 1 cannot hold a policy. Train it once without --policy";
@@ -31,13 +33,15 @@ impl Training {
             let (Recipe { epochs, seed, .. }, positions) =
                 (self.recipe, dataset.positions() as f64);
             let rng = &mut fastrand::Rng::with_seed(seed);
-            let (mut learner, mut seen) = (Learner::new(rng), 0.0);
+            let (rate, effort) = if network.policy.is_empty() { FROM_NOTHING } else { REFINING };
+            let (mut learner, mut seen) = (Learner::new(rng, effort), 0.0);
+            learner.adopt(&network.policy);
             for number in 1..=epochs {
                 let mut loss = 0.0;
                 dataset.epoch(rng, |window| {
                     for samples in window.chunks(BATCH_SIZE) {
                         let progress = seen / positions / f64::from(epochs);
-                        loss += learner.learn(samples, FIRST_RATE * (1.0 - progress as f32));
+                        loss += learner.learn(samples, rate * (1.0 - progress as f32));
                         seen += samples.len() as f64;
                         report(Event::Trained(samples.len()));
                     }
@@ -78,11 +82,17 @@ struct Learner {
 }
 
 impl Learner {
-    fn new(rng: &mut fastrand::Rng) -> Self {
+    fn new(rng: &mut fastrand::Rng, effort: f32) -> Self {
         // Slightly above zero, so that every unit starts awake.
         let row = |_| [(); POLICY_WIDTH].map(|()| 0.01 + 0.03 * (rng.f32() - 0.5));
         let weights = (0..MOVE_INPUTS).map(row).collect();
-        Self { weights, effort: vec![0.3; MOVE_INPUTS], candidates: Vec::new() }
+        Self { weights, effort: vec![effort; MOVE_INPUTS], candidates: Vec::new() }
+    }
+
+    fn adopt(&mut self, policy: &[i16]) {
+        for (weight, &number) in self.weights.iter_mut().flatten().zip(policy) {
+            *weight = f32::from(number) / SCALE;
+        }
     }
 
     /// Gives the samples' summed loss.
@@ -168,7 +178,7 @@ mod tests {
     fn it_learns_a_move_and_the_engine_gives_the_same_chances() {
         let (position, mv) = (Position::start(), "2g2f".parse().ok());
         let sample = Sample { played: mv, ..Sample::new(&position, 0, None) };
-        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1));
+        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.1);
         let before = learner.forward(&sample);
         learner.learn(&[&sample; 5], 0.02);
         assert!(before > 3.0 && learner.forward(&sample) < before - 1.0);

@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     /// Start from this network, which may be narrower
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
-    /// Train only a new policy, which orders moves, for the network of --init or else the built-in one
+    /// Train only the policy, which orders moves, of the network of --init or else the built-in one
     #[arg(long, conflicts_with_all = [
         "checkpoint", "width", "learning_rate", "weight_decay", "smoothing", "result_weight",
         "hindsight", "keep",

@@ -27,7 +27,7 @@ if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
     : "${GAMES:=20000}" "${NODES:=130}" # self-play games, and nodes a move in them
     : "${WINDOW:=6}"                    # how many of the latest generations' games to train on
     [[ $champion == handwritten ]] || : "${LEARNING_RATE:=0.001}" "${KEEP:=0}"
-    : "${EPOCHS:=2}" "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}"
+    : "${EPOCHS:=2}" "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}" "${DAMPING:=0}"
 else
     # A grown network gains most from one slow pass over games that it has not seen.
     : "${GAMES:=60000}" "${NODES:=200}" "${CONTESTED=yes}"
@@ -54,7 +54,7 @@ if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
     --threads "$THREADS" ${WIDTH:+--width "$WIDTH"} ${EPOCHS:+--epochs "$EPOCHS"} \
     ${LEARNING_RATE:+--learning-rate "$LEARNING_RATE"} ${WEIGHT_DECAY:+--weight-decay "$WEIGHT_DECAY"} \
     ${SMOOTHING:+--smoothing "$SMOOTHING"} ${HINDSIGHT:+--hindsight "$HINDSIGHT"} \
-    ${RESULT_WEIGHT:+--result-weight "$RESULT_WEIGHT"} ${KEEP:+--keep "$KEEP"}
+    ${RESULT_WEIGHT:+--result-weight "$RESULT_WEIGHT"} ${KEEP:+--keep "$KEEP"} ${DAMPING:+--damping "$DAMPING"}
 
 # A limit on nodes makes the result independent of the machine's load.
 "$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \

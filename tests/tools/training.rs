@@ -79,6 +79,7 @@ fn training_learns_and_resumes_to_the_same_network() {
     for (more, cause) in [
         (&["--seed", "2"][..], "the seed was 1 and is now 2"),
         (&["--hindsight", "0.5"], "the hindsight was 0.7 and is now 0.5"),
+        (&["--damping", "8"], "the damping was 0 and is now 8"),
         (&["--init", "whole"], "the first network was none"),
         (&[data("v1/games.bin").to_str().unwrap()], "the data was"),
     ] {

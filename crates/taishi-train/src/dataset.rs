@@ -9,7 +9,7 @@ use crate::Error;
 use crate::calibration::Calibration;
 use crate::error::InFile;
 use crate::games;
-use crate::sample::Sample;
+use crate::sample::{Hindsight, Sample};
 
 /// One game in so many is held out. Whole games are, since a game's positions resemble each other.
 const HELD_OUT: u32 = 40;
@@ -33,12 +33,16 @@ pub(crate) struct Dataset {
     pub(crate) checksum: u32,
     /// The most samples in memory at once, besides those held out.
     window: usize,
-    hindsight: f32,
+    hindsight: Hindsight,
 }
 
 impl Dataset {
     /// Checks and indexes the files. The samples in memory will stay within `memory` bytes.
-    pub(crate) fn open(files: &[PathBuf], memory: usize, hindsight: f32) -> Result<Self, Error> {
+    pub(crate) fn open(
+        files: &[PathBuf],
+        memory: usize,
+        hindsight: Hindsight,
+    ) -> Result<Self, Error> {
         let capacity = (memory / (size_of::<Sample>() + size_of::<&Sample>())).max(8 * MAX_PLIES);
         let (mut games, mut held_out) = (Vec::new(), Vec::new());
         let (mut calibration, mut checksum) = (Calibration::default(), 0_u32);
@@ -47,7 +51,7 @@ impl Dataset {
             while let (offset, Some(game)) =
                 (reader.offset(), reader.next_legal_game().in_file(path)?)
             {
-                let samples = Sample::from_game(&game, 0.0);
+                let samples = Sample::from_game(&game, Hindsight::default());
                 calibration.add(&samples);
                 checksum = checksum.wrapping_add(reader.checksum());
                 if game.id.number % HELD_OUT != HELD_OUT - 1 {

@@ -23,6 +23,8 @@ pub struct Recipe {
     pub result_weight: f32,
     /// How much of a position's score is that of the next, which is blended likewise: the λ of TD(λ).
     pub hindsight: f32,
+    /// Hindsight is halved across a ply at which the chance of winning changes by one part in so many.
+    pub damping: f32,
     /// How much of the first network is mixed back into the result.
     pub keep: f32,
     pub seed: u64,
@@ -38,6 +40,7 @@ impl Recipe {
         smoothing: 0.3,
         result_weight: 0.05,
         hindsight: 0.7,
+        damping: 0.0,
         keep: 0.0,
         seed: 1,
     };
@@ -51,7 +54,8 @@ impl Recipe {
             learning_rate: 0.0004,
             weight_decay: 0.0,
             smoothing: 0.7,
-            hindsight: 0.9,
+            hindsight: 0.95,
+            damping: 8.0,
             keep: 0.4,
             ..Self::FROM_NOTHING
         }
@@ -69,6 +73,7 @@ impl Recipe {
             smoothing: recorded(&settings, "the smoothing").unwrap_or(0.0),
             result_weight: recorded(&settings, "the result weight").unwrap_or(0.25),
             hindsight: recorded(&settings, "the hindsight").unwrap_or(0.0),
+            damping: recorded(&settings, "the damping").unwrap_or(0.0),
             keep: recorded(&settings, "the part kept").unwrap_or(0.0),
             seed: recorded(&settings, "the seed").unwrap_or(1),
         })
@@ -85,6 +90,7 @@ impl fmt::Display for Recipe {
         writeln!(f, "the hindsight: {}", self.hindsight)?;
         writeln!(f, "the seed: {}", self.seed)?;
         writeln!(f, "{EPOCHS}: {}", self.epochs)?;
-        writeln!(f, "the part kept: {}", self.keep)
+        writeln!(f, "the part kept: {}", self.keep)?;
+        writeln!(f, "the damping: {}", self.damping)
     }
 }

@@ -32,17 +32,36 @@ pub(crate) fn logistic(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-/// Each ply's score, mixed with those that follow as in TD(λ). A later search has seen further,
-/// unless a random move came between.
-fn blended_scores(game: &PlayedGame, hindsight: f32) -> Vec<i16> {
+/// How far a position's score is mixed with those that follow, as in TD(λ).
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hindsight {
+    pub(crate) lambda: f32,
+    pub(crate) damping: f32,
+}
+
+impl Hindsight {
+    /// The next score's part, where the chance of winning changes so much on the way to it. A jump
+    /// mostly comes from a blunder of the short search, and so says little about the position.
+    fn part(self, change: f32) -> f32 {
+        self.lambda / (1.0 + (self.damping * change).powi(2))
+    }
+}
+
+/// Each ply's score with hindsight. A later search has seen further, unless a random move came between.
+fn blended_scores(game: &PlayedGame, hindsight: Hindsight) -> Vec<i16> {
     let scale = POINTS_PER_LOGIT as f32;
-    let mut next: Option<f32> = None;
+    // The next ply's own chance, and its blended one.
+    let mut next: Option<(f32, f32)> = None;
     let blend = |&(_, score): &(Move, Option<i16>)| {
         next = score.map(|score| {
             let own = logistic(f32::from(score.clamp(-SURE, SURE)) / scale);
-            next.map_or(own, |next| own + hindsight * (1.0 - next - own))
+            let change_to = |theirs: f32| 1.0 - theirs - own;
+            let shift = next.map_or(0.0, |(next, blended)| {
+                hindsight.part(change_to(next)) * change_to(blended)
+            });
+            (own, own + shift)
         });
-        next.map_or(0, |chance| (scale * (chance / (1.0 - chance)).ln()).round() as i16)
+        next.map_or(0, |(_, chance)| (scale * (chance / (1.0 - chance)).ln()).round() as i16)
     };
     let mut scores: Vec<i16> = game.moves.iter().rev().map(blend).collect();
     scores.reverse();
@@ -60,7 +79,7 @@ impl Sample {
     }
 
     /// A game's quiet positions. In the others the score is the search's doing, not the position's.
-    pub(crate) fn from_game(game: &PlayedGame, hindsight: f32) -> Vec<Self> {
+    pub(crate) fn from_game(game: &PlayedGame, hindsight: Hindsight) -> Vec<Self> {
         let (blended, mut samples) =
             (blended_scores(game, hindsight), Vec::with_capacity(game.moves.len()));
         let mut position = game.start;
@@ -107,8 +126,11 @@ mod tests {
             winner: Some(Color::Black),
             moves: scores.map(|score| (mv, score)).to_vec(),
         };
-        assert_eq!(blended_scores(&game, 0.0), [70, 0, 0, 0, SURE]);
+        let blend = |lambda, damping| blended_scores(&game, Hindsight { lambda, damping });
+        assert_eq!(blend(0.0, 0.0), [70, 0, 0, 0, SURE]);
         // The chances are 1, then 1/4 for the other side, then 5/8.
-        assert_eq!(blended_scores(&game, 0.5), [70, 0, 102, -220, SURE]);
+        assert_eq!(blend(0.5, 0.0), [70, 0, 102, -220, SURE]);
+        // Only the jump of one half is damped, to half its part: the chances are 1, 3/8 and 9/16.
+        assert_eq!(blend(0.5, 2.0), [70, 0, 50, -102, SURE]);
     }
 }

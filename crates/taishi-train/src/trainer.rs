@@ -11,7 +11,7 @@ use crate::optimizer::{Optimizer, Step};
 use crate::parameters::Parameters;
 use crate::passes::Batch;
 use crate::recipe::Recipe;
-use crate::sample::Sample;
+use crate::sample::{Hindsight, Sample};
 
 pub(crate) const BATCH_SIZE: usize = 8_192;
 /// The learning rate falls along a cosine, to this part of its first value.
@@ -94,7 +94,8 @@ impl Training {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
-        let dataset = Dataset::open(&self.data, memory, self.recipe.hindsight)?;
+        let hindsight = Hindsight { lambda: self.recipe.hindsight, damping: self.recipe.damping };
+        let dataset = Dataset::open(&self.data, memory, hindsight)?;
         if dataset.positions() == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
         }

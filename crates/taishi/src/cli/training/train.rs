@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     /// Train only the policy, which orders moves, of the network of --init or else the built-in one
     #[arg(long, conflicts_with_all = [
         "checkpoint", "width", "learning_rate", "weight_decay", "smoothing", "result_weight",
-        "hindsight", "keep",
+        "hindsight", "damping", "keep",
     ])]
     policy: bool,
     /// The hidden units in each side's view: a multiple of 32, up to 256 [default: 192, or that of --init]
@@ -55,9 +55,13 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PART")]
     result_weight: Option<f32>,
     /// How much of a position's score is taken from the later ones of its game: the λ of TD(λ)
-    /// [default: 0.7, or 0.9 with --init]
+    /// [default: 0.7, or 0.95 with --init]
     #[arg(long, value_name = "PART")]
     hindsight: Option<f32>,
+    /// Halve the hindsight across a ply at which the chance of winning jumps by one part in N
+    /// [default: 0 for never, or 8 with --init]
+    #[arg(long, value_name = "N")]
+    damping: Option<f32>,
     /// How much of the network of --init is mixed back into the result [default: 0.4]
     #[arg(long, value_name = "PART", requires = "init")]
     keep: Option<f32>,
@@ -92,6 +96,7 @@ impl Arguments {
             smoothing: self.smoothing.unwrap_or(usual.smoothing),
             result_weight: self.result_weight.unwrap_or(usual.result_weight),
             hindsight: self.hindsight.unwrap_or(usual.hindsight),
+            damping: self.damping.unwrap_or(usual.damping),
             keep: self.keep.unwrap_or(usual.keep),
             seed: self.seed.unwrap_or(usual.seed),
         };
@@ -109,6 +114,7 @@ impl Arguments {
             ("keep", recipe.keep, 1.0),
             ("weight-decay", recipe.weight_decay, 100.0),
             ("smoothing", recipe.smoothing, 100.0),
+            ("damping", recipe.damping, 100.0),
         ] {
             ensure!((0.0..=most).contains(&value), "--{flag} must be from 0 to {most}");
         }

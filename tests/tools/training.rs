@@ -227,7 +227,7 @@ fn contested_games_spend_less_of_their_time_on_wide_leads() {
                 .collect();
             scores.iter().filter(|score| score.abs() > 500).count() as f64 / scores.len() as f64
         });
-    assert!(contested < 0.8 * plain, "{contested} against {plain}");
+    assert!(contested < 0.7 * plain, "{contested} against {plain}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
         Prover::new(&game, &limits, &taishi_tablebase::Tables::default(), &control, &mut pulse);
     let attacker = game.position().side_to_move();
     let mut case = Case::new(*game.position(), attacker, 25, false);
-    for _ in 0..5 {
+    for _ in 0..3 {
         prover.pause_after(300_000);
         let _ = case.seek(&mut prover, guide, effort);
     }

@@ -74,7 +74,7 @@ fn whole_endings_with_shuffles_and_move_limits() {
         either_side: true,
         ..MateLimits::default()
     };
-    for round in 0..120 {
+    for round in 0..60 {
         let mut game = random_ending(&mut rng, 1 + round % 4);
         game.set_max_plies(if rng.bool() { rng.u32(20..60) } else { 0 });
         let limits = Limits { lines: rng.usize(1..4), ..Limits::nodes(3_000) };

@@ -45,6 +45,7 @@ impl Worker<'_> {
         }
         Self::internal_iterative_reduction::<PV>(&mut node);
 
+        self.priors.prefetch(position);
         let killer = self.frames[query.ply].killer;
         let mut picker = Picker::new(position, self.rules, self.cpu, node.tt_move(), killer);
         if !PV {
@@ -139,7 +140,7 @@ impl Worker<'_> {
             Some(promise) => promise,
             None if is_quiet => {
                 let history = self.history.quiets(&self.frames[ply].context);
-                history.score(position.role_at(mv.from()), mv.from(), mv.to())
+                history.score(history.slots(position.role_at(mv.from()), mv.from(), mv.to()))
                     + params::proven_move_promise()
             }
             None => self.history.tactical(position, mv),

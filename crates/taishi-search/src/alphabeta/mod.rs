@@ -25,6 +25,7 @@ use crate::alphabeta::path::Path;
 use crate::eval::{Evaluation, is_mop_up};
 use crate::ordering::history::{Context, History, PieceTo};
 use crate::ordering::picker::{Picker, is_tactical};
+use crate::ordering::priors::Priors;
 use crate::time::clock::Trend;
 use crate::transposition::{Entry, SharedTranspositions};
 use crate::value::MAX_EVAL;
@@ -77,6 +78,7 @@ impl Frame {
 /// What a thread keeps from one search to the next.
 pub(crate) struct Memory {
     history: History,
+    priors: Box<Priors>,
     evaluation: Evaluation,
     frames: Box<[Frame]>,
     pub(crate) prober: Prober,
@@ -88,11 +90,12 @@ impl Memory {
         let (history, cpu) = (History::new()?, Cpu::fastest());
         let frames = vec![Frame::EMPTY; MAX_PLY + 2].into();
         let (evaluation, prober) = (Evaluation::new(MAX_PLY + 1, cpu), Prober::new(tables));
-        Some(Self { history, evaluation, frames, prober, cpu })
+        Some(Self { history, priors: Priors::new()?, evaluation, frames, prober, cpu })
     }
 
     pub(crate) fn clear(&mut self) {
         self.history.clear();
+        self.priors.clear();
         self.prober.forget();
     }
 }
@@ -108,6 +111,7 @@ pub(crate) struct Worker<'a> {
     history: &'a mut History,
     evaluation: &'a mut Evaluation,
     policy: &'a Policy,
+    priors: &'a mut Priors,
     prober: &'a mut Prober,
     /// How many blocks the prober had unpacked before this search.
     blocks_before: u64,
@@ -146,6 +150,7 @@ impl<'a> Worker<'a> {
             history: &mut memory.history,
             evaluation: &mut memory.evaluation,
             policy: shared.evaluator.policy(),
+            priors: &mut memory.priors,
             blocks_before: memory.prober.blocks_unpacked(),
             prober: &mut memory.prober,
             table_hits: 0,
@@ -244,11 +249,13 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    fn next_move(&self, picker: &mut Picker<'_>, ply: usize) -> Option<Move> {
-        let frame = &self.frames[ply];
+    fn next_move(&mut self, picker: &mut Picker<'_>, ply: usize) -> Option<Move> {
         self.cpu.run(
             #[inline(always)]
-            move || picker.next(self.history, self.policy, &frame.context, &frame.maps),
+            move || {
+                let Frame { context, maps, .. } = &self.frames[ply];
+                picker.next(self.history, self.policy, self.priors, context, maps)
+            },
         )
     }
 

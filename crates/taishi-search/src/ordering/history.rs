@@ -15,6 +15,8 @@ const NO_PIECE_TO: usize = PIECE_TOS - 1;
 /// A continuation row for each side, each side's earlier moves and each piece and destination of those.
 const ROWS: usize = 2 * 2 * PIECE_TOS;
 
+const BY_SQUARES: usize = 4 * 81 * 81;
+
 const CORRECTION_BITS: u32 = 13;
 
 /// A move as the piece-to histories see it: what arrived where.
@@ -72,15 +74,23 @@ impl Context {
     }
 }
 
-/// Whether each of a move's two squares is attacked.
+/// A move's two squares, and whether each is attacked.
 #[inline(always)]
-fn threats(attacked: Bitboard, from: Square, to: Square) -> usize {
-    2 * usize::from(attacked.contains(from)) + usize::from(attacked.contains(to))
+fn by_squares(attacked: Bitboard, from: Square, to: Square) -> usize {
+    let threats = 2 * usize::from(attacked.contains(from)) + usize::from(attacked.contains(to));
+    (threats * 81 + from.index()) * 81 + to.index()
+}
+
+/// Where the histories keep a quiet move's scores.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct Slots {
+    by_squares: u16,
+    piece_to: u16,
 }
 
 /// The parts of the histories that judge one node's quiet moves.
 pub(crate) struct QuietHistory<'a> {
-    by_squares: &'a [[[i16; 81]; 81]; 4],
+    by_squares: &'a [i16; BY_SQUARES],
     attacked: Bitboard,
     rows: [&'a [i16; PIECE_TOS]; 4],
 }
@@ -90,14 +100,22 @@ impl QuietHistory<'_> {
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
         for row in &self.rows[..2] {
-            row.iter().step_by(32).for_each(prefetch);
+            row.as_chunks::<32>().0.iter().for_each(prefetch);
         }
     }
 
     #[inline(always)]
-    pub(crate) fn score(&self, role: Role, from: Square, to: Square) -> i32 {
-        let after = |row: usize| i32::from(self.rows[row][PieceTo::new(role, to).0]);
-        i32::from(self.by_squares[threats(self.attacked, from, to)][from.index()][to.index()])
+    pub(crate) fn slots(&self, role: Role, from: Square, to: Square) -> Slots {
+        Slots {
+            by_squares: by_squares(self.attacked, from, to) as u16,
+            piece_to: PieceTo::new(role, to).0 as u16,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn score(&self, slots: Slots) -> i32 {
+        let after = |row: usize| i32::from(self.rows[row][usize::from(slots.piece_to)]);
+        i32::from(self.by_squares[usize::from(slots.by_squares)])
             + after(0)
             + after(1)
             + ((after(2) + after(3)) >> 1)
@@ -106,8 +124,7 @@ impl QuietHistory<'_> {
 
 #[derive(Zeroable)]
 struct SmallTables {
-    /// By side, by whether each of the two squares is attacked, and by those squares.
-    by_squares: [[[[i16; 81]; 81]; 4]; 2],
+    by_squares: [[i16; BY_SQUARES]; 2],
     tactical: [[[i16; 16]; PIECE_TOS]; 2],
     /// How far searches have differed from the evaluation, by each of `correction_slots`.
     corrections: [[[i16; 1 << CORRECTION_BITS]; 6]; 2],
@@ -160,12 +177,8 @@ impl History {
         piece_to: PieceTo,
         bonus: i32,
     ) {
-        let by_squares = &mut self.small.by_squares[context.side.index()];
-        let (from, to) = (mv.from(), mv.to());
-        nudge(
-            &mut by_squares[threats(context.attacked, from, to)][from.index()][to.index()],
-            bonus,
-        );
+        let table = &mut self.small.by_squares[context.side.index()];
+        nudge(&mut table[by_squares(context.attacked, mv.from(), mv.to())], bonus);
         for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
             nudge(&mut self.continuations[row][piece_to.0], bonus);
             self.small.row_is_used[row] = true;

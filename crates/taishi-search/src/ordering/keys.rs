@@ -1,10 +1,32 @@
 //! A list of moves that gives up the best first, without being sorted.
 
 use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 use taishi_core::{Cpu, MAX_MOVES, Move};
 
-/// Moves with their scores, each as one number. From the high bits: a sixteenth of the score,
-/// whether the move is a check, and the move. The next best is then the largest number below the
+/// A move, and above it a bit that says whether it is a check.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Tag(u16);
+
+impl Tag {
+    #[inline(always)]
+    pub(super) fn new(mv: Move, is_check: bool) -> Self {
+        Self((Keys::CHECK as u16 * u16::from(is_check)) | mv.to_bits())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_check(self) -> bool {
+        i32::from(self.0) & Keys::CHECK != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self, score: i32) -> i32 {
+        (score >> 4) << 16 | i32::from(self.0)
+    }
+}
+
+/// Moves with their scores, each as one number: a sixteenth of the score, and below it the move's
+/// tag. The next best is then the largest number below the
 /// last, which vector instructions find with no branch to mispredict.
 pub(super) struct Keys {
     keys: ArrayVec<i32, { MAX_MOVES + Self::LANES }>,
@@ -34,10 +56,8 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, mv: Move, score: i32, is_check: bool) {
-        self.keys.push(
-            (score >> 4) << 16 | (Self::CHECK * i32::from(is_check)) | i32::from(mv.to_bits()),
-        );
+    pub(super) fn push(&mut self, key: i32) {
+        self.keys.push(key);
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@ use taishi_nnue::Policy;
 
 use crate::alphabeta::params;
 use crate::ordering::history::{Context, History};
-use crate::ordering::keys::Keys;
+use crate::ordering::keys::{Keys, Tag};
+use crate::ordering::priors::Priors;
 use crate::ordering::quiets::QuietMoves;
 use crate::ordering::static_exchange;
 
@@ -131,6 +132,7 @@ impl<'a> Picker<'a> {
         &mut self,
         history: &History,
         policy: &Policy,
+        priors: &mut Priors,
         context: &Context,
         maps: &AttackMaps,
     ) -> Option<Move> {
@@ -170,7 +172,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
-                self.add_quiets(history, policy, context, maps);
+                self.add_quiets(history, policy, priors, context, maps);
             }
         }
         if self.stage == Stage::Quiet {
@@ -203,7 +205,7 @@ impl<'a> Picker<'a> {
         for &mv in &moves {
             let score = 16 * static_exchange::gain_and_stake(position, mv).0
                 + history.tactical(position, mv) / 2;
-            self.keys.push(mv, score, false);
+            self.keys.push(Tag::new(mv, false).key(score));
         }
         self.keys.pad();
     }
@@ -213,13 +215,14 @@ impl<'a> Picker<'a> {
         &mut self,
         history: &History,
         policy: &Policy,
+        priors: &mut Priors,
         context: &Context,
         maps: &AttackMaps,
     ) {
         let moves = QuietMoves::new(self.position, &self.generator, maps, history.quiets(context));
         // The policy knows nothing of escapes from check, and is too slow for a few checks.
         if self.quiets == Quiets::All && !maps.in_check(self.position) {
-            self.par = moves.list_by_policy(policy, &mut self.keys);
+            self.par = moves.list_by_policy(policy, priors, &mut self.keys);
         } else {
             moves.list_by_history(self.quiets == Quiets::Checks, &mut self.keys);
         }

@@ -1,19 +1,29 @@
 //! How promising each quiet move is. The policy judges it in this very position, and the histories
 //! know how it has done in this search.
 
+use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Bitboard, Move, MoveGenerator, Position, Role, Square, attacks};
 use taishi_nnue::{POLICY_SCALE, Policy};
 
 use crate::alphabeta::params;
-use crate::ordering::history::QuietHistory;
-use crate::ordering::keys::Keys;
+use crate::ordering::history::{QuietHistory, Slots};
+use crate::ordering::keys::{Keys, Tag};
+use crate::ordering::priors::Priors;
+
+/// All that a quiet move's promise needs of its position.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(8))]
+pub(super) struct QuietMove {
+    tag: Tag,
+    slots: Slots,
+    prior: i16,
+}
 
 pub(super) struct QuietMoves<'a> {
     position: &'a Position,
     generator: &'a MoveGenerator<'a>,
     maps: &'a AttackMaps,
     history: QuietHistory<'a>,
-    checks: [Bitboard; 11],
 }
 
 impl<'a> QuietMoves<'a> {
@@ -24,14 +34,33 @@ impl<'a> QuietMoves<'a> {
         maps: &'a AttackMaps,
         history: QuietHistory<'a>,
     ) -> Self {
-        Self { position, generator, maps, history, checks: checking_squares(position) }
+        Self { position, generator, maps, history }
     }
 
     /// Lists them all, and gives the score of a move that is as promising as usual.
     #[inline(always)]
-    pub(super) fn list_by_policy(&self, policy: &Policy, keys: &mut Keys) -> i32 {
+    pub(super) fn list_by_policy(
+        &self,
+        policy: &Policy,
+        priors: &mut Priors,
+        keys: &mut Keys,
+    ) -> i32 {
         self.history.prefetch();
-        let mut ballot = policy.ballot(self.position, self.maps);
+        let (moves, certainty) = priors.recall_or(
+            self.position,
+            #[inline(always)]
+            |moves| self.judge(policy, moves),
+        );
+        for &mv in moves {
+            keys.push(self.key(mv));
+        }
+        params::policy_weight() * (certainty - params::policy_usual() * POLICY_SCALE / 100)
+    }
+
+    #[inline(always)]
+    fn judge(&self, policy: &Policy, moves: &mut [QuietMove]) -> (u8, i32) {
+        let (mut ballot, mut len) = (policy.ballot(self.position, self.maps), 0_u8);
+        let checks = checking_squares(self.position);
         self.generator.quiet(
             self.maps,
             #[inline(always)]
@@ -41,35 +70,47 @@ impl<'a> QuietMoves<'a> {
                     from,
                     targets,
                     #[inline(always)]
-                    |to, score| self.list(keys, (role, from, to), params::policy_weight() * score),
+                    |to, score| {
+                        let mv = self.describe(role, from, to, checks[role.index()]);
+                        moves[usize::from(len)] = QuietMove { prior: score as i16, ..mv };
+                        len += 1;
+                    },
                 );
             },
         );
-        params::policy_weight() * (ballot.certainty() - params::policy_usual() * POLICY_SCALE / 100)
+        (len, ballot.certainty())
     }
 
     /// Lists them all, or only the checks.
     #[inline(always)]
     pub(super) fn list_by_history(&self, only_checks: bool, keys: &mut Keys) {
         let wanted = if only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
+        let checks = checking_squares(self.position);
         self.generator.quiet(
             self.maps,
             #[inline(always)]
             |role, from, targets| {
-                for to in targets & (wanted | self.checks[role.index()]) {
-                    self.list(keys, (role, from, to), 0);
+                let checks = checks[role.index()];
+                for to in targets & (wanted | checks) {
+                    keys.push(self.key(self.describe(role, from, to, checks)));
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn list(&self, keys: &mut Keys, (role, from, to): (Role, Square, Square), bonus: i32) {
-        let is_check = self.checks[role.index()].contains(to);
-        let score = self.history.score(role, from, to)
-            + bonus
-            + params::check_bonus() * i32::from(is_check);
-        keys.push(Move::new(from, to, false), score, is_check);
+    fn describe(&self, role: Role, from: Square, to: Square, checks: Bitboard) -> QuietMove {
+        let tag = Tag::new(Move::new(from, to, false), checks.contains(to));
+        QuietMove { tag, slots: self.history.slots(role, from, to), prior: 0 }
+    }
+
+    #[inline(always)]
+    fn key(&self, QuietMove { tag, slots, prior }: QuietMove) -> i32 {
+        tag.key(
+            self.history.score(slots)
+                + params::policy_weight() * i32::from(prior)
+                + params::check_bonus() * i32::from(tag.is_check()),
+        )
     }
 }
 

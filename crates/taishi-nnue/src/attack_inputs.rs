@@ -14,7 +14,7 @@ const FIRST_ATTACKED: usize = 380;
 /// The most that are on for one side: one for each group, and one for each piece.
 pub(crate) const MAX_READINGS: usize = 11 + 21;
 
-pub(crate) type Readings = ArrayVec<u16, MAX_READINGS>;
+type Readings = ArrayVec<u16, MAX_READINGS>;
 
 /// The squares within two steps of each square.
 static SURROUNDINGS: [Bitboard; 81] = {
@@ -35,21 +35,27 @@ static SURROUNDINGS: [Bitboard; 81] = {
 pub fn readings(position: &Position) -> [Readings; 2] {
     let maps = AttackMaps::of(position);
     let mut inputs = [Readings::new(), Readings::new()];
-    read(position, &maps, true, &mut inputs[0]);
-    read(position, &maps, false, &mut inputs[1]);
+    for (view, inputs) in inputs.iter_mut().enumerate() {
+        read(position, &maps, view == 0, |input| inputs.push(input as u16));
+    }
     inputs
 }
 
-/// Lists the inputs that describe one side.
+/// Visits the inputs that describe one side.
 #[inline(always)]
-pub(crate) fn read(position: &Position, maps: &AttackMaps, is_mover: bool, inputs: &mut Readings) {
+pub(crate) fn read(
+    position: &Position,
+    maps: &AttackMaps,
+    is_mover: bool,
+    visit: impl FnMut(usize),
+) {
     let (us, ours, theirs) = if is_mover {
         (position.side_to_move(), &maps.ours, &maps.theirs)
     } else {
         (!position.side_to_move(), &maps.theirs, &maps.ours)
     };
     let safe = !(position.by_color(us) | theirs.once);
-    let mut side = Side { position, us, ours, theirs, safe, inputs, next_group: 0 };
+    let mut side = Side { position, us, ours, theirs, safe, visit, next_group: 0 };
     side.royal();
     side.slider(ours.by_rook, Role::Rook, Role::Dragon);
     side.slider(ours.by_bishop, Role::Bishop, Role::Horse);
@@ -58,14 +64,14 @@ pub(crate) fn read(position: &Position, maps: &AttackMaps, is_mover: bool, input
     side.attacked_pieces();
 }
 
-struct Side<'a> {
+struct Side<'a, F> {
     position: &'a Position,
     us: Color,
     ours: &'a AttackMap,
     theirs: &'a AttackMap,
     /// Where our pieces can go and not be taken.
     safe: Bitboard,
-    inputs: &'a mut Readings,
+    visit: F,
     /// The first input of the next group.
     next_group: usize,
 }
@@ -75,7 +81,7 @@ fn any(squares: Bitboard) -> (u32, u32) {
     (u32::from(!squares.is_empty()), 1)
 }
 
-impl Side<'_> {
+impl<F: FnMut(usize)> Side<'_, F> {
     /// Each count comes with the highest value that is told apart.
     #[inline(always)]
     fn group<const N: usize>(&mut self, counts: [(u32, u32); N]) {
@@ -84,7 +90,7 @@ impl Side<'_> {
             reading = reading * (highest + 1) + count.min(highest);
             readings *= highest + 1;
         }
-        self.inputs.push(self.next_group as u16 + reading as u16);
+        (self.visit)(self.next_group + reading as usize);
         self.next_group += readings as usize;
     }
 
@@ -159,7 +165,7 @@ impl Side<'_> {
             for squares in [ours.once, theirs.twice, theirs.by_light] {
                 input = 2 * input + usize::from(squares.contains(square));
             }
-            self.inputs.push((FIRST_ATTACKED + input) as u16);
+            (self.visit)(FIRST_ATTACKED + input);
         }
     }
 }

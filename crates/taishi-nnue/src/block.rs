@@ -16,18 +16,23 @@ pub(crate) type Sums = [Block; MAX_WIDTH / Block::UNITS];
 impl Block {
     pub(crate) const UNITS: usize = ATTACK_WIDTH;
 
+    /// It works on copies, which the compiler knows not to overlap and so keeps in registers.
+    #[inline(always)]
+    fn with(mut self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
+        for unit in 0..Self::UNITS {
+            self.0[unit] = operation(self.0[unit], other.0[unit]);
+        }
+        self
+    }
+
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
-        for unit in 0..Self::UNITS {
-            self.0[unit] = self.0[unit].wrapping_add(other.0[unit]);
-        }
+        *self = self.with(*other, i16::wrapping_add);
     }
 
     #[inline(always)]
     pub(crate) fn subtract(&mut self, other: &Self) {
-        for unit in 0..Self::UNITS {
-            self.0[unit] = self.0[unit].wrapping_sub(other.0[unit]);
-        }
+        *self = self.with(*other, i16::wrapping_sub);
     }
 
     /// Squared clipped ReLU, times the output weights.

@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, zeroed_box, zeroed_vec};
 use taishi_core::{AttackMaps, Color, Cpu, Position, Role, Square};
 
-use crate::attack_inputs::{self, ATTACK_INPUTS, Readings};
+use crate::attack_inputs::{self, ATTACK_INPUTS};
 use crate::block::{Block, Sums, activated};
 use crate::features::{FEATURES, View};
 use crate::policy::Policy;
@@ -136,11 +136,14 @@ impl Network {
         let bucket = bucket(position.occupied().len());
         let mut total = 0;
         for (view, sums) in sums.into_iter().enumerate() {
-            let (mut first, mut inputs) = (sums[0], Readings::new());
-            attack_inputs::read(position, maps, view == 0, &mut inputs);
-            for &input in &inputs {
-                first.add(&self.attacks[usize::from(input)]);
-            }
+            let mut first = sums[0];
+            attack_inputs::read(
+                position,
+                maps,
+                view == 0,
+                #[inline(always)]
+                |input| first.add(&self.attacks[input]),
+            );
             let weights = &self.output[bucket][view];
             // One view's worst case just fits 32 bits, and two do not.
             total += i64::from(activated(&first, &sums[1..self.blocks], weights, cpu));

@@ -1,11 +1,10 @@
 //! A move changes few inputs, so the hidden layer's sums are updated and not recomputed. They are
 //! updated only when a position is evaluated, which many never are.
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Kind, Move, Position, Role, Square};
 
-use crate::block::{Block, Sums};
+use crate::block::{Block, MAX_BLOCKS, Sums};
 use crate::features::View;
 use crate::network::Network;
 
@@ -113,19 +112,31 @@ impl Accumulators {
         maps: &AttackMaps,
         cpu: Cpu,
     ) -> i32 {
-        for side in Color::ALL {
-            match self.last_summed(side, ply) {
-                Some(base) => {
-                    for ply in (base + 1)..=ply {
-                        self.update(network, side, ply);
-                    }
-                }
-                None => self.refresh(network, side, ply, position),
-            }
+        // With a constant width, a view's sums stay in registers.
+        match network.blocks() {
+            1 => self.catch_up::<1>(network, ply, position),
+            2 => self.catch_up::<2>(network, ply, position),
+            3 => self.catch_up::<3>(network, ply, position),
+            _ => self.catch_up::<MAX_BLOCKS>(network, ply, position),
         }
         let (sums, us) = (&self.sums[ply], position.side_to_move());
         network.output([&sums[us.index()], &sums[(!us).index()]], position, maps, cpu)
             + self.steps[ply].lead
+    }
+
+    #[inline(always)]
+    fn catch_up<const BLOCKS: usize>(
+        &mut self,
+        network: &Network,
+        ply: usize,
+        position: &Position,
+    ) {
+        for side in Color::ALL {
+            match self.last_summed(side, ply) {
+                Some(base) => self.update::<BLOCKS>(network, side, base, ply),
+                None => self.refresh::<BLOCKS>(network, side, ply, position),
+            }
+        }
     }
 
     /// The latest ply with sums that can be updated. Offsets are taken from the king, so when it
@@ -140,58 +151,68 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn update(&mut self, network: &Network, side: Color, ply: usize) {
-        let (step, (above, below)) = (&mut self.steps[ply], self.sums.split_at_mut(ply));
-        let (sums, source) = (&mut below[0][side.index()], Some(&above[ply - 1][side.index()]));
-        let view = step.views[side.index()];
-        step.has_sums[side.index()] = true;
-        let Some(Change { mover, mv, leaving, arriving, victim }) = step.change else {
-            return network.update(sums, source, &[], &[]);
-        };
-        let on = network.rows(view, mover, arriving, mv.to());
-        let off = network.rows(view, mover, leaving, mv.from());
-        match victim {
-            None => network.update(sums, source, &on, &off),
-            Some(victim) => {
-                let taken = network.rows(view, !mover, victim, mv.to());
-                network.update(sums, source, &on, [off, taken].as_flattened());
+    fn update<const BLOCKS: usize>(
+        &mut self,
+        network: &Network,
+        side: Color,
+        base: usize,
+        last: usize,
+    ) {
+        let mut sums = leading::<BLOCKS>(&self.sums[base][side.index()]);
+        for ply in base + 1..last + 1 {
+            let step = &mut self.steps[ply];
+            let view = step.views[side.index()];
+            if let Some(Change { mover, mv, leaving, arriving, victim }) = step.change {
+                network.apply(Block::add, view.features(mover, arriving, mv.to()), &mut sums);
+                network.apply(Block::subtract, view.features(mover, leaving, mv.from()), &mut sums);
+                if let Some(victim) = victim {
+                    network.apply(
+                        Block::subtract,
+                        view.features(!mover, victim, mv.to()),
+                        &mut sums,
+                    );
+                }
             }
+            step.has_sums[side.index()] = true;
+            self.sums[ply][side.index()][..BLOCKS].copy_from_slice(&sums);
         }
     }
 
     #[inline(always)]
-    fn refresh(&mut self, network: &Network, side: Color, ply: usize, position: &Position) {
+    fn refresh<const BLOCKS: usize>(
+        &mut self,
+        network: &Network,
+        side: Color,
+        ply: usize,
+        position: &Position,
+    ) {
         let view = self.steps[ply].views[side.index()];
         let slot = &mut self.snapshots[81 * side.index() + view.anchor().index()];
-        let Snapshot { position: old, sums } =
-            &mut **slot.get_or_insert_with(|| Snapshot::of(network, view, position));
+        let snapshot = &mut **slot.get_or_insert_with(|| Snapshot::of(network, view, position));
+        let (old, mut sums) = (&snapshot.position, leading::<BLOCKS>(&snapshot.sums));
         let changed = differences(old, position);
-        let (mut on, mut off) = (Rows::new(), Rows::new());
         for square in changed & old.occupied() {
-            off.push(rows_at(network, view, old, square));
+            network.apply(Block::subtract, features_at(view, old, square), &mut sums);
         }
         for square in changed & position.occupied() {
-            on.push(rows_at(network, view, position, square));
+            network.apply(Block::add, features_at(view, position, square), &mut sums);
         }
-        network.update(sums, None, on.as_flattened(), off.as_flattened());
-        *old = *position;
-        self.sums[ply][side.index()] = *sums;
+        snapshot.sums[..BLOCKS].copy_from_slice(&sums);
+        self.sums[ply][side.index()][..BLOCKS].copy_from_slice(&sums);
+        snapshot.position = *position;
         self.steps[ply].has_sums[side.index()] = true;
     }
 }
 
-/// The weights of as many pieces as there can be.
-type Rows<'a> = ArrayVec<[&'a [Block]; 2], 42>;
+#[inline(always)]
+fn leading<const BLOCKS: usize>(sums: &Sums) -> [Block; BLOCKS] {
+    *sums.first_chunk().expect("no network is wider than the sums")
+}
 
 #[inline(always)]
-fn rows_at<'a>(
-    network: &'a Network,
-    view: View,
-    position: &Position,
-    square: Square,
-) -> [&'a [Block]; 2] {
+fn features_at(view: View, position: &Position, square: Square) -> [usize; 2] {
     let is_white = position.by_color(Color::White).contains(square);
-    network.rows(view, Color::ALL[usize::from(is_white)], position.role_at(square), square)
+    view.features(Color::ALL[usize::from(is_white)], position.role_at(square), square)
 }
 
 /// The squares on which two positions differ.

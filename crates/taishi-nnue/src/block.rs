@@ -10,8 +10,10 @@ use crate::weights::{ACTIVATION_SCALE, ATTACK_WIDTH, MAX_WIDTH};
 #[repr(C, align(64))]
 pub(crate) struct Block([i16; Block::UNITS]);
 
+pub(crate) const MAX_BLOCKS: usize = MAX_WIDTH / Block::UNITS;
+
 /// One view's hidden layer before its activation. A narrow network uses only the first blocks.
-pub(crate) type Sums = [Block; MAX_WIDTH / Block::UNITS];
+pub(crate) type Sums = [Block; MAX_BLOCKS];
 
 impl Block {
     pub(crate) const UNITS: usize = ATTACK_WIDTH;

@@ -1,7 +1,7 @@
 //! The network's two layers.
 
 use bytemuck::{Zeroable, zeroed_box, zeroed_vec};
-use taishi_core::{AttackMaps, Color, Cpu, Position, Role, Square};
+use taishi_core::{AttackMaps, Cpu, Position, Role};
 
 use crate::attack_inputs::{self, ATTACK_INPUTS};
 use crate::block::{Block, Sums, activated};
@@ -59,21 +59,25 @@ impl Network {
     }
 
     #[inline(always)]
-    fn row(&self, input: usize) -> &[Block] {
-        &self.hidden[input * self.blocks..][..self.blocks]
+    pub(crate) const fn blocks(&self) -> usize {
+        self.blocks
     }
 
-    /// The weights of the two inputs that a piece turns on.
+    /// Adds or subtracts the weights of a piece's two inputs. The sums must be of just the network's blocks.
     #[inline(always)]
-    pub(crate) fn rows(
+    pub(crate) fn apply(
         &self,
-        view: View,
-        owner: Color,
-        role: Role,
-        square: Square,
-    ) -> [&[Block]; 2] {
-        let [on_board, by_king] = view.features(owner, role, square);
-        [self.row(on_board), self.row(by_king)]
+        operation: impl Fn(&mut Block, &Block),
+        inputs: [usize; 2],
+        sums: &mut [Block],
+    ) {
+        let hidden = &self.hidden[..FEATURES * sums.len()];
+        for input in inputs {
+            let row = &hidden[input * sums.len()..][..sums.len()];
+            for (sum, weights) in sums.iter_mut().zip(row) {
+                operation(sum, weights);
+            }
+        }
     }
 
     #[inline(always)]
@@ -91,37 +95,12 @@ impl Network {
     /// One view's sums, from nothing.
     pub(crate) fn sums(&self, view: View, position: &Position) -> Sums {
         let mut sums = Sums::zeroed();
-        self.update(&mut sums, None, &[self.row(FEATURES)], &[]);
+        let used = &mut sums[..self.blocks];
+        used.copy_from_slice(&self.hidden[FEATURES * self.blocks..]);
         for (square, piece) in position.placement() {
-            self.update(
-                &mut sums,
-                None,
-                &self.rows(view, piece.color, piece.kind.role(), square),
-                &[],
-            );
+            self.apply(Block::add, view.features(piece.color, piece.kind.role(), square), used);
         }
         sums
-    }
-
-    /// Turns on some inputs and turns off others, starting from `source` if there is one.
-    #[inline(always)]
-    pub(crate) fn update(
-        &self,
-        sums: &mut Sums,
-        source: Option<&Sums>,
-        on: &[&[Block]],
-        off: &[&[Block]],
-    ) {
-        for block in 0..self.blocks.min(sums.len()) {
-            let mut sum = source.map_or(sums[block], |source| source[block]);
-            for row in on {
-                sum.add(&row[block]);
-            }
-            for row in off {
-                sum.subtract(&row[block]);
-            }
-            sums[block] = sum;
-        }
     }
 
     /// The score for the side to move, less material, from its sums and its opponent's.

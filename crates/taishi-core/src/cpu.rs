@@ -3,6 +3,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::{V3, V4};
+use wide::u32x8;
 
 /// An instruction set that this CPU can run.
 #[derive(Clone, Copy, Debug)]
@@ -71,22 +72,40 @@ impl Cpu {
             .fold(i32::MIN, |best, number| best.max(number.wrapping_add(shift)))
     }
 
-    /// For code that is mostly bitboards and branches, to which AVX-512 adds nothing.
+    /// A bit for each of the numbers that is zero.
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn zeros(self, numbers: [u32; 8]) -> u8 {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
-            return avx2.vectorize(work);
+            let zeros = avx2.cmp_eq_u32x8(pulp::cast(numbers), avx2.splat_u32x8(0));
+            return avx2.avx._mm256_movemask_ps(pulp::cast(zeros)) as u8;
         }
-        out_of_line(work)
+        u32x8::from(numbers).simd_eq(u32x8::splat(0)).to_bitmask() as u8
+    }
+
+    /// For code that is mostly bitboards and branches, to which AVX-512 adds nothing. The work is
+    /// told its instruction set as a constant, so that its own choices cost nothing.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.avx2() {
+            return avx2.vectorize(
+                #[inline(always)]
+                move || work(Self::Avx2(avx2)),
+            );
+        }
+        portably(work)
     }
 
     /// For arithmetic on long rows.
     #[inline(always)]
-    pub fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let Self::Avx512(avx512) = self {
-            return avx512.vectorize(work);
+            return avx512.vectorize(
+                #[inline(always)]
+                move || work(Self::Avx512(avx512)),
+            );
         }
         self.run(work)
     }
@@ -94,6 +113,6 @@ impl Cpu {
 
 /// Keeps the portable copy out of the faster ones, into which it would otherwise be inlined.
 #[inline(never)]
-fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn portably<R>(work: impl FnOnce(Cpu) -> R) -> R {
+    work(Cpu::Baseline)
 }

@@ -1,8 +1,7 @@
 //! The policy's inputs. A quiet move is a piece that leaves one square and arrives on another, and both
 //! squares are described alike: where they are, who attacks them, and what the piece reaches from them.
 
-use taishi_core::{AttackMaps, Bitboard, Color, Position, Role, Square, attacks};
-use wide::u32x8;
+use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Position, Role, Square, attacks};
 
 use crate::features::{CELLS, View};
 
@@ -20,7 +19,8 @@ pub const MOVE_INPUTS: usize = FIRST_OF_POSITION + 11 + 16 + 25;
 pub const INPUTS_OF_A_MOVE: usize = 3 + 6 + 7;
 
 /// Eight sets of squares, side by side in vector lanes, so that one question is put to them all.
-struct Sets([u32x8; 3]);
+#[repr(align(32))]
+struct Sets([[u32; 8]; 3]);
 
 #[inline(always)]
 fn words(squares: Bitboard) -> [u32; 3] {
@@ -34,27 +34,35 @@ impl Sets {
         for (lane, squares) in sets.into_iter().enumerate() {
             [lanes[0][lane], lanes[1][lane], lanes[2][lane]] = words(squares);
         }
-        Self(bytemuck::cast(lanes))
+        Self(lanes)
     }
 
     /// A bit for each set that has the square.
     #[inline(always)]
-    fn containing(&self, square: Square) -> usize {
-        (self.0[square.index() / 32] << (31 - square.index() as u32 % 32)).to_bitmask() as u8
-            as usize
+    fn containing(&self, square: Square, cpu: Cpu) -> usize {
+        let mut absent = self.0[square.index() / 32];
+        for word in &mut absent {
+            *word = !*word & 1 << (square.index() % 32);
+        }
+        cpu.zeros(absent).into()
     }
 
     /// A bit for each set that has none of the squares.
     #[inline(always)]
-    fn missing(&self, squares: Bitboard) -> usize {
-        let ([low, middle, high], word) = (words(squares), u32x8::splat);
-        let common = self.0[0] & word(low) | self.0[1] & word(middle) | self.0[2] & word(high);
-        common.simd_eq(word(0)).to_bitmask() as u8 as usize
+    fn missing(&self, squares: Bitboard, cpu: Cpu) -> usize {
+        let mut common = [0; 8];
+        for (lanes, word) in self.0.iter().zip(words(squares)) {
+            for (common, lane) in common.iter_mut().zip(lanes) {
+                *common |= lane & word;
+            }
+        }
+        cpu.zeros(common).into()
     }
 }
 
 /// What the quiet moves of one position share.
 pub struct MoveInputs {
+    cpu: Cpu,
     us: Color,
     occupied: Bitboard,
     /// The squares as we see them from our own king, and from theirs.
@@ -71,7 +79,7 @@ pub struct MoveInputs {
 impl MoveInputs {
     /// For the side to move.
     #[inline(always)]
-    pub fn new(position: &Position, AttackMaps { ours, theirs }: &AttackMaps) -> Self {
+    pub fn new(position: &Position, AttackMaps { ours, theirs }: &AttackMaps, cpu: Cpu) -> Self {
         let (us, occupied) = (position.side_to_move(), position.occupied());
         let (army, enemy) = (position.by_color(us), position.by_color(!us));
         let role = |role| position.by_role(role);
@@ -95,6 +103,7 @@ impl MoveInputs {
         let siege = |squares: Bitboard| squares.len().min(4) as usize;
         let sieges = 5 * siege(our_ring & theirs.once) + siege(their_ring & ours.once);
         Self {
+            cpu,
             us,
             occupied,
             cells: kings.map(|king| View::around(us, king).cells()),
@@ -185,9 +194,9 @@ impl MoveInputs {
             first + usize::from(on_board),
             first + usize::from(by_our_king),
             first + OFFSETS + usize::from(by_their_king),
-            flags + self.cover.containing(square),
-            flags + 256 + self.prey.missing(reach),
-            flags + 2 * 256 + self.wards.missing(reach),
+            flags + self.cover.containing(square, self.cpu),
+            flags + 256 + self.prey.missing(reach, self.cpu),
+            flags + 2 * 256 + self.wards.missing(reach, self.cpu),
         ]
     }
 }

@@ -4,7 +4,7 @@
 //! move and half against it, and a softmax over the moves turns that into chances.
 
 use bytemuck::{Pod, Zeroable, zeroed_box};
-use taishi_core::{AttackMaps, Bitboard, Position, Role, Square};
+use taishi_core::{AttackMaps, Bitboard, Cpu, Position, Role, Square};
 use wide::i16x8;
 
 use crate::move_inputs::{INPUTS_OF_A_MOVE, MOVE_INPUTS, MoveInputs};
@@ -52,8 +52,8 @@ impl Policy {
 
     /// Starts on the quiet moves of a position.
     #[inline(always)]
-    pub fn ballot(&self, position: &Position, maps: &AttackMaps) -> Ballot<'_> {
-        let inputs = MoveInputs::new(position, maps);
+    pub fn ballot(&self, position: &Position, maps: &AttackMaps, cpu: Cpu) -> Ballot<'_> {
+        let inputs = MoveInputs::new(position, maps, cpu);
         let shared = self.add(Units::zeroed(), inputs.of_position());
         Ballot { policy: self, inputs, shared, votes: 0.0 }
     }
@@ -112,11 +112,11 @@ mod tests {
     use crate::{BUILT_IN, Network, NetworkError, Weights};
 
     /// Each quiet move with its score, the best first.
-    fn ranking(sfen: &str) -> Vec<(i32, Move)> {
+    fn ranking(sfen: &str, cpu: Cpu) -> Vec<(i32, Move)> {
         let network = Network::new(&Weights::from_bytes(BUILT_IN).unwrap());
         let position = sfen.parse().unwrap();
         let (maps, mut moves) = (AttackMaps::of(&position), Vec::new());
-        let mut ballot = network.policy().unwrap().ballot(&position, &maps);
+        let mut ballot = network.policy().unwrap().ballot(&position, &maps, cpu);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
             ballot.judge(role, from, targets, |to, score| {
                 moves.push((score, Move::new(from, to, false)));
@@ -127,9 +127,15 @@ mod tests {
     }
 
     #[test]
-    fn it_saves_an_attacked_rook_and_judges_both_colours_alike() {
-        let black = ranking("lnsgkgsnl/1r2e2b1/ppppppp1p/9/7p1/7R1/PPPPPPP1P/1B2E4/LNSGKGSNL b");
-        let white = ranking("lnsgkgsnl/4e2b1/p1ppppppp/1r7/1P7/9/P1PPPPPPP/1B2E2R1/LNSGKGSNL w");
+    fn it_saves_an_attacked_rook_and_judges_both_colours_alike_on_any_cpu() {
+        let black = ranking(
+            "lnsgkgsnl/1r2e2b1/ppppppp1p/9/7p1/7R1/PPPPPPP1P/1B2E4/LNSGKGSNL b",
+            Cpu::Baseline,
+        );
+        let white = ranking(
+            "lnsgkgsnl/4e2b1/p1ppppppp/1r7/1P7/9/P1PPPPPPP/1B2E2R1/LNSGKGSNL w",
+            Cpu::fastest(),
+        );
         assert!(black[..5].iter().all(|(_, mv)| mv.from() == Square::S2f), "{black:?}");
         assert!(black.iter().map(|it| it.0).eq(white.iter().map(|it| it.0)));
     }

@@ -56,7 +56,7 @@ impl Optimizer {
         for_each_slice(slices.enumerate(), |(index, ((rows, gradient), (momentum, variance)))| {
             Cpu::fastest().run_wide(
                 #[inline(always)]
-                || {
+                |_| {
                     batch.backward(index, rows, gradient);
                     adam.apply(flat(rows), flat(gradient), flat(momentum), flat(variance));
                     smooth(rows, &self.neighbours, (step.rate * step.smoothing).min(0.5));

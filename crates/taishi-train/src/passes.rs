@@ -47,7 +47,7 @@ impl Batch {
         let inputs = samples.par_iter().map(|sample| {
             cpu.run_wide(
                 #[inline(always)]
-                || Inputs::of(sample, result_weight),
+                |_| Inputs::of(sample, result_weight),
             )
         });
         inputs.collect_into_vec(&mut self.inputs);
@@ -55,7 +55,7 @@ impl Batch {
         for_each_slice(weights.slices.iter().zip(&mut self.traces), |(rows, trace)| {
             cpu.run_wide(
                 #[inline(always)]
-                || trace.record(rows, &self.inputs),
+                |_| trace.record(rows, &self.inputs),
             );
         });
         let judge = |(index, inputs): (usize, &Inputs)| {

@@ -48,7 +48,10 @@ impl Training {
                 })?;
                 let held_out = &dataset.held_out;
                 let held_out_loss = (!held_out.is_empty()).then(|| {
-                    held_out.iter().map(|sample| learner.forward(sample)).sum::<f64>()
+                    held_out
+                        .iter()
+                        .map(|sample| learner.forward(sample, Cpu::fastest()))
+                        .sum::<f64>()
                         / held_out.len() as f64
                 });
                 report(Event::Epoch { number, loss: loss / positions, held_out_loss });
@@ -99,10 +102,10 @@ impl Learner {
     fn learn(&mut self, samples: &[&Sample], rate: f32) -> f64 {
         Cpu::fastest().run(
             #[inline(always)]
-            || {
+            |cpu| {
                 let mut loss = 0.0;
                 for sample in samples {
-                    loss += self.forward(sample);
+                    loss += self.forward(sample, cpu);
                     self.backward(rate);
                 }
                 loss
@@ -112,9 +115,9 @@ impl Learner {
 
     /// Finds each quiet move's chance, and gives the cross-entropy of the one that was played.
     #[inline(always)]
-    fn forward(&mut self, Sample { position, played, .. }: &Sample) -> f64 {
+    fn forward(&mut self, Sample { position, played, .. }: &Sample, cpu: Cpu) -> f64 {
         let (maps, mut moves) = (AttackMaps::of(position), ArrayVec::<_, MAX_MOVES>::new());
-        let all_inputs = MoveInputs::new(position, &maps);
+        let all_inputs = MoveInputs::new(position, &maps, cpu);
         MoveGenerator::new(position, Rules::Standard).quiet(&maps, |role, from, targets| {
             let inputs = all_inputs.of_moves(role, from);
             moves.extend(targets.into_iter().map(|to| (Move::new(from, to, false), inputs(to))));
@@ -179,14 +182,14 @@ mod tests {
         let (position, mv) = (Position::start(), "2g2f".parse().ok());
         let sample = Sample { played: mv, ..Sample::new(&position, 0, None) };
         let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.1);
-        let before = learner.forward(&sample);
+        let before = learner.forward(&sample, Cpu::Baseline);
         learner.learn(&[&sample; 5], 0.02);
-        assert!(before > 3.0 && learner.forward(&sample) < before - 1.0);
+        assert!(before > 3.0 && learner.forward(&sample, Cpu::Baseline) < before - 1.0);
 
         let policy = learner.quantize();
         let network = Network::new(&Weights { policy, ..Weights::from_bytes(BUILT_IN).unwrap() });
         let (maps, mut scores) = (AttackMaps::of(&position), Vec::new());
-        let mut ballot = network.policy().unwrap().ballot(&position, &maps);
+        let mut ballot = network.policy().unwrap().ballot(&position, &maps, Cpu::Baseline);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
             ballot.judge(role, from, targets, |_, score| scores.push(score));
         });

@@ -37,7 +37,7 @@ fn descend<const PLAIN: bool>(position: &Position, rules: Rules, depth: u32, cpu
         // Nearly all the time goes to the last two plies.
         return cpu.run(
             #[inline(always)]
-            move || two_plies::<PLAIN>(position, rules),
+            move |_| two_plies::<PLAIN>(position, rules),
         );
     }
     let moves = position.legal_moves(rules);

@@ -18,7 +18,7 @@ impl Worker<'_> {
         }
         self.cpu.run(
             #[inline(always)]
-            move || self.search_node::<PV>(position, query),
+            move |_| self.search_node::<PV>(position, query),
         )
     }
 
@@ -47,7 +47,7 @@ impl Worker<'_> {
 
         self.priors.prefetch(position);
         let killer = self.frames[query.ply].killer;
-        let mut picker = Picker::new(position, self.rules, self.cpu, node.tt_move(), killer);
+        let mut picker = Picker::new(position, self.rules, node.tt_move(), killer);
         if !PV {
             Self::prune_quiets(&mut node, &mut picker);
         }

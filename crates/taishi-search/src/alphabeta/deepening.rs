@@ -122,8 +122,7 @@ impl<'a> Worker<'a> {
         let mut moves: Vec<_> = legal.iter().map(unsearched).collect();
         self.set_context(position, 0);
         let tt_move = self.probe(position, 0).and_then(|entry| entry.best_move);
-        let (mut picker, mut placed) =
-            (Picker::new(position, self.rules, self.cpu, tt_move, None), 0);
+        let (mut picker, mut placed) = (Picker::new(position, self.rules, tt_move, None), 0);
         while let Some(mv) = self.next_move(&mut picker, 0) {
             if let Some(index) = moves.iter().position(|root_move| root_move.mv == mv) {
                 if let Some(promise) = picker.promise() {

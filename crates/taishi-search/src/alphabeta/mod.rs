@@ -182,7 +182,7 @@ impl<'a> Worker<'a> {
         // Out of line, so that its one copy stays in the instruction cache.
         self.cpu.run(
             #[inline(always)]
-            move || self.note_move(parent, mv, child, ply),
+            move |_| self.note_move(parent, mv, child, ply),
         );
         Ok(())
     }
@@ -252,9 +252,9 @@ impl<'a> Worker<'a> {
     fn next_move(&mut self, picker: &mut Picker<'_>, ply: usize) -> Option<Move> {
         self.cpu.run(
             #[inline(always)]
-            move || {
+            move |cpu| {
                 let Frame { context, maps, .. } = &self.frames[ply];
-                picker.next(self.history, self.policy, self.priors, context, maps)
+                picker.next(self.history, self.policy, self.priors, context, maps, cpu)
             },
         )
     }

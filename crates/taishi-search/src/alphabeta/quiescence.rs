@@ -44,7 +44,7 @@ impl Worker<'_> {
     ) -> Searched {
         self.cpu.run(
             #[inline(always)]
-            move || self.quiescence_node::<PV>(position, query),
+            move |_| self.quiescence_node::<PV>(position, query),
         )
     }
 
@@ -93,7 +93,7 @@ impl Worker<'_> {
         let (mut value, mut best_move) = (stand_pat.unwrap_or(ply as i32 - MATE), None);
         let tt_move = entry.and_then(|entry| entry.best_move);
         let tt_move = tt_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
-        let mut picker = Picker::new(position, self.rules, self.cpu, tt_move, None);
+        let mut picker = Picker::new(position, self.rules, tt_move, None);
         // On a crowded board, the orders in which captures can be made are too many to try.
         let mut tries_left = if depth > -params::QUIESCENCE_BRANCHING_PLIES { 2 } else { 1 };
         while value < beta {

@@ -105,7 +105,7 @@ impl Evaluation {
         match &self.evaluator.network {
             Some(network) if !mop_up::is_mop_up(position) => self.cpu.run_wide(
                 #[inline(always)]
-                || self.accumulators.evaluate(network, ply, position, maps, self.cpu),
+                |cpu| self.accumulators.evaluate(network, ply, position, maps, cpu),
             ),
             _ => self.evaluator.evaluate(position),
         }

@@ -33,7 +33,6 @@ pub(crate) enum Quiets {
 pub(crate) struct Picker<'a> {
     position: &'a Position,
     generator: MoveGenerator<'a>,
-    cpu: Cpu,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
@@ -67,14 +66,12 @@ impl<'a> Picker<'a> {
     pub(crate) fn new(
         position: &'a Position,
         rules: Rules,
-        cpu: Cpu,
         tt_move: Option<Move>,
         killer: Option<Move>,
     ) -> Self {
         Self {
             position,
             generator: MoveGenerator::new(position, rules),
-            cpu,
             stage: Stage::TableMove,
             tt_move,
             killer: killer.filter(|&mv| Some(mv) != tt_move && !is_tactical(position, mv)),
@@ -135,6 +132,7 @@ impl<'a> Picker<'a> {
         priors: &mut Priors,
         context: &Context,
         maps: &AttackMaps,
+        cpu: Cpu,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateTactical;
@@ -148,7 +146,7 @@ impl<'a> Picker<'a> {
             self.add_tactical(history, maps);
         }
         if self.stage == Stage::GoodTactical {
-            while let Some(mv) = self.take_best() {
+            while let Some(mv) = self.take_best(cpu) {
                 if static_exchange::wins_at_least(
                     self.position,
                     maps,
@@ -172,11 +170,11 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
-                self.add_quiets(history, policy, priors, context, maps);
+                self.add_quiets(history, policy, priors, context, maps, cpu);
             }
         }
         if self.stage == Stage::Quiet {
-            if let Some(mv) = self.take_best() {
+            if let Some(mv) = self.take_best(cpu) {
                 return Some(mv);
             }
             self.stage = Stage::BadTactical;
@@ -218,11 +216,12 @@ impl<'a> Picker<'a> {
         priors: &mut Priors,
         context: &Context,
         maps: &AttackMaps,
+        cpu: Cpu,
     ) {
         let moves = QuietMoves::new(self.position, &self.generator, maps, history.quiets(context));
         // The policy knows nothing of escapes from check, and is too slow for a few checks.
         if self.quiets == Quiets::All && !maps.in_check(self.position) {
-            self.par = moves.list_by_policy(policy, priors, &mut self.keys);
+            self.par = moves.list_by_policy(policy, priors, &mut self.keys, cpu);
         } else {
             moves.list_by_history(self.quiets == Quiets::Checks, &mut self.keys);
         }
@@ -230,9 +229,9 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
+    fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
         loop {
-            let mv = self.keys.take_best(self.cpu)?;
+            let mv = self.keys.take_best(cpu)?;
             if ![self.tt_move, self.killer].contains(&Some(mv))
                 && !declines_free_promotion(self.position, mv)
             {

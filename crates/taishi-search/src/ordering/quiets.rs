@@ -2,7 +2,9 @@
 //! know how it has done in this search.
 
 use bytemuck::Zeroable;
-use taishi_core::{AttackMaps, Bitboard, Move, MoveGenerator, Position, Role, Square, attacks};
+use taishi_core::{
+    AttackMaps, Bitboard, Cpu, Move, MoveGenerator, Position, Role, Square, attacks,
+};
 use taishi_nnue::{POLICY_SCALE, Policy};
 
 use crate::alphabeta::params;
@@ -44,12 +46,13 @@ impl<'a> QuietMoves<'a> {
         policy: &Policy,
         priors: &mut Priors,
         keys: &mut Keys,
+        cpu: Cpu,
     ) -> i32 {
         self.history.prefetch();
         let (moves, certainty) = priors.recall_or(
             self.position,
             #[inline(always)]
-            |moves| self.judge(policy, moves),
+            |moves| self.judge(policy, moves, cpu),
         );
         for &mv in moves {
             keys.push(self.key(mv));
@@ -58,8 +61,8 @@ impl<'a> QuietMoves<'a> {
     }
 
     #[inline(always)]
-    fn judge(&self, policy: &Policy, moves: &mut [QuietMove]) -> (u8, i32) {
-        let (mut ballot, mut len) = (policy.ballot(self.position, self.maps), 0_u8);
+    fn judge(&self, policy: &Policy, moves: &mut [QuietMove], cpu: Cpu) -> (u8, i32) {
+        let (mut ballot, mut len) = (policy.ballot(self.position, self.maps, cpu), 0_u8);
         let checks = checking_squares(self.position);
         self.generator.quiet(
             self.maps,

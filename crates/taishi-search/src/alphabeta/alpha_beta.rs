@@ -45,7 +45,6 @@ impl Worker<'_> {
         }
         Self::internal_iterative_reduction::<PV>(&mut node);
 
-        self.priors.prefetch(position);
         let killer = self.frames[query.ply].killer;
         let mut picker = Picker::new(position, self.rules, node.tt_move(), killer);
         if !PV {

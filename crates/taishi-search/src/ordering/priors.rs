@@ -5,7 +5,6 @@ use bytemuck::{Zeroable, try_zeroed_box};
 use taishi_core::{MAX_MOVES, Position};
 
 use crate::ordering::quiets::QuietMove;
-use crate::prefetch::prefetch;
 
 /// More would crowd the networks out of the processor's cache.
 const POSITIONS: usize = 1 << 12;
@@ -38,11 +37,6 @@ impl Priors {
     /// Must be called before other rules or another policy are used.
     pub(crate) fn clear(&mut self) {
         bytemuck::write_zeroes(&mut self.places);
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, position: &Position) {
-        prefetch(&self.places[position.hash() as usize % POSITIONS]);
     }
 
     /// A position's moves, and the score that would be a chance of one. If they are not known, `judge`

@@ -11,10 +11,16 @@ use crate::recipe::Recipe;
 use crate::sample::Sample;
 use crate::trainer::{BATCH_SIZE, Event, Training};
 
-/// The first learning rate, which falls along a straight line to nothing, and the effort that each
-/// input starts with. A policy that has learned already takes smaller steps.
-const FROM_NOTHING: (f32, f32) = (0.05, 0.3);
-const REFINING: (f32, f32) = (0.025, 3.0);
+/// How large the first steps are.
+struct Pace {
+    /// The learning rate falls from this along a straight line to nothing.
+    rate: f32,
+    /// What each input starts with.
+    effort: f32,
+}
+
+const FROM_NOTHING: Pace = Pace { rate: 0.05, effort: 0.3 };
+const REFINING: Pace = Pace { rate: 0.025, effort: 3.0 };
 /// What a weight in natural logarithms is multiplied by in the network file.
 const SCALE: f32 = POLICY_SCALE as f32 / std::f32::consts::LN_2;
 
@@ -33,7 +39,8 @@ impl Training {
             let (Recipe { epochs, seed, .. }, positions) =
                 (self.recipe, dataset.positions() as f64);
             let rng = &mut fastrand::Rng::with_seed(seed);
-            let (rate, effort) = if network.policy.is_empty() { FROM_NOTHING } else { REFINING };
+            let Pace { rate, effort } =
+                if network.policy.is_empty() { FROM_NOTHING } else { REFINING };
             let (mut learner, mut seen) = (Learner::new(rng, effort), 0.0);
             learner.adopt(&network.policy);
             for number in 1..=epochs {
@@ -181,7 +188,7 @@ mod tests {
     fn it_learns_a_move_and_the_engine_gives_the_same_chances() {
         let (position, mv) = (Position::start(), "2g2f".parse().ok());
         let sample = Sample { played: mv, ..Sample::new(&position, 0, None) };
-        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.1);
+        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.effort);
         let before = learner.forward(&sample, Cpu::Baseline);
         learner.learn(&[&sample; 5], 0.02);
         assert!(before > 3.0 && learner.forward(&sample, Cpu::Baseline) < before - 1.0);

@@ -138,12 +138,12 @@ mod tests {
     #[test]
     fn every_instruction_set_updates_to_what_the_portable_one_recomputes() {
         let rng = &mut fastrand::Rng::with_seed(5);
-        let evaluators = [32, 96, 256].map(|width| random_evaluator(width, rng));
+        let evaluators = [32, 96, 192, 256].map(|width| random_evaluator(width, rng));
         let mut princes_alone = 0;
         for cpu in Cpu::available() {
             let mut evaluation = Evaluation::new(9, cpu);
             for (number, root) in random_positions(2, 30_000).into_iter().step_by(10).enumerate() {
-                let evaluator = &evaluators[number / 50 % 3];
+                let evaluator = &evaluators[number / 50 % 4];
                 evaluation.reset(evaluator, &root);
                 // A walk up and down a tree, which evaluates only some of its nodes.
                 let mut line = vec![root];

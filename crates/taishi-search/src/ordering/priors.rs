@@ -59,3 +59,28 @@ impl Priors {
         (&self.moves[place.start as usize % RING..][..place.len.into()], place.certainty.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_comes_back_whole_or_is_judged_again() {
+        let (positions, rng) =
+            (crate::testing::random_positions(3, 3_000), &mut fastrand::Rng::with_seed(1));
+        let (mut priors, mut judged) = (Priors::new().unwrap(), 0);
+        // The lists are long, so that the ring overwrites many whose places still stand.
+        for _ in 0..20_000 {
+            let position = &positions[rng.usize(..positions.len())];
+            let (len, mark) = (position.hash() as u8, (position.hash() >> 32) as i16);
+            let (moves, certainty) = priors.recall_or(position, |moves| {
+                judged += 1;
+                moves[..len.into()].iter_mut().for_each(|mv| mv.prior = mark);
+                (len, mark.into())
+            });
+            assert_eq!((moves.len(), certainty), (len.into(), mark.into()));
+            assert!(moves.iter().all(|mv| mv.prior == mark));
+        }
+        assert!((10_000..16_000).contains(&judged), "{judged}");
+    }
+}

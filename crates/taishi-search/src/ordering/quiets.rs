@@ -18,7 +18,7 @@ use crate::ordering::priors::Priors;
 pub(super) struct QuietMove {
     tag: Tag,
     slots: Slots,
-    prior: i16,
+    pub(super) prior: i16,
 }
 
 pub(super) struct QuietMoves<'a> {

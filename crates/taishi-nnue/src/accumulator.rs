@@ -159,18 +159,15 @@ impl Accumulators {
         last: usize,
     ) {
         let mut sums = leading::<BLOCKS>(&self.sums[base][side.index()]);
-        for ply in base + 1..last + 1 {
+        for ply in (base + 1)..=last {
             let step = &mut self.steps[ply];
             let view = step.views[side.index()];
             if let Some(Change { mover, mv, leaving, arriving, victim }) = step.change {
                 network.apply(Block::add, view.features(mover, arriving, mv.to()), &mut sums);
                 network.apply(Block::subtract, view.features(mover, leaving, mv.from()), &mut sums);
                 if let Some(victim) = victim {
-                    network.apply(
-                        Block::subtract,
-                        view.features(!mover, victim, mv.to()),
-                        &mut sums,
-                    );
+                    let taken = view.features(!mover, victim, mv.to());
+                    network.apply(Block::subtract, taken, &mut sums);
                 }
             }
             step.has_sums[side.index()] = true;

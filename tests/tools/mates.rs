@@ -95,7 +95,7 @@ fn check_solution(mut game: Game, line: &[Ply], is_attack: bool) -> usize {
 fn a_solution_is_written_with_every_defence_in_each_format() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["x.kifu", "x.kif", "x.pgn", "x.pgn"] {
-        run_in(folder.path(), &["mate", MIDDLING, "--nodes", "2000000", "--out", name], "").ok();
+        run_in(folder.path(), &["mate", MIDDLING, "--nodes", "8000000", "--out", name], "").ok();
         let file = std::fs::File::open(folder.path().join(name)).unwrap();
         let record = Reader::new(file).records().next().unwrap().unwrap();
         let lines = check_solution(Game::new(record.start, Rules::Standard), &record.plies, true);

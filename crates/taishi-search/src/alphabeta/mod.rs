@@ -24,7 +24,7 @@ use taishi_tablebase::{Prober, Tables};
 use crate::alphabeta::path::Path;
 use crate::eval::{Evaluation, is_mop_up};
 use crate::ordering::history::{Context, History, PieceTo};
-use crate::ordering::picker::{Picker, is_tactical};
+use crate::ordering::picker::{Advice, Picker, is_tactical};
 use crate::ordering::priors::Priors;
 use crate::time::clock::Trend;
 use crate::transposition::{Entry, SharedTranspositions};
@@ -254,7 +254,8 @@ impl<'a> Worker<'a> {
             #[inline(always)]
             move |cpu| {
                 let Frame { context, maps, .. } = &self.frames[ply];
-                picker.next(self.history, self.policy, self.priors, context, maps, cpu)
+                let Self { history, policy, priors, .. } = self;
+                picker.next(Advice { history, policy, priors, context, maps, cpu })
             },
         )
     }

@@ -30,6 +30,16 @@ pub(crate) enum Quiets {
     All,
 }
 
+/// What moves are ordered by. The search changes it between moves, and so lends it for each one.
+pub(crate) struct Advice<'a> {
+    pub(crate) history: &'a History,
+    pub(crate) policy: &'a Policy,
+    pub(crate) priors: &'a mut Priors,
+    pub(crate) context: &'a Context,
+    pub(crate) maps: &'a AttackMaps,
+    pub(crate) cpu: Cpu,
+}
+
 pub(crate) struct Picker<'a> {
     position: &'a Position,
     generator: MoveGenerator<'a>,
@@ -125,15 +135,8 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn next(
-        &mut self,
-        history: &History,
-        policy: &Policy,
-        priors: &mut Priors,
-        context: &Context,
-        maps: &AttackMaps,
-        cpu: Cpu,
-    ) -> Option<Move> {
+    pub(crate) fn next(&mut self, advice: Advice<'_>) -> Option<Move> {
+        let Advice { history, maps, cpu, .. } = advice;
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateTactical;
             // Two positions can share an entry, so its move may be nonsense here.
@@ -170,7 +173,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
             self.keys.clear();
             if self.quiets != Quiets::None {
-                self.add_quiets(history, policy, priors, context, maps, cpu);
+                self.add_quiets(advice);
             }
         }
         if self.stage == Stage::Quiet {
@@ -209,15 +212,8 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn add_quiets(
-        &mut self,
-        history: &History,
-        policy: &Policy,
-        priors: &mut Priors,
-        context: &Context,
-        maps: &AttackMaps,
-        cpu: Cpu,
-    ) {
+    fn add_quiets(&mut self, advice: Advice<'_>) {
+        let Advice { history, policy, priors, context, maps, cpu } = advice;
         let moves = QuietMoves::new(self.position, &self.generator, maps, history.quiets(context));
         // The policy knows nothing of escapes from check, and is too slow for a few checks.
         if self.quiets == Quiets::All && !maps.in_check(self.position) {

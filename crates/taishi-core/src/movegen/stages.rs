@@ -83,6 +83,9 @@ impl MoveGenerator<'_> {
         role: Role,
         candidates: Bitboard,
     ) -> Targets {
+        if self.restricted().contains(from) {
+            return self.restricted_targets(from, candidates);
+        }
         let reach = match role {
             Role::Lance => attacks::lance(self.us, from, self.position.occupied()),
             Role::Bishop | Role::Horse => maps.ours.by_bishop,
@@ -90,15 +93,7 @@ impl MoveGenerator<'_> {
             _ if self.royal == Some(from) => attacks::steps(self.us, role, from) - maps.theirs.once,
             _ => attacks::steps(self.us, role, from),
         };
-        let mut reach = reach & candidates;
-        if self.restricted().contains(from) {
-            // Most pieces can do nothing about a check.
-            reach &= self.evasions | self.position.by_role(Role::Royal);
-            if !reach.is_empty() || matches!(role, Role::Royal | Role::Elephant) {
-                return self.restricted_targets(from, candidates);
-            }
-        }
-        Targets::split(self.us, role, from, reach)
+        Targets::split(self.us, role, from, reach & candidates)
     }
 
     #[inline(never)]

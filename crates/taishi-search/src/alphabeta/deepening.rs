@@ -115,6 +115,9 @@ impl<'a> Worker<'a> {
     fn root_moves(&mut self) -> Vec<RootMove> {
         let (position, only) = (self.shared.game.position(), &self.shared.limits.moves);
         let mut legal = self.shared.game.legal_moves();
+        if legal.is_empty() {
+            return Vec::new();
+        }
         if legal.iter().any(|mv| only.contains(mv)) {
             legal.retain(|mv| only.contains(mv));
         }

@@ -50,8 +50,7 @@ impl Priors {
         let (hash, start) = (position.hash(), self.written);
         let place = &mut self.places[hash as usize % POSITIONS];
         let is_overwritten = start.wrapping_sub(place.start) as usize > RING;
-        // A finished game has no moves, but the same pieces may be set up to play on.
-        if place.hash != hash || is_overwritten || place.len == 0 {
+        if place.hash != hash || is_overwritten {
             let (len, certainty) = judge(&mut self.moves[start as usize % RING..][..MAX_MOVES]);
             *place = Place { hash, start, len: len.into(), certainty: certainty as i16 };
             self.written = start.wrapping_add(len.into());

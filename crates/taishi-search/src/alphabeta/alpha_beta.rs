@@ -6,6 +6,7 @@ use super::node::{Candidate, Failures, Node, Query, pressure_on, softened};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
+use crate::ordering::history::Slots;
 use crate::ordering::picker::{Picker, is_tactical};
 use crate::transposition::Entry;
 use crate::value::{INFINITE, MATE};
@@ -138,8 +139,8 @@ impl Worker<'_> {
         let promise = match judged {
             Some(promise) => promise,
             None if is_quiet => {
-                let history = self.history.quiets(&self.frames[ply].context);
-                history.score(history.slots(position.role_at(mv.from()), mv.from(), mv.to()))
+                let context = &self.frames[ply].context;
+                self.history.quiets(context).score(Slots::of(context, position, mv))
                     + params::proven_move_promise()
             }
             None => self.history.tactical(position, mv),

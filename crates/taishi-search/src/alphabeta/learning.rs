@@ -7,7 +7,7 @@ use super::node::{Candidate, Failures, Node, Query};
 use crate::Bound;
 use crate::alphabeta::params;
 use crate::eval::is_mop_up;
-use crate::ordering::history::PieceTo;
+use crate::ordering::history::Slots;
 use crate::ordering::picker::is_tactical;
 use crate::transposition::Entry;
 use crate::value::is_decisive;
@@ -43,13 +43,9 @@ impl Worker<'_> {
             && !is_tactical(position, mv)
         {
             self.set_context(position, query.ply);
-            let (context, piece_to) = (&self.frames[query.ply].context, PieceTo::of(position, mv));
-            self.history.reward_quiet(
-                context,
-                mv,
-                piece_to,
-                for_depth(params::history_bonus_from_table(), query.depth),
-            );
+            let context = &self.frames[query.ply].context;
+            let bonus = for_depth(params::history_bonus_from_table(), query.depth);
+            self.history.reward_quiet(context, Slots::of(context, position, mv), bonus);
         }
     }
 
@@ -57,10 +53,11 @@ impl Worker<'_> {
     #[inline(always)]
     fn reward_last_move(&mut self, node: &Node<'_>, bonus: i32) {
         if let Some(ply) = node.query.ply.checked_sub(1)
-            && let Some(mv) = self.frames[ply].quiet_move
+            && let Some((role, mv)) = self.frames[ply].quiet_move
         {
-            let frame = &self.frames[ply];
-            self.history.reward_quiet(&frame.context, mv, frame.piece_to, bonus);
+            let context = &self.frames[ply].context;
+            let slots = Slots::new(context, role, mv.from(), mv.to());
+            self.history.reward_quiet(context, slots, bonus);
         }
     }
 
@@ -80,11 +77,11 @@ impl Worker<'_> {
             + i32::from(node.eval.is_some_and(|eval| eval < beta));
         let bonus = for_depth(params::history_bonus(), depth);
         let penalty = -for_depth(params::history_penalty(), depth);
+        let slots = |mv| Slots::of(&frame.context, position, mv);
         frame.cutoffs += 1;
         if refutation.is_quiet {
             frame.killer = Some(refutation.mv);
-            let piece_to = PieceTo::of(position, refutation.mv);
-            self.history.reward_quiet(&frame.context, refutation.mv, piece_to, bonus);
+            self.history.reward_quiet(&frame.context, slots(refutation.mv), bonus);
         } else {
             self.history.reward_tactical(position, refutation.mv, bonus);
         }
@@ -92,7 +89,7 @@ impl Worker<'_> {
             if is_tactical(position, mv) {
                 self.history.reward_tactical(position, mv, penalty);
             } else if refutation.is_quiet {
-                self.history.reward_quiet(&frame.context, mv, PieceTo::of(position, mv), penalty);
+                self.history.reward_quiet(&frame.context, slots(mv), penalty);
             }
         }
     }

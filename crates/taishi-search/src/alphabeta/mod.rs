@@ -17,7 +17,7 @@ mod tablebase_probes;
 pub(crate) mod tunable;
 
 use arrayvec::ArrayVec;
-use taishi_core::{AttackMaps, Color, Cpu, Move, Position, Rules};
+use taishi_core::{AttackMaps, Color, Cpu, Move, Position, Role, Rules};
 use taishi_nnue::Policy;
 use taishi_tablebase::{Prober, Tables};
 
@@ -47,7 +47,7 @@ type Searched<T = i32> = Result<T, Stopped>;
 struct Frame {
     /// The move being searched from here, and the same move in full if it is quiet.
     piece_to: PieceTo,
-    quiet_move: Option<Move>,
+    quiet_move: Option<(Role, Move)>,
     /// By how many plies that move is being reduced.
     reduction: i32,
     maps: AttackMaps,
@@ -193,7 +193,8 @@ impl<'a> Worker<'a> {
             unreachable!("there are frames past the last ply")
         };
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(parent, mv));
-        frame.quiet_move = mv.filter(|&mv| !is_tactical(parent, mv));
+        frame.quiet_move =
+            mv.filter(|&mv| !is_tactical(parent, mv)).map(|mv| (parent.role_at(mv.from()), mv));
         frame.reduction = 0;
         match mv {
             Some(mv) => below.maps.follow(&frame.maps, parent, mv, child),

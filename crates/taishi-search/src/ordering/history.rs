@@ -74,24 +74,34 @@ impl Context {
     }
 }
 
-/// A move's two squares, and whether each is attacked.
-#[inline(always)]
-fn by_squares(attacked: Bitboard, from: Square, to: Square) -> usize {
-    let threats = 2 * usize::from(attacked.contains(from)) + usize::from(attacked.contains(to));
-    (threats * 81 + from.index()) * 81 + to.index()
-}
-
 /// Where the histories keep a quiet move's scores.
 #[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Slots {
+    /// Its two squares, and whether each is attacked.
     by_squares: u16,
     piece_to: u16,
+}
+
+impl Slots {
+    #[inline(always)]
+    pub(crate) fn of(context: &Context, position: &Position, mv: Move) -> Self {
+        Self::new(context, position.role_at(mv.from()), mv.from(), mv.to())
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(context: &Context, role: Role, from: Square, to: Square) -> Self {
+        let is_attacked = |square| usize::from(context.attacked.contains(square));
+        let threats = 2 * is_attacked(from) + is_attacked(to);
+        Self {
+            by_squares: ((threats * 81 + from.index()) * 81 + to.index()) as u16,
+            piece_to: PieceTo::new(role, to).0 as u16,
+        }
+    }
 }
 
 /// The parts of the histories that judge one node's quiet moves.
 pub(crate) struct QuietHistory<'a> {
     by_squares: &'a [i16; BY_SQUARES],
-    attacked: Bitboard,
     rows: [&'a [i16; PIECE_TOS]; 4],
 }
 
@@ -101,14 +111,6 @@ impl QuietHistory<'_> {
     pub(crate) fn prefetch(&self) {
         for row in &self.rows[..2] {
             row.as_chunks::<32>().0.iter().for_each(prefetch);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn slots(&self, role: Role, from: Square, to: Square) -> Slots {
-        Slots {
-            by_squares: by_squares(self.attacked, from, to) as u16,
-            piece_to: PieceTo::new(role, to).0 as u16,
         }
     }
 
@@ -164,23 +166,16 @@ impl History {
         let rows = &self.continuations;
         QuietHistory {
             by_squares: &self.small.by_squares[context.side.index()],
-            attacked: context.attacked,
             rows: [&rows[last], &rows[second], &rows[fourth], &rows[sixth]],
         }
     }
 
     #[inline(always)]
-    pub(crate) fn reward_quiet(
-        &mut self,
-        context: &Context,
-        mv: Move,
-        piece_to: PieceTo,
-        bonus: i32,
-    ) {
+    pub(crate) fn reward_quiet(&mut self, context: &Context, slots: Slots, bonus: i32) {
         let table = &mut self.small.by_squares[context.side.index()];
-        nudge(&mut table[by_squares(context.attacked, mv.from(), mv.to())], bonus);
+        nudge(&mut table[usize::from(slots.by_squares)], bonus);
         for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
-            nudge(&mut self.continuations[row][piece_to.0], bonus);
+            nudge(&mut self.continuations[row][usize::from(slots.piece_to)], bonus);
             self.small.row_is_used[row] = true;
         }
     }

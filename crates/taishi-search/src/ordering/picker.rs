@@ -214,7 +214,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn add_quiets(&mut self, advice: Advice<'_>) {
         let Advice { history, policy, priors, context, maps, cpu } = advice;
-        let moves = QuietMoves::new(self.position, &self.generator, maps, history.quiets(context));
+        let moves = QuietMoves::new(self.position, &self.generator, maps, *context, history);
         // The policy knows nothing of escapes from check, and is too slow for a few checks.
         if self.quiets == Quiets::All && !maps.in_check(self.position) {
             self.par = moves.list_by_policy(policy, priors, &mut self.keys, cpu);

@@ -8,7 +8,7 @@ use taishi_core::{
 use taishi_nnue::{POLICY_SCALE, Policy};
 
 use crate::alphabeta::params;
-use crate::ordering::history::{QuietHistory, Slots};
+use crate::ordering::history::{Context, History, QuietHistory, Slots};
 use crate::ordering::keys::{Keys, Tag};
 use crate::ordering::priors::Priors;
 
@@ -25,6 +25,7 @@ pub(super) struct QuietMoves<'a> {
     position: &'a Position,
     generator: &'a MoveGenerator<'a>,
     maps: &'a AttackMaps,
+    context: Context,
     history: QuietHistory<'a>,
 }
 
@@ -34,9 +35,10 @@ impl<'a> QuietMoves<'a> {
         position: &'a Position,
         generator: &'a MoveGenerator<'a>,
         maps: &'a AttackMaps,
-        history: QuietHistory<'a>,
+        context: Context,
+        history: &'a History,
     ) -> Self {
-        Self { position, generator, maps, history }
+        Self { position, generator, maps, context, history: history.quiets(&context) }
     }
 
     /// Lists them all, and gives the score of a move that is as promising as usual.
@@ -104,7 +106,7 @@ impl<'a> QuietMoves<'a> {
     #[inline(always)]
     fn describe(&self, role: Role, from: Square, to: Square, checks: Bitboard) -> QuietMove {
         let tag = Tag::new(Move::new(from, to, false), checks.contains(to));
-        QuietMove { tag, slots: self.history.slots(role, from, to), prior: 0 }
+        QuietMove { tag, slots: Slots::new(&self.context, role, from, to), prior: 0 }
     }
 
     #[inline(always)]

@@ -93,9 +93,11 @@ impl Memory {
         Some(Self { history, priors: Priors::new()?, evaluation, frames, prober, cpu })
     }
 
+    /// Must be called before other rules or another evaluator are used.
     pub(crate) fn clear(&mut self) {
         self.history.clear();
         self.priors.clear();
+        self.evaluation.clear();
         self.prober.forget();
     }
 }

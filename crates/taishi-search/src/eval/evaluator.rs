@@ -75,12 +75,13 @@ impl Evaluation {
         Self { evaluator: Evaluator::handwritten(), accumulators: Accumulators::new(plies), cpu }
     }
 
+    /// Must be called before another evaluator is used.
+    pub(crate) fn clear(&mut self) {
+        self.accumulators.forget();
+    }
+
     pub(crate) fn reset(&mut self, evaluator: &Evaluator, root: &Position) {
-        let address = |evaluator: &Evaluator| evaluator.network.as_ref().map(Arc::as_ptr);
-        if address(evaluator) != address(&self.evaluator) {
-            self.evaluator = evaluator.clone();
-            self.accumulators.forget();
-        }
+        self.evaluator = evaluator.clone();
         if let Some(network) = &evaluator.network {
             self.accumulators.reset(network, root);
         }
@@ -144,6 +145,9 @@ mod tests {
             let mut evaluation = Evaluation::new(9, cpu);
             for (number, root) in random_positions(2, 30_000).into_iter().step_by(10).enumerate() {
                 let evaluator = &evaluators[number / 50 % 4];
+                if number % 50 == 0 {
+                    evaluation.clear();
+                }
                 evaluation.reset(evaluator, &root);
                 // A walk up and down a tree, which evaluates only some of its nodes.
                 let mut line = vec![root];

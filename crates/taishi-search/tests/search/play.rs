@@ -1,7 +1,10 @@
 //! What the search understands.
 
 use taishi_core::{Color, Game, Position, Rules};
-use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Solution};
+use taishi_nnue::{BUILT_IN, Weights};
+use taishi_search::{
+    Control, Evaluator, Limits, Line, MateLimits, Proof, Score, Searcher, Solution,
+};
 
 use crate::prove_mate;
 
@@ -29,6 +32,21 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
         assert_eq!(line.score, Score::Mate(plies as i32), "{}", case[0]);
         assert!(case[2].split(' ').any(|mv| mv == line.moves[0].to_string()), "{}", case[0]);
     }
+}
+
+#[test]
+fn nothing_of_a_network_outlasts_it() {
+    let mut other = Weights::from_bytes(BUILT_IN).unwrap();
+    other.hidden.iter_mut().chain(&mut other.policy).for_each(|weight| *weight /= 2);
+    let game = Game::new(Position::start(), Rules::Standard);
+    let (mut searcher, limits) = (Searcher::new(4).unwrap(), Limits::nodes(10_000));
+    let mut best_by = |evaluator| {
+        searcher.set_evaluator(evaluator);
+        searcher.search(&game, &limits, &Control::new(), |_| ()).lines.remove(0)
+    };
+    let expected = best_line(&game, &limits);
+    assert_ne!(best_by(Evaluator::from_bytes(&other.to_bytes()).unwrap()), expected);
+    assert_eq!(best_by(Evaluator::default()), expected);
 }
 
 #[test]

@@ -41,25 +41,22 @@ impl Training {
             let rng = &mut fastrand::Rng::with_seed(seed);
             let Pace { rate, effort } =
                 if network.policy.is_empty() { FROM_NOTHING } else { REFINING };
-            let (mut learner, mut seen) = (Learner::new(rng, effort), 0.0);
+            let (mut learner, mut seen, cpu) = (Learner::new(rng, effort), 0.0, Cpu::fastest());
             learner.adopt(&network.policy);
             for number in 1..=epochs {
                 let mut loss = 0.0;
                 dataset.epoch(rng, |window| {
                     for samples in window.chunks(BATCH_SIZE) {
                         let progress = seen / positions / f64::from(epochs);
-                        loss += learner.learn(samples, rate * (1.0 - progress as f32));
+                        loss += learner.learn(samples, rate * (1.0 - progress as f32), cpu);
                         seen += samples.len() as f64;
                         report(Event::Trained(samples.len()));
                     }
                 })?;
                 let held_out = &dataset.held_out;
                 let held_out_loss = (!held_out.is_empty()).then(|| {
-                    held_out
-                        .iter()
-                        .map(|sample| learner.forward(sample, Cpu::fastest()))
-                        .sum::<f64>()
-                        / held_out.len() as f64
+                    let losses = held_out.iter().map(|sample| learner.forward(sample, cpu));
+                    losses.sum::<f64>() / held_out.len() as f64
                 });
                 report(Event::Epoch { number, loss: loss / positions, held_out_loss });
             }
@@ -106,8 +103,8 @@ impl Learner {
     }
 
     /// Gives the samples' summed loss.
-    fn learn(&mut self, samples: &[&Sample], rate: f32) -> f64 {
-        Cpu::fastest().run(
+    fn learn(&mut self, samples: &[&Sample], rate: f32, cpu: Cpu) -> f64 {
+        cpu.run(
             #[inline(always)]
             |cpu| {
                 let mut loss = 0.0;

@@ -26,8 +26,8 @@ impl Tag {
 }
 
 /// Moves with their scores, each as one number: a sixteenth of the score, and below it the move's
-/// tag. The next best is then the largest number below the
-/// last, which vector instructions find with no branch to mispredict.
+/// tag. The next best is then the largest number below the last, which vector instructions find
+/// with no branch to mispredict.
 pub(super) struct Keys {
     keys: ArrayVec<i32, { MAX_MOVES + Self::LANES }>,
     last_taken: i32,

@@ -12,7 +12,7 @@ use crate::ordering::history::{Context, History, QuietHistory, Slots};
 use crate::ordering::keys::{Keys, Tag};
 use crate::ordering::priors::Priors;
 
-/// All that a quiet move's promise needs of its position.
+/// All that a quiet move's promise needs of its position. It is aligned to be copied as one word.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
 pub(super) struct QuietMove {

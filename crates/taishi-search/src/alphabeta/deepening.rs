@@ -157,7 +157,7 @@ impl<'a> Worker<'a> {
         let expected = moves[rank].line.as_ref().map_or(0, |line| line.score.value());
         let is_settled = self.root_depth >= params::ASPIRATION_MIN_DEPTH;
         let mut margin = if is_settled {
-            params::aspiration_window() + expected.abs() / 16
+            params::aspiration_window() + expected.abs() / 13
         } else {
             2 * INFINITE
         };
@@ -174,7 +174,7 @@ impl<'a> Worker<'a> {
                 }
                 // A move that is better than expected is confirmed a little less deeply.
                 Bound::Lower => {
-                    (beta, depth) = (value + margin, (depth - 1).max(self.root_depth - 2).max(1));
+                    (beta, depth) = (value + margin, (depth - 1).max(self.root_depth - 3).max(1));
                 }
             }
             margin = (margin + margin / 2).min(2 * INFINITE);

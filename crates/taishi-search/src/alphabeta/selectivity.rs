@@ -125,7 +125,12 @@ impl Worker<'_> {
         let is_well_known = node.entry.is_some_and(|entry| entry.depth >= node.query.depth - 1);
         let (least, most) = params::DEFICIT_BOUNDS;
         let deficit = node.eval.map_or(0, |eval| (node.query.alpha - eval).clamp(least, most));
+        let crowding = node.position.occupied().len() as i32 - params::USUAL_PIECES;
+        let trust = params::reduction_relief_for_promise()
+            - params::reduction_relief_fade()
+                * node.query.depth.min(params::PROMISE_FADE_MAX_DEPTH);
         let reduction = Self::basic_reduction(node)
+            + crowding * params::reduction_for_piece()
             + deficit * params::reduction_for_deficit()
             + when(!node.was_pv, params::reduction_off_pv())
             + when(node.query.expects_cutoff, params::reduction_at_cut_node())
@@ -139,7 +144,7 @@ impl Worker<'_> {
             - when(is_well_known, params::reduction_relief_for_deep_entry())
             - when(self.path.in_check(), params::reduction_relief_for_check())
             - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
-            - candidate.promise * params::reduction_relief_for_promise() / 1024;
+            - candidate.promise * trust / 1024;
         reduction / params::PLY
     }
 }

@@ -214,7 +214,7 @@ impl History {
         error: i32,
         depth: i32,
     ) {
-        let bonus = (params::correction_rate() * error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus = (params::correction_rate() * error * depth / 8).clamp(-LIMIT / 3, LIMIT / 3);
         let tables = &mut self.small.corrections[position.side_to_move().index()];
         for (table, slot) in tables.iter_mut().zip(correction_slots(position, context)) {
             nudge(&mut table[slot], bonus);

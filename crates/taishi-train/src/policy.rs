@@ -187,7 +187,7 @@ mod tests {
         let sample = Sample { played: mv, ..Sample::new(&position, 0, None) };
         let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.effort);
         let before = learner.forward(&sample, Cpu::Baseline);
-        learner.learn(&[&sample; 5], 0.02);
+        learner.learn(&[&sample; 5], 0.02, Cpu::Baseline);
         assert!(before > 3.0 && learner.forward(&sample, Cpu::Baseline) < before - 1.0);
 
         let policy = learner.quantize();

@@ -67,7 +67,9 @@ impl Worker<'_> {
         // A side with few pieces may have no harmless move: that is how bare kings are mated.
         let spare_pieces =
             position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
+        // A lost side is seldom worse off soon after passing, so a slow mate would stay hidden.
         if depth < params::NULL_MOVE_MIN_DEPTH
+            || beta <= -params::WINNING_SCORE
             || self.frames[ply - 1].piece_to.is_none()
             || !spare_pieces.has_several()
         {

@@ -35,6 +35,17 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
 }
 
 #[test]
+fn the_search_sees_most_long_mates() {
+    let suite = include_str!("../data/long-mates.txt").lines();
+    let cases = suite.filter(|line| !line.starts_with('#')).step_by(3);
+    let (seen, missed): (Vec<_>, Vec<_>) = cases.partition(|case| {
+        let game = case.split('|').next().unwrap().parse().unwrap();
+        matches!(best_line(&game, &Limits::nodes(500_000)).score, Score::Mate(1..))
+    });
+    assert!(seen.len() > missed.len(), "{missed:#?}");
+}
+
+#[test]
 fn nothing_of_a_network_outlasts_it() {
     let mut other = Weights::from_bytes(BUILT_IN).unwrap();
     other.hidden.iter_mut().chain(&mut other.policy).for_each(|weight| *weight /= 2);

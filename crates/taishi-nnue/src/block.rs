@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use taishi_core::Cpu;
+use wide::{i16x8, i32x4};
 
 use crate::weights::{ACTIVATION_SCALE, ATTACK_WIDTH, MAX_WIDTH};
 
@@ -20,37 +21,44 @@ impl Block {
 
     /// It works on copies, which the compiler knows not to overlap and so keeps in registers.
     #[inline(always)]
-    fn with(mut self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
-        for unit in 0..Self::UNITS {
-            self.0[unit] = operation(self.0[unit], other.0[unit]);
+    fn combine(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16) {
+        // WebAssembly copies more than one register's worth by a slow call.
+        const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Block::UNITS };
+        let (parts, others) = (self.0.as_chunks_mut::<PART>().0, other.0.as_chunks::<PART>().0);
+        for (part, &other) in parts.iter_mut().zip(others) {
+            let mut copy = *part;
+            for unit in 0..PART {
+                copy[unit] = operation(copy[unit], other[unit]);
+            }
+            *part = copy;
         }
-        self
     }
 
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
-        *self = self.with(*other, i16::wrapping_add);
+        self.combine(other, i16::wrapping_add);
     }
 
     #[inline(always)]
     pub(crate) fn subtract(&mut self, other: &Self) {
-        *self = self.with(*other, i16::wrapping_sub);
+        self.combine(other, i16::wrapping_sub);
     }
 
     /// Squared clipped ReLU, times the output weights.
     #[inline(always)]
     fn activated(&self, weights: &Self) -> i32 {
-        let mut total = 0_i32;
-        for (&sum, &weight) in self.0.iter().zip(&weights.0) {
-            let activation = sum.clamp(0, ACTIVATION_SCALE as i16);
+        let [sums, weights]: [&[i16x8; 8]; 2] =
+            [bytemuck::cast_ref(self), bytemuck::cast_ref(weights)];
+        let mut totals = i32x4::ZERO;
+        for (&sum, &weight) in sums.iter().zip(weights) {
+            let activation = sum.max(i16x8::ZERO).min(i16x8::splat(ACTIVATION_SCALE as i16));
             // In this order the first product fits 16 bits, and the second is one instruction.
-            let product = i32::from(activation.wrapping_mul(weight)) * i32::from(activation);
-            total = total.wrapping_add(product);
+            totals += (activation * weight).dot(activation);
         }
-        total
+        totals.reduce_add()
     }
 
-    /// The same, added to eight running totals. The compiler's own code uses half of each register.
+    /// The same in registers twice as wide, added to eight running totals.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn add_activated(&self, weights: &Self, totals: &mut pulp::i32x8, avx2: pulp::x86::V3) {

@@ -8,9 +8,12 @@ use taishi_search::{
 
 use crate::prove_mate;
 
-/// The fields of each case in the suite of mates.
-fn mates() -> Vec<Vec<&'static str>> {
-    let cases = include_str!("../data/mates.txt").lines().filter(|line| !line.starts_with('#'));
+const MATES: &str = include_str!("../data/mates.txt");
+const LONG_MATES: &str = include_str!("../data/long-mates.txt");
+
+/// The fields of each case in a suite.
+fn cases(suite: &str) -> Vec<Vec<&str>> {
+    let cases = suite.lines().filter(|line| !line.starts_with('#'));
     cases.map(|line| line.split('|').map(str::trim).collect()).collect()
 }
 
@@ -25,7 +28,7 @@ fn best(position: &str, rules: Rules) -> (String, Score) {
 
 #[test]
 fn the_search_finds_a_mate_in_each_position_of_the_suite() {
-    for case in mates() {
+    for case in cases(MATES) {
         let (game, plies) =
             (Game::from_usi(case[0], Rules::Standard).unwrap(), case[1].parse::<u32>().unwrap());
         let line = best_line(&game, &Limits { mate: Some(plies), ..Limits::nodes(200_000) });
@@ -36,10 +39,9 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
 
 #[test]
 fn the_search_sees_most_long_mates() {
-    let suite = include_str!("../data/long-mates.txt").lines();
-    let cases = suite.filter(|line| !line.starts_with('#')).step_by(3);
-    let (seen, missed): (Vec<_>, Vec<_>) = cases.partition(|case| {
-        let game = case.split('|').next().unwrap().parse().unwrap();
+    let sample = cases(LONG_MATES).into_iter().step_by(3);
+    let (seen, missed): (Vec<_>, Vec<_>) = sample.partition(|case| {
+        let game = case[0].parse().unwrap();
         matches!(best_line(&game, &Limits::nodes(500_000)).score, Score::Mate(1..))
     });
     assert!(seen.len() > missed.len(), "{missed:#?}");
@@ -127,7 +129,7 @@ fn can_win(game: &Game, attacker: Color, plies: u32) -> bool {
 #[test]
 fn the_prover_agrees_with_trying_everything_under_each_preset() {
     let (mut rng, mut wins) = (fastrand::Rng::with_seed(3), 0);
-    for case in mates() {
+    for case in cases(MATES) {
         for &rules in Rules::ALL {
             let full: Position = case[0].parse().unwrap();
             let thinned = full.placement().filter(|(_, piece)| {

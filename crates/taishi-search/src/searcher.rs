@@ -1,5 +1,5 @@
 //! Lazy SMP: every thread searches the same position, and they help each other only through the
-//! transposition table.
+//! transposition table. The thread that got furthest gives the answer.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use taishi_core::{Game, Move, Position, Rules};
@@ -9,7 +9,8 @@ use crate::alphabeta::{Memory, Shared, Worker};
 use crate::mate::{self, Guide};
 use crate::tablebase_root::{self, Solved};
 use crate::transposition::{Entry, TranspositionTable};
-use crate::{Bound, Bounds, Control, Evaluator, Limits, MateLimits, Report, Score, Solution};
+use crate::value::is_decisive;
+use crate::{Bound, Bounds, Control, Evaluator, Limits, Line, MateLimits, Report, Score, Solution};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +50,21 @@ struct FinishOnDrop<'a>(&'a Shared<'a>);
 impl Drop for FinishOnDrop<'_> {
     fn drop(&mut self) {
         self.0.finish();
+    }
+}
+
+/// The deeper of two threads' answers, or at one depth the better. The first stands if the
+/// limits ask for a certain depth or several lines, or if either is a mate, which only the leader completes.
+fn deeper(first: Vec<Line>, second: Vec<Line>, limits: &Limits) -> Vec<Line> {
+    match (&first[..], &second[..]) {
+        ([ours], [theirs])
+            if limits.depth.is_none()
+                && ![ours, theirs].iter().any(|line| is_decisive(line.score.value()))
+                && (theirs.depth, theirs.score) > (ours.depth, ours.score) =>
+        {
+            second
+        }
+        _ => first,
     }
 }
 
@@ -232,12 +248,16 @@ impl Searcher {
         };
         let lines = match &mut self.helpers {
             None => lead(),
-            Some((pool, memories)) => pool.in_place_scope(|scope| {
-                for memory in memories {
-                    scope.spawn(move |_| Worker::new(shared, memory).help());
-                }
-                lead()
-            }),
+            Some((pool, memories)) => {
+                let mut answers = vec![Vec::new(); memories.len()];
+                let leading = pool.in_place_scope(|scope| {
+                    for (memory, answer) in memories.iter_mut().zip(&mut answers) {
+                        scope.spawn(move |_| *answer = Worker::new(shared, memory).help());
+                    }
+                    lead()
+                });
+                answers.into_iter().fold(leading, |best, other| deeper(best, other, limits))
+            }
         };
         shared.report(lines)
     }
@@ -275,5 +295,33 @@ impl Guide for Searcher {
             was_pv: false,
         };
         self.tt.resume().store(position.hash(), 0, entry);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_helper_answers_only_with_one_line_that_is_deeper_or_better() {
+        let game = Game::default();
+        let (root, mv) = (game.position(), game.legal_moves()[0]);
+        let line = |depth, score| Line::exact(root, vec![mv], score, depth);
+        let yields = |first: &[Line], second: &[Line], limits: &Limits| {
+            deeper(first.to_vec(), second.to_vec(), limits) == second
+        };
+        let (leading, free) = ([line(9, Score::Cp(50))], Limits::default());
+        for (depth, value, is_taken) in
+            [(10, 0, true), (9, 51, true), (9, 49, false), (8, 900, false)]
+        {
+            assert_eq!(yields(&leading, &[line(depth, Score::Cp(value))], &free), is_taken);
+        }
+
+        let further = line(10, Score::Cp(0));
+        let (one, two) = ([further.clone()], [further.clone(), further]);
+        assert!(!yields(&leading, &one, &Limits::depth(9)));
+        assert!(!yields(&[line(9, Score::mate(true, 5))], &one, &free));
+        assert!(!yields(&leading, &[line(10, Score::mate(true, 5))], &free));
+        assert!(!yields(&[leading[0].clone(), leading[0].clone()], &two, &free));
     }
 }

@@ -29,15 +29,15 @@ struct RootMove {
 }
 
 impl<'a> Worker<'a> {
-    /// Searches as the thread that watches the limits and gives the answer.
+    /// Searches as the thread that watches the limits and reports each depth.
     pub(crate) fn lead(mut self, watcher: &'a mut Watcher<'a>) -> Vec<Line> {
         self.watcher = Some(watcher);
         self.deepen()
     }
 
-    /// Searches only to fill the transposition table, until the leader is done.
-    pub(crate) fn help(mut self) {
-        self.deepen();
+    /// Searches until the leader is done, mainly to fill the transposition table.
+    pub(crate) fn help(mut self) -> Vec<Line> {
+        self.deepen()
     }
 
     fn deepen(&mut self) -> Vec<Line> {
@@ -59,10 +59,10 @@ impl<'a> Worker<'a> {
                 break;
             }
             moves[..wanted].sort_by_key(|root_move| Reverse(root_move.value));
+            let earlier = std::mem::replace(&mut lines, best_lines(&moves, wanted));
             if !self.is_leader() {
                 continue;
             }
-            let earlier = std::mem::replace(&mut lines, best_lines(&moves, wanted));
             self.seek_short_mate(&mut short_mate, moves.len(), moves[0].value);
             short_mate.promote(&mut lines);
             self.spell_out_mates(&mut lines);

@@ -23,13 +23,8 @@ pub struct Analysis {
 /// A hash table that suits an analysis, in megabytes. It is cleared for each position, so a larger
 /// one would cost a shallow search more than the search itself.
 pub fn hash_size(limits: &Limits) -> usize {
-    megabytes_for(limits, 1).min(128)
-}
-
-/// What holds all that a search will find, up to a bound.
-pub(crate) fn megabytes_for(limits: &Limits, threads: usize) -> usize {
     const NODES_PER_MEGABYTE: u64 = 100_000;
-    (limits.expected_nodes(threads).unwrap_or(u64::MAX) / NODES_PER_MEGABYTE).clamp(1, 512) as usize
+    (limits.expected_nodes().unwrap_or(u64::MAX) / NODES_PER_MEGABYTE).clamp(1, 128) as usize
 }
 
 impl Analysis {

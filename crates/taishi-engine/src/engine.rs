@@ -7,7 +7,7 @@ use taishi_search::{
     divide,
 };
 
-use crate::analysis::{after_a_pass, megabytes_for};
+use crate::analysis::after_a_pass;
 use crate::options::{self, Target};
 use crate::watch::proving;
 use crate::{Analysis, Error, Files, Knowledge, Options, Problem, Progress, Review, Watch, book};
@@ -68,7 +68,9 @@ impl Engine {
         if options.hash_megabytes != self.options.hash_megabytes {
             self.searcher.set_hash(options.hash_megabytes)?;
         }
-        if (options.contempt, options.level()) != (self.options.contempt, self.options.level()) {
+        // The search would clear its table for other rules too, but then the clock would be running.
+        let conditions = |it: &Options| (it.contempt, it.level(), it.rules, it.max_plies);
+        if conditions(&options) != conditions(&self.options) {
             self.searcher.clear();
         }
         self.options = options;
@@ -105,31 +107,23 @@ impl Engine {
         apply(next, known).map_err(|error: Error| refuse(error.to_string()))
     }
 
-    /// Forgets earlier searches, and gets ready for one on a clock.
+    /// Forgets earlier searches, and [gets ready](Self::get_ready).
     pub fn new_game(&mut self) {
-        self.searcher.new_game();
-        // The built-in book is read when it is first asked for, which should not be on the clock.
+        self.searcher.clear();
+        self.get_ready();
+    }
+
+    /// Does now what the first search would otherwise do on its clock: it touches the hash table's memory, and
+    /// reads the built-in book if that is to be used.
+    pub fn get_ready(&mut self) {
+        self.searcher.claim_memory();
         if self.options.own_book {
             self.knowledge.book();
         }
     }
 
-    /// The table only grows, and by doubling, since a new one starts empty. If there is no memory, the old one stays.
-    fn fit_hash(&mut self, limits: &Limits) {
-        let wanted = megabytes_for(limits, self.options.threads).next_power_of_two();
-        if self.options.hash_grows
-            && wanted > self.options.hash_megabytes
-            && self.searcher.reserve_hash(wanted).is_ok()
-        {
-            self.options.hash_megabytes = wanted;
-        }
-    }
-
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
-        if self.options.level() == Skill::MAX {
-            self.fit_hash(limits);
-        }
         let (options, seed) = (&self.options, self.rng.u64(..));
         let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead(), ..clock });
         let limits =
@@ -158,7 +152,6 @@ impl Engine {
     /// Searches at full strength and with no contempt, building on earlier searches. It plays on
     /// past a repetition or a move limit, as a front-end may. If the limits ask for a mate, the prover tries first.
     pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
-        self.fit_hash(limits);
         watch.over(|control, tell| {
             let proved = self
                 .proved_mate(game, limits, control, tell)

@@ -163,8 +163,6 @@ pub fn is_variant(name: &str) -> bool {
 pub struct Options {
     /// The size of the hash table.
     pub hash_megabytes: usize,
-    /// Whether the table grows to suit a long search. Setting its size as an option ends that.
-    pub hash_grows: bool,
     /// The threads to work on, the caller's included.
     pub threads: usize,
     /// How many lines a chosen move comes with.
@@ -199,7 +197,6 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             hash_megabytes: 64,
-            hash_grows: false,
             threads: 1,
             lines: 1,
             overhead_milliseconds: 25,
@@ -258,10 +255,7 @@ impl Options {
         let value = domain.check(value).or_else(as_in_uci)?;
         match target {
             Field(field) => field(self).set(&value),
-            Target::Hash if domain != Domain::Button => {
-                self.hash_megabytes.set(&value);
-                self.hash_grows = false;
-            }
+            Target::Hash if domain != Domain::Button => self.hash_megabytes.set(&value),
             Target::Rules => {
                 self.rules = Some(value.parse::<Rules>().map_err(|it| it.to_string())?);
             }

@@ -211,16 +211,3 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
     });
     assert!(draws[0] < 500 && draws[1] > 750, "{draws:?}");
 }
-
-#[test]
-fn the_hash_table_grows_for_a_long_search_until_its_size_is_set() {
-    let options = Options { hash_megabytes: 1, hash_grows: true, ..Options::default() };
-    let mut engine = Engine::new(options, Knowledge::default()).unwrap();
-    let size_after = |engine: &mut Engine, nodes| {
-        engine.search(&Game::default(), &Limits::nodes(nodes), Watch::while_wanted(|| false));
-        engine.options().hash_megabytes
-    };
-    assert_eq!([1_000, 700_000, 1_000].map(|nodes| size_after(&mut engine, nodes)), [1, 8, 8]);
-    engine.set_option("Hash", "2", &NoFiles).unwrap();
-    assert_eq!(size_after(&mut engine, 700_000), 2);
-}

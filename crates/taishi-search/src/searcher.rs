@@ -104,12 +104,8 @@ impl Searcher {
     /// Replaces the transposition table with an empty one of this size. Its memory is claimed now, so that
     /// a large table does not stall the first search.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.reserve_hash(megabytes).map(|()| self.tt.claim_memory())
-    }
-
-    /// The same, for when the clock is running: the memory is claimed as the search comes to need it.
-    pub fn reserve_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
         self.tt = transposition_table(megabytes)?;
+        self.claim_memory();
         Ok(())
     }
 
@@ -162,10 +158,9 @@ impl Searcher {
         }
     }
 
-    /// Forgets all earlier searches, and claims the table's memory from the system. Left to the
-    /// first search, that can take longer than a fast clock allows.
-    pub fn new_game(&mut self) {
-        self.clear();
+    /// Claims the table's memory from the system. Left to the first search, that can take longer than
+    /// a fast clock allows.
+    pub fn claim_memory(&mut self) {
         self.tt.claim_memory();
     }
 

@@ -79,7 +79,7 @@ impl Budget {
 
     /// What an ordinary move takes.
     pub(crate) fn usual(&self) -> Duration {
-        self.free + self.share
+        (self.free + self.share).min(self.hard)
     }
 
     /// No new depth is started after this.

@@ -54,14 +54,16 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
-    /// About how many nodes the search will take on so many threads, if it is bounded.
-    pub fn expected_nodes(&self, threads: usize) -> Option<u64> {
+    /// About how long the search will take, if a time or a clock bounds it.
+    pub fn expected_time(&self) -> Option<Duration> {
+        let by_clock = self.clock.as_ref().map(|clock| Budget::new(clock).usual());
+        self.movetime.into_iter().chain(by_clock).min()
+    }
+
+    /// About how many nodes the search will take on one thread, if it is bounded.
+    pub fn expected_nodes(&self) -> Option<u64> {
         let by_depth = self.depth.map(|depth| (100.0 * 1.7_f64.powi(depth as i32)) as u64);
-        let times = self
-            .movetime
-            .into_iter()
-            .chain(self.clock.as_ref().map(|clock| Budget::new(clock).usual()));
-        let by_time = times.min().map(|time| (time.as_secs_f64() * threads as f64 * 3e6) as u64);
+        let by_time = self.expected_time().map(|time| (time.as_secs_f64() * 3e6) as u64);
         [by_depth, by_time, self.nodes].into_iter().flatten().min()
     }
 

@@ -48,8 +48,8 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(super) fn new(notify: impl Fn(Notice) + Send + 'static) -> Result<Self> {
-        let (options, knowledge) =
-            (Options { hash_grows: true, ..Options::default() }, Knowledge::default());
+        let options = Options::default();
+        let knowledge = Knowledge::default();
         let ((orders, inbox), (outbox, returns)) = (mpsc::channel(), mpsc::channel());
         let work = move || {
             for Order { mut engine, job, job_number, game, control } in inbox {
@@ -104,6 +104,13 @@ impl Runner {
 
     pub(super) fn new_game(&mut self) -> Result<()> {
         self.idle_engine().map(Engine::new_game)
+    }
+
+    /// Lets an idle engine do what should not wait for the clock.
+    pub(super) fn get_ready(&mut self) {
+        if let Ok(engine) = &mut self.engine {
+            engine.get_ready();
+        }
     }
 
     /// Sets an option, or leaves everything as it was.

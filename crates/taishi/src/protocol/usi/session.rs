@@ -252,6 +252,7 @@ impl Session {
             }
             Command::IsReady => {
                 self.unanswered_pings -= 1;
+                self.runner.get_ready();
                 say!("readyok");
             }
             Command::SetOption { name, value } => {

@@ -163,7 +163,10 @@ impl Session {
             }
             Command::Hint => self.hint()?,
             Command::Status => self.status()?,
-            Command::Ping(number) => say!("pong {number}"),
+            Command::Ping(number) => {
+                self.runner.get_ready();
+                say!("pong {number}");
+            }
             Command::Lift(square) => say!("{}", speech::highlight(self.runner.game()?, square)),
             Command::Draw => say!("{}", board::draw(self.runner.game()?, Square::to_uci)),
             Command::MoveNow | Command::Quit | Command::Nothing => {}

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod faults;
+mod resources;
 mod storm;
 #[path = "../support/mod.rs"]
 mod support;

@@ -54,7 +54,12 @@ impl Position {
             return Some(ended(Some(!us), Reason::RoyalCaptured));
         }
         if rules.bare_king_loses() && circumstances.follows_a_move && self.is_bare(!us) {
-            return Some(ended((!self.is_bare(us)).then_some(us), Reason::BareKing));
+            if self.is_bare(us) {
+                return Some(ended(None, Reason::BareKing));
+            }
+            if self.side_set_up_without_royal() != Some(us) {
+                return Some(ended(Some(us), Reason::BareKing));
+            }
         }
         if let Some(Cycle { always_checked: [ours, theirs] }) = circumstances.cycle {
             return Some(if ours != theirs && rules.perpetual_check_loses() {

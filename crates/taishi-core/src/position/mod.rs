@@ -31,6 +31,8 @@ pub struct Position {
     kinds: [Option<Kind>; 81],
     side_to_move: Color,
     is_last_royal_taken: bool,
+    /// A mating problem's attacker may be set up so. At most one side is.
+    side_set_up_without_royal: Option<Color>,
     ply: u32,
     hash: u64,
 }
@@ -43,6 +45,7 @@ impl Position {
             kinds: [None; 81],
             side_to_move,
             is_last_royal_taken: false,
+            side_set_up_without_royal: None,
             ply,
             hash: if side_to_move == Color::White { zobrist::WHITE_TO_MOVE } else { 0 },
         }
@@ -155,10 +158,20 @@ impl Position {
         self.is_last_royal_taken
     }
 
-    /// An empty board at the same point of the game, with this side to move.
+    /// The side that had no royal when the pieces were set up, though it may since have promoted its elephant.
+    /// It cannot win by baring the other.
+    #[inline(always)]
+    pub const fn side_set_up_without_royal(&self) -> Option<Color> {
+        self.side_set_up_without_royal
+    }
+
+    /// An empty board at the same point of the game. The colours are exchanged if the side to move is the other one.
     pub(crate) fn cleared(&self, side_to_move: Color) -> Self {
+        let renamed =
+            |side: Color| if side == self.side_to_move { side_to_move } else { !side_to_move };
         Self {
             is_last_royal_taken: self.is_last_royal_taken,
+            side_set_up_without_royal: self.side_set_up_without_royal.map(renamed),
             ..Self::empty(side_to_move, self.ply)
         }
     }

@@ -62,6 +62,8 @@ impl Position {
         if position.by_role(Role::Royal).is_empty() {
             return Err(SetupError::NoRoyal);
         }
+        position.side_set_up_without_royal =
+            Color::ALL.into_iter().find(|&side| position.pieces(side, Role::Royal).is_empty());
         Ok(position)
     }
 

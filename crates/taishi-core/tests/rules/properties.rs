@@ -150,7 +150,11 @@ fn playing_a_move_equals_setting_up_its_result() {
             // Equality covers the hash and the bitboards. An SFEN does not say how a royal went.
             let ends = position.lone_royal(next.side_to_move()) == Some(mv.to());
             assert_eq!(next.is_last_royal_taken(), ends);
-            assert_eq!(next.to_string().parse() == Ok(next), !ends);
+            // Nor does it say that a prince was made by a side that had no royal.
+            let has_first_royal = next
+                .side_set_up_without_royal()
+                .is_some_and(|side| !next.pieces(side, Role::Royal).is_empty());
+            assert_eq!(next.to_string().parse() == Ok(next), !ends && !has_first_royal);
             assert_ne!(next.hash(), position.hash());
             assert_eq!(next.hash(), position.hash_after(mv));
             assert!(ends || Position::from_fen(&next.to_fen()).unwrap().hash() == next.hash());

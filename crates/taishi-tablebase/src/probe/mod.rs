@@ -69,7 +69,9 @@ impl Prober {
 
     #[inline]
     fn look_up(&mut self, position: &Position, rules: Rules, may_unpack: bool) -> Option<Value> {
-        if !self.may_know(position) {
+        // The tables let either side win by baring the other, which a problem's attacker cannot.
+        let is_exempt = rules.bare_king_loses() && position.side_set_up_without_royal().is_some();
+        if !self.may_know(position) || is_exempt {
             return None;
         }
         let (mover, king) =

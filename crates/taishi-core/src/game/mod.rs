@@ -155,14 +155,39 @@ impl Game {
     /// The result, if the present position ends the game.
     pub fn outcome(&self) -> Option<Outcome> {
         let mover = self.position.side_to_move();
-        let repeated = self.occurrences(self.position.hash()).filter(Occurrences::end_the_game);
         let checks = [mover, !mover].map(|side| self.checks_suffered(side));
+        let occurrences = self.occurrences(self.position.hash());
+        self.judge(&self.position, !self.moves.is_empty(), occurrences, checks)
+    }
+
+    /// The result, if this legal move would end the game.
+    pub fn outcome_after(&self, mv: Move) -> Option<Outcome> {
+        let after = self.position.after_unchecked(mv);
+        let opponent = after.side_to_move();
+        let checks_on_opponent =
+            if after.in_check() { self.checks_suffered(opponent) + 1 } else { 0 };
+        let occurrences = self.occurrences(after.hash()).map(|earlier| Occurrences {
+            count: earlier.count + 1,
+            plies_since_first: earlier.plies_since_first + 1,
+        });
+        self.judge(&after, true, occurrences, [checks_on_opponent, self.checks_suffered(!opponent)])
+    }
+
+    /// The `checks` are those suffered in a row by the position's side to move, and by the other.
+    fn judge(
+        &self,
+        position: &Position,
+        follows_a_move: bool,
+        occurrences: Option<Occurrences>,
+        checks: [u32; 2],
+    ) -> Option<Outcome> {
+        let repeated = occurrences.filter(Occurrences::end_the_game);
         let circumstances = Circumstances {
-            follows_a_move: !self.moves.is_empty(),
+            follows_a_move,
             cycle: repeated.map(|occurrences| Cycle::new(occurrences.plies_since_first, checks)),
-            is_at_move_limit: self.max_plies > 0 && self.position.ply() >= self.max_plies,
+            is_at_move_limit: self.max_plies > 0 && position.ply() >= self.max_plies,
         };
-        self.position.outcome(self.rules, circumstances)
+        position.outcome(self.rules, circumstances)
     }
 }
 

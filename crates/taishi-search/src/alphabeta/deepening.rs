@@ -26,6 +26,9 @@ struct RootMove {
     nodes: u64,
     /// What the policy adds to its promise, which otherwise changes as the search learns.
     prior: i32,
+    /// Whether it ends the game with a win. Quiescence does not see that a side which is not in check has no
+    /// move, so a shallow or reduced search could miss that.
+    wins_at_once: bool,
 }
 
 impl<'a> Worker<'a> {
@@ -83,7 +86,7 @@ impl<'a> Worker<'a> {
     fn salvage(&self, last_depth: Vec<Line>, moves: &[RootMove], finished: usize) -> Vec<Line> {
         let (root, best) = (self.shared.game.position(), &moves[0]);
         match (&last_depth[..], &best.line) {
-            ([], _) if finished > 0 => best_lines(moves, finished),
+            ([], _) if finished > 0 || best.wins_at_once => best_lines(moves, finished.max(1)),
             ([], _) => {
                 let score = Score::Cp(self.shared.static_eval(root));
                 vec![Line::exact(root, vec![best.mv], score, 0)]
@@ -111,7 +114,7 @@ impl<'a> Worker<'a> {
         });
     }
 
-    /// In the order of any other node, and then the moves that only the root tries.
+    /// The wins at once, then the moves in the order of any other node, and then those that only the root tries.
     fn root_moves(&mut self) -> Vec<RootMove> {
         let (position, only) = (self.shared.game.position(), &self.shared.limits.moves);
         let mut legal = self.shared.game.legal_moves();
@@ -121,7 +124,11 @@ impl<'a> Worker<'a> {
         if legal.iter().any(|mv| only.contains(mv)) {
             legal.retain(|mv| only.contains(mv));
         }
-        let unsearched = |&mv| RootMove { mv, value: -INFINITE, line: None, nodes: 0, prior: 0 };
+        let unsearched = |&mv| {
+            let outcome = self.shared.game.outcome_after(mv);
+            let wins_at_once = outcome.is_some_and(|end| end.winner == Some(self.root_side));
+            RootMove { mv, value: -INFINITE, line: None, nodes: 0, prior: 0, wins_at_once }
+        };
         let mut moves: Vec<_> = legal.iter().map(unsearched).collect();
         self.set_context(position, 0);
         let tt_move = self.probe(position, 0).and_then(|entry| entry.best_move);
@@ -135,6 +142,7 @@ impl<'a> Worker<'a> {
                 placed += 1;
             }
         }
+        moves.sort_by_key(|root_move| !root_move.wins_at_once);
         moves
     }
 
@@ -199,7 +207,13 @@ impl<'a> Worker<'a> {
             let (root_move, nodes_before) = (&mut moves[index], self.nodes);
             let mut candidate = self.candidate(node.position, 0, root_move.mv, None);
             candidate.promise += root_move.prior;
-            let value = self.search_move::<true>(&node, candidate, 0)?;
+            let value = if root_move.wins_at_once {
+                self.frames[1].pv.clear();
+                self.seldepth = self.seldepth.max(1);
+                MATE - 1
+            } else {
+                self.search_move::<true>(&node, candidate, 0)?
+            };
             root_move.nodes += self.nodes - nodes_before;
             root_move.value = -INFINITE;
             let bound = Bound::of(value, node.query.alpha, query.beta);

@@ -7,7 +7,7 @@ use super::selectivity::Singularity;
 use super::{Searched, Worker};
 use crate::alphabeta::params;
 use crate::ordering::history::Slots;
-use crate::ordering::picker::{Picker, is_tactical};
+use crate::ordering::picker::is_tactical;
 use crate::transposition::Entry;
 use crate::value::{INFINITE, MATE};
 
@@ -47,7 +47,7 @@ impl Worker<'_> {
         Self::internal_iterative_reduction::<PV>(&mut node);
 
         let killer = self.frames[query.ply].killer;
-        let mut picker = Picker::new(position, self.rules, node.tt_move(), killer);
+        let mut picker = self.picker(position, node.tt_move(), killer);
         if !PV {
             Self::prune_quiets(&mut node, &mut picker);
         }

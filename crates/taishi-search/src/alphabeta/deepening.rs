@@ -9,7 +9,6 @@ use super::node::Query;
 use super::short_mates::ShortMate;
 use super::{Searched, Watcher, Worker};
 use crate::alphabeta::params;
-use crate::ordering::picker::Picker;
 use crate::time::clock::Trend;
 use crate::value::{INFINITE, MATE, WIN, is_decisive};
 use crate::{Bound, Line, MAX_DEPTH, Score};
@@ -132,7 +131,8 @@ impl<'a> Worker<'a> {
         let mut moves: Vec<_> = legal.iter().map(unsearched).collect();
         self.set_context(position, 0);
         let tt_move = self.probe(position, 0).and_then(|entry| entry.best_move);
-        let (mut picker, mut placed) = (Picker::new(position, self.rules, tt_move, None), 0);
+        let mut picker = self.picker(position, tt_move, None);
+        let mut placed = 0;
         while let Some(mv) = self.next_move(&mut picker, 0) {
             if let Some(index) = moves.iter().position(|root_move| root_move.mv == mv) {
                 if let Some(promise) = picker.promise() {

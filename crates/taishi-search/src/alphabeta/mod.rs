@@ -168,6 +168,16 @@ impl<'a> Worker<'a> {
         }
     }
 
+    #[inline(always)]
+    fn picker<'p>(
+        &self,
+        position: &'p Position,
+        tt_move: Option<Move>,
+        killer: Option<Move>,
+    ) -> Picker<'p> {
+        Picker::new(position, self.rules, self.path.is_near_repetition, tt_move, killer)
+    }
+
     /// Steps from the node at `ply` to its `child`, by a move or a null move.
     #[inline(always)]
     fn descend(

@@ -17,7 +17,7 @@ struct Step {
 
 pub(crate) struct Path<'a> {
     game: &'a Game,
-    is_near_repetition: bool,
+    pub(crate) is_near_repetition: bool,
     steps: Vec<Step>,
     /// How many steps have each value of the hash's low bits. It spares nearly every scan.
     filter: [u8; FILTER_SIZE],

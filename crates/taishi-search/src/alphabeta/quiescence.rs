@@ -7,7 +7,7 @@ use super::node::{Query, refine, softened};
 use super::{Searched, Worker};
 use crate::Bound;
 use crate::alphabeta::params;
-use crate::ordering::picker::{Picker, Quiets, is_tactical};
+use crate::ordering::picker::{Quiets, is_tactical};
 use crate::ordering::static_exchange;
 use crate::transposition::Entry;
 use crate::value::{MATE, WIN};
@@ -93,7 +93,7 @@ impl Worker<'_> {
         let (mut value, mut best_move) = (stand_pat.unwrap_or(ply as i32 - MATE), None);
         let tt_move = entry.and_then(|entry| entry.best_move);
         let tt_move = tt_move.filter(|&mv| stand_pat.is_none() || is_tactical(position, mv));
-        let mut picker = Picker::new(position, self.rules, tt_move, None);
+        let mut picker = self.picker(position, tt_move, None);
         // On a crowded board, the orders in which captures can be made are too many to try.
         let mut tries_left = if depth > -params::QUIESCENCE_BRANCHING_PLIES { 2 } else { 1 };
         while value < beta {

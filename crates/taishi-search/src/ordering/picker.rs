@@ -43,6 +43,8 @@ pub(crate) struct Advice<'a> {
 pub(crate) struct Picker<'a> {
     position: &'a Position,
     generator: MoveGenerator<'a>,
+    /// Whether some position of the game is one occurrence from ending it.
+    is_near_repetition: bool,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
@@ -59,9 +61,9 @@ pub(crate) fn is_tactical(position: &Position, mv: Move) -> bool {
     mv.is_promotion() || position.kind_at(mv.to()).is_some()
 }
 
-/// These pieces keep all their moves when they promote, so declining never helps.
+/// These pieces keep all their moves when they promote, so declining gains no move.
 #[inline(always)]
-pub(crate) fn declines_free_promotion(position: &Position, mv: Move) -> bool {
+fn declines_free_promotion(position: &Position, mv: Move) -> bool {
     let zone = Bitboard::promotion_zone(position.side_to_move());
     zone.intersects(Bitboard::of(mv.from()) | Bitboard::of(mv.to()))
         && !mv.is_promotion()
@@ -76,12 +78,14 @@ impl<'a> Picker<'a> {
     pub(crate) fn new(
         position: &'a Position,
         rules: Rules,
+        is_near_repetition: bool,
         tt_move: Option<Move>,
         killer: Option<Move>,
     ) -> Self {
         Self {
             position,
             generator: MoveGenerator::new(position, rules),
+            is_near_repetition,
             stage: Stage::TableMove,
             tt_move,
             killer: killer.filter(|&mv| Some(mv) != tt_move && !is_tactical(position, mv)),
@@ -164,7 +168,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Killer;
             if let Some(mv) = self.killer
                 && self.generator.allows(mv)
-                && !declines_free_promotion(self.position, mv)
+                && !self.is_pointless(mv)
             {
                 return Some(mv);
             }
@@ -228,11 +232,18 @@ impl<'a> Picker<'a> {
     fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
         loop {
             let mv = self.keys.take_best(cpu)?;
-            if ![self.tt_move, self.killer].contains(&Some(mv))
-                && !declines_free_promotion(self.position, mv)
-            {
+            if ![self.tt_move, self.killer].contains(&Some(mv)) && !self.is_pointless(mv) {
                 return Some(mv);
             }
         }
+    }
+
+    /// Declining a free promotion helps only to repeat a position, or to keep an elephant from becoming a
+    /// first royal, which could be lost.
+    #[inline(always)]
+    fn is_pointless(&self, mv: Move) -> bool {
+        declines_free_promotion(self.position, mv)
+            && !self.is_near_repetition
+            && self.position.side_set_up_without_royal().is_none()
     }
 }

@@ -77,9 +77,10 @@ impl Prober {
             return Some(if is_late(value) { Value::DRAW } else { value });
         }
         let mut best = Value::loss(0);
+        let may_win_by_checks = rules.perpetual_check_loses() && position.in_check();
         for (mv, hope) in self.moves_by_value(&position, rules)? {
-            // A repetition can rescue a losing move, but it makes no other better.
-            if best >= hope.max(Value::DRAW) {
+            // A repetition can rescue a losing move. It makes no other better, unless it ends a perpetual check.
+            if best >= hope.max(Value::DRAW) && !may_win_by_checks {
                 break;
             }
             best = best.max(self.judge_move(game, mv, fatal, plies - 1)?);

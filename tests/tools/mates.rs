@@ -102,3 +102,27 @@ fn a_solution_is_written_with_every_defence_in_each_format() {
         assert!((2..100).contains(&lines) && record.ending.is_some(), "{lines}");
     }
 }
+
+#[test]
+fn a_fourth_repetition_of_the_defenders_checks_is_a_win_in_one() {
+    let answer =
+        &json_lines(&run(&["mate", "faults/perpetual.txt", "--format", "json"], "").ok())[0];
+    assert_eq!((&answer["result"], &answer["pv"]), (&json!("mate"), &json!(["9h9i"])));
+}
+
+#[test]
+fn a_side_with_no_royal_does_not_win_by_baring() {
+    let arguments = ["--rules", "bare-king", "--plies", "7", "--format", "json"];
+    let printed = run(&[&["mate", "faults/no-pieces-wins.txt"], &arguments[..]].concat(), "").ok();
+    let results: Vec<_> = json_lines(&printed).iter().map(|it| it["result"].clone()).collect();
+    assert_eq!(results, ["nomate", "nomate"]);
+}
+
+#[test]
+fn a_win_by_stalemate_in_one_ply_is_announced_at_every_depth() {
+    for depth in ["1", "2", "3", "8"] {
+        let arguments = ["analyse", "faults/mate-in-1.txt", "--depth", depth, "--format", "json"];
+        let answer = &json_lines(&run(&arguments, "").ok())[0];
+        assert_eq!((&answer["bestmove"], &answer["score"]), (&json!("4d8d"), &json!({"mate": 1})));
+    }
+}

@@ -6,7 +6,7 @@ use taishi_record::{Ply, Record, append};
 use taishi_search::{Cooks, Dual, MateLimits, Proof, QUICK_MATE_PLIES, Solution, Step};
 
 use crate::notation::{usi_line, usi_moves};
-use crate::{Error, Knowledge};
+use crate::{Error, Knowledge, Value as Solved};
 
 /// Checks alone leave so few moves that all lines of this length are soon searched.
 const QUICK_PLIES_BY_CHECKS: u32 = 21;
@@ -43,8 +43,8 @@ impl Problem {
             return Err(Error::DefenderInCheck(defender));
         }
         let limited_by = match (asked.time, asked.nodes) {
-            (_, None) => "time",
             (None, _) => "nodes",
+            (_, None) => "time",
             _ => "time or nodes",
         };
         let mut limits = MateLimits { alternatives: true, either_side: true, ..asked.clone() };
@@ -65,8 +65,11 @@ impl Problem {
             limits.nodes = if limits.plies > Some(quick) { usual_nodes } else { limits.nodes };
         }
 
-        // A solved ending costs nothing to follow to any length.
-        let is_solved = !limits.checks_only && knowledge.solve(game).is_some();
+        // A solved ending costs nothing to follow to any length, but for a win by perpetual check, which has none.
+        let solved = knowledge.solve(game).filter(|_| !limits.checks_only);
+        let is_perpetual =
+            solved.is_some_and(|value| value != Solved::DRAW && value.plies().is_none());
+        let is_solved = solved.is_some() && !is_perpetual;
         let has_a_limit = limits.plies.is_some() || limits.time.is_some() || limits.nodes.is_some();
         let mut solution = prove(&MateLimits {
             plies: limits.plies.or((!has_a_limit && !is_solved).then_some(quick)),
@@ -83,6 +86,7 @@ impl Problem {
         if !has_a_limit && !is_solved && solution.proof == Proof::NoWin {
             solution = prove(&MateLimits { nodes: usual_nodes, ..limits });
             solution.searched_plies = solution.searched_plies.max(quick);
+            solution.is_suspected |= is_perpetual && solution.proof == Proof::Unknown;
             has_looked_further = solution.proof == Proof::Unknown && !solution.is_suspected;
             if has_looked_further {
                 solution.proof = Proof::NoWin;

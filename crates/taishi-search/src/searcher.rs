@@ -158,6 +158,14 @@ impl Searcher {
         }
     }
 
+    /// Forgets earlier searches if they had other rules or another move limit.
+    fn play_under(&mut self, rules: Rules, max_plies: u32) {
+        if self.conditions != Some((rules, max_plies)) {
+            self.clear();
+            self.conditions = Some((rules, max_plies));
+        }
+    }
+
     /// Claims the table's memory from the system. Left to the first search, that can take longer than
     /// a fast clock allows.
     pub fn claim_memory(&mut self) {
@@ -176,11 +184,7 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Option<&Report>),
     ) -> Report {
-        let conditions = Some((game.rules(), game.max_plies()));
-        if self.conditions != conditions {
-            self.clear();
-            self.conditions = conditions;
-        }
+        self.play_under(game.rules(), game.max_plies());
         // A mate that was found earlier may lead through a position that would now end the game.
         let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
         if last_chances.iter().any(|hash| !self.last_chances.contains(hash)) {
@@ -204,7 +208,7 @@ impl Searcher {
     }
 
     /// Proves a forced win from the game's present position, under its rules, its history and its move limit, and
-    /// shortens it while the limits last. A win that rests on the rule against perpetual check does not count.
+    /// shortens it while the limits last.
     /// The `watcher` is called many times a second, and may stop the `control`.
     ///
     /// ```
@@ -223,9 +227,12 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Bounds),
     ) -> Solution {
-        self.clear();
+        // A clean slate makes the answer repeatable. Against time it is not, and clearing a large table takes long.
+        if limits.time.is_none() {
+            self.clear();
+        }
         // The finder's searches know no move limit.
-        self.conditions = Some((game.rules(), 0));
+        self.play_under(game.rules(), 0);
         mate::prove_mate(game, limits, &self.tables.clone(), Some(self), control, &mut watcher)
     }
 

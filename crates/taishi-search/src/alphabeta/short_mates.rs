@@ -47,9 +47,8 @@ impl Worker<'_> {
         let Some(plies) = [5, 3].into_iter().filter(would_be_shorter).find(is_affordable) else {
             return;
         };
-        // The prover knows no restricted list of moves. A soft limit
-        // on nodes is for self-play and weak levels, which do not want it.
-        let is_wanted = limits.moves.is_empty() && limits.soft_nodes.is_none();
+        // A soft limit on nodes is for self-play and weak levels, which do not want the prover.
+        let is_wanted = limits.soft_nodes.is_none();
         if plies <= mate.plies || mate.found.is_some() || !is_wanted {
             return;
         }
@@ -59,6 +58,7 @@ impl Worker<'_> {
             plies: Some(plies),
             time: shared.deadline(),
             nodes: Some(nodes as u64),
+            moves: limits.moves.clone(),
             ..MateLimits::default()
         };
         let solution =

@@ -5,11 +5,14 @@
 //!
 //! Where the search sees no mate yet, its best move is followed anyway. The wins that are proved further
 //! down go into its transposition table, and from there it sees the longer ones.
+//!
+//! The finder keeps no past, so its wins hold by any route. Those by perpetual check are left to exhaustive search.
 
 use taishi_core::{Game, Move, Position};
 
 use super::limits::Interrupted;
 use super::prover::{Attack, COST_OF_A_SEARCH_NODE, Prover, SHORT_WIN};
+use super::situation::Situation;
 use crate::{Control, Limits, Report, Score};
 
 /// A line is not followed unless the attacker's score is this high.
@@ -49,34 +52,34 @@ type Found = Result<Option<u32>, Interrupted>;
 
 impl Finder<'_, '_> {
     /// Seeks a win within `plies`, whichever side is to move.
-    pub(super) fn prove(&mut self, position: &Position, plies: u32) -> Found {
-        if position.side_to_move() == self.prover.attacker {
-            self.attack(position, plies)
+    pub(super) fn prove(&mut self, situation: &Situation, plies: u32) -> Found {
+        if situation.position.side_to_move() == self.prover.attacker {
+            self.attack(situation, plies)
         } else {
-            self.defend(position, plies)
+            self.defend(situation, plies)
         }
     }
 
-    fn attack(&mut self, position: &Position, plies: u32) -> Found {
-        if let Some(known) = self.prover.known_win(position, plies) {
+    fn attack(&mut self, situation: &Situation, plies: u32) -> Found {
+        if let Some(known) = self.prover.known_win(situation, plies) {
             return Ok(Some(known));
         }
         // Short wins are not remembered. If a longer one were, a line could come back to it for the short one.
-        if let Some((mv, length)) = self.prover.shortest_win(position, plies.min(SHORT_WIN))? {
-            self.guide.learn(position, mv, length);
+        if let Some((mv, length)) = self.prover.shortest_win(situation, plies.min(SHORT_WIN))? {
+            self.guide.learn(&situation.position, mv, length);
             return Ok(Some(length));
         }
-        if plies <= SHORT_WIN || self.path.contains(&position.hash()) {
+        if plies <= SHORT_WIN || self.path.contains(&situation.key()) {
             return Ok(None);
         }
-        let hint = self.guide.recall(position).filter(|&(mv, score)| {
+        let hint = self.guide.recall(&situation.position).filter(|&(mv, score)| {
             matches!(score, Score::Mate(distance @ 1..) if distance as u32 <= plies)
-                && self.prover.is_attack(position, mv)
+                && self.prover.is_attack(situation, mv)
         });
         let hint = if hint.is_some() && !self.path.is_empty() {
             hint
         } else {
-            self.search(position, plies)?
+            self.search(situation, plies)?
         };
         let Some((mv, score)) = hint else { return Ok(None) };
         self.outlook.get_or_insert(score);
@@ -84,8 +87,8 @@ impl Finder<'_, '_> {
             return Ok(None);
         }
 
-        let after = position.after_unchecked(mv);
-        self.path.push(position.hash());
+        let after = Situation::new(situation.position.after_unchecked(mv));
+        self.path.push(situation.key());
         let rest = match self.prover.judge_attack(&after) {
             Attack::Wins => Some(0),
             Attack::Fails => None,
@@ -93,19 +96,19 @@ impl Finder<'_, '_> {
         };
         self.path.pop();
         let Some(rest) = rest else { return Ok(None) };
-        self.prover.remember(position, mv, rest + 1)?;
-        self.guide.learn(position, mv, rest + 1);
+        self.prover.remember(situation, mv, rest + 1)?;
+        self.guide.learn(&situation.position, mv, rest + 1);
         Ok(Some(rest + 1))
     }
 
-    fn defend(&mut self, position: &Position, plies: u32) -> Found {
-        let (mut moves, mut longest) = (self.prover.moves(position), 0);
+    fn defend(&mut self, situation: &Situation, plies: u32) -> Found {
+        let (mut moves, mut longest) = (self.prover.moves(situation), 0);
         // If there is an escape, it is most likely the move that the search expects.
-        let expected = self.guide.recall(position).map(|(mv, _)| mv);
+        let expected = self.guide.recall(&situation.position).map(|(mv, _)| mv);
         moves.sort_by_key(|&mv| Some(mv) != expected);
         for mv in moves {
             self.prover.count_node()?;
-            let after = position.after_unchecked(mv);
+            let after = Situation::new(situation.position.after_unchecked(mv));
             let rest = match self.prover.judge_defence(&after) {
                 Some(is_lost) => is_lost.then_some(0),
                 None => self.attack(&after, plies - 1)?,
@@ -118,13 +121,13 @@ impl Finder<'_, '_> {
 
     fn search(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         plies: u32,
     ) -> Result<Option<(Move, Score)>, Interrupted> {
         let prover = &mut *self.prover;
-        let mut moves = prover.moves(position).to_vec();
+        let mut moves = situation.position.legal_moves(prover.rules).to_vec();
         let legal = moves.len();
-        moves.retain(|&mv| prover.is_attack(position, mv));
+        moves.retain(|&mv| prover.is_attack(situation, mv));
         if moves.is_empty() {
             return Ok(None);
         }
@@ -137,7 +140,7 @@ impl Finder<'_, '_> {
             ..Limits::nodes((2 * nodes).min(prover.nodes_left() / COST_OF_A_SEARCH_NODE + 1))
         };
         let report = self.guide.advise(
-            &Game::new(*position, prover.rules),
+            &Game::new(situation.position, prover.rules),
             &limits,
             prover.control,
             &mut || (prover.pulse)(prover.bounds),

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use taishi_core::Move;
+
 /// No proof is sought beyond this many plies, unless a table has one.
 pub const MAX_MATE_PLIES: u32 = 199;
 
@@ -15,6 +17,8 @@ pub struct MateLimits {
     pub time: Option<Duration>,
     /// Give up after about so many positions of exhaustive search. One of the ordinary search counts for several.
     pub nodes: Option<u64>,
+    /// Try only these first moves. If none of them is legal, all are tried.
+    pub moves: Vec<Move>,
     /// Whether every attacking move must be a check, as in shogi problems.
     pub checks_only: bool,
     /// Whether to stop at the first win, and not shorten it.

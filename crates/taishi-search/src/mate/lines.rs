@@ -1,9 +1,10 @@
 //! Spelling out what has been proved.
 
-use taishi_core::{Move, Position};
+use taishi_core::Move;
 
 use super::limits::Interrupted;
 use super::prover::Prover;
+use super::situation::Situation;
 use super::solution::{Dual, Step};
 
 /// Variations within variations are given for as long as the whole has no more moves than this.
@@ -23,30 +24,31 @@ impl Prover<'_> {
     /// A shortest win, of exactly `plies`, against the longest defence.
     pub(super) fn shortest_line(
         &mut self,
-        start: &Position,
+        start: &Situation,
         plies: u32,
     ) -> Result<Vec<Move>, Interrupted> {
-        let (mut line, mut position) = (Vec::new(), *start);
+        let mut line = Vec::new();
+        let mut situation = start.clone();
         for left in (1..=plies).rev() {
-            let next = if position.side_to_move() == self.attacker {
-                self.winning_move(&position, left)?
+            let next = if situation.position.side_to_move() == self.attacker {
+                self.winning_move(&situation, left)?
             } else if left > 1 {
-                self.defence(&position, left - 1)?
+                self.defence(&situation, left - 1)?
             } else {
-                self.moves(&position).first().copied()
+                self.moves(&situation).first().copied()
             };
             let Some(mv) = next else { break };
             line.push(mv);
-            position.play_unchecked(mv);
+            situation = self.play(&situation, mv);
         }
         Ok(line)
     }
 
     /// Each defence of a position that is lost within `plies`, the longest first.
-    fn defences(&mut self, position: &Position, plies: u32) -> Result<Vec<Defence>, Interrupted> {
+    fn defences(&mut self, situation: &Situation, plies: u32) -> Result<Vec<Defence>, Interrupted> {
         let mut defences = Vec::new();
-        for mv in self.moves(position) {
-            let after = position.after_unchecked(mv);
+        for mv in self.moves(situation) {
+            let after = self.play(situation, mv);
             let answer = if self.judge_defence(&after).is_some() {
                 None
             } else {
@@ -66,7 +68,7 @@ impl Prover<'_> {
     /// so it is followed again until its length is what the proof says.
     pub(super) fn proved_line(
         &mut self,
-        start: &Position,
+        start: &Situation,
         mut plies: u32,
     ) -> Result<Vec<Move>, Interrupted> {
         loop {
@@ -81,35 +83,40 @@ impl Prover<'_> {
     /// Adds what seems the longest line, and corrects the lengths along it. It gives that of the first position.
     fn follow(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         plies: u32,
         line: &mut Vec<Move>,
     ) -> Result<u32, Interrupted> {
-        if position.side_to_move() == self.attacker {
-            let Some((mv, plies)) = self.shortest_win(position, plies)? else { return Ok(0) };
+        if situation.position.side_to_move() == self.attacker {
+            let Some((mv, plies)) = self.shortest_win(situation, plies)? else { return Ok(0) };
             line.push(mv);
-            let after = position.after_unchecked(mv);
+            // The finder's wins hold whatever the past, and so must the lengths that are noted for them.
+            let is_the_finders = self.remembered(situation, plies).is_some();
+            let after = self.play(situation, mv);
+            let after = if is_the_finders { after.without_past() } else { after };
             let rest = if plies > 1 { self.follow(&after, plies - 1, line)? } else { 0 };
-            self.shorten(position, rest + 1);
+            if is_the_finders {
+                self.shorten(situation, rest + 1);
+            }
             return Ok(rest + 1);
         }
-        let defences = self.defences(position, plies)?;
+        let defences = self.defences(situation, plies)?;
         let Some(longest) = defences.first() else { return Ok(0) };
         line.push(longest.mv);
-        let rest = self.follow(&position.after_unchecked(longest.mv), longest.plies - 1, line)?;
+        let rest = self.follow(&self.play(situation, longest.mv), longest.plies - 1, line)?;
         Ok(defences.get(1).map_or(0, |next| next.plies).max(rest + 1))
     }
 
     /// The other first moves that win as fast as a shortest line.
     pub(super) fn alternatives(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         line: &[Move],
     ) -> Result<Vec<Move>, Interrupted> {
         let mut others = Vec::new();
-        for mv in self.moves(position) {
-            let is_another = position.side_to_move() == self.attacker && mv != line[0];
-            if is_another && self.move_wins(position, mv, line.len() as u32)? {
+        for mv in self.moves(situation) {
+            let is_another = situation.position.side_to_move() == self.attacker && mv != line[0];
+            if is_another && self.move_wins(situation, mv, line.len() as u32)? {
                 others.push(mv);
             }
         }
@@ -119,13 +126,13 @@ impl Prover<'_> {
     /// The same for the later moves.
     pub(super) fn duals(
         &mut self,
-        mut position: Position,
+        mut situation: Situation,
         line: &[Move],
     ) -> Result<Vec<Dual>, Interrupted> {
         let mut duals = Vec::new();
         for played in 1..line.len() {
-            position.play_unchecked(line[played - 1]);
-            let moves = self.alternatives(&position, &line[played..])?;
+            situation = self.play(&situation, line[played - 1]);
+            let moves = self.alternatives(&situation, &line[played..])?;
             duals.extend((!moves.is_empty()).then_some(Dual { ply: played as u32 + 1, moves }));
         }
         Ok(duals)
@@ -134,12 +141,12 @@ impl Prover<'_> {
     /// A winning line with the other defences, nested as deeply as stays readable.
     pub(super) fn variations(
         &mut self,
-        start: &Position,
+        start: &Situation,
         line: &[Move],
     ) -> Result<Vec<Step>, Interrupted> {
-        let mut steps = self.steps(*start, line, 1, &mut { usize::MAX })?;
+        let mut steps = self.steps(start.clone(), line, 1, &mut { usize::MAX })?;
         for nesting in 2..=line.len() as u32 / 2 {
-            match self.steps(*start, line, nesting, &mut { MAX_STEPS }) {
+            match self.steps(start.clone(), line, nesting, &mut { MAX_STEPS }) {
                 Ok(deeper) if deeper != steps => steps = deeper,
                 _ => break,
             }
@@ -150,7 +157,7 @@ impl Prover<'_> {
     /// It is interrupted if there is no `room` for them.
     fn steps(
         &mut self,
-        mut position: Position,
+        mut situation: Situation,
         line: &[Move],
         nesting: u32,
         room: &mut usize,
@@ -158,13 +165,13 @@ impl Prover<'_> {
         *room = room.checked_sub(line.len() + 1).ok_or(Interrupted)?;
         let mut steps = Vec::new();
         for (played, &mv) in line.iter().enumerate() {
-            let is_a_defence = position.side_to_move() != self.attacker;
+            let is_a_defence = situation.position.side_to_move() != self.attacker;
             steps.push(if is_a_defence {
-                self.branch(&position, &line[played..], nesting, room)?
+                self.branch(&situation, &line[played..], nesting, room)?
             } else {
                 Step::new(mv)
             });
-            position.play_unchecked(mv);
+            situation = self.play(&situation, mv);
         }
         Ok(steps)
     }
@@ -172,7 +179,7 @@ impl Prover<'_> {
     /// The first step of a `line`, which is a defence, with the other defences.
     fn branch(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         line: &[Move],
         nesting: u32,
         room: &mut usize,
@@ -180,7 +187,7 @@ impl Prover<'_> {
         let main = Defence { mv: line[0], answer: line.get(1).copied(), plies: line.len() as u32 };
         let mut groups = vec![(main, Vec::new())];
         for defence in
-            self.defences(position, main.plies)?.into_iter().filter(|other| other.mv != main.mv)
+            self.defences(situation, main.plies)?.into_iter().filter(|other| other.mv != main.mv)
         {
             match groups.iter_mut().find(|(first, _)| first.answer == defence.answer) {
                 Some((_, alike)) => alike.push(defence.mv),
@@ -193,7 +200,7 @@ impl Prover<'_> {
             ..Step::new(main.mv)
         };
         for (Defence { mv, plies, .. }, alike) in groups.into_iter().filter(|_| nesting > 0) {
-            let after = position.after_unchecked(mv);
+            let after = self.play(situation, mv);
             let rest = self.proved_line(&after, plies - 1)?;
             let first = Step { alike, ..Step::new(mv) };
             step.others.push([vec![first], self.steps(after, &rest, nesting - 1, room)?].concat());

@@ -1,4 +1,4 @@
-//! Proving forced wins. In a proof every defence is answered, and no position comes twice.
+//! Proving forced wins. In a proof every defence is answered, and no position comes twice but in a perpetual check.
 
 mod case;
 mod exhaustion;
@@ -6,6 +6,7 @@ mod finder;
 mod limits;
 mod lines;
 mod prover;
+mod situation;
 mod solution;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod tests;
 use taishi_core::{Color, Game, Move, Position, Role};
 use taishi_tablebase::{Tables, Value};
 
+use crate::value::MAX_EVAL;
 use crate::{Control, Score};
 use case::Case;
 pub(crate) use finder::Guide;
@@ -47,7 +49,7 @@ struct Solver<'a> {
 /// Proves the shortest forced win from the game's present position, under its rules, its history and its move
 /// limit. With no `guide` the search is exhaustive alone. The `pulse` is called many times a second.
 pub(crate) fn prove_mate<'a>(
-    game: &Game,
+    game: &'a Game,
     limits: &'a MateLimits,
     tables: &Tables,
     guide: Option<&'a mut dyn Guide>,
@@ -60,16 +62,17 @@ pub(crate) fn prove_mate<'a>(
     let until_draw = (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(root.ply()));
     let longest = known.and_then(Value::plies).unwrap_or(0).max(MAX_MATE_PLIES);
     let horizon = limits.plies.into_iter().chain(until_draw).fold(longest, u32::min);
+    // Near a repetition, a side can lose by its checks even where the tables favour it.
+    let verdict = known.filter(|_| !game.is_near_repetition()).map(|value| value.winner(mover));
     let may_win = |&side: &Color| {
         !root.pieces(!side, Role::Royal).is_empty()
             && (side == mover || limits.either_side)
-            && known
-                .is_none_or(|value| value.plies().is_some() && value.winner(mover) == Some(side))
+            && verdict.is_none_or(|winner| winner == Some(side))
     };
-    let case = |side| Case::new(root, side, horizon, known.is_some());
+    let case = |side| Case::new(prover.root(side), side, horizon, known.is_some());
     let mut cases: Vec<_> = [mover, !mover].into_iter().filter(may_win).map(case).collect();
     if limits.either_side && game.outcome().is_some_and(|end| end.winner == Some(!mover)) {
-        cases = vec![Case::over(root, !mover)];
+        cases = vec![Case::over(prover.root(!mover), !mover)];
     }
     let guide = guide.filter(|_| horizon > QUICK_MATE_PLIES);
     let mut solver = Solver { prover, guide, root, horizon, cases, cooks: None };
@@ -145,22 +148,23 @@ impl Solver<'_> {
         }
         let Some(case) = self.cases.first() else { return };
         self.prover.bounds = Bounds { searched_plies: case.searched_plies, plies: case.plies() };
-        let (root, attacker) = (self.root, case.attacker);
+        let root = &case.start;
+        let attacker = case.attacker;
         if self.prover.limits.cooks
             && self.cooks.is_none()
             && case.line.is_some()
-            && attacker == root.side_to_move()
+            && attacker == self.root.side_to_move()
         {
             self.prover.attacker = attacker;
             let cook = |mv| {
-                let after = root.after_unchecked(mv);
+                let after = self.prover.play(root, mv);
                 match self.prover.judge_attack(&after) {
                     Attack::Wins => Some((mv, Case::over(after, attacker))),
                     Attack::Fails => None,
                     Attack::Open => Some((mv, Case::new(after, attacker, self.horizon - 1, false))),
                 }
             };
-            self.cooks = Some(self.prover.moves(&root).into_iter().filter_map(cook).collect());
+            self.cooks = Some(self.prover.moves(root).into_iter().filter_map(cook).collect());
         }
     }
 
@@ -182,14 +186,15 @@ impl Solver<'_> {
         let is_shortest = matches!(proof, Proof::Mate | Proof::Mated);
         prover.attacker = case.map_or(root.side_to_move(), |case| case.attacker);
         prover.pause_after(u64::MAX);
+        let start = prover.root(prover.attacker);
         let (mut alternatives, mut duals) = (line.is_empty().then(Vec::new), None);
         if is_shortest && limits.alternatives {
-            alternatives = prover.alternatives(&root, &line).ok();
-            duals = prover.duals(root, &line).ok();
+            alternatives = prover.alternatives(&start, &line).ok();
+            duals = prover.duals(start.clone(), &line).ok();
         }
         let variations = limits
             .variations
-            .then(|| prover.without_limits(|prover| prover.variations(&root, &line)).ok());
+            .then(|| prover.without_limits(|prover| prover.variations(&start, &line)).ok());
         Solution {
             proof,
             searched_plies: match case {
@@ -198,7 +203,7 @@ impl Solver<'_> {
                 _ => limits.plies.unwrap_or(self.horizon),
             },
             is_suspected: proof == Proof::Unknown
-                && self.cases.iter().any(|case| matches!(case.outlook, Some(Score::Mate(1..)))),
+                && self.cases.iter().any(|case| case.outlook >= Some(Score::Cp(MAX_EVAL))),
             alternatives,
             duals,
             cooks: self.cooks.map(|all| cooks(all, line[0], self.horizon)),

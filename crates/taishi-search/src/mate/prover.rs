@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use bytemuck::Zeroable;
-use taishi_core::{Circumstances, Color, Game, Move, MoveList, Position, Rules};
+use taishi_core::{Circumstances, Color, Game, Move, MoveList, Rules};
 use taishi_tablebase::{Prober, Repetitions, Tables, Value};
 
 use super::limits::{Interrupted, MateLimits};
+use super::situation::Situation;
 use super::solution::Bounds;
 use crate::Control;
+use crate::ordering::static_exchange::gives_direct_check;
 
 const NODES_BETWEEN_POLLS: u64 = 1024;
 const KILLERS: usize = 256;
@@ -43,9 +45,10 @@ pub(super) enum Attack {
 }
 
 pub(super) struct Prover<'a> {
+    game: &'a Game,
     pub(super) rules: Rules,
     pub(super) attacker: Color,
-    /// Coming to one of these ends the game, and so spoils a win.
+    /// Coming to one of these ends the game, and so spoils a win unless it ends a perpetual check.
     repetitions: Repetitions,
     pub(super) limits: &'a MateLimits,
     pub(super) tables: Prober,
@@ -69,7 +72,7 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub(super) fn new(
-        game: &Game,
+        game: &'a Game,
         limits: &'a MateLimits,
         tables: &Tables,
         control: &'a Control,
@@ -78,6 +81,7 @@ impl<'a> Prover<'a> {
         tables.expect(game.rules());
         let mut tables = Prober::new(tables);
         Self {
+            game,
             rules: game.rules(),
             attacker: game.position().side_to_move(),
             limits,
@@ -137,47 +141,77 @@ impl<'a> Prover<'a> {
         result
     }
 
-    fn circumstances() -> Circumstances {
-        Circumstances { follows_a_move: true, ..Circumstances::default() }
+    /// The game's present position, for an `attacker` who is to win from it.
+    pub(super) fn root(&self, attacker: Color) -> Situation {
+        let mut root = Situation::of_game(self.game, attacker);
+        root.is_restricted =
+            self.limits.moves.iter().any(|&mv| root.position.is_legal(mv, self.rules));
+        root
     }
 
-    /// Judges the position after an attacking move.
-    pub(super) fn judge_attack(&self, after: &Position) -> Attack {
-        let is_quiet = || !after.is_last_royal_taken() && !after.in_check();
-        if (self.limits.checks_only && is_quiet()) || self.repetitions.is_fatal(after) {
+    /// The situation after a legal move.
+    pub(super) fn play(&self, situation: &Situation, mv: Move) -> Situation {
+        if self.rules.perpetual_check_loses() {
+            situation.after(mv, self.attacker)
+        } else {
+            Situation::new(situation.position.after_unchecked(mv))
+        }
+    }
+
+    /// What the rules need to know after a move, or none if it ends the game by a repetition that wins nothing.
+    fn circumstances(&self, after: &Situation) -> Option<Circumstances> {
+        let cycle = after.final_cycle(self.game, self.attacker);
+        let is_spoilt = cycle.is_none() && self.repetitions.is_fatal(&after.position);
+        (!is_spoilt).then_some(Circumstances {
+            follows_a_move: true,
+            cycle,
+            is_at_move_limit: false,
+        })
+    }
+
+    /// Judges the situation after an attacking move.
+    pub(super) fn judge_attack(&self, after: &Situation) -> Attack {
+        let position = &after.position;
+        if self.limits.checks_only && !position.is_last_royal_taken() && !position.in_check() {
             return Attack::Fails;
         }
-        match after.outcome(self.rules, Self::circumstances()) {
+        let Some(circumstances) = self.circumstances(after) else { return Attack::Fails };
+        match position.outcome(self.rules, circumstances) {
             None => Attack::Open,
             Some(outcome) if outcome.winner == Some(self.attacker) => Attack::Wins,
             Some(_) => Attack::Fails,
         }
     }
 
-    /// Whether a move is legal, and is not ruled out at once.
-    pub(super) fn is_attack(&self, position: &Position, mv: Move) -> bool {
-        position.is_legal(mv, self.rules)
-            && !matches!(self.judge_attack(&position.after_unchecked(mv)), Attack::Fails)
+    /// Whether a move may be tried, and is not ruled out at once.
+    pub(super) fn is_attack(&self, situation: &Situation, mv: Move) -> bool {
+        situation.position.is_legal(mv, self.rules)
+            && (!situation.is_restricted || self.limits.moves.contains(&mv))
+            && !matches!(self.judge_attack(&self.play(situation, mv)), Attack::Fails)
     }
 
     /// Whether the attacker has won, if the defender's move has ended the game.
-    pub(super) fn judge_defence(&self, after: &Position) -> Option<bool> {
-        if self.repetitions.is_fatal(after) {
-            return Some(false);
-        }
-        let outcome = after.outcome_if_it_can_move(self.rules, Self::circumstances())?;
+    pub(super) fn judge_defence(&self, after: &Situation) -> Option<bool> {
+        let Some(circumstances) = self.circumstances(after) else { return Some(false) };
+        let outcome = after.position.outcome_if_it_can_move(self.rules, circumstances)?;
         Some(outcome.winner == Some(self.attacker))
     }
 
-    pub(super) fn moves(&self, position: &Position) -> MoveList {
-        position.legal_moves(self.rules)
+    /// The moves that may be tried.
+    pub(super) fn moves(&self, situation: &Situation) -> MoveList {
+        let mut moves = situation.position.legal_moves(self.rules);
+        if situation.is_restricted {
+            moves.retain(|mv| self.limits.moves.contains(mv));
+        }
+        moves
     }
 
-    /// The legal moves: the killer first, then captures, then checks.
-    fn ordered_moves(&self, position: &Position, plies: u32) -> MoveList {
-        let mut moves = self.moves(position);
+    /// The same moves: the killer first, then captures, then checks.
+    fn ordered_moves(&self, situation: &Situation, plies: u32) -> MoveList {
+        let position = &situation.position;
+        let mut moves = self.moves(situation);
+        let is_check = |mv| gives_direct_check(position, mv);
         if plies > 1 {
-            let is_check = |mv| crate::ordering::static_exchange::gives_direct_check(position, mv);
             moves.sort_by_cached_key(|&mv| (position.kind_at(mv.to()).is_none(), !is_check(mv)));
         }
         if let Some(place) =
@@ -185,18 +219,23 @@ impl<'a> Prover<'a> {
         {
             moves[..=place].rotate_right(1);
         }
+        // Once the defender stops checking, the tables can be trusted again.
+        if position.side_to_move() != self.attacker && self.is_beyond_the_tables(situation) {
+            moves.sort_by_key(|&mv| is_check(mv));
+        }
         moves
     }
 
-    fn remembered(&self, position: &Position, plies: u32) -> Option<(Move, u32)> {
-        let &(mv, length) = (plies > SHORT_WIN).then(|| self.wins.get(&position.hash()))??;
+    /// The finder's win, if it has one within `plies`.
+    pub(super) fn remembered(&self, situation: &Situation, plies: u32) -> Option<(Move, u32)> {
+        let &(mv, length) = (plies > SHORT_WIN).then(|| self.wins.get(&situation.key()))??;
         Some((mv, length.into())).filter(|&(_, length)| length <= plies)
     }
 
     /// Keeps a win of the finder's. With no room left for one, that can do no more.
     pub(super) fn remember(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         mv: Move,
         plies: u32,
     ) -> Result<(), Interrupted> {
@@ -204,7 +243,7 @@ impl<'a> Prover<'a> {
             return Err(Interrupted);
         }
         if plies > SHORT_WIN {
-            self.wins.insert(position.hash(), (mv, plies as u16));
+            self.wins.insert(situation.key(), (mv, plies as u16));
         }
         Ok(())
     }
@@ -214,40 +253,56 @@ impl<'a> Prover<'a> {
     }
 
     /// Notes that a remembered win has turned out to take only so many plies.
-    pub(super) fn shorten(&mut self, position: &Position, plies: u32) {
+    pub(super) fn shorten(&mut self, situation: &Situation, plies: u32) {
         self.wins
-            .entry(position.hash())
+            .entry(situation.key())
             .and_modify(|(_, length)| *length = plies.min((*length).into()) as u16);
     }
 
     /// The plies of a win within `plies` that needs no search, being remembered or in a table.
-    pub(super) fn known_win(&mut self, position: &Position, plies: u32) -> Option<u32> {
+    pub(super) fn known_win(&mut self, situation: &Situation, plies: u32) -> Option<u32> {
         let solved = self
-            .tables
-            .probe(position, self.rules)
-            .filter(|&value| value.is_win() && self.can_rely_on(position, value));
+            .table_value(situation)
+            .filter(|&value| value.is_win() && self.can_rely_on(situation, value));
         let known =
-            solved.and_then(Value::plies).or_else(|| Some(self.remembered(position, plies)?.1));
+            solved.and_then(Value::plies).or_else(|| Some(self.remembered(situation, plies)?.1));
         known.filter(|&length| length <= plies)
     }
 
-    /// A table's win may need quiet moves, and knows nothing of the game's past.
-    fn can_rely_on(&self, position: &Position, value: Value) -> bool {
-        !self.limits.checks_only && !self.repetitions.may_spoil(position, value)
+    /// A table's value, if the attacker can do no better than that.
+    fn table_value(&mut self, situation: &Situation) -> Option<Value> {
+        let position = &situation.position;
+        let value = self.tables.probe(position, self.rules)?;
+        // A table gives no length for a win by perpetual check.
+        let is_perpetual_win =
+            value.plies().is_none() && value.winner(position.side_to_move()) == Some(self.attacker);
+        (!is_perpetual_win && !self.is_beyond_the_tables(situation)).then_some(value)
+    }
+
+    /// Whether the defender may be about to lose by the checks that it has given in the game, which no table knows.
+    fn is_beyond_the_tables(&self, situation: &Situation) -> bool {
+        self.game.is_near_repetition() && situation.continues_played_checks()
+    }
+
+    /// A table's win may need quiet moves or any first move, and knows nothing of the game's past.
+    fn can_rely_on(&self, situation: &Situation, value: Value) -> bool {
+        !self.limits.checks_only
+            && !situation.is_restricted
+            && !self.repetitions.may_spoil(&situation.position, value)
     }
 
     /// A win within `plies`, with its move and its length: the finder's if it has one, or else the shortest.
     pub(super) fn shortest_win(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         plies: u32,
     ) -> Result<Option<(Move, u32)>, Interrupted> {
-        if let Some(known) = self.remembered(position, plies) {
+        if let Some(known) = self.remembered(situation, plies) {
             return Ok(Some(known));
         }
         let stride = if self.rules.bare_king_loses() { 1 } else { 2 };
-        for length in (self.known_win(position, plies).unwrap_or(1)..=plies).step_by(stride) {
-            if let Some(mv) = self.winning_move(position, length)? {
+        for length in (self.known_win(situation, plies).unwrap_or(1)..=plies).step_by(stride) {
+            if let Some(mv) = self.winning_move(situation, length)? {
                 return Ok(Some((mv, length)));
             }
         }
@@ -257,16 +312,17 @@ impl<'a> Prover<'a> {
     /// A move that forces a win within `plies`.
     pub(super) fn winning_move(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         plies: u32,
     ) -> Result<Option<Move>, Interrupted> {
-        if let Some((mv, _)) = self.remembered(position, plies) {
+        if let Some((mv, _)) = self.remembered(situation, plies) {
             return Ok(Some(mv));
         }
         if plies >= MIN_PLIES_FOR_TABLE && self.facts.is_empty() {
             self.facts = bytemuck::zeroed_vec(TABLE_SIZE);
         }
-        let (hash, slot) = (position.hash(), position.hash() as usize % TABLE_SIZE);
+        let hash = situation.key_within(plies);
+        let slot = hash as usize % TABLE_SIZE;
         let known = self.facts.get(slot).copied().filter(|fact| fact.hash == hash);
         let mut fact = known.unwrap_or(Fact { hash, ..Fact::zeroed() });
         if plies <= fact.safe_for.into() {
@@ -276,8 +332,8 @@ impl<'a> Prover<'a> {
             return Ok(Move::from_bits(fact.winning_move));
         }
         let mut winner = None;
-        for mv in self.ordered_moves(position, plies) {
-            if self.move_wins(position, mv, plies)? {
+        for mv in self.ordered_moves(situation, plies) {
+            if self.move_wins(situation, mv, plies)? {
                 winner = Some(mv);
                 self.killers[plies as usize % KILLERS] = winner;
                 break;
@@ -302,17 +358,17 @@ impl<'a> Prover<'a> {
     /// Whether an attacking move forces a win within `plies`, itself included.
     pub(super) fn move_wins(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         mv: Move,
         plies: u32,
     ) -> Result<bool, Interrupted> {
         self.count_node()?;
-        let after = position.after_unchecked(mv);
+        let after = self.play(situation, mv);
         Ok(match self.judge_attack(&after) {
             Attack::Wins => true,
             Attack::Fails => false,
             Attack::Open if plies <= 1 => false,
-            Attack::Open => match self.tables.probe(&after, self.rules) {
+            Attack::Open => match self.table_value(&after) {
                 Some(value) if value.before() < Value::win(plies as u16) => false,
                 Some(value) if self.can_rely_on(&after, value) => true,
                 _ => self.defence(&after, plies - 1)?.is_none(),
@@ -323,11 +379,11 @@ impl<'a> Prover<'a> {
     /// A move that holds out for longer than `plies`.
     pub(super) fn defence(
         &mut self,
-        position: &Position,
+        situation: &Situation,
         plies: u32,
     ) -> Result<Option<Move>, Interrupted> {
-        for mv in self.ordered_moves(position, plies) {
-            let after = position.after_unchecked(mv);
+        for mv in self.ordered_moves(situation, plies) {
+            let after = self.play(situation, mv);
             let is_lost = match self.judge_defence(&after) {
                 Some(is_lost) => is_lost,
                 None => self.winning_move(&after, plies - 1)?.is_some(),

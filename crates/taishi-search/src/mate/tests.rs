@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use taishi_core::{Color, Game, Move, Position, Rules};
 
+use super::situation::Situation;
 use super::{Case, Guide, MateLimits, Prover};
 use crate::{Control, Limits, Line, Report, Score, Searcher};
 
@@ -46,12 +47,13 @@ impl Verifier<'_> {
 
 /// Gives the finder a few turns, and verifies what it proves. It says whether that was anything.
 fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool {
-    let mut game = Game::new(sfen.parse().unwrap(), rules);
+    let start = Game::new(sfen.parse().unwrap(), rules);
+    let mut game = start.clone();
     let (limits, control, mut pulse) = (MateLimits::default(), Control::new(), |_| ());
     let mut prover =
-        Prover::new(&game, &limits, &taishi_tablebase::Tables::default(), &control, &mut pulse);
+        Prover::new(&start, &limits, &taishi_tablebase::Tables::default(), &control, &mut pulse);
     let attacker = game.position().side_to_move();
-    let mut case = Case::new(*game.position(), attacker, 25, false);
+    let mut case = Case::new(prover.root(attacker), attacker, 25, false);
     for _ in 0..3 {
         prover.pause_after(300_000);
         let _ = case.seek(&mut prover, guide, effort);
@@ -59,7 +61,7 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
     let Some(line) = case.line else { return false };
     prover.pause_after(u64::MAX);
     let strategy = &mut |position: &Position, plies| {
-        prover.shortest_win(position, plies).ok().flatten().unwrap().0
+        prover.shortest_win(&Situation::new(*position), plies).ok().flatten().unwrap().0
     };
     Verifier { attacker, strategy, won: HashMap::new() }.check(&mut game, line.len() as u32);
     assert!(line.iter().all(|&mv| game.play(mv).is_ok()));

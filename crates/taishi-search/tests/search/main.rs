@@ -1,5 +1,6 @@
 //! The search, through its public interface.
 
+mod agreement;
 mod endings;
 mod limits;
 mod mate_lines;

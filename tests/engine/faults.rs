@@ -98,3 +98,13 @@ fn a_tables_mate_does_not_run_into_a_repetition() {
         "{lines:?}"
     );
 }
+
+#[test]
+fn go_mate_keeps_to_the_clock_and_to_searchmoves() {
+    // Without its clock, this search would go on to depth 44.
+    let lines = script(sample("go-mate-clock.uci"));
+    assert!(field(&lines[lines.len() - 2], "depth").parse::<u32>().unwrap() < 30);
+    assert!(script(sample("go-mate-searchmoves.usi"))[0].starts_with("checkmate 4d5c "));
+    let no_check = sample("go-mate-searchmoves.usi").replace("4d5c", "8g8f");
+    assert_eq!(script(no_check), ["checkmate nomate"]);
+}

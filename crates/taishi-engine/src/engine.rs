@@ -3,8 +3,7 @@
 use taishi_core::{Game, Move, excerpt};
 use taishi_record::Record;
 use taishi_search::{
-    Bound, Clock, Control, Limits, Line, MateLimits, Report, Score, Searcher, Skill, Solution,
-    divide,
+    Bound, Control, Limits, Line, MateLimits, Report, Score, Searcher, Skill, Solution, divide,
 };
 
 use crate::analysis::after_a_pass;
@@ -125,9 +124,8 @@ impl Engine {
     /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
         let (options, seed) = (&self.options, self.rng.u64(..));
-        let clock = limits.clock.map(|clock| Clock { overhead: options.move_overhead(), ..clock });
-        let limits =
-            Limits { clock, lines: options.lines, contempt: options.contempt, ..limits.clone() };
+        let limits = options.with_overhead(limits);
+        let limits = Limits { lines: options.lines, contempt: options.contempt, ..limits };
         let (known, margin) =
             (options.own_book.then(|| self.knowledge.book()), options.book_margin);
         let from_book =
@@ -152,6 +150,7 @@ impl Engine {
     /// Searches at full strength and with no contempt, building on earlier searches. It plays on
     /// past a repetition or a move limit, as a front-end may. If the limits ask for a mate, the prover tries first.
     pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
+        let limits = &self.options.with_overhead(limits);
         watch.over(|control, tell| {
             let proved = self
                 .proved_mate(game, limits, control, tell)
@@ -170,14 +169,15 @@ impl Engine {
         control: &Control,
         tell: &mut dyn FnMut(Progress<'_>),
     ) -> Option<Report> {
-        let is_open = limits.moves.is_empty() && limits.lines <= 1 && limits.clock.is_none();
+        let is_open = limits.lines <= 1;
         let plies =
             limits.mate.filter(|&plies| is_open && plies > taishi_search::QUICK_MATE_PLIES)?;
         let nodes = Some(limits.nodes.map_or(Problem::USUAL_NODES, |nodes| nodes / 2));
         let limits = MateLimits {
             plies: Some(plies),
             nodes,
-            time: limits.movetime.map(|time| time / 2),
+            time: limits.expected_time().map(|time| time / 2),
+            moves: limits.moves.clone(),
             any_win: true,
             ..MateLimits::default()
         };

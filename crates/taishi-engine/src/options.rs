@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use taishi_core::{Game, Rules, excerpt, is_same_option};
-use taishi_search::Skill;
+use taishi_search::{Clock, Limits, Skill};
 
 use self::Domain::{Range, Switch};
 use self::Target::Field;
@@ -232,6 +232,12 @@ impl Options {
     /// The time that passes outside the engine on each move of a clocked game.
     pub const fn move_overhead(&self) -> Duration {
         Duration::from_millis(self.overhead_milliseconds)
+    }
+
+    /// The limits, with that overhead on their clock.
+    pub fn with_overhead(&self, limits: &Limits) -> Limits {
+        let clock = limits.clock.map(|clock| Clock { overhead: self.move_overhead(), ..clock });
+        Limits { clock, ..limits.clone() }
     }
 
     /// An option's value, as a protocol shows it.

@@ -14,7 +14,8 @@ pub(crate) enum Job {
     /// Search at full strength, with no contempt.
     Analyse(Limits),
     Perft(u32),
-    Mate(MateLimits),
+    /// Prove a mate by checks.
+    Mate(Limits),
 }
 
 pub(crate) enum Answer {
@@ -58,7 +59,17 @@ impl Job {
                 Err(Error::Stopped) => Answer::Perft(None),
                 Err(error) => Answer::Failed(error.to_string()),
             },
-            Self::Mate(limits) => Answer::Mate(engine.prove_mate(game, &limits, watch).into()),
+            Self::Mate(limits) => {
+                let limits = MateLimits {
+                    time: engine.options().with_overhead(&limits).expected_time(),
+                    plies: limits.depth.filter(|&depth| depth > 0),
+                    nodes: limits.nodes.filter(|&nodes| nodes > 0),
+                    moves: limits.moves,
+                    checks_only: true,
+                    ..MateLimits::default()
+                };
+                Answer::Mate(engine.prove_mate(game, &limits, watch).into())
+            }
         }
     }
 }

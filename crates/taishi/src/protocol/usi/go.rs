@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use taishi_core::{Color, Game, excerpt};
-use taishi_engine::{Clock, Engine, Limits, MateLimits};
+use taishi_engine::{Clock, Engine, Limits};
 
 use super::dialect::Dialect;
 use crate::protocol::job::Job;
@@ -156,7 +156,7 @@ impl Go {
     pub(super) fn is_bounded(&self) -> bool {
         match self.goal {
             Goal::Move => !self.infinite && (self.limits.is_bounded() || self.has_clock()),
-            Goal::Checkmate(time) => time.is_some(),
+            Goal::Checkmate(time) => time.is_some() || self.limits.is_bounded() || self.has_clock(),
             Goal::Perft(_) | Goal::MateIn(_) => true,
         }
     }
@@ -188,18 +188,18 @@ impl Go {
                 anyhow!("go: {} is illegal: {}", dialect.moves(&[mv]), error.violation)
             })?;
         }
-        let (mut limits, mut mate) = (self.limits.clone(), MateLimits::default());
+        let mut limits = self.limits.clone();
+        if !self.infinite {
+            limits.clock = self.clock(game.position().side_to_move(), dialect);
+        }
         Ok(match self.goal {
             Goal::Move if self.infinite => Job::Analyse(limits),
-            Goal::Move => {
-                limits.clock = self.clock(game.position().side_to_move(), dialect);
-                Job::Play(limits)
-            }
+            Goal::Move => Job::Play(limits),
             Goal::Perft(depth) => Job::Perft(depth),
-            Goal::Checkmate(time) => {
-                (mate.time, mate.checks_only) = (time, true);
-                Job::Mate(mate)
-            }
+            Goal::Checkmate(time) => Job::Mate(Limits {
+                movetime: time.into_iter().chain(limits.movetime).min(),
+                ..limits
+            }),
             // UCI wants a move even when there is no mate, so this is an ordinary search.
             Goal::MateIn(moves) => {
                 limits.mate = Some(moves.saturating_mul(2));

@@ -11,7 +11,8 @@ use sight::Sight;
 /// A level of play, from 1 to 20, which is full strength and the default.
 ///
 /// A weaker level errs as people do. It sees less far, it overlooks moves, and among those that look
-/// nearly as good it chooses by lot. But it takes back a piece, and it finishes off a bare king.
+/// nearly as good it chooses by lot. But it takes back a piece, presses on when it is far ahead, and finishes off
+/// a bare king.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Skill(u8);
 
@@ -21,6 +22,10 @@ impl Skill {
 
     /// Levels below this guess at solved endings too, and so can be beaten there.
     const KNOWS_ENDINGS: u8 = 15;
+
+    /// With this lead, about a silver, a level plays one level better for each of its moves since the last capture,
+    /// promotion or pawn move. Otherwise it would wander about in a won game.
+    const FAR_AHEAD: i32 = 400;
 
     /// The nearest level to a number.
     pub const fn new(level: i64) -> Self {
@@ -34,6 +39,12 @@ impl Skill {
     /// From 1 to 20.
     pub const fn level(self) -> u8 {
         self.0
+    }
+
+    /// So many levels higher, but no higher than it takes to finish a game.
+    fn raised_by(self, levels: u32) -> Self {
+        let raised = (u32::from(self.0) + levels).min(Self::KNOWS_ENDINGS.into());
+        Self(self.0.max(raised as u8))
     }
 
     /// Each measure of skill changes by a fixed ratio from level to level, which keeps the steps even.
@@ -72,12 +83,19 @@ impl Skill {
         if self == Self::MAX {
             return searcher.search(game, limits, control, watcher);
         }
-        let (shown, mut limits, position) = (limits.lines.max(1), limits.clone(), game.position());
-        let is_finishing = position.is_bare(!position.side_to_move())
-            && position.straight_sliders().intersects(position.by_color(position.side_to_move()));
-        let level = if is_finishing { Self(self.0.max(Self::KNOWS_ENDINGS)) } else { self };
+        let shown = limits.lines.max(1);
+        let mut limits = limits.clone();
+        let position = game.position();
+        let is_finishing = position.is_bare(!position.side_to_move());
+        let level = if is_finishing {
+            self.raised_by(Self::KNOWS_ENDINGS.into())
+        } else if searcher.evaluator.evaluate(position) >= Self::FAR_AHEAD {
+            self.raised_by(game.idle_plies() / 2)
+        } else {
+            self
+        };
         limits.soft_nodes = Some(limits.soft_nodes.unwrap_or(u64::MAX).min(level.nodes()));
-        limits.lines = if is_finishing { shown } else { shown.max(self.candidates()) };
+        limits.lines = if is_finishing { shown } else { shown.max(level.candidates()) };
         limits.ignores_tables = level.0 < Self::KNOWS_ENDINGS;
         let mut report = searcher.search(game, &limits, control, |report| {
             let mut report = report.cloned();
@@ -88,11 +106,11 @@ impl Skill {
         });
 
         let sight =
-            Sight { game, evaluator: &searcher.evaluator, blindness: self.blindness(), seed };
+            Sight { game, evaluator: &searcher.evaluator, blindness: level.blindness(), seed };
         let guesses =
             report.lines.iter().take_while(|line| !line.is_solved && !is_finishing).count();
         let guesses = &report.lines[..guesses];
-        if let Some(chosen) = taking_back(game, guesses).or_else(|| self.draw(guesses, &sight)) {
+        if let Some(chosen) = taking_back(game, guesses).or_else(|| level.draw(guesses, &sight)) {
             report.lines[..=chosen].rotate_right(1);
         }
         report.lines.truncate(shown);

@@ -60,6 +60,37 @@ fn they_do_so_from_many_random_starts() {
 }
 
 #[test]
+fn a_low_level_mates_a_bare_king_with_any_two_generals_nine_times_in_ten() {
+    let rng = &mut fastrand::Rng::with_seed(2);
+    let generals = [Kind::Gold, Kind::Silver, Kind::Elephant];
+    for pair in
+        [[0, 0], [0, 1], [1, 1], [0, 2], [1, 2]].map(|pair| pair.map(|index| generals[index]))
+    {
+        let is_won = |&seed: &u64| {
+            let start = quiet_start(&pair, rng);
+            let mut levels = [20; 2];
+            levels[start.side_to_move().index()] = [1, 4, 8][seed as usize % 3];
+            play_out(Game::new(start, Rules::Standard), levels, 20_000, seed)
+                == Some(start.side_to_move())
+        };
+        let won = (0..10).filter(is_won).count();
+        assert!(won >= 9, "{pair:?} won {won} of 10");
+    }
+}
+
+#[test]
+fn a_low_level_presses_on_when_it_is_far_ahead() {
+    for level in [1, 4, 8] {
+        let starts = ["4k4/4s4/9/9/9/9/9/3SGS3/3GK4 b", "4k4/3g5/p8/9/9/9/8P/1B1G1G3/2S1K4 b"];
+        let is_won = |&(start, seed): &(&str, u64)| {
+            play_out(start.parse().unwrap(), [level; 2], 20_000, seed) == Some(Color::Black)
+        };
+        let won = starts.into_iter().cycle().zip(0..10).filter(is_won).count();
+        assert!(won >= 9, "level {level} won {won} of 10");
+    }
+}
+
+#[test]
 fn a_lead_of_one_gold_wins() {
     for sfen in ["9/9/4k4/4g4/9/3GG4/4K4/9/9 b", "9/9/9/4k4/9/9/9/4G4/4K4 b"] {
         assert_won(sfen.parse().unwrap(), 20_000);

@@ -158,10 +158,10 @@ fn a_proof_starts_with_one_of_the_moves_that_are_allowed() {
         if game.position().pieces(!mover, Role::Royal).is_empty() {
             continue;
         }
-        let moves = rng.choose_multiple(game.legal_moves(), 3);
+        let allowed = rng.choose_multiple(game.legal_moves(), 3);
         let truth = (1..=HORIZON)
-            .find(|&plies| moves.iter().any(|&mv| move_wins(&mut game, mv, mover, plies)));
-        let limits = MateLimits { plies: Some(HORIZON), moves, ..MateLimits::default() };
+            .find(|&plies| allowed.iter().any(|&mv| move_wins(&mut game, mv, mover, plies)));
+        let limits = MateLimits { plies: Some(HORIZON), moves: allowed, ..MateLimits::default() };
         let solution = prove_mate(&game, &limits);
         assert_eq!(solution.plies(), truth, "{game} by {:?}", limits.moves);
         assert!(solution.line.first().is_none_or(|mv| limits.moves.contains(mv)));

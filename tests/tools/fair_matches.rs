@@ -131,11 +131,17 @@ fn a_period_counts_the_openings_moves() {
 #[test]
 fn an_engine_is_sought_in_its_own_folder() {
     let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("bin"))
-        .and(std::os::unix::fs::symlink(TAISHI, folder.path().join("bin/engine")))
-        .unwrap();
-    play(folder.path(), "startpos", &["--each", "cmd=engine dir=bin nodes=50", "--max-plies", "2"])
-        .ok();
+    // A list of folders would be split at the colon, and lead to the other program.
+    for (name, program) in [("bin:2", TAISHI), ("bin", "/bin/false")] {
+        fs::create_dir(folder.path().join(name)).unwrap();
+        std::os::unix::fs::symlink(program, folder.path().join(name).join("engine")).unwrap();
+    }
+    play(
+        folder.path(),
+        "startpos",
+        &["--each", "cmd=engine dir=bin:2 nodes=50", "--max-plies", "2"],
+    )
+    .ok();
     play(folder.path(), "startpos", &["--each", "tc=inf"]).fails_with("needs another limit");
 }
 

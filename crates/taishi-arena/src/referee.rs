@@ -210,11 +210,12 @@ impl<'a> Referee<'a> {
     /// Gives the game to the other side, and ends the process of an engine that has misbehaved.
     fn forfeit(&mut self, progress: &Progress, loser: Color, fault: &Fault) -> Ending {
         let [crash, flood, time, hang, illegal, claim, refusal] = FAULTS;
+        let is_timed = progress.clocks[loser.index()].allowance().is_some();
         let reason = match fault {
             Fault::Crash(_) => crash,
             Fault::Flood => flood,
-            Fault::Silence if progress.clocks[loser.index()].allowance().is_some() => time,
-            Fault::Silence => hang,
+            Fault::Silence | Fault::EndlessPondering if is_timed => time,
+            Fault::Silence | Fault::EndlessPondering => hang,
             Fault::IllegalMove(_) => illegal,
             Fault::FalseClaim => claim,
             Fault::Refusal(_) => refusal,

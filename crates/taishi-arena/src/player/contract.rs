@@ -17,6 +17,8 @@ pub(crate) enum Fault {
     Flood,
     /// No answer came by the deadline.
     Silence,
+    /// The same, where the answer was owed to the `stop` that ends its pondering.
+    EndlessPondering,
     IllegalMove(String),
     /// It claimed a result that the rules do not give, and would not move.
     FalseClaim,
@@ -33,6 +35,7 @@ impl std::fmt::Display for Fault {
                 f.write_str("it wrote more than 16 MiB for one request, or 1 MiB in one line")
             }
             Self::Silence => f.write_str("it did not answer in time"),
+            Self::EndlessPondering => f.write_str("it did not answer `stop` while pondering"),
             Self::FalseClaim => f.write_str("it claimed a result instead of moving"),
             Self::Refusal(line) => write!(f, "it said: {line}"),
             Self::Resignation => Ok(()),

@@ -92,15 +92,26 @@ impl Offer {
         }
     }
 
+    fn is_named(&self, name: &str) -> bool {
+        self.name.to_lowercase().replace([' ', '_', '-'], "").contains(name)
+    }
+
+    /// Over USI and UCI, Sjaak II reads one colour's clock whichever side it plays.
+    pub(super) fn is_sjaak(&self) -> bool {
+        self.is_named("sjaak")
+    }
+
+    /// Over XBoard's protocol, Fairy-Stockfish starts to ponder on a second thread, which races with the reply.
+    pub(super) fn is_fairy_stockfish(&self) -> bool {
+        self.is_named("fairystockfish")
+    }
+
     /// The one preset that it plays, if that is known.
     pub(super) fn preset(&self, speaks_uci: bool) -> Option<Rules> {
-        let name = self.name.to_lowercase().replace([' ', '_', '-'], "");
         match self.option("Rules") {
             Some(_) => None,
-            None if name.contains("sjaak") => Some(Rules::BareKing),
-            None => {
-                (speaks_uci || name.contains("fairystockfish")).then_some(Rules::FairyStockfish)
-            }
+            None if self.is_sjaak() => Some(Rules::BareKing),
+            None => (speaks_uci || self.is_fairy_stockfish()).then_some(Rules::FairyStockfish),
         }
     }
 }

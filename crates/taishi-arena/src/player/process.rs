@@ -26,8 +26,12 @@ const TIME_TO_QUIT: Duration = Duration::from_millis(300);
 pub(super) enum Heard {
     /// The thinker is waiting for lines like this.
     Message,
+    /// The engine's move. It comes with the last thought before it, as any later one is about another position.
+    Move,
     /// The engine's latest thoughts. Only the last is wanted, so the thinker is not woken.
     Thought,
+    /// The reply that the engine is pondering on.
+    Hint,
     Noise,
 }
 
@@ -39,6 +43,7 @@ struct Inbox {
     error_bytes_since_request: usize,
     last_words: VecDeque<String>,
     thought: String,
+    hint: String,
     log: Option<File>,
 }
 
@@ -54,8 +59,15 @@ impl Inbox {
     }
 }
 
-/// A line, and when it arrived.
-type Arrival = Result<(String, Instant), Fault>;
+/// A line that the thinker is waiting for.
+pub(super) struct Message {
+    pub(super) line: String,
+    pub(super) arrived: Instant,
+    /// With a move, the last thought since the move before it.
+    pub(super) thought: String,
+}
+
+type Arrival = Result<Message, Fault>;
 
 pub(super) struct Process {
     child: Child,
@@ -74,7 +86,8 @@ fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
 /// An engine is sought first in its own folder. `taishi` means this very program, installed or not.
 /// Debian keeps engines in a folder that the path of root, and so of a container, leaves out.
 fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
-    let within = |folder: &Path| which::which_in(name, Some(folder), folder).ok();
+    // The folder is not given as a list to search, since that would be split at any colon in its name.
+    let within = |folder: &Path| which::which(folder.join(name)).ok();
     let own = folder.map(std::path::absolute).transpose()?.and_then(|folder| within(&folder));
     if own.is_none() && name == "taishi" {
         return Ok(std::env::current_exe()?);
@@ -120,7 +133,6 @@ impl Process {
     pub(super) fn send(&mut self, lines: &str) -> Instant {
         let mut inbox = lock(&self.inbox);
         (inbox.bytes_since_request, inbox.error_bytes_since_request) = (0, 0);
-        inbox.thought.clear();
         inbox.log(self.started, '>', lines);
         drop(inbox);
         let sent = Instant::now();
@@ -131,7 +143,7 @@ impl Process {
 
     pub(super) fn receive(&mut self, deadline: Instant) -> Arrival {
         match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(Ok((_, arrived))) if arrived > deadline => Err(Fault::Silence),
+            Ok(Ok(message)) if message.arrived > deadline => Err(Fault::Silence),
             Ok(arrival) => arrival,
             Err(RecvTimeoutError::Timeout) => Err(Fault::Silence),
             Err(RecvTimeoutError::Disconnected) => {
@@ -151,8 +163,15 @@ impl Process {
         }
     }
 
-    pub(super) fn last_thought(&self) -> String {
-        lock(&self.inbox).thought.clone()
+    /// The last hint and the last thought since the engine's move.
+    pub(super) fn musings(&self) -> (String, String) {
+        let inbox = lock(&self.inbox);
+        (inbox.hint.clone(), inbox.thought.clone())
+    }
+
+    /// For when the thoughts so far are not about the position that the engine is to move in.
+    pub(super) fn forget_thought(&self) {
+        lock(&self.inbox).thought.clear();
     }
 
     /// Asks the engine to end, and gives it a moment to.
@@ -190,15 +209,25 @@ fn listen(
             return drop(sender.send(Err(Fault::Flood)));
         }
         inbox.log(started, '<', line);
-        match classify(line) {
-            Heard::Thought => line.clone_into(&mut inbox.thought),
-            Heard::Message => {
-                drop(inbox);
-                if sender.send(Ok((line.to_owned(), arrived))).is_err() {
-                    return;
-                }
+        let thought = match classify(line) {
+            Heard::Message => String::new(),
+            Heard::Move => {
+                inbox.hint.clear();
+                std::mem::take(&mut inbox.thought)
             }
-            Heard::Noise => {}
+            Heard::Thought => {
+                line.clone_into(&mut inbox.thought);
+                continue;
+            }
+            Heard::Hint => {
+                line.clone_into(&mut inbox.hint);
+                continue;
+            }
+            Heard::Noise => continue,
+        };
+        drop(inbox);
+        if sender.send(Ok(Message { line: line.to_owned(), arrived, thought })).is_err() {
+            return;
         }
     }
 }

@@ -12,11 +12,15 @@ use super::contract::{
     variant_among,
 };
 use super::offer::{Domain, Offer};
-use super::process::{Heard, Process};
+use super::process::{Heard, Message, Process};
 use crate::EngineSpec;
 use crate::limit::Clock;
 use crate::spec::Protocol;
 
+/// Front-ends set this option whether or not an engine lists it.
+const USI_PONDER: &str = "USI_Ponder";
+
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 struct Engine {
     process: Process,
     is_uci: bool,
@@ -27,6 +31,8 @@ struct Engine {
     /// The reply that came with its last move.
     expected: Option<Move>,
     is_pondering: bool,
+    /// Whether it must be told its own clock for both sides.
+    reads_one_clock: bool,
 }
 
 fn is_complaint(line: &str) -> bool {
@@ -51,7 +57,8 @@ fn has_the_score(info: &str) -> bool {
 
 pub(super) fn classify(line: &str) -> Heard {
     match line.split_ascii_whitespace().next() {
-        Some("id" | "usiok" | "uciok" | "readyok" | "option" | "bestmove") => Heard::Message,
+        Some("id" | "usiok" | "uciok" | "readyok" | "option") => Heard::Message,
+        Some("bestmove") => Heard::Move,
         _ if is_complaint(line) => Heard::Message,
         Some("info") if has_the_score(line) => Heard::Thought,
         _ => Heard::Noise,
@@ -64,7 +71,7 @@ pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) ->
     let deadline = handshake_deadline(process.send(hello), timeout);
     loop {
         let silence = || format!("no {hello}ok came. Is proto={hello} right?");
-        let (line, _) = process.receive(deadline).with_context(silence)?;
+        let line = process.receive(deadline).with_context(silence)?.line;
         if line == format!("{hello}ok") {
             let engine = Engine {
                 process,
@@ -74,6 +81,7 @@ pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) ->
                 may_ponder: false,
                 expected: None,
                 is_pondering: false,
+                reads_one_clock: offer.is_sjaak(),
             };
             return Ok((Box::new(engine), offer));
         } else if let Some(name) = line.strip_prefix("id name ") {
@@ -91,8 +99,10 @@ impl Engine {
     fn synchronize(&mut self, lines: &str) -> Result<(), Fault> {
         let deadline = self.process.send(lines) + self.timeout;
         loop {
-            match self.process.receive(deadline)?.0 {
+            match self.process.receive(deadline)?.line {
                 line if line == "readyok" => return Ok(()),
+                // An engine that does not know this option does not ponder, and was only told not to.
+                line if line.contains(USI_PONDER) && !self.may_ponder => {}
                 line if is_complaint(&line) => return Err(Fault::Refusal(quote(&line))),
                 _ => {}
             }
@@ -117,12 +127,11 @@ impl Engine {
         if self.is_uci { Move::from_uci(text) } else { text.parse() }
     }
 
-    /// The rest of the `bestmove` line, and when it came.
-    fn best_move(&mut self, deadline: Instant) -> Result<(String, Instant), Fault> {
+    fn best_move(&mut self, deadline: Instant) -> Result<Message, Fault> {
         loop {
-            let (line, arrived) = self.process.receive(deadline)?;
-            if let Some(rest) = line.strip_prefix("bestmove") {
-                return Ok((rest.into(), arrived));
+            let message = self.process.receive(deadline)?;
+            if message.line.starts_with("bestmove") {
+                return Ok(message);
             }
         }
     }
@@ -131,7 +140,10 @@ impl Engine {
     fn stop_pondering(&mut self, patience: Duration) -> Result<(), Fault> {
         if std::mem::take(&mut self.is_pondering) {
             let deadline = self.process.send("stop") + patience;
-            self.best_move(deadline)?;
+            self.best_move(deadline).map_err(|fault| match fault {
+                Fault::Silence => Fault::EndlessPondering,
+                other => other,
+            })?;
         }
         Ok(())
     }
@@ -144,9 +156,11 @@ impl Engine {
             |key: &str, value: Option<u64>| value.map(|value| write!(go, " {key} {value}"));
         if clock.limit.has_clock() {
             // In UCI the first mover is White.
+            let colors = if self.is_uci { [Color::White, Color::Black] } else { Color::ALL };
             let [black, white] =
-                if self.is_uci { [Color::White, Color::Black] } else { Color::ALL }
-                    .map(|color| &turn.clocks[color.index()]);
+                colors.map(
+                    |color| if self.reads_one_clock { clock } else { &turn.clocks[color.index()] },
+                );
             // UCI has no byoyomi, but an increment that is already on the clock comes to the same.
             let extra = clock.limit.byoyomi.filter(|_| self.is_uci).unwrap_or(0);
             add("btime", Some(black.remaining() + extra));
@@ -195,8 +209,9 @@ impl Player for Engine {
             defaults.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
         );
         self.may_ponder = spec.ponder;
-        let switch = ["USI_Ponder", "Ponder"].into_iter().find_map(|name| offer.option(name));
-        values.extend(switch.filter(|_| spec.ponder).map(|(name, _)| (name, "true")));
+        let unlisted = (!self.is_uci).then(|| USI_PONDER.to_owned());
+        let switch = offer.option(USI_PONDER).map(|(name, _)| name).or(unlisted.as_ref());
+        values.extend(switch.map(|name| (name, if spec.ponder { "true" } else { "false" })));
         values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
         let set = |(name, value): (&String, _)| {
             Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
@@ -225,25 +240,26 @@ impl Player for Engine {
             self.process.send("ponderhit")
         } else {
             self.stop_pondering(turn.patience)?;
+            self.process.forget_thought();
             self.process.send(&format!("{}\n{}", self.position.0, self.go(turn, false)))
         };
         // The time that it takes to stop is its own.
         let started = if was_pondering { asked } else { sent };
-        let (rest, arrived) = self.best_move(started + turn.patience)?;
-        let mv = match rest.split_whitespace().next().unwrap_or_default() {
+        let Message { line, arrived, thought } = self.best_move(started + turn.patience)?;
+        let mv = match field(&line, "bestmove").unwrap_or_default() {
             "resign" => return Err(Fault::Resignation),
             "win" | "draw" | "(none)" => {
-                claims.push(quote(&format!("bestmove{rest}")));
+                claims.push(quote(&line));
                 return Err(Fault::FalseClaim);
             }
             text => self.read_move(text).map_err(|error| Fault::IllegalMove(error.to_string()))?,
         };
-        self.expected = field(&rest, "ponder")
+        self.expected = field(&line, "ponder")
             .filter(|_| self.may_ponder)
             .and_then(|text| self.read_move(text).ok());
         Ok(Reply {
             mv,
-            score: self.score(&self.process.last_thought()),
+            score: self.score(&thought),
             time: arrived.saturating_duration_since(started),
         })
     }

@@ -13,7 +13,7 @@ use super::contract::{
 };
 use super::offer::{Domain, Offer};
 use super::pace::{NO_NODES, Pace};
-use super::process::{Heard, Process};
+use super::process::{Heard, Message, Process};
 use crate::limit::Clock;
 use crate::{EngineSpec, keys};
 
@@ -42,7 +42,9 @@ fn is_refusal(line: &str) -> bool {
 
 pub(super) fn classify(line: &str) -> Heard {
     match line.split_ascii_whitespace().next().unwrap_or_default() {
-        "move" | "resign" | "pong" | "Error" => Heard::Message,
+        "move" => Heard::Move,
+        "Hint:" => Heard::Hint,
+        "resign" | "pong" | "Error" => Heard::Message,
         // A banner's colour codes may stand before the first feature.
         _ if is_claim(line) || is_refusal(line) || line.contains("feature ") => Heard::Message,
         // A line that ends so has only a bound.
@@ -89,7 +91,7 @@ impl Engine {
             };
             let line = match self.process.receive(deadline) {
                 Err(Fault::Silence) if !is_slow && !self.features.is_empty() => break,
-                arrival => arrival?.0,
+                arrival => arrival?.line,
             };
             let Some((_, list)) = line.split_once("feature ") else { continue };
             for (name, value) in keys::pairs(list).unwrap_or_default() {
@@ -123,12 +125,19 @@ impl Engine {
         self.pings += 1;
         let deadline = self.process.send(&format!("{lines}\nping {}", self.pings)) + self.timeout;
         loop {
-            match self.process.receive(deadline)?.0 {
+            match self.process.receive(deadline)?.line {
                 line if line == format!("pong {}", self.pings) => return Ok(said),
                 line if said.len() < 8 => said.push(quote(&line)),
                 _ => {}
             }
         }
+    }
+
+    /// The reply that it is pondering on. It may name that in a hint, or in each thought.
+    fn guess(&self) -> Option<Move> {
+        let (hint, thought) = self.process.musings();
+        let hinted = hint.strip_prefix("Hint:").and_then(|text| Move::from_uci(text.trim()).ok());
+        guess_in(&thought).or(hinted)
     }
 
     /// Asks for a move by a `command`. None means that the engine spoke of the game's end instead.
@@ -138,35 +147,50 @@ impl Engine {
         turn: &Turn<'_>,
         deadline: Instant,
         claims: &mut Vec<String>,
-    ) -> Result<Option<(String, Instant)>, Fault> {
+    ) -> Result<Option<Message>, Fault> {
         let mover = turn.game.position().side_to_move();
         let [ours, theirs] = [mover, !mover].map(|color| &turn.clocks[color.index()]);
         self.process.send(&format!("{}{command}", self.pace.times(ours, theirs)));
         loop {
-            let (line, arrived) = self.process.receive(deadline)?;
-            if let Some(mv) = line.strip_prefix("move ") {
-                return Ok(Some((mv.trim().to_owned(), arrived)));
-            } else if line.starts_with("resign") || (is_claim(&line) && line.contains("resign")) {
+            let message = self.process.receive(deadline)?;
+            let line = &message.line;
+            if line.starts_with("move ") {
+                return Ok(Some(message));
+            } else if line.starts_with("resign") || (is_claim(line) && line.contains("resign")) {
                 return Err(Fault::Resignation);
-            } else if is_refusal(&line) {
-                return Err(Fault::Refusal(quote(&line)));
-            } else if is_claim(&line) {
-                claims.push(quote(&line));
+            } else if is_refusal(line) {
+                return Err(Fault::Refusal(quote(line)));
+            } else if is_claim(line) {
+                claims.push(quote(line));
                 return Ok(None);
             }
         }
     }
 }
 
+/// A thought is the depth, the score, the time, the nodes, and a line of moves.
 fn score(thought: &str) -> Option<Evaluation> {
     let mut words = thought.split_ascii_whitespace();
     let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
-    Some(Evaluation { centipawns: words.next()?.parse().ok()?, depth })
+    let centipawns = words.next()?.parse().ok()?;
+    // Sjaak II ends a search that is cut off at once with a random move and a score of 0.
+    let has_searched = depth > 1 || words.nth(1) != Some("0");
+    has_searched.then_some(Evaluation { centipawns, depth })
+}
+
+/// The move in parentheses that starts the line of a thought while pondering.
+fn guess_in(thought: &str) -> Option<Move> {
+    let first_move = thought.split_ascii_whitespace().find(|word| word.parse::<i64>().is_err())?;
+    Move::from_uci(first_move.strip_prefix('(')?.trim_end_matches(')')).ok()
 }
 
 impl Player for Engine {
     fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
         ensure!(self.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
+        ensure!(
+            !(spec.ponder && offer.is_fairy_stockfish()),
+            "Fairy-Stockfish can hang or crash when it ponders over proto=xboard. Use proto=usi or proto=uci"
+        );
         let set = |(name, value): (&str, &String)| {
             Ok(match name.to_lowercase().as_str() {
                 "hash" | "memory" => format!("memory {value}"),
@@ -232,6 +256,11 @@ impl Player for Engine {
         if said.iter().any(|line| is_refusal(line)) {
             self.synchronize(&afresh)?;
         }
+        // An engine that has pondered on the right move may answer with no further thought.
+        let last_move = turn.game.moves().last().copied();
+        if !is_pondering || self.guess().is_none_or(|guess| Some(guess) != last_move) {
+            self.process.forget_thought();
+        }
         let asked = Instant::now();
         let mut answer = match self.ask(command, turn, asked + turn.patience, claims) {
             Err(Fault::Refusal(_)) if is_pondering => None,
@@ -239,14 +268,18 @@ impl Player for Engine {
         };
         if answer.is_none() {
             self.synchronize(&afresh)?;
+            self.process.forget_thought();
             answer = self.ask("go", turn, asked + turn.patience, claims)?;
         }
-        let (text, arrived) = answer.ok_or(Fault::FalseClaim)?;
+        let Message { line, arrived, thought } = answer.ok_or(Fault::FalseClaim)?;
         self.known_moves = turn.game.moves().len() + 1;
-        let mv = Move::from_uci(&text).map_err(|error| Fault::IllegalMove(error.to_string()))?;
+        // A thought about a wrong guess may have come after the move was asked for.
+        let is_stale = guess_in(&thought).is_some_and(|guess| Some(guess) != last_move);
+        let mv = Move::from_uci(line["move ".len()..].trim())
+            .map_err(|error| Fault::IllegalMove(error.to_string()))?;
         Ok(Reply {
             mv,
-            score: score(&self.process.last_thought()),
+            score: score(&thought).filter(|_| !(is_pondering && is_stale)),
             time: arrived.saturating_duration_since(asked),
         })
     }

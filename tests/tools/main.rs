@@ -12,6 +12,7 @@ mod manual;
 mod matches;
 mod mates;
 mod openings;
+mod pondering;
 mod records;
 mod resuming;
 mod review;

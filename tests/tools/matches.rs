@@ -378,3 +378,35 @@ fn an_engine_ponders_under_each_protocol_if_it_is_allowed_to() {
         assert!(ours.matches("> force").count() < 10 && !summary.contains("Faults"), "{summary}");
     }
 }
+
+#[test]
+fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let play = |games| {
+        let more = ["--games", games, "--max-plies", "12", "--out", "."];
+        let ran = run_in(folder.path(), &quick(&more), "");
+        assert!(ran.succeeded, "{}", ran.stderr);
+        (fs::read_to_string(&path).unwrap(), ran.stderr.contains("games.pgn has been changed"))
+    };
+    let count = |text: &str| text.matches("[Round ").count();
+    let (whole, _) = play("4");
+    fs::write(&path, &whole[..whole.len() / 2]).unwrap();
+    assert_eq!(play("4"), (whole.clone(), false));
+
+    // A game that is taken out of the record is played again, and is then in the PGN once.
+    let lines = fs::read_to_string(folder.path().join("games.jsonl")).unwrap();
+    fs::write(folder.path().join("games.jsonl"), lines.split_once('\n').unwrap().1).unwrap();
+    assert_eq!(count(&play("4").0), 4);
+
+    let edited = whole.replacen("1. ", "{A remark} 1. ", 1).trim_end().to_owned();
+    fs::write(&path, &edited).unwrap();
+    assert_eq!(play("4"), (edited.clone(), true));
+    let (longer, _) = play("6");
+    assert!(longer.starts_with(&edited) && count(&longer) == 6);
+    assert_eq!(play("6").0, longer);
+    assert_eq!(
+        run_in(folder.path(), &["convert", "games.pgn", "--to", "usi"], "").ok().lines().count(),
+        6
+    );
+}

@@ -7,6 +7,7 @@ mod keys;
 mod limit;
 mod merging;
 mod openings;
+mod pgn_file;
 mod player;
 mod preset;
 mod referee;

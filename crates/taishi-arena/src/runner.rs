@@ -10,10 +10,23 @@ use crate::store::Store;
 use crate::{GameLine, Match, Standings};
 
 impl Match {
+    /// Engines that wait for a core get less of their time than they are charged for.
+    fn shortage_of_cores(&self) -> Option<String> {
+        let games = self.settings.schedule().take(self.concurrency).count();
+        let needed = games.saturating_mul(self.settings.cores_for_a_game());
+        let cores = std::thread::available_parallelism().ok()?.get();
+        (needed > cores).then(|| {
+            format!(
+                "the engines' threads, their pondering and --concurrency need {needed} cores, and this machine has {cores}. On a clock, the results will not be fair"
+            )
+        })
+    }
+
     /// Plays the games that the folder still lacks. `progress` hears first of those it has, and
-    /// then of each new one.
+    /// then of each new one. `note` hears of what the user should know before the games begin.
     pub fn run(
         &self,
+        mut note: impl FnMut(&str),
         mut progress: impl FnMut(&Standings, Option<&GameLine>),
     ) -> Result<Standings> {
         let rules = self.settings.rules.parse()?;
@@ -27,6 +40,14 @@ impl Match {
         if let Some(folder) = &self.logs {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot create {}", folder.display()))?;
+        }
+        if store.as_ref().is_some_and(|store| store.pgn.is_edited()) {
+            note(
+                "games.pgn has been changed since the match wrote it, so it is kept, and any new games go at its end. Remove it to have it rebuilt",
+            );
+        }
+        if let Some(shortage) = self.shortage_of_cores() {
+            note(&shortage);
         }
         progress(&standings, None);
 

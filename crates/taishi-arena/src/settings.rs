@@ -37,6 +37,17 @@ impl Settings {
         firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
     }
 
+    /// The most that one game keeps busy: the mover's threads, and those of an opponent that ponders.
+    pub(crate) fn cores_for_a_game(&self) -> usize {
+        let turns =
+            self.pairings().into_iter().flat_map(|[one, other]| [[one, other], [other, one]]);
+        let busy = turns.map(|turn| {
+            let [mover, opponent] = turn.map(|engine| &self.engines[engine]);
+            mover.threads().saturating_add(if opponent.ponder { opponent.threads() } else { 0 })
+        });
+        busy.max().unwrap_or(1)
+    }
+
     pub(crate) fn total_games(&self) -> u64 {
         self.games.saturating_mul(self.pairings().len() as u64)
     }

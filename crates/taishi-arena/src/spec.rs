@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use taishi_core::excerpt;
+use taishi_core::{excerpt, is_same_option};
 
 use crate::keys;
 use crate::limit::{Limit, milliseconds};
@@ -65,6 +65,14 @@ impl EngineSpec {
             specs.push(spec);
         }
         Ok(specs)
+    }
+
+    /// The threads that its options ask for.
+    pub(crate) fn threads(&self) -> usize {
+        let is_threads =
+            |name: &str| ["Threads", "cores"].iter().any(|known| is_same_option(known, name));
+        let asked = self.options.iter().find(|(name, _)| is_threads(name));
+        asked.and_then(|(_, value)| value.parse().ok()).unwrap_or(1)
     }
 
     fn apply(&mut self, text: &str) -> Result<()> {

@@ -1,4 +1,4 @@
-//! A match's folder. `games.jsonl` is the truth: each game is one appended line, and all else is
+//! A match's folder. `games.jsonl` is the truth: each game is one appended line, and all else can be
 //! rebuilt from it, so a crash at any moment costs only the games in play.
 
 use std::collections::BTreeSet;
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use taishi_output::{is_locked_by_another, replace};
 use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS, pgn};
 
+use crate::pgn_file::{self, PgnFile};
 use crate::{GameLine, Settings, Standings};
 
 const VERSION: u32 = 1;
-const PGN: &str = "games.pgn";
 const MAX_LINE: u64 = 64 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Done {
 pub(crate) struct Store {
     folder: PathBuf,
     games: File,
-    pgn: File,
+    pub(crate) pgn: PgnFile,
     /// The games that were in the folder when it was opened.
     pub(crate) done: Done,
 }
@@ -163,23 +163,29 @@ impl Store {
             );
         } else {
             let has_games = games.metadata()?.len() > 0
-                || fs::metadata(folder.join(PGN)).is_ok_and(|pgn| pgn.len() > 0);
+                || fs::metadata(folder.join(pgn_file::NAME)).is_ok_and(|pgn| pgn.len() > 0);
             ensure!(!has_games, "{shown} has games but no {SETTINGS}. Use another folder");
         }
         let stored = earlier.as_ref().map_or(settings, |earlier| &earlier.settings);
-        let (mut done, mut length) = (Done::default(), 0);
-        replace(&folder.join(PGN), |file| {
-            length = read_games(folder, stored, |game| {
-                // It shrinks to no fewer than the games that it has.
-                wanted.settings.games =
-                    wanted.settings.games.max(2 * settings.fixture(game.game - 1).opening + 2);
-                if done.insert(settings.place(game.game - 1)) {
-                    standings.add(game);
-                    file.write_all(pgn::write(&game.to_record()?).as_bytes())?;
+        let mut done = Done::default();
+        let length = read_games(folder, stored, |game| {
+            // It shrinks to no fewer than the games that it has.
+            wanted.settings.games =
+                wanted.settings.games.max(2 * settings.fixture(game.game - 1).opening + 2);
+            if done.insert(settings.place(game.game - 1)) {
+                standings.add(game);
+            }
+            Ok(())
+        })?;
+        let pgn = PgnFile::open(folder, &|visit| {
+            let mut seen = Done::default();
+            let visited = read_games(folder, stored, |game| {
+                if seen.insert(settings.place(game.game - 1)) {
+                    visit(&pgn::write(&game.to_record()?))?;
                 }
                 Ok(())
-            })?;
-            Ok(())
+            });
+            visited.map(drop)
         })?;
         if earlier.is_none_or(|earlier| earlier.settings.games != wanted.settings.games) {
             replace(&folder.join(SETTINGS), |file| {
@@ -187,14 +193,13 @@ impl Store {
             })?;
         }
         end_with_a_line(&mut games, length).with_context(|| format!("cannot write to {shown}"))?;
-        let pgn = File::options().append(true).open(folder.join(PGN))?;
         Ok(Self { folder: folder.to_owned(), games, pgn, done })
     }
 
     pub(crate) fn append(&mut self, game: &GameLine) -> Result<()> {
         let mut write = || -> Result<()> {
             self.games.write_all((serde_json::to_string(game)? + "\n").as_bytes())?;
-            Ok(self.pgn.write_all(pgn::write(&game.to_record()?).as_bytes())?)
+            self.pgn.append(&pgn::write(&game.to_record()?))
         };
         write().with_context(|| format!("cannot record a game in {}", self.folder.display()))
     }

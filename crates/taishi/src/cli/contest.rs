@@ -153,7 +153,7 @@ fn sprt(text: &str, model: Model) -> Option<Sprt> {
 impl Arguments {
     fn read_openings(&self, path: &PathBuf, rules: Rules) -> Result<Openings> {
         let (sources, mut lines) = (sources::expand(std::slice::from_ref(path))?, Vec::new());
-        // The folder's PGN is rebuilt.
+        // The folder's PGN grows with each game.
         self.out.iter().try_for_each(|folder| {
             sources::inputs(&sources).protect_from(&folder.join("games.pgn"))
         })?;
@@ -257,7 +257,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             (false, None) => say!("{line}"),
         });
     };
-    let standings = contest.run(|standings, game| {
+    let note = |note: &str| bar.suspend(|| warn_user!("note: {note}"));
+    let standings = contest.run(note, |standings, game| {
         let headline = standings.summary().headline();
         bar.set_position(standings.games());
         match game {

@@ -287,3 +287,40 @@ fn a_file_that_is_being_replaced_has_no_name_for_a_kill_to_leave() {
     taishi_output::replace(&folder.path().join("a"), look).unwrap();
     assert_eq!(contents(folder.path()), [("a".to_owned(), b"whole".to_vec())]);
 }
+
+#[test]
+fn of_two_runs_on_one_output_neither_loses_its_result() {
+    use taishi_output::{Inputs, Sink};
+
+    for old in [&[][..], &[("out.csv", "old")]] {
+        let folder = folder_with(old);
+        let path = folder.path().join("out.csv");
+        let [first, second, twin] = ["first", "second", "first"].map(|result| {
+            let mut sink = Sink::new(Some(&path), &Inputs::default()).unwrap();
+            sink.write(result).unwrap();
+            sink
+        });
+        first.finish(None).unwrap();
+        let error = second.finish(None).unwrap_err().to_string();
+        twin.finish(None).unwrap();
+        let [(name, kept), (other_name, rescued)] = &contents(folder.path())[..] else {
+            panic!("{error}")
+        };
+        assert_eq!(
+            (&name[..], &kept[..], &rescued[..]),
+            ("out.csv", &b"first"[..], &b"second"[..])
+        );
+        assert!(error.ends_with(other_name) && other_name.starts_with("taishi-"), "{error}");
+    }
+}
+
+#[test]
+fn a_name_as_long_as_the_system_allows_is_written_and_keeps_its_permissions() {
+    let name = "n".repeat(251) + ".usi";
+    let folder = folder_with(&[(&name, "old")]);
+    let path = folder.path().join(&name);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    run_in(folder.path(), &["convert", "startpos", "--out", &name], "").ok();
+    assert_eq!(contents(folder.path()), [(name, b"position startpos\n".to_vec())]);
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -3,6 +3,7 @@
 //! A file is replaced whole or not at all, and never by a result that is incomplete or empty.
 
 mod claim;
+mod destination;
 mod file;
 mod inputs;
 mod journal;
@@ -10,7 +11,8 @@ mod records;
 mod sink;
 
 pub use claim::Claim;
-pub use file::{is_locked_by_another, replace, replaceable};
+pub use destination::{Destination, replace, replaceable};
+pub use file::is_locked_by_another;
 pub use inputs::Inputs;
 pub use journal::Journal;
 pub use records::RecordSink;

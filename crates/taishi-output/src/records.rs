@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use taishi_record::kif::{self, Charset};
 use taishi_record::{Format, Reader, Record, extension, text};
 
-use crate::sink::would_change;
+use crate::file::would_change;
 use crate::{Inputs, Shortfall, Sink, replaceable};
 
 /// Where games go.
@@ -113,7 +113,7 @@ impl<'a> RecordSink<'a> {
             return self.sink.finish(shortfall);
         };
         let parts = (1..).map(|number| numbered(path, number)).zip(self.lengths);
-        self.sink.finish_in_parts(&parts.collect::<Vec<_>>(), |part| Some(unasked_for(part)))
+        self.sink.finish_in_parts(&parts.collect::<Vec<_>>(), unasked_for)
     }
 
     fn in_shift_jis(&mut self, record: &Record) -> Option<Vec<u8>> {

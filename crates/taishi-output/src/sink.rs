@@ -1,14 +1,15 @@
 //! Writing results without ever leaving half a file, or a hidden one.
 
 use std::fs::File;
-use std::io::{BufReader, BufWriter, IntoInnerError, Read, Seek, Write};
+use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
-use crate::file::{cannot_write, prepare};
-use crate::{Inputs, replace};
+use crate::destination::rewound;
+use crate::file::{cannot_write, would_change};
+use crate::{Destination, Inputs};
 
 /// Why a result must not take the place of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,9 @@ pub enum Sink {
     Stream(File),
     /// The result gathers in a file with no name, which vanishes however the program ends.
     File {
+        /// As the user gave it.
         path: PathBuf,
+        destination: Destination,
         spool: BufWriter<File>,
     },
 }
@@ -45,13 +48,6 @@ pub enum Sink {
 /// Whether a name stands for something that is open already, as `/dev/stderr` and `/dev/fd/3` do.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
-}
-
-/// Whether a file exists, and holds anything but these bytes.
-pub(crate) fn would_change(path: &Path, new: impl Read) -> bool {
-    let bytes = |input| BufReader::<Box<dyn Read + '_>>::new(input).bytes().map(Result::ok);
-    path.exists()
-        && !File::open(path).is_ok_and(|old| bytes(Box::new(old)).eq(bytes(Box::new(new))))
 }
 
 impl Sink {
@@ -81,7 +77,8 @@ impl Sink {
                 .map(Self::Stream)
                 .with_context(|| cannot_write(path));
         }
-        Ok(Self::File { path: path.to_owned(), spool: BufWriter::new(prepare(path)?.1) })
+        let destination = Destination::new(path)?;
+        Ok(Self::File { path: path.to_owned(), spool: destination.spool()?, destination })
     }
 
     /// The file that it is for, unless it is a stream.
@@ -100,7 +97,7 @@ impl Sink {
             Self::Stream(file) => {
                 file.write_all(bytes.as_ref()).context("cannot write the output")?;
             }
-            Self::File { path, spool } => {
+            Self::File { path, spool, .. } => {
                 spool.write_all(bytes.as_ref()).with_context(|| cannot_write(path))?;
             }
         }
@@ -109,36 +106,39 @@ impl Sink {
 
     /// Puts the file in place.
     pub fn finish(self, shortfall: Option<Shortfall>) -> Result<()> {
-        let Self::File { path, .. } = &self else { return Ok(()) };
-        let whole = [(path.clone(), u64::MAX)];
-        self.finish_in_parts(&whole, |path| shortfall.map(|shortfall| shortfall.refusal(path)))
+        let Self::File { path, mut destination, spool } = self else { return Ok(()) };
+        let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
+        if let Some(shortfall) = shortfall {
+            if would_change(&path, &spool) {
+                return Err(shortfall.refusal(&path));
+            }
+            spool.rewind()?;
+        }
+        destination.save_from(spool)
     }
 
-    /// Puts what was written in several files, each with its length. None is written if there is an
-    /// `objection` to changing one that exists.
+    /// Puts what was written in several files, each with its length. None is written if one exists with other
+    /// contents, and the `objection` to that one is then the error.
     pub(crate) fn finish_in_parts(
         self,
         parts: &[(PathBuf, u64)],
-        objection: impl Fn(&Path) -> Option<anyhow::Error>,
+        objection: impl Fn(&Path) -> anyhow::Error,
     ) -> Result<()> {
-        let Self::File { path, spool } = self else { return Ok(()) };
-        let spool = spool.into_inner().map_err(IntoInnerError::into_error);
-        let (mut spool, mut start) = (spool.with_context(|| cannot_write(&path))?, 0_u64);
+        let Self::File { path, spool, .. } = self else { return Ok(()) };
+        let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
+        let mut destinations = Vec::new();
+        let mut start = 0;
         for (path, length) in parts {
+            destinations.push((Destination::new(path)?, *length));
             spool.seek(std::io::SeekFrom::Start(start))?;
-            if let Some(objection) = objection(path)
-                && would_change(path, (&spool).take(*length))
-            {
-                return Err(objection);
+            if would_change(path, (&spool).take(*length)) {
+                return Err(objection(path));
             }
-            start = start.saturating_add(*length);
+            start += length;
         }
         spool.rewind()?;
-        parts.iter().try_for_each(|(path, length)| {
-            replace(path, |file| {
-                let copied = std::io::copy(&mut (&spool).take(*length), file);
-                copied.map(drop).with_context(|| cannot_write(path))
-            })
-        })
+        destinations
+            .into_iter()
+            .try_for_each(|(mut part, length)| part.save_from((&spool).take(length)))
     }
 }

@@ -22,9 +22,13 @@ pub(crate) struct Checkpoint {
     pub(crate) settings: String,
 }
 
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub(crate) fn not_written(error: &impl std::fmt::Display) -> Error {
+    Error::Setup(format!("{error:#}"))
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let written = taishi_output::replace(path, |file| Ok(file.write_all(bytes).in_file(path)?));
-    written.map_err(|error| Error::Setup(format!("{error:#}")))
+    written.map_err(|error| not_written(&error))
 }
 
 impl Checkpoint {

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use taishi_nnue::Weights;
+use taishi_output::Destination;
 
 use crate::Error;
-use crate::checkpoint::{Checkpoint, replace_file};
+use crate::checkpoint::{Checkpoint, not_written};
 use crate::dataset::Dataset;
 use crate::optimizer::{Optimizer, Step};
 use crate::parameters::Parameters;
@@ -91,6 +92,8 @@ impl Training {
         &self,
         train: impl FnOnce(&Dataset) -> Result<Weights, Error> + Send,
     ) -> Result<(), Error> {
+        // The file is noted now, so that what another run writes there meanwhile is not replaced.
+        let mut output = Destination::new(&self.output).map_err(|error| not_written(&error))?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Setup(error.to_string()))?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
@@ -99,7 +102,8 @@ impl Training {
         if dataset.positions() == 0 {
             return Err(Error::Setup("the files hold no position to train on".into()));
         }
-        replace_file(&self.output, &pool.install(|| train(&dataset))?.to_bytes())
+        let network = pool.install(|| train(&dataset))?.to_bytes();
+        output.save(|file| Ok(file.write_all(&network)?)).map_err(|error| not_written(&error))
     }
 
     /// What the run starts from. Files may move, so they are known by what they hold.

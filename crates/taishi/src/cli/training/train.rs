@@ -125,9 +125,10 @@ impl Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let inputs =
         arguments.files.iter().chain(&arguments.init).fold(Inputs::default(), Inputs::with);
+    let resolve = |path, inputs: &Inputs| replaceable(path, inputs).map(|it| it.path().to_owned());
     let checkpoint =
-        arguments.checkpoint.as_ref().map(|path| replaceable(path, &inputs)).transpose()?;
-    let output = replaceable(&arguments.out, &checkpoint.iter().fold(inputs, Inputs::with))?;
+        arguments.checkpoint.as_deref().map(|path| resolve(path, &inputs)).transpose()?;
+    let output = resolve(&arguments.out, &checkpoint.iter().fold(inputs, Inputs::with))?;
     ensure!(checkpoint.as_ref() != Some(&output), "--out and --checkpoint name the same file");
     let initial = match &arguments.init {
         Some(path) => Some(read_network(path)?),

@@ -113,12 +113,15 @@ fn a_folder_serves_at_the_root_and_in_the_tree() {
 }
 
 #[test]
-fn a_low_skill_level_does_not_know_the_ending() {
+fn a_low_skill_level_hunts_a_bare_king_by_the_tables_but_does_not_defend_by_them() {
+    let search = |level: u32, moves: &str| {
+        script(format!("setoption name Skill value {level}\nposition sfen {LONGEST} moves {moves}\ngo nodes 5000")).join("\n")
+    };
     for (level, knows) in [(3, false), (20, true)] {
-        let lines = script(format!(
-            "setoption name Skill value {level}\nposition sfen {LONGEST}\ngo nodes 5000"
-        ));
-        assert_eq!(lines.iter().any(|line| line.contains("score mate 93")), knows);
+        let attack = search(level, "");
+        assert!(attack.contains("score mate 93"));
+        let first_move = crate::support::field(attack.lines().last().unwrap(), "bestmove");
+        assert_eq!(search(level, first_move).contains("score mate -92"), knows);
     }
 }
 

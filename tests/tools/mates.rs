@@ -126,3 +126,23 @@ fn a_win_by_stalemate_in_one_ply_is_announced_at_every_depth() {
         assert_eq!((&answer["bestmove"], &answer["score"]), (&json!("4d8d"), &json!({"mate": 1})));
     }
 }
+
+#[test]
+fn the_ending_of_the_output_chooses_the_format_unless_a_flag_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = |arguments: &[&str], name| {
+        run_in(folder.path(), &[arguments, &["--depth", "3", "--out", name]].concat(), SHORT).ok();
+        std::fs::read_to_string(folder.path().join(name)).unwrap()
+    };
+    for command in ["analyse", "mate"] {
+        assert_eq!(json_lines(&written(&[command], "a.jsonl"))[0]["line"], 1);
+        assert!(written(&[command], "a.CSV").starts_with("line,sfen,"));
+        assert_eq!(written(&[command, "--format", "table"], "b.csv"), written(&[command], "b.txt"));
+    }
+    let rows =
+        run(&["mate", "--checks-only", "--cooks", "--format", "csv"], format!("{SHORT}\nbad"));
+    let rows: Vec<_> =
+        csv::Reader::from_reader(rows.stdout.as_bytes()).into_records().flatten().collect();
+    assert_eq!([&rows[0][2], &rows[0][3], &rows[0][5], &rows[1][0]], ["mate", "3", "4d5c", "2"]);
+    assert!(rows[0][8].starts_with("4d5c:3") && !rows[1][10].is_empty());
+}

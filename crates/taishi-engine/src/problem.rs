@@ -1,7 +1,7 @@
 //! Checking a mating problem as a composer would, and saying what was found.
 
 use serde_json::{Map, Value, json};
-use taishi_core::{Game, Move};
+use taishi_core::{Game, Move, Position};
 use taishi_record::{Ply, Record, append};
 use taishi_search::{Cooks, Dual, MateLimits, Proof, QUICK_MATE_PLIES, Solution, Step};
 
@@ -98,6 +98,11 @@ impl Problem {
             limited_by,
             has_looked_further,
         })
+    }
+
+    /// The position that was asked about.
+    pub const fn position(&self) -> &Position {
+        self.game.position()
     }
 
     /// One sentence, with the moves in USI.

@@ -5,6 +5,9 @@ use std::collections::HashMap;
 
 use crate::{Kind, Move, Position};
 
+/// An odd number with well-mixed bits, 2^64 divided by the golden ratio.
+const ROUTE_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// How often a position has occurred in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Occurrences {
@@ -31,7 +34,10 @@ pub(crate) struct Visit {
     pub(crate) idle_plies: u32,
     /// By colour.
     pub(crate) checks_suffered: [u32; 2],
-    pub(crate) is_near_repetition: bool,
+    /// A hash of every position up to this one, in their order.
+    pub(crate) route: u64,
+    /// Those of the history's `last_chances` that could recur from here, as the start and the end of a range.
+    last_chances: (usize, usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,11 +46,14 @@ pub(crate) struct History {
     visits: Vec<Visit>,
     /// By hash: how many visits have it, and which is the first.
     seen: HashMap<u64, (u32, usize)>,
+    /// Each position that has come within one occurrence of ending the game, in that order.
+    last_chances: Vec<Position>,
 }
 
 impl History {
     pub(crate) fn new(start: &Position) -> Self {
-        let mut history = Self { visits: Vec::new(), seen: HashMap::new() };
+        let mut history =
+            Self { visits: Vec::new(), seen: HashMap::new(), last_chances: Vec::new() };
         history.add(start, Visit::default());
         history
     }
@@ -57,7 +66,8 @@ impl History {
         let mut visit = Visit { victim: before.kind_at(mv.to()), ..*self.last() };
         visit.idle_plies += 1;
         if before.is_irreversible(mv) {
-            (visit.idle_plies, visit.is_near_repetition) = (0, false);
+            visit.idle_plies = 0;
+            visit.last_chances.0 = self.last_chances.len();
         }
         self.add(after, visit);
     }
@@ -68,7 +78,11 @@ impl History {
         *checks = if position.in_check() { *checks + 1 } else { 0 };
         let (count, _) = self.seen.entry(visit.hash).or_insert((0, self.visits.len()));
         *count += 1;
-        visit.is_near_repetition |= *count + 1 >= Occurrences::FINAL;
+        if *count + 1 == Occurrences::FINAL {
+            self.last_chances.push(*position);
+        }
+        visit.last_chances.1 = self.last_chances.len();
+        visit.route = visit.route.rotate_left(5).wrapping_mul(ROUTE_MULTIPLIER) ^ visit.hash;
         self.visits.push(visit);
     }
 
@@ -78,7 +92,17 @@ impl History {
         if let Some((count @ 2.., first)) = self.seen.remove(&visit.hash) {
             self.seen.insert(visit.hash, (count - 1, first));
         }
+        self.last_chances.truncate(self.last().last_chances.1);
         visit.victim
+    }
+
+    /// What the move to each position took.
+    pub(crate) fn victims(&self) -> impl DoubleEndedIterator<Item = Option<Kind>> {
+        self.visits.iter().map(|visit| visit.victim)
+    }
+
+    pub(crate) fn last_chances(&self) -> &[Position] {
+        &self.last_chances[self.last().last_chances.0..]
     }
 
     pub(crate) fn occurrences(&self, hash: u64) -> Option<Occurrences> {

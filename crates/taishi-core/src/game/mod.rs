@@ -137,18 +137,27 @@ impl Game {
 
     /// Whether some position that could recur is one occurrence from ending the game.
     pub fn is_near_repetition(&self) -> bool {
-        self.history.last().is_near_repetition
+        !self.history.last_chances().is_empty()
     }
 
     /// Each of those positions, once.
     pub fn last_chances(&self) -> impl Iterator<Item = Position> {
-        let length = if self.is_near_repetition() { self.moves.len() + 1 } else { 0 };
-        let recent =
-            self.positions().zip(0..length).skip(self.moves.len() - self.idle_plies() as usize);
-        recent.filter_map(|(position, index)| {
-            let Occurrences { count, plies_since_first } = self.occurrences(position.hash())?;
-            let is_first = index + plies_since_first == self.moves.len();
-            (is_first && count + 1 >= Occurrences::FINAL).then_some(position)
+        self.history.last_chances().iter().copied()
+    }
+
+    /// A hash of every position of the game, in their order.
+    pub fn route_hash(&self) -> u64 {
+        self.history.last().route
+    }
+
+    /// The present position and those before it, the latest first.
+    pub fn positions_backwards(&self) -> impl Iterator<Item = Position> {
+        let mut steps = self.moves.iter().rev().zip(self.history.victims().rev());
+        std::iter::successors(Some(self.position), move |position| {
+            let (&mv, victim) = steps.next()?;
+            let mut earlier = *position;
+            earlier.take_back(mv, victim);
+            Some(earlier)
         })
     }
 

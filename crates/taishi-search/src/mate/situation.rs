@@ -42,8 +42,8 @@ impl Situation {
         if plies == 0 || !game.rules().perpetual_check_loses() {
             return played(*game.position());
         }
-        let series = game.positions().skip(game.moves().len() - plies);
-        let last = series.fold(None, |before: Option<Self>, position| {
+        let series: Vec<_> = game.positions_backwards().take(plies + 1).collect();
+        let last = series.into_iter().rev().fold(None, |before: Option<Self>, position| {
             let previous = before.and_then(|before| before.series_up_to(&position, attacker));
             Some(Self { previous, ..played(position) })
         });

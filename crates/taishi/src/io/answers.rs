@@ -1,7 +1,7 @@
 //! Answering each position of the user's files on several threads, in order and in bounded memory.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use anyhow::{Context, Result, ensure};
 use taishi_core::{Game, Rules};
@@ -9,6 +9,7 @@ use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
 use super::terminal::warn_user;
+
 /// Which positions of each game are wanted, by the plies that lead to them.
 #[derive(Clone, Copy)]
 pub(crate) enum Plies {
@@ -27,18 +28,41 @@ impl Plies {
     }
 }
 
+/// A record whose positions are being answered.
+struct Replay {
+    record: Record,
+    /// The games that earlier questions have finished with. The next one plays on from there, so that a long
+    /// record is not replayed from its start for each position.
+    spare_games: Mutex<Vec<Game>>,
+}
+
 /// A position of a game or of a line.
 pub(crate) struct Question {
-    record: Arc<Record>,
+    replay: Arc<Replay>,
     pub(crate) ply: usize,
     /// The format that it was in.
     pub(crate) format: Option<Format>,
 }
 
 impl Question {
-    /// The game up to there, under its own preset unless another is `chosen`.
-    pub(crate) fn game(&self, chosen: Option<Rules>) -> Result<Game> {
-        game_until(&self.record, self.ply, chosen)
+    /// Lends the game up to there, under its own preset unless another is `chosen`.
+    pub(crate) fn with_game<T>(
+        &self,
+        chosen: Option<Rules>,
+        answer: impl FnOnce(&Game) -> Result<T>,
+    ) -> Result<T> {
+        let record = &self.replay.record;
+        let spare_games = || self.replay.spare_games.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spare_games().pop();
+        let mut game = spare.map_or_else(|| game_until(record, self.ply, chosen), Ok)?;
+        while game.moves().len() > self.ply {
+            game.undo();
+        }
+        let missing = &record.plies[game.moves().len()..self.ply];
+        missing.iter().try_for_each(|played| game.play_leniently(played.mv))?;
+        let answer = answer(&game);
+        spare_games().push(game);
+        answer
     }
 }
 
@@ -80,12 +104,10 @@ pub(crate) fn answer_all<T: Send + 'static>(
             }
             Found::Bad(place, cause) => sender.send((place, Err(cause))).is_ok(),
             Found::Game(place, record, format) => {
-                let record: Arc<Record> = record.into();
-                plies.of(&record).all(|ply| {
-                    let (answer, question) = (
-                        Arc::clone(&answer),
-                        Question { record: Arc::clone(&record), ply, format },
-                    );
+                let replay = Arc::new(Replay { record: *record, spare_games: Mutex::default() });
+                plies.of(&replay.record).all(|ply| {
+                    let answer = Arc::clone(&answer);
+                    let question = Question { replay: Arc::clone(&replay), ply, format };
                     let ticket = pool.submit(move |engine, watch| answer(engine, question, watch));
                     sender.send((place.clone(), Ok(ticket))).is_ok()
                 })

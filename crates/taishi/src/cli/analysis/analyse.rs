@@ -1,5 +1,4 @@
 use anyhow::{Result, anyhow};
-use clap::ValueEnum;
 use serde_json::{Value, json};
 use taishi_core::{Move, Position};
 use taishi_engine::notation::{score_json, score_text, usi_line, usi_moves};
@@ -7,17 +6,10 @@ use taishi_engine::{Analysis, Engine, Limits, Score, Skill, Watch, hash_size};
 use taishi_record::Place;
 use taishi_search::{Line, Wdl};
 
-use crate::cli::analysis::batch::{self, Batch, Layout};
+use crate::cli::analysis::batch::{self, Batch, Format, Layout};
+use crate::cli::analysis::csv;
 use crate::cli::arguments::{SearchLimits, level, thread_count};
 use crate::io::answers::{Plies, Question};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Table,
-    #[value(alias = "json")]
-    Jsonl,
-    Csv,
-}
 
 /// Find the best move and the score for each position in a list
 ///
@@ -54,9 +46,6 @@ pub(crate) struct Arguments {
     /// The hash table for each job [default: to suit the limits]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     hash: Option<u32>,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    format: Format,
 }
 
 type MoveList = Vec<Move>;
@@ -88,21 +77,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         if every_ply { Plies::Every } else { arguments.ply.map_or(Plies::Last, Plies::One) };
     let (rules, has_ply) = (arguments.batch.common.rules, every_ply || arguments.ply.is_some());
     let analyse = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
-        let game = question.game(rules)?;
         let place = if every_ply { format!("at ply {}, ", question.ply) } else { String::new() };
-        let analysis = engine
-            .examine(&game, &limits, threat, watch)
-            .map_err(|error| anyhow!("{place}{error}"))?;
-        Ok(Answer {
-            position: *game.position(),
-            analysis,
-            level,
-            has_threat: threat,
-            ply: has_ply.then_some(question.ply),
+        question.with_game(rules, |game| {
+            let analysis = engine.examine(game, &limits, threat, watch);
+            Ok(Answer {
+                position: *game.position(),
+                analysis: analysis.map_err(|error| anyhow!("{place}{error}"))?,
+                level,
+                has_threat: threat,
+                ply: has_ply.then_some(question.ply),
+            })
         })
     };
     let when = |is_wanted, columns| if is_wanted { columns } else { "" };
-    let layout = match arguments.format {
+    let layout = match arguments.batch.format().unwrap_or(Format::Table) {
         Format::Table => Layout {
             header: format!(
                 "line{}  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
@@ -122,7 +110,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
                 when(threat, ",threat_cp,threat_mate,threat_pv")
             ),
             answer: csv_rows,
-            error: csv_error,
+            error: csv::error_row,
         },
     };
     work.print(analyse, &layout)
@@ -195,12 +183,6 @@ fn json_line(
     format!("{record}\n")
 }
 
-fn csv_row(row: impl serde::Serialize) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.serialize(row).expect("a flat row can be written to memory");
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
-
 /// A score in one of two columns, `cp` and `mate`.
 fn csv_score(score: Option<Score>) -> [String; 2] {
     let number = |column| score.map(Score::cp_or_mate).filter(|(kind, _)| *kind == column);
@@ -217,25 +199,16 @@ fn csv_rows(
         extras.extend(csv_score(analysis.threat.as_ref().map(|line| line.score)));
         extras.push(analysis.threat.as_ref().map_or(String::new(), |line| usi_line(&line.moves)));
     }
-    // A space keeps a spreadsheet from taking a board that starts with `+` for a formula.
-    let sfen = position.to_string();
-    let sfen = if sfen.starts_with('+') { format!(" {sfen}") } else { sfen };
+    let sfen = csv::sfen(position);
     let row = |rank: usize, score, Wdl { win, draw, loss }, moves: &[Move]| {
         let [cp, mate] = csv_score(Some(score));
         let (moves, depth, nodes) = (usi_moves(moves), analysis.depth(), analysis.report.nodes);
         let (place, best) = ((place.line, &sfen, rank), (moves.first(), cp, mate));
-        csv_row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), "", &extras))
+        csv::row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), "", &extras))
     };
     let others = analysis.report.lines.iter().zip(1..).skip(1);
     let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(*level), &line.moves));
     std::iter::once(row(1, analysis.score, analysis.wdl(*level), analysis.pv()))
         .chain(others)
         .collect()
-}
-
-fn csv_error(place: &Place, error: &str, header: &str) -> String {
-    let extras =
-        vec![""; header.split(',').skip_while(|column| column.trim() != "error").count() - 1];
-    let guard = if error.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    csv_row((place.line, [""; 11], format!("{guard}{error}"), extras))
 }

@@ -3,14 +3,24 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::ValueEnum;
 use taishi_engine::{Engine, Options, Watch};
 use taishi_output::{Inputs, Sink};
-use taishi_record::{Place, Source};
+use taishi_record::{Place, Source, extension};
 
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
 use crate::io::answers::{self, Plies, Question};
 use crate::io::{Problems, Resumption, sources};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    #[value(alias = "text")]
+    Table,
+    #[value(alias = "json")]
+    Jsonl,
+    Csv,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Batch {
@@ -20,6 +30,9 @@ pub(crate) struct Batch {
     pool: PoolArguments,
     #[command(flatten)]
     pub(crate) common: Common,
+    /// How to print the results [default: by the ending of --out, or table]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
 }
 
 /// An output format.
@@ -50,6 +63,11 @@ pub(crate) struct Work<'a> {
 }
 
 impl Batch {
+    /// The format that was asked for, or else the one that the output's name ends in.
+    pub(crate) fn format(&self) -> Option<Format> {
+        self.format.or_else(|| Format::from_str(&extension(self.common.out.as_deref()?), true).ok())
+    }
+
     pub(crate) fn work(&self, hash_megabytes: usize) -> Result<Work<'_>> {
         let (sources, options) =
             (sources::expand(&self.files)?, Options { hash_megabytes, ..Options::default() });

@@ -1,15 +1,19 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use taishi_core::{Game, Position};
+use taishi_engine::notation::usi_line;
 use taishi_engine::{Engine, MateLimits, Problem, Watch};
 use taishi_output::RecordSink;
 use taishi_record::{Place, extension};
-use taishi_search::MAX_MATE_PLIES;
+use taishi_search::{Dual, MAX_MATE_PLIES};
 
-use crate::cli::analysis::batch::{self, Batch, Layout};
-use crate::cli::arguments::Format;
+use crate::cli::analysis::batch::{self, Batch, Format, Layout};
+use crate::cli::analysis::csv;
 use crate::io::answers::Question;
+
+const CSV_HEADER: &str = "line,sfen,result,plies,pv,alternatives,duals,searched_plies,cooks,cooks_searched_plies,error\n";
 
 /// Prove a forced win in each position and shorten it, or prove that there is none within the limit
 ///
@@ -38,13 +42,11 @@ pub(crate) struct Arguments {
     /// List the other first moves that win within --plies [default for that: 4 more than the solution, and at least 7]
     #[arg(long)]
     cooks: bool,
-    /// How to print the results [default: table]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { ref batch, plies, movetime, nodes, checks_only, cooks, format } = *arguments;
+    let Arguments { ref batch, plies, movetime, nodes, checks_only, cooks } = *arguments;
+    let format = batch.format();
     let (rules, out) = (batch.common.rules, batch.common.out.as_deref());
     let as_record = out.and_then(|out| taishi_record::Format::named(&extension(out)));
     let as_record = as_record.filter(|as_record| as_record.is_lossless() && format.is_none());
@@ -52,12 +54,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let limits =
         MateLimits { plies, time, nodes, checks_only, cooks, variations, ..MateLimits::default() };
     let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
-        let mut game = question.game(rules)?;
-        let is_a_solution = game.outcome().is_some() && *game.start() != Position::start();
-        if is_a_solution && question.format.is_some_and(taishi_record::Format::is_lossless) {
-            game = Game::new(*game.start(), game.rules());
-        }
-        Ok(engine.solve_problem(&game, &limits, watch)?)
+        question.with_game(rules, |game| {
+            let is_a_solution = game.outcome().is_some()
+                && *game.start() != Position::start()
+                && question.format.is_some_and(taishi_record::Format::is_lossless);
+            let start = is_a_solution.then(|| Game::new(*game.start(), game.rules()));
+            Ok(engine.solve_problem(start.as_ref().unwrap_or(game), &limits, watch)?)
+        })
     };
     let work = batch.work(Problem::HASH_MEGABYTES)?;
     if let Some(format) = as_record {
@@ -71,6 +74,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let layout = match format {
         Some(Format::Jsonl) => {
             Layout { header: String::new(), answer: json_line, error: batch::json_error }
+        }
+        Some(Format::Csv) => {
+            Layout { header: CSV_HEADER.into(), answer: csv_row, error: csv::error_row }
         }
         _ => Layout { header: String::new(), answer: sentence, error: batch::no_row },
     };
@@ -87,4 +93,27 @@ fn json_line(place: &Place, problem: &Problem) -> String {
         fields[name] = value;
     }
     format!("{fields}\n")
+}
+
+/// A dual is written `PLY:MOVE`, and a cook `MOVE:PLIES`. Unlike an empty list, one that is not known is `?`.
+fn csv_row(place: &Place, problem: &Problem) -> String {
+    let solution = &problem.solution;
+    let unknown = || "?".to_owned();
+    let alternatives = solution.alternatives.as_deref().map_or_else(unknown, usi_line);
+    let duals = match &solution.duals {
+        None if solution.plies().is_some() => unknown(),
+        duals => {
+            let each =
+                |dual: &Dual| dual.moves.iter().map(|mv| format!("{}:{mv}", dual.ply)).join(" ");
+            duals.iter().flatten().map(each).join(" ")
+        }
+    };
+    let cooks = solution.cooks.iter().flat_map(|cooks| &cooks.moves);
+    csv::row((
+        (place.line, csv::sfen(problem.position()), solution.proof.name(), solution.plies()),
+        (usi_line(&solution.line), alternatives, duals, solution.searched_plies),
+        cooks.map(|(mv, plies)| format!("{mv}:{plies}")).join(" "),
+        solution.cooks.as_ref().map(|cooks| cooks.searched_plies),
+        "",
+    ))
 }

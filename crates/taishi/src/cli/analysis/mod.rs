@@ -2,5 +2,6 @@
 
 pub(crate) mod analyse;
 pub(crate) mod batch;
+mod csv;
 pub(crate) mod mate;
 pub(crate) mod review;

@@ -29,13 +29,11 @@ impl Match {
         mut note: impl FnMut(&str),
         mut progress: impl FnMut(&Standings, Option<&GameLine>),
     ) -> Result<Standings> {
-        let rules = self.settings.rules.parse()?;
-        let table_count = self.tables.as_ref().map(|tables| tables.count(rules));
         let mut standings = Standings::new(self.settings.clone());
         let mut store = self
             .folder
             .as_deref()
-            .map(|folder| Store::open(folder, &self.settings, table_count, &mut standings))
+            .map(|folder| Store::open(folder, &self.settings, self.tables.as_ref(), &mut standings))
             .transpose()?;
         if let Some(folder) = &self.logs {
             std::fs::create_dir_all(folder)

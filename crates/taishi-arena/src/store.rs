@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use taishi_output::{is_locked_by_another, replace};
 use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS, pgn};
+use taishi_tablebase::Tables;
 
 use crate::pgn_file::{self, PgnFile};
 use crate::{GameLine, Settings, Standings};
@@ -24,6 +25,9 @@ pub(crate) struct SettingsFile<T> {
     /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tables: Option<usize>,
+    /// It tells them from others of the same number. A match that an earlier release began has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tables_checksum: Option<u32>,
 }
 
 impl SettingsFile<Settings> {
@@ -34,6 +38,12 @@ impl SettingsFile<Settings> {
                 file.tables.map_or("unset".into(), |count| format!("a folder of {count}"))
             });
             differences.push(format!("tables was {was} and is now {is}"));
+        } else if self
+            .tables_checksum
+            .zip(earlier.tables_checksum)
+            .is_some_and(|(is, was)| is != was)
+        {
+            differences.push("tables was a folder with other endings".into());
         }
         differences
     }
@@ -72,7 +82,7 @@ pub(crate) fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
     let path = folder.join(SETTINGS);
     let read = || {
         let text = taishi_record::text::decode(&fs::read(&path)?)?;
-        let SettingsFile::<serde_json::Value> { version, settings, tables } =
+        let SettingsFile::<serde_json::Value> { version, settings, tables, tables_checksum } =
             serde_json::from_str(&text)?;
         ensure!(
             version == VERSION,
@@ -82,7 +92,7 @@ pub(crate) fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
         let is_sound =
             settings.engines.len() > 1 && (1..=settings.shard.1).contains(&settings.shard.0);
         ensure!(is_sound, "it needs two engines, and a shard I/N with I from 1 to N");
-        Ok(SettingsFile { version, settings, tables })
+        Ok(SettingsFile { version, settings, tables, tables_checksum })
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -130,7 +140,7 @@ impl Store {
     pub(crate) fn open(
         folder: &Path,
         settings: &Settings,
-        tables: Option<usize>,
+        tables: Option<&Tables>,
         standings: &mut Standings,
     ) -> Result<Self> {
         let shown = folder.display();
@@ -149,7 +159,13 @@ impl Store {
         if is_locked_by_another(&games) {
             bail!("another match is running in {shown}. Give each shard its own folder");
         }
-        let mut wanted = SettingsFile { version: VERSION, settings: settings.clone(), tables };
+        let rules = settings.rules.parse()?;
+        let mut wanted = SettingsFile {
+            version: VERSION,
+            settings: settings.clone(),
+            tables: tables.map(|tables| tables.count(rules)),
+            tables_checksum: tables.and_then(Tables::checksum),
+        };
         let earlier = folder.join(SETTINGS).exists().then(|| read_settings(folder)).transpose()?;
         if let Some(earlier) = &earlier {
             // A match can grow or shrink, since no game depends on how many there are.

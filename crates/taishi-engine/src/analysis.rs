@@ -40,14 +40,14 @@ impl Analysis {
         tell: &mut dyn FnMut(Progress<'_>),
     ) -> Self {
         let Some(outcome) = game.outcome() else {
-            let memo = memo.map(|memo| (memo, memo::key(game, limits, searcher)));
-            let recalled = memo.and_then(|(memo, key)| memo::read(&memo.recall(key)?, game));
+            let limits = &Limits { whole_depths: true, ..limits.clone() };
+            let recalled =
+                memo.and_then(|memo| memo::recall(memo, game, limits, searcher.equipment()));
             let report = recalled.unwrap_or_else(|| {
                 searcher.clear();
-                let limits = Limits { whole_depths: true, ..limits.clone() };
-                let report = searcher.search(game, &limits, control, |report| tell(report.into()));
-                if let Some((memo, key)) = memo.filter(|_| !control.is_stopped()) {
-                    memo.note(key, &memo::write(&report));
+                let report = searcher.search(game, limits, control, |report| tell(report.into()));
+                if let Some(memo) = memo.filter(|_| !control.is_stopped()) {
+                    memo.note(memo::key(game, limits, searcher.equipment()), &memo::write(&report));
                 }
                 report
             });

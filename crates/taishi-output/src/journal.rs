@@ -12,17 +12,25 @@ use anyhow::{Context, Result, ensure};
 use crate::file::cannot_write;
 use crate::is_locked_by_another;
 
-const HEADER: &str = "# Taishi's unfinished analysis, version 1\n";
+const HEADER: &str = "# Taishi's unfinished analysis, version 2\n";
+const VERSION_1_HEADER: &str = "# Taishi's unfinished analysis, version 1\n";
 /// A job that ends sooner than this leaves no file, however it ends.
 const WORTH_KEEPING: Duration = Duration::from_millis(300);
 
 /// Lines of text, each under a key.
 pub struct Journal {
     path: PathBuf,
-    /// Where each line of an earlier run starts.
-    offsets: HashMap<u128, u64>,
+    /// What earlier runs have left.
+    earlier: Index,
     opened: Instant,
     state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct Index {
+    /// Where each line starts.
+    offsets: HashMap<u128, u64>,
+    is_version_1: bool,
 }
 
 enum State {
@@ -39,12 +47,13 @@ fn entry(line: &str) -> Option<(u128, &str)> {
 }
 
 /// A line that a crash has cut short is dropped.
-fn index(file: &File) -> Result<HashMap<u128, u64>> {
+fn index(file: &File) -> Result<Index> {
     ensure!(!is_locked_by_another(file), "another process is working on it");
     let (mut reader, mut line, mut offsets) = (BufReader::new(file), Vec::new(), HashMap::new());
     let mut offset = reader.read_until(b'\n', &mut line)? as u64;
+    let is_version_1 = line == VERSION_1_HEADER.as_bytes();
     ensure!(
-        line == HEADER.as_bytes() || offset == 0,
+        line == HEADER.as_bytes() || is_version_1 || offset == 0,
         "it is not what this version of Taishi keeps there. Move it, or choose another output"
     );
     for line in std::iter::from_fn(|| {
@@ -55,7 +64,7 @@ fn index(file: &File) -> Result<HashMap<u128, u64>> {
         offset += line.len() as u64;
     }
     file.set_len(offset)?;
-    Ok(offsets)
+    Ok(Index { offsets, is_version_1 })
 }
 
 fn append(mut file: &File, lines: &str) -> io::Result<()> {
@@ -73,13 +82,13 @@ impl Journal {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) =>
             {
-                Ok((HashMap::new(), State::Unwritten(String::new())))
+                Ok((Index::default(), State::Unwritten(String::new())))
             }
             Err(error) => Err(error.into()),
-            Ok(file) => index(&file).map(|offsets| (offsets, State::Open(file))),
+            Ok(file) => index(&file).map(|earlier| (earlier, State::Open(file))),
         };
-        let (offsets, state) = open().with_context(|| format!("cannot use {}", path.display()))?;
-        Ok(Self { path, offsets, opened: Instant::now(), state: state.into() })
+        let (earlier, state) = open().with_context(|| format!("cannot use {}", path.display()))?;
+        Ok(Self { path, earlier, opened: Instant::now(), state: state.into() })
     }
 
     /// The file's name.
@@ -89,7 +98,12 @@ impl Journal {
 
     /// How many lines earlier runs have left.
     pub fn earlier_entries(&self) -> usize {
-        self.offsets.len()
+        self.earlier.offsets.len()
+    }
+
+    /// Whether the file was begun in version 1, which differs only in how its keys were made.
+    pub const fn is_version_1(&self) -> bool {
+        self.earlier.is_version_1
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -98,7 +112,7 @@ impl Journal {
 
     /// What an earlier run left under a key.
     pub fn find(&self, key: u128) -> Option<String> {
-        let (&offset, mut line) = (self.offsets.get(&key)?, String::new());
+        let (&offset, mut line) = (self.earlier.offsets.get(&key)?, String::new());
         let State::Open(file) = &mut *self.state() else { return None };
         file.seek(SeekFrom::Start(offset)).ok()?;
         BufReader::new(file).read_line(&mut line).ok()?;

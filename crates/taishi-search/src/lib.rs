@@ -42,7 +42,7 @@ pub use mate::{
 pub use ordering::static_exchange::value as piece_value;
 pub use perft::divide;
 pub use report::{Bound, Line, Report};
-pub use searcher::{ResourceError, Searcher};
+pub use searcher::{Equipment, ResourceError, Searcher};
 pub use skill::Skill;
 pub use taishi_core::Score;
 pub use taishi_nnue::NetworkError;

@@ -68,6 +68,19 @@ fn deeper(first: Vec<Line>, second: Vec<Line>, limits: &Limits) -> Vec<Line> {
     }
 }
 
+/// What a [`Searcher`] searches with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Equipment {
+    /// The checksum of the network, unless the evaluation is hand-written.
+    pub network: Option<u32>,
+    /// The checksum of the tables, unless it has only those that are built in.
+    pub tables: Option<u32>,
+    /// The size of the transposition table.
+    pub hash_megabytes: usize,
+    /// The caller's is included.
+    pub threads: usize,
+}
+
 /// A transposition table, threads, and what they have learned from earlier searches.
 ///
 /// With one thread and no limit on time, the same calls always give the same answers.
@@ -136,14 +149,14 @@ impl Searcher {
         self.clear();
     }
 
-    /// Its network, its tables and the size of its transposition table, which all bear on its answers.
-    pub fn fingerprint(&self, rules: Rules) -> String {
-        format!(
-            "{:08x} {} {}",
-            self.evaluator.checksum().unwrap_or(0),
-            self.tables.count(rules),
-            self.tt.megabytes()
-        )
+    /// All about it that bears on its answers.
+    pub fn equipment(&self) -> Equipment {
+        Equipment {
+            network: self.evaluator.checksum(),
+            tables: self.tables.checksum(),
+            hash_megabytes: self.tt.megabytes(),
+            threads: 1 + self.helpers.as_ref().map_or(0, |(_, memories)| memories.len()),
+        }
     }
 
     fn memories(&mut self) -> impl Iterator<Item = &mut Memory> {
@@ -187,7 +200,7 @@ impl Searcher {
         self.play_under(game.rules(), game.max_plies());
         // A mate that was found earlier may lead through a position that would now end the game.
         let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
-        if last_chances.iter().any(|hash| !self.last_chances.contains(hash)) {
+        if !self.last_chances.starts_with(&last_chances) {
             self.tt.doubt_mates();
         }
         self.last_chances = last_chances;

@@ -65,6 +65,10 @@ impl Tables {
             let mut paths: Vec<_> =
                 listing.map_err(|error| Error::system(folder.as_ref(), &error))?;
             paths.retain(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
+            // macOS leaves a hidden twin of each file on a shared disk.
+            paths.retain(|path| {
+                path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+            });
             paths.sort();
             for path in paths {
                 match TableFile::open(&path) {
@@ -112,6 +116,13 @@ impl Tables {
     /// How many of them were made for a preset.
     pub fn count(&self, rules: Rules) -> usize {
         self.names().iter().filter(|name| name.rules == rules).count()
+    }
+
+    /// It tells this set from any with other contents, and changes when a file is dropped. There is none if no
+    /// file is in use.
+    pub fn checksum(&self) -> Option<u32> {
+        let usable = self.0.files.values().filter(|(_, is_dropped)| !is_dropped.load(Relaxed));
+        usable.map(|(file, _)| file.checksum).reduce(u32::wrapping_add)
     }
 
     /// The most pieces that a table has.

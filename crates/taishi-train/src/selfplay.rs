@@ -95,7 +95,14 @@ impl SelfPlay {
             ("the set of starts", starts.fingerprint()),
             ("contested play", self.contested.to_string()),
         ];
-        let lines = settings.map(|(name, value)| format!("{name}: {value}"));
+        // It comes last, since the runs of earlier releases have no such line.
+        let tables =
+            self.tables.checksum().map(|sum| ("the tables' checksum", format!("{sum:08x}")));
+        let lines: Vec<_> = settings
+            .into_iter()
+            .chain(tables)
+            .map(|(name, value)| format!("{name}: {value}"))
+            .collect();
         Run { seed: self.seed, settings: lines.join("\n") }
     }
 

@@ -109,13 +109,16 @@ pub(crate) struct TableFile {
     pub(crate) name: Name,
     pub(crate) path: PathBuf,
     size: u64,
+    /// That of the whole file, as its end states it.
+    pub(crate) checksum: u32,
     source: Source,
 }
 
 impl TableFile {
     pub(crate) fn built_in(name: Name, bytes: &'static [u8]) -> Self {
         let path = format!("the built-in {name}").into();
-        Self { name, path, size: bytes.len() as u64, source: Source::BuiltIn(bytes) }
+        let checksum = number_at(bytes, bytes.len() - 4);
+        Self { name, path, size: bytes.len() as u64, checksum, source: Source::BuiltIn(bytes) }
     }
 
     /// Checks the header and the size. Each block is checked when it is read.
@@ -128,7 +131,12 @@ impl TableFile {
         if !metadata.is_file() || size < HEADER_SIZE as u64 {
             return Err(refuse("it is cut short, or not a Taishi table"));
         }
-        let read = File::open(path).and_then(|mut file| file.read_exact(&mut header));
+        let mut checksum = [0; 4];
+        let read = File::open(path).and_then(|mut file| {
+            file.read_exact(&mut header)?;
+            file.seek(SeekFrom::End(-4))?;
+            file.read_exact(&mut checksum)
+        });
         read.map_err(|error| Error::system(path, &error))?;
         let version = number_at(&header, MAGIC.len());
         let stated_size = u64::from(number_at(&header, HEADER_SIZE - 4));
@@ -144,7 +152,8 @@ impl TableFile {
             // The working folder may change.
             let absolute =
                 std::path::absolute(path).map_err(|error| Error::system(path, &error))?;
-            Ok(Self { name, path: path.into(), size, source: Source::Disk(absolute) })
+            let checksum = u32::from_le_bytes(checksum);
+            Ok(Self { name, path: path.into(), size, checksum, source: Source::Disk(absolute) })
         }
     }
 
@@ -191,7 +200,7 @@ impl TableFile {
         for start in (0..end).step_by(PIECE as usize) {
             hasher.update(&read(start, PIECE.min(end - start) as usize)?);
         }
-        let is_sound = hasher.finalize() == number_at(&read(end, 4)?, 0);
+        let is_sound = hasher.finalize() == self.checksum;
         is_sound.then_some(()).ok_or_else(|| unusable(&self.path, "it is damaged"))
     }
 }

@@ -42,6 +42,10 @@ impl Memo for Resumption {
         self.0.as_ref()?.find(key)
     }
 
+    fn has_version_1_keys(&self) -> bool {
+        self.0.as_deref().is_some_and(Journal::is_version_1)
+    }
+
     fn note(&self, key: u128, line: &str) {
         if let Some(Err(error)) = self.0.as_ref().map(|journal| journal.add(key, line)) {
             warn_user!(

@@ -180,3 +180,23 @@ fn many_games_end_with_totals_by_player() {
     let page = review("html").ok();
     assert!(page.contains("<td>Ann</tr>") && !page.contains("<script"));
 }
+
+#[test]
+fn a_sacrifice_that_forces_mate_has_no_mark() {
+    let report = run(&["review", "faults/mating-sacrifice.usi", "--format", "json"], "").ok();
+    assert_eq!(json_lines(&report)[0]["moves"][0]["mark"], serde_json::Value::Null);
+}
+
+#[test]
+fn deeper_scores_stay_and_do_not_pass_for_a_deeper_review() {
+    let game = std::fs::read_to_string(crate::support::data("faults/deep-scores.pgn")).unwrap();
+    let review =
+        |text: &str, depth| run(&["review", "--depth", depth, "--format", "pgn"], text).ok();
+    let shallow = review(&game, "3");
+    let deeper = review(&shallow, "6");
+    for (pgn, depth) in [(&shallow, 3), (&deeper, 6)] {
+        assert!(pgn.contains("{+0.37/41 95}") && pgn.contains("{-0.31/39 74}"), "{pgn}");
+        assert!(pgn.contains(&format!("a mean depth of {depth}")), "{pgn}");
+    }
+    assert_eq!(review(&deeper, "3"), deeper);
+}

@@ -8,6 +8,8 @@ use crate::notation::for_black;
 
 const REMARK_END: &str = "% of winning chance";
 const MATERIAL: &str = "material";
+/// A review that leaves deeper scores in place gives its own depth, which the scores cannot tell.
+const OWN_DEPTH: &str = "Deeper scores are kept. The marks are from a mean depth of ";
 
 /// The mark that goes with a line, if a review wrote it about a move.
 fn remarked(line: &str) -> Option<Mark> {
@@ -28,7 +30,7 @@ fn is_summary(line: &str) -> bool {
     let is_of_a_player = [": accuracy ", ", inaccuracies ", ", mistakes ", ", blunders "]
         .iter()
         .all(|part| line.contains(part));
-    (is_of_a_player || line.starts_with(Review::WHOSE_CHANCES))
+    (is_of_a_player || line.starts_with(Review::WHOSE_CHANCES) || line.starts_with(OWN_DEPTH))
         && line.ends_with(|last: char| last.is_ascii_digit())
 }
 
@@ -37,8 +39,8 @@ fn remove_lines(comment: &mut String, is_ours: impl Fn(&str) -> bool) {
 }
 
 impl Review {
-    /// The record with scores, marks and better lines added to what it had. The moves that a deeper
-    /// review has scored stay as they are.
+    /// The record with scores, marks and better lines added to what it had. A deeper score stays,
+    /// and so does all that a deeper review has said.
     pub fn annotated(&self) -> Record {
         let mut record = self.record.clone();
         let keeps_earlier = self.follows_a_deeper_one();
@@ -49,6 +51,9 @@ impl Review {
             {
                 append(&mut record.comment, line);
             }
+            if record.plies.iter().zip(&self.moves).any(|(ply, it)| it.is_shallower_than(ply)) {
+                append(&mut record.comment, &format!("{OWN_DEPTH}{}", self.mean_depth()));
+            }
         }
         for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
             if !(keeps_earlier && ply.score.is_some()) {
@@ -58,8 +63,17 @@ impl Review {
         record
     }
 
+    fn mean_depth(&self) -> u32 {
+        let total: u32 = self.moves.iter().map(|judged| judged.depth).sum();
+        total / self.moves.len().max(1) as u32
+    }
+
     /// Scores with no summary are the players' own, and no review's.
     fn follows_a_deeper_one(&self) -> bool {
+        let stated_depth = |line: &str| line.strip_prefix(OWN_DEPTH)?.parse::<u32>().ok();
+        if let Some(depth) = self.record.comment.lines().find_map(stated_depth) {
+            return depth > self.mean_depth();
+        }
         let pairs = self.record.plies.iter().zip(&self.moves);
         let lead = pairs.filter_map(|(ply, judged)| {
             Some(i64::from(ply.score?.depth) - i64::from(judged.depth))
@@ -78,9 +92,15 @@ impl Judged {
         }
     }
 
+    fn is_shallower_than(&self, ply: &Ply) -> bool {
+        ply.score.is_some_and(|score| score.depth > self.depth)
+    }
+
     fn annotate(&self, ply: &mut Ply) {
-        let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
-        ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
+        if !self.is_shallower_than(ply) {
+            let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
+            ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
+        }
         ply.mark.take_if(|mark| ply.comment.lines().any(|line| remarked(line) == Some(*mark)));
         let was_remarked = ply.comment.lines().any(|line| remarked(line).is_some());
         remove_lines(&mut ply.comment, |line| {

@@ -86,8 +86,8 @@ pub(super) fn thrown_away(
 ) -> Option<i32> {
     let [played, best] = Replay::both(position, mv, before, after);
     let is_worse = match (before.score, (-after.score).one_ply_earlier()) {
-        (Score::Mate(..0), _) => false,
-        (Score::Mate(sooner), Score::Mate(later @ 1..)) => later > sooner,
+        // Nothing is thrown away by a side that is mated anyway, or by a move that forces mate.
+        (Score::Mate(..0), _) | (_, Score::Mate(1..)) => false,
         (best, played) => best.value() - played.value() >= LEAST_FALL,
     };
     Some(played.loss_beside(&best)).filter(|&lost| lost >= LEAST_PIECE && is_worse)

@@ -165,12 +165,17 @@ test("a result stays with its line @page-only", async ({ page }) => {
   await page.locator(".variations .move").click();
   await page.locator("#make-main").click();
   await expect(page.locator("#status")).toBeEmpty();
-  expect(await exported(page, "pgn")).toContain(`( 1... g6 {${result}} ) *`);
+  const pgn = await exported(page, "pgn");
+  expect(pgn).toMatch(/\( 1\.\.\. g6 \{\[%result 0-1 resignation\]\} \) \*/);
   await reload(page);
   await page.locator(".variations .move").click();
   await expect(page.locator("#status")).toHaveText(result);
   await page.locator("#make-main").click();
   expect(await exported(page, "pgn")).toMatch(/1\. c4 g6 \( 1\.\.\. b6 \).* 0-1/);
+
+  await importText(page, pgn);
+  await page.locator(".variations .move").click();
+  await expect(page.locator("#status")).toHaveText(result);
 });
 
 test("a study that begins in the editor keeps its own moves as the game", async ({ page }) => {

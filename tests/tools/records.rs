@@ -174,3 +174,57 @@ fn the_ending_picks_the_encoding_and_a_failure_replaces_no_file() {
     assert_eq!(convert(read("many-2.kifu"), "usi"), "position startpos moves 7g7f\n");
     assert_eq!(run_in(folder.path(), &["convert", ".", "--to", "usi"], "").ok().lines().count(), 5);
 }
+
+#[test]
+fn a_folder_is_read_to_any_depth_but_for_what_is_hidden() {
+    let games_in = |folder| run(&["convert", folder, "--to", "usi"], "").ok().lines().count();
+    assert_eq!(games_in("faults/nested-folder"), 2);
+    assert_eq!(games_in("faults/mac-folder"), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_in_a_folder_are_followed_and_a_broken_one_is_reported_if_it_is_named_as_a_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = |to: &std::path::Path, name| {
+        std::os::unix::fs::symlink(to, folder.path().join(name)).unwrap();
+    };
+    link(&data("faults/nested-folder"), "games");
+    link(folder.path(), "itself");
+    link("nowhere".as_ref(), "notes.txt");
+    let convert = || run_in(folder.path(), &["convert", ".", "--to", "usi"], "");
+    assert_eq!(convert().ok().lines().count(), 2);
+    link("nowhere".as_ref(), "a-lost.kif");
+    assert_eq!(convert().fails_with("a-lost.kif").lines().count(), 2);
+}
+
+#[test]
+fn a_preset_that_is_asked_for_judges_the_game_again() {
+    let game = sample("faults/past-bare-king.pgn");
+    let ran = run(&["convert", "--rules", "bare-king", "--to", "pgn"], &game);
+    assert!(ran.stderr.contains("--rules bare-king changes the result of 1 game"));
+    let pgn = ran.ok();
+    assert_eq!(
+        convert(&pgn, "usi").split(' ').filter(|word| word.contains(char::is_numeric)).count(),
+        198
+    );
+    let pgn = pgn.replace('\n', " ");
+    assert!(pgn.contains("{[%result 1-0 stalemate]} ) {bare king} 1-0"), "{pgn}");
+    assert_eq!(run(&["convert", "--rules", "standard", "--to", "pgn"], &game).stderr, "");
+    let stats = run(&["stats", "--rules", "bare-king"], &game).ok();
+    assert!(stats.contains("bare king") && !stats.contains("stalemate"), "{stats}");
+}
+
+#[test]
+fn one_reason_has_one_name_whoever_wrote_it() {
+    let stats = run(&["stats", "faults/xboard-match.pgn"], "").ok();
+    assert_eq!(stats.matches("checkmate").count(), 1, "{stats}");
+    let review =
+        run(&["review", "faults/xboard-match.pgn", "--game", "1", "--depth", "1"], "").ok();
+    assert!(review.contains("Black wins (checkmate)"), "{review}");
+}
+
+#[test]
+fn jkf_is_refused_by_name() {
+    run(&["convert", "faults/record.jkf", "--to", "usi"], "").fails_with("this is a JKF file");
+}

@@ -192,7 +192,7 @@ impl Problem {
             plies: plies(&self.solution.variations),
             ..Record::from_game(&self.game)
         };
-        record.conclude(None);
+        record.conclude();
         record
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use taishi_record::kif::{self, Charset};
 use taishi_record::{Format, Reader, Record, extension, text};
 
@@ -82,12 +82,12 @@ impl<'a> RecordSink<'a> {
     /// Adds a game. Several in KIF go to numbered files, none of which may replace another file.
     pub fn add(&mut self, record: &Record) -> Result<()> {
         let format = self.format;
-        let text = || format.write(record).context("that format is only read");
+        let text = format.write(record)?;
         let Some(path) = self.path.filter(|_| format == Format::KIF) else {
-            return self.sink.write(text()?);
+            return self.sink.write(text);
         };
         let bytes = (extension(path) == "kif").then(|| self.in_shift_jis(record)).flatten();
-        let bytes = bytes.map_or_else(|| text().map(String::into_bytes), Ok)?;
+        let bytes = bytes.unwrap_or(text.into_bytes());
         self.lengths.push(bytes.len() as u64);
         if self.lengths.len() == 2 {
             let first = numbered(path, 1);

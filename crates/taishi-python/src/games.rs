@@ -38,7 +38,7 @@ impl Games {
         let (sender, entries) = mpsc::sync_channel(BACKLOG);
         let entry = move |found| match found {
             Found::Game(_, mut record, _) => {
-                record.settle(None);
+                record.conclude();
                 admits(&record).then(|| Entry::Game(Box::new(FlatRecord::from(*record))))
             }
             Found::Bad(place, cause) => Some(Entry::Bad(place.describe(&cause))),

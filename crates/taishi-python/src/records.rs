@@ -66,15 +66,7 @@ impl FlatRecord {
 
     pub(crate) fn from_python(record: &Bound<'_, PyAny>) -> PyResult<Self> {
         let text = |name| record.getattr(name)?.extract::<String>();
-        let (start, outcome) = (text("start")?.parse().map_err(bad)?, record.getattr("outcome")?);
-        let ending = || -> PyResult<_> {
-            let winner =
-                outcome.getattr("winner")?.extract::<Option<String>>()?.map(|name| name.parse());
-            Ok(Ending {
-                winner: winner.transpose().map_err(bad)?,
-                reason: outcome.getattr("reason")?.extract()?,
-            })
-        };
+        let start = text("start")?.parse().map_err(bad)?;
         let tags: Vec<(String, String)> =
             record.getattr("tags")?.cast_into::<PyDict>()?.items().extract()?;
         if let Some((name, _)) =
@@ -86,17 +78,35 @@ impl FlatRecord {
             players: [text("black")?, text("white")?],
             tags,
             comment: text("comment")?,
-            ending: (!outcome.is_none()).then(ending).transpose()?,
+            ending: ending_of(record)?,
             ..Record::new(start)
         };
         Ok(Self { header, lines: lines_from_python(record.getattr("plies")?, start)? })
     }
 }
 
+/// The `outcome` of a record or of a move.
+fn ending_of(owner: &Bound<'_, PyAny>) -> PyResult<Option<Ending>> {
+    let outcome = owner.getattr("outcome")?;
+    if outcome.is_none() {
+        return Ok(None);
+    }
+    let winner = outcome.getattr("winner")?.extract::<Option<String>>()?;
+    Ok(Some(Ending {
+        winner: winner.map(|name| name.parse()).transpose().map_err(bad)?,
+        reason: outcome.getattr("reason")?.extract()?,
+    }))
+}
+
 fn ply_to_python<'py>(py: Python<'py>, ply: &Ply) -> Made<'py> {
     let time = ply.time.map(|time| time.as_secs_f64());
     let score = ply.score.map(|score| (score.centipawns, score.depth));
-    make(py, "Ply", (Listed(ply.mv), &ply.comment, ply.mark.map(Mark::symbol), time, score))
+    let fields = (Listed(ply.mv), &ply.comment, ply.mark.map(Mark::symbol), time, score);
+    let made = make(py, "Ply", fields)?;
+    if let Some(ending) = &ply.ending {
+        made.setattr("outcome", answers::outcome(py, ending)?)?;
+    }
+    Ok(made)
 }
 
 /// Without its variations.
@@ -115,6 +125,7 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
         time: seconds(ply.getattr("time")?.extract()?)?,
         score: score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
         mark: ply.getattr("mark")?.extract::<Option<_>>()?.map(mark).transpose()?,
+        ending: ending_of(ply)?,
         ..Ply::new(mv)
     })
 }
@@ -137,6 +148,13 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
             plies.push(read);
         }
         unread[waiting..].reverse();
+        let inner_plies = &plies[..plies.len().saturating_sub(usize::from(parent.is_some()))];
+        if let Some(ply) = inner_plies.iter().find(|ply| ply.ending.is_some()) {
+            let mv = ply.mv;
+            return Err(bad(format!(
+                "{mv} has an outcome, but is not the last move of a variation"
+            )));
+        }
         if parent.is_none() || !plies.is_empty() {
             lines.push(Line { parent, plies });
         }
@@ -159,7 +177,8 @@ pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> Made<'py> {
 pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
     let mut record = FlatRecord::from_python(record)?;
     record.lines.truncate(1);
-    Ok(MoveStack::from(Record::from(record).settle(None)).into())
+    let record = Record::from(record);
+    Ok(MoveStack::from(record.game(record.rules().unwrap_or_default())).into())
 }
 
 /// The format with this name or file ending, if it can be written.
@@ -174,5 +193,5 @@ pub(crate) fn format_named(name: &str) -> PyResult<Format> {
 #[pyfunction]
 pub(crate) fn write_record(record: &Bound<'_, PyAny>, format: &str) -> PyResult<String> {
     let (flat, format) = (FlatRecord::from_python(record)?, format_named(format)?);
-    waiting::run(record.py(), |_| format.write(&flat.into()).unwrap_or_default())
+    waiting::run(record.py(), |_| format.write(&flat.into()))?.map_err(bad)
 }

@@ -126,3 +126,17 @@ def test_the_deepest_variations_suit_a_small_stack_and_can_be_pickled(tmp_path):
             pool.submit(work).result()
     finally:
         threading.stack_size(usual)
+
+
+@pytest.mark.parametrize("ending", ["pgn", "kifu"])
+def test_a_variation_keeps_its_own_outcome(ending):
+    [game] = taishi.parse_games("1. c4 g6 (1... b6 2. b4) *")
+    line = game.plies[1].variations[0]
+    line[-1].outcome = taishi.Outcome(winner=None, reason="agreement")
+    [read] = taishi.parse_games(game.write(ending))
+    assert read.plies == game.plies == pickle.loads(pickle.dumps(game)).plies
+    assert read.outcome is None
+
+    line[0].outcome = line[-1].outcome
+    with pytest.raises(ValueError, match="not the last move of a variation"):
+        game.write(ending)

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use taishi_core::Message;
+
 use crate::codec::Codec;
+use crate::reading::tree::{MAX_MOVES, too_many_moves};
 use crate::{Record, kif, match_line, pgn, positions};
 
 /// A way of writing games down.
@@ -61,9 +64,18 @@ impl Format {
         self.0.is_lossless
     }
 
-    /// One game, ending so that another can follow. None if the format is only read.
-    pub fn write(self, record: &Record) -> Option<String> {
-        self.0.write.map(|write| write(record))
+    /// One game, ending so that another can follow. A game that could not be read again is refused.
+    pub fn write(self, record: &Record) -> Result<String, Message> {
+        let write = self.0.write.ok_or_else(Self::unwritable)?;
+        if record.move_count() > MAX_MOVES {
+            return Err(too_many_moves());
+        }
+        Ok(write(record))
+    }
+
+    /// The refusal of a format that is not known, or only read.
+    pub fn unwritable() -> Message {
+        format!("the format must be {}", Self::writable_names()).into()
     }
 }
 

@@ -18,6 +18,7 @@
 pub mod book;
 mod codec;
 mod dates;
+mod ending;
 mod format;
 mod handicap;
 pub mod kif;
@@ -29,6 +30,7 @@ mod record;
 pub mod selfplay;
 pub mod text;
 
+pub use ending::Ending;
 pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
@@ -37,5 +39,5 @@ pub use reading::reader::{Entry, Reader};
 pub use reading::source::{
     Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension, is_self_play,
 };
-pub use reading::tree::{MAX_LINE, MAX_NESTING};
-pub use record::{Ending, Evaluation, Mark, Ply, ReadError, Record, append, one_line};
+pub use reading::tree::MAX_NESTING;
+pub use record::{Evaluation, Mark, Ply, ReadError, Record, append, one_line};

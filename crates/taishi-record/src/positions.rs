@@ -8,7 +8,8 @@ use crate::record::{RULES_TAG, VARIANT, is_standard_shogi, standard_shogi_refusa
 use crate::text::narrow;
 use crate::{ReadError, Record};
 
-const MAX_LINE: usize = 1 << 20;
+/// Enough for the longest game that can be written.
+const MAX_LINE: usize = 2 << 20;
 /// Lines above the first position are a title, unless there are more than this.
 const MAX_TITLE_LINES: usize = 10;
 

@@ -4,7 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use taishi_core::{Color, Game, Kind, Message, Move, Outcome, Position, Rules, message};
+use taishi_core::{Color, Game, Kind, Message, Move, Position, Rules, message};
+
+use crate::Ending;
 
 pub(crate) const RULES_TAG: &str = "Rules";
 
@@ -53,6 +55,8 @@ pub struct Ply {
     pub mark: Option<Mark>,
     /// Lines that could have been played in place of this move. None is empty.
     pub variations: Vec<Vec<Ply>>,
+    /// A variation's own result, which only its last move can have.
+    pub ending: Option<Ending>,
 }
 
 /// An engine's opinion of its move.
@@ -93,19 +97,6 @@ impl Mark {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
-    /// None for a draw.
-    pub winner: Option<Color>,
-    pub reason: String,
-}
-
-impl From<Outcome> for Ending {
-    fn from(outcome: Outcome) -> Self {
-        Self { winner: outcome.winner, reason: outcome.reason.name().into() }
-    }
-}
-
 impl Ply {
     pub const fn new(mv: Move) -> Self {
         Self {
@@ -115,6 +106,7 @@ impl Ply {
             score: None,
             mark: None,
             variations: Vec::new(),
+            ending: None,
         }
     }
 }
@@ -168,6 +160,17 @@ impl Record {
         std::iter::once((0, self.start)).chain(changes)
     }
 
+    /// The number of moves, those of the variations included.
+    pub fn move_count(&self) -> usize {
+        let mut count = 0;
+        let mut uncounted = vec![&self.plies];
+        while let Some(line) = uncounted.pop() {
+            count += line.len();
+            uncounted.extend(line.iter().flat_map(|ply| &ply.variations));
+        }
+        count
+    }
+
     /// The same for games that have the same start and main line.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
@@ -191,30 +194,6 @@ impl Record {
             Some((_, value)) => *value = rules.to_string(),
             None if rules == Rules::Standard => {}
             None => self.tags.push((RULES_TAG.into(), rules.to_string())),
-        }
-    }
-
-    /// Gives the main line under the record's preset, which `chosen` replaces. If the record has
-    /// no result, or no reason for it, it gets that of the rules.
-    pub fn settle(&mut self, chosen: Option<Rules>) -> Game {
-        if let Some(rules) = chosen {
-            self.set_rules(rules);
-        }
-        let game = self.game(self.rules().unwrap_or_default());
-        if let Some(found) = game.outcome().map(Ending::from) {
-            let adds_to = |given: &Ending| given.reason.is_empty() && given.winner == found.winner;
-            if self.ending.as_ref().is_none_or(adds_to) {
-                self.ending = Some(found);
-            }
-        }
-        game
-    }
-
-    /// As [`settle`](Self::settle), but it replays the game only if the record lacks its result.
-    pub fn conclude(&mut self, chosen: Option<Rules>) {
-        match (&self.ending, chosen) {
-            (Some(ending), None) if !ending.reason.is_empty() => {}
-            _ => drop(self.settle(chosen)),
         }
     }
 }

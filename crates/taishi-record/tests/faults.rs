@@ -132,7 +132,11 @@ fn a_comment_and_an_ending_stay_in_their_variation() {
     assert_eq!(record.plies[1].variations[0][0].comment, "こちらの歩もある");
     assert_eq!(record.comment, "");
     let record = only(file("kif-variation-ending.kif"));
-    assert!(record.ending.is_none() && as_kif(&record).ends_with("   2 ３四歩(33)\n   3 千日手\n"));
+    assert_eq!(record.ending, None);
+    assert_eq!(record.plies[1].variations[0][0].ending, ending(None, "repetition"));
+    assert!(as_kif(&record).ends_with("   2 ３四歩(33)\n   3 千日手\nまで2手で千日手\n"));
+    let record = only("1. h4 (1. c4 0-1) *");
+    assert_eq!(record.plies[0].variations[0][0].ending, ending(Some(Color::White), ""));
 }
 
 #[test]
@@ -260,19 +264,109 @@ fn users_text_stays_text() {
 }
 
 #[test]
-fn kif_ends_in_a_word_that_other_readers_know_and_that_has_the_winner() {
-    for (name, word) in [
-        ("xboard-checkmate.pgn", "詰み"),
-        ("xboard-repetition.pgn", "千日手"),
-        ("draw.pgn", "持将棋"),
-        ("bare-king.usi", "反則勝ち"),
+fn kif_ends_in_a_word_that_is_true_or_else_gives_the_result_in_its_summary() {
+    let (black, white) = (Some(Color::Black), Some(Color::White));
+    // White is to move.
+    for (winner, reason, word, summary) in [
+        (black, "resignation", "投了", "先手の勝ち"),
+        (black, "Black resigns", "投了", "先手の勝ち"),
+        (white, "resignation", "中断", "後手の勝ち"),
+        (black, "time forfeit", "切れ負け", "先手の勝ち"),
+        (black, "White wins on time", "切れ負け", "先手の勝ち"),
+        (white, "time forfeit", "中断", "後手の勝ち"),
+        (black, "Xboard adjudication: Checkmate", "詰み", "先手の勝ち"),
+        (black, "adjudication", "中断", "先手の勝ち"),
+        (black, "", "中断", "先手の勝ち"),
+        (white, "bare king", "中断", "後手の勝ち"),
+        (white, "perpetual check", "反則勝ち", "後手の勝ち"),
+        (black, "illegal move", "反則負け", "先手の勝ち"),
+        (None, "XBoard adjudication: repetition draw", "千日手", "千日手"),
+        (None, "move limit", "持将棋", "持将棋"),
+        (None, "Draw agreed", "中断", "引き分け"),
+        (None, "", "中断", "引き分け"),
+    ] {
+        let record = Record { ending: ending(winner, reason), ..only("▲７六歩") };
+        let kif = as_kif(&record);
+        assert!(kif.contains(&format!("   2 {word}\n")), "{kif}");
+        assert!(kif.ends_with(&format!("まで1手で{summary}\n")), "{kif}");
+        assert_eq!(only(kif), record);
+    }
+}
+
+#[test]
+fn the_words_that_earlier_releases_chose_keep_their_meaning() {
+    for (word, winner, reason) in [
+        ("反則勝ち", Some(Color::White), "resignation"),
+        ("投了", Some(Color::Black), "adjudication"),
+        ("持将棋", None, "draw"),
+    ] {
+        let kif = format!("1 ７六歩(77)\n2 {word}\n*#終局理由={reason}\n");
+        assert_eq!(only(kif).ending, ending(winner, reason));
+    }
+}
+
+#[test]
+fn other_programs_reasons_become_ours_unless_they_say_more() {
+    for (name, reason) in [
+        ("xboard-checkmate.pgn", "checkmate"),
+        ("xboard-repetition.pgn", "repetition"),
+        ("draw.pgn", "draw"),
     ] {
         let mut record = only(file(name));
-        record.settle(Some(Rules::BareKing).filter(|_| name.starts_with("bare")));
-        assert!(as_kif(&record).contains(&format!(" {word}\n")), "{name}");
-        let again = only(as_kif(&record));
-        assert_eq!((again.rules(), again.ending), (record.rules(), record.ending));
+        record.conclude();
+        assert_eq!(record.ending.unwrap().reason, reason);
     }
+    for (theirs, ours) in [
+        ("White wins: checkmate", "checkmate"),
+        ("Black mates", "checkmate"),
+        ("Draw by repetition", "repetition"),
+        ("Black loses on time", "time forfeit"),
+        ("White resigns, but had a checkmate", "White resigns, but had a checkmate"),
+        ("False illegal-move claim", "False illegal-move claim"),
+    ] {
+        assert_eq!(Ending { winner: None, reason: theirs.into() }.plain_reason(), ours);
+    }
+}
+
+#[test]
+fn a_preset_judges_a_game_again_and_takes_back_what_only_another_gives() {
+    let mut record = only(file("bare-king.usi"));
+    record.judge_again(Rules::BareKing);
+    assert_eq!(record.ending.as_ref().unwrap().reason, "bare king");
+    assert!(!record.judge_again(Rules::BareKing));
+    assert!(record.judge_again(Rules::Standard) && record.ending.is_none());
+
+    let mut resigned = only("1. h4 {Black resigns} 1-0");
+    assert!(!resigned.judge_again(Rules::BareKing));
+    assert_eq!(resigned.ending, ending(Some(Color::Black), "resignation"));
+}
+
+#[test]
+fn a_game_is_written_only_if_it_can_be_read_again() {
+    let shuffle = only(format!("startpos moves {}", "2h3h 8b7b 3h2h 7b8b ".repeat(2_625)));
+    let mut too_long = shuffle.clone();
+    too_long.plies[0].variations = vec![shuffle.plies.clone(); 19];
+    for format in [Format::KIF, Format::PGN, Format::USI] {
+        assert!(only(format.write(&shuffle).unwrap()) == shuffle);
+        assert!(format.write(&too_long).unwrap_err().to_string().contains("200000 moves"));
+    }
+}
+
+#[test]
+fn a_compressed_file_and_jkf_are_refused_by_name() {
+    for (start, name) in [
+        (&b"\x1f\x8b\x08\0\0"[..], "gzip"),
+        (b"BZh91AY&SY\0", "bzip2"),
+        (b"PK\x03\x04\x14\0", "zip"),
+        (br#"{"header":{},"moves":[{}]}"#, "JKF"),
+        (b"{\n  \"header\": {},\n  \"moves\": [\n    {}\n  ]\n}\n", "JKF"),
+    ] {
+        assert!(refusal(start).contains(&format!("this is a {name} file")), "{name}");
+    }
+}
+
+#[test]
+fn a_kif_from_the_middle_of_a_game_says_where_it_starts() {
     let kif = as_kif(&only(file("mid-game.usi")));
     assert!(kif.lines().any(|line| line.starts_with("手数＝40 ")
         && line.contains('：')
@@ -295,7 +389,7 @@ fn epd_is_a_position_and_a_mistyped_one_is_no_title() {
 #[test]
 fn a_problem_with_no_attacking_king_is_open_until_its_solution_is_played() {
     let mut problem = Record::new("4k4/9/4PG3/9/9/9/9/9/9 b".parse().unwrap());
-    problem.settle(None);
+    problem.conclude();
     assert_eq!(problem.ending, None);
     let solved = only(as_kif(&problem) + "1 ５二金(43)\n2 詰み\n");
     assert_eq!(moves(&solved), "4c5b");

@@ -7,7 +7,7 @@ use taishi_core::{Color, Position, Rules};
 use taishi_record::{Ending, Evaluation, Format, Handicap, Mark, Ply, Record, kif, pgn};
 
 /// Text that could be taken for the syntax of one format or another.
-const WORDS: [&str; 23] = [
+const WORDS: [&str; 25] = [
     "}",
     "{",
     "\"]",
@@ -30,6 +30,8 @@ const WORDS: [&str; 23] = [
     "投了",
     "Black resigns",
     "+M5/20",
+    "[%result 1-0 checkmate]",
+    "中断",
     "まで3手で先手の勝ち",
 ];
 
@@ -40,6 +42,23 @@ fn prose(rng: &mut Rng, separators: &[&str]) -> String {
         text += WORDS[rng.usize(..WORDS.len())];
     }
     text
+}
+
+fn ending(rng: &mut Rng) -> Option<Ending> {
+    let reasons = [
+        "",
+        "resignation",
+        "repetition",
+        "a crash",
+        "draw",
+        "checkmate",
+        "time forfeit",
+        "perpetual check",
+        "move limit",
+        "White mates",
+    ];
+    let winner = Color::ALL.get(rng.usize(..3)).copied();
+    rng.bool().then(|| Ending { winner, reason: rng.choice(reasons).unwrap().into() })
 }
 
 fn line(rng: &mut Rng, mut position: Position, length: usize, nesting: usize) -> Vec<Ply> {
@@ -61,8 +80,12 @@ fn line(rng: &mut Rng, mut position: Position, length: usize, nesting: usize) ->
             variations: (0..branches)
                 .map(|branch| line(rng, position, 1 + 2 * branch, nesting + 1))
                 .collect(),
+            ending: None,
         });
         position.play_unchecked(mv);
+    }
+    if let Some(last) = plies.last_mut().filter(|_| nesting > 0) {
+        last.ending = ending(rng);
     }
     plies
 }
@@ -79,10 +102,6 @@ fn record(rng: &mut Rng) -> Record {
         "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b".parse().unwrap();
     let start =
         *[Handicap::USUAL[3].position(), no_elephants].get(rng.usize(..8)).unwrap_or(&start);
-    let (winner, reason) = (
-        Color::ALL.get(rng.usize(..3)).copied(),
-        ["", "resignation", "repetition", "a crash", "draw"][rng.usize(..5)],
-    );
     let length = rng.usize(..250);
     Record {
         players: [prose(rng, &[" "]), prose(rng, &[" "])],
@@ -97,7 +116,7 @@ fn record(rng: &mut Rng) -> Record {
         start,
         comment: prose(rng, &["\n"]),
         plies: line(rng, start, length, 0),
-        ending: rng.bool().then(|| Ending { winner, reason: reason.into() }),
+        ending: ending(rng),
     }
 }
 
@@ -141,4 +160,32 @@ fn usi() {
             .unwrap();
         assert_eq!(last.unwrap().rules(), Some(Rules::BareKing));
     }
+}
+
+#[test]
+fn judging_again_loses_no_move_and_is_done_once() {
+    let rng = &mut Rng::with_seed(4);
+    let mut games_cut_short = 0;
+    for _ in 0..200 {
+        let start = "4k4/4r4/9/9/9/9/9/4R4/3K5 b".parse().unwrap();
+        let before =
+            Record { plies: line(rng, start, 60, 0), ending: ending(rng), ..Record::new(start) };
+        let rules = *rng.choice(Rules::ALL).unwrap();
+        let mut judged = before.clone();
+        judged.judge_again(rules);
+        let is_cut_short = judged.plies.len() < before.plies.len();
+        games_cut_short += usize::from(is_cut_short);
+        assert_eq!(judged.move_count(), before.move_count() + usize::from(is_cut_short));
+        if let Some(outcome) = judged.game(rules).outcome() {
+            assert_eq!(judged.ending.as_ref().unwrap().winner, outcome.winner);
+        }
+        let mut again = judged.clone();
+        assert!(!again.judge_again(rules) && again == judged);
+        for format in [Format::KIF, Format::PGN] {
+            let text = format.write(&judged).unwrap();
+            let read = taishi_record::Reader::new(text.as_bytes()).records().next().unwrap();
+            assert!(read.unwrap() == judged, "{text}");
+        }
+    }
+    assert!(games_cut_short > 10);
 }

@@ -7,7 +7,7 @@ use taishi_record::{Reader, Record, kif, pgn};
 pub fn games(bytes: &[u8]) {
     let moves = |record: &Record| record.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>();
     for mut record in Reader::new(bytes).records().flatten() {
-        record.settle(None);
+        record.judge_again(Rules::BareKing);
         for text in [pgn::write(&record), kif::write(&record, kif::Charset::Utf8)] {
             let again: Vec<_> = Reader::new(text.as_bytes())
                 .records()

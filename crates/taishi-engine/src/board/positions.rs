@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks, message};
-use taishi_record::{Ending, Handicap, MAX_LINE, positions};
+use taishi_record::{Ending, Handicap, positions};
 
 use super::moves::NamedMove;
 use crate::{Error, Review};
@@ -33,7 +33,9 @@ impl GameRequest {
     }
 }
 
-/// KIF and PGN keep to this limit themselves. The board holds every other format to it too.
+/// The page sends the whole line with each request, so its lines are shorter than a file's may be.
+const MAX_LINE: usize = 10_000;
+
 pub(super) fn check_length(plies: usize) -> Result<(), Error> {
     let refusal = || {
         Error::Request(message!("too-many-moves", "a game may have {} moves in a line", MAX_LINE))
@@ -67,6 +69,14 @@ pub struct Verdict {
 impl From<Ending> for Verdict {
     fn from(Ending { winner, reason }: Ending) -> Self {
         Self { winner: winner.map(|winner| winner.name().into()), reason }
+    }
+}
+
+impl TryFrom<Verdict> for Ending {
+    type Error = Error;
+
+    fn try_from(Verdict { winner, reason }: Verdict) -> Result<Self, Error> {
+        Ok(Self { winner: winner.as_deref().map(str::parse).transpose()?, reason })
     }
 }
 

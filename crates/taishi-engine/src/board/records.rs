@@ -66,6 +66,8 @@ pub struct ImportNode {
     pub time: Option<u32>,
     /// For the mover, and its depth.
     pub score: Option<(i32, u32)>,
+    /// The result of the variation that ends here.
+    pub ending: Option<Verdict>,
 }
 
 /// A game to be written as text.
@@ -96,6 +98,7 @@ pub struct ExportNode {
     pub mark: Option<String>,
     pub time: Option<u32>,
     pub score: Option<(i32, u32)>,
+    pub ending: Option<Verdict>,
 }
 
 fn flatten(
@@ -113,6 +116,7 @@ fn flatten(
             mark: ply.mark.map(Mark::symbol),
             time: ply.time.map(|time| u32::try_from(time.as_millis()).unwrap_or(u32::MAX)),
             score: ply.score.map(|score| (score.centipawns, score.depth)),
+            ending: ply.ending.clone().map(Verdict::from),
         });
         let id = nodes.len();
         for variation in &ply.variations {
@@ -134,7 +138,7 @@ pub(super) fn nodes_of(record: &Record) -> Vec<ImportNode> {
 
 fn imported(mut record: Record) -> Result<ImportedGame, Error> {
     check_length(record.plies.len())?;
-    record.settle(None);
+    record.conclude();
     let nodes = nodes_of(&record);
     Ok(ImportedGame {
         start: record.start.to_string(),
@@ -204,14 +208,20 @@ fn line(
         let mv = node.mv.parse()?;
         position.check_move_leniently(mv)?;
         let variation = |&other: &usize| line(nodes, vec![other], position, nesting + 1);
-        plies.push(Ply {
+        let mut ply = Ply {
             mv,
             comment: node.comment.unwrap_or_default(),
             time: node.time.map(|time| Duration::from_millis(time.into())),
             score: node.score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
             mark: node.mark.as_deref().and_then(Mark::from_symbol),
             variations: others.iter().map(variation).collect::<Result<_, _>>()?,
-        });
+            ending: node.ending.map(Ending::try_from).transpose()?,
+        };
+        // Only a variation's last move has a result, so elsewhere one repeats the move to hold it.
+        if ply.ending.is_some() && (nesting == 0 || !node.children.is_empty()) {
+            ply.variations.push(vec![Ply { ending: ply.ending.take(), ..Ply::new(mv) }]);
+        }
+        plies.push(ply);
         check_length(plies.len())?;
         position.play_unchecked(mv);
         siblings = node.children;
@@ -230,20 +240,17 @@ pub fn export(request: Export) -> Result<String, Error> {
     if request.tags.iter().any(|(name, _)| name.contains(char::is_control)) {
         return Err(malformed("a header's name has a control character"));
     }
-    let ending = |Verdict { winner, reason }| {
-        winner.as_deref().map(str::parse).transpose().map(|winner| Ending { winner, reason })
-    };
     let mut record = Record {
         players: request.players,
         tags: request.tags,
         start,
         comment: root.comment.unwrap_or_default(),
         plies: line(&mut nodes, root.children, start, 0)?,
-        ending: request.ending.map(ending).transpose()?,
+        ending: request.ending.map(Ending::try_from).transpose()?,
     };
     if let Some(rules) = request.rules {
         record.set_rules(rules.parse()?);
     }
-    let text = Format::named(&request.format).and_then(|format| format.write(&record));
-    text.ok_or_else(|| malformed(format!("the format must be {}", Format::writable_names())))
+    let format = Format::named(&request.format).ok_or_else(Format::unwritable);
+    format.and_then(|format| format.write(&record)).map_err(malformed)
 }

@@ -21,8 +21,8 @@ class Outcome:
     reason: str = ""
 
 
-# A move's own fields, and the number of moves in each of its variations.
-_Flat = tuple[tuple[Any, ...], list[int]]
+# A move's own fields, the number of moves in each of its variations, and its outcome.
+_Flat = tuple[tuple[Any, ...], list[int], Outcome | None]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -31,6 +31,7 @@ class Ply:
 
     `mark` is a symbol such as `!` or `??`, `time` is in seconds, and `score` is an engine's, for
     the mover, with its depth. Each of the `variations` is a line played in place of this move.
+    The last move of a variation may have that line's `outcome`.
     """
 
     move: Move
@@ -39,6 +40,7 @@ class Ply:
     time: float | None = None
     score: tuple[int, int] | None = None
     variations: list[list[Ply]] = field(default_factory=list)
+    outcome: Outcome | None = None
 
     # Variations may lie deeper than Python can recurse, so these work on a flat list.
 
@@ -48,7 +50,7 @@ class Ply:
             plies += (inner for line in ply.variations for inner in line)
             if len(plies) > _MAX_MOVES:
                 raise ValueError("the variations never end. Is a move among its own?")
-        return [(ply._fields(), [len(line) for line in ply.variations]) for ply in plies]
+        return [(ply._fields(), list(map(len, ply.variations)), ply.outcome) for ply in plies]
 
     def _fields(self) -> tuple[Any, ...]:
         return (self.move, self.comment, self.mark, self.time, self.score)
@@ -65,9 +67,9 @@ class Ply:
 
 
 def _nest(flat: list[_Flat]) -> Ply:
-    plies = [Ply(*fields) for fields, _ in flat]
+    plies = [Ply(*fields, outcome=outcome) for fields, _, outcome in flat]
     unplaced = iter(plies[1:])
-    for ply, (_, lengths) in zip(plies, flat, strict=True):
+    for ply, (_, lengths, _) in zip(plies, flat, strict=True):
         ply.variations = [[next(unplaced) for _ in range(length)] for length in lengths]
     return plies[0]
 

@@ -98,16 +98,13 @@ impl Body {
     }
 
     pub(super) fn finish(mut self) -> Record {
-        if let (Some(ending), Some(reason)) = (&mut self.record.ending, self.reason) {
-            ending.reason = reason;
-        }
+        self.close_ending();
         self.tree.finish(&mut self.record);
         self.record
     }
 
     fn comment(&mut self, text: &str) {
-        let has_ended = self.last_word.is_some() && !self.tree.is_in_variation();
-        if let Some(reason) = text.strip_prefix(notes::REASON).filter(|_| has_ended) {
+        if let Some(reason) = text.strip_prefix(notes::REASON).filter(|_| self.has_ended()) {
             return self.reason = Some(reason.into());
         }
         let sign = if self.tree.position().side_to_move() == Color::White { 1 } else { -1 };
@@ -133,7 +130,7 @@ impl Body {
         let index = number
             .checked_sub(first)
             .ok_or(message!("variation-off-line", "the variation starts before the first move"))?;
-        self.last_word = None;
+        self.close_ending();
         self.tree.close_from(index);
         match (index == self.tree.length(), self.tree.previous_move()) {
             // It takes the place of a resignation.
@@ -222,7 +219,24 @@ impl Body {
         found
     }
 
-    /// A word that gives no result for the game is kept as a comment.
+    /// The result of the open line. A variation with no move has nowhere to keep one.
+    fn ending(&mut self) -> Option<&mut Option<Ending>> {
+        if self.tree.is_in_variation() {
+            self.tree.last_ply().map(|ply| &mut ply.ending)
+        } else {
+            Some(&mut self.record.ending)
+        }
+    }
+
+    /// The note with the reason may stand above the summary that has the result, so it waits for this.
+    fn close_ending(&mut self) {
+        if let (Some(reason), Some(Some(ending))) = (self.reason.take(), self.ending()) {
+            ending.reason = reason;
+        }
+        self.last_word = None;
+    }
+
+    /// A word that gives no result is kept as a comment.
     fn end(&mut self, word: &str) {
         let found = ending::read_word(word, self.tree.position().side_to_move());
         if ending::take_word(word).is_none() {
@@ -232,10 +246,10 @@ impl Body {
                 excerpt(word)
             ));
         }
-        if found.is_some() && !self.tree.is_in_variation() {
-            self.record.ending = found;
-        } else if word != ending::INTERRUPTED || self.tree.is_in_variation() {
-            append(self.tree.comment(), word);
+        match self.ending() {
+            Some(ending) if found.is_some() => *ending = found,
+            _ if word == ending::INTERRUPTED => {}
+            _ => append(self.tree.comment(), word),
         }
         self.last_word = Some(word.into());
     }
@@ -243,20 +257,18 @@ impl Body {
     fn summary(&mut self, text: &str) {
         let (found, word) = ending::read_summary(text, self.tree.position().side_to_move());
         let is_news = self.last_word.is_none();
-        match (found, &self.record.ending) {
-            (Some(_), _) if self.tree.is_in_variation() && is_news => {
-                append(self.tree.comment(), word);
+        match (found, self.ending()) {
+            (Some(found), Some(Some(given))) if found.winner == given.winner => {}
+            (Some(found), Some(given)) => {
+                let overruled = given.replace(found);
+                if overruled.is_some() {
+                    self.note =
+                        Some(message!("two-results", "this result overrules the one above"));
+                }
             }
-            (Some(_), _) if self.tree.is_in_variation() => {}
-            (Some(Ending { winner, .. }), Some(given)) if winner == given.winner => {}
-            (Some(found), given) => {
-                self.note = given
-                    .as_ref()
-                    .map(|_| message!("two-results", "this result overrules the one above"));
-                self.record.ending = Some(found);
-            }
+            (Some(_), None) if is_news => append(self.tree.comment(), word),
             (None, _) if is_news && !word.is_empty() => self.end(word),
-            (None, _) => {}
+            _ => {}
         }
         self.last_word.get_or_insert_with(|| excerpt(text));
     }

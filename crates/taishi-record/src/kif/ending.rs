@@ -8,13 +8,16 @@ use crate::Ending;
 pub(super) const PLAYERS: [[&str; 2]; 2] = [["先手", "下手"], ["後手", "上手"]];
 
 /// What a word means for the side to move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
     Loses,
     Wins,
     Draws,
 }
 
+const DRAW: &str = "引き分け";
+
+/// Of the words that mean the same, the first is the one that is written.
 const WORDS: [(&str, Effect, &str); 16] = [
     ("投了", Effect::Loses, "resignation"),
     ("詰み", Effect::Loses, "checkmate"),
@@ -30,7 +33,7 @@ const WORDS: [(&str, Effect, &str); 16] = [
     ("千日手", Effect::Draws, "repetition"),
     ("持将棋", Effect::Draws, "move limit"),
     ("最大手数", Effect::Draws, "move limit"),
-    ("引き分け", Effect::Draws, "draw"),
+    (DRAW, Effect::Draws, "draw"),
     ("引分", Effect::Draws, "draw"),
 ];
 
@@ -98,21 +101,27 @@ pub(super) fn read_summary(text: &str, mover: Color) -> (Option<Ending>, &str) {
     (Some(Ending { winner: Some(winner), reason: reason.into() }), words)
 }
 
-/// The word that comes nearest to an ending, among those that other programs know. Each of them
-/// gives the right winner.
-pub(super) fn word(ending: &Ending, mover: Color) -> &'static str {
-    let reason = ending.reason.to_lowercase();
-    let says = |words: &[&str]| words.iter().any(|word| reason.contains(word));
+/// The word that says truly how a line ended, if other programs know one.
+pub(super) fn word(ending: &Ending, mover: Color) -> Option<&'static str> {
+    let effect = match ending.winner {
+        None => Effect::Draws,
+        Some(winner) if winner == mover => Effect::Wins,
+        Some(_) => Effect::Loses,
+    };
+    // In shogi, perpetual check is a foul.
+    let reason = match ending.plain_reason() {
+        "perpetual check" => "illegal move",
+        other => other,
+    };
+    // Only a summary may have 引き分け, so it is the one word that is never written here.
+    let fits = |word: &&(&str, Effect, &str)| word.1 == effect && word.2 == reason;
+    WORDS.iter().find(fits).filter(|_| reason != "draw").map(|word| word.0)
+}
+
+/// What follows the number in `まで77手で先手の勝ち`.
+pub(super) fn summary(ending: &Ending, mover: Color) -> String {
     match ending.winner {
-        None if says(&["repetition"]) => "千日手",
-        None => "持将棋",
-        Some(winner) if winner == mover && says(&["entering king"]) => "入玉勝ち",
-        Some(winner) if winner == mover && reason == "default" => "不戦勝",
-        Some(winner) if winner == mover => "反則勝ち",
-        Some(_) if says(&["checkmate", " mates"]) => "詰み",
-        Some(_) if says(&["time forfeit", "on time"]) => "切れ負け",
-        Some(_) if says(&["illegal move"]) => "反則負け",
-        Some(_) if reason == "default" => "不戦敗",
-        Some(_) => "投了",
+        Some(winner) => format!("{}の勝ち", PLAYERS[winner.index()][0]),
+        None => word(ending, mover).unwrap_or(DRAW).into(),
     }
 }

@@ -7,7 +7,7 @@ use super::header::{DATE, FIELDS, PLAYERS};
 use super::notation::to_japanese;
 use super::{board, ending, notes, syntax};
 use crate::record::{VARIANT, is_standard_shogi, lines_of, one_line};
-use crate::{Ply, Record, append, dates};
+use crate::{Ending, Ply, Record, append, dates};
 
 /// The encoding that the first line declares.
 #[derive(Clone, Copy)]
@@ -36,21 +36,25 @@ pub fn write(record: &Record, charset: Charset) -> String {
 
     let start =
         Cursor { position: record.start, number: 1, previous: None, used: [Duration::ZERO; 2] };
-    let (end, branches) = write_moves(&mut text, start, &record.plies, false, None);
+    let (end, branches) = write_moves(&mut text, start, &record.plies, false);
     if let Some(ending) = &record.ending {
-        let mover = end.position.side_to_move();
-        let word = ending::word(ending, mover);
-        let _ = writeln!(text, "{:>4} {word}", end.number);
-        if ending::read_word(word, mover).as_ref() != Some(ending) {
-            let _ = writeln!(text, "*{}{}", notes::REASON, one_line(&ending.reason));
-        }
-        let summary = ending
-            .winner
-            .map_or(word.into(), |winner| format!("{}の勝ち", PLAYERS[winner.index()][0]));
-        let _ = writeln!(text, "まで{}手で{summary}", end.number - 1);
+        write_ending(&mut text, ending, &end);
     }
     write_variations(&mut text, branches);
     text
+}
+
+/// Where KIF has no true word, the line is called interrupted, and its summary has the result.
+fn write_ending(text: &mut String, ending: &Ending, end: &Cursor) {
+    let mover = end.position.side_to_move();
+    let word = ending::word(ending, mover).unwrap_or(ending::INTERRUPTED);
+    let summary = ending::summary(ending, mover);
+    let _ = writeln!(text, "{:>4} {word}", end.number);
+    let as_read = ending::read_word(word, mover).or(ending::read_summary(&summary, mover).0);
+    if as_read.as_ref() != Some(ending) {
+        let _ = writeln!(text, "*{}{}", notes::REASON, one_line(&ending.reason));
+    }
+    let _ = writeln!(text, "まで{}手で{summary}", end.number - 1);
 }
 
 /// Gives back, as a comment, the tags whose names KIF would take for something else.
@@ -102,10 +106,9 @@ fn write_moves<'a>(
     mut cursor: Cursor,
     plies: &'a [Ply],
     mut has_sibling: bool,
-    last_comment: Option<&str>,
 ) -> (Cursor, Branches<'a>) {
     let mut branches = Vec::new();
-    for (ply, count) in plies.iter().zip(1..) {
+    for ply in plies {
         if !ply.variations.is_empty() {
             branches.push((cursor, &ply.variations[..]));
             has_sibling = true;
@@ -128,7 +131,7 @@ fn write_moves<'a>(
             );
         }
         text.push_str(if std::mem::take(&mut has_sibling) { "+\n" } else { "\n" });
-        write_comment(text, last_comment.filter(|_| count == plies.len()).unwrap_or(&ply.comment));
+        write_comment(text, &ply.comment);
         if let Some(score) = ply.score {
             let for_black = if mover == Color::Black {
                 score.centipawns
@@ -154,16 +157,10 @@ fn write_variations(text: &mut String, branches: Branches<'_>) {
     for (cursor, variations) in branches.into_iter().rev() {
         for (index, variation) in variations.iter().enumerate() {
             let _ = writeln!(text, "\n変化：{}手", cursor.number);
-            // A variation's ending is kept as the last line of its last comment.
-            let comment = variation.last().map_or("", |ply| &ply.comment);
-            let (before, last) = comment.rsplit_once('\n').unwrap_or(("", comment));
-            let word = ending::take_word(last)
-                .filter(|(_, rest)| rest.is_empty() && !before.ends_with('\n'));
             let has_sibling = index + 1 < variations.len();
-            let (end, inner) =
-                write_moves(text, cursor, variation, has_sibling, word.map(|_| before));
-            if let Some((word, _)) = word {
-                let _ = writeln!(text, "{:>4} {word}", end.number);
+            let (end, inner) = write_moves(text, cursor, variation, has_sibling);
+            if let Some(ending) = variation.last().and_then(|ply| ply.ending.as_ref()) {
+                write_ending(text, ending, &end);
             }
             write_variations(text, inner);
         }

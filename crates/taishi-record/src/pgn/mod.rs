@@ -6,6 +6,7 @@ mod move_text;
 mod read;
 mod san;
 mod tags;
+mod variation_result;
 mod write;
 mod written;
 

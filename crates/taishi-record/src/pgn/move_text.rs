@@ -6,8 +6,10 @@ use super::annotation::{Annotation, states_a_reason};
 use super::lexer::{Lexer, Token};
 use super::san::from_san;
 use super::tags::{Tags, result};
+use super::variation_result;
+use crate::ending::TERMINATION_TAG;
 use crate::reading::tree::TreeBuilder;
-use crate::{Mark, ReadError, Record, append};
+use crate::{Ending, Mark, ReadError, Record, append};
 
 fn never_closed(line: usize) -> ReadError {
     ReadError::new(
@@ -40,7 +42,7 @@ impl MoveText {
         text.read_to_the_result(lexer)?;
         // The standard tag has only a few words, so any other reason comes first.
         let says_why = |words: &String| !["normal", "unterminated"].contains(&words.as_str());
-        let termination = text.record.tag("Termination").map(str::to_lowercase).filter(says_why);
+        let termination = text.record.tag(TERMINATION_TAG).map(str::to_lowercase).filter(says_why);
         if let (Some(ending), Some(reason)) = (&mut text.record.ending, text.reason.or(termination))
         {
             ending.reason = reason;
@@ -54,8 +56,10 @@ impl MoveText {
             let at_line = |cause| ReadError::new(line, cause);
             match token {
                 Token::Comment(comment) => {
-                    let is_last = self.opened_at.is_empty() && lexer.is_at(is_result);
-                    self.annotate(&comment, is_last);
+                    if !self.end_variation(variation_result::read(&comment), lexer) {
+                        let is_last = self.opened_at.is_empty() && lexer.is_at(is_result);
+                        self.annotate(&comment, is_last);
+                    }
                 }
                 Token::Remark(text) => append(self.tree.comment(), &text),
                 Token::Open => {
@@ -74,7 +78,9 @@ impl MoveText {
                         self.end(&word, line, lexer);
                         break;
                     }
-                    append(self.tree.comment(), word.trim_matches('*'));
+                    if !self.end_variation(result(&word), lexer) {
+                        append(self.tree.comment(), word.trim_matches('*'));
+                    }
                 }
                 Token::Word(word) if is_null_move(&word) => {
                     self.keep_as_text(&word, line, lexer)?;
@@ -85,6 +91,19 @@ impl MoveText {
             }
         }
         self.opened_at.pop().map_or(Ok(()), |line| Err(never_closed(line)))
+    }
+
+    /// Gives a result to a variation that is about to close. Returns whether it did.
+    fn end_variation(&mut self, ending: Option<Ending>, lexer: &mut Lexer<'_, '_>) -> bool {
+        if ending.is_some()
+            && self.tree.is_in_variation()
+            && lexer.is_at(|token| *token == Token::Close)
+            && let Some(last) = self.tree.last_ply()
+        {
+            last.ending = ending;
+            return true;
+        }
+        false
     }
 
     /// Programs give the reason for a result in the comment just before it.

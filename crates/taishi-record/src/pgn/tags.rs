@@ -31,8 +31,8 @@ pub(super) fn result(word: &str) -> Option<Ending> {
     Some(Ending { winner, reason: String::new() })
 }
 
-pub(super) fn result_word(record: &Record) -> &'static str {
-    match record.ending.as_ref().map(|ending| ending.winner) {
+pub(super) fn result_word(ending: Option<&Ending>) -> &'static str {
+    match ending.map(|ending| ending.winner) {
         None => "*",
         Some(None) => "1/2-1/2",
         Some(Some(Color::Black)) => "1-0",
@@ -54,7 +54,7 @@ pub(super) fn of(record: &Record) -> Vec<(String, String)> {
     tags.extend(GAME.into_iter().zip([
         black,
         white,
-        result_word(record),
+        result_word(record.ending.as_ref()),
         VARIANT,
         VARIANT_MEN,
         &fen,

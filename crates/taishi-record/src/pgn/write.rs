@@ -2,7 +2,7 @@ use taishi_core::{Color, Position};
 
 use super::annotation::{self, Annotation, states_a_reason};
 use super::san::to_san;
-use super::tags;
+use super::{tags, variation_result};
 use crate::record::{lines_of, one_line};
 use crate::{Ply, Record};
 
@@ -26,7 +26,7 @@ pub fn write(record: &Record) -> String {
         Some(_) if states_a_reason(last_comment) => page.word("{}"),
         _ => {}
     }
-    page.word(tags::result_word(record));
+    page.word(tags::result_word(record.ending.as_ref()));
     page.text + "\n\n"
 }
 
@@ -64,6 +64,7 @@ impl Page {
         let could_be_misread = comment.contains('}')
             || comment.contains("\n[")
             || comment.contains("\n%")
+            || variation_result::read(comment).is_some()
             || Annotation::parse(comment).text != comment;
         if could_be_misread {
             self.end_line();
@@ -92,6 +93,9 @@ impl Page {
             for variation in &ply.variations {
                 self.word("(");
                 self.line(position, number, variation);
+                if let Some(ending) = variation.last().and_then(|ply| ply.ending.as_ref()) {
+                    self.word(&variation_result::write(ending));
+                }
                 self.word(")");
             }
             needs_number = !ply.variations.is_empty();

@@ -7,6 +7,7 @@ use taishi_core::message;
 use crate::positions::is_comment;
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Decoder;
+use crate::reading::foreign;
 use crate::{Format, ReadError, Record, selfplay};
 
 /// A format must show itself within so many lines that are not blank or comments.
@@ -17,7 +18,7 @@ const MAX_UNRECOGNISED_LINES: usize = 1_000;
 pub struct Entry {
     /// The line on which it starts, from 1. In self-play each game counts as a line.
     pub line: usize,
-    /// As it is written. [`Record::settle`] adds the result that the rules give.
+    /// As it is written. [`Record::conclude`] adds the result that the rules give.
     pub record: Result<Record, ReadError>,
 }
 
@@ -83,7 +84,11 @@ impl<'a> Reader<'a> {
     fn next_entry(&mut self) -> std::io::Result<Option<Entry>> {
         match std::mem::replace(&mut self.stream, Stream::Ended) {
             Stream::Unread { mut input, wants_positions } => {
-                self.stream = if input.fill_buf()?.starts_with(selfplay::MAGIC) {
+                let start = input.fill_buf()?;
+                if let Some(refusal) = foreign::compressed(start) {
+                    return Ok(Some(Entry { line: 0, record: Err(ReadError::new(0, refusal)) }));
+                }
+                self.stream = if start.starts_with(selfplay::MAGIC) {
                     Stream::SelfPlay { reader: selfplay::Reader::new(input)?, games: 0 }
                 } else {
                     let mut cursor = Cursor::new(Decoder::new(input));
@@ -141,23 +146,17 @@ impl<'a> Text<'a> {
             let is_telling = line.starts_with("#KIF") || line.contains("shoshogi");
             is_comment(line) && !line.starts_with(';') && !is_telling
         });
-        let mut is_csa = false;
+        let mut refusal = None;
         for distance in 0..MAX_UNRECOGNISED_LINES {
             let Some(line) = self.cursor.look_ahead(distance) else { break };
-            if let Some(format) = Format::detect(&line.text) {
+            let foreign = foreign::of_standard_shogi(&line.text);
+            if let Some(format) = Format::detect(&line.text).filter(|_| foreign.is_none()) {
                 return Ok(format);
             }
-            is_csa |=
-                ["V2", "P1-"].iter().any(|start| line.text.starts_with(start)) || line.text == "PI";
+            refusal = refusal.or(foreign);
         }
-        if is_csa {
-            return Err(ReadError::new(
-                1,
-                message!(
-                    "standard-shogi",
-                    "this is a CSA file, which can only hold a standard shogi record"
-                ),
-            ));
+        if let Some(refusal) = refusal {
+            return Err(ReadError::new(1, refusal));
         } else if self.cursor.wants_positions {
             return Ok(Format::USI);
         }

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::{Format, ReadError, Reader, Record, selfplay};
 
 /// The files of a match's folder.
@@ -60,28 +62,54 @@ pub fn is_self_play(path: &Path) -> bool {
         && start == *selfplay::MAGIC
 }
 
+/// Checkpoints end in `.bin` too.
+fn is_record(file: &Path) -> bool {
+    Format::named(&extension(file)).is_some() || (extension(file) == "bin" && is_self_play(file))
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+fn records_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut entries = walk.into_iter().filter_entry(|entry| !is_hidden(entry));
+    while let Some(entry) = entries.next() {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            // A link back to a folder that is being read leads to nothing new.
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                // If it is named as a record, reading it will say that it leads nowhere.
+                Some(broken_link) => broken_link.into(),
+                None => return Err(error.into()),
+            },
+        };
+        if path.join(MATCH_SETTINGS).exists() {
+            files.push(path.join(MATCH_GAMES));
+            entries.skip_current_dir();
+        } else if !path.is_dir() && is_record(&path) {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
 impl Source {
-    /// A file; or the games of a match's folder; or the records in any other folder, by name.
+    /// A file, or the records in a folder and in the folders below it, by name. Of a match's folder
+    /// only its games are read, and what is hidden is passed over.
     pub fn all_at(path: &Path) -> io::Result<Vec<Self>> {
         if !path.is_dir() {
             return Ok(vec![Self::File(path.into())]);
-        } else if path.join(MATCH_SETTINGS).exists() {
-            return Ok(vec![Self::File(path.join(MATCH_GAMES))]);
         }
-        let paths = path.read_dir()?.map(|entry| Ok(entry?.path()));
-        let mut files: Vec<_> = paths.collect::<io::Result<_>>()?;
-        // Checkpoints end in `.bin` too.
-        files.retain(|file| {
-            Format::named(&extension(file)).is_some()
-                || (extension(file) == "bin" && is_self_play(file))
-        });
+        let files = records_below(path)?;
         if files.is_empty() {
             let endings: Vec<_> =
                 Format::ALL.iter().flat_map(|format| format.extensions()).copied().collect();
             let cause = format!("it has no file that ends in .{}", endings.join(", ."));
             return Err(io::Error::new(io::ErrorKind::NotFound, cause));
         }
-        files.sort();
         Ok(files.into_iter().map(Self::File).collect())
     }
 

@@ -7,9 +7,13 @@ use crate::{Ply, Record, append};
 /// The deepest that variations may lie within variations.
 pub const MAX_NESTING: usize = 500;
 /// The most moves in one game, variations included.
-const MAX_MOVES: usize = 200_000;
-/// The most moves in one line of a KIF or PGN game.
-pub const MAX_LINE: usize = 10_000;
+pub(crate) const MAX_MOVES: usize = 200_000;
+/// Every position of a line would be too much to keep, so one is kept for so many plies.
+const LANDMARK_SPACING: usize = 32;
+
+pub(crate) fn too_many_moves() -> Message {
+    message!("too-many-moves", "a game may have {} moves, variations included", MAX_MOVES)
+}
 
 pub(crate) struct TreeBuilder {
     /// The main line, then each open variation within the one before.
@@ -24,27 +28,30 @@ pub(crate) struct TreeBuilder {
 struct OpenLine {
     /// How many plies from the start it begins.
     offset: usize,
-    start: Position,
     end: Position,
     plies: Vec<Ply>,
-    /// The position before each ply would be too much to keep, so this keeps the latest one asked for.
-    cursor: (usize, Position),
+    /// Its start, and the position after every [`LANDMARK_SPACING`] plies from there.
+    landmarks: Vec<Position>,
 }
 
 impl OpenLine {
     fn new(offset: usize, start: Position) -> Self {
-        Self { offset, start, end: start, plies: Vec::new(), cursor: (0, start) }
+        Self { offset, end: start, plies: Vec::new(), landmarks: vec![start] }
     }
 
-    fn position_before(&mut self, index: usize) -> Position {
-        let (from, position) = if self.cursor.0 <= index { self.cursor } else { (0, self.start) };
-        self.cursor = (
-            index,
-            self.plies[from..index]
-                .iter()
-                .fold(position, |position, ply| position.after_unchecked(ply.mv)),
-        );
-        self.cursor.1
+    fn push(&mut self, ply: Ply) {
+        self.end.play_unchecked(ply.mv);
+        self.plies.push(ply);
+        if self.plies.len().is_multiple_of(LANDMARK_SPACING) {
+            self.landmarks.push(self.end);
+        }
+    }
+
+    fn position_before(&self, index: usize) -> Position {
+        let landmark = index / LANDMARK_SPACING;
+        self.plies[landmark * LANDMARK_SPACING..index]
+            .iter()
+            .fold(self.landmarks[landmark], |position, ply| position.after_unchecked(ply.mv))
     }
 }
 
@@ -103,17 +110,11 @@ impl TreeBuilder {
 
     pub(crate) fn push(&mut self, mv: Move) -> Result<(), Message> {
         self.moves += 1;
-        if self.moves > MAX_MOVES || self.length() >= MAX_LINE {
-            return Err(message!(
-                "too-many-moves",
-                "a game may have {} moves in a line, and {} in all",
-                MAX_LINE,
-                MAX_MOVES
-            ));
+        if self.moves > MAX_MOVES {
+            return Err(too_many_moves());
         }
         let comment = self.preface.take().unwrap_or_default();
-        self.line().end.play_unchecked(mv);
-        self.line().plies.push(Ply { comment, ..Ply::new(mv) });
+        self.line().push(Ply { comment, ..Ply::new(mv) });
         Ok(())
     }
 
@@ -175,6 +176,7 @@ impl TreeBuilder {
     pub(crate) fn finish(mut self, record: &mut Record) {
         self.close_from(0);
         append(&mut record.comment, &self.introduction);
-        (record.start, record.plies) = (self.line().start, std::mem::take(&mut self.line().plies));
+        record.start = self.line().position_before(0);
+        record.plies = std::mem::take(&mut self.line().plies);
     }
 }

@@ -253,6 +253,10 @@ time: number | null,
  */
 score: [number, number] | null, 
 /**
+ * The result of the variation that ends here.
+ */
+ending: Ending | null, 
+/**
  * As in USI.
  */
 move: string, 
@@ -285,7 +289,7 @@ nodes: Array<ExportNode>, ending?: Ending | null, rules?: Rules | null, };
 /**
  * A node of an [`Export`]. Its fields are those of an [`ImportNode`].
  */
-export type ExportNode = { move: string, children: Array<number>, comment?: string | null, mark?: string | null, time?: number | null, score?: [number, number] | null, };
+export type ExportNode = { move: string, children: Array<number>, comment?: string | null, mark?: string | null, time?: number | null, score?: [number, number] | null, ending?: Ending | null, };
 
 /**
  * A request for a move or for analysis.

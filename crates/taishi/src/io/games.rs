@@ -37,7 +37,7 @@ pub(crate) fn for_each(
     let is_filtered = filter.is_set();
     let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
     let mut admits = filter.sieve(as_flag).map_err(anyhow::Error::msg)?;
-    let (mut number, mut left_out) = (0, 0);
+    let (mut number, mut left_out, mut changed_results) = (0, 0, 0);
     // With no filter a game's number is its place in the input, and the others may be bad.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
@@ -51,23 +51,29 @@ pub(crate) fn for_each(
                 }
             }
             Found::Game(_, mut record, _) => {
-                record.conclude(rules);
+                record.conclude();
+                let has_changed = rules.is_some_and(|rules| record.judge_again(rules));
                 let passes = admits(&record);
                 (number, left_out) = (number + u64::from(passes), left_out + u64::from(!passes));
                 if passes && only.is_none_or(|only| only == number) {
+                    changed_results += u64::from(has_changed);
                     visit(*record)?;
                 }
             }
         }
         if only == Some(number) {
-            return Ok(problems);
+            break;
         }
+    }
+    if let Some(rules) = rules.filter(|_| changed_results > 0) {
+        let games = if changed_results == 1 { "game" } else { "games" };
+        warn_user!("note: --rules {rules} changes the result of {changed_results} {games}");
     }
     if number + left_out == 0 {
         problems.verdict()?;
     }
     let that_fit = if is_filtered { " that pass the filters" } else { "" };
-    if let Some(only) = only {
+    if let Some(only) = only.filter(|&only| only != number) {
         bail!("there is no game {only}: the input has {number}{that_fit}");
     }
     problems.is_empty = number == 0;

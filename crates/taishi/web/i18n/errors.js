@@ -14,6 +14,7 @@ const JAPANESE = {
   "other-game": "これは小将棋ではなく「$1」の棋譜です。",
   "no-game": "棋譜が見つかりません。KIF・KI2・PGN・SFEN・USIを読み込めます。",
   "bad-encoding": "文字コードを読み取れません。UTF-8で保存してください。",
+  compressed: "これは圧縮ファイル（$1）です。先に展開してください。",
   "too-large": "大きすぎます。上限は$1 MiBです。",
   "too-long-to-review": "このページで解析できるのは$1手までです。「taishi review」を使ってください。",
   "too-many-moves": "手数が多すぎます。上限は$1手です。",

@@ -99,6 +99,8 @@ const STRINGS = {
   "move limit": ["move limit", "最大手数"],
   adjudication: ["adjudication", "判定"],
   "solved ending": ["solved ending", "終盤データベースによる判定"],
+  agreement: ["agreement", "合意"],
+  "illegal move": ["illegal move", "反則"],
   resignation: ["resignation", "投了"],
   "time forfeit": ["out of time", "時間切れ"],
   analysis: ["Analysis", "解析"],

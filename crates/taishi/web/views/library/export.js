@@ -28,15 +28,16 @@ function nodesToWrite(item) {
   const row = (id) => rowOf.get(id) ?? 0;
   const nodes = [...rowOf.keys()].map((id) => {
     const { move, children, comment, mark, time, score, ending } = tree.nodes[id];
-    // No format gives a variation a result.
-    const words = [comment, ending && describeEnding(ending)].filter(Boolean).join("\n");
+    // A variation needs a move, so the result of a line that has none can only be told in words.
+    const words = id === 0 && ending ? [comment, describeEnding(ending)] : [comment];
     return {
       move,
       children: children.map(row),
-      comment: words,
+      comment: words.filter(Boolean).join("\n"),
       mark: judged.get(id)?.mark ?? mark,
       time,
       score,
+      ending,
     };
   });
   const { move, parent, children: tries } = tree.nodes[tree.tip];
@@ -50,6 +51,7 @@ function nodesToWrite(item) {
       mark: null,
       time: null,
       score: null,
+      ending: null,
     });
   } else if (tries.length > 0 && tree.ending) {
     // They must not be taken for the moves that led to this result, and there is none to repeat.

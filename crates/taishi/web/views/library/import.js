@@ -27,12 +27,13 @@ function treeOf({ start, players, tags, comment, nodes, ending, rules }) {
   // A variation that repeats a move joins it. That is how a try after the last move is exported.
   const ids = [0];
   let last = 0;
-  for (const { parent, comment, mark, time, score, ...move } of nodes) {
+  for (const { parent, comment, mark, time, score, ending, ...move } of nodes) {
     if (parent === last) last = ids.length;
     ids.push(addMove(tree, ids[parent], move));
     const node = tree.nodes[ids[ids.length - 1]];
     node.comment = [node.comment, comment].filter(Boolean).join("\n");
     Object.assign(node, { mark: node.mark ?? mark, time: node.time ?? time, score: node.score ?? score });
+    if (ending) node.ending = ending;
   }
   return { ...tree, tip: ids[last], grows: last === 0 };
 }

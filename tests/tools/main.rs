@@ -6,6 +6,7 @@ mod books;
 mod fair_matches;
 #[cfg(unix)]
 mod files;
+mod fronts;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

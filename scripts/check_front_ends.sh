@@ -20,7 +20,7 @@ fail() {
 }
 
 xboard=(xboard -fcp "$taishi" "${readme[@]}" -xponder -popupExitMessage false
-    -saveSettingsOnExit false -animateMoving false -debug -nameOfDebugFile debug.log)
+    -animateMoving false -debug -nameOfDebugFile debug.log)
 
 wait_for() {
     for _ in $(seq 600); do

@@ -126,12 +126,12 @@ fn every_link_leads_to_a_file_and_a_heading_of_it() {
 }
 
 #[test]
-fn every_xboard_command_in_the_manual_turns_off_the_fifty_move_rule() {
+fn every_xboard_command_in_the_manual_turns_off_the_fifty_move_rule_for_that_run_alone() {
     let pages = [include_str!("../../README.md"), include_str!("../../docs/manual/front-ends.md")];
     let text = pages.concat().replace("\\\n", "");
     let commands: Vec<_> = text.lines().filter(|line| line.contains("xboard -fcp")).collect();
-    assert!(
-        commands.len() >= 4 && commands.iter().all(|line| line.contains("-ruleMoves 0")),
-        "{commands:?}"
-    );
+    assert!(commands.len() >= 4);
+    for command in commands {
+        assert!(command.contains("-ruleMoves 0 -saveSettingsOnExit false"), "{command}");
+    }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Cuts the piece outlines, the web page's font and that of PNG diagrams out of the Noto CJK fonts.
+"""Cuts the piece outlines, the web page's font and that of PNG diagrams out of the Noto fonts.
 
 Run it after adding Japanese text to the page. It needs `pip install fonttools brotli`.
 """
@@ -20,6 +20,8 @@ LETTERS = "PLNSBREGK"
 NOTATION = "１２３４５６７８９一二三四五六七八九同　成"
 # The em box runs from 120 units below the baseline to 880 above.
 ASCENT = 880
+# ASCII, Latin-1, Latin Extended-A, and the dashes and quotation marks.
+LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x180), *range(0x2010, 0x2027)]))
 FAMILY_NAME = 1
 
 
@@ -43,11 +45,11 @@ def cut(font: TTFont, letters: str) -> TTFont:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fonts", type=Path, help="the folder with NotoSerifCJK-Bold.ttc")
+    parser.add_argument("fonts", type=Path, help="a folder with Noto's fonts somewhere in it")
     folder = parser.parse_args().fonts
 
     def load(name: str) -> TTFont:
-        return TTFont(folder / f"{name}.ttc", fontNumber=0, recalcTimestamp=False)
+        return TTFont(next(folder.rglob(f"{name}.tt[cf]")), fontNumber=0, recalcTimestamp=False)
 
     faces = [(load("NotoSerifCJK-Bold"), KANJI), (load("NotoSansCJK-Bold"), LETTERS)]
     lines = [f"{letter} {outline(font, letter)}\n" for font, text in faces for letter in text]
@@ -59,12 +61,12 @@ def main() -> None:
     font.flavor = "woff2"
     font.save(WEB / "styles/japanese.woff2")
 
-    font = cut(load("NotoSansCJK-Regular"), "".join(map(chr, range(32, 127))))
+    font = cut(load("NotoSans-Regular"), LATIN)
     # Under its own name, it is never taken for the whole font where that is installed.
     for name in font["name"].names:
         if name.nameID == FAMILY_NAME:
             name.string = "Taishi Latin"
-    font.save(ROOT / "crates/taishi/src/cli/records/latin.otf")
+    font.save(ROOT / "crates/taishi/src/cli/records/latin.ttf")
 
 
 if __name__ == "__main__":

@@ -86,6 +86,27 @@ fn a_diagram_is_the_kind_of_picture_that_its_name_says() {
 }
 
 #[test]
+fn a_long_caption_is_wrapped_within_the_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |caption: &str| {
+        let arguments = ["diagram", "startpos", "--caption", caption, "--out", "x.png"];
+        crate::support::run_in(folder.path(), &arguments, "")
+    };
+    for word in ["W", "Müller–Šmíd ", "Œ"] {
+        assert_eq!(draw(&word.repeat(80)).stderr, "");
+        let picture = resvg::tiny_skia::Pixmap::load_png(folder.path().join("x.png")).unwrap();
+        assert!(picture.height() > 1076);
+        // The board's corners are rounded, so the edges are looked at above them.
+        for y in 1020..picture.height() - 12 {
+            for x in (0..8).chain(picture.width() - 8..picture.width()) {
+                assert_eq!(picture.pixel(x, y), picture.pixel(4, 500), "{word} at {x}, {y}");
+            }
+        }
+    }
+    draw(&"a".repeat(1001)).fails_with("1001 characters");
+}
+
+#[test]
 fn analysis_and_review_give_one_position_the_same_chances_at_each_level() {
     let chances = ["1", "6", "13", "20"].map(|level| {
         let ask = |command| {

@@ -6,7 +6,7 @@ use pyo3::types::{PyByteArray, PyDict, PyList};
 use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
 use taishi_record::{kif, pgn, positions};
-use taishi_report::diagram::{Diagram, Style};
+use taishi_report::diagram::{Caption, Diagram, Style};
 
 use crate::arguments::{bad, within};
 use crate::move_stack::MoveStack;
@@ -242,18 +242,17 @@ impl Board {
         arrows: Option<Vec<PyRef<'_, Move>>>,
         flipped: bool,
         letters: bool,
-        caption: Option<String>,
-    ) -> String {
+        caption: Option<&str>,
+    ) -> PyResult<String> {
+        let caption: Option<Caption> = caption.map(str::parse).transpose().map_err(bad)?;
         let diagram = Diagram {
             style: if letters { Style::Letters } else { Style::Kanji },
             last_move: self.last_move(),
             arrows: arrows.into_iter().flatten().map(|arrow| arrow.0).collect(),
             is_flipped: flipped,
-            caption: caption
-                .or(self.result().map(|outcome| outcome.to_string()))
-                .unwrap_or_default(),
+            caption: caption.or(self.result().map(Caption::from)),
         };
-        diagram.to_svg(&self.position())
+        Ok(diagram.to_svg(&self.position()))
     }
 
     /// A board of its own, with the same moves.
@@ -261,7 +260,7 @@ impl Board {
         self.state().0.clone().into()
     }
 
-    fn _repr_svg_(&self) -> String {
+    fn _repr_svg_(&self) -> PyResult<String> {
         self.svg(None, false, false, None)
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use taishi_core::{Color, Kind, Move, Piece, Position, Role, Square};
 
+pub use crate::caption::{Caption, CaptionTooLong};
 use crate::markup;
 use taishi_record::kif::kanji;
 
@@ -12,6 +13,7 @@ const GLYPHS: &str = include_str!("../assets/glyphs.txt");
 
 const CELL: (usize, usize) = (100, 108);
 const MARGIN: usize = 44;
+const LINE_HEIGHT: usize = 34;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -29,7 +31,8 @@ pub struct Diagram {
     pub arrows: Vec<Move>,
     /// Whether White is at the bottom.
     pub is_flipped: bool,
-    pub caption: String,
+    /// Without one, the diagram says whose move it is.
+    pub caption: Option<Caption>,
 }
 
 fn glyph(letter: char, centre: (f64, f64), size: f64, fill: &str) -> String {
@@ -193,13 +196,12 @@ impl Diagram {
     }
 
     pub fn to_svg(&self, position: &Position) -> String {
-        let (width, height) = (9 * CELL.0 + 2 * MARGIN, 9 * CELL.1 + 2 * MARGIN + 16);
         let mover = position.side_to_move();
-        let caption = if self.caption.is_empty() {
-            format!("{mover} to move")
-        } else {
-            markup::escape(&self.caption)
-        };
+        let caption = self.caption.clone();
+        let caption = caption.unwrap_or_else(|| Caption::wrapping(&format!("{mover} to move")));
+        let width = 9 * CELL.0 + 2 * MARGIN;
+        let first_baseline = 9 * CELL.1 + 2 * MARGIN - 4;
+        let height = first_baseline + caption.lines().len().saturating_sub(1) * LINE_HEIGHT + 20;
         let mut svg = format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{}" height="{}" role="img" font-family="sans-serif" font-size="26" text-anchor="middle" fill="#3b2a10"><title>{position}</title><rect width="{width}" height="{height}" rx="10" fill="#e9bf72"/>"##,
             width / 2,
@@ -230,6 +232,10 @@ impl Diagram {
                 .enumerate()
                 .map(|(index, &mv)| self.arrow(mv, if index == 0 { "#15781b" } else { "#1d4fa8" })),
         );
-        svg + &format!("\n<text x=\"{}\" y=\"{}\">{caption}</text></svg>\n", width / 2, height - 20)
+        for (index, line) in caption.lines().iter().enumerate() {
+            let (x, y) = (width / 2, first_baseline + index * LINE_HEIGHT);
+            let _ = write!(svg, "\n<text x=\"{x}\" y=\"{y}\">{}</text>", markup::escape(line));
+        }
+        svg + "</svg>\n"
     }
 }

@@ -2,6 +2,7 @@
 //! [review]. A page needs no other file and runs no script. Its HTML is in `templates`.
 #![allow(missing_docs)]
 
+mod caption;
 pub mod diagram;
 mod markup;
 pub mod review;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use taishi_core::Move;
 use taishi_output::Sink;
 use taishi_record::{Filter, extension};
-use taishi_report::diagram::Diagram;
+use taishi_report::diagram::{Caption, Diagram};
 
 use crate::cli::arguments::{Common, PieceStyle};
 use crate::io::games::{self, Selection};
@@ -55,6 +55,7 @@ fn is_png(name: &Path) -> Result<bool> {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let Common { out, rules } = &arguments.common;
     let is_png = out.as_deref().map_or(Ok(false), is_png)?;
+    let caption: Option<Caption> = arguments.caption.as_deref().map(str::parse).transpose()?;
     let sources = sources::expand(arguments.input.as_slice())?;
     let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
     let selection =
@@ -65,13 +66,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             arguments.ply.unwrap_or(record.plies.len()),
             None,
         )?;
-        let result = game.outcome().map(|outcome| outcome.to_string());
         let diagram = Diagram {
             style: arguments.pieces.style(),
             last_move: arguments.last_move.or(game.moves().last().copied()),
             arrows: arguments.arrow.clone(),
             is_flipped: arguments.flip,
-            caption: arguments.caption.clone().or(result).unwrap_or_default(),
+            caption: caption.clone().or(game.outcome().map(Caption::from)),
         };
         let svg = diagram.to_svg(game.position());
         sink.write(if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() })

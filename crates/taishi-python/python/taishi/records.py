@@ -67,9 +67,10 @@ class Ply:
 
 
 def _nest(flat: list[_Flat]) -> Ply:
-    plies = [Ply(*fields, outcome=outcome) for fields, _, outcome in flat]
+    plies = [Ply(*fields) for fields, _, _ in flat]
     unplaced = iter(plies[1:])
-    for ply, (_, lengths, _) in zip(plies, flat, strict=True):
+    for ply, (_, lengths, outcome) in zip(plies, flat, strict=True):
+        ply.outcome = outcome
         ply.variations = [[next(unplaced) for _ in range(length)] for length in lengths]
     return plies[0]
 

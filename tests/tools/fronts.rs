@@ -3,14 +3,14 @@
 //! The board's requests are made of the library that the server and WebAssembly share. Python's own
 //! tests compare that front with the commands.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
+use taishi_board::{Answer, ROUTES};
 use taishi_core::{Game, Move, Position, Rules};
-use taishi_engine::Knowledge;
-use taishi_engine::board::{Answer, ROUTES};
 use taishi_engine::notation::{for_black, score_text, usi_line};
+use taishi_engine::{Knowledge, Stop, Watch};
 use taishi_search::Score;
 
 use crate::support::{Process, field, json_lines, run};
@@ -44,14 +44,17 @@ fn ask_board(route: &str, body: &Value, wanted: impl Fn(&Value) -> bool) -> Valu
         Answer::Json(answer) => return serde_json::from_str(&answer).unwrap(),
         Answer::Search(search) => search,
     };
-    let mut found = None;
-    let show = |update: Option<String>| {
-        let update = update.map(|text| serde_json::from_str(&text).unwrap());
-        found = found.take().or(update.filter(&wanted));
-        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let stop = Stop::default();
+    let found = OnceCell::new();
+    let show = |update: String| {
+        let update = serde_json::from_str(&update).unwrap();
+        if wanted(&update) {
+            found.get_or_init(|| update);
+            stop.set();
+        }
     };
-    search.run(&knowledge, 1, show).unwrap();
-    found.unwrap()
+    search.run(&knowledge, 1, Watch::default().stopped_by(&stop), show).unwrap();
+    found.into_inner().unwrap()
 }
 
 fn texts<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<&'a str> {

@@ -132,9 +132,9 @@ fn the_page_has_japanese_for_each_code_of_an_error_and_for_no_other() {
                 codes_in(&path, found);
             } else if path.extension().is_some_and(|ending| ending == "rs") {
                 let text: String = fs::read_to_string(&path).unwrap().split_whitespace().collect();
-                let of_core =
+                let of_conversions =
                     if path.ends_with("message.rs") { &["Self::new(\"", "=>\""][..] } else { &[] };
-                for start in of_core.iter().chain(&["message!(\""]) {
+                for start in of_conversions.iter().chain(&["message!(\""]) {
                     let rests = text.split(start).skip(1);
                     found.extend(rests.map(|rest| rest.split('"').next().unwrap().into()));
                 }

@@ -1,9 +1,8 @@
 //! Running a match: handing games to referees, and recording what they bring back.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use taishi_pool::{Stop, share};
+use taishi_core::Stop;
+use taishi_pool::{Event, share};
 
 use crate::referee::Referee;
 use crate::store::Store;
@@ -67,8 +66,8 @@ impl Match {
             }
         });
         let mut first_error = None;
-        let shared = share(referees, lacking, stop, Duration::MAX, |result| {
-            let Some(result) = result else { return };
+        let shared = share(referees, lacking, stop, |event| {
+            let Event::Finished(result) = event else { return };
             let recorded = result.and_then(|game| {
                 store.as_mut().map_or(Ok(()), |store| store.append(&game))?;
                 standings.add(&game);

@@ -1,23 +1,121 @@
-//! Judging one position on its own, as batch analysis and reviews do.
+//! What an analysis is asked, and what it holds.
 
-use taishi_core::{Game, Move, Outcome};
-use taishi_search::{Control, Limits, Line, Report, Score, Searcher, Skill, Wdl};
+use serde::Serialize;
+use taishi_core::{Game, Move, Outcome, Position};
+use taishi_search::{Limits, Line, Report, Score, Skill, Wdl};
 
-use crate::memo::{self, Memo};
-use crate::watch::Progress;
+/// What [`Engine::analyse`](crate::Engine::analyse) is asked. Plain [`Limits`] will do for the usual question.
+#[derive(Clone, Debug, Default)]
+pub struct Inquiry {
+    /// What to search, and when to stop.
+    pub limits: Limits,
+    /// The chances are given for two players at this level.
+    pub level: Skill,
+    /// Whether to find the [`Threat`] too, by a search of its own under the same limits.
+    pub finds_threat: bool,
+    /// Whether this is a front-end's running analysis. That builds on earlier searches, and plays on past a
+    /// repetition or a move limit. Any other starts from a clean slate, so that its answer never varies.
+    pub is_live: bool,
+}
 
-/// What a position is worth. Every score in it is exact for its depth.
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl From<&Limits> for Inquiry {
+    fn from(limits: &Limits) -> Self {
+        Self { limits: limits.clone(), ..Self::default() }
+    }
+}
+
+/// What a position is worth to the side to move.
+///
+/// It serialises as the JSON of `taishi analyse`, and every other front shows these same fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Analysis {
-    /// It has no line if the game is over.
-    pub report: Report,
-    /// The result, if the game is over.
-    pub outcome: Option<Outcome>,
-    /// For the side to move. A game that is over is [`Score::Won`], [`Score::Lost`] or level.
+    /// The position that was analysed.
+    #[serde(rename = "sfen")]
+    pub position: Position,
+    /// There is none if the game is over.
+    #[serde(rename = "bestmove")]
+    pub best_move: Option<Move>,
+    /// A game that is over is [`Score::Won`], [`Score::Lost`] or level.
     pub score: Score,
-    /// What the opponent would do if it were their move, with the score for them. There is none unless it was asked
-    /// for, nor if the side to move is in check.
-    pub threat: Option<Line>,
+    /// The chances, between two players of the `level`.
+    pub wdl: Wdl,
+    /// The level that was asked for.
+    pub level: Skill,
+    /// The last depth that was finished.
+    pub depth: u32,
+    /// The positions that the search visited.
+    pub nodes: u64,
+    /// The principal variation, which is empty if the game is over.
+    pub pv: Vec<Move>,
+    /// The best lines, best first.
+    pub lines: Vec<AnalysedLine>,
+    /// What the opponent would do if it were their move.
+    #[serde(skip_serializing_if = "Threat::is_not_sought")]
+    pub threat: Threat,
+    /// The result, if the game is over.
+    #[serde(rename = "result", skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+    /// The search's own report, which has what a protocol's `info` lines need.
+    #[serde(skip)]
+    pub report: Report,
+}
+
+/// One of the best lines of an [`Analysis`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct AnalysedLine {
+    /// Its worth to the side that starts it.
+    pub score: Score,
+    /// That side's chances.
+    pub wdl: Wdl,
+    /// Its moves. There is always at least one.
+    pub pv: Vec<Move>,
+    /// The depth that it was searched to.
+    #[serde(skip)]
+    pub depth: u32,
+}
+
+impl AnalysedLine {
+    /// A search's line, with the chances of two players at a level.
+    pub fn new(line: &Line, level: Skill) -> Self {
+        Self { score: line.score, wdl: line.wdl(level), pv: line.moves.clone(), depth: line.depth }
+    }
+}
+
+/// What the opponent would do if the side to move passed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Threat {
+    /// It was not asked for.
+    NotSought,
+    /// The side to move is in check, or the game is over.
+    CannotPass,
+    /// The opponent's best line, with the score for them.
+    Line(AnalysedLine),
+}
+
+impl Threat {
+    /// Whether it was left out of the inquiry.
+    pub const fn is_not_sought(&self) -> bool {
+        matches!(self, Self::NotSought)
+    }
+
+    /// The opponent's line, if there is one.
+    pub const fn line(&self) -> Option<&AnalysedLine> {
+        match self {
+            Self::Line(line) => Some(line),
+            Self::NotSought | Self::CannotPass => None,
+        }
+    }
+
+    /// The game as if the side to move had passed, unless it cannot.
+    pub fn game_after_a_pass(game: &Game) -> Option<Game> {
+        let mut position = *game.position();
+        if game.outcome().is_some() || position.in_check() {
+            return None;
+        }
+        position.pass();
+        Some(Game::new(position, game.rules()))
+    }
 }
 
 /// A hash table that suits an analysis, in megabytes. It is cleared for each position, so a larger
@@ -31,62 +129,33 @@ impl Analysis {
     /// The depth that a position gets, unless the user says otherwise.
     pub const USUAL_DEPTH: u32 = 16;
 
-    pub(crate) fn of(
-        game: &Game,
-        searcher: &mut Searcher,
-        memo: Option<&dyn Memo>,
-        limits: &Limits,
-        control: &Control,
-        tell: &mut dyn FnMut(Progress<'_>),
-    ) -> Self {
-        let Some(outcome) = game.outcome() else {
-            let limits = &Limits { whole_depths: true, ..limits.clone() };
-            let recalled =
-                memo.and_then(|memo| memo::recall(memo, game, limits, searcher.equipment()));
-            let report = recalled.unwrap_or_else(|| {
-                searcher.clear();
-                let report = searcher.search(game, limits, control, |report| tell(report.into()));
-                if let Some(memo) = memo.filter(|_| !control.is_stopped()) {
-                    memo.note(memo::key(game, limits, searcher.equipment()), &memo::write(&report));
-                }
-                report
-            });
-            return Self { score: report.lines[0].score, report, outcome: None, threat: None };
-        };
-        let mover = game.position().side_to_move();
-        Self {
-            report: Report::default(),
-            outcome: Some(outcome),
-            threat: None,
-            score: match outcome.winner {
+    /// Sums up a search of the game. A report with no line stands for a game that is over.
+    pub(crate) fn new(game: &Game, report: Report, level: Skill) -> Self {
+        let position = *game.position();
+        let lines: Vec<_> =
+            report.lines.iter().map(|line| AnalysedLine::new(line, level)).collect();
+        let outcome = game.outcome().filter(|_| lines.is_empty());
+        let best = lines.first().cloned().unwrap_or_else(|| {
+            let score = match outcome.and_then(|outcome| outcome.winner) {
                 None => Score::Cp(0),
-                Some(winner) if winner == mover => Score::Won,
+                Some(winner) if winner == position.side_to_move() => Score::Won,
                 Some(_) => Score::Lost,
-            },
+            };
+            AnalysedLine { score, wdl: Wdl::certain(score), pv: Vec::new(), depth: 0 }
+        });
+        Self {
+            position,
+            best_move: report.best_move(),
+            score: best.score,
+            wdl: best.wdl,
+            level,
+            depth: best.depth,
+            nodes: report.nodes,
+            pv: best.pv,
+            lines,
+            threat: Threat::NotSought,
+            outcome,
+            report,
         }
     }
-
-    /// The chances of the side to move, between two players of a level.
-    pub fn wdl(&self, level: Skill) -> Wdl {
-        self.report.lines.first().map_or(Wdl::certain(self.score), |line| line.wdl(level))
-    }
-
-    /// The best line, which is empty if the game is over.
-    pub fn pv(&self) -> &[Move] {
-        self.report.lines.first().map_or(&[], |line| &line.moves)
-    }
-
-    /// The last depth that was finished.
-    pub fn depth(&self) -> u32 {
-        self.report.lines.first().map_or(0, |line| line.depth)
-    }
-}
-
-/// The game as if the side to move had passed, which it cannot do in check.
-pub(crate) fn after_a_pass(game: &Game) -> Option<Game> {
-    let mut position = *game.position();
-    (game.outcome().is_none() && !position.in_check()).then(|| {
-        position.pass();
-        Game::new(position, game.rules())
-    })
 }

@@ -1,15 +1,16 @@
 //! The one engine under every front.
 
-use taishi_core::{Game, Move, excerpt};
+use taishi_core::{Game, Move, Stop, excerpt};
 use taishi_record::Record;
-use taishi_search::{
-    Bound, Control, Limits, Line, MateLimits, Report, Score, Searcher, Skill, Solution, divide,
-};
+use taishi_search::{Bound, Limits, MateLimits, Progress, Report, Searcher, Skill, divide};
 
-use crate::analysis::after_a_pass;
+use crate::analyst::Analyst;
 use crate::options::{self, Target};
-use crate::watch::proving;
-use crate::{Analysis, Error, Files, Knowledge, Options, Problem, Progress, Review, Watch, book};
+use crate::review::Survey;
+use crate::{Analysis, Error, Files, Inquiry, Knowledge, Options, Problem, Review, Watch, book};
+
+// A review searches on the pool's threads.
+const _: () = assert!(taishi_pool::STACK_SIZE >= Searcher::STACK_SIZE);
 
 /// The answer to [`Engine::choose_move`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,10 @@ pub struct Choice {
     pub is_hopeless: bool,
 }
 
-/// Options, knowledge, and what earlier searches have taught.
+/// An engine, with its options, its knowledge, and what earlier searches have taught it.
+///
+/// It does four things: it [plays](Self::choose_move), [analyses](Self::analyse), [proves](Self::prove) and
+/// [reviews](Self::review).
 pub struct Engine {
     options: Options,
     knowledge: Knowledge,
@@ -68,7 +72,9 @@ impl Engine {
             self.searcher.set_hash(options.hash_megabytes)?;
         }
         // The search would clear its table for other rules too, but then the clock would be running.
-        let conditions = |it: &Options| (it.contempt, it.level(), it.rules, it.max_plies);
+        let conditions = |options: &Options| {
+            (options.contempt, options.level(), options.rules, options.max_plies)
+        };
         if conditions(&options) != conditions(&self.options) {
             self.searcher.clear();
         }
@@ -89,21 +95,35 @@ impl Engine {
         value: &str,
         files: &dyn Files,
     ) -> Result<Target, Error> {
-        let (declaration, mut next) = (options::find(name)?, self.options.clone());
+        let declaration = options::find(name)?;
         let refuse = |cause: String| Error::OptionValue { name: excerpt(name), cause };
-        next.set(declaration, value).map_err(refuse)?;
-        let known = self.knowledge.clone();
-        let mut apply = |next, knowledge: Knowledge| {
-            match declaration.target {
-                Target::Network => self.set_knowledge(knowledge.with_network(value, files)?),
-                Target::Tables => self.set_knowledge(knowledge.with_tables(value, files)?),
-                Target::Book => self.knowledge = knowledge.with_book(value, files)?,
-                Target::Hash => self.set_options(next).map(|()| self.searcher.clear())?,
-                _ => self.set_options(next)?,
+        let mut options = self.options.clone();
+        options.set(declaration, value).map_err(refuse)?;
+        self.apply(declaration.target, options, value, files)
+            .map_err(|error| refuse(error.to_string()))?;
+        Ok(declaration.target)
+    }
+
+    /// Loads the file or folder that an option's `value` names, or else takes the new `options`.
+    fn apply(
+        &mut self,
+        target: Target,
+        options: Options,
+        value: &str,
+        files: &dyn Files,
+    ) -> Result<(), Error> {
+        let knowledge = self.knowledge.clone();
+        match target {
+            Target::Network => self.set_knowledge(knowledge.with_network(value, files)?),
+            Target::Tables => self.set_knowledge(knowledge.with_tables(value, files)?),
+            Target::Book => self.knowledge = knowledge.with_book(value, files)?,
+            Target::Hash => {
+                self.set_options(options)?;
+                self.searcher.clear();
             }
-            Ok(declaration.target)
-        };
-        apply(next, known).map_err(|error: Error| refuse(error.to_string()))
+            _ => self.set_options(options)?,
+        }
+        Ok(())
     }
 
     /// Forgets earlier searches, and [gets ready](Self::get_ready).
@@ -121,22 +141,26 @@ impl Engine {
         }
     }
 
-    /// Chooses a move as the options say: with their book, skill, contempt, lines and overhead.
+    /// Plays: chooses a move as the options say, with their book, skill, contempt, lines and overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
-        let (options, seed) = (&self.options, self.rng.u64(..));
-        let limits = options.with_overhead(limits);
-        let limits = Limits { lines: options.lines, contempt: options.contempt, ..limits };
-        let (known, margin) =
-            (options.own_book.then(|| self.knowledge.book()), options.book_margin);
-        let from_book =
-            known.and_then(|known| book::choose(known, game, &limits, margin, &mut self.rng));
-        let report = watch.over(|control, tell| {
-            if let Some(report) = from_book {
+        let options = &self.options;
+        let limits = Limits {
+            lines: options.lines,
+            contempt: options.contempt,
+            ..options.with_overhead(limits)
+        };
+        let seed = self.rng.u64(..);
+        let from_book = if options.own_book {
+            book::choose(self.knowledge.book(), game, &limits, options.book_margin, &mut self.rng)
+        } else {
+            None
+        };
+        let report = watch.run(|control, tell| match from_book {
+            Some(report) => {
                 tell(Progress::Depth(&report));
-                return report;
+                report
             }
-            let watcher = |report: Option<&Report>| tell(report.into());
-            options.level().search(&mut self.searcher, game, &limits, control, seed, watcher)
+            None => options.level().search(&mut self.searcher, game, &limits, control, seed, tell),
         });
         let is_hopeless = options.resign_score > 0
             && report.lines.first().is_some_and(|line| {
@@ -147,94 +171,54 @@ impl Engine {
         Choice { report, is_hopeless }
     }
 
-    /// Searches at full strength and with no contempt, building on earlier searches. It plays on
-    /// past a repetition or a move limit, as a front-end may. If the limits ask for a mate, the prover tries first.
-    pub fn search(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Report {
-        let limits = &self.options.with_overhead(limits);
-        watch.over(|control, tell| {
-            let proved = self
-                .proved_mate(game, limits, control, tell)
-                .inspect(|report| tell(Progress::Depth(report)));
-            proved.unwrap_or_else(|| {
-                self.searcher.search(game, limits, control, |report| tell(report.into()))
-            })
-        })
-    }
-
-    /// It leaves half of the limits for the search, which finds short mates by itself.
-    fn proved_mate(
+    /// Judges a position at full strength and with no contempt. It takes [`Limits`], or a whole [`Inquiry`].
+    ///
+    /// ```
+    /// use taishi_engine::{Engine, Game, Inquiry, Knowledge, Limits, Options, Score, Watch};
+    ///
+    /// let mut engine = Engine::new(Options::default(), Knowledge::default())?;
+    /// let game: Game = "4k4/9/4PG3/9/p8/9/9/9/4K4 w".parse()?;
+    /// let inquiry = Inquiry { finds_threat: true, ..Inquiry::from(&Limits::depth(4)) };
+    /// let analysis = engine.analyse(&game, inquiry, Watch::default());
+    /// assert_eq!(analysis.threat.line().map(|line| line.score), Some(Score::Mate(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn analyse(
         &mut self,
         game: &Game,
-        limits: &Limits,
-        control: &Control,
-        tell: &mut dyn FnMut(Progress<'_>),
-    ) -> Option<Report> {
-        let is_open = limits.lines <= 1;
-        let plies =
-            limits.mate.filter(|&plies| is_open && plies > taishi_search::QUICK_MATE_PLIES)?;
-        let nodes = Some(limits.nodes.map_or(Problem::USUAL_NODES, |nodes| nodes / 2));
-        let limits = MateLimits {
-            plies: Some(plies),
-            nodes,
-            time: limits.expected_time().map(|time| time / 2),
-            moves: limits.moves.clone(),
-            any_win: true,
-            ..MateLimits::default()
-        };
-        let solution = self.searcher.prove_mate(game, &limits, control, proving(tell));
-        let plies = solution.plies()?;
-        let line = Line::exact(game.position(), solution.line, Score::mate(true, plies), plies);
-        Some(Report {
-            lines: vec![line],
-            nodes: solution.nodes,
-            time: control.elapsed().unwrap_or_default(),
-            ..Report::default()
-        })
-    }
-
-    /// Judges a position from a clean slate, so that the answer does not depend on earlier ones.
-    pub fn analyse(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Analysis {
-        let memo = self.knowledge.memo.as_deref();
-        watch.over(|control, tell| {
-            Analysis::of(game, &mut self.searcher, memo, limits, control, tell)
-        })
-    }
-
-    /// The same, as an analyst asks it: each of the limits' moves must be legal, and the `threat` gets a search
-    /// of its own under the same limits.
-    pub fn examine(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        threat: bool,
+        inquiry: impl Into<Inquiry>,
         watch: Watch<'_>,
-    ) -> Result<Analysis, Error> {
-        limits.moves.iter().try_for_each(|&mv| game.position().check_move(mv, game.rules()))?;
-        watch.over(|control, tell| {
-            let mut analyse = |game: &Game, limits: &Limits| {
-                Analysis::of(
-                    game,
-                    &mut self.searcher,
-                    self.knowledge.memo.as_deref(),
-                    limits,
-                    control,
-                    tell,
-                )
-            };
-            let mut analysis = analyse(game, limits);
-            if let Some(passed) = after_a_pass(game).filter(|_| threat) {
-                let movetime = limits
-                    .movetime
-                    .map(|time| time + control.elapsed().unwrap_or_default().min(time));
-                analysis.threat = analyse(
-                    &passed,
-                    &Limits { moves: Vec::new(), lines: 1, movetime, ..limits.clone() },
-                )
-                .report
-                .lines
-                .pop();
-            }
-            Ok(analysis)
+    ) -> Analysis {
+        let mut inquiry = inquiry.into();
+        inquiry.limits = self.options.with_overhead(&inquiry.limits);
+        let memo = self.knowledge.memo.as_deref();
+        watch.run(|control, tell| {
+            Analyst { searcher: &mut self.searcher, memo, control, tell }.analyse(game, &inquiry)
+        })
+    }
+
+    /// Proves a forced win and shortens it while the limits last, or proves that there is none within them.
+    /// With no limit, every line of a few plies is searched, and then longer wins are sought for a few seconds.
+    ///
+    /// ```
+    /// use taishi_engine::{Engine, Game, Knowledge, Options, Problem, Watch};
+    ///
+    /// let mut engine = Engine::new(Options::default(), Knowledge::default())?;
+    /// let game: Game = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b".parse()?;
+    /// let problem = engine.prove(&game, &Problem::composers_limits(), Watch::default())?;
+    /// assert_eq!(problem.solution.plies(), Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn prove(
+        &mut self,
+        game: &Game,
+        limits: &MateLimits,
+        watch: Watch<'_>,
+    ) -> Result<Problem, Error> {
+        watch.run(|control, tell| {
+            Problem::solve(game, limits, &self.knowledge, &mut |limits| {
+                self.searcher.prove_mate(game, limits, control, &mut *tell)
+            })
         })
     }
 
@@ -247,39 +231,19 @@ impl Engine {
         limits: &Limits,
         watch: Watch<'_>,
     ) -> Result<Review, Error> {
-        watch.over(|control, tell| {
-            Review::of(record, level, &self.knowledge, limits, self.options.threads, control, tell)
-        })
+        let game = record.game(record.rules().unwrap_or_default());
+        let inquiry = Inquiry { level, ..limits.into() };
+        let analyses = watch.run(|control, tell| {
+            let survey =
+                Survey { game: &game, knowledge: &self.knowledge, inquiry, stop: control.stop() };
+            survey.run(self.options.threads, tell)
+        })?;
+        Ok(Review::new(record, &game, &analyses))
     }
 
-    /// Solves a composed problem, in which either side may be to move, and finds its other solutions.
-    /// With no limit, every line of a few plies is searched, and then longer wins are sought for a few seconds.
-    pub fn solve_problem(
-        &mut self,
-        game: &Game,
-        limits: &MateLimits,
-        watch: Watch<'_>,
-    ) -> Result<Problem, Error> {
-        watch.over(|control, tell| {
-            Problem::solve(game, limits, &self.knowledge, &mut |limits| {
-                self.searcher.prove_mate(game, limits, control, proving(tell))
-            })
-        })
-    }
-
-    /// Proves a forced win and shortens it while the limits last, or proves that there is none within them.
-    pub fn prove_mate(&mut self, game: &Game, limits: &MateLimits, watch: Watch<'_>) -> Solution {
-        watch.over(|control, tell| self.searcher.prove_mate(game, limits, control, proving(tell)))
-    }
-
-    /// For each legal move, the sequences of `depth` moves that start with it.
-    pub fn perft(
-        &self,
-        game: &Game,
-        depth: u32,
-        control: &Control,
-    ) -> Result<Vec<(Move, u64)>, Error> {
-        divide(game.position(), game.rules(), depth, self.options.threads, control)?
-            .ok_or(Error::Stopped)
+    /// For each legal move, counts the sequences of `depth` moves that start with it.
+    pub fn perft(&self, game: &Game, depth: u32, stop: &Stop) -> Result<Vec<(Move, u64)>, Error> {
+        let counts = divide(game.position(), game.rules(), depth, self.options.threads, stop)?;
+        counts.ok_or(Error::Stopped)
     }
 }

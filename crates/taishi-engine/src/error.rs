@@ -1,8 +1,6 @@
-use taishi_core::{
-    IllegalMove, ParseGameError, ParseMoveError, ParseNameError, ParseRulesError, SetupError,
-    SfenError,
-};
-use taishi_record::ReadError;
+//! Why the engine cannot do as it is asked.
+
+use taishi_core::{Color, Rules};
 use taishi_search::{NetworkError, ResourceError};
 
 /// Why the engine cannot do as it is asked. It is then as it was before.
@@ -22,7 +20,7 @@ pub enum Error {
     #[error(
         "the book's scores are for the preset {own}, and would be false under {wanted}. Start another book"
     )]
-    BookPreset { own: taishi_core::Rules, wanted: taishi_core::Rules },
+    BookPreset { own: Rules, wanted: Rules },
     #[error(transparent)]
     Tables(#[from] taishi_tablebase::Error),
     #[error(transparent)]
@@ -30,29 +28,8 @@ pub enum Error {
     #[error(
         "{0} is in check already, with the other side to move, so its royal could simply be taken. Is it {0}'s move?"
     )]
-    DefenderInCheck(taishi_core::Color),
+    DefenderInCheck(Color),
     /// The caller stopped work that has no partial answer.
     #[error("it was stopped")]
     Stopped,
-    #[error(transparent)]
-    Record(#[from] ReadError),
-    #[error(transparent)]
-    Game(#[from] ParseGameError),
-    #[error(transparent)]
-    Position(#[from] SfenError),
-    #[error(transparent)]
-    Setup(#[from] SetupError),
-    #[error(transparent)]
-    Rules(#[from] ParseRulesError),
-    #[error(transparent)]
-    Name(#[from] ParseNameError),
-    #[error(transparent)]
-    Move(#[from] ParseMoveError),
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-    #[error("the request's JSON is wrong: {0}")]
-    Json(#[from] serde_json::Error),
-    /// A request of the [board](crate::board) that is malformed, or past a limit.
-    #[error("{0}")]
-    Request(taishi_core::Message),
 }

@@ -1,6 +1,6 @@
 //! Taishi as a library: what a protocol, a command or a web page asks of a shō shōgi engine.
 //!
-//! Every call is synchronous, and none needs a thread, a file or a process. Threads are used only by a
+//! Every call is synchronous, and none needs a thread, a file or a process. Threads are used only by an
 //! [`EnginePool`], or if the [`Options`] ask for more than one, and files are read only through the [`Files`] given.
 //!
 //! ```
@@ -22,7 +22,7 @@
 //! ```
 
 mod analysis;
-pub mod board;
+mod analyst;
 pub mod book;
 mod deepening;
 mod engine;
@@ -37,7 +37,7 @@ mod problem;
 pub mod review;
 mod watch;
 
-pub use analysis::{Analysis, hash_size};
+pub use analysis::{AnalysedLine, Analysis, Inquiry, Threat, hash_size};
 pub use deepening::Deepening;
 pub use engine::{Choice, Engine};
 pub use error::Error;
@@ -45,12 +45,12 @@ pub use knowledge::{BookFault, Disk, Files, Knowledge};
 pub use memo::Memo;
 pub use openings::Openings;
 pub use options::Options;
-pub use pool::{EnginePool, Ticket};
+pub use pool::{EnginePool, Pending};
 pub use problem::Problem;
 pub use review::Review;
-pub use taishi_core::Game;
+pub use taishi_core::{Game, Stop};
 pub use taishi_search::{
-    Clock, Control, Limits, MateLimits, Proof, Report, Score, Skill, Solution,
+    Clock, Control, Limits, MateLimits, Progress, Proof, Report, Score, Skill, Solution,
 };
 pub use taishi_tablebase::{Tables, Value};
-pub use watch::{Progress, Watch};
+pub use watch::Watch;

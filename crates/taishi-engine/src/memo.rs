@@ -1,8 +1,9 @@
-//! Keeping finished analyses, so that a long job that is interrupted need not do them again.
+//! Keeping finished searches, so that a long job that is interrupted need not do them again.
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use taishi_core::{Game, Position};
-use taishi_search::{Clock, Equipment, Limits, Line, Report, Score};
+use taishi_core::{Game, Move};
+use taishi_search::{Equipment, Limits, Line, Report, Score};
 
 use crate::notation::usi_line;
 
@@ -16,95 +17,94 @@ pub trait Memo: Send + Sync {
     fn note(&self, key: u128, line: &str);
 }
 
-/// A line's score as a number, depth, furthest ply, whether it is solved, and its moves.
-type KeptLine = (i32, u32, u32, bool, String);
-
-/// It stands for the question, and for all else that decides its answer. The settings are taken apart in full, so
-/// that a new one cannot be left out.
-pub(crate) fn key(game: &Game, limits: &Limits, equipment: Equipment) -> u128 {
-    let Equipment { network, tables, hash_megabytes, threads } = equipment;
-    let Limits {
-        depth,
-        nodes,
-        soft_nodes,
-        mate,
-        movetime,
-        clock,
-        moves,
-        lines,
-        contempt,
-        whole_depths,
-        ignores_tables,
-    } = limits;
-    let clock = clock.map(|Clock { remaining, increment, byoyomi, moves_to_go, overhead }| {
-        (remaining, increment, byoyomi, moves_to_go, overhead)
-    });
-    let settings = json!([
-        [network, tables, hash_megabytes, threads],
-        [depth, nodes, soft_nodes, mate, movetime, clock],
-        [usi_line(moves), lines.max(&1), contempt, whole_depths, ignores_tables],
-        [game.rules().name(), game.max_plies(), game.position().ply()],
-    ]);
-    u128::from(crc32fast::hash(settings.to_string().as_bytes())) << 64
-        | u128::from(game.route_hash())
+/// All that decides a search's answer.
+pub(crate) struct Question<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) limits: &'a Limits,
+    pub(crate) equipment: Equipment,
 }
 
-/// The key under which version 1 of the journal kept an answer. That told one folder of tables from another only by
-/// their number, so there is none for an analysis with tables.
-fn version_1_key(game: &Game, limits: &Limits, equipment: Equipment) -> Option<u128> {
-    let number = |limit: Option<u128>| limit.map_or(String::new(), |limit| limit.to_string());
-    let movetime = limits.movetime.map(|time| time.as_millis());
-    let bounds = [limits.depth.map(u128::from), limits.nodes.map(u128::from), movetime].map(number);
-    let settings = format!(
-        "{} {} {} {} {:08x} 0 {}",
-        bounds.join(","),
-        limits.lines.max(1),
-        usi_line(&limits.moves),
-        game.rules(),
-        equipment.network.unwrap_or(0),
-        equipment.hash_megabytes
-    );
-    let [settings, past] =
-        [settings, game.to_string()].map(|text| u128::from(crc32fast::hash(text.as_bytes())));
-    let key = settings << 96 | past << 64 | u128::from(game.position().hash());
-    equipment.tables.is_none().then_some(key)
+impl Question<'_> {
+    /// The answer to this very question, if it has been noted.
+    pub(crate) fn recall(&self, memo: &dyn Memo) -> Option<Report> {
+        let mut text = memo.recall(self.key());
+        if text.is_none() && memo.has_version_1_keys() {
+            text = memo.recall(self.version_1_key()?);
+        }
+        read_report(&text?, self.game)
+    }
+
+    pub(crate) fn note(&self, memo: &dyn Memo, report: &Report) {
+        let lines: Vec<_> = report.lines.iter().map(KeptLine::from).collect();
+        memo.note(self.key(), &json!([report.nodes, lines]).to_string());
+    }
+
+    /// The settings go in by their own serialised form, so that a new one cannot be left out.
+    fn key(&self) -> u128 {
+        let Self { game, limits, equipment } = self;
+        let settings =
+            json!([equipment, limits, game.rules(), game.max_plies(), game.position().ply()]);
+        u128::from(crc32fast::hash(settings.to_string().as_bytes())) << 64
+            | u128::from(game.route_hash())
+    }
+
+    /// The key under which version 1 of the journal kept an answer. That version told one folder of tables from
+    /// another only by their number, so its answers are not trusted for an analysis with tables.
+    fn version_1_key(&self) -> Option<u128> {
+        let Self { game, limits, equipment } = self;
+        if equipment.tables.is_some() {
+            return None;
+        }
+        let number = |limit: Option<u128>| limit.map_or(String::new(), |limit| limit.to_string());
+        let movetime = limits.movetime.map(|time| time.as_millis());
+        let bounds = [limits.depth.map(u128::from), limits.nodes.map(u128::from), movetime];
+        let settings = format!(
+            "{} {} {} {} {:08x} 0 {}",
+            bounds.map(number).join(","),
+            limits.lines.max(1),
+            usi_line(&limits.moves),
+            game.rules(),
+            equipment.network.unwrap_or(0),
+            equipment.hash_megabytes
+        );
+        let checksum = |text: &str| u128::from(crc32fast::hash(text.as_bytes()));
+        let position = u128::from(game.position().hash());
+        Some(checksum(&settings) << 96 | checksum(&game.to_string()) << 64 | position)
+    }
 }
 
-/// The answer to this very question, if it has been noted.
-pub(crate) fn recall(
-    memo: &dyn Memo,
-    game: &Game,
-    limits: &Limits,
-    equipment: Equipment,
-) -> Option<Report> {
-    let text = memo.recall(key(game, limits, equipment)).or_else(|| {
-        memo.recall(memo.has_version_1_keys().then(|| version_1_key(game, limits, equipment))??)
-    })?;
-    read(&text, game)
+/// A line as the journal has it: its score as a number, its depth, its furthest ply, whether the tables
+/// have solved it, and its moves.
+#[derive(Serialize, Deserialize)]
+struct KeptLine(i32, u32, u32, bool, String);
+
+impl From<&Line> for KeptLine {
+    fn from(line: &Line) -> Self {
+        Self(line.score.value(), line.depth, line.seldepth, line.is_solved, usi_line(&line.moves))
+    }
 }
 
-pub(crate) fn write(report: &Report) -> String {
-    let kept = |line: &Line| {
-        (line.score.value(), line.depth, line.seldepth, line.is_solved, usi_line(&line.moves))
-    };
-    json!([report.nodes, report.lines.iter().map(kept).collect::<Vec<KeptLine>>()]).to_string()
-}
-
-/// None if the text is damaged, and the position is then searched again.
-fn read(text: &str, game: &Game) -> Option<Report> {
-    let (nodes, kept): (u64, Vec<KeptLine>) = serde_json::from_str(text).ok()?;
-    let line = |(value, depth, seldepth, is_solved, moves): KeptLine| {
-        let mut position: Position = *game.position();
-        let legal = |word: &str| {
-            let mv = word.parse().ok().filter(|&mv| position.is_legal(mv, game.rules()))?;
+impl KeptLine {
+    /// There is none unless its moves are legal in the game.
+    fn to_line(&self, game: &Game) -> Option<Line> {
+        let &Self(value, depth, seldepth, is_solved, ref words) = self;
+        let mut position = *game.position();
+        let mut moves = Vec::new();
+        for word in words.split(' ') {
+            let mv: Move = word.parse().ok().filter(|&mv| position.is_legal(mv, game.rules()))?;
             position.play_unchecked(mv);
-            Some(mv)
-        };
-        let moves = moves.split(' ').map(legal).collect::<Option<_>>()?;
+            moves.push(mv);
+        }
         let mut line = Line::exact(game.position(), moves, Score::from_value(value), depth);
-        (line.seldepth, line.is_solved) = (seldepth, is_solved);
+        line.seldepth = seldepth;
+        line.is_solved = is_solved;
         Some(line)
-    };
-    let lines: Vec<_> = kept.into_iter().map(line).collect::<Option<_>>()?;
+    }
+}
+
+/// There is none if the text is damaged, and the position is then searched again.
+fn read_report(text: &str, game: &Game) -> Option<Report> {
+    let (nodes, kept): (u64, Vec<KeptLine>) = serde_json::from_str(text).ok()?;
+    let lines: Vec<_> = kept.iter().map(|line| line.to_line(game)).collect::<Option<_>>()?;
     (!lines.is_empty()).then(|| Report { lines, nodes, ..Report::default() })
 }

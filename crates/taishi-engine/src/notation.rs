@@ -1,6 +1,6 @@
 //! Scores and lines as every front shows them.
 
-use serde_json::{Value, json};
+use serde::Serializer;
 use taishi_core::{Color, Move};
 use taishi_search::{Score, Wdl};
 
@@ -25,18 +25,17 @@ pub fn score_text(score: Score) -> String {
     }
 }
 
-/// `{"cp": N}` or `{"mate": PLIES}`.
-pub fn score_json(score: Score) -> Value {
-    let (kind, number) = score.cp_or_mate();
-    json!({ kind: number })
-}
-
-/// Each move as in USI.
-pub fn usi_moves(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
-/// The same, with spaces between them.
+/// The moves as in USI, with spaces between them.
 pub fn usi_line(moves: &[Move]) -> String {
-    usi_moves(moves).join(" ")
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn rounded_to_tenths(number: f64) -> f64 {
+    (10.0 * number).round() / 10.0
+}
+
+/// Serialises a number to a tenth, which is as fine as a chance can be known.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+pub(crate) fn in_tenths<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(rounded_to_tenths(*number))
 }

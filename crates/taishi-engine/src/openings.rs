@@ -52,16 +52,16 @@ impl Openings {
         pool: &'a EnginePool,
     ) -> impl Iterator<Item = Result<Game, Error>> + 'a {
         let mut seeds = fastrand::Rng::with_seed(self.seed).fork();
-        let (mut tickets, mut seen) = (VecDeque::new(), HashSet::new());
+        let (mut tries, mut seen) = (VecDeque::new(), HashSet::new());
         let mut starts = self.starts.iter().copied().cycle();
         let mut next_try = move || {
-            while tickets.len() < pool.backlog() {
+            while tries.len() < pool.backlog() {
                 let (recipe, start, rng) = (self.clone(), starts.next(), seeds.fork());
-                tickets.push_back(
+                tries.push_back(
                     pool.submit(move |engine, watch| recipe.try_one(engine, start, rng, watch)),
                 );
             }
-            let found = tickets.pop_front()?.wait().transpose()?;
+            let found = tries.pop_front()?.wait().transpose()?;
             let is_repeat = found.as_ref().is_ok_and(|game| !seen.insert(game.position().hash()));
             (!is_repeat).then_some(found)
         };

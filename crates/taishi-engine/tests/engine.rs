@@ -4,7 +4,6 @@ use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use taishi_engine::board::{self, Answer, GameRequest, ROUTES};
 use taishi_engine::{
     Engine, Error, Files, Game, Knowledge, Limits, MateLimits, Options, Progress, Proof, Score,
     Skill, Watch,
@@ -31,7 +30,10 @@ impl Files for NoFiles {
 #[test]
 fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
     for threads in [1, 3] {
-        let (mut engine, game, endless) = (engine(threads), Game::default(), Limits::default());
+        let mut engine = engine(threads);
+        let game = Game::default();
+        let endless = Limits::default();
+        let no_limit = MateLimits { nodes: Some(u64::MAX), ..MateLimits::default() };
         let stop =
             || {
                 Watch::new(|progress| {
@@ -39,9 +41,9 @@ fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
                 })
             };
         assert!(engine.choose_move(&game, &endless, stop()).report.best_move().is_some());
-        assert!(engine.analyse(&game, &endless, stop()).depth() > 1);
+        assert!(engine.analyse(&game, &endless, stop()).depth > 1);
         assert!(matches!(
-            engine.prove_mate(&game, &MateLimits::default(), stop()).proof,
+            engine.prove(&game, &no_limit, stop()).unwrap().solution.proof,
             Proof::Unknown
         ));
         assert!(matches!(
@@ -53,7 +55,9 @@ fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
 
 #[test]
 fn a_panic_in_the_callback_hangs_nothing_and_leaves_the_engine_sound() {
-    let (mut engine, game, endless) = (engine(3), Game::default(), Limits::default());
+    let mut engine = engine(3);
+    let game = Game::default();
+    let endless = Limits::default();
     let panic = || Watch::new(|_| panic!("on purpose"));
     assert!(
         catch_unwind(AssertUnwindSafe(|| engine.choose_move(&game, &endless, panic()))).is_err()
@@ -73,7 +77,7 @@ fn a_review_is_the_same_on_any_number_of_threads_and_counts_its_positions() {
     let review = |threads| {
         let mut counts = Vec::new();
         let watch = Watch::new(|progress| {
-            if let Progress::Reviewed { done, total } = progress {
+            if let Progress::Positions { done, total } = progress {
                 counts.push((done, total));
             }
             Continue(())
@@ -90,9 +94,10 @@ fn a_review_is_the_same_on_any_number_of_threads_and_counts_its_positions() {
 fn a_hung_bishop_is_marked_even_where_the_game_is_won_without_it() {
     let six_pieces = "2sgkgs2/4e4/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL w";
     let game = format!("{six_pieces} moves 4a3b 7g7f 6a7b 8h3c+ 3b3c 2g2f").parse().unwrap();
-    let (record, limits) = (Record::from_game(&game), Limits::nodes(20_000));
+    let record = Record::from_game(&game);
+    let limits = Limits::nodes(20_000);
     let review = engine(1).review(record, Skill::new(10), &limits, Watch::default()).unwrap();
-    let marked = review.moves.iter().filter(|judged| judged.verdict().is_some());
+    let marked = review.moves.iter().filter(|judged| judged.lapse.is_some());
     assert!(marked.map(|judged| judged.mv.to_string()).eq(["8h3c+"]));
     assert!(review.moves[3].loss < 5.0);
 }
@@ -141,37 +146,6 @@ fn a_rating_picks_the_level_only_while_strength_is_limited() {
 }
 
 #[test]
-fn the_boards_requests_run_with_no_server() {
-    let knowledge = Knowledge::default();
-    let ask = |name: &str, body: &str| -> serde_json::Value {
-        let route = ROUTES.iter().find(|route| route.name == name).unwrap();
-        let mut first = None;
-        match (route.answer)(body.as_bytes(), &knowledge).unwrap() {
-            Answer::Json(json) => first = Some(json),
-            Answer::Search(search) => search
-                .run(&knowledge, 1, |update| {
-                    first = first.take().or(update);
-                    if first.is_some() { Break(()) } else { Continue(()) }
-                })
-                .unwrap(),
-        }
-        first.unwrap().parse().unwrap()
-    };
-    let line = &ask(
-        "analyse",
-        r#"{"position": "4k4/9/4PG3/9/9/9/9/9/4K4 b", "rules": "standard"}"#,
-    )["lines"][0];
-    assert!(line["chance"].as_f64() > Some(99.0) && line["moves"][0]["side"] == "black");
-
-    let imported = ask("import", "Rules：bare-king\n▲７六歩");
-    assert!(imported["rules"] == "bare-king" && imported["nodes"][0]["en"] == "P-7f");
-    assert!(matches!(
-        board::describe(&GameRequest::new("startpos", "chess")),
-        Err(Error::Rules(_))
-    ));
-}
-
-#[test]
 fn the_built_in_book_is_whole_and_gives_games_that_differ() {
     let (book, faults) =
         taishi_engine::book::Index::read(&include_bytes!("../books/taishi.db")[..]).unwrap();
@@ -202,7 +176,7 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
     let draws = ["startpos", "3gk4/9/4p4/9/9/9/4P4/9/4KG3 b"].map(|text| {
         let game: Game = text.parse().unwrap();
         let analysis = engine.analyse(&game, &Limits::depth(6), Watch::default());
-        let wdl = analysis.wdl(Skill::MAX);
+        let wdl = analysis.wdl;
         assert_eq!(
             wdl,
             taishi_search::Wdl::of(analysis.score, game.position().occupied().len(), Skill::MAX)

@@ -2,6 +2,7 @@
 //!
 //! A file is replaced whole or not at all, and never by a result that is incomplete or empty.
 
+mod book;
 mod claim;
 mod destination;
 mod file;
@@ -10,6 +11,7 @@ mod journal;
 mod records;
 mod sink;
 
+pub use book::BookSink;
 pub use claim::Claim;
 pub use destination::{Destination, replace, replaceable};
 pub use file::is_locked_by_another;

@@ -4,95 +4,106 @@
 //! without losing a job that has begun. Rayon's work stealing promises none of that.
 //!
 //! ```
-//! use taishi_pool::{PULSE, Stop, share};
+//! use taishi_core::Stop;
+//! use taishi_pool::{Event, share};
 //!
-//! let (workers, mut sum) = ([|job: u32| job * job; 2], 0);
-//! share(workers, 1..=3, &Stop::default(), PULSE, |square| sum += square.unwrap_or(0))?;
+//! let workers = [|job: u32| job * job; 2];
+//! let mut sum = 0;
+//! share(workers, 1..=3, &Stop::default(), |event| {
+//!     if let Event::Finished(square) = event {
+//!         sum += square;
+//!     }
+//! })?;
 //! assert_eq!(sum, 14);
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-/// The stack of each worker, which is enough for a search.
+use taishi_core::Stop;
+
+/// The stack of each worker. It is that of a main thread on Linux, which is enough for a search.
 pub const STACK_SIZE: usize = 8 << 20;
-/// A pause between looks that is short enough for a stop to seem immediate.
-pub const PULSE: Duration = Duration::from_millis(20);
+/// A wait this short lets a stop seem immediate.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Once it is set, no worker takes another job. A long job may ask it too.
-#[derive(Default)]
-pub struct Stop(AtomicBool);
-
-impl Stop {
-    /// Any thread may call it.
-    pub fn set(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// Whether it has been set.
-    pub fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
-/// The workers stop when the caller does, even by a panic.
-struct StopOnDrop<'a>(&'a Stop);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.set();
-    }
+/// What the caller of [`share`] hears.
+pub enum Event<R> {
+    /// A job has this result.
+    Finished(R),
+    /// No job has finished for a [`POLL_INTERVAL`]. It is the caller's chance to stop the work.
+    Waiting,
 }
 
 /// Gives each job to the next worker that is free, each on a thread of its own, and returns when all have ended.
 ///
-/// `hear` runs on the caller's thread. It gets each result, and nothing once all workers have started and
-/// after each `pulse` without a result. If one cannot start, no job is begun.
+/// `hear` runs on the caller's thread. Once `stop` is set, no worker takes another job. It is also set if `hear`
+/// panics, or if a worker cannot start, and in that case no job is begun.
 pub fn share<J, R: Send>(
     workers: impl IntoIterator<Item = impl FnMut(J) -> R + Send>,
     jobs: impl Iterator<Item = J> + Send,
     stop: &Stop,
-    pulse: Duration,
-    mut hear: impl FnMut(Option<R>),
+    mut hear: impl FnMut(Event<R>),
 ) -> io::Result<()> {
     let jobs = Mutex::new(jobs);
-    let next = || jobs.lock().ok().filter(|_| !stop.is_set())?.next();
+    let next_job = || {
+        let mut jobs = jobs.lock().ok()?;
+        if stop.is_set() { None } else { jobs.next() }
+    };
     thread::scope(|scope| {
-        let (_stop, (sender, results)) = (StopOnDrop(stop), mpsc::channel());
-        let gate = jobs.lock();
-        let started = workers.into_iter().try_for_each(|worker| {
+        // The workers wait for this lock, so none takes a job until all have started.
+        let starting_gate = jobs.lock();
+        let unless_finished = stop.on_drop();
+        let (sender, results) = mpsc::channel();
+        for mut worker in workers {
             let sender = sender.clone();
-            let work = move || {
-                std::iter::from_fn(next).map(worker).for_each(|result| drop(sender.send(result)));
-            };
-            thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).map(drop)
-        });
-        started.inspect_err(|_| stop.set())?;
-        drop((gate, sender));
-        hear(None);
+            thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
+                while let Some(job) = next_job() {
+                    // Sending fails only if the caller has panicked.
+                    let _ = sender.send(worker(job));
+                }
+            })?;
+        }
+        drop(sender);
+        drop(starting_gate);
         loop {
-            match results.recv_timeout(pulse) {
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
-                result => hear(result.ok()),
+            match results.recv_timeout(POLL_INTERVAL) {
+                Ok(result) => hear(Event::Finished(result)),
+                Err(RecvTimeoutError::Timeout) => hear(Event::Waiting),
+                Err(RecvTimeoutError::Disconnected) => break,
             }
         }
+        unless_finished.disarm();
+        Ok(())
     })
 }
 
 #[test]
 fn a_stop_ends_endless_jobs_and_loses_none_that_has_begun() {
-    let (stop, mut heard) = (Stop::default(), Vec::new());
+    let stop = Stop::default();
     let worker = |job: usize| {
         if job == 50 {
             stop.set();
         }
         job
     };
-    share([worker; 3], 0.., &stop, PULSE, |result| heard.extend(result)).unwrap();
+    let mut heard = Vec::new();
+    let hear = |event| {
+        if let Event::Finished(job) = event {
+            heard.push(job);
+        }
+    };
+    share([worker; 3], 0.., &stop, hear).unwrap();
     heard.sort_unstable();
     assert!(heard.len() > 50 && heard.iter().copied().eq(0..heard.len()));
+}
+
+#[test]
+fn work_that_ends_by_itself_leaves_the_stop_unset() {
+    let stop = Stop::default();
+    share([|job: usize| job; 2], 0..10, &stop, |_| ()).unwrap();
+    assert!(!stop.is_set());
 }

@@ -1,116 +1,89 @@
-//! The engine's answers as the classes of `python/taishi/answers.py`.
+//! The engine's answers as the classes of `python/taishi/answers.py`. Each answer goes over as the plain data of
+//! the command's JSON, and its class builds itself from that.
 
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
-use taishi_core::{Color, Move};
+use pythonize::{depythonize, pythonize};
+use serde::Serialize;
+use taishi_core::Move;
 use taishi_engine::book::Candidate;
-use taishi_engine::{Analysis, Problem, Score, Skill, Value};
-use taishi_record::Ending;
-use taishi_search::{Line, Wdl};
+use taishi_engine::review::{Player, Totals};
+use taishi_engine::{Analysis, Problem, Review, Value};
+use taishi_report::diagram::Style;
 
-use crate::moves::{self, Listed};
+use crate::classes::{PyObjectResult, class, make};
+use crate::moves::SharedMove;
 use crate::records::FlatRecord;
 
-pub(crate) type Made<'py> = PyResult<Bound<'py, PyAny>>;
-
-/// An instance of one of the package's classes.
-pub(crate) fn make<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Made<'py> {
-    static PACKAGE: pyo3::sync::PyOnceLock<Py<PyModule>> = pyo3::sync::PyOnceLock::new();
-    PACKAGE
-        .get_or_try_init(py, || py.import("taishi").map(Bound::unbind))?
-        .bind(py)
-        .call_method1(class, fields)
+fn from_data<'py>(py: Python<'py>, name: &str, answer: &impl Serialize) -> PyObjectResult<'py> {
+    class(py, name)?.call_method1("_from_data", (pythonize(py, answer)?,))
 }
 
-pub(crate) fn outcome<'py>(py: Python<'py>, ending: &Ending) -> Made<'py> {
-    make(py, "Outcome", (ending.winner.map(Color::name), &ending.reason))
+pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis) -> PyObjectResult<'py> {
+    from_data(py, "Analysis", analysis)
 }
 
-pub(crate) fn score(py: Python<'_>, score: Score) -> Made<'_> {
-    let (kind, number) = score.cp_or_mate();
-    make(py, "Score", ((kind == "cp").then_some(number), (kind == "mate").then_some(number)))
-}
-
-fn wdl(py: Python<'_>, Wdl { win, draw, loss }: Wdl) -> Made<'_> {
-    make(py, "Wdl", (win, draw, loss))
-}
-
-pub(crate) fn analysis<'py>(py: Python<'py>, analysis: &Analysis, level: Skill) -> Made<'py> {
-    let line = |line: &Line| {
-        make(
-            py,
-            "Line",
-            (score(py, line.score)?, wdl(py, line.wdl(level))?, moves::list(py, &line.moves)?),
-        )
-    };
-    let report = &analysis.report;
-    let lines: Vec<_> = report.lines.iter().map(line).collect::<PyResult<_>>()?;
-    let ending = analysis.outcome.map(|ended| outcome(py, &ended.into())).transpose()?;
-    let (best, pv) = (report.best_move().map(Listed), moves::list(py, analysis.pv())?);
-    let (score, wdl) = (score(py, analysis.score)?, wdl(py, analysis.wdl(level))?);
-    make(
-        py,
-        "Analysis",
-        (
-            best,
-            score,
-            wdl,
-            pv,
-            lines,
-            analysis.depth(),
-            report.nodes,
-            ending,
-            level.level(),
-            analysis.threat.as_ref().map(line).transpose()?,
-        ),
-    )
-}
-
-pub(crate) fn mate<'py>(py: Python<'py>, problem: &Problem) -> Made<'py> {
-    let solution = &problem.solution;
-    let duals = solution.duals.as_ref().map(|duals| {
-        let by_ply = duals.iter().map(|dual| Ok((dual.ply, moves::list(py, &dual.moves)?)));
-        by_ply.collect::<PyResult<std::collections::BTreeMap<_, _>>>()
-    });
-    let alternatives =
-        solution.alternatives.as_ref().map(|others| moves::list(py, others)).transpose()?;
-    let cooks = solution.cooks.as_ref();
-    let cook = |&(mv, plies): &(Move, u32)| make(py, "Cook", (Listed(mv), plies));
-    let each = cooks
-        .map(|cooks| cooks.moves.iter().map(cook).collect::<PyResult<Vec<_>>>())
-        .transpose()?;
+pub(crate) fn mate<'py>(py: Python<'py>, problem: &Problem) -> PyObjectResult<'py> {
     let record = FlatRecord::from(problem.to_record()).to_python(py)?;
+    class(py, "Mate")?.call_method1("_from_data", (pythonize(py, problem)?, record))
+}
+
+/// A review with no tree of variations in it, which a Python thread's stack might be too small to drop.
+pub(crate) struct FlatReview {
+    review: Review,
+    annotated: FlatRecord,
+}
+
+impl From<Review> for FlatReview {
+    fn from(mut review: Review) -> Self {
+        let annotated = review.annotated().into();
+        review.record.plies.iter_mut().for_each(|ply| ply.variations.clear());
+        Self { review, annotated }
+    }
+}
+
+pub(crate) fn review<'py>(
+    py: Python<'py>,
+    FlatReview { review, annotated }: &FlatReview,
+) -> PyObjectResult<'py> {
+    let data = pythonize(py, review)?;
+    let annotated = annotated.to_python(py)?;
+    let html = review.to_html(1, Style::Kanji);
+    class(py, "Review")?.call_method1("_from_data", (data, annotated, review.to_text(), html))
+}
+
+/// Adds up reviews by player, as ``taishi review`` does at the end of many games.
+#[pyfunction]
+pub(crate) fn totals<'py>(reviews: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let mut totals = Totals::default();
+    for review in reviews.try_iter()? {
+        let review = review?;
+        let player = |side| -> PyResult<Player> {
+            Ok(depythonize(&review.getattr(side)?.call_method0("_to_data")?)?)
+        };
+        totals.add([player("black")?, player("white")?]);
+    }
+    totals.players().iter().map(|player| from_data(reviews.py(), "Player", player)).collect()
+}
+
+pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> PyObjectResult<'py> {
+    let Candidate { known, score, is_playable } = *candidate;
+    let score = score.map(|score| from_data(py, "Score", &score)).transpose()?;
+    let reply = known.reply.map(SharedMove);
     make(
         py,
-        "Mate",
-        (
-            solution.proof.name(),
-            solution.plies(),
-            moves::list(py, &solution.line)?,
-            alternatives,
-            duals.transpose()?,
-            solution.searched_plies,
-            each,
-            cooks.map(|cooks| cooks.searched_plies),
-            record,
-        ),
+        "BookMove",
+        (SharedMove(known.mv), score, known.depth, known.count, reply, is_playable),
     )
 }
 
-pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> Made<'py> {
-    let (known, worth) =
-        (candidate.known, candidate.score.map(|worth| score(py, worth)).transpose()?);
-    let (mv, reply) = (Listed(known.mv), known.reply.map(Listed));
-    make(py, "BookMove", (mv, worth, known.depth, known.count, reply, candidate.is_playable))
-}
-
-pub(crate) fn solved<'py>(py: Python<'py>, value: Value, ranked: &[(Move, Value)]) -> Made<'py> {
-    let one = |&(mv, value): &(Move, Value)| {
-        make(py, "SolvedMove", (Listed(mv), value.result(), value.plies()))
+pub(crate) fn solved<'py>(
+    py: Python<'py>,
+    value: Value,
+    ranked: &[(Move, Value)],
+) -> PyObjectResult<'py> {
+    let solved_move = |&(mv, value): &(Move, Value)| {
+        make(py, "SolvedMove", (SharedMove(mv), value.result(), value.plies()))
     };
-    make(
-        py,
-        "Solved",
-        (value.result(), value.plies(), ranked.iter().map(one).collect::<PyResult<Vec<_>>>()?),
-    )
+    let moves: Vec<_> = ranked.iter().map(solved_move).collect::<PyResult<_>>()?;
+    make(py, "Solved", (value.result(), value.plies(), moves))
 }

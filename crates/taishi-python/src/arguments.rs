@@ -9,14 +9,18 @@ use pyo3::prelude::*;
 use taishi_engine::{Limits, Skill};
 use taishi_search::MAX_DEPTH;
 
-pub(crate) fn bad(cause: impl Display) -> PyErr {
+pub(crate) fn value_error(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
 pub(crate) fn within(name: &str, number: i128, range: RangeInclusive<u64>) -> PyResult<u64> {
     let fitting = u64::try_from(number).ok().filter(|number| range.contains(number));
     fitting.ok_or_else(|| {
-        bad(format!("{name} must be from {} to {}, not {number}", range.start(), range.end()))
+        value_error(format!(
+            "{name} must be from {} to {}, not {number}",
+            range.start(),
+            range.end()
+        ))
     })
 }
 
@@ -31,7 +35,7 @@ pub(crate) fn nodes(nodes: Option<i128>) -> PyResult<Option<u64>> {
 pub(crate) fn seconds(time: Option<f64>) -> PyResult<Option<Duration>> {
     let read = |time| {
         Duration::try_from_secs_f64(time)
-            .map_err(|_| bad(format!("time must be a number of seconds, not {time}")))
+            .map_err(|_| value_error(format!("time must be a number of seconds, not {time}")))
     };
     time.map(read).transpose()
 }

@@ -1,3 +1,5 @@
+//! `Board`.
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::PyIndexError;
@@ -8,10 +10,10 @@ use taishi_engine::Engine;
 use taishi_record::{kif, pgn, positions};
 use taishi_report::diagram::{Caption, Diagram, Style};
 
-use crate::arguments::{bad, within};
+use crate::arguments::{value_error, within};
 use crate::move_stack::MoveStack;
-use crate::moves::{self, LastListed, LegalMoves, Listed, Move};
-use crate::{answers, waiting};
+use crate::moves::{self, LastListed, LegalMoves, Move, SharedMove};
+use crate::{classes, waiting};
 
 /// A position with the moves that led to it.
 ///
@@ -20,11 +22,16 @@ use crate::{answers, waiting};
 /// first. The game is drawn at ply ``max_plies``, unless that is 0.
 /// Boards are equal if their positions and rules are.
 #[pyclass(module = "taishi", frozen)]
-pub(crate) struct Board(Mutex<(MoveStack, LastListed)>);
+pub(crate) struct Board(Mutex<State>);
+
+struct State {
+    move_stack: MoveStack,
+    last_listed: LastListed,
+}
 
 impl From<MoveStack> for Board {
     fn from(move_stack: MoveStack) -> Self {
-        Self((move_stack, LastListed::default()).into())
+        Self(Mutex::new(State { move_stack, last_listed: LastListed::default() }))
     }
 }
 
@@ -32,37 +39,37 @@ impl Board {
     /// Nothing that can run Python code may happen while this is held, as another thread could then
     /// take the GIL and wait here with it.
     #[inline]
-    fn state(&self) -> MutexGuard<'_, (MoveStack, LastListed)> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn position(&self) -> Position {
-        self.state().0.position()
+        self.state().move_stack.position()
     }
 
     fn preset(&self) -> Rules {
-        self.state().0.rules()
+        self.state().move_stack.rules()
     }
 
     pub(crate) fn game(&self) -> Game {
-        self.state().0.game().clone()
+        self.state().move_stack.game().clone()
     }
 
     fn result(&self) -> Option<Outcome> {
-        self.state().0.game().outcome()
+        self.state().move_stack.game().outcome()
     }
 
-    fn checked(&self, mv: taishi_core::Move) -> PyResult<Listed> {
-        self.position().check_move(mv, self.preset()).map(|()| Listed(mv)).map_err(bad)
+    fn checked(&self, mv: taishi_core::Move) -> PyResult<SharedMove> {
+        self.position().check_move(mv, self.preset()).map(|()| SharedMove(mv)).map_err(value_error)
     }
 
     #[inline]
-    fn play(&self, mv: taishi_core::Move) -> PyResult<Listed> {
-        self.state().0.push(mv).map(|()| Listed(mv)).map_err(bad)
+    fn play(&self, mv: taishi_core::Move) -> PyResult<SharedMove> {
+        self.state().move_stack.push(mv).map(|()| SharedMove(mv)).map_err(value_error)
     }
 
     fn last_move(&self) -> Option<taishi_core::Move> {
-        self.state().0.moves().last().copied()
+        self.state().move_stack.moves().last().copied()
     }
 }
 
@@ -71,8 +78,9 @@ impl Board {
     #[new]
     #[pyo3(signature = (sfen = None, rules = None, max_plies = 0))]
     fn new(sfen: Option<&str>, rules: Option<&str>, max_plies: i128) -> PyResult<Self> {
-        let rules = rules.map(str::parse).transpose().map_err(bad)?;
-        let mut game = positions::parse_line(sfen.unwrap_or("startpos"), rules).map_err(bad)?;
+        let rules = rules.map(str::parse).transpose().map_err(value_error)?;
+        let mut game =
+            positions::parse_line(sfen.unwrap_or("startpos"), rules).map_err(value_error)?;
         game.set_max_plies(within("max_plies", max_plies, 0..=1_000_000)? as u32);
         Ok(MoveStack::from(game).into())
     }
@@ -99,14 +107,14 @@ impl Board {
     #[getter]
     fn legal_moves(&self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
         // Making a `LegalMoves` starts no collection of garbage, and so runs no Python code.
-        let (move_stack, last) = &mut *self.state();
-        last.share(py, move_stack.legal_moves())
+        let State { move_stack, last_listed } = &mut *self.state();
+        last_listed.share(py, move_stack.legal_moves())
     }
 
     /// A list of the moves played.
     #[getter]
     fn move_stack<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let played = self.state().0.moves().to_vec();
+        let played = self.state().move_stack.moves().to_vec();
         moves::list(py, &played)
     }
 
@@ -123,37 +131,39 @@ impl Board {
     }
 
     /// Takes back the last move, and returns it. With none it raises ``IndexError``.
-    fn pop(&self) -> PyResult<Listed> {
+    fn pop(&self) -> PyResult<SharedMove> {
         self.state()
-            .0
+            .move_stack
             .pop()
-            .map(Listed)
+            .map(SharedMove)
             .ok_or_else(|| PyIndexError::new_err("no move has been played"))
     }
 
     /// Plays a move such as ``7g7f``, and returns it.
-    fn push_usi(&self, usi: &str) -> PyResult<Listed> {
-        self.play(usi.trim().parse().map_err(bad)?)
+    fn push_usi(&self, usi: &str) -> PyResult<SharedMove> {
+        self.play(usi.trim().parse().map_err(value_error)?)
     }
 
     /// Plays a move such as ``c4`` or ``Bxh8+``, and returns it.
-    fn push_san(&self, san: &str) -> PyResult<Listed> {
+    fn push_san(&self, san: &str) -> PyResult<SharedMove> {
         self.play(self.parse_san(san)?.0)
     }
 
     /// Plays a move such as ``７六歩`` or ``同　銀(31)``, and returns it.
-    fn push_kif(&self, kif: &str) -> PyResult<Listed> {
+    fn push_kif(&self, kif: &str) -> PyResult<SharedMove> {
         self.play(self.parse_kif(kif)?.0)
     }
 
     /// The legal move with this name in XBoard's algebraic notation.
-    fn parse_san(&self, san: &str) -> PyResult<Listed> {
-        self.checked(pgn::from_san(&self.position(), san.trim()).map_err(bad)?)
+    fn parse_san(&self, san: &str) -> PyResult<SharedMove> {
+        self.checked(pgn::from_san(&self.position(), san.trim()).map_err(value_error)?)
     }
 
     /// The legal move with this name in KIF or KI2.
-    fn parse_kif(&self, kif: &str) -> PyResult<Listed> {
-        self.checked(kif::from_japanese(kif, &self.position(), self.last_move()).map_err(bad)?)
+    fn parse_kif(&self, kif: &str) -> PyResult<SharedMove> {
+        self.checked(
+            kif::from_japanese(kif, &self.position(), self.last_move()).map_err(value_error)?,
+        )
     }
 
     /// A legal move's name in XBoard's algebraic notation.
@@ -165,7 +175,7 @@ impl Board {
     /// A legal move's name in KIF.
     #[pyo3(signature = (r#move, /))]
     fn kif(&self, r#move: &Move) -> PyResult<String> {
-        let Listed(mv) = self.checked(r#move.0)?;
+        let SharedMove(mv) = self.checked(r#move.0)?;
         let name = kif::to_japanese(&self.position(), mv, self.last_move());
         Ok(format!("{name}({}{})", mv.from().file(), mv.from().rank().index() + 1))
     }
@@ -187,7 +197,10 @@ impl Board {
 
     /// The piece on a square such as ``5h``, as in an SFEN: ``E`` is Black's elephant, ``+e`` White's prince.
     fn piece_at(&self, square: &str) -> PyResult<Option<String>> {
-        Ok(self.position().piece_at(square.parse().map_err(bad)?).map(|piece| piece.to_string()))
+        Ok(self
+            .position()
+            .piece_at(square.parse().map_err(value_error)?)
+            .map(|piece| piece.to_string()))
     }
 
     /// Every piece, by its square.
@@ -222,16 +235,18 @@ impl Board {
 
     /// The winner and the reason, or ``None`` while the game goes on.
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.result().map(|outcome| answers::outcome(py, &outcome.into())).transpose()
+        self.result().map(|outcome| classes::outcome(py, &outcome.into())).transpose()
     }
 
     /// The number of sequences of ``depth`` moves.
     fn perft(&self, py: Python<'_>, depth: i128) -> PyResult<u64> {
         let depth = within("depth", depth, 0..=Engine::MAX_PERFT_DEPTH.into())? as u32;
-        let (position, rules) = (self.position(), self.preset());
+        let position = self.position();
+        let rules = self.preset();
         let counts =
-            waiting::run(py, |control| taishi_search::divide(&position, rules, depth, 1, control))?;
-        let total: u64 = counts.map_err(bad)?.into_iter().flatten().map(|(_, count)| count).sum();
+            waiting::run(py, |stop| taishi_search::divide(&position, rules, depth, 1, stop))?;
+        let total: u64 =
+            counts.map_err(value_error)?.into_iter().flatten().map(|(_, count)| count).sum();
         Ok(if depth == 0 { 1 } else { total })
     }
 
@@ -244,7 +259,7 @@ impl Board {
         letters: bool,
         caption: Option<&str>,
     ) -> PyResult<String> {
-        let caption: Option<Caption> = caption.map(str::parse).transpose().map_err(bad)?;
+        let caption: Option<Caption> = caption.map(str::parse).transpose().map_err(value_error)?;
         let diagram = Diagram {
             style: if letters { Style::Letters } else { Style::Kanji },
             last_move: self.last_move(),
@@ -257,7 +272,7 @@ impl Board {
 
     /// A board of its own, with the same moves.
     fn copy(&self) -> Self {
-        self.state().0.clone().into()
+        self.state().move_stack.clone().into()
     }
 
     fn _repr_svg_(&self) -> PyResult<String> {
@@ -292,7 +307,7 @@ impl Board {
 /// The game of a board, or of a line of SFEN or USI.
 pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
     match position.cast::<pyo3::types::PyString>() {
-        Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(bad),
+        Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(value_error),
         Err(_) => Ok(position.cast::<Board>()?.get().game()),
     }
 }

@@ -1,23 +1,25 @@
+//! `Engine`.
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use pyo3::prelude::*;
 use taishi_engine::options::{MAX_THREADS, all_cores, useful};
 use taishi_engine::{
-    Analysis, Control, Disk, EnginePool, Knowledge, Limits, MateLimits, Options, Problem, Review,
-    Watch, book, hash_size,
+    Analysis, Disk, EnginePool, Inquiry, Knowledge, Limits, MateLimits, Options, Problem, Review,
+    Stop, Watch, book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tablebase::Prober;
 
-use crate::answers::{self, Made};
-use crate::arguments::{self, bad, limits, within};
+use crate::answers::{self, FlatReview};
+use crate::arguments::{self, limits, value_error, within};
 use crate::batch::Analyses;
 use crate::board::{Board, game_of};
-use crate::moves::Listed;
+use crate::classes::PyObjectResult;
+use crate::moves::SharedMove;
 use crate::records::{self, FlatRecord};
-use crate::review::{self, Reviewed};
-use crate::waiting::{self, Process, name_faulty};
+use crate::waiting::{self, Process, warn_of_faulty_tables};
 
 /// Taishi's search.
 ///
@@ -31,36 +33,37 @@ use crate::waiting::{self, Process, name_faulty};
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Engine {
     /// This lock is only held with the GIL, and so never across a fork.
-    searcher: Mutex<(Process, Searcher)>,
+    shared: Mutex<(Process, SharedEngine)>,
     seed: Option<u64>,
     options: Options,
     knowledge: Knowledge,
     hash: Option<usize>,
 }
 
-type Searcher = Arc<Mutex<taishi_engine::Engine>>;
+/// The library's engine, which Python's threads take turns with.
+type SharedEngine = Arc<Mutex<taishi_engine::Engine>>;
 
-fn new_searcher(
+fn new_shared_engine(
     options: &Options,
     knowledge: &Knowledge,
     seed: Option<u64>,
-) -> PyResult<(Process, Searcher)> {
-    let mut searcher =
-        taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(bad)?;
+) -> PyResult<(Process, SharedEngine)> {
+    let mut shared_engine =
+        taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(value_error)?;
     // Forked workers start with the same source of chance, and must not all play alike.
     let own =
         || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
-    searcher.seed(seed.unwrap_or_else(own));
-    Ok((Process::this(), Arc::new(searcher.into())))
+    shared_engine.seed(seed.unwrap_or_else(own));
+    Ok((Process::this(), Arc::new(shared_engine.into())))
 }
 
 /// Waits for another thread to be done with the engine, unless it is stopped first.
 fn take_turn<'a>(
-    searcher: &'a Searcher,
-    control: &Control,
+    shared_engine: &'a SharedEngine,
+    stop: &Stop,
 ) -> Option<MutexGuard<'a, taishi_engine::Engine>> {
-    while !control.is_stopped() {
-        match searcher.try_lock() {
+    while !stop.is_set() {
+        match shared_engine.try_lock() {
             Ok(engine) => return Some(engine),
             Err(TryLockError::Poisoned(engine)) => return Some(engine.into_inner()),
             Err(TryLockError::WouldBlock) => {
@@ -84,20 +87,24 @@ fn jobs(jobs: Option<i128>) -> PyResult<usize> {
     Ok(asked.map_or_else(all_cores, |jobs| useful(jobs as usize)))
 }
 
-fn analysis_limits(
+fn inquiry(
     depth: Option<i128>,
     nodes: Option<i128>,
     time: Option<f64>,
     multipv: i128,
+    level: i128,
     searchmoves: Option<Vec<Bound<'_, PyAny>>>,
-) -> PyResult<Limits> {
+    finds_threat: bool,
+) -> PyResult<Inquiry> {
     let moves = searchmoves
         .iter()
         .flatten()
-        .map(|mv| mv.str()?.to_cow()?.trim().parse().map_err(bad))
+        .map(|mv| mv.str()?.to_cow()?.trim().parse().map_err(value_error))
         .collect::<PyResult<_>>()?;
     let lines = within("multipv", multipv, 1..=500)? as usize;
-    Ok(Limits { lines, moves, ..limits(depth, nodes, time, Limits::depth(Analysis::USUAL_DEPTH))? })
+    let usual = Limits::depth(Analysis::USUAL_DEPTH);
+    let limits = Limits { lines, moves, ..limits(depth, nodes, time, usual)? };
+    Ok(Inquiry { limits, level: arguments::level("level", level)?, finds_threat, is_live: false })
 }
 
 impl Engine {
@@ -109,12 +116,12 @@ impl Engine {
     }
 
     /// A forked process gets one of its own: the parent's has no threads there, and may be in use for ever.
-    fn searcher(&self) -> PyResult<Searcher> {
-        let mut own = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+    fn shared_engine(&self) -> PyResult<SharedEngine> {
+        let mut own = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if own.0 != Process::this() {
             std::mem::forget(std::mem::replace(
                 &mut *own,
-                new_searcher(&self.options, &self.knowledge, self.seed)?,
+                new_shared_engine(&self.options, &self.knowledge, self.seed)?,
             ));
         }
         Ok(Arc::clone(&own.1))
@@ -126,14 +133,14 @@ impl Engine {
         options: Options,
         work: impl FnOnce(&mut taishi_engine::Engine, Watch<'_>) -> T + Send,
     ) -> PyResult<T> {
-        let searcher = self.searcher()?;
-        let answer = waiting::run(py, |control| {
-            let mut engine = take_turn(&searcher, control).ok_or(taishi_engine::Error::Stopped)?;
-            // The time starts now, and not while another thread had the engine.
-            let watch = Watch::while_wanted(|| !control.is_stopped());
+        let shared_engine = self.shared_engine()?;
+        let answer = waiting::run(py, |stop| {
+            let mut engine =
+                take_turn(&shared_engine, stop).ok_or(taishi_engine::Error::Stopped)?;
+            let watch = Watch::default().stopped_by(stop);
             engine.set_options(options).map(|()| work(&mut engine, watch))
         })?;
-        name_faulty(py, self.knowledge.tables()).and(answer.map_err(bad))
+        warn_of_faulty_tables(py, self.knowledge.tables()).and(answer.map_err(value_error))
     }
 }
 
@@ -164,8 +171,8 @@ impl Engine {
         let knowledge = knowledge
             .and_then(|knowledge| knowledge.with_tables(&name(tables), &Disk))
             .and_then(|knowledge| knowledge.with_book(&name(book), &Disk))
-            .map_err(bad)?;
-        name_faulty(py, knowledge.tables())?;
+            .map_err(value_error)?;
+        warn_of_faulty_tables(py, knowledge.tables())?;
         knowledge.book_faults().iter().try_for_each(|fault| waiting::warn(py, fault))?;
         let hash = hash
             .map(|hash| within("hash", hash, 1..=1 << 25))
@@ -180,8 +187,8 @@ impl Engine {
             ..Options::default()
         };
         let seed = seed.map(|seed| seed as u64);
-        let searcher = new_searcher(&options, &knowledge, seed)?.into();
-        Ok(Self { searcher, seed, options, knowledge, hash })
+        let shared = new_shared_engine(&options, &knowledge, seed)?.into();
+        Ok(Self { shared, seed, options, knowledge, hash })
     }
 
     /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
@@ -198,15 +205,15 @@ impl Engine {
         level: i128,
         searchmoves: Option<Vec<Bound<'_, PyAny>>>,
         threat: bool,
-    ) -> Made<'py> {
-        let level = arguments::level("level", level)?;
-        let (game, limits) =
-            (game_of(position)?, analysis_limits(depth, nodes, time, multipv, searchmoves)?);
-        let (py, options) = (position.py(), self.options_for(&limits));
-        let found = self
-            .run(py, options, |engine, watch| engine.examine(&game, &limits, threat, watch))?
-            .map_err(bad)?;
-        answers::analysis(py, &found, level)
+    ) -> PyObjectResult<'py> {
+        let inquiry = inquiry(depth, nodes, time, multipv, level, searchmoves, threat)?;
+        let game = game_of(position)?;
+        inquiry.limits.check_moves(&game).map_err(value_error)?;
+        let py = position.py();
+        let options = self.options_for(&inquiry.limits);
+        let analysis =
+            self.run(py, options, |engine, watch| engine.analyse(&game, inquiry, watch))?;
+        answers::analysis(py, &analysis)
     }
 
     /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
@@ -223,22 +230,12 @@ impl Engine {
         threat: bool,
         jobs: Option<i128>,
     ) -> PyResult<Analyses> {
-        let (limits, jobs) =
-            (analysis_limits(depth, nodes, time, multipv, searchmoves)?, self::jobs(jobs)?);
+        let inquiry = inquiry(depth, nodes, time, multipv, level, searchmoves, threat)?;
+        let jobs = self::jobs(jobs)?;
         let positions = positions.try_iter()?.unbind();
-        let options = Options { threads: 1, ..self.options_for(&limits) };
-        let pool = EnginePool::new(jobs, &options, &self.knowledge).map_err(bad)?;
-        Ok(Analyses {
-            positions,
-            backlog: pool.backlog(),
-            pool,
-            limits,
-            threat,
-            level: arguments::level("level", level)?,
-            tables: self.knowledge.tables().clone(),
-            process: Process::this(),
-            tickets: Mutex::default(),
-        })
+        let options = Options { threads: 1, ..self.options_for(&inquiry.limits) };
+        let pool = EnginePool::new(jobs, &options, &self.knowledge).map_err(value_error)?;
+        Ok(Analyses::new(positions, pool, inquiry, self.knowledge.tables().clone()))
     }
 
     /// Chooses a move at the engine's skill, or ``None`` if there is none. With no limit it thinks for a second.
@@ -249,14 +246,15 @@ impl Engine {
         depth: Option<i128>,
         nodes: Option<i128>,
         time: Option<f64>,
-    ) -> PyResult<Option<Listed>> {
+    ) -> PyResult<Option<SharedMove>> {
         let usual =
             Limits { movetime: Some(std::time::Duration::from_secs(1)), ..Limits::default() };
-        let (game, limits) = (game_of(position)?, limits(depth, nodes, time, usual)?);
+        let game = game_of(position)?;
+        let limits = limits(depth, nodes, time, usual)?;
         let choice = self.run(position.py(), self.options_for(&limits), |engine, watch| {
             engine.choose_move(&game, &limits, watch)
         })?;
-        Ok(choice.report.best_move().map(Listed))
+        Ok(choice.report.best_move().map(SharedMove))
     }
 
     /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does: at 300,000 nodes,
@@ -270,20 +268,20 @@ impl Engine {
         time: Option<f64>,
         level: Option<i128>,
         jobs: Option<i128>,
-    ) -> Made<'py> {
+    ) -> PyObjectResult<'py> {
         let level =
             level.map_or(Ok(Review::USUAL_LEVEL), |level| arguments::level("level", level))?;
         let record = match game.cast::<Board>() {
             Ok(board) => records::of_board(board.get()),
             Err(_) => FlatRecord::from_python(game)?,
         };
-        let (py, limits) =
-            (game.py(), limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?);
+        let py = game.py();
+        let limits = limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?;
         let options = Options { threads: self::jobs(jobs)?, ..self.options.clone() };
         let reviewed = self.run(py, options, |engine, watch| {
-            engine.review(record.into(), level, &limits, watch).map(Reviewed::from)
+            engine.review(record.into(), level, &limits, watch).map(FlatReview::from)
         })?;
-        review::to_python(py, &reviewed.map_err(bad)?)
+        answers::review(py, &reviewed.map_err(value_error)?)
     }
 
     /// Proves a forced win and shortens it, or proves that there is none within ``plies``, as ``taishi mate`` does.
@@ -297,7 +295,7 @@ impl Engine {
         time: Option<f64>,
         checks_only: bool,
         cooks: bool,
-    ) -> Made<'py> {
+    ) -> PyObjectResult<'py> {
         let plies =
             plies.map(|plies| within("plies", plies, 1..=MAX_MATE_PLIES.into())).transpose()?;
         let limits = MateLimits {
@@ -307,24 +305,25 @@ impl Engine {
             checks_only,
             cooks,
             variations: true,
-            ..MateLimits::default()
+            ..Problem::composers_limits()
         };
-        let (py, game) = (position.py(), game_of(position)?);
+        let py = position.py();
+        let game = game_of(position)?;
         let options = Options {
             hash_megabytes: self.hash.unwrap_or(Problem::HASH_MEGABYTES),
             ..self.options.clone()
         };
-        let problem =
-            self.run(py, options, |engine, watch| engine.solve_problem(&game, &limits, watch))?;
-        answers::mate(py, &problem.map_err(bad)?)
+        let problem = self.run(py, options, |engine, watch| engine.prove(&game, &limits, watch))?;
+        answers::mate(py, &problem.map_err(value_error)?)
     }
 
     /// The exact result of a position and of each move, or ``None`` if the tables lack it.
     fn probe<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let (py, game, mut prober) =
-            (position.py(), game_of(position)?, Prober::new(self.knowledge.tables()));
+        let py = position.py();
+        let game = game_of(position)?;
+        let mut prober = Prober::new(self.knowledge.tables());
         let known = py.detach(|| prober.judge(&game).zip(prober.rank_moves(&game)));
-        name_faulty(py, self.knowledge.tables())?;
+        warn_of_faulty_tables(py, self.knowledge.tables())?;
         known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
     }
 

@@ -13,7 +13,8 @@ pub(crate) struct Line {
 
 /// Each line comes after the one that it branches from.
 pub(crate) fn flatten(plies: Vec<Ply>) -> Vec<Line> {
-    let (mut lines, mut number) = (vec![Line { parent: None, plies }], 0);
+    let mut lines = vec![Line { parent: None, plies }];
+    let mut number = 0;
     while number < lines.len() {
         for place in 0..lines[number].plies.len() {
             let variations = std::mem::take(&mut lines[number].plies[place].variations);

@@ -11,7 +11,7 @@ use taishi_engine::Engine;
 use taishi_output::{Inputs, RecordSink, Shortfall};
 use taishi_record::{Filter, Format, Found, Source};
 
-use crate::arguments::bad;
+use crate::arguments::value_error;
 use crate::board::game_of;
 use crate::records::{FlatRecord, format_named};
 use crate::waiting::{self, Process};
@@ -34,7 +34,7 @@ pub(crate) struct Games {
 
 impl Games {
     fn read(sources: Vec<Source>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let mut admits = filter(filters)?.sieve(str::to_owned).map_err(bad)?;
+        let mut admits = filter(filters)?.sieve(str::to_owned).map_err(value_error)?;
         let (sender, entries) = mpsc::sync_channel(BACKLOG);
         let entry = move |found| match found {
             Found::Game(_, mut record, _) => {
@@ -67,7 +67,7 @@ impl Games {
         loop {
             match waiting::until(py, || waiting::receive(&*self.entries.lock().ok()?))? {
                 Ok(Entry::Game(record)) => return record.to_python(py).map(Some),
-                Ok(Entry::Bad(cause)) => return Err(bad(cause)),
+                Ok(Entry::Bad(cause)) => return Err(value_error(cause)),
                 Ok(Entry::Note(note)) => waiting::warn(py, note)?,
                 Err(_) => return Ok(None),
             }
@@ -91,7 +91,7 @@ fn each<T>(
 fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
     value: &Bound<'_, PyAny>,
 ) -> PyResult<Vec<T>> {
-    each(value, |text| text.cast::<PyString>()?.to_str()?.parse().map_err(bad))
+    each(value, |text| text.cast::<PyString>()?.to_str()?.parse().map_err(value_error))
 }
 
 fn filter(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Filter> {
@@ -169,11 +169,11 @@ pub(crate) fn write_games(
     let records: Vec<_> =
         games.try_iter()?.map(|game| FlatRecord::from_python(&game?)).collect::<PyResult<_>>()?;
     if format == Format::KIF && records.len() > 1 {
-        return Err(bad(format!("a KIF file holds one game, not {}", records.len())));
+        return Err(value_error(format!("a KIF file holds one game, not {}", records.len())));
     }
     let written = waiting::run(games.py(), |_| -> anyhow::Result<_> {
-        let (inputs, shortfall) =
-            (Inputs::default(), records.is_empty().then_some(Shortfall::Nothing));
+        let inputs = Inputs::default();
+        let shortfall = records.is_empty().then_some(Shortfall::Nothing);
         let mut sink = RecordSink::new(Some(&path), format, &inputs, true)?;
         records.into_iter().try_for_each(|record| sink.add(&record.into()))?;
         let notes = sink.take_notes();
@@ -181,7 +181,7 @@ pub(crate) fn write_games(
     })?;
     let notes = written.map_err(|error| match error.downcast_ref::<std::io::Error>() {
         Some(cause) => std::io::Error::new(cause.kind(), format!("{error:#}")).into(),
-        None => bad(format!("{error:#}")),
+        None => value_error(format!("{error:#}")),
     })?;
     notes.iter().try_for_each(|note| waiting::warn(games.py(), note))
 }

@@ -12,13 +12,13 @@ mod answers;
 mod arguments;
 mod batch;
 mod board;
+mod classes;
 mod engine;
 mod flat;
 mod games;
 mod move_stack;
 mod moves;
 mod records;
-mod review;
 mod waiting;
 
 /// The compiled part of taishi.
@@ -26,13 +26,13 @@ mod waiting;
 mod _native {
     #[pymodule_export]
     use crate::{
+        answers::totals,
         batch::Analyses,
         board::Board,
         engine::Engine,
         games::{Games, parse_games, read_games, write_games},
         moves::{LegalMoves, Move},
         records::{board_of, record_of, write_record},
-        review::totals,
     };
 
     #[pymodule_export]

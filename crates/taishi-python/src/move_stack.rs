@@ -57,9 +57,9 @@ impl MoveStack {
         while self.game.moves().len() > self.agreed {
             self.game.undo();
         }
-        let played =
-            self.moves[self.agreed..].iter().try_for_each(|&mv| self.game.play_leniently(mv));
-        debug_assert_eq!(played, Ok(()));
+        for &mv in &self.moves[self.agreed..] {
+            self.game.play_leniently(mv).expect("each move was checked when it was pushed");
+        }
         self.agreed = self.moves.len();
         &self.game
     }
@@ -84,7 +84,8 @@ impl MoveStack {
     }
 
     pub(crate) fn legal_moves(&mut self) -> &[Move] {
-        let (rules, Frame { position, legal, next }) = (self.rules(), self.present());
+        let rules = self.rules();
+        let Frame { position, legal, next } = self.present();
         if legal.is_empty() {
             MoveGenerator::new(position, rules).all(|mv| legal.push(mv));
         }
@@ -94,7 +95,8 @@ impl MoveStack {
 
     #[inline]
     pub(crate) fn push(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        let (rules, frame) = (self.rules(), self.present());
+        let rules = self.rules();
+        let frame = self.present();
         if frame.legal.get(frame.next) == Some(&mv) {
             frame.next += 1;
         } else {

@@ -1,9 +1,11 @@
+//! `Move` and `LegalMoves`.
+
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
-use crate::arguments::bad;
+use crate::arguments::value_error;
 
 /// A move, made from its USI name, as in ``Move("8h2b+")``.
 #[pyclass(module = "taishi", frozen, eq, hash)]
@@ -23,13 +25,13 @@ pub(crate) fn list<'py>(
     py: Python<'py>,
     moves: &[taishi_core::Move],
 ) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(py, moves.iter().map(|&mv| Listed(mv)))
+    PyList::new(py, moves.iter().map(|&mv| SharedMove(mv)))
 }
 
-/// A move on its way into Python.
-pub(crate) struct Listed(pub(crate) taishi_core::Move);
+/// A move on its way into Python, where it becomes the one shared object for that move.
+pub(crate) struct SharedMove(pub(crate) taishi_core::Move);
 
-impl<'py> IntoPyObject<'py> for Listed {
+impl<'py> IntoPyObject<'py> for SharedMove {
     type Target = Move;
     type Output = Bound<'py, Move>;
     type Error = PyErr;
@@ -44,7 +46,7 @@ impl<'py> IntoPyObject<'py> for Listed {
 impl Move {
     #[new]
     fn new(usi: &str) -> PyResult<Self> {
-        usi.trim().parse().map(Self).map_err(bad)
+        usi.trim().parse().map(Self).map_err(value_error)
     }
 
     /// The move with this USI name, such as ``7g7f``.
@@ -56,7 +58,7 @@ impl Move {
     /// The move with this name in Fairy-Stockfish's UCI, such as ``c3c4``.
     #[staticmethod]
     fn from_uci(uci: &str) -> PyResult<Self> {
-        taishi_core::Move::from_uci(uci.trim()).map(Self).map_err(bad)
+        taishi_core::Move::from_uci(uci.trim()).map(Self).map_err(value_error)
     }
 
     /// The square that it leaves, such as ``7g``.
@@ -137,10 +139,12 @@ impl LegalMoves {
         self.moves.len()
     }
 
-    fn __getitem__(&self, index: isize) -> PyResult<Listed> {
+    fn __getitem__(&self, index: isize) -> PyResult<SharedMove> {
         let place = usize::try_from(index).ok().or(self.moves.len().checked_add_signed(index));
         let found = place.and_then(|place| self.moves.get(place));
-        found.map(|&mv| Listed(mv)).ok_or_else(|| PyIndexError::new_err("there is no such move"))
+        found
+            .map(|&mv| SharedMove(mv))
+            .ok_or_else(|| PyIndexError::new_err("there is no such move"))
     }
 
     /// It takes a ``Move``, or a move's USI name.
@@ -151,11 +155,12 @@ impl LegalMoves {
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        let make = || PyTuple::new(py, self.moves.iter().map(|&mv| Listed(mv))).map(Bound::unbind);
+        let make =
+            || PyTuple::new(py, self.moves.iter().map(|&mv| SharedMove(mv))).map(Bound::unbind);
         self.objects.get_or_try_init(py, make)?.bind(py).try_iter()
     }
 
     fn __repr__(&self) -> String {
-        format!("<LegalMoves {}>", taishi_engine::notation::usi_moves(&self.moves).join(" "))
+        format!("<LegalMoves {}>", taishi_engine::notation::usi_line(&self.moves))
     }
 }

@@ -5,12 +5,12 @@ use pyo3::types::{PyDict, PyList};
 use taishi_core::Position;
 use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Record};
 
-use crate::answers::{self, Made, make};
-use crate::arguments::{bad, seconds};
+use crate::arguments::{seconds, value_error};
 use crate::board::Board;
+use crate::classes::{self, PyObjectResult, make};
 use crate::flat::{self, Line};
 use crate::move_stack::MoveStack;
-use crate::moves::{Listed, Move};
+use crate::moves::{Move, SharedMove};
 use crate::waiting;
 
 /// A record as it is held on a Python thread.
@@ -33,9 +33,10 @@ impl From<FlatRecord> for Record {
 }
 
 impl FlatRecord {
-    pub(crate) fn to_python<'py>(&self, py: Python<'py>) -> Made<'py> {
+    pub(crate) fn to_python<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
         let record = &self.header;
-        let ([black, white], tags) = (&record.players, PyDict::new(py));
+        let [black, white] = &record.players;
+        let tags = PyDict::new(py);
         for (name, value) in &record.tags {
             // A header that is given twice keeps both values.
             let earlier =
@@ -43,7 +44,7 @@ impl FlatRecord {
             tags.set_item(name, earlier + value)?;
         }
         let outcome =
-            record.ending.as_ref().map(|ending| answers::outcome(py, ending)).transpose()?;
+            record.ending.as_ref().map(|ending| classes::outcome(py, ending)).transpose()?;
         let mut lists: Vec<Bound<'py, PyList>> = Vec::new();
         for Line { parent, plies } in &self.lines {
             let plies: Vec<_> =
@@ -66,13 +67,13 @@ impl FlatRecord {
 
     pub(crate) fn from_python(record: &Bound<'_, PyAny>) -> PyResult<Self> {
         let text = |name| record.getattr(name)?.extract::<String>();
-        let start = text("start")?.parse().map_err(bad)?;
+        let start = text("start")?.parse().map_err(value_error)?;
         let tags: Vec<(String, String)> =
             record.getattr("tags")?.cast_into::<PyDict>()?.items().extract()?;
         if let Some((name, _)) =
             tags.iter().find(|(name, _)| name.is_empty() || name.contains(char::is_control))
         {
-            return Err(bad(format!("{name:?} cannot be a tag's name")));
+            return Err(value_error(format!("{name:?} cannot be a tag's name")));
         }
         let header = Record {
             players: [text("black")?, text("white")?],
@@ -93,18 +94,18 @@ fn ending_of(owner: &Bound<'_, PyAny>) -> PyResult<Option<Ending>> {
     }
     let winner = outcome.getattr("winner")?.extract::<Option<String>>()?;
     Ok(Some(Ending {
-        winner: winner.map(|name| name.parse()).transpose().map_err(bad)?,
+        winner: winner.map(|name| name.parse()).transpose().map_err(value_error)?,
         reason: outcome.getattr("reason")?.extract()?,
     }))
 }
 
-fn ply_to_python<'py>(py: Python<'py>, ply: &Ply) -> Made<'py> {
+fn ply_to_python<'py>(py: Python<'py>, ply: &Ply) -> PyObjectResult<'py> {
     let time = ply.time.map(|time| time.as_secs_f64());
     let score = ply.score.map(|score| (score.centipawns, score.depth));
-    let fields = (Listed(ply.mv), &ply.comment, ply.mark.map(Mark::symbol), time, score);
+    let fields = (SharedMove(ply.mv), &ply.comment, ply.mark.map(Mark::symbol), time, score);
     let made = make(py, "Ply", fields)?;
     if let Some(ending) = &ply.ending {
-        made.setattr("outcome", answers::outcome(py, ending)?)?;
+        made.setattr("outcome", classes::outcome(py, ending)?)?;
     }
     Ok(made)
 }
@@ -114,10 +115,10 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
     let mv = ply.getattr("move")?.cast_into::<Move>()?.get().0;
     position
         .check_move_leniently(mv)
-        .map_err(|error| bad(format!("move {}: {error}", position.ply() + 1)))?;
+        .map_err(|error| value_error(format!("move {}: {error}", position.ply() + 1)))?;
     let mark = |symbol: String| {
         Mark::from_symbol(&symbol)
-            .ok_or_else(|| bad(format!("'{symbol}' is not a mark such as ! or ??")))
+            .ok_or_else(|| value_error(format!("'{symbol}' is not a mark such as ! or ??")))
     };
     let score = ply.getattr("score")?.extract::<Option<_>>()?;
     Ok(Ply {
@@ -135,7 +136,7 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
     let (mut lines, mut unread) = (Vec::new(), vec![(main, None, start, 0)]);
     while let Some((line, parent, mut position, nesting)) = unread.pop() {
         if nesting > MAX_NESTING {
-            return Err(bad(format!("variations are nested more than {MAX_NESTING} deep")));
+            return Err(value_error(format!("variations are nested more than {MAX_NESTING} deep")));
         }
         let (mut plies, waiting) = (Vec::new(), unread.len());
         for ply in line.try_iter()? {
@@ -151,7 +152,7 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
         let inner_plies = &plies[..plies.len().saturating_sub(usize::from(parent.is_some()))];
         if let Some(ply) = inner_plies.iter().find(|ply| ply.ending.is_some()) {
             let mv = ply.mv;
-            return Err(bad(format!(
+            return Err(value_error(format!(
                 "{mv} has an outcome, but is not the last move of a variation"
             )));
         }
@@ -168,7 +169,7 @@ pub(crate) fn of_board(board: &Board) -> FlatRecord {
 
 /// The record of a board's moves, with its preset and its result.
 #[pyfunction]
-pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> Made<'py> {
+pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> PyObjectResult<'py> {
     of_board(board.get()).to_python(board.py())
 }
 
@@ -185,13 +186,14 @@ pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
 pub(crate) fn format_named(name: &str) -> PyResult<Format> {
     let format = Format::named(name).filter(|&named| Format::writable().any(|it| it == named));
     format.ok_or_else(|| {
-        bad(format!("the format must be {}; not '{name}'", Format::writable_names()))
+        value_error(format!("the format must be {}; not '{name}'", Format::writable_names()))
     })
 }
 
 /// A record as text.
 #[pyfunction]
 pub(crate) fn write_record(record: &Bound<'_, PyAny>, format: &str) -> PyResult<String> {
-    let (flat, format) = (FlatRecord::from_python(record)?, format_named(format)?);
-    waiting::run(record.py(), |_| format.write(&flat.into()))?.map_err(bad)
+    let flat = FlatRecord::from_python(record)?;
+    let format = format_named(format)?;
+    waiting::run(record.py(), |_| format.write(&flat.into()))?.map_err(value_error)
 }

@@ -3,13 +3,11 @@
 use std::ffi::CString;
 use std::fmt::Display;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
 
 use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
 use pyo3::prelude::*;
-use taishi_engine::{Control, Engine};
-
-pub(crate) const PULSE: Duration = Duration::from_millis(20);
+use taishi_engine::{Engine, Stop};
+use taishi_pool::POLL_INTERVAL;
 
 /// Calls `poll`, without the GIL, until it gives something or a signal's handler raises.
 pub(crate) fn until<T: Send>(
@@ -26,18 +24,21 @@ pub(crate) fn until<T: Send>(
 
 /// One look at a channel, for [`until`]. It gives an error once the sender has gone.
 pub(crate) fn receive<T>(receiver: &Receiver<T>) -> Option<Result<T, RecvTimeoutError>> {
-    Some(receiver.recv_timeout(PULSE))
-        .filter(|news| !matches!(news, Err(RecvTimeoutError::Timeout)))
+    match receiver.recv_timeout(POLL_INTERVAL) {
+        Err(RecvTimeoutError::Timeout) => None,
+        other => Some(other),
+    }
 }
 
 /// Does work on a thread that has the stack for it, and stops it at Ctrl-C.
-pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&Control) -> T + Send) -> PyResult<T> {
-    let (control, (reply, answer)) = (&Control::new(), mpsc::sync_channel(1));
+pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&Stop) -> T + Send) -> PyResult<T> {
+    let stop = &Stop::default();
+    let (reply, answer) = mpsc::sync_channel(1);
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE);
-        let thread = thread.spawn_scoped(scope, move || drop(reply.send(work(control))))?;
+        let thread = thread.spawn_scoped(scope, move || drop(reply.send(work(stop))))?;
         let answer = until(py, move || receive(&answer));
-        control.stop();
+        stop.set();
         let _ = py.detach(|| thread.join());
         answer?.map_err(|_| PyRuntimeError::new_err("the engine has failed"))
     })
@@ -63,11 +64,17 @@ impl Process {
     }
 
     pub(crate) fn ensure_this(self) -> PyResult<()> {
-        let cause = "this iterator was made before the fork. Make one in each process";
-        (self == Self::this()).then_some(()).ok_or_else(|| PyRuntimeError::new_err(cause))
+        if self != Self::this() {
+            let cause = "this iterator was made before the fork. Make one in each process";
+            return Err(PyRuntimeError::new_err(cause));
+        }
+        Ok(())
     }
 }
 
-pub(crate) fn name_faulty(py: Python<'_>, tables: &taishi_engine::Tables) -> PyResult<()> {
+pub(crate) fn warn_of_faulty_tables(
+    py: Python<'_>,
+    tables: &taishi_engine::Tables,
+) -> PyResult<()> {
     tables.take_faults().iter().try_for_each(|fault| warn(py, fault))
 }

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use taishi_core::Message;
-
 use crate::codec::Codec;
 use crate::reading::tree::{MAX_MOVES, too_many_moves};
-use crate::{Record, kif, match_line, pgn, positions};
+use crate::{Message, Record, kif, match_line, pgn, positions};
 
 /// A way of writing games down.
 #[derive(Clone, Copy)]

@@ -23,6 +23,7 @@ mod format;
 mod handicap;
 pub mod kif;
 mod match_line;
+mod message;
 pub mod pgn;
 pub mod positions;
 mod reading;
@@ -34,6 +35,7 @@ pub use ending::Ending;
 pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{Claim, GameLine};
+pub use message::Message;
 pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};
 pub use reading::source::{

@@ -1,12 +1,12 @@
 //! Lists with one position or game a line: SFENs, FENs and `position` commands.
 
-use taishi_core::{Game, Message, Move, ParseGameError, Position, Rules, message};
+use taishi_core::{Game, Move, ParseGameError, Position, Rules};
 
 use crate::codec::Codec;
 use crate::reading::cursor::Cursor;
 use crate::record::{RULES_TAG, VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
-use crate::{ReadError, Record};
+use crate::{Message, ReadError, Record, message};
 
 /// Enough for the longest game that can be written.
 const MAX_LINE: usize = 2 << 20;

@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use taishi_core::{Color, Game, Kind, Message, Move, Position, Rules, message};
+use taishi_core::{Color, Game, Kind, Move, Position, Rules};
 
-use crate::Ending;
+use crate::{Ending, Message, message};
 
 pub(crate) const RULES_TAG: &str = "Rules";
 

@@ -42,6 +42,13 @@ pub struct Wdl {
     pub loss: u32,
 }
 
+/// As data it is `[win, draw, loss]`.
+impl serde::Serialize for Wdl {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.win, self.draw, self.loss].serialize(serializer)
+    }
+}
+
 impl Wdl {
     /// For a result that is known: a win if the score is above 0, and a draw if it is 0.
     pub fn certain(score: Score) -> Self {

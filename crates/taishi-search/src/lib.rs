@@ -20,6 +20,7 @@ mod mate;
 mod ordering;
 mod perft;
 mod prefetch;
+mod progress;
 mod report;
 mod searcher;
 mod skill;
@@ -41,6 +42,7 @@ pub use mate::{
 };
 pub use ordering::static_exchange::value as piece_value;
 pub use perft::divide;
+pub use progress::Progress;
 pub use report::{Bound, Line, Report};
 pub use searcher::{Equipment, ResourceError, Searcher};
 pub use skill::Skill;

@@ -2,6 +2,7 @@
 //! transposition table. The thread that got furthest gives the answer.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::Serialize;
 use taishi_core::{Game, Move, Position, Rules};
 use taishi_tablebase::{Prober, Tables};
 
@@ -10,7 +11,9 @@ use crate::mate::{self, Guide};
 use crate::tablebase_root::{self, Solved};
 use crate::transposition::{Entry, TranspositionTable};
 use crate::value::is_decisive;
-use crate::{Bound, Bounds, Control, Evaluator, Limits, Line, MateLimits, Report, Score, Solution};
+use crate::{
+    Bound, Control, Evaluator, Limits, Line, MateLimits, Progress, Report, Score, Solution,
+};
 
 /// The system refused memory or threads. The searcher keeps what it had.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +72,7 @@ fn deeper(first: Vec<Line>, second: Vec<Line>, limits: &Limits) -> Vec<Line> {
 }
 
 /// What a [`Searcher`] searches with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Equipment {
     /// The checksum of the network, unless the evaluation is hand-written.
     pub network: Option<u32>,
@@ -99,7 +102,7 @@ pub struct Searcher {
 
 impl Searcher {
     /// Enough stack for a thread that calls [`search`](Self::search).
-    pub const STACK_SIZE: usize = taishi_pool::STACK_SIZE;
+    pub const STACK_SIZE: usize = 8 << 20;
 
     /// A searcher with one thread, the built-in evaluation and a transposition table of this size.
     pub fn new(hash_megabytes: usize) -> Result<Self, ResourceError> {
@@ -188,14 +191,13 @@ impl Searcher {
     /// Searches the game's present position until a limit is reached or `control` stops it.
     /// If there is a legal move, the answer has one.
     ///
-    /// The `watcher` hears of each new depth, and is called with no report every few milliseconds. It
-    /// runs on the caller's thread, and may stop the `control`. If it panics, all threads end.
+    /// The `watcher` hears the [`Progress`] on the caller's thread, and may stop the `control`. If it panics, all threads end.
     pub fn search(
         &mut self,
         game: &Game,
         limits: &Limits,
         control: &Control,
-        mut watcher: impl FnMut(Option<&Report>),
+        mut watcher: impl FnMut(Progress<'_>),
     ) -> Report {
         self.play_under(game.rules(), game.max_plies());
         // A mate that was found earlier may lead through a position that would now end the game.
@@ -208,13 +210,14 @@ impl Searcher {
         if let Some(solved) = Solved::find(&mut self.main.prober, game, limits) {
             let started = control.now();
             let contest = solved.contest(&mut self.main.prober, has_time);
-            let guess =
-                contest.map(|limits| self.search_tree(game, &limits, control, |_| watcher(None)));
+            let guess = contest.map(|limits| {
+                self.search_tree(game, &limits, control, |_| watcher(Progress::Working))
+            });
             let mut report = guess.unwrap_or_default();
             (report.nodes, report.table_hits) = (report.nodes + solved.hits(), solved.hits());
             report.lines = solved.lines(&mut self.main.prober, report.lines.first(), has_time);
             report.time = control.now().saturating_sub(started);
-            watcher(Some(&report));
+            watcher(Progress::Depth(&report));
             return report;
         }
         self.search_tree(game, limits, control, watcher)
@@ -238,7 +241,7 @@ impl Searcher {
         game: &Game,
         limits: &MateLimits,
         control: &Control,
-        mut watcher: impl FnMut(Bounds),
+        mut watcher: impl FnMut(Progress<'_>),
     ) -> Solution {
         // A clean slate makes the answer repeatable. Against time it is not, and clearing a large table takes long.
         if limits.time.is_none() {
@@ -254,7 +257,7 @@ impl Searcher {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        mut watcher: impl FnMut(Option<&Report>),
+        mut watcher: impl FnMut(Progress<'_>),
     ) -> Report {
         let shared = &Shared::new(game, limits, control, self.tt.share(), &self.evaluator);
         let mut lead = || {
@@ -293,9 +296,9 @@ impl Guide for Searcher {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        pulse: &mut dyn FnMut(),
+        on_working: &mut dyn FnMut(),
     ) -> Report {
-        self.search(game, limits, control, |_| pulse())
+        self.search(game, limits, control, |_| on_working())
     }
 
     fn learn(&mut self, position: &Position, mv: Move, plies: u32) {

@@ -117,7 +117,7 @@ pub(crate) fn has_time(limits: &Limits, control: &Control) -> bool {
         .map(|clock| Budget::new(clock).hard / 8)
         .into_iter()
         .chain(limits.movetime.map(|time| time / 2));
-    !control.is_stopped()
+    !control.stop().is_set()
         && deadline.min().is_none_or(|deadline| control.elapsed() < Some(deadline))
 }
 

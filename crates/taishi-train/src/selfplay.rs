@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use taishi_core::Stop;
 use taishi_core::{Color, Game, Move, Position, Rules};
-use taishi_pool::{Stop, share};
+use taishi_pool::{Event, share};
 use taishi_record::selfplay::{GameId, PlayedGame, Run};
 use taishi_search::{Control, Evaluator, Limits, ResourceError, Searcher};
 use taishi_tablebase::{Prober, Tables};
@@ -130,8 +131,11 @@ impl SelfPlay {
         let lacking = ids.filter(|&id| self.includes(id) && !done.contains(&id));
         let (stop, mut written) = (Stop::default(), Ok(()));
         let players = players.map_err(|error| setup_error(&error))?;
-        let shared = share(players, lacking, &stop, std::time::Duration::MAX, |game| {
-            let Some(game) = game.filter(|_| written.is_ok()) else { return };
+        let shared = share(players, lacking, &stop, |event| {
+            let Event::Finished(game) = event else { return };
+            if written.is_err() {
+                return;
+            }
             written = file.append(&game).inspect_err(|_| stop.set());
             tally.add(&game);
             tally.new_positions +=

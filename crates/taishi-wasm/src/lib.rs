@@ -1,10 +1,11 @@
-//! The engine's board requests, for JavaScript. `site/engine/taishi.js` runs this in a worker.
+//! The board's requests, for JavaScript. `site/engine/taishi.js` runs this in a worker.
 
 use std::ops::ControlFlow;
 
 use js_sys::Function;
-use taishi_engine::board::{Answer, ROUTES, Refusal};
-use taishi_engine::{Error, Knowledge};
+use taishi_board::{Answer, Error, ROUTES, Refusal};
+use taishi_engine::{Knowledge, Watch};
+use taishi_record::Message;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 /// WebAssembly has no source of chance of its own, and would play the same game after every reload.
@@ -15,33 +16,45 @@ fn seed() {
 
 /// Answers what `taishi serve` answers under `/api/ROUTE`.
 ///
-/// `show` is called with each message as JSON. During a search it is also called many times a second
-/// with nothing, and stops the search by returning `false`. A refusal is thrown as JSON.
-/// It gives `false` for a search, and does nothing, unless it `may_search`.
+/// `show` is called with each message as JSON. During a search, `is_wanted` is called many times a second, and stops
+/// the search by returning `false`. A refusal is thrown as JSON.
+///
+/// The result says whether the request was answered. A search is not, unless the caller `may_search`.
 #[wasm_bindgen]
 pub fn request(
     route: &str,
     body: &[u8],
     may_search: bool,
     show: &Function,
+    is_wanted: &Function,
 ) -> Result<bool, String> {
-    let answer = || {
-        let found = ROUTES.iter().find(|known| known.name == route);
-        let unknown = || Error::Request(format!("there is no request '{route}'").into());
-        let knowledge = Knowledge::default();
-        match (found.ok_or_else(unknown)?.answer)(body, &knowledge)? {
-            Answer::Json(answer) => _ = tell(show, Some(answer)),
-            Answer::Search(_) if !may_search => return Ok(false),
-            Answer::Search(search) => search.run(&knowledge, 1, |update| tell(show, update))?,
-        }
-        Ok(true)
+    let show = |message: String| {
+        // If the page cannot take a message, there is nobody left to tell.
+        let _ = show.call1(&JsValue::NULL, &message.into());
     };
-    answer().map_err(|error: Error| serde_json::json!(Refusal::from(error)).to_string())
+    let watch = Watch::new(|_| match is_wanted.call0(&JsValue::NULL) {
+        Ok(reply) if reply.is_truthy() => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    });
+    answer(route, body, may_search, watch, show)
+        .map_err(|error| serde_json::json!(Refusal::from(error)).to_string())
 }
 
-fn tell(show: &Function, message: Option<String>) -> ControlFlow<()> {
-    match show.call1(&JsValue::NULL, &message.into()) {
-        Ok(reply) if reply != JsValue::FALSE => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
+fn answer(
+    name: &str,
+    body: &[u8],
+    may_search: bool,
+    watch: Watch<'_>,
+    show: impl Fn(String),
+) -> Result<bool, Error> {
+    let Some(route) = ROUTES.iter().find(|route| route.name == name) else {
+        return Err(Message::from(format!("there is no request '{name}'")).into());
+    };
+    let knowledge = Knowledge::default();
+    match (route.answer)(body, &knowledge)? {
+        Answer::Json(answer) => show(answer),
+        Answer::Search(search) if may_search => search.run(&knowledge, 1, watch, show)?,
+        Answer::Search(_) => return Ok(false),
     }
+    Ok(true)
 }

@@ -96,10 +96,10 @@ impl Deepening {
                     (*task.game.position(), self.limits.clone(), self.moves);
                 (position, pool.submit(move |engine, _| task.search(engine, &limits, moves)))
             };
-            for (position, ticket) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
+            for (position, lines) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
                 scored += usize::from(!is_scored(book.moves(&position)));
                 let mut entry = Entry::new(&position);
-                for line in ticket.wait()? {
+                for line in lines.wait()? {
                     entry.update(line.moves[0], |known| {
                         (known.score, known.depth) = (line.score.value(), line.depth.max(1));
                         known.reply = line.moves.get(1).copied();

@@ -1,22 +1,26 @@
 //! A review written into its record. An earlier review there is replaced, and what people wrote stays.
 
-use taishi_core::{Color, Move};
-use taishi_record::{Mark, Ply, Record, append};
+use taishi_core::Move;
+use taishi_record::{Evaluation, Ply, Record, append};
 
-use super::judgement::{Judged, MARKS, REFUTATION, Review};
+use super::text::{REFUTATION, WHOSE_CHANCES};
+use super::{Judgement, Lapse, Review};
 use crate::notation::for_black;
 
-const REMARK_END: &str = "% of winning chance";
+const OF_WINNING_CHANCE: &str = "% of winning chance";
 const MATERIAL: &str = "material";
 /// A review that leaves deeper scores in place gives its own depth, which the scores cannot tell.
 const OWN_DEPTH: &str = "Deeper scores are kept. The marks are from a mean depth of ";
 
-/// The mark that goes with a line, if a review wrote it about a move.
-fn remarked(line: &str) -> Option<Mark> {
+/// The lapse that a line of a comment names, if a review wrote that line, as in `mistake: loses material`.
+fn lapse_in_remark(line: &str) -> Option<Lapse> {
     let (name, loss) = line.split_once(": loses ")?;
-    let is_a_chance = loss.strip_suffix(REMARK_END).is_some_and(|it| it.parse::<u8>().is_ok());
-    let known = MARKS.iter().find(|(.., known)| *known == name);
-    known.filter(|_| is_a_chance || loss == MATERIAL).map(|&(_, mark, _)| mark)
+    let is_a_chance =
+        loss.strip_suffix(OF_WINNING_CHANCE).is_some_and(|percent| percent.parse::<u8>().is_ok());
+    if !is_a_chance && loss != MATERIAL {
+        return None;
+    }
+    Lapse::WORST_FIRST.into_iter().find(|lapse| lapse.name() == name)
 }
 
 /// Whether a review wrote a line as a move's refutation.
@@ -30,7 +34,7 @@ fn is_summary(line: &str) -> bool {
     let is_of_a_player = [": accuracy ", ", inaccuracies ", ", mistakes ", ", blunders "]
         .iter()
         .all(|part| line.contains(part));
-    (is_of_a_player || line.starts_with(Review::WHOSE_CHANCES) || line.starts_with(OWN_DEPTH))
+    (is_of_a_player || line.starts_with(WHOSE_CHANCES) || line.starts_with(OWN_DEPTH))
         && line.ends_with(|last: char| last.is_ascii_digit())
 }
 
@@ -38,57 +42,77 @@ fn remove_lines(comment: &mut String, is_ours: impl Fn(&str) -> bool) {
     *comment = comment.split('\n').filter(|line| !is_ours(line)).collect::<Vec<_>>().join("\n");
 }
 
+/// Takes away the remarks of an earlier review, and the mark that went with them.
+fn remove_earlier_remarks(ply: &mut Ply) {
+    let lapses: Vec<_> = ply.comment.lines().filter_map(lapse_in_remark).collect();
+    if lapses.is_empty() {
+        return;
+    }
+    if lapses.iter().any(|lapse| ply.mark == Some(lapse.mark())) {
+        ply.mark = None;
+    }
+    remove_lines(&mut ply.comment, |line| lapse_in_remark(line).is_some() || is_refutation(line));
+}
+
 impl Review {
     /// The record with scores, marks and better lines added to what it had. A deeper score stays,
     /// and so does all that a deeper review has said.
     pub fn annotated(&self) -> Record {
         let mut record = self.record.clone();
-        let keeps_earlier = self.follows_a_deeper_one();
-        if !keeps_earlier {
-            remove_lines(&mut record.comment, is_summary);
-            for line in
-                Color::ALL.map(|color| self.player_line(color)).iter().chain([&self.level_line()])
-            {
-                append(&mut record.comment, line);
-            }
-            if record.plies.iter().zip(&self.moves).any(|(ply, it)| it.is_shallower_than(ply)) {
-                append(&mut record.comment, &format!("{OWN_DEPTH}{}", self.mean_depth()));
-            }
+        let has_a_deeper_review = self.record_has_a_deeper_review();
+        if !has_a_deeper_review {
+            self.replace_summary(&mut record.comment);
         }
-        for (ply, judged) in record.plies.iter_mut().zip(&self.moves) {
-            if !(keeps_earlier && ply.score.is_some()) {
-                judged.annotate(ply);
+        for (ply, judgement) in record.plies.iter_mut().zip(&self.moves) {
+            let is_reviewed_already = has_a_deeper_review && ply.score.is_some();
+            if !is_reviewed_already {
+                judgement.annotate(ply);
             }
         }
         record
     }
 
+    fn replace_summary(&self, comment: &mut String) {
+        remove_lines(comment, is_summary);
+        for line in self.summary_lines() {
+            append(comment, &line);
+        }
+        let mut pairs = self.record.plies.iter().zip(&self.moves);
+        if pairs.any(|(ply, judgement)| judgement.is_shallower_than(ply)) {
+            append(comment, &format!("{OWN_DEPTH}{}", self.mean_depth()));
+        }
+    }
+
     fn mean_depth(&self) -> u32 {
-        let total: u32 = self.moves.iter().map(|judged| judged.depth).sum();
+        let total: u32 = self.moves.iter().map(|judgement| judgement.depth).sum();
         total / self.moves.len().max(1) as u32
     }
 
-    /// Scores with no summary are the players' own, and no review's.
-    fn follows_a_deeper_one(&self) -> bool {
+    fn record_has_a_deeper_review(&self) -> bool {
+        let comment = &self.record.comment;
+        // Scores with no summary are the players' own, and no review's.
+        if !comment.lines().any(is_summary) {
+            return false;
+        }
         let stated_depth = |line: &str| line.strip_prefix(OWN_DEPTH)?.parse::<u32>().ok();
-        if let Some(depth) = self.record.comment.lines().find_map(stated_depth) {
+        if let Some(depth) = comment.lines().find_map(stated_depth) {
             return depth > self.mean_depth();
         }
-        let pairs = self.record.plies.iter().zip(&self.moves);
-        let lead = pairs.filter_map(|(ply, judged)| {
-            Some(i64::from(ply.score?.depth) - i64::from(judged.depth))
-        });
-        self.record.comment.lines().any(is_summary) && lead.sum::<i64>() > 0
+        let extra_depths =
+            self.record.plies.iter().zip(&self.moves).filter_map(|(ply, judgement)| {
+                Some(i64::from(ply.score?.depth) - i64::from(judgement.depth))
+            });
+        extra_depths.sum::<i64>() > 0
     }
 }
 
-impl Judged {
-    /// What it loses, in words.
+impl Judgement {
+    /// What the move loses, in words.
     pub(super) fn loss_in_words(&self) -> String {
         if self.is_marked_for_material() {
             MATERIAL.into()
         } else {
-            format!("{:.0}{REMARK_END}", self.loss)
+            format!("{:.0}{OF_WINNING_CHANCE}", self.loss)
         }
     }
 
@@ -98,24 +122,19 @@ impl Judged {
 
     fn annotate(&self, ply: &mut Ply) {
         if !self.is_shallower_than(ply) {
-            let centipawns = for_black(self.score, self.mover()).one_ply_earlier().to_xboard();
-            ply.score = Some(taishi_record::Evaluation { centipawns, depth: self.depth });
+            let movers_score = for_black(self.score, self.side).one_ply_earlier();
+            ply.score =
+                Some(Evaluation { centipawns: movers_score.to_xboard(), depth: self.depth });
         }
-        ply.mark.take_if(|mark| ply.comment.lines().any(|line| remarked(line) == Some(*mark)));
-        let was_remarked = ply.comment.lines().any(|line| remarked(line).is_some());
-        remove_lines(&mut ply.comment, |line| {
-            remarked(line).is_some() || (was_remarked && is_refutation(line))
-        });
+        remove_earlier_remarks(ply);
 
-        let Some((mark, name)) = self.verdict() else { return };
-        ply.mark.get_or_insert(mark);
-        append(&mut ply.comment, &format!("{name}: loses {}", self.loss_in_words()));
-        append(&mut ply.comment, &self.why().unwrap_or_default());
+        let Some(lapse) = self.lapse else { return };
+        ply.mark.get_or_insert(lapse.mark());
+        append(&mut ply.comment, &format!("{}: loses {}", lapse.name(), self.loss_in_words()));
+        append(&mut ply.comment, &self.refutation_line().unwrap_or_default());
         // A variation may be somebody's own, so none is taken away.
-        if self
-            .better
-            .first()
-            .is_some_and(|&best| ply.variations.iter().all(|line| line[0].mv != best))
+        if let Some(&best) = self.better.first()
+            && ply.variations.iter().all(|line| line[0].mv != best)
         {
             ply.variations.push(self.better.iter().copied().map(Ply::new).collect());
         }

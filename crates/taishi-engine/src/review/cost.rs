@@ -7,14 +7,14 @@ use taishi_search::{Score, piece_value};
 
 use crate::Analysis;
 
-/// What happens within so many plies of a move, or in the captures that follow them, is put down to it.
-const WINDOW: usize = 4;
-/// The least loss of material that is named, which is a little under a pawn.
-const LEAST_LOSS: i32 = 90;
-
-/// A loss counts as a piece thrown away if it is this large, and the score falls by this much too.
+/// A move is held to account for so many plies, and for the captures that follow them without a break.
+const WINDOW_PLIES: usize = 4;
+/// The least loss of material that is named. It is a little under a pawn.
+const LEAST_NAMED_LOSS: i32 = 90;
+/// Material counts as a piece from this much.
 const LEAST_PIECE: i32 = 250;
-const LEAST_FALL: i32 = 100;
+/// A piece is thrown away, and not sacrificed, only if the score falls by this much too.
+const LEAST_FALL_IN_SCORE: i32 = 100;
 
 /// What the refutation of a move shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,115 +29,122 @@ pub enum Cost {
     LetsElephantPromote,
 }
 
-/// What a line does for the side that starts it.
+/// What a line wins and loses for the side that starts it.
 #[derive(Default)]
-struct Replay {
-    /// Like pieces that are exchanged are in neither list.
+struct Exchanges {
+    /// Like pieces that are traded for each other are in neither list.
     won: Vec<Kind>,
     lost: Vec<Kind>,
-    has_enemy_prince: bool,
+    has_enemy_promoted_elephant: bool,
 }
 
-impl Replay {
-    fn of(position: Position, line: &[Move]) -> Self {
+impl Exchanges {
+    fn in_line(position: &Position, line: &[Move]) -> Self {
+        let mut exchanges = Self::default();
         // A piece is known by what it was at the start, though it may promote before it is taken.
-        let (mut replay, mut kinds) =
-            (Self::default(), Square::ALL.map(|square| position.kind_at(square)));
+        let mut kinds = Square::ALL.map(|square| position.kind_at(square));
         for (ply, &mv) in line.iter().enumerate() {
-            let (piece, is_ours) = (kinds[mv.from().index()].take(), ply % 2 == 0);
+            let is_our_move = ply % 2 == 0;
+            let piece = kinds[mv.from().index()].take();
             let victim = std::mem::replace(&mut kinds[mv.to().index()], piece);
-            if ply >= WINDOW && victim.is_none() {
-                break;
+            match victim {
+                Some(victim) => exchanges.count_capture(victim, is_our_move),
+                None if ply >= WINDOW_PLIES => break,
+                None => {}
             }
-            let Self { won, lost, .. } = &mut replay;
-            let (credits, debts) = if is_ours { (won, lost) } else { (lost, won) };
-            match debts.iter().position(|&kind| Some(kind) == victim) {
-                Some(index) => drop(debts.remove(index)),
-                None => credits.extend(victim),
-            }
-            replay.has_enemy_prince |=
-                !is_ours && mv.is_promotion() && piece == Some(Kind::Elephant);
+            exchanges.has_enemy_promoted_elephant |=
+                !is_our_move && mv.is_promotion() && piece == Some(Kind::Elephant);
         }
-        replay
+        exchanges
     }
 
+    fn count_capture(&mut self, victim: Kind, is_our_move: bool) {
+        let Self { won, lost, .. } = self;
+        let (movers_gains, movers_losses) = if is_our_move { (won, lost) } else { (lost, won) };
+        if let Some(index) = movers_losses.iter().position(|&kind| kind == victim) {
+            movers_losses.remove(index);
+        } else {
+            movers_gains.push(victim);
+        }
+    }
+
+    /// The material won less that lost. A pawn is 100.
     fn balance(&self) -> i32 {
         let total = |kinds: &[Kind]| kinds.iter().map(|kind| piece_value(kind.role())).sum::<i32>();
         total(&self.won) - total(&self.lost)
     }
+}
 
-    /// What a move's line does, and what the best line does.
-    fn both(position: Position, mv: Move, before: &Analysis, after: &Analysis) -> [Self; 2] {
-        [&[&[mv], after.pv()].concat(), before.pv()].map(|line| Self::of(position, line))
+/// A move that was not the engine's choice, beside the one that was.
+pub(super) struct MoveInQuestion<'a> {
+    before: &'a Analysis,
+    after: &'a Analysis,
+    played: Exchanges,
+    best: Exchanges,
+}
+
+impl<'a> MoveInQuestion<'a> {
+    /// It takes the analyses of the positions `before` and `after` the move.
+    pub(super) fn new(mv: Move, before: &'a Analysis, after: &'a Analysis) -> Self {
+        let played_line = [&[mv], &after.pv[..]].concat();
+        let played = Exchanges::in_line(&before.position, &played_line);
+        let best = Exchanges::in_line(&before.position, &before.pv);
+        Self { before, after, played, best }
     }
 
-    /// The material that this line loses, beyond what the `best` one does. A pawn is 100.
-    fn loss_beside(&self, best: &Self) -> i32 {
-        best.balance().min(0) - self.balance()
+    /// The material that the move loses, beyond any that the best one loses too.
+    fn material_lost(&self) -> i32 {
+        self.best.balance().min(0) - self.played.balance()
+    }
+
+    /// The material lost, if that is a piece or more and no sacrifice.
+    pub(super) fn material_thrown_away(&self) -> Option<i32> {
+        let is_worse = match (self.before.score, (-self.after.score).one_ply_earlier()) {
+            // Nothing is thrown away by a side that is mated anyway, or by a move that forces mate.
+            (Score::Mate(..0), _) | (_, Score::Mate(1..)) => false,
+            (best, played) => best.value() - played.value() >= LEAST_FALL_IN_SCORE,
+        };
+        let lost = self.material_lost();
+        (is_worse && lost >= LEAST_PIECE).then_some(lost)
+    }
+
+    /// The gravest cost that the move's refutation shows.
+    pub(super) fn cost(&self, rules: Rules) -> Option<Cost> {
+        let mover = self.before.position.side_to_move();
+        let winner_before = winner_by_mate(self.before, rules);
+        let winner_after = winner_by_mate(self.after, rules);
+        if winner_after == Some(!mover) && winner_before != winner_after {
+            return Some(Cost::AllowsMate(self.after.pv.len() as u32));
+        }
+        if winner_before == Some(mover) && -self.after.score < Score::Cp(LEAST_PIECE) {
+            return Some(Cost::MissesWin);
+        }
+        let dearest =
+            |kinds: &[Kind]| kinds.iter().copied().max_by_key(|kind| piece_value(kind.role()));
+        if self.material_lost() >= LEAST_NAMED_LOSS
+            && let Some(lost) = dearest(&self.played.lost)
+        {
+            return Some(Cost::Loses(lost, dearest(&self.played.won)));
+        }
+        (self.played.has_enemy_promoted_elephant && !self.best.has_enemy_promoted_elephant)
+            .then_some(Cost::LetsElephantPromote)
     }
 }
 
-/// The material that a move loses, beside the best one, if that is a piece or more and no sacrifice.
-pub(super) fn thrown_away(
-    position: Position,
-    mv: Move,
-    before: &Analysis,
-    after: &Analysis,
-) -> Option<i32> {
-    let [played, best] = Replay::both(position, mv, before, after);
-    let is_worse = match (before.score, (-after.score).one_ply_earlier()) {
-        // Nothing is thrown away by a side that is mated anyway, or by a move that forces mate.
-        (Score::Mate(..0), _) | (_, Score::Mate(1..)) => false,
-        (best, played) => best.value() - played.value() >= LEAST_FALL,
-    };
-    Some(played.loss_beside(&best)).filter(|&lost| lost >= LEAST_PIECE && is_worse)
-}
-
-/// The winner of a line that is called a mate, if it does end the game.
-fn mate_by(position: Position, rules: Rules, analysis: &Analysis) -> Option<Color> {
-    let mut game = Game::new(position, rules);
-    matches!(analysis.score, Score::Mate(_)).then_some(())?;
-    analysis.pv().iter().try_for_each(|&mv| game.play(mv)).ok()?;
+/// The winner of a line that is called a mate, if playing it out does end the game.
+fn winner_by_mate(analysis: &Analysis, rules: Rules) -> Option<Color> {
+    let Score::Mate(_) = analysis.score else { return None };
+    let mut game = Game::new(analysis.position, rules);
+    for &mv in &analysis.pv {
+        game.play(mv).ok()?;
+    }
     game.outcome()?.winner
 }
 
-impl Cost {
-    /// The gravest that a move shows, given the analyses `before` and `after` it.
-    pub(super) fn of(
-        position: Position,
-        rules: Rules,
-        mv: Move,
-        before: &Analysis,
-        after: &Analysis,
-    ) -> Option<Self> {
-        let (mover, next) = (position.side_to_move(), position.after_unchecked(mv));
-        let (could, now) = (mate_by(position, rules, before), mate_by(next, rules, after));
-        let [played, best] = Replay::both(position, mv, before, after);
-        let dearest =
-            |kinds: &[Kind]| kinds.iter().copied().max_by_key(|kind| piece_value(kind.role()));
-        if now == Some(!mover) && could != now {
-            Some(Self::AllowsMate(after.pv().len() as u32))
-        } else if could == Some(mover) && -after.score < Score::Cp(LEAST_PIECE) {
-            Some(Self::MissesWin)
-        } else if let Some(lost) =
-            dearest(&played.lost).filter(|_| played.loss_beside(&best) >= LEAST_LOSS)
-        {
-            Some(Self::Loses(lost, dearest(&played.won)))
-        } else {
-            (played.has_enemy_prince && !best.has_enemy_prince).then_some(Self::LetsElephantPromote)
-        }
-    }
-
-    /// A code by which a page can translate the words, and what they name: a number, or pieces as in an SFEN.
-    pub fn parts(self) -> Vec<String> {
-        let (code, values) = match self {
-            Self::AllowsMate(plies) => ("allowsMate", vec![plies.to_string()]),
-            Self::MissesWin => ("missesWin", vec![]),
-            Self::Loses(lost, None) => ("loses", vec![lost.to_string()]),
-            Self::Loses(lost, Some(won)) => ("losesFor", vec![lost.to_string(), won.to_string()]),
-            Self::LetsElephantPromote => ("letsElephantPromote", vec![]),
-        };
-        [vec![code.into()], values].concat()
+/// As data a cost is its words.
+impl serde::Serialize for Cost {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

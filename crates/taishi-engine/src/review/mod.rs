@@ -1,13 +1,83 @@
 //! Judging each move of a game by the winning chance that it gave away.
 
+mod accuracy;
 mod annotation;
 mod cost;
 mod html;
 mod judgement;
-mod plain;
 mod survey;
+mod text;
 mod totals;
 
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use taishi_core::{Color, Game};
+use taishi_record::Record;
+use taishi_search::Skill;
+
 pub use cost::Cost;
-pub use judgement::{Judged, Review};
-pub use totals::{Marks, PHASES, Player, Totals};
+pub use judgement::{Judgement, Lapse};
+pub(crate) use survey::Survey;
+pub use totals::{Marks, Phases, Player, Totals};
+
+use crate::Analysis;
+use crate::notation::{chance_for_black, in_tenths};
+
+/// A game with each move judged. [`Engine::review`](crate::Engine::review) makes one.
+///
+/// It serialises as the JSON of `taishi review`, and every other front shows these same fields.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Review {
+    /// The game as it was given. As data it is its `sfen`, `winner` and `reason`.
+    #[serde(flatten, serialize_with = "start_and_result")]
+    pub record: Record,
+    /// How Black played.
+    pub black: Player,
+    /// How White played.
+    pub white: Player,
+    /// The chances, and so the marks, are those of two players at this level.
+    pub level: Skill,
+    /// Black's expected result before the first move, out of 100.
+    #[serde(rename = "chance", serialize_with = "in_tenths")]
+    pub first_chance: f64,
+    /// The main line.
+    pub moves: Vec<Judgement>,
+}
+
+fn start_and_result<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok, S::Error> {
+    let ending = record.ending.as_ref();
+    let mut fields = serializer.serialize_map(None)?;
+    fields.serialize_entry("sfen", &record.start)?;
+    fields.serialize_entry("winner", &ending.and_then(|ending| ending.winner))?;
+    fields.serialize_entry("reason", &ending.map(|ending| &ending.reason))?;
+    fields.end()
+}
+
+impl Review {
+    /// The nodes that each position gets, unless the user says otherwise.
+    pub const USUAL_NODES: u64 = 300_000;
+
+    /// The level that people are taken to play at, unless the user says otherwise. At the engine's own, a pawn
+    /// decides the game, and little that a player does after losing one would be marked.
+    pub const USUAL_LEVEL: Skill = Skill::new(8);
+
+    /// Judges the record's `game`, given the analyses of its start and of the position after each move.
+    pub(crate) fn new(record: Record, game: &Game, analyses: &[Analysis]) -> Self {
+        let moves: Vec<_> = (game.moves().iter().enumerate())
+            .map(|(index, &mv)| {
+                let (before, after) = (&analyses[index], &analyses[index + 1]);
+                Judgement::new(index + 1, mv, game.rules(), before, after)
+            })
+            .collect();
+        let [black, white] =
+            Color::ALL.map(|side| Player::in_game(&record.players[side.index()], side, &moves));
+        let start = &analyses[0];
+        let first_chance = chance_for_black(start.wdl, start.position.side_to_move());
+        Self { record, black, white, level: start.level, first_chance, moves }
+    }
+
+    /// How Black and White played.
+    pub fn players(&self) -> [Player; 2] {
+        [self.black.clone(), self.white.clone()]
+    }
+}

@@ -1,96 +1,87 @@
 //! Analysing every position of a game, on one thread or several.
 
-use taishi_core::Game;
-use taishi_pool::{PULSE, Stop, share};
-use taishi_search::{Control, Limits, ResourceError, Searcher};
+use taishi_core::{Game, Stop};
+use taishi_pool::{Event, share};
+use taishi_search::{Control, Progress, ResourceError, Searcher};
 
-use crate::{Analysis, Error, Knowledge, Progress, hash_size};
+use crate::analyst::Analyst;
+use crate::{Analysis, Error, Inquiry, Knowledge, hash_size};
 
-pub(super) struct Survey<'a> {
-    pub(super) game: &'a Game,
-    pub(super) knowledge: &'a Knowledge,
-    pub(super) limits: &'a Limits,
-    pub(super) control: &'a Control,
+pub(crate) struct Survey<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) knowledge: &'a Knowledge,
+    /// What is asked of each position.
+    pub(crate) inquiry: Inquiry,
+    pub(crate) stop: &'a Stop,
 }
 
-/// A searcher, and the game as far as it has come. It takes positions in order, and so plays each move once.
-struct Analyst {
+/// One thread's searcher, and the game as far as that thread has come. It takes positions in order, and so plays
+/// each move once.
+struct Worker {
     searcher: Searcher,
     game: Game,
 }
 
 impl Survey<'_> {
-    pub(super) fn run(
+    /// Gives an analysis of the start, and of the position after each move.
+    pub(crate) fn run(
         &self,
         threads: usize,
         tell: &mut dyn FnMut(Progress<'_>),
     ) -> Result<Vec<Analysis>, Error> {
-        let (total, stop) = (self.game.moves().len() + 1, &Stop::default());
-        let (mut analyses, mut done) = (vec![None; total], 0);
-        let mut hear = |news: Option<(usize, Analysis)>| {
-            if let Some((ply, found)) = news {
-                (analyses[ply], done) = (Some(found), done + 1);
-                tell(Progress::Reviewed { done, total });
-            } else {
-                tell(Progress::Working);
-            }
-            if self.control.is_stopped() {
-                stop.set();
+        let total = self.game.moves().len() + 1;
+        let mut workers: Vec<_> =
+            (0..threads.clamp(1, total)).map(|_| self.worker()).collect::<Result<_, _>>()?;
+        let mut finished = Vec::with_capacity(total);
+        let mut hear = |event| match event {
+            Event::Waiting => tell(Progress::Working),
+            Event::Finished(ply_and_analysis) => {
+                finished.push(ply_and_analysis);
+                tell(Progress::Positions { done: finished.len(), total });
             }
         };
-        let mut team: Vec<_> =
-            (0..threads.clamp(1, total)).map(|_| self.analyst()).collect::<Result<_, _>>()?;
-        if let [alone] = &mut team[..] {
-            // WebAssembly has no threads.
-            for ply in (0..total).take_while(|_| !stop.is_set()) {
-                let found = self.analyse(alone, ply, stop, &mut || hear(None));
-                hear(found);
+        if let [worker] = &mut workers[..] {
+            // One worker needs no thread of its own, and WebAssembly has none to give.
+            for ply in (0..total).take_while(|_| !self.stop.is_set()) {
+                let analysis = self.analyse(worker, ply, &mut |_| hear(Event::Waiting));
+                hear(Event::Finished((ply, analysis)));
             }
         } else {
-            let workers = team
+            let workers = workers
                 .iter_mut()
-                .map(|analyst| move |ply| self.analyse(analyst, ply, stop, &mut || ()));
-            share(workers, 0..total, stop, PULSE, |news| hear(news.flatten()))
+                .map(|worker| move |ply| (ply, self.analyse(worker, ply, &mut |_| ())));
+            share(workers, 0..total, self.stop, hear)
                 .map_err(|error| ResourceError::threads(threads, error))?;
         }
-        analyses.into_iter().collect::<Option<_>>().ok_or(Error::Stopped)
+        if self.stop.is_set() {
+            return Err(Error::Stopped);
+        }
+        finished.sort_unstable_by_key(|&(ply, _)| ply);
+        Ok(finished.into_iter().map(|(_, analysis)| analysis).collect())
     }
 
-    fn analyst(&self) -> Result<Analyst, ResourceError> {
-        let searcher = self.knowledge.searcher(hash_size(self.limits))?;
-        Ok(Analyst { searcher, game: Game::new(*self.game.start(), self.game.rules()) })
+    fn worker(&self) -> Result<Worker, ResourceError> {
+        let searcher = self.knowledge.searcher(hash_size(&self.inquiry.limits))?;
+        Ok(Worker { searcher, game: Game::new(*self.game.start(), self.game.rules()) })
     }
 
-    /// It gives none if it is stopped.
     fn analyse(
         &self,
-        Analyst { searcher, game }: &mut Analyst,
+        Worker { searcher, game }: &mut Worker,
         ply: usize,
-        stop: &Stop,
-        pulse: &mut dyn FnMut(),
-    ) -> Option<(usize, Analysis)> {
+        tell: &mut dyn FnMut(Progress<'_>),
+    ) -> Analysis {
         let moves = self.game.moves();
-        let played =
-            moves[game.moves().len()..ply].iter().try_for_each(|&mv| game.play_leniently(mv));
-        debug_assert_eq!(played, Ok(()));
-        // Players who went on past a repetition were playing by other rules.
-        let afresh = (ply < moves.len() && game.outcome().is_some())
-            .then(|| Game::new(*game.position(), game.rules()));
+        for &mv in &moves[game.moves().len()..ply] {
+            game.play_leniently(mv).expect("the whole game has played this move");
+        }
+        // Players who went on past the game's end were playing by other rules, so that past is left out.
+        let has_gone_past_the_end = ply < moves.len() && game.outcome().is_some();
+        let game =
+            if has_gone_past_the_end { &Game::new(*game.position(), game.rules()) } else { &*game };
         // Each position has a clock of its own.
-        let control = Control::new();
-        let analysis = Analysis::of(
-            afresh.as_ref().unwrap_or(game),
-            searcher,
-            self.knowledge.memo.as_deref(),
-            self.limits,
-            &control,
-            &mut |_| {
-                pulse();
-                if stop.is_set() {
-                    control.stop();
-                }
-            },
-        );
-        (!control.is_stopped()).then_some((ply, analysis))
+        let control = &Control::new().stopped_by(self.stop);
+        let memo = self.knowledge.memo.as_deref();
+        Analyst { searcher, memo, control, tell }.analyse(game, &self.inquiry)
     }
 }

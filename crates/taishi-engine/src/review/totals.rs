@@ -2,19 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::AddAssign;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use taishi_core::{Color, Position};
-use taishi_record::{Mark, one_line};
+use taishi_record::one_line;
 use taishi_report::review::TotalsTable;
 
-/// The phases of a game, each with the fewest pieces that it has on the board.
-pub const PHASES: [(&str, u32); 3] = [("opening", 38), ("middlegame", 20), ("endgame", 0)];
+use super::{Judgement, Lapse, accuracy};
+use crate::notation::rounded_to_tenths;
+
+/// The opening lasts while the board has this many pieces.
+const FEWEST_PIECES_IN_THE_OPENING: u32 = 38;
+/// The middlegame lasts while the board has this many.
+const FEWEST_PIECES_IN_THE_MIDDLEGAME: u32 = 20;
 
 /// Some moves, and how many of them have each mark.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "the names say it all")]
 pub struct Marks {
     pub moves: usize,
     pub inaccuracies: usize,
@@ -23,13 +29,19 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub(super) fn of(mark: Option<Mark>) -> Self {
-        let [inaccuracies, mistakes, blunders] = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder]
-            .map(|kind| usize::from(mark == Some(kind)));
-        Self { moves: 1, inaccuracies, mistakes, blunders }
+    fn count(&mut self, lapse: Option<Lapse>) {
+        self.moves += 1;
+        match lapse {
+            Some(Lapse::Inaccuracy) => self.inaccuracies += 1,
+            Some(Lapse::Mistake) => self.mistakes += 1,
+            Some(Lapse::Blunder) => self.blunders += 1,
+            None => {}
+        }
     }
+}
 
-    pub(super) const fn add(&mut self, more: Self) {
+impl AddAssign for Marks {
+    fn add_assign(&mut self, more: Self) {
         self.moves += more.moves;
         self.inaccuracies += more.inaccuracies;
         self.mistakes += more.mistakes;
@@ -37,36 +49,70 @@ impl Marks {
     }
 }
 
-/// Its place in [`PHASES`].
-pub(super) fn phase_of(position: &Position) -> usize {
-    PHASES.partition_point(|&(_, fewest)| fewest > position.occupied().len())
+/// A player's marks in each phase of the game. The phases are told by the number of pieces on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Phases {
+    pub opening: Marks,
+    pub middlegame: Marks,
+    pub endgame: Marks,
+}
+
+impl Phases {
+    fn of_position(&mut self, position: &Position) -> &mut Marks {
+        match position.occupied().len() {
+            FEWEST_PIECES_IN_THE_OPENING.. => &mut self.opening,
+            FEWEST_PIECES_IN_THE_MIDDLEGAME.. => &mut self.middlegame,
+            _ => &mut self.endgame,
+        }
+    }
 }
 
 /// How one side played, or one player in all their games.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Player {
-    /// Empty if the record gives none.
+    /// It is empty if the record gives none.
     pub name: String,
-    /// One, except in totals.
+    /// It is one, except in totals.
     pub games: usize,
     /// Out of 100, to a tenth, or none if they made no move.
     pub accuracy: Option<f64>,
-    /// Of all their moves.
+    /// The marks of all their moves.
     #[serde(flatten)]
     pub marks: Marks,
-    /// The same for each of the [`PHASES`], by name.
-    #[serde(serialize_with = "by_phase")]
-    #[cfg_attr(test, ts(type = "Record<'opening' | 'middlegame' | 'endgame', Marks>"))]
-    pub phases: [Marks; 3],
+    /// The same marks, by phase.
+    pub phases: Phases,
 }
 
-fn by_phase<S: serde::Serializer>(phases: &[Marks; 3], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(PHASES.iter().map(|(name, _)| name).zip(phases))
-}
+impl Player {
+    /// How one side played in a game whose `moves` have been judged.
+    pub(super) fn in_game(name: &str, side: Color, moves: &[Judgement]) -> Self {
+        let accuracy = accuracy::of_side(side, moves).map(rounded_to_tenths);
+        let mut player = Self { name: name.into(), games: 1, accuracy, ..Self::default() };
+        for judgement in moves.iter().filter(|judgement| judgement.side == side) {
+            player.marks.count(judgement.lapse);
+            player.phases.of_position(&judgement.position).count(judgement.lapse);
+        }
+        player
+    }
 
-pub(super) fn tenths(number: f64) -> f64 {
-    (10.0 * number).round() / 10.0
+    /// Adds more games of the same player. Each weighs in the accuracy by the player's moves in it.
+    fn add(&mut self, more: &Self) {
+        let weighted = |player: &Self| player.accuracy.unwrap_or(0.0) * player.marks.moves as f64;
+        let weighted_sum = weighted(self) + weighted(more);
+        self.games += more.games;
+        self.marks += more.marks;
+        self.phases.opening += more.phases.opening;
+        self.phases.middlegame += more.phases.middlegame;
+        self.phases.endgame += more.phases.endgame;
+        self.accuracy = (self.marks.moves > 0).then(|| weighted_sum / self.marks.moves as f64);
+    }
+
+    pub(super) fn accuracy_text(&self) -> String {
+        self.accuracy.map_or("unknown".into(), |accuracy| format!("{accuracy:.0}%"))
+    }
 }
 
 /// The players of many games. A side with no name counts under that of the side.
@@ -77,52 +123,46 @@ impl Totals {
     /// Adds a game's two players, Black first.
     pub fn add(&mut self, players: [Player; 2]) {
         for (player, side) in players.into_iter().zip(Color::ALL) {
-            let name = Some(one_line(&player.name).trim().to_owned())
-                .filter(|name| !name.is_empty())
-                .unwrap_or(side.to_string());
-            let total =
-                self.0.entry(name.clone()).or_insert_with(|| Player { name, ..Player::default() });
-            let points =
-                |player: &Player| player.accuracy.unwrap_or(0.0) * player.marks.moves as f64;
-            let points = points(total) + points(&player);
-            total.games += player.games;
-            total.marks.add(player.marks);
-            total.phases.iter_mut().zip(player.phases).for_each(|(total, marks)| total.add(marks));
-            total.accuracy = (total.marks.moves > 0).then(|| points / total.marks.moves as f64);
+            let name = match one_line(&player.name).trim() {
+                "" => side.to_string(),
+                name => name.to_owned(),
+            };
+            let newcomer = Player { name: name.clone(), ..Player::default() };
+            self.0.entry(name).or_insert(newcomer).add(&player);
         }
     }
 
-    /// By name. Each game weighs in a player's accuracy by their moves in it.
+    /// The players, in the order of their names.
     pub fn players(&self) -> Vec<Player> {
-        self.0
-            .values()
-            .map(|player| Player { accuracy: player.accuracy.map(tenths), ..player.clone() })
-            .collect()
+        let rounded = |player: &Player| Player {
+            accuracy: player.accuracy.map(rounded_to_tenths),
+            ..player.clone()
+        };
+        self.0.values().map(rounded).collect()
     }
 
     fn table(&self) -> TotalsTable {
-        let row = |player: Player| {
-            let accuracy =
-                player.accuracy.map_or("unknown".into(), |accuracy| format!("{accuracy:.0}%"));
-            let phases = player.phases.map(|it| {
-                format!("{}/{}/{} in {}", it.inaccuracies, it.mistakes, it.blunders, it.moves)
-            });
-            [player.games.to_string(), accuracy]
-                .into_iter()
-                .chain(phases)
-                .chain([player.name])
-                .collect()
+        let cell = |Marks { moves, inaccuracies, mistakes, blunders }| {
+            format!("{inaccuracies}/{mistakes}/{blunders} in {moves}")
         };
-        let columns =
-            ["games", "accuracy"].into_iter().chain(PHASES.map(|(name, _)| name)).chain(["player"]);
+        let row = |player: Player| {
+            vec![
+                player.games.to_string(),
+                player.accuracy_text(),
+                cell(player.phases.opening),
+                cell(player.phases.middlegame),
+                cell(player.phases.endgame),
+                player.name,
+            ]
+        };
         TotalsTable {
             title: "Totals by player: inaccuracies/mistakes/blunders, in the moves of each phase",
-            columns: columns.collect(),
+            columns: vec!["games", "accuracy", "opening", "middlegame", "endgame", "player"],
             rows: self.players().into_iter().map(row).collect(),
         }
     }
 
-    /// For the end of the page of their reviews.
+    /// The table that ends the page of their reviews.
     pub fn to_html(&self) -> String {
         self.table().to_string()
     }
@@ -130,13 +170,12 @@ impl Totals {
 
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const WIDTHS: [usize; 6] = [5, 8, 18, 18, 18, 0];
         let TotalsTable { title, columns, rows } = self.table();
         writeln!(f, "{title}")?;
-        for row in std::iter::once(columns.into_iter().map(String::from).collect()).chain(rows) {
-            let cells = row
-                .iter()
-                .zip([5, 8, 18, 18, 18, 0])
-                .map(|(cell, width)| format!("{cell:>width$}"));
+        let header = columns.into_iter().map(String::from).collect();
+        for row in std::iter::once(header).chain(rows) {
+            let cells = row.iter().zip(WIDTHS).map(|(cell, width)| format!("{cell:>width$}"));
             writeln!(f, "{}", cells.collect::<Vec<_>>().join("  "))?;
         }
         Ok(())

@@ -1,12 +1,20 @@
 """What the engine answers. The fields are those of the command line's JSON."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from ._native import Move
 from .records import Outcome, Record, Side
 
 Result = Literal["win", "draw", "loss"]
+# An answer as the compiled part hands it over: the plain data of the command's JSON.
+_Data = dict[str, Any]
+
+
+def _moves(names: list[str]) -> list[Move]:
+    return list(map(Move, names))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -18,6 +26,10 @@ class Score:
 
     cp: int | None = None
     mate: int | None = None
+
+    @classmethod
+    def _from_data(cls, data: _Data) -> Score:
+        return cls(**data)
 
     def __int__(self) -> int:
         if self.mate is None:
@@ -44,6 +56,10 @@ class Line:
     wdl: Wdl
     pv: list[Move]
 
+    @classmethod
+    def _from_data(cls, data: _Data) -> Line:
+        return cls(Score(**data["score"]), Wdl(*data["wdl"]), _moves(data["pv"]))
+
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
@@ -64,6 +80,22 @@ class Analysis:
     level: int
     threat: Line | None = None
 
+    @classmethod
+    def _from_data(cls, data: _Data) -> Analysis:
+        best = Line._from_data(data)
+        return cls(
+            bestmove=best.pv[0] if best.pv else None,
+            score=best.score,
+            wdl=best.wdl,
+            pv=best.pv,
+            lines=[Line._from_data(line) for line in data["lines"]],
+            depth=data["depth"],
+            nodes=data["nodes"],
+            outcome=Outcome(**data["result"]) if "result" in data else None,
+            level=data["level"],
+            threat=Line._from_data(data["threat"]) if data.get("threat") else None,
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
@@ -83,6 +115,20 @@ class Judgement:
     better: list[Move]
     refutation: list[Move]
     cost: str | None
+
+    @classmethod
+    def _from_data(cls, data: _Data) -> Judgement:
+        return cls(
+            move=Move(data["move"]),
+            side=data["side"],
+            score=Score(**data["score"]),
+            chance=data["chance"],
+            loss=data["loss"],
+            mark=data["mark"],
+            better=_moves(data["better"]),
+            refutation=_moves(data["refutation"]),
+            cost=data["cost"],
+        )
 
 
 class Marks(NamedTuple):
@@ -110,6 +156,15 @@ class Player:
     moves: int
     phases: dict[Literal["opening", "middlegame", "endgame"], Marks] = field(repr=False, hash=False)
 
+    @classmethod
+    def _from_data(cls, data: _Data) -> Player:
+        phases = {name: Marks(**marks) for name, marks in data["phases"].items()}
+        return cls(**{**data, "phases": phases})
+
+    def _to_data(self) -> _Data:
+        phases = {name: marks._asdict() for name, marks in self.phases.items()}
+        return {**asdict(self), "phases": phases}
+
 
 @dataclass(frozen=True, slots=True)
 class Review:
@@ -126,6 +181,19 @@ class Review:
     text: str = field(repr=False)
     html: str = field(repr=False)
     level: int
+
+    @classmethod
+    def _from_data(cls, data: _Data, annotated: Record, text: str, html: str) -> Review:
+        return cls(
+            black=Player._from_data(data["black"]),
+            white=Player._from_data(data["white"]),
+            chance=data["chance"],
+            moves=[Judgement._from_data(judgement) for judgement in data["moves"]],
+            annotated=annotated,
+            text=text,
+            html=html,
+            level=data["level"],
+        )
 
     def __str__(self) -> str:
         return self.text
@@ -157,6 +225,27 @@ class Mate:
     cooks: list[Cook] | None
     cooks_searched_plies: int | None
     record: Record = field(repr=False)
+
+    @classmethod
+    def _from_data(cls, data: _Data, record: Record) -> Mate:
+        alternatives = duals = cooks = None
+        if data["alternatives"] is not None:
+            alternatives = _moves(data["alternatives"])
+        if data["duals"] is not None:
+            duals = {dual["ply"]: _moves(dual["moves"]) for dual in data["duals"]}
+        if "cooks" in data:
+            cooks = [Cook(Move(cook["move"]), cook["plies"]) for cook in data["cooks"]]
+        return cls(
+            result=data["result"],
+            plies=data["plies"],
+            pv=_moves(data["pv"]),
+            alternatives=alternatives,
+            duals=duals,
+            searched_plies=data["searched_plies"],
+            cooks=cooks,
+            cooks_searched_plies=data.get("cooks_searched_plies"),
+            record=record,
+        )
 
 
 @dataclass(frozen=True, slots=True)

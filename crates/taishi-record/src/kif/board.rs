@@ -1,8 +1,9 @@
 //! The board diagram.
 
-use taishi_core::{Color, Message, Piece, Position, Square, message};
+use taishi_core::{Color, Piece, Position, Square};
 
 use super::notation::{RANKS, kanji, take_kind};
+use crate::{Message, message};
 
 pub(super) fn write(position: &Position) -> String {
     let rule = "+---------------------------+\n";

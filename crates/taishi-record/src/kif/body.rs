@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use taishi_core::{Color, Message, Move, excerpt, message};
+use taishi_core::{Color, Move, excerpt};
 
 use super::header::{self, with_mover};
 use super::notation::{starts_with_a_move, take_move};
 use super::{ending, notes, syntax};
 use crate::reading::tree::TreeBuilder;
 use crate::text::narrow;
-use crate::{Ending, Evaluation, Mark, Record, append};
+use crate::{Ending, Evaluation, Mark, Message, Record, append, message};
 
 pub(super) struct Body {
     record: Record,

@@ -1,11 +1,11 @@
 //! All that stands above the moves: fields, the diagram, and whose move it is.
 
-use taishi_core::{Color, Message, Piece, Position, Square, excerpt, message};
+use taishi_core::{Color, Piece, Position, Square, excerpt};
 
 use super::{board, syntax};
 use crate::record::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
-use crate::{Handicap, Record, dates};
+use crate::{Handicap, Message, Record, dates, message};
 
 /// KIF's fields that have a PGN name.
 pub(super) const FIELDS: [(&str, &str); 3] =

@@ -1,8 +1,9 @@
 //! Moves in Japanese: `７六歩(77)`, `同　象成(44)`.
 
-use taishi_core::{Color, Kind, Message, Move, Position, Rules, Square, excerpt, message};
+use taishi_core::{Color, Kind, Move, Position, Rules, Square, excerpt};
 
 use crate::record::drop_refusal;
+use crate::{Message, message};
 
 pub(super) const FILES: [char; 9] = ['１', '２', '３', '４', '５', '６', '７', '８', '９'];
 pub(super) const RANKS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];

@@ -1,10 +1,9 @@
 //! Splitting PGN into tokens.
 
-use taishi_core::{Message, message};
-
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Line;
 use crate::text::{narrow, narrow_letter};
+use crate::{Message, message};
 
 pub(super) fn unclosed() -> Message {
     message!("unclosed-comment", "the comment that opens here is never closed")

@@ -1,6 +1,6 @@
 //! The moves of a game, with their comments and variations, up to its result.
 
-use taishi_core::{Message, excerpt, message};
+use taishi_core::excerpt;
 
 use super::annotation::{Annotation, states_a_reason};
 use super::lexer::{Lexer, Token};
@@ -9,7 +9,7 @@ use super::tags::{Tags, result};
 use super::variation_result;
 use crate::ending::TERMINATION_TAG;
 use crate::reading::tree::TreeBuilder;
-use crate::{Ending, Mark, ReadError, Record, append};
+use crate::{Ending, Mark, Message, ReadError, Record, append, message};
 
 fn never_closed(line: usize) -> ReadError {
     ReadError::new(

@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
-use taishi_core::message;
-
 use super::lexer::{Lexer, Token, is_tag};
 use super::move_text::{self, MoveText};
 use super::san::looks_like_a_move;
 use super::tags::Tags;
 use crate::reading::cursor::Cursor;
 use crate::text::narrow;
-use crate::{ReadError, Record, append};
+use crate::{ReadError, Record, append, message};
 
 /// Whether a line can only be PGN: a tag, or a numbered move.
 pub(super) fn recognises(line: &str) -> bool {

@@ -1,10 +1,11 @@
 //! XBoard's algebraic notation. A leading `+` marks a promoted piece; a trailing `+` promotes, and
 //! `=` declines to.
 
-use taishi_core::{Color, Kind, Message, Move, Position, Role, Rules, Square, excerpt, message};
+use taishi_core::{Color, Kind, Move, Position, Role, Rules, Square, excerpt};
 
 use super::written::Written;
 use crate::record::drop_refusal;
+use crate::{Message, message};
 
 /// The squares from which a piece that `is_wanted` could make a move to `to`.
 fn origins(position: &Position, to: Square, is_wanted: impl Fn(Kind) -> bool) -> Vec<Square> {

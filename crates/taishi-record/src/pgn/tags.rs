@@ -1,11 +1,11 @@
 //! A record's headers to and from PGN's tags.
 
-use taishi_core::{Color, Message, Position, excerpt, message};
+use taishi_core::{Color, Position, excerpt};
 
 use super::annotation::states_a_reason;
 use crate::record::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
-use crate::{Ending, Record, dates};
+use crate::{Ending, Message, Record, dates, message};
 
 /// How the pieces move, which lets XBoard check the moves.
 const VARIANT_MEN: &str =

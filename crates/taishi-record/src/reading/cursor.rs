@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use taishi_core::{Message, excerpt, message};
+use taishi_core::excerpt;
 
-use crate::ReadError;
 use crate::reading::decoding::Line;
+use crate::{Message, ReadError, message};
 
 pub(crate) struct Cursor<'a> {
     source: Box<dyn Iterator<Item = Result<Line, ReadError>> + 'a>,

@@ -7,9 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use taishi_core::message;
-
-use crate::ReadError;
+use crate::{ReadError, message};
 
 const MAX_LINE: usize = 64 << 20;
 const BLOCK_SIZE: usize = 1 << 18;

@@ -1,6 +1,6 @@
 //! Files that people take for records of ours, and that are refused by name.
 
-use taishi_core::{Message, message};
+use crate::{Message, message};
 
 /// How each kind of compressed file starts.
 const SIGNATURES: [(&str, &[u8]); 6] = [

@@ -2,13 +2,11 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use taishi_core::message;
-
 use crate::positions::is_comment;
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Decoder;
 use crate::reading::foreign;
-use crate::{Format, ReadError, Record, selfplay};
+use crate::{Format, ReadError, Record, message, selfplay};
 
 /// A format must show itself within so many lines that are not blank or comments.
 const MAX_UNRECOGNISED_LINES: usize = 1_000;

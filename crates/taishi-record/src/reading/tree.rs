@@ -1,8 +1,8 @@
 //! Building a tree of variations as a file is read.
 
-use taishi_core::{Message, Move, Position, message};
+use taishi_core::{Move, Position};
 
-use crate::{Ply, Record, append};
+use crate::{Message, Ply, Record, append, message};
 
 /// The deepest that variations may lie within variations.
 pub const MAX_NESTING: usize = 500;

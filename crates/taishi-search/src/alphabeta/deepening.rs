@@ -68,7 +68,7 @@ impl<'a> Worker<'a> {
             self.seek_short_mate(&mut short_mate, moves.len(), moves[0].value);
             short_mate.promote(&mut lines);
             self.spell_out_mates(&mut lines);
-            self.tell(Some(&self.shared.report(lines.clone())));
+            self.tell(crate::Progress::Depth(&self.shared.report(lines.clone())));
 
             self.follow_trend(&moves[0], &lines[0], earlier.first());
             if self.shared.must_stop(nodes)
@@ -190,7 +190,7 @@ impl<'a> Worker<'a> {
                 && self.shared.limits.lines <= 1
                 && self.shared.time_spent() > QUIET_PERIOD
             {
-                self.tell(Some(&self.shared.report(best_lines(moves, 1))));
+                self.tell(crate::Progress::Depth(&self.shared.report(best_lines(moves, 1))));
             }
         }
     }

@@ -38,7 +38,7 @@ pub(crate) const MAX_PLY: usize = 128;
 struct Stopped;
 
 /// Hears of each new depth, and in between, with no report, that the search goes on.
-type Watcher<'a> = dyn FnMut(Option<&crate::Report>) + 'a;
+type Watcher<'a> = dyn FnMut(crate::Progress<'_>) + 'a;
 
 type Searched<T = i32> = Result<T, Stopped>;
 

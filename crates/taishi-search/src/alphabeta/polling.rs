@@ -1,7 +1,7 @@
 //! Looking up from the tree, to see whether it is time to stop.
 
 use super::{Searched, Stopped, Worker};
-use crate::Report;
+use crate::Progress;
 use crate::alphabeta::params;
 
 impl Worker<'_> {
@@ -9,9 +9,9 @@ impl Worker<'_> {
         self.watcher.is_some()
     }
 
-    pub(super) fn tell(&mut self, report: Option<&Report>) {
+    pub(super) fn tell(&mut self, progress: Progress<'_>) {
         if let Some(watcher) = &mut self.watcher {
-            watcher(report);
+            watcher(progress);
         }
     }
 
@@ -20,7 +20,7 @@ impl Worker<'_> {
         if self.nodes / params::NODES_BETWEEN_PULSES
             > self.nodes_reported / params::NODES_BETWEEN_PULSES
         {
-            self.tell(None);
+            self.tell(Progress::Working);
         }
         let total = self.report_nodes();
         if self.must_stop(total) {

@@ -86,7 +86,7 @@ impl<'a> Shared<'a> {
 
     /// Whether a hard limit has been reached.
     pub(super) fn must_stop(&self, nodes: u64) -> bool {
-        self.control.is_stopped()
+        self.control.stop().is_set()
             || self.limits.nodes.is_some_and(|limit| nodes >= limit)
             || self.deadline().is_some_and(|limit| self.control.elapsed() >= Some(limit))
     }

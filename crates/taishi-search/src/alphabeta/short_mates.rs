@@ -63,7 +63,7 @@ impl Worker<'_> {
         };
         let solution =
             prove_mate(shared.game, &limits, &Tables::default(), None, shared.control, &mut |_| {
-                self.tell(None);
+                self.tell(crate::Progress::Working);
             });
         if let Solution { proof: Proof::Mate, line, .. } = solution {
             let (root, plies) = (shared.game.position(), line.len() as u32);

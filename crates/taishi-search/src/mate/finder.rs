@@ -29,7 +29,7 @@ pub(crate) trait Guide {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        pulse: &mut dyn FnMut(),
+        on_working: &mut dyn FnMut(),
     ) -> Report;
     /// Takes note of a proved win.
     fn learn(&mut self, position: &Position, mv: Move, plies: u32);
@@ -143,7 +143,7 @@ impl Finder<'_, '_> {
             &Game::new(situation.position, prover.rules),
             &limits,
             prover.control,
-            &mut || (prover.pulse)(prover.bounds),
+            &mut || prover.tell_progress(),
         );
         prover.nodes += report.nodes;
         prover.search_nodes += report.nodes;

@@ -15,7 +15,7 @@ use taishi_core::{Color, Game, Move, Position, Role};
 use taishi_tablebase::{Tables, Value};
 
 use crate::value::MAX_EVAL;
-use crate::{Control, Score};
+use crate::{Control, Progress, Score};
 use case::Case;
 pub(crate) use finder::Guide;
 use finder::{EFFORTS_AT_THE_ROOT, PROMISING};
@@ -47,16 +47,16 @@ struct Solver<'a> {
 }
 
 /// Proves the shortest forced win from the game's present position, under its rules, its history and its move
-/// limit. With no `guide` the search is exhaustive alone. The `pulse` is called many times a second.
+/// limit. With no `guide` the search is exhaustive alone. The `watcher` is called many times a second.
 pub(crate) fn prove_mate<'a>(
     game: &'a Game,
     limits: &'a MateLimits,
     tables: &Tables,
     guide: Option<&'a mut dyn Guide>,
     control: &'a Control,
-    pulse: &'a mut dyn FnMut(Bounds),
+    watcher: &'a mut dyn FnMut(Progress<'_>),
 ) -> Solution {
-    let mut prover = Prover::new(game, limits, tables, control, pulse);
+    let mut prover = Prover::new(game, limits, tables, control, watcher);
     let (root, mover) = (*game.position(), game.position().side_to_move());
     let known = prover.tables.probe(&root, game.rules());
     let until_draw = (game.max_plies() > 0).then(|| game.max_plies().saturating_sub(root.ply()));

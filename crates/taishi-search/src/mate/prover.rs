@@ -9,8 +9,8 @@ use taishi_tablebase::{Prober, Repetitions, Tables, Value};
 use super::limits::{Interrupted, MateLimits};
 use super::situation::Situation;
 use super::solution::Bounds;
-use crate::Control;
 use crate::ordering::static_exchange::gives_direct_check;
+use crate::{Control, Progress};
 
 const NODES_BETWEEN_POLLS: u64 = 1024;
 const KILLERS: usize = 256;
@@ -53,8 +53,10 @@ pub(super) struct Prover<'a> {
     pub(super) limits: &'a MateLimits,
     pub(super) tables: Prober,
     pub(super) control: &'a Control,
-    pub(super) pulse: &'a mut dyn FnMut(Bounds),
-    /// What the pulse tells.
+    watcher: &'a mut dyn FnMut(Progress<'_>),
+    /// The bounds that the watcher last heard of.
+    told_bounds: Bounds,
+    /// How far the proof has come.
     pub(super) bounds: Bounds,
     pub(super) nodes: u64,
     /// Those of them that are the ordinary search's.
@@ -76,7 +78,7 @@ impl<'a> Prover<'a> {
         limits: &'a MateLimits,
         tables: &Tables,
         control: &'a Control,
-        pulse: &'a mut dyn FnMut(Bounds),
+        watcher: &'a mut dyn FnMut(Progress<'_>),
     ) -> Self {
         tables.expect(game.rules());
         let mut tables = Prober::new(tables);
@@ -88,7 +90,8 @@ impl<'a> Prover<'a> {
             repetitions: Repetitions::of(game, &mut tables),
             tables,
             control,
-            pulse,
+            watcher,
+            told_bounds: Bounds::default(),
             nodes: 0,
             search_nodes: 0,
             next_poll: NODES_BETWEEN_POLLS,
@@ -106,15 +109,25 @@ impl<'a> Prover<'a> {
             return Ok(());
         }
         self.next_poll = self.nodes + NODES_BETWEEN_POLLS;
-        (self.pulse)(self.bounds);
+        self.tell_progress();
         if self.nodes >= self.pause { Err(Interrupted) } else { self.check_limits() }
+    }
+
+    pub(super) fn tell_progress(&mut self) {
+        let is_news = self.bounds != self.told_bounds;
+        self.told_bounds = self.bounds;
+        (self.watcher)(if is_news { Progress::Proving(self.bounds) } else { Progress::Working });
     }
 
     pub(super) fn check_limits(&self) -> Result<(), Interrupted> {
         let is_spent = self.nodes_left() == 0;
         let is_late =
             || self.limits.time.is_some_and(|limit| self.control.elapsed() >= Some(limit));
-        if self.control.is_stopped() || is_spent || is_late() { Err(Interrupted) } else { Ok(()) }
+        if self.control.stop().is_set() || is_spent || is_late() {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn nodes_left(&self) -> u64 {

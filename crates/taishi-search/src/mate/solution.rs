@@ -67,7 +67,7 @@ impl Solution {
 }
 
 /// Other attacking moves that win as fast as one in a proof's line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Dual {
     /// Which ply of the line they can replace, from 1.
     pub ply: u32,

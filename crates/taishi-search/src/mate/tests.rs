@@ -49,9 +49,11 @@ impl Verifier<'_> {
 fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool {
     let start = Game::new(sfen.parse().unwrap(), rules);
     let mut game = start.clone();
-    let (limits, control, mut pulse) = (MateLimits::default(), Control::new(), |_| ());
+    let limits = MateLimits::default();
+    let control = Control::new();
+    let mut watcher = |_: crate::Progress<'_>| ();
     let mut prover =
-        Prover::new(&start, &limits, &taishi_tablebase::Tables::default(), &control, &mut pulse);
+        Prover::new(&start, &limits, &taishi_tablebase::Tables::default(), &control, &mut watcher);
     let attacker = game.position().side_to_move();
     let mut case = Case::new(prover.root(attacker), attacker, 25, false);
     for _ in 0..3 {

@@ -5,7 +5,7 @@ mod sight;
 use taishi_core::{AttackMaps, Game, Role};
 
 use crate::ordering::static_exchange;
-use crate::{Control, Limits, Line, Report, Searcher};
+use crate::{Control, Limits, Line, Progress, Report, Searcher};
 use sight::Sight;
 
 /// A level of play, from 1 to 20, which is full strength and the default.
@@ -13,7 +13,7 @@ use sight::Sight;
 /// A weaker level errs as people do. It sees less far, it overlooks moves, and among those that look
 /// nearly as good it chooses by lot. But it takes back a piece, presses on when it is far ahead, and finishes off
 /// a bare king.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Skill(u8);
 
 impl Skill {
@@ -78,7 +78,7 @@ impl Skill {
         limits: &Limits,
         control: &Control,
         seed: u64,
-        mut watcher: impl FnMut(Option<&Report>),
+        mut watcher: impl FnMut(Progress<'_>),
     ) -> Report {
         if self == Self::MAX {
             return searcher.search(game, limits, control, watcher);
@@ -97,12 +97,13 @@ impl Skill {
         limits.soft_nodes = Some(limits.soft_nodes.unwrap_or(u64::MAX).min(level.nodes()));
         limits.lines = if is_finishing { shown } else { shown.max(level.candidates()) };
         limits.ignores_tables = level.0 < Self::KNOWS_ENDINGS;
-        let mut report = searcher.search(game, &limits, control, |report| {
-            let mut report = report.cloned();
-            if let Some(report) = &mut report {
+        let mut report = searcher.search(game, &limits, control, |progress| match progress {
+            Progress::Depth(report) => {
+                let mut report = report.clone();
                 report.lines.truncate(shown);
+                watcher(Progress::Depth(&report));
             }
-            watcher(report.as_ref());
+            other => watcher(other),
         });
 
         let sight =

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 use crate::alphabeta::params;
 
 /// Games run past 200 plies, so the time is spread thinly.
@@ -13,7 +15,7 @@ const MAX_STRETCH: u32 = 5;
 const LONGEST: Duration = Duration::from_secs(1 << 30);
 
 /// The mover's clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Clock {
     /// The main time that can be spent now.
     pub remaining: Duration,

@@ -1,17 +1,19 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use once_cell::sync::OnceCell;
+use taishi_core::Stop;
 use web_time::Instant;
 
 use crate::Clock;
 
-/// Steers one search from another thread. Each search needs its own, so that a late `stop` can
-/// never reach the next one.
+/// One search's stopwatch, and the [`Stop`] that ends it. Another thread may use both.
+///
+/// Each search needs its own, so that a late `stop` can never reach the next one.
 #[derive(Debug)]
 pub struct Control {
-    stopped: AtomicBool,
+    stop: Stop,
     /// When the mover's clock began to run. It is unset while pondering.
     clock_start: OnceCell<Duration>,
     /// A clock that came only when the pondering ended.
@@ -38,7 +40,7 @@ impl Control {
     /// [`start_clock`](Self::start_clock).
     pub fn pondering() -> Self {
         Self {
-            stopped: AtomicBool::new(false),
+            stop: Stop::default(),
             clock_start: OnceCell::new(),
             late_clock: OnceCell::new(),
             time: Time::Since(Instant::now()),
@@ -49,6 +51,11 @@ impl Control {
     /// It makes play on a clock repeatable.
     pub fn simulated(microseconds: Arc<AtomicU64>) -> Self {
         Self { time: Time::Simulated(microseconds), ..Self::pondering() }
+    }
+
+    /// The same, but ended by a [`Stop`] that other work may share.
+    pub fn stopped_by(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -75,14 +82,9 @@ impl Control {
         self.late_clock.get()
     }
 
-    /// Ends the search as soon as it has a move.
-    pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`stop`](Self::stop) has been called.
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
+    /// Once this is set, the search ends as soon as it has a move.
+    pub const fn stop(&self) -> &Stop {
+        &self.stop
     }
 
     /// The time used on the mover's clock, or none while pondering.

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use taishi_core::Move;
+use serde::Serialize;
+use taishi_core::{Game, IllegalMove, Move};
 
 use super::clock::Budget;
 use crate::Clock;
@@ -16,7 +17,7 @@ pub const MAX_DEPTH: u32 = 100;
 /// let limits = Limits { lines: 3, ..Limits::depth(20) };
 /// assert_eq!((limits.depth, limits.nodes, limits.lines), (Some(20), None, 3));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Limits {
     /// Stop after this depth.
     pub depth: Option<u32>,
@@ -52,6 +53,11 @@ impl Limits {
     /// A limit on nodes alone.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Refuses the first of the `moves` that is illegal in the game. A search would pass over it in silence.
+    pub fn check_moves(&self, game: &Game) -> Result<(), IllegalMove> {
+        self.moves.iter().try_for_each(|&mv| game.position().check_move(mv, game.rules()))
     }
 
     /// About how long the search will take, if a time or a clock bounds it.

@@ -19,7 +19,7 @@ fn search(game: &Game, limits: &Limits, control: &Control) -> Report {
 #[test]
 fn on_a_crowded_board_a_limit_or_a_stop_ends_even_the_first_depth() {
     let stopped = Control::new();
-    stopped.stop();
+    stopped.stop().set();
     for sfen in CROWDED {
         let game: Game = sfen.parse().unwrap();
         for (limits, control, most_nodes) in [
@@ -41,8 +41,10 @@ fn a_score_that_is_called_exact_is_that_of_its_finished_depth() {
     let game =
         "l7l/3s2g2/2ng1knsp/p1peppp2/2rp5/P2PPPP1P/1KNSSEN2/4G2R1/L4G2L w - 54".parse().unwrap();
     let mut depths = Vec::new();
-    Searcher::new(1).unwrap().search(&game, &Limits::nodes(9_000), &Control::new(), |report| {
-        depths.extend(report.map(|report| report.lines[0].clone()));
+    Searcher::new(1).unwrap().search(&game, &Limits::nodes(9_000), &Control::new(), |progress| {
+        if let taishi_search::Progress::Depth(report) = progress {
+            depths.push(report.lines[0].clone());
+        }
     });
     for nodes in (300..8_000).step_by(37) {
         for whole_depths in [false, true] {
@@ -73,8 +75,9 @@ fn simulate(
         (_, None) => control.start_clock(),
     };
     start_if_due();
-    let report = searcher.search(game, limits, &control, |report| {
-        time.fetch_add(if report.is_some() { 100 } else { 2_000 }, Relaxed);
+    let report = searcher.search(game, limits, &control, |progress| {
+        let is_a_depth = matches!(progress, taishi_search::Progress::Depth(_));
+        time.fetch_add(if is_a_depth { 100 } else { 2_000 }, Relaxed);
         start_if_due();
     });
     (report, control.elapsed().unwrap())

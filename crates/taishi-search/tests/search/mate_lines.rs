@@ -80,8 +80,10 @@ fn whole_endings_with_shuffles_and_move_limits() {
         let limits = Limits { lines: rng.usize(1..4), ..Limits::nodes(3_000) };
         // The searcher keeps its hash table, as it does in a game.
         while game.outcome().is_none() && game.moves().len() < 90 {
-            let report = searcher.search(&game, &limits, &Control::new(), |report| {
-                _ = report.map(|report| check(&game, report));
+            let report = searcher.search(&game, &limits, &Control::new(), |progress| {
+                if let taishi_search::Progress::Depth(report) = progress {
+                    check(&game, report);
+                }
             });
             let found = check(&game, &report);
             mates += found;

@@ -1,4 +1,4 @@
-// A test in taishi-engine writes this file from the Rust types.
+// This file is made from the Rust types, and a test in taishi-board checks it.
 
 export type Side = "black" | "white";
 export type Rules = "standard" | "bare-king" | "fairy-stockfish";
@@ -345,11 +345,11 @@ cost: Array<string> | null, };
  */
 export type Player = { 
 /**
- * Empty if the record gives none.
+ * It is empty if the record gives none.
  */
 name: string, 
 /**
- * One, except in totals.
+ * It is one, except in totals.
  */
 games: number, 
 /**
@@ -357,9 +357,14 @@ games: number,
  */
 accuracy: number | null, 
 /**
- * The same for each of the [`PHASES`], by name.
+ * The same marks, by phase.
  */
-phases: Record<'opening' | 'middlegame' | 'endgame', Marks>, moves: number, inaccuracies: number, mistakes: number, blunders: number, };
+phases: Phases, moves: number, inaccuracies: number, mistakes: number, blunders: number, };
+
+/**
+ * A player's marks in each phase of the game. The phases are told by the number of pieces on the board.
+ */
+export type Phases = { opening: Marks, middlegame: Marks, endgame: Marks, };
 
 /**
  * Some moves, and how many of them have each mark.

@@ -22,17 +22,20 @@ function isValid(ticket) {
 }
 
 self.onmessage = async ({ data: { module, route, bytes, maySearch, ticket } }) => {
-  let [isWanted, nextLook] = [true, performance.now() + PATIENCE];
-  /** @param {string | undefined} message */
-  const show = (message) => {
-    if (message !== undefined) postMessage({ message });
-    if (isWanted && performance.now() > nextLook)
-      [isWanted, nextLook] = [isValid(ticket), performance.now() + PATIENCE];
-    return isWanted;
+  let isStopped = false;
+  let nextLook = performance.now() + PATIENCE;
+  const isWanted = () => {
+    if (!isStopped && performance.now() > nextLook) {
+      isStopped = !isValid(ticket);
+      nextLook = performance.now() + PATIENCE;
+    }
+    return !isStopped;
   };
+  /** @param {string} message */
+  const show = (message) => postMessage({ message });
   try {
     await start({ module_or_path: module });
-    postMessage({ isDone: request(route, new Uint8Array(bytes), maySearch, show) });
+    postMessage({ isDone: request(route, new Uint8Array(bytes), maySearch, show, isWanted) });
   } catch (error) {
     // After a trap, the module's memory cannot be trusted.
     postMessage({ error, isBroken: error instanceof WebAssembly.RuntimeError });

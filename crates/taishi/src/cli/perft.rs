@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use taishi_core::{Game, plain_perft};
-use taishi_engine::{Control, Engine, Knowledge, Options};
+use taishi_engine::{Engine, Knowledge, Options, Stop};
 
 use crate::cli::arguments::{RulesArgument, thread_count};
 use crate::io::terminal::{say, warn_user};
@@ -34,11 +34,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     )?;
     let started = Instant::now();
     let counts = if let Some(below) = arguments.depth.checked_sub(1).filter(|_| arguments.plain) {
-        let (position, rules) = (game.position(), game.rules());
+        let position = game.position();
+        let rules = game.rules();
         let count = |&mv| (mv, plain_perft(&position.after_unchecked(mv), rules, below));
         position.legal_moves(rules).iter().map(count).collect()
     } else {
-        engine.perft(&game, arguments.depth, &Control::new())?
+        engine.perft(&game, arguments.depth, &Stop::default())?
     };
     let seconds = started.elapsed().as_secs_f64();
     let mut total = u64::from(arguments.depth == 0);

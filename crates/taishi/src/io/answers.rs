@@ -94,7 +94,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
     answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
 ) -> Result<()> {
-    let ((sender, tickets), answer) = (mpsc::sync_channel(pool.backlog()), Arc::new(answer));
+    let ((sender, answers), answer) = (mpsc::sync_channel(pool.backlog()), Arc::new(answer));
     // Not joined: if the output fails, it may be waiting for input that never comes.
     let reader = move || {
         sources.into_iter().flat_map(Source::positions).all(|found| match found {
@@ -108,16 +108,16 @@ pub(crate) fn answer_all<T: Send + 'static>(
                 plies.of(&replay.record).all(|ply| {
                     let answer = Arc::clone(&answer);
                     let question = Question { replay: Arc::clone(&replay), ply, format };
-                    let ticket = pool.submit(move |engine, watch| answer(engine, question, watch));
-                    sender.send((place.clone(), Ok(ticket))).is_ok()
+                    let pending = pool.submit(move |engine, watch| answer(engine, question, watch));
+                    sender.send((place.clone(), Ok(pending))).is_ok()
                 })
             }
         })
     };
     let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(reader);
     thread.context("cannot start a thread. Try fewer --jobs")?;
-    tickets.into_iter().try_for_each(|(place, ticket)| match ticket {
-        Ok(ticket) => emit(&place, Ok(ticket.wait()?)),
+    answers.into_iter().try_for_each(|(place, pending)| match pending {
+        Ok(pending) => emit(&place, Ok(pending.wait()?)),
         Err(error) => emit(&place, Err(error)),
     })
 }

@@ -1,7 +1,6 @@
 //! A command's inputs, and what it tells the user while it works.
 
 pub(crate) mod answers;
-mod book_sink;
 pub(crate) mod games;
 pub(crate) mod memory;
 mod problems;
@@ -10,6 +9,5 @@ pub(crate) mod sources;
 pub(crate) mod starts;
 pub(crate) mod terminal;
 
-pub(crate) use book_sink::BookSink;
 pub(crate) use problems::{AlreadyReported, Problems};
 pub(crate) use resumption::Resumption;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use taishi_core::Move;
 use taishi_engine::{
-    Control, Engine, Error, Game, Limits, MateLimits, Progress, Report, Solution, Watch,
+    Control, Engine, Error, Game, Inquiry, Limits, MateLimits, Progress, Report, Solution, Watch,
 };
 
 #[derive(Clone, Debug)]
@@ -52,9 +52,13 @@ impl Job {
             }
             Self::Analyse(limits) => {
                 let limits = Limits { lines: engine.options().lines, ..limits };
-                Answer::Move { report: engine.search(game, &limits, watch), is_hopeless: false }
+                let inquiry = Inquiry { limits, is_live: true, ..Inquiry::default() };
+                Answer::Move {
+                    report: engine.analyse(game, inquiry, watch).report,
+                    is_hopeless: false,
+                }
             }
-            Self::Perft(depth) => match engine.perft(game, depth, control) {
+            Self::Perft(depth) => match engine.perft(game, depth, control.stop()) {
                 Ok(counts) => Answer::Perft(Some(counts)),
                 Err(Error::Stopped) => Answer::Perft(None),
                 Err(error) => Answer::Failed(error.to_string()),
@@ -63,12 +67,16 @@ impl Job {
                 let limits = MateLimits {
                     time: engine.options().with_overhead(&limits).expected_time(),
                     plies: limits.depth.filter(|&depth| depth > 0),
-                    nodes: limits.nodes.filter(|&nodes| nodes > 0),
+                    // With no limit at all the engine would choose its own, where USI asks it to go on until `stop`.
+                    nodes: Some(limits.nodes.filter(|&nodes| nodes > 0).unwrap_or(u64::MAX)),
                     moves: limits.moves,
                     checks_only: true,
                     ..MateLimits::default()
                 };
-                Answer::Mate(engine.prove_mate(game, &limits, watch).into())
+                match engine.prove(game, &limits, watch) {
+                    Ok(problem) => Answer::Mate(problem.solution.into()),
+                    Err(error) => Answer::Failed(error.to_string()),
+                }
             }
         }
     }

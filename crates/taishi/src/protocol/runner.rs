@@ -135,7 +135,7 @@ impl Runner {
     /// Tells the job to finish with what it has.
     pub(super) fn hurry(&self) {
         if let Err(control) = &self.engine {
-            control.stop();
+            control.stop().set();
         }
     }
 

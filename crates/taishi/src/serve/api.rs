@@ -1,7 +1,6 @@
-//! The routes under `/api`. Each only carries one of the engine's board requests over HTTP.
+//! The routes under `/api`. Each only carries one of the board's requests over HTTP.
 
 use std::convert::Infallible;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use axum::Router;
@@ -10,9 +9,9 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use taishi_engine::Knowledge;
-use taishi_engine::board::{Answer, ROUTES, Route, Search};
+use taishi_board::{Answer, ROUTES, Route, Search};
 use taishi_engine::options::all_cores;
+use taishi_engine::{Knowledge, Stop, Watch};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
@@ -37,9 +36,13 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
 }
 
 async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Reply<Response> {
-    let (turn, known) = (WORKING.acquire().await?, knowledge.clone());
+    let turn = WORKING.acquire().await?;
+    let known = knowledge.clone();
     // The turn lasts as long as the work, even if the asker leaves.
-    let work = move || (route.answer)(&body, &known).inspect(|_| drop(turn));
+    let work = move || {
+        let _turn = turn;
+        (route.answer)(&body, &known)
+    };
     match tokio::task::spawn_blocking(work).await?? {
         Answer::Json(json) => {
             Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
@@ -57,17 +60,23 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
     };
     let (sender, mut receiver) = mpsc::unbounded_channel();
+    let stop = Stop::default();
+    let stop_when_the_reader_goes = stop.on_drop();
     tokio::task::spawn_blocking(move || {
-        let send = |json: String| drop(sender.send(Ok::<_, Infallible>(json + "\n")));
-        let result = search.run(&knowledge, all_cores(), |update| {
-            update.into_iter().for_each(send);
-            if sender.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if let Err(error) = result {
-            send(serde_json::json!(taishi_engine::board::Refusal::from(error)).to_string());
+        let _turn = turn;
+        let send = |json: String| {
+            // Sending fails only if the reader has gone.
+            let _ = sender.send(Ok::<_, Infallible>(json + "\n"));
+        };
+        let watch = Watch::default().stopped_by(&stop);
+        if let Err(error) = search.run(&knowledge, all_cores(), watch, send) {
+            send(serde_json::json!(taishi_board::Refusal::from(error)).to_string());
         }
-        drop(turn);
     });
-    let lines = futures_util::stream::poll_fn(move |context| receiver.poll_recv(context));
+    let lines = futures_util::stream::poll_fn(move |context| {
+        // Naming the guard moves it into the stream, which is dropped with the connection.
+        let _guard = &stop_when_the_reader_goes;
+        receiver.poll_recv(context)
+    });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
 }

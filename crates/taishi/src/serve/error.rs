@@ -1,10 +1,10 @@
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use taishi_core::Message;
-use taishi_engine::{Error, board};
+use taishi_board::Error;
+use taishi_record::Message;
 
 /// A refusal, sent as JSON for the page to show.
-pub(super) struct Refusal(StatusCode, Box<board::Refusal>);
+pub(super) struct Refusal(StatusCode, Box<taishi_board::Refusal>);
 
 pub(super) type Reply<T> = Result<T, Refusal>;
 

@@ -48,7 +48,7 @@ async fn receive(body: Body) -> Reply<Vec<u8>> {
         bytes.extend(part?);
     }
     tokio::spawn(timeout(PATIENCE, discard(parts)));
-    let cause = taishi_core::message!(
+    let cause = taishi_record::message!(
         "too-large",
         "this is larger than the limit of {} MiB",
         MAX_SIZE >> 20

@@ -1,10 +1,15 @@
-use anyhow::{Result, anyhow};
-use serde_json::{Value, json};
-use taishi_core::{Move, Position};
-use taishi_engine::notation::{score_json, score_text, usi_line, usi_moves};
-use taishi_engine::{Analysis, Engine, Limits, Score, Skill, Watch, hash_size};
+//! `taishi analyse`.
+
+use std::fmt::Write;
+
+use anyhow::{Result, bail};
+use taishi_core::Move;
+use taishi_engine::notation::{score_text, usi_line};
+use taishi_engine::{
+    AnalysedLine, Analysis, Engine, Inquiry, Limits, Score, Skill, Watch, hash_size,
+};
 use taishi_record::Place;
-use taishi_search::{Line, Wdl};
+use taishi_search::Wdl;
 
 use crate::cli::analysis::batch::{self, Batch, Format, Layout};
 use crate::cli::analysis::csv;
@@ -55,12 +60,39 @@ fn moves(text: &str) -> Result<MoveList> {
 }
 
 struct Answer {
-    position: Position,
     analysis: Analysis,
-    level: Skill,
-    /// Whether the threat was asked for. The ply is here only if it was.
-    has_threat: bool,
+    /// It is here only if `--ply` or `--every-ply` was given.
     ply: Option<usize>,
+}
+
+impl Arguments {
+    const fn shows_ply(&self) -> bool {
+        self.every_ply || self.ply.is_some()
+    }
+
+    fn layout(&self) -> Layout<Answer> {
+        match self.batch.format().unwrap_or(Format::Table) {
+            Format::Table => {
+                let ply = if self.shows_ply() { "  ply" } else { "" };
+                let header = format!(
+                    "line{ply}  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
+                    self.level.level()
+                );
+                Layout { header, answer: table_rows, error: batch::no_row }
+            }
+            Format::Jsonl => {
+                Layout { header: String::new(), answer: json_line, error: batch::json_error }
+            }
+            Format::Csv => {
+                let ply = if self.shows_ply() { ",ply" } else { "" };
+                let threat = if self.threat { ",threat_cp,threat_mate,threat_pv" } else { "" };
+                let header = format!(
+                    "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error{ply}{threat}\n"
+                );
+                Layout { header, answer: csv_rows, error: csv::error_row }
+            }
+        }
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -70,145 +102,89 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         moves: arguments.searchmoves.concat(),
         ..arguments.limits.or(Limits::depth(Analysis::USUAL_DEPTH))
     };
-    let mut work =
-        arguments.batch.work(arguments.hash.map_or(hash_size(&limits), |size| size as usize))?;
+    let hash_megabytes = arguments.hash.map_or(hash_size(&limits), |size| size as usize);
+    let mut work = arguments.batch.work(hash_megabytes)?;
     work.options.threads = arguments.threads;
     work.plies =
         if every_ply { Plies::Every } else { arguments.ply.map_or(Plies::Last, Plies::One) };
-    let (rules, has_ply) = (arguments.batch.common.rules, every_ply || arguments.ply.is_some());
+
+    let inquiry = Inquiry { limits, level, finds_threat: threat, is_live: false };
+    let rules = arguments.batch.common.rules;
+    let shows_ply = arguments.shows_ply();
     let analyse = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
-        let place = if every_ply { format!("at ply {}, ", question.ply) } else { String::new() };
         question.with_game(rules, |game| {
-            let analysis = engine.examine(game, &limits, threat, watch);
-            Ok(Answer {
-                position: *game.position(),
-                analysis: analysis.map_err(|error| anyhow!("{place}{error}"))?,
-                level,
-                has_threat: threat,
-                ply: has_ply.then_some(question.ply),
-            })
+            match inquiry.limits.check_moves(game) {
+                Err(error) if every_ply => bail!("at ply {}, {error}", question.ply),
+                checked => checked?,
+            }
+            let analysis = engine.analyse(game, inquiry.clone(), watch);
+            Ok(Answer { analysis, ply: shows_ply.then_some(question.ply) })
         })
     };
-    let when = |is_wanted, columns| if is_wanted { columns } else { "" };
-    let layout = match arguments.batch.format().unwrap_or(Format::Table) {
-        Format::Table => Layout {
-            header: format!(
-                "line{}  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
-                when(has_ply, "  ply"),
-                level.level()
-            ),
-            answer: table_rows,
-            error: batch::no_row,
-        },
-        Format::Jsonl => {
-            Layout { header: String::new(), answer: json_line, error: batch::json_error }
-        }
-        Format::Csv => Layout {
-            header: format!(
-                "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error{}{}\n",
-                when(has_ply, ",ply"),
-                when(threat, ",threat_cp,threat_mate,threat_pv")
-            ),
-            answer: csv_rows,
-            error: csv::error_row,
-        },
-    };
-    work.print(analyse, &layout)
+    work.print(analyse, &arguments.layout())
 }
 
-fn table_rows(place: &Place, Answer { analysis, level, ply, .. }: &Answer) -> String {
-    let place =
-        format!("{:>4}{}", place.line, ply.map_or(String::new(), |ply| format!("{ply:>5}")));
-    let row = |line: &Line| {
-        let (wdl, score, nodes) = (line.wdl(*level), score_text(line.score), analysis.report.nodes);
-        let chances = [wdl.win, wdl.draw, wdl.loss]
-            .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0))
-            .concat();
-        format!(
-            "{place}  {:<6}{score:>7}{chances}{:>7}{nodes:>11}  {}\n",
-            line.moves[0].to_string(),
-            line.depth,
-            usi_line(&line.moves)
-        )
-    };
-    let threat = |line: &Line| {
-        format!(
-            "{place}  threat, {} for the opponent: {}\n",
-            score_text(line.score),
-            usi_line(&line.moves)
-        )
-    };
-    match analysis.outcome {
-        Some(outcome) => format!("{place}  The game is over. {outcome}\n"),
-        None => analysis
-            .report
-            .lines
-            .iter()
-            .map(row)
-            .chain(analysis.threat.iter().map(threat))
-            .collect(),
-    }
-}
-
-fn wdl_json(Wdl { win, draw, loss }: Wdl) -> Value {
-    json!([win, draw, loss])
-}
-
-fn json_line(
-    place: &Place,
-    Answer { position, analysis, level, has_threat, ply }: &Answer,
-) -> String {
-    let line_json = |line: &Line| json!({ "score": score_json(line.score), "wdl": wdl_json(line.wdl(*level)), "pv": usi_moves(&line.moves) });
-    let mut record = json!({
-        "line": place.line,
-        "sfen": position.to_string(),
-        "bestmove": analysis.report.best_move().map(|mv| mv.to_string()),
-        "score": score_json(analysis.score),
-        "wdl": wdl_json(analysis.wdl(*level)),
-        "level": level.level(),
-        "depth": analysis.depth(),
-        "nodes": analysis.report.nodes,
-        "pv": usi_moves(analysis.pv()),
-        "lines": analysis.report.lines.iter().map(line_json).collect::<Vec<_>>(),
-    });
-    if let Some(ply) = ply {
-        record["ply"] = json!(ply);
-    }
-    if *has_threat {
-        record["threat"] = analysis.threat.as_ref().map(line_json).into();
-    }
+fn table_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
+    let ply = ply.map_or(String::new(), |ply| format!("{ply:>5}"));
+    let place = format!("{:>4}{ply}", place.line);
     if let Some(outcome) = analysis.outcome {
-        record["result"] = json!({ "winner": outcome.winner.map(taishi_core::Color::name), "reason": outcome.reason.name() });
+        return format!("{place}  The game is over. {outcome}\n");
     }
-    format!("{record}\n")
+    let mut rows = String::new();
+    for AnalysedLine { score, wdl, pv, depth } in &analysis.lines {
+        let percent = |thousandths| format!("{:>5.0}%", f64::from(thousandths) / 10.0);
+        let chances = [wdl.win, wdl.draw, wdl.loss].map(percent).concat();
+        let _ = writeln!(
+            rows,
+            "{place}  {:<6}{:>7}{chances}{depth:>7}{:>11}  {}",
+            pv[0].to_string(),
+            score_text(*score),
+            analysis.nodes,
+            usi_line(pv)
+        );
+    }
+    if let Some(threat) = analysis.threat.line() {
+        let score = score_text(threat.score);
+        let _ =
+            writeln!(rows, "{place}  threat, {score} for the opponent: {}", usi_line(&threat.pv));
+    }
+    rows
 }
 
-/// A score in one of two columns, `cp` and `mate`.
-fn csv_score(score: Option<Score>) -> [String; 2] {
-    let number = |column| score.map(Score::cp_or_mate).filter(|(kind, _)| *kind == column);
-    ["cp", "mate"]
-        .map(|column| number(column).map_or(String::new(), |(_, number)| number.to_string()))
+fn json_line(place: &Place, Answer { analysis, ply }: &Answer) -> String {
+    batch::json_line(place, *ply, analysis)
 }
 
-fn csv_rows(
-    place: &Place,
-    Answer { position, analysis, level, has_threat, ply }: &Answer,
-) -> String {
-    let mut extras = Vec::from_iter(ply.map(|ply| ply.to_string()));
-    if *has_threat {
-        extras.extend(csv_score(analysis.threat.as_ref().map(|line| line.score)));
-        extras.push(analysis.threat.as_ref().map_or(String::new(), |line| usi_line(&line.moves)));
+/// The cells of the columns `cp` and `mate`. A score fills one of them.
+fn score_cells(score: Option<Score>) -> [String; 2] {
+    match score.map(Score::cp_or_mate) {
+        Some(("cp", number)) => [number.to_string(), String::new()],
+        Some((_, plies)) => [String::new(), plies.to_string()],
+        None => [String::new(), String::new()],
     }
-    let sfen = csv::sfen(position);
-    let row = |rank: usize, score, Wdl { win, draw, loss }, moves: &[Move]| {
-        let [cp, mate] = csv_score(Some(score));
-        let (moves, depth, nodes) = (usi_moves(moves), analysis.depth(), analysis.report.nodes);
-        let (place, best) = ((place.line, &sfen, rank), (moves.first(), cp, mate));
-        csv::row((place, best, (win, draw, loss), depth, nodes, moves.join(" "), "", &extras))
+}
+
+fn csv_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
+    let mut last_cells = Vec::from_iter(ply.map(|ply| ply.to_string()));
+    if !analysis.threat.is_not_sought() {
+        let threat = analysis.threat.line();
+        last_cells.extend(score_cells(threat.map(|line| line.score)));
+        last_cells.push(threat.map_or(String::new(), |line| usi_line(&line.pv)));
+    }
+    let sfen = csv::sfen(&analysis.position);
+    let row = |rank: usize, score: Score, wdl: Wdl, pv: &[Move]| {
+        let no_error = "";
+        csv::row((
+            (place.line, &sfen, rank),
+            (pv.first(), score_cells(Some(score)), wdl),
+            (analysis.depth, analysis.nodes, usi_line(pv), no_error),
+            &last_cells,
+        ))
     };
-    let others = analysis.report.lines.iter().zip(1..).skip(1);
-    let others = others.map(|(line, rank)| row(rank, line.score, line.wdl(*level), &line.moves));
-    std::iter::once(row(1, analysis.score, analysis.wdl(*level), analysis.pv()))
-        .chain(others)
-        .collect()
+    // A game that is over has no line, but still has this first row.
+    let mut rows = row(1, analysis.score, analysis.wdl, &analysis.pv);
+    for (index, line) in analysis.lines.iter().enumerate().skip(1) {
+        rows += &row(index + 1, line.score, line.wdl, &line.pv);
+    }
+    rows
 }

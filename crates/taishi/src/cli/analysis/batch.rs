@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use serde::Serialize;
 use taishi_engine::{Engine, Options, Watch};
 use taishi_output::{Inputs, Sink};
 use taishi_record::{Place, Source, extension};
@@ -46,6 +47,19 @@ pub(crate) struct Layout<T> {
 /// For a table, whose reader sees the error on standard error.
 pub(crate) fn no_row(_: &Place, _: &str, _: &str) -> String {
     String::new()
+}
+
+/// An answer as one line of JSON, with the place of its question.
+pub(crate) fn json_line(place: &Place, ply: Option<usize>, answer: &impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Placed<T> {
+        line: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ply: Option<usize>,
+        #[serde(flatten)]
+        answer: T,
+    }
+    format!("{}\n", serde_json::json!(Placed { line: place.line, ply, answer }))
 }
 
 pub(crate) fn json_error(place: &Place, error: &str, _: &str) -> String {
@@ -96,7 +110,7 @@ impl Work<'_> {
         let bar = progress::counter(|| answers::count(&self.sources, self.plies));
         let (mut problems, shown) = (Problems::default(), bar.clone());
         let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
-            answer(engine, question, watch.inspect(progress::follower(shown.clone())))
+            answer(engine, question, watch.followed_by(progress::follower(shown.clone())))
         };
         problems.is_empty = true;
         answers::answer_all(self.sources.clone(), self.plies, pool, watched, |place, answer| {

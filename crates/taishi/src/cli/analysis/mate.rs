@@ -2,7 +2,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
-use taishi_core::{Game, Position};
 use taishi_engine::notation::usi_line;
 use taishi_engine::{Engine, MateLimits, Problem, Watch};
 use taishi_output::RecordSink;
@@ -47,19 +46,22 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { ref batch, plies, movetime, nodes, checks_only, cooks } = *arguments;
     let format = batch.format();
-    let (rules, out) = (batch.common.rules, batch.common.out.as_deref());
+    let rules = batch.common.rules;
+    let out = batch.common.out.as_deref();
     let as_record = out.and_then(|out| taishi_record::Format::named(&extension(out)));
     let as_record = as_record.filter(|as_record| as_record.is_lossless() && format.is_none());
-    let (time, variations) = (movetime.map(Duration::from_millis), as_record.is_some());
-    let limits =
-        MateLimits { plies, time, nodes, checks_only, cooks, variations, ..MateLimits::default() };
+    let limits = MateLimits {
+        plies,
+        time: movetime.map(Duration::from_millis),
+        nodes,
+        checks_only,
+        cooks,
+        variations: as_record.is_some(),
+        ..Problem::composers_limits()
+    };
     let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
         question.with_game(rules, |game| {
-            let is_a_solution = game.outcome().is_some()
-                && *game.start() != Position::start()
-                && question.format.is_some_and(taishi_record::Format::is_lossless);
-            let start = is_a_solution.then(|| Game::new(*game.start(), game.rules()));
-            Ok(engine.solve_problem(start.as_ref().unwrap_or(game), &limits, watch)?)
+            Ok(engine.prove(&Problem::posed_by(game, question.format), &limits, watch)?)
         })
     };
     let work = batch.work(Problem::HASH_MEGABYTES)?;
@@ -88,11 +90,7 @@ fn sentence(place: &Place, problem: &Problem) -> String {
 }
 
 fn json_line(place: &Place, problem: &Problem) -> String {
-    let mut fields = serde_json::json!({ "line": place.line });
-    for (name, value) in problem.to_json() {
-        fields[name] = value;
-    }
-    format!("{fields}\n")
+    batch::json_line(place, None, problem)
 }
 
 /// A dual is written `PLY:MOVE`, and a cook `MOVE:PLIES`. Unlike an empty list, one that is not known is `?`.

@@ -1,10 +1,13 @@
-use std::ops::ControlFlow;
+//! `taishi review`.
+
+use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use serde_json::json;
 use taishi_engine::review::Totals;
 use taishi_engine::{Engine, Limits, Options, Progress, Review, Skill, Watch};
-use taishi_output::{RecordSink, Sink};
+use taishi_output::{Inputs, RecordSink, Sink};
 use taishi_record::extension;
 
 use crate::cli::arguments::{
@@ -58,74 +61,106 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (selection, out) = arguments.games.select(arguments.game)?;
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
     let inputs = arguments.knowledge.add_to(selection.inputs());
-    let annotated = match format {
-        Some(Format::Kif) => Some(taishi_record::Format::KIF),
-        Some(Format::Pgn) => Some(taishi_record::Format::PGN),
-        _ => None,
-    };
-    if let Some(format) = annotated {
-        let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
-        let resumption = Resumption::beside(sink.path())?;
-        let (problems, totals) = review_each(arguments, selection, &resumption, |review| {
-            review.map_or(Ok(()), |review| sink.add(&review.annotated()))
-        })?;
-        // A record has no place for them.
-        totals.inspect(|totals| warn_user!("{totals}"));
-        return resumption.finish(problems.finish(sink)).and(problems.verdict());
+    let reviewer = Reviewer { arguments, selection };
+    match format.unwrap_or(Format::Text) {
+        Format::Kif => reviewer.write_records(taishi_record::Format::KIF, out, &inputs),
+        Format::Pgn => reviewer.write_records(taishi_record::Format::PGN, out, &inputs),
+        format => reviewer.write_report(format, out, &inputs),
     }
-    let (mut sink, mut games) = (Sink::new(out, &inputs)?, 0);
-    let resumption = Resumption::beside(sink.path())?;
-    // A game's JSON waits until it is known whether it is the last, which has the totals.
-    let mut waiting = None;
-    let (problems, totals) = review_each(arguments, selection, &resumption, |review| {
-        let Some(review) = review else {
-            return waiting.take().map_or(Ok(()), |game| sink.write(format!("{game}\n")));
-        };
-        games += 1;
-        match format {
-            Some(Format::Json) => Ok(_ = waiting.insert(review.to_json())),
-            Some(Format::Html) => sink.write(review.to_html(games, arguments.pieces.style())),
-            _ => sink.write(review.to_text()),
-        }
-    })?;
-    sink.write(match (waiting, totals) {
-        (Some(mut last), Some(totals)) => {
-            last["totals"] = serde_json::json!(totals.players());
-            format!("{last}\n")
-        }
-        (Some(only), None) => format!("{only}\n"),
-        (None, Some(totals)) if format == Some(Format::Html) => totals.to_html(),
-        (None, totals) => totals.map_or(String::new(), |totals| totals.to_string()),
-    })?;
-    resumption.finish(sink.finish(problems.shortfall())).and(problems.verdict())
 }
 
-/// It calls `emit` with nothing as each review starts, and then with the review. Of several games, it gives the totals.
-fn review_each(
-    arguments: &Arguments,
+struct Reviewer<'a> {
+    arguments: &'a Arguments,
     selection: Selection,
-    resumption: &Resumption,
-    mut emit: impl FnMut(Option<Review>) -> Result<()>,
-) -> Result<(Problems, Option<Totals>)> {
-    let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
-    let options =
-        Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
-    let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
-    let (mut number, mut totals) = (0, Totals::default());
-    let problems = games::for_each(selection, |record| {
-        emit(None)?;
-        let bar = progress::bar(record.plies.len() as u64 + 1);
-        number += 1;
-        bar.set_message(format!("game {number}"));
-        let watch = Watch::new(|progress| {
-            if let Progress::Reviewed { done, .. } = progress {
-                bar.set_position(done as u64);
+}
+
+/// What a [`Reviewer`] tells of each game.
+enum Event {
+    Starting,
+    /// With the game's number, from 1.
+    Finished(usize, Box<Review>),
+}
+
+impl Reviewer<'_> {
+    fn write_records(
+        self,
+        format: taishi_record::Format,
+        out: Option<&Path>,
+        inputs: &Inputs,
+    ) -> Result<()> {
+        let mut sink = RecordSink::new(out, format, inputs, self.selection.is_every_game())?;
+        let resumption = Resumption::beside(sink.path())?;
+        let (problems, totals) = self.review_each(&resumption, |event| match event {
+            Event::Starting => Ok(()),
+            Event::Finished(_, review) => sink.add(&review.annotated()),
+        })?;
+        // A record has no place for the totals.
+        if let Some(totals) = totals {
+            warn_user!("{totals}");
+        }
+        resumption.finish(problems.finish(sink))?;
+        problems.verdict()
+    }
+
+    fn write_report(self, format: Format, out: Option<&Path>, inputs: &Inputs) -> Result<()> {
+        let style = self.arguments.pieces.style();
+        let mut sink = Sink::new(out, inputs)?;
+        let resumption = Resumption::beside(sink.path())?;
+        // The last game's JSON has the totals, so each game's is held back until another game starts.
+        let mut held_json = None;
+        let (problems, totals) = self.review_each(&resumption, |event| match (event, format) {
+            (Event::Starting, _) => {
+                held_json.take().map_or(Ok(()), |json| sink.write(format!("{json}\n")))
             }
-            ControlFlow::Continue(())
-        });
-        let review = engine.review(record, arguments.level, &limits, watch);
-        bar.finish_and_clear();
-        emit(Some(review.inspect(|review| totals.add(review.players()))?))
-    })?;
-    Ok((problems, (number > 1).then_some(totals)))
+            (Event::Finished(_, review), Format::Json) => {
+                held_json = Some(json!(review));
+                Ok(())
+            }
+            (Event::Finished(number, review), Format::Html) => {
+                sink.write(review.to_html(number, style))
+            }
+            (Event::Finished(_, review), _) => sink.write(review.to_text()),
+        })?;
+        if let Some(mut last) = held_json {
+            if let Some(totals) = totals {
+                last["totals"] = json!(totals.players());
+            }
+            sink.write(format!("{last}\n"))?;
+        } else if let Some(totals) = totals {
+            sink.write(if format == Format::Html { totals.to_html() } else { totals.to_string() })?;
+        }
+        resumption.finish(sink.finish(problems.shortfall()))?;
+        problems.verdict()
+    }
+
+    /// Reviews the games in turn. If there are several, it gives their totals.
+    fn review_each(
+        self,
+        resumption: &Resumption,
+        mut hear: impl FnMut(Event) -> Result<()>,
+    ) -> Result<(Problems, Option<Totals>)> {
+        let Self { arguments, selection } = self;
+        let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
+        let options =
+            Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
+        let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
+        let mut number = 0;
+        let mut totals = Totals::default();
+        let problems = games::for_each(selection, |record| {
+            hear(Event::Starting)?;
+            number += 1;
+            let bar = progress::bar(record.plies.len() as u64 + 1);
+            bar.set_message(format!("game {number}"));
+            let watch = Watch::default().followed_by(|progress| {
+                if let Progress::Positions { done, .. } = progress {
+                    bar.set_position(done as u64);
+                }
+            });
+            let review = engine.review(record, arguments.level, &limits, watch)?;
+            bar.finish_and_clear();
+            totals.add(review.players());
+            hear(Event::Finished(number, review.into()))
+        })?;
+        Ok((problems, (number > 1).then_some(totals)))
+    }
 }

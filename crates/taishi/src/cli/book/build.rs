@@ -1,11 +1,11 @@
 use anyhow::Result;
 use taishi_engine::Knowledge;
-use taishi_output::Sink;
+use taishi_output::{BookSink, Sink};
 
 use crate::cli::arguments::Games;
 use crate::cli::progress;
+use crate::io::games;
 use crate::io::terminal::warn_user;
-use crate::io::{BookSink, games};
 
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
@@ -23,7 +23,9 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (selection, out) = arguments.games.select(None)?;
     let mut sink = Sink::new(out, &selection.inputs())?;
-    let (mut book, mut games, bar) = (BookSink::new(), 0_u64, progress::counter(|| None));
+    let mut book = BookSink::default();
+    let mut games = 0_u64;
+    let bar = progress::counter(|| None);
     let mut problems = games::for_each(selection, |record| {
         games += 1;
         bar.inc(1);

@@ -2,7 +2,7 @@ use anyhow::Result;
 use serde_json::json;
 use taishi_core::Rules;
 use taishi_engine::book::{self, Candidate};
-use taishi_engine::notation::{score_json, score_text};
+use taishi_engine::notation::score_text;
 use taishi_engine::{Disk, Knowledge};
 use taishi_record::positions::{noted_rules, parse_line, recognises};
 
@@ -68,7 +68,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         let (mv, reply) = (known.mv.to_string(), known.reply.map(|reply| reply.to_string()));
         let (depth, count) = (known.depth, known.count);
         if arguments.format == Format::Jsonl {
-            let score = score.map(score_json);
             say!(
                 "{}",
                 json!({ "move": mv, "score": score, "depth": depth, "count": count, "reply": reply, "playable": is_playable })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use taishi_core::{Color, Game, excerpt};
+use taishi_core::{Color, Game, IllegalMove, excerpt};
 use taishi_engine::{Clock, Engine, Limits};
 
 use super::dialect::Dialect;
@@ -182,11 +182,8 @@ impl Go {
         if let Some(error) = &self.error {
             bail!("go: {error}");
         }
-        for &mv in &self.limits.moves {
-            let refused = game.position().check_move(mv, game.rules());
-            refused.map_err(|error| {
-                anyhow!("go: {} is illegal: {}", dialect.moves(&[mv]), error.violation)
-            })?;
+        if let Err(IllegalMove { mv, violation }) = self.limits.check_moves(game) {
+            bail!("go: {} is illegal: {violation}", dialect.moves(&[mv]));
         }
         let mut limits = self.limits.clone();
         if !self.infinite {

@@ -40,7 +40,7 @@ impl Request {
 
     /// Whether its answer must wait for `stop` or `ponderhit`.
     fn is_held(&self) -> bool {
-        !self.control.is_stopped()
+        !self.control.stop().is_set()
             && self.go.goal == Goal::Move
             && (self.go.infinite || self.is_pondering())
     }
@@ -48,7 +48,7 @@ impl Request {
     fn is_endless(&self) -> bool {
         let is_bounded =
             self.go.is_bounded() || self.hit.as_ref().is_some_and(|hit| hit.has_clock());
-        !self.control.is_stopped() && (!is_bounded || self.is_pondering())
+        !self.control.stop().is_set() && (!is_bounded || self.is_pondering())
     }
 
     /// Starts the clock that came with `ponderhit`, once it is known whose it is.
@@ -138,13 +138,13 @@ impl Session {
         self.requests
             .iter()
             .filter(|request| condition(request))
-            .for_each(|request| request.control.stop());
+            .for_each(|request| request.control.stop().set());
     }
 
     /// Nothing else would end a search with no limit, and every later command waits for it.
     fn stop_endless_search(&self) {
         if let Some(request) = self.requests.back().filter(|request| request.is_endless()) {
-            request.control.stop();
+            request.control.stop().set();
         }
     }
 
@@ -215,7 +215,7 @@ impl Session {
         }
         // After a `stop`, the answer to `isready` can wait its turn, which is about to come.
         if self.unanswered_pings > 0
-            && self.requests.front().is_some_and(|request| !request.control.is_stopped())
+            && self.requests.front().is_some_and(|request| !request.control.stop().is_set())
         {
             self.tasks.retain(|task| !matches!(task, Task::Run(Command::IsReady)));
             terminal::write(

@@ -1,8 +1,7 @@
 //! An error or a note as the page gets it.
 
 use serde::Serialize;
-use taishi_core::Message;
-use taishi_record::ReadError;
+use taishi_record::{Message, ReadError};
 
 use crate::Error;
 
@@ -36,8 +35,8 @@ impl From<ReadError> for Refusal {
 }
 
 impl From<Error> for Refusal {
-    fn from(whole: Error) -> Self {
-        let message: Message = match whole {
+    fn from(error: Error) -> Self {
+        let message: Message = match error {
             Error::Record(error) => return error.into(),
             Error::Request(message) => message,
             Error::Game(error) => (&error).into(),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use taishi_engine::Knowledge;
 
 use super::endings::solve;
 use super::explorer::explore;
@@ -9,7 +10,7 @@ use super::pictures::pieces;
 use super::positions::{compose, describe, setup};
 use super::records::{export, import};
 use super::searches::Search;
-use crate::{Error, Knowledge};
+use crate::Error;
 
 /// One kind of request.
 pub struct Route {

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use taishi_core::{Move, Position, message};
-use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Reader, Record};
+use taishi_core::{Move, Position};
+use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Reader, Record, message};
 
 use super::moves::NamedMove;
 use super::positions::{Verdict, check_length};
@@ -101,6 +101,7 @@ pub struct ExportNode {
     pub ending: Option<Verdict>,
 }
 
+/// Adds a line and its variations to the `nodes`, below the `parent`.
 fn flatten(
     nodes: &mut Vec<ImportNode>,
     mut parent: usize,
@@ -122,11 +123,13 @@ fn flatten(
         for variation in &ply.variations {
             flatten(nodes, parent, position, previous, variation);
         }
-        (parent, position, previous) = (id, position.after_unchecked(ply.mv), Some(ply.mv));
+        parent = id;
+        position.play_unchecked(ply.mv);
+        previous = Some(ply.mv);
     }
 }
 
-fn malformed(cause: impl Into<taishi_core::Message>) -> Error {
+fn malformed(cause: impl Into<taishi_record::Message>) -> Error {
     Error::Request(cause.into())
 }
 
@@ -153,8 +156,10 @@ fn imported(mut record: Record) -> Result<ImportedGame, Error> {
 
 /// Reads a file in any format and encoding. It is refused only if it is too large, or if no game of it can be read.
 pub fn import(bytes: &[u8]) -> Result<Import, Error> {
-    let (mut reader, mut games, mut faults, mut moves) =
-        (Reader::new(bytes), Vec::new(), Vec::new(), 0);
+    let mut reader = Reader::new(bytes);
+    let mut games = Vec::new();
+    let mut faults = Vec::new();
+    let mut moves = 0;
     for entry in reader.by_ref() {
         match entry.record.map_err(Error::from).and_then(imported) {
             Ok(game) => {
@@ -172,7 +177,8 @@ pub fn import(bytes: &[u8]) -> Result<Import, Error> {
             )));
         }
     }
-    let (mut games, mut faults) = (games.into_iter(), faults.into_iter());
+    let mut games = games.into_iter();
+    let mut faults = faults.into_iter();
     let nothing = || malformed(message!("no-game", "there is no game in it"));
     let first = games.next().ok_or_else(|| faults.next().unwrap_or_else(nothing))?;
     let remarks: Vec<_> = reader.take_notes().into_iter().map(Refusal::from).collect();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{IllegalMove, ParseGameError, ParseMoveError, SetupError, SfenError, Violation};
+use taishi_core::{IllegalMove, ParseGameError, ParseMoveError, SetupError, SfenError, Violation};
 
 /// An error or a note. It displays as English, and its code and values say the same in no language.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Message {
 /// Makes a [`Message`] from its code, its English as for `format!`, and its values.
 ///
 /// ```
-/// let message = taishi_core::message!("not-a-move", "'{}' is not a move", "7g");
+/// let message = taishi_record::message!("not-a-move", "'{}' is not a move", "7g");
 /// assert_eq!((message.to_string(), message.values), ("'7g' is not a move".into(), vec!["7g".into()]));
 /// ```
 #[macro_export]

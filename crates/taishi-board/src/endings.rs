@@ -1,11 +1,12 @@
 //! The exact results of a solved ending.
 
 use serde::Serialize;
+use taishi_engine::Knowledge;
 use taishi_tablebase::{Prober, Value};
 
 use super::moves::NamedMove;
 use super::positions::GameRequest;
-use crate::{Error, Knowledge};
+use crate::Error;
 
 /// A move with its result for the side that makes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,7 +29,7 @@ pub fn solve(
 ) -> Result<Option<Vec<SolvedMove>>, Error> {
     let game = request.game()?;
     let name = |(mv, value): (_, Value)| SolvedMove {
-        mv: NamedMove::new(game.position(), mv, game.moves().last().copied()),
+        mv: NamedMove::in_game(&game, mv),
         result: value.result(),
         plies: value.plies(),
     };

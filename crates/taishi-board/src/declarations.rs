@@ -1,5 +1,6 @@
-//! Makes the TypeScript declarations of the requests from their Rust types.
+//! Checks that the TypeScript declarations of the requests are those of their Rust types.
 
+use taishi_engine::review::{Marks, Phases, Player};
 use ts_rs::{Config, TS};
 
 use super::endings::SolvedMove;
@@ -8,12 +9,12 @@ use super::moves::NamedMove;
 use super::positions::{Composition, GameRequest, KindView, PositionView, Setup, Verdict};
 use super::records::{Export, ExportNode, Import, ImportNode, ImportedGame};
 use super::refusal::Refusal;
-use super::searches::{JudgedView, LineView, ProofView, SearchRequest, Update};
-use crate::review::{Marks, Player};
+use super::searches::SearchRequest;
+use super::updates::{JudgedView, LineView, ProofView, Update};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../taishi-wasm/site/engine/types.d.ts");
 
-const PREAMBLE: &str = r#"// A test in taishi-engine writes this file from the Rust types.
+const PREAMBLE: &str = r#"// This file is made from the Rust types, and a test in taishi-board checks it.
 
 export type Side = "black" | "white";
 export type Rules = "standard" | "bare-king" | "fairy-stockfish";
@@ -48,13 +49,15 @@ fn the_declarations_are_those_of_the_rust_types() {
         declare::<LineView>,
         declare::<JudgedView>,
         declare::<Player>,
+        declare::<Phases>,
         declare::<Marks>,
         declare::<ProofView>,
         declare::<Refusal>,
     ];
     let text = PREAMBLE.to_owned() + &types.map(|declare| declare()).concat();
     if std::fs::read_to_string(FILE).ok().as_ref() != Some(&text) {
-        std::fs::write(FILE, text).unwrap();
-        panic!("{FILE} was out of date, and has been written again");
+        let fresh = std::env::temp_dir().join("taishi-types.d.ts");
+        std::fs::write(&fresh, text).unwrap();
+        panic!("the declarations are out of date. Copy {} to {FILE}", fresh.display());
     }
 }

@@ -4,16 +4,17 @@
 //! Nothing here keeps a game: the page holds that, and asks for the rules, notation and searches.
 //!
 //! ```
-//! use taishi_engine::board::{self, GameRequest};
+//! use taishi_board::{GameRequest, describe};
 //!
-//! let view = board::describe(&GameRequest::new("startpos moves 7g7f", "standard"))?;
+//! let view = describe(&GameRequest::new("startpos moves 7g7f", "standard"))?;
 //! assert_eq!((view.turn, view.legal.len()), ("white", 26));
-//! # Ok::<(), taishi_engine::Error>(())
+//! # Ok::<(), taishi_board::Error>(())
 //! ```
 
 #[cfg(test)]
 mod declarations;
 mod endings;
+mod error;
 mod explorer;
 mod moves;
 mod pictures;
@@ -22,7 +23,9 @@ mod records;
 mod refusal;
 mod routes;
 mod searches;
+mod updates;
 
+pub use error::Error;
 pub use positions::{GameRequest, PositionView, describe};
 pub use refusal::Refusal;
 pub use routes::{Answer, ROUTES, Route};

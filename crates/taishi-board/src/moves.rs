@@ -1,7 +1,7 @@
 //! Moves as the page names them.
 
 use serde::Serialize;
-use taishi_core::{Kind, Move, Position};
+use taishi_core::{Game, Kind, Move, Position};
 use taishi_record::kif;
 
 /// A move with its names.
@@ -21,15 +21,23 @@ pub struct NamedMove {
 }
 
 impl NamedMove {
+    /// Names a move of the game's present position.
+    pub(super) fn in_game(game: &Game, mv: Move) -> Self {
+        Self::new(game.position(), mv, game.moves().last().copied())
+    }
+
+    /// Japanese names a recapture by the `previous` move.
     pub(super) fn new(position: &Position, mv: Move, previous: Option<Move>) -> Self {
-        let (mover, from) = (position.side_to_move(), mv.from());
+        let mover = position.side_to_move();
+        let from = mv.from();
         let kind = position.kind_at(from).unwrap_or(Kind::Pawn);
         let attackers = position.attackers(mover, mv.to(), position.occupied());
-        let rivals = attackers.into_iter().filter(|&other| position.kind_at(other) == Some(kind));
-        let (origin, japanese_origin) = if rivals.count() > 1 {
+        let like_pieces =
+            attackers.into_iter().filter(|&other| position.kind_at(other) == Some(kind));
+        let (origin, japanese_origin) = if like_pieces.count() > 1 {
             (from.to_string(), format!("({}{})", from.file(), from.rank().index() + 1))
         } else {
-            Default::default()
+            (String::new(), String::new())
         };
         let action = if position.kind_at(mv.to()).is_some() { "x" } else { "-" };
         let promotion = if mv.is_promotion() { "+" } else { "" };

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
-use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks, message};
-use taishi_record::{Ending, Handicap, positions};
+use taishi_core::{Bitboard, Color, Game, Kind, Position, Square, attacks};
+use taishi_engine::Review;
+use taishi_record::{Ending, Handicap, message, positions};
 
 use super::moves::NamedMove;
-use crate::{Error, Review};
+use crate::Error;
 
 /// A game and its preset.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -37,10 +38,12 @@ impl GameRequest {
 const MAX_LINE: usize = 10_000;
 
 pub(super) fn check_length(plies: usize) -> Result<(), Error> {
-    let refusal = || {
-        Error::Request(message!("too-many-moves", "a game may have {} moves in a line", MAX_LINE))
-    };
-    (plies <= MAX_LINE).then_some(()).ok_or_else(refusal)
+    if plies > MAX_LINE {
+        return Err(
+            message!("too-many-moves", "a game may have {} moves in a line", MAX_LINE).into()
+        );
+    }
+    Ok(())
 }
 
 /// The editor's board.
@@ -162,14 +165,15 @@ pub fn setup() -> Setup {
 /// A game's present position.
 pub fn describe(request: &GameRequest) -> Result<PositionView, Error> {
     let game = request.game()?;
-    let (position, outcome) = (game.position(), game.outcome());
+    let position = game.position();
+    let outcome = game.outcome();
     let moves = game.legal_moves().into_iter().filter(|_| outcome.is_none());
     let check = position.lone_royal(position.side_to_move()).filter(|_| position.in_check());
     Ok(PositionView {
         sfen: position.to_string(),
         turn: position.side_to_move().name(),
         pieces: pieces(position),
-        legal: moves.map(|mv| NamedMove::new(position, mv, game.moves().last().copied())).collect(),
+        legal: moves.map(|mv| NamedMove::in_game(&game, mv)).collect(),
         check: check.map(|square| square.to_string()),
         ending: outcome.map(|outcome| Ending::from(outcome).into()),
     })

@@ -6,25 +6,30 @@ use std::io::{BufWriter, Seek, Write};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use taishi_output::Sink;
 use taishi_record::book::{Book, Entries, Entry, HEADER};
 use taishi_record::{ReadError, Record};
+
+use crate::Sink;
 
 /// Some 20 MB.
 const POSITIONS_IN_MEMORY: usize = 100_000;
 
-pub(crate) struct BookSink {
+/// A book that is being made from games.
+pub struct BookSink {
     in_memory: Book,
     most_in_memory: usize,
     parts: Vec<File>,
 }
 
-impl BookSink {
-    pub(crate) fn new() -> Self {
+impl Default for BookSink {
+    fn default() -> Self {
         Self { in_memory: Book::default(), most_in_memory: POSITIONS_IN_MEMORY, parts: Vec::new() }
     }
+}
 
-    pub(crate) fn add(&mut self, record: &Record, plies: usize) -> Result<()> {
+impl BookSink {
+    /// Counts the first so many plies of a game.
+    pub fn add(&mut self, record: &Record, plies: usize) -> Result<()> {
         self.in_memory.add_game(record, plies);
         if self.in_memory.len() >= self.most_in_memory {
             let spill = || -> std::io::Result<File> {
@@ -39,7 +44,7 @@ impl BookSink {
     }
 
     /// Writes the moves that at least so many games played, and gives the number of positions.
-    pub(crate) fn write_to(self, sink: &mut Sink, least_games: u64) -> Result<u64> {
+    pub fn write_to(self, sink: &mut Sink, least_games: u64) -> Result<u64> {
         type Part<'a> = Box<dyn Iterator<Item = Result<Entry, ReadError>> + 'a>;
         let mut parts: Vec<Part<'_>> = Vec::new();
         for file in self.parts {
@@ -75,13 +80,13 @@ mod tests {
     use taishi_core::Game;
 
     use super::*;
-    use taishi_output::Inputs;
+    use crate::Inputs;
 
     #[test]
     fn a_book_written_in_parts_has_the_counts_of_one_held_whole() {
         let written = |most_in_memory| {
             let (mut book, mut rng) =
-                (BookSink { most_in_memory, ..BookSink::new() }, fastrand::Rng::with_seed(1));
+                (BookSink { most_in_memory, ..BookSink::default() }, fastrand::Rng::with_seed(1));
             for _ in 0..300 {
                 let mut game = Game::default();
                 for _ in 0..6 {

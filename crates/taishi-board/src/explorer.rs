@@ -1,14 +1,14 @@
 //! What the opening book knows of a position.
 
 use serde::Serialize;
+use taishi_engine::book::{self, Candidate};
+use taishi_engine::notation::{chance_for_black, for_black, score_text};
+use taishi_engine::{Knowledge, Review};
 use taishi_search::Wdl;
 
 use super::moves::NamedMove;
 use super::positions::GameRequest;
-use crate::book::{self, Candidate};
-
-use crate::notation::{chance_for_black, for_black, score_text};
-use crate::{Error, Knowledge, Review};
+use crate::Error;
 
 /// A move of the book. One that has not been searched has no score or chance.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,9 +30,10 @@ pub struct ExploredMove {
 /// The book's moves, best first.
 pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<ExploredMove>, Error> {
     let game = request.game()?;
-    let (position, mover) = (game.position(), game.position().side_to_move());
+    let position = game.position();
+    let mover = position.side_to_move();
     let view = |Candidate { known, score, is_playable }: Candidate| ExploredMove {
-        mv: NamedMove::new(position, known.mv, game.moves().last().copied()),
+        mv: NamedMove::in_game(&game, known.mv),
         score: score.map(|score| score_text(for_black(score, mover))),
         chance: score.map(|score| {
             chance_for_black(Wdl::of(score, position.occupied().len(), Review::USUAL_LEVEL), mover)

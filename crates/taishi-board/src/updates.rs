@@ -1,0 +1,140 @@
+//! What a search tells the page: the engine's answers, with the moves named and the scores for Black.
+
+use serde::Serialize;
+use taishi_core::{Game, Move};
+use taishi_engine::notation::{chance_for_black, for_black, score_text};
+use taishi_engine::review::{Cost, Judgement, Player};
+use taishi_engine::{AnalysedLine, Problem, Report, Review};
+
+use super::moves::NamedMove;
+use super::records::{ImportNode, nodes_of};
+
+const SHOWN_PLIES: usize = 12;
+const SHOWN_BETTER_PLIES: usize = 4;
+
+/// What a search has to show. Chances are Black's expected result, out of 100, at a review's
+/// [usual level](Review::USUAL_LEVEL).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Update {
+    /// The best lines so far, or the chosen one.
+    Lines { lines: Vec<LineView>, nps: u64 },
+    /// How far a proof has come: there is no win in `searched` plies, and one in `plies`.
+    Proving { searched: u32, plies: Option<u32> },
+    /// The end of a proof.
+    Proof(ProofView),
+    /// How much of a review is done, from 0 to 1.
+    Progress { progress: f64 },
+    /// A whole review, with the chance before the first move.
+    Review { chance: f64, moves: Vec<JudgedView>, players: Box<[Player; 2]> },
+}
+
+/// What has been proved, in the words of `taishi mate`. The solution's nodes are as those of an import.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Proof"))]
+pub struct ProofView {
+    #[cfg_attr(test, ts(type = "'mate' | 'win' | 'mated' | 'loss' | 'nomate' | 'timeout'"))]
+    pub result: &'static str,
+    pub searched: u32,
+    pub plies: Option<u32>,
+    pub nodes: Vec<ImportNode>,
+    /// The other first moves that are known to win in time, each with its plies.
+    pub cooks: Vec<(NamedMove, u32)>,
+}
+
+/// A line, with its score for Black as text.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Line"))]
+pub struct LineView {
+    pub score: String,
+    pub chance: f64,
+    pub depth: u32,
+    pub moves: Vec<NamedMove>,
+}
+
+/// A reviewed move: the chance after it, and if it has a mark, the starts of a better line and of its refutation.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JudgedMove"))]
+pub struct JudgedView {
+    pub chance: f64,
+    pub mark: Option<&'static str>,
+    pub better: Vec<NamedMove>,
+    pub refutation: Vec<NamedMove>,
+    /// What it costs, where that is plain: a code, and then what the words name.
+    pub cost: Option<Vec<String>>,
+}
+
+impl Update {
+    /// The lines that a search of the game has found.
+    pub(super) fn lines(game: &Game, report: &Report) -> Self {
+        let position = *game.position();
+        let mover = position.side_to_move();
+        let view = |line: AnalysedLine| LineView {
+            score: score_text(for_black(line.score, mover)),
+            chance: chance_for_black(line.wdl, mover),
+            depth: line.depth,
+            moves: NamedMove::line(
+                position,
+                start_of(&line.pv, SHOWN_PLIES),
+                game.moves().last().copied(),
+            ),
+        };
+        let lines = report.lines.iter().map(|line| AnalysedLine::new(line, Review::USUAL_LEVEL));
+        Self::Lines { lines: lines.map(view).collect(), nps: report.nodes_per_second() }
+    }
+
+    pub(super) fn proof(game: &Game, problem: &Problem) -> Self {
+        let solution = &problem.solution;
+        let cooks = solution.cooks.iter().flat_map(|cooks| &cooks.moves);
+        Self::Proof(ProofView {
+            result: solution.proof.name(),
+            searched: solution.searched_plies,
+            plies: solution.plies(),
+            nodes: nodes_of(&problem.to_record()),
+            cooks: cooks.map(|&(mv, plies)| (NamedMove::in_game(game, mv), plies)).collect(),
+        })
+    }
+
+    pub(super) fn review(review: &Review) -> Self {
+        let mut previous = None;
+        let view =
+            |judgement: &Judgement| JudgedView::new(judgement, previous.replace(judgement.mv));
+        Self::Review {
+            chance: review.first_chance,
+            moves: review.moves.iter().map(view).collect(),
+            players: review.players().into(),
+        }
+    }
+}
+
+impl JudgedView {
+    fn new(judgement: &Judgement, previous: Option<Move>) -> Self {
+        let &Judgement { position, mv, chance, lapse, cost, .. } = judgement;
+        let better =
+            if lapse.is_some() { start_of(&judgement.better, SHOWN_BETTER_PLIES) } else { &[] };
+        let refutation = start_of(&judgement.refutation, SHOWN_PLIES);
+        Self {
+            chance,
+            mark: lapse.map(|lapse| lapse.mark().symbol()),
+            better: NamedMove::line(position, better, previous),
+            refutation: NamedMove::line(position.after_unchecked(mv), refutation, Some(mv)),
+            cost: cost.map(code_and_values),
+        }
+    }
+}
+
+fn start_of(line: &[Move], plies: usize) -> &[Move] {
+    &line[..line.len().min(plies)]
+}
+
+/// A code by which the page translates a cost, and then what its words name: a number, or pieces as in an SFEN.
+fn code_and_values(cost: Cost) -> Vec<String> {
+    match cost {
+        Cost::AllowsMate(plies) => vec!["allowsMate".into(), plies.to_string()],
+        Cost::MissesWin => vec!["missesWin".into()],
+        Cost::Loses(lost, None) => vec!["loses".into(), lost.to_string()],
+        Cost::Loses(lost, Some(won)) => vec!["losesFor".into(), lost.to_string(), won.to_string()],
+        Cost::LetsElephantPromote => vec!["letsElephantPromote".into()],
+    }
+}

@@ -1,0 +1,170 @@
+//! Checking a mating problem as a composer would.
+
+mod forms;
+
+use std::borrow::Cow;
+
+use taishi_core::{Game, Position};
+use taishi_record::Format;
+use taishi_search::{MateLimits, Proof, QUICK_MATE_PLIES, Solution};
+use taishi_tablebase::Value;
+
+use crate::{Error, Knowledge};
+
+/// Checks alone leave so few moves that all lines of this length are soon searched.
+const QUICK_PLIES_BY_CHECKS: u32 = 21;
+/// Unless the user says otherwise, a cook may be this many plies longer than the solution.
+const COOKS_SLACK: u32 = 4;
+
+/// A position, and what [`Engine::prove`](crate::Engine::prove) has proved about it.
+///
+/// It serialises as the JSON of `taishi mate`.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The position, with no past.
+    game: Game,
+    /// The proof.
+    pub solution: Solution,
+    /// What the work may have run out of, in words.
+    limited_by: &'static str,
+    /// Whether longer wins were sought than those that were ruled out.
+    has_looked_further: bool,
+}
+
+/// One run of the prover, on the game that is being solved.
+type Prove<'a> = dyn FnMut(&MateLimits) -> Solution + 'a;
+
+impl Problem {
+    /// The nodes that are spent on longer wins, unless the user gives a limit.
+    pub const USUAL_NODES: u64 = 32_000_000;
+    /// A hash table that suits the search for them.
+    pub const HASH_MEGABYTES: usize = 32;
+
+    /// What is asked of a composed problem: either side may be to move, and equally fast wins are listed.
+    pub fn composers_limits() -> MateLimits {
+        MateLimits { alternatives: true, either_side: true, ..MateLimits::default() }
+    }
+
+    /// The problem that a game from a file poses. That is its last position, unless the file is a KIF or PGN that
+    /// goes from a set-up to a finished game. Such a record is a problem with its solution, and poses its first.
+    pub fn posed_by(game: &Game, format: Option<Format>) -> Cow<'_, Game> {
+        let has_its_solution = game.outcome().is_some()
+            && *game.start() != Position::start()
+            && format.is_some_and(Format::is_lossless);
+        if has_its_solution {
+            Cow::Owned(Game::new(*game.start(), game.rules()))
+        } else {
+            Cow::Borrowed(game)
+        }
+    }
+
+    /// The position that was asked about.
+    pub const fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub(crate) fn solve(
+        game: &Game,
+        asked: &MateLimits,
+        knowledge: &Knowledge,
+        prove: &mut Prove<'_>,
+    ) -> Result<Self, Error> {
+        let defender = !game.position().side_to_move();
+        if asked.either_side && game.position().is_checked(defender) && game.outcome().is_none() {
+            return Err(Error::DefenderInCheck(defender));
+        }
+        let mut limits = asked.clone();
+        let first_try = (limits.cooks && limits.plies.is_none())
+            .then(|| set_the_horizon_for_cooks(&mut limits, prove));
+
+        // A solved ending costs nothing to follow to any length, but for a win by perpetual check, which has none.
+        let known = knowledge.solve(game).filter(|_| !limits.checks_only);
+        let is_perpetual =
+            known.is_some_and(|value| value != Value::DRAW && value.plies().is_none());
+        let is_solved = known.is_some() && !is_perpetual;
+        let has_a_limit = limits.plies.is_some() || limits.time.is_some() || limits.nodes.is_some();
+        let needs_usual_limits = !has_a_limit && !is_solved;
+
+        let quick_plies = quick_plies(&limits);
+        let plies = if needs_usual_limits { Some(quick_plies) } else { limits.plies };
+        let mut solution = prove(&MateLimits { plies, ..limits.clone() });
+
+        // The first try may have left no time for that one.
+        let reach = |solution: &Solution| (solution.plies().is_some(), solution.searched_plies);
+        if let Some(first_try) = first_try
+            && solution.proof == Proof::Unknown
+            && reach(&first_try) > reach(&solution)
+        {
+            solution = first_try;
+        }
+
+        let mut has_looked_further = false;
+        if needs_usual_limits && solution.proof == Proof::NoWin {
+            solution = prove(&MateLimits { nodes: Some(Self::USUAL_NODES), ..limits });
+            solution.searched_plies = solution.searched_plies.max(quick_plies);
+            if solution.proof == Proof::Unknown {
+                solution.is_suspected |= is_perpetual;
+                has_looked_further = !solution.is_suspected;
+            }
+            if has_looked_further {
+                solution.proof = Proof::NoWin;
+            }
+        }
+
+        let limited_by = match (asked.time, asked.nodes) {
+            (None, _) => "nodes",
+            (_, None) => "time",
+            _ => "time or nodes",
+        };
+        let game = Game::new(*game.position(), game.rules());
+        Ok(Self { game, solution, limited_by, has_looked_further })
+    }
+}
+
+/// The length to which every line is soon searched.
+const fn quick_plies(limits: &MateLimits) -> u32 {
+    if limits.checks_only { QUICK_PLIES_BY_CHECKS } else { QUICK_MATE_PLIES }
+}
+
+/// How far to look for cooks depends on the solution's length. So this seeks any win, sets the limits by it, and
+/// gives what it found.
+fn set_the_horizon_for_cooks(limits: &mut MateLimits, prove: &mut Prove<'_>) -> Solution {
+    let nodes = match (limits.nodes, limits.time) {
+        (None, None) => Some(Problem::USUAL_NODES),
+        (nodes, _) => nodes,
+    };
+    let any_win =
+        MateLimits { cooks: false, alternatives: false, any_win: true, nodes, ..limits.clone() };
+    let solution = prove(&any_win);
+    if let Some(plies) = solution.plies() {
+        let quick_plies = quick_plies(limits);
+        limits.plies = Some(quick_plies.max(plies + COOKS_SLACK));
+        if plies + COOKS_SLACK > quick_plies {
+            limits.nodes = nodes;
+        }
+    }
+    solution
+}
+
+#[cfg(test)]
+mod tests {
+    use taishi_search::{Control, Searcher};
+
+    use super::*;
+
+    #[test]
+    fn a_win_is_kept_though_no_time_is_left_to_seek_its_cooks() {
+        let game: Game = "l8/9/p8/P2kp4/+BK1+n5/3+b4P/1P+n6/L8/9 w".parse().unwrap();
+        let mut searcher = Searcher::new(4).unwrap();
+        let control = Control::new();
+        let mut prove_once = |limits: &MateLimits| {
+            let solution = searcher.prove_mate(&game, limits, &control, |_| ());
+            control.stop().set();
+            solution
+        };
+        let limits = MateLimits { cooks: true, ..Problem::composers_limits() };
+        let problem =
+            Problem::solve(&game, &limits, &Knowledge::default(), &mut prove_once).unwrap();
+        assert_eq!((problem.solution.proof, problem.solution.cooks), (Proof::Win, None));
+    }
+}

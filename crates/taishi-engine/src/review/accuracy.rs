@@ -1,0 +1,41 @@
+//! A player's accuracy over a game, by Lichess's published method.
+
+use taishi_core::Color;
+
+use super::Judgement;
+
+const VOLATILITY_PLIES: usize = 8;
+
+/// One side's accuracy, out of 100, or none if it made no move.
+///
+/// It is halfway between two means of the moves' accuracies. One is weighted by volatility, so that a long won
+/// ending does not flatter both players. The other is the harmonic mean, in which a blunder cannot hide.
+pub(super) fn of_side(side: Color, moves: &[Judgement]) -> Option<f64> {
+    let mut count = 0.0;
+    let mut weights = 0.0;
+    let mut weighted_sum = 0.0;
+    let mut reciprocal_sum = 0.0;
+    for (index, judgement) in moves.iter().enumerate().filter(|(_, it)| it.side == side) {
+        let accuracy = of_move(judgement);
+        let weight = volatility(&moves[index.saturating_sub(VOLATILITY_PLIES - 1)..=index]);
+        count += 1.0;
+        weights += weight;
+        weighted_sum += weight * accuracy;
+        reciprocal_sum += 1.0 / accuracy.max(1.0);
+    }
+    (count > 0.0).then(|| f64::midpoint(weighted_sum / weights, count / reciprocal_sum))
+}
+
+/// The curve falls from 100, for a move that loses nothing, to 0.
+fn of_move(judgement: &Judgement) -> f64 {
+    (103.1668 * (-0.04354 * judgement.severity).exp() - 3.1668).clamp(0.0, 100.0)
+}
+
+/// The standard deviation of the chances over some moves, kept within bounds.
+fn volatility(window: &[Judgement]) -> f64 {
+    let chances = || window.iter().map(|judgement| judgement.chance);
+    let count = window.len() as f64;
+    let mean = chances().sum::<f64>() / count;
+    let variance = chances().map(|chance| (chance - mean).powi(2)).sum::<f64>() / count;
+    variance.sqrt().clamp(0.5, 12.0)
+}

@@ -1,0 +1,30 @@
+//! Making instances of the classes that the package defines in Python.
+
+use pyo3::call::PyCallArgs;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use taishi_core::Color;
+use taishi_record::Ending;
+
+/// A new Python object, or the exception that making it raised.
+pub(crate) type PyObjectResult<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// One of the package's classes, by its name.
+pub(crate) fn class<'py>(py: Python<'py>, name: &str) -> PyObjectResult<'py> {
+    static PACKAGE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    let package = PACKAGE.get_or_try_init(py, || py.import("taishi").map(Bound::unbind))?;
+    package.bind(py).getattr(name)
+}
+
+/// An instance of one of them.
+pub(crate) fn make<'py>(
+    py: Python<'py>,
+    name: &str,
+    fields: impl PyCallArgs<'py>,
+) -> PyObjectResult<'py> {
+    class(py, name)?.call1(fields)
+}
+
+pub(crate) fn outcome<'py>(py: Python<'py>, ending: &Ending) -> PyObjectResult<'py> {
+    make(py, "Outcome", (ending.winner.map(Color::name), &ending.reason))
+}

@@ -146,3 +146,21 @@ fn the_ending_of_the_output_chooses_the_format_unless_a_flag_does() {
     assert_eq!([&rows[0][2], &rows[0][3], &rows[0][5], &rows[1][0]], ["mate", "3", "4d5c", "2"]);
     assert!(rows[0][8].starts_with("4d5c:3") && !rows[1][10].is_empty());
 }
+
+#[test]
+fn the_record_of_a_win_by_perpetual_check_reads_back_as_that_win() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["solution.kifu", "solution.pgn"] {
+        let path = folder.path().join(name);
+        let path = path.to_str().unwrap();
+        run(&["mate", "faults/perpetual.txt", "--out", path], "").ok();
+        let end = &json_lines(&run(&["analyse", path, "--format", "json"], "").ok())[0]["result"];
+        assert_eq!(*end, serde_json::json!({ "winner": "black", "reason": "perpetual check" }));
+    }
+}
+
+#[test]
+fn an_answer_says_whose_win_was_sought_where_that_is_not_the_movers() {
+    let answer = run(&["mate", "e8/9/9/k8/9/9/9/9/9 w"], "").ok();
+    assert!(answer.contains("no mate by Black, the side with no royal,"), "{answer}");
+}

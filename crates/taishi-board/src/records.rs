@@ -133,16 +133,16 @@ fn malformed(cause: impl Into<taishi_record::Message>) -> Error {
     Error::Request(cause.into())
 }
 
-pub(super) fn nodes_of(record: &Record) -> Vec<ImportNode> {
+pub(super) fn nodes_of(start: Position, plies: &[Ply]) -> Vec<ImportNode> {
     let mut nodes = Vec::new();
-    flatten(&mut nodes, 0, record.start, None, &record.plies);
+    flatten(&mut nodes, 0, start, None, plies);
     nodes
 }
 
 fn imported(mut record: Record) -> Result<ImportedGame, Error> {
     check_length(record.plies.len())?;
     record.conclude();
-    let nodes = nodes_of(&record);
+    let nodes = nodes_of(record.start, &record.plies);
     Ok(ImportedGame {
         start: record.start.to_string(),
         rules: record.rules().map(taishi_core::Rules::name),

@@ -91,7 +91,7 @@ impl Update {
             result: solution.proof.name(),
             searched: solution.searched_plies,
             plies: solution.plies(),
-            nodes: nodes_of(&problem.to_record()),
+            nodes: nodes_of(*game.position(), &problem.solution_plies()),
             cooks: cooks.map(|&(mv, plies)| (NamedMove::in_game(game, mv), plies)).collect(),
         })
     }

@@ -3,6 +3,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
+use taishi_core::{Game, Role};
 use taishi_record::{Ply, Record, append};
 use taishi_search::{Cooks, Proof, Solution, Step};
 
@@ -38,7 +39,14 @@ impl Problem {
         let remarks = self.remarks().join("; ");
         let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
         let win = format!("{} {unit}: {}{remarks}", line.len(), usi_line(line));
-        let none = format!("no mate within {searched_plies} plies");
+        let mover = self.position().side_to_move();
+        // Where the other side has no royal, only its win is sought.
+        let whose = if self.position().pieces(!mover, Role::Royal).is_empty() {
+            format!(" by {}, the side with no royal,", !mover)
+        } else {
+            String::new()
+        };
+        let none = format!("no mate{whose} within {searched_plies} plies");
         match proof {
             Proof::Mate => format!("mate in {win}"),
             Proof::Win => format!("a win in at most {win}"),
@@ -88,15 +96,34 @@ impl Problem {
         remarks
     }
 
-    /// The solution, with each defence as a variation if the limits asked for those.
+    /// The solution's moves, with each defence as a variation if the limits asked for those.
+    pub fn solution_plies(&self) -> Vec<Ply> {
+        plies(&self.solution.variations)
+    }
+
+    /// The solution as a record. That starts from the problem's position, unless the win depends on the game's
+    /// earlier positions, as one by perpetual check does. Then the game's moves come first.
     pub fn to_record(&self) -> Record {
-        let mut record = Record {
-            comment: self.to_text(),
-            plies: plies(&self.solution.variations),
-            ..Record::from_game(&self.game)
-        };
+        let mut record = Record::from_game(&Game::new(*self.position(), self.game.rules()));
+        record.comment = self.to_text();
+        if self.depends_on_the_past() {
+            record = Record { ending: None, ..Record::from_game(&self.game) };
+            if let Some(last) = record.plies.last_mut() {
+                last.comment = self.to_text();
+            }
+        }
+        record.plies.extend(self.solution_plies());
         record.conclude();
         record
+    }
+
+    fn depends_on_the_past(&self) -> bool {
+        if self.solution.line.is_empty() || self.game.moves().is_empty() {
+            return false;
+        }
+        let mut without_past = Game::new(*self.position(), self.game.rules());
+        let is_played = self.solution.line.iter().all(|&mv| without_past.play(mv).is_ok());
+        self.game.is_near_repetition() || !is_played || without_past.outcome().is_none()
     }
 }
 

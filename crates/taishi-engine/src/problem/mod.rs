@@ -21,7 +21,7 @@ const COOKS_SLACK: u32 = 4;
 /// It serialises as the JSON of `taishi mate`.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// The position, with no past.
+    /// The game that was asked about.
     game: Game,
     /// The proof.
     pub solution: Solution,
@@ -116,8 +116,7 @@ impl Problem {
             (_, None) => "time",
             _ => "time or nodes",
         };
-        let game = Game::new(*game.position(), game.rules());
-        Ok(Self { game, solution, limited_by, has_looked_further })
+        Ok(Self { game: game.clone(), solution, limited_by, has_looked_further })
     }
 }
 

@@ -204,3 +204,9 @@ fn contempt_resignation_and_chances_follow_their_options() {
         "bestmove resign"
     );
 }
+
+#[test]
+fn go_mate_takes_a_clock_in_place_of_its_time() {
+    let lines = script("position sfen 4k4/9/4PG3/9/9/9/9/9/4K4 b\ngo mate btime 90000 wtime 90000");
+    assert_eq!(lines, ["checkmate 5c5b+"]);
+}

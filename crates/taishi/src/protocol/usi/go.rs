@@ -111,7 +111,8 @@ impl Go {
                 "mate" if dialect == Dialect::Uci => self.goal = Goal::MateIn(count(words.next())?),
                 "mate" => {
                     self.goal = Goal::Checkmate(None);
-                    if let Some(word) = words.next().filter(|&word| word != "infinite") {
+                    words.next_if_eq(&"infinite");
+                    if let Some(word) = words.next_if(|word| !KEYWORDS.contains(word)) {
                         self.goal = Goal::Checkmate(millis(Some(word))?);
                     }
                 }

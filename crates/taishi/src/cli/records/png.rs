@@ -1,9 +1,12 @@
 //! A diagram's SVG as a PNG.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use resvg::usvg::fontdb::{Database, Stretch, Style, Weight};
+use resvg::usvg::layout::PositionedGlyph;
 use resvg::{tiny_skia, usvg};
 
 /// Enough for the coordinates, and for captions in Latin letters, on a machine with no fonts.
@@ -14,29 +17,36 @@ const FAMILY: &str = "Taishi Latin";
 const SCALE: f32 = 2.0;
 
 pub(crate) fn render(svg: &str) -> Result<Vec<u8>> {
-    let is_ascii = svg.is_ascii();
-    let font = &usvg::FontdbResolver::new(move || fonts(is_ascii));
+    let fonts = Arc::new(fonts(svg.is_ascii()));
+    let families: Vec<_> = fonts.faces().map(|face| face.families[0].0.clone()).collect();
+    let font = &usvg::FontdbResolver::new(move || fonts);
     let resolvers = usvg::Resolvers { font, ..usvg::Resolvers::default() };
     let parse = |svg: &str| usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers);
-    let tree = parse(svg)?;
 
-    // A font of coloured emoji claims a letter and then gives no outline, so each is tried alone.
+    // The library's own choice of fonts fails on a line of several scripts, and draws nothing for a coloured emoji.
+    // So each letter is tried alone, and if need be is then given the font that drew it.
     let letters: BTreeSet<char> = svg.chars().filter(|&letter| needs_ink(letter)).collect();
+    let mut with_fonts_named = svg.to_owned();
     for letter in letters {
         let alone = parse(&format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg"><text font-family="sans-serif">{letter}</text></svg>"#
         ))?;
-        if !has_outline(alone.root()) || missing_letter(alone.root()).is_some() {
-            bail!(
-                "no font on this machine can draw '{letter}'. Change the caption, or write an SVG"
-            );
+        let glyph = glyphs(alone.root()).pop().filter(|glyph| !is_missing(glyph));
+        let Some(glyph) = glyph.filter(|_| has_outline(alone.root())) else {
+            return Err(undrawable(letter));
+        };
+        let family = &families[glyph.font.0 as usize];
+        if family != FAMILY {
+            svg = svg
+                .replace(letter, &format!(r#"<tspan font-family="'{family}'">{letter}</tspan>"#));
         }
     }
-    if let Some(letter) = missing_letter(tree.root()) {
-        bail!(
-            "no font on this machine can draw '{letter}' beside the rest of its line. \
-             Change the caption, or write an SVG"
-        );
+    let mut tree = parse(svg)?;
+    if glyphs(tree.root()).into_iter().any(is_missing) {
+        tree = parse(&with_fonts_named)?;
+    }
+    if let Some(glyph) = glyphs(tree.root()).into_iter().find(|glyph| is_missing(glyph)) {
+        return Err(undrawable(&glyph.text));
     }
 
     let size = tree.size().to_int_size().scale_by(SCALE);
@@ -82,14 +92,25 @@ fn has_outline(group: &usvg::Group) -> bool {
     })
 }
 
-/// Glyph 0 is a font's sign for a letter that it lacks.
-fn missing_letter(group: &usvg::Group) -> Option<&str> {
-    group.children().iter().find_map(|node| match node {
-        usvg::Node::Group(inner) => missing_letter(inner),
-        usvg::Node::Text(text) => {
-            let mut glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
-            glyphs.find(|glyph| glyph.id.0 == 0).map(|glyph| &glyph.text[..])
+fn glyphs(group: &usvg::Group) -> Vec<&PositionedGlyph> {
+    let mut found = Vec::new();
+    for node in group.children() {
+        match node {
+            usvg::Node::Group(inner) => found.extend(glyphs(inner)),
+            usvg::Node::Text(text) => {
+                found.extend(text.layouted().iter().flat_map(|span| &span.positioned_glyphs));
+            }
+            usvg::Node::Path(_) | usvg::Node::Image(_) => {}
         }
-        _ => None,
-    })
+    }
+    found
+}
+
+/// Glyph 0 is a font's sign for a letter that it lacks.
+const fn is_missing(glyph: &PositionedGlyph) -> bool {
+    glyph.id.0 == 0
+}
+
+fn undrawable(letter: impl Display) -> anyhow::Error {
+    anyhow!("no font on this machine can draw '{letter}'. Change the caption, or write an SVG")
 }

@@ -228,3 +228,44 @@ fn one_reason_has_one_name_whoever_wrote_it() {
 fn jkf_is_refused_by_name() {
     run(&["convert", "faults/record.jkf", "--to", "usi"], "").fails_with("this is a JKF file");
 }
+
+#[test]
+fn every_command_ends_a_game_where_the_chosen_rules_do() {
+    let with_rules = |command: &[&str]| {
+        let ran =
+            run(&[command, &["faults/past-bare-king.pgn", "--rules", "bare-king"]].concat(), "");
+        assert!(ran.stderr.contains("changes the result of 1 game"), "{command:?}");
+        ran.ok()
+    };
+    let last = with_rules(&["convert", "--to", "sfen"]);
+    for command in [["analyse", "--depth", "1"], ["mate", "--plies", "1"]] {
+        let answer = &crate::support::json_lines(&with_rules(
+            &[&command[..], &["--format", "json"]].concat(),
+        ))[0];
+        assert!(last.starts_with(answer["sfen"].as_str().unwrap()), "{command:?}");
+    }
+}
+
+#[test]
+fn a_folder_is_not_added_again_to_a_file_inside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(data("xboard-game.pgn"), folder.path().join("game.pgn")).unwrap();
+    let convert = || run_in(folder.path(), &["convert", ".", "--out", "all.pgn"], "");
+    convert().ok();
+    let whole = std::fs::read(folder.path().join("all.pgn")).unwrap();
+    convert().fails_with("all.pgn is one of the files in .");
+    assert_eq!(std::fs::read(folder.path().join("all.pgn")).unwrap(), whole);
+}
+
+#[test]
+fn other_records_in_a_matchs_folder_are_named_as_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = ["match", "--each", "nodes=1", "--games", "2", "--max-plies", "12", "--out", "."];
+    run_in(folder.path(), &play, "").ok();
+    let convert = || run_in(folder.path(), &["convert", ".", "--to", "usi"], "");
+    assert_eq!(convert().stderr, "");
+    std::fs::copy(data("xboard-game.pgn"), folder.path().join("other.pgn")).unwrap();
+    let ran = convert();
+    assert!(ran.stderr.contains("other.pgn is passed over"), "{}", ran.stderr);
+    assert_eq!(ran.ok().lines().count(), 2);
+}

@@ -39,7 +39,7 @@ pub use message::Message;
 pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};
 pub use reading::source::{
-    Found, MATCH_GAMES, MATCH_SETTINGS, Place, Source, extension, is_self_play,
+    Found, MATCH_GAMES, MATCH_PGN, MATCH_SETTINGS, Place, Source, extension, is_self_play,
 };
 pub use reading::tree::MAX_NESTING;
 pub use record::{Evaluation, Mark, Ply, ReadError, Record, append, one_line};

@@ -12,6 +12,7 @@ use crate::{Format, ReadError, Reader, Record, selfplay};
 /// The files of a match's folder.
 pub const MATCH_SETTINGS: &str = "match.json";
 pub const MATCH_GAMES: &str = "games.jsonl";
+pub const MATCH_PGN: &str = "games.pgn";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -19,6 +20,9 @@ pub enum Source {
     Stdin,
     /// Such as a position that is given in place of a file's name.
     Bytes(Vec<u8>),
+    /// A record in a match's folder that is not the match's own. It is often a copy of some of the match's games,
+    /// so it is only named in a note.
+    BesideAMatch(PathBuf),
 }
 
 /// Where an entry came from. Line 0 is the source as a whole.
@@ -71,11 +75,16 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-fn records_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
+fn is_a_matchs_own(file: &Path) -> bool {
+    [MATCH_GAMES, MATCH_PGN].iter().any(|name| file.ends_with(name))
+        && file.with_file_name(MATCH_SETTINGS).exists()
+}
+
+fn records_below(folder: &Path) -> io::Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    let mut match_folder: Option<PathBuf> = None;
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut entries = walk.into_iter().filter_entry(|entry| !is_hidden(entry));
-    while let Some(entry) = entries.next() {
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let path = match entry {
             Ok(entry) => entry.into_path(),
             // A link back to a folder that is being read leads to nothing new.
@@ -87,13 +96,19 @@ fn records_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
             },
         };
         if path.join(MATCH_SETTINGS).exists() {
-            files.push(path.join(MATCH_GAMES));
-            entries.skip_current_dir();
-        } else if !path.is_dir() && is_record(&path) {
-            files.push(path);
+            sources.push(Source::File(path.join(MATCH_GAMES)));
+            if match_folder.as_ref().is_none_or(|outer| !path.starts_with(outer)) {
+                match_folder = Some(path);
+            }
+        } else if path.is_dir() || !is_record(&path) || is_a_matchs_own(&path) {
+            // There is nothing to read here.
+        } else if match_folder.as_ref().is_some_and(|folder| path.starts_with(folder)) {
+            sources.push(Source::BesideAMatch(path));
+        } else {
+            sources.push(Source::File(path));
         }
     }
-    Ok(files)
+    Ok(sources)
 }
 
 impl Source {
@@ -103,14 +118,14 @@ impl Source {
         if !path.is_dir() {
             return Ok(vec![Self::File(path.into())]);
         }
-        let files = records_below(path)?;
-        if files.is_empty() {
+        let sources = records_below(path)?;
+        if sources.is_empty() {
             let endings: Vec<_> =
                 Format::ALL.iter().flat_map(|format| format.extensions()).copied().collect();
             let cause = format!("it has no file that ends in .{}", endings.join(", ."));
             return Err(io::Error::new(io::ErrorKind::NotFound, cause));
         }
-        Ok(files.into_iter().map(Self::File).collect())
+        Ok(sources)
     }
 
     /// Its games, one at a time.
@@ -126,7 +141,13 @@ impl Source {
     fn read(self, reader: fn(Box<dyn Read>) -> Reader<'static>) -> impl Iterator<Item = Found> {
         let name = self.to_string();
         let (mut reader, refusal) = match self.open() {
-            Ok(input) => (Some(reader(input)), None),
+            Ok(Some(input)) => (Some(reader(input)), None),
+            Ok(None) => {
+                let note = format!(
+                    "{name} is passed over, as it is in a match's folder. Name it to read it"
+                );
+                (None, Some(Found::Note(note)))
+            }
             Err(cause) => {
                 let place = Place { source: name.clone(), line: 0 };
                 (None, Some(Found::Bad(place, format!("cannot read {name}: {cause}"))))
@@ -153,19 +174,21 @@ impl Source {
         refusal.into_iter().chain(std::iter::from_fn(step).flatten())
     }
 
-    fn open(self) -> io::Result<Box<dyn Read>> {
-        Ok(match self {
+    /// There is no stream for a source that is passed over.
+    fn open(self) -> io::Result<Option<Box<dyn Read>>> {
+        Ok(Some(match self {
+            Self::BesideAMatch(_) => return Ok(None),
             Self::File(path) => Box::new(File::open(path)?),
             Self::Stdin => Box::new(io::stdin()),
             Self::Bytes(bytes) => Box::new(io::Cursor::new(bytes)),
-        })
+        }))
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(path) => path.display().fmt(f),
+            Self::File(path) | Self::BesideAMatch(path) => path.display().fmt(f),
             Self::Stdin => f.write_str("standard input"),
             Self::Bytes(_) => f.write_str("the text given"),
         }

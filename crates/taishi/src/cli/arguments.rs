@@ -53,7 +53,11 @@ pub(super) struct Games {
 impl Games {
     /// The games that pass the filters, or `only` one of them; and where the result goes.
     pub(super) fn select(&self, only: Option<u64>) -> Result<(Selection, Option<&Path>)> {
-        let (Common { out, rules }, sources) = (&self.common, sources::expand(&self.files)?);
+        let Common { out, rules } = &self.common;
+        let sources = sources::expand(&self.files)?;
+        if let Some(out) = out.as_deref().filter(|out| out.exists()) {
+            sources::ensure_in_no_folder(out, &self.files)?;
+        }
         Ok((
             Selection { sources, rules: *rules, filter: self.filter.clone(), only },
             out.as_deref(),

@@ -8,6 +8,7 @@ use taishi_core::{Game, Rules};
 use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
+use super::games::Rejudging;
 use super::terminal::warn_user;
 
 /// Which positions of each game are wanted, by the plies that lead to them.
@@ -45,16 +46,12 @@ pub(crate) struct Question {
 }
 
 impl Question {
-    /// Lends the game up to there, under its own preset unless another is `chosen`.
-    pub(crate) fn with_game<T>(
-        &self,
-        chosen: Option<Rules>,
-        answer: impl FnOnce(&Game) -> Result<T>,
-    ) -> Result<T> {
+    /// Lends the game up to there.
+    pub(crate) fn with_game<T>(&self, answer: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
         let record = &self.replay.record;
         let spare_games = || self.replay.spare_games.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = spare_games().pop();
-        let mut game = spare.map_or_else(|| game_until(record, self.ply, chosen), Ok)?;
+        let mut game = spare.map_or_else(|| game_until(record, self.ply), Ok)?;
         while game.moves().len() > self.ply {
             game.undo();
         }
@@ -66,10 +63,10 @@ impl Question {
     }
 }
 
-pub(crate) fn game_until(record: &Record, ply: usize, chosen: Option<Rules>) -> Result<Game> {
+pub(crate) fn game_until(record: &Record, ply: usize) -> Result<Game> {
     let plies = record.plies.len();
     ensure!(ply <= plies, "--ply is past the end of the game, which has {plies} moves");
-    let mut game = Game::new(record.start, chosen.or(record.rules()).unwrap_or_default());
+    let mut game = Game::new(record.start, record.rules().unwrap_or_default());
     record.plies[..ply].iter().try_for_each(|played| game.play_leniently(played.mv))?;
     Ok(game)
 }
@@ -86,35 +83,44 @@ pub(crate) fn count(sources: &[Source], plies: Plies) -> Option<u64> {
     sources.iter().all(is_regular).then(|| positions.sum())
 }
 
-/// Gives each position to the `pool`, and each answer to `emit` in the order of the input.
+/// Gives each position to the `pool`, and each answer to `emit` in the order of the input. Each game is under its
+/// own preset, unless other `rules` are given.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
+    rules: Option<Rules>,
     plies: Plies,
     pool: EnginePool,
     answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
     mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
 ) -> Result<()> {
-    let ((sender, answers), answer) = (mpsc::sync_channel(pool.backlog()), Arc::new(answer));
-    // Not joined: if the output fails, it may be waiting for input that never comes.
-    let reader = move || {
-        sources.into_iter().flat_map(Source::positions).all(|found| match found {
-            Found::Note(note) => {
-                warn_user!("note: {note}");
-                true
+    let (sender, answers) = mpsc::sync_channel(pool.backlog());
+    let answer = Arc::new(answer);
+    // Sending fails once the output has, and that ends the reading.
+    let read = move || -> Result<(), mpsc::SendError<_>> {
+        let mut rejudging = Rejudging::under(rules);
+        for found in sources.into_iter().flat_map(Source::positions) {
+            match found {
+                Found::Note(note) => warn_user!("note: {note}"),
+                Found::Bad(place, cause) => sender.send((place, Err(cause)))?,
+                Found::Game(place, mut record, format) => {
+                    rejudging.changed_results += u64::from(rejudging.judge(&mut record));
+                    let replay =
+                        Arc::new(Replay { record: *record, spare_games: Mutex::default() });
+                    for ply in plies.of(&replay.record) {
+                        let answer = Arc::clone(&answer);
+                        let question = Question { replay: Arc::clone(&replay), ply, format };
+                        let pending =
+                            pool.submit(move |engine, watch| answer(engine, question, watch));
+                        sender.send((place.clone(), Ok(pending)))?;
+                    }
+                }
             }
-            Found::Bad(place, cause) => sender.send((place, Err(cause))).is_ok(),
-            Found::Game(place, record, format) => {
-                let replay = Arc::new(Replay { record: *record, spare_games: Mutex::default() });
-                plies.of(&replay.record).all(|ply| {
-                    let answer = Arc::clone(&answer);
-                    let question = Question { replay: Arc::clone(&replay), ply, format };
-                    let pending = pool.submit(move |engine, watch| answer(engine, question, watch));
-                    sender.send((place.clone(), Ok(pending))).is_ok()
-                })
-            }
-        })
+        }
+        rejudging.tell_of_changes();
+        Ok(())
     };
-    let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(reader);
+    // The thread is not joined. If the output fails, it may be waiting for input that never comes.
+    let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(read);
     thread.context("cannot start a thread. Try fewer --jobs")?;
     answers.into_iter().try_for_each(|(place, pending)| match pending {
         Ok(pending) => emit(&place, Ok(pending.wait()?)),

@@ -27,6 +27,31 @@ impl Selection {
     }
 }
 
+/// Puts games under the preset of `--rules`, for every command that takes that flag.
+pub(crate) struct Rejudging {
+    rules: Option<Rules>,
+    /// How many of the games that the command used have had their result changed.
+    pub(crate) changed_results: u64,
+}
+
+impl Rejudging {
+    pub(crate) const fn under(rules: Option<Rules>) -> Self {
+        Self { rules, changed_results: 0 }
+    }
+
+    /// Returns whether the game's result has changed.
+    pub(crate) fn judge(&self, record: &mut Record) -> bool {
+        self.rules.is_some_and(|rules| record.judge_again(rules))
+    }
+
+    pub(crate) fn tell_of_changes(&self) {
+        if let Self { rules: Some(rules), changed_results: count @ 1.. } = self {
+            let games = if *count == 1 { "game" } else { "games" };
+            warn_user!("note: --rules {rules} changes the result of {count} {games}");
+        }
+    }
+}
+
 /// Visits the games that are wanted, each with its preset and result settled. Bad ones are reported
 /// and passed over.
 pub(crate) fn for_each(
@@ -37,7 +62,9 @@ pub(crate) fn for_each(
     let is_filtered = filter.is_set();
     let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
     let mut admits = filter.sieve(as_flag).map_err(anyhow::Error::msg)?;
-    let (mut number, mut left_out, mut changed_results) = (0, 0, 0);
+    let mut rejudging = Rejudging::under(rules);
+    let mut number = 0;
+    let mut left_out = 0;
     // With no filter a game's number is its place in the input, and the others may be bad.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
@@ -52,11 +79,12 @@ pub(crate) fn for_each(
             }
             Found::Game(_, mut record, _) => {
                 record.conclude();
-                let has_changed = rules.is_some_and(|rules| record.judge_again(rules));
+                let has_changed = rejudging.judge(&mut record);
                 let passes = admits(&record);
-                (number, left_out) = (number + u64::from(passes), left_out + u64::from(!passes));
+                number += u64::from(passes);
+                left_out += u64::from(!passes);
                 if passes && only.is_none_or(|only| only == number) {
-                    changed_results += u64::from(has_changed);
+                    rejudging.changed_results += u64::from(has_changed);
                     visit(*record)?;
                 }
             }
@@ -65,10 +93,7 @@ pub(crate) fn for_each(
             break;
         }
     }
-    if let Some(rules) = rules.filter(|_| changed_results > 0) {
-        let games = if changed_results == 1 { "game" } else { "games" };
-        warn_user!("note: --rules {rules} changes the result of {changed_results} {games}");
-    }
+    rejudging.tell_of_changes();
     if number + left_out == 0 {
         problems.verdict()?;
     }

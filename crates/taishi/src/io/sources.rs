@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use taishi_output::Inputs;
 use taishi_record::{MATCH_SETTINGS, Source, extension, positions};
@@ -32,6 +32,20 @@ fn named_by(path: &Path) -> Result<Vec<Source>> {
     }
 }
 
+/// Refuses an output that one of the folders would supply as an input, since each run would add the folder's other
+/// games to it once more.
+pub(crate) fn ensure_in_no_folder(output: &Path, paths: &[PathBuf]) -> Result<()> {
+    for folder in paths.iter().filter(|path| path.is_dir()) {
+        ensure!(
+            inputs(&named_by(folder)?).protect_from(output).is_ok(),
+            "{} is one of the files in {}, and so is also an input. Remove it first, or write to a file elsewhere",
+            output.display(),
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
 /// The files behind some sources. A match's games are of no use without its settings.
 pub(crate) fn inputs(sources: &[Source]) -> Inputs {
     sources.iter().fold(Inputs::default(), |inputs, source| match source {
@@ -40,6 +54,6 @@ pub(crate) fn inputs(sources: &[Source]) -> Inputs {
         }
         Source::File(path) => inputs.with(path),
         Source::Stdin => inputs.with("-"),
-        Source::Bytes(_) => inputs,
+        Source::Bytes(_) | Source::BesideAMatch(_) => inputs,
     })
 }

@@ -108,22 +108,32 @@ impl Work<'_> {
     ) -> Result<Problems> {
         let pool = self.batch.pool.start_with(&self.options, &self.resumption)?;
         let bar = progress::counter(|| answers::count(&self.sources, self.plies));
-        let (mut problems, shown) = (Problems::default(), bar.clone());
+        let mut problems = Problems::default();
+        let shown = bar.clone();
         let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
             answer(engine, question, watch.followed_by(progress::follower(shown.clone())))
         };
         problems.is_empty = true;
-        answers::answer_all(self.sources.clone(), self.plies, pool, watched, |place, answer| {
-            problems.is_empty = false;
-            bar.inc(1);
-            bar.suspend(|| {
-                let answer = answer.and_then(|answer| answer.map_err(|error| error.to_string()));
-                if let Err(error) = &answer {
-                    problems.report(place.describe(error));
-                }
-                emit(place, answer.as_ref().map_err(String::as_str))
-            })
-        })?;
+        let rules = self.batch.common.rules;
+        answers::answer_all(
+            self.sources.clone(),
+            rules,
+            self.plies,
+            pool,
+            watched,
+            |place, answer| {
+                problems.is_empty = false;
+                bar.inc(1);
+                bar.suspend(|| {
+                    let answer =
+                        answer.and_then(|answer| answer.map_err(|error| error.to_string()));
+                    if let Err(error) = &answer {
+                        problems.report(place.describe(error));
+                    }
+                    emit(place, answer.as_ref().map_err(String::as_str))
+                })
+            },
+        )?;
         bar.finish_and_clear();
         Ok(problems)
     }

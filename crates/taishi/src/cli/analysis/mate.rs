@@ -46,7 +46,6 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { ref batch, plies, movetime, nodes, checks_only, cooks } = *arguments;
     let format = batch.format();
-    let rules = batch.common.rules;
     let out = batch.common.out.as_deref();
     let as_record = out.and_then(|out| taishi_record::Format::named(&extension(out)));
     let as_record = as_record.filter(|as_record| as_record.is_lossless() && format.is_none());
@@ -60,7 +59,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         ..Problem::composers_limits()
     };
     let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
-        question.with_game(rules, |game| {
+        question.with_game(|game| {
             Ok(engine.prove(&Problem::posed_by(game, question.format), &limits, watch)?)
         })
     };

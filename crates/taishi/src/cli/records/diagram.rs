@@ -61,11 +61,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let selection =
         Selection { sources, rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
     let problems = games::for_each(selection, |record| {
-        let game = crate::io::answers::game_until(
-            &record,
-            arguments.ply.unwrap_or(record.plies.len()),
-            None,
-        )?;
+        let game =
+            crate::io::answers::game_until(&record, arguments.ply.unwrap_or(record.plies.len()))?;
         let diagram = Diagram {
             style: arguments.pieces.style(),
             last_move: arguments.last_move.or(game.moves().last().copied()),

@@ -383,9 +383,11 @@ fn an_engine_ponders_under_each_protocol_if_it_is_allowed_to() {
 fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.pgn");
+    let try_to_play = |games| {
+        run_in(folder.path(), &quick(&["--games", games, "--max-plies", "12", "--out", "."]), "")
+    };
     let play = |games| {
-        let more = ["--games", games, "--max-plies", "12", "--out", "."];
-        let ran = run_in(folder.path(), &quick(&more), "");
+        let ran = try_to_play(games);
         assert!(ran.succeeded, "{}", ran.stderr);
         (fs::read_to_string(&path).unwrap(), ran.stderr.contains("games.pgn has been changed"))
     };
@@ -402,6 +404,10 @@ fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
     let edited = whole.replacen("1. ", "{A remark} 1. ", 1).trim_end().to_owned();
     fs::write(&path, &edited).unwrap();
     assert_eq!(play("4"), (edited.clone(), true));
+    let in_utf_16: Vec<u8> = edited.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(&path, in_utf_16).unwrap();
+    try_to_play("6").fails_with("UTF-16");
+    fs::write(&path, &edited).unwrap();
     let (longer, _) = play("6");
     assert!(longer.starts_with(&edited) && count(&longer) == 6);
     assert_eq!(play("6").0, longer);

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crc32fast::Hasher;
 use taishi_output::replace;
 
-pub(crate) const NAME: &str = "games.pgn";
+pub(crate) const NAME: &str = taishi_record::MATCH_PGN;
 /// It holds the checksum of the file as the match left it.
 const CHECKSUM_NAME: &str = ".games.pgn.crc32";
 
@@ -26,6 +26,8 @@ impl PgnFile {
     pub(crate) fn open(folder: &Path, games: Games<'_>) -> Result<Self> {
         let path = folder.join(NAME);
         if path.exists() && !has_its_checksum(&path)? && !is_start_of(&path, games)? {
+            // A file that cannot be added to is refused now, before any game is played.
+            gap_after(&mut File::open(&path)?)?;
             return Ok(Self { path, checksum: None });
         }
         let mut checksum = Hasher::new();
@@ -47,14 +49,7 @@ impl PgnFile {
     /// The file is opened for each game, since an editor or a review may have replaced it.
     pub(crate) fn append(&mut self, text: &str) -> Result<()> {
         let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        let mut ending = Vec::new();
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
-        file.read_to_end(&mut ending)?;
-        ensure!(
-            !ending.contains(&0),
-            "{NAME} has been saved as UTF-16. Save it as UTF-8, or move it"
-        );
-        let gap = if ending.is_empty() || ending == b"\n\n" { "" } else { "\n\n" };
+        let gap = gap_after(&mut file)?;
         file.write_all([gap, text].concat().as_bytes())?;
         if let Some(checksum) = &mut self.checksum {
             checksum.update(text.as_bytes());
@@ -68,6 +63,15 @@ impl PgnFile {
         fs::write(&path, checksum.finalize().to_string())
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// What must be written between the file's end and another game.
+fn gap_after(file: &mut File) -> Result<&'static str> {
+    let mut ending = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
+    file.read_to_end(&mut ending)?;
+    ensure!(!ending.contains(&0), "{NAME} has been saved as UTF-16. Save it as UTF-8, or move it");
+    Ok(if ending.is_empty() || ending == b"\n\n" { "" } else { "\n\n" })
 }
 
 fn read(path: &Path) -> Result<BufReader<File>> {

@@ -37,7 +37,7 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>> {
         };
         let family = &families[glyph.font.0 as usize];
         if family != FAMILY {
-            svg = svg
+            with_fonts_named = with_fonts_named
                 .replace(letter, &format!(r#"<tspan font-family="'{family}'">{letter}</tspan>"#));
         }
     }

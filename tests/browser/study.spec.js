@@ -28,7 +28,7 @@ test("a record is imported from a file, and analysed", async ({ page }) => {
   await page.locator("#import-file").setInputFiles(inProject("tests/data/xboard-game.pgn"));
   await expect(moves(page)).toHaveCount(194);
   await moves(page).nth(54).click();
-  await expect(page.locator("#status")).toHaveText("Black (sente) wins · Bare king");
+  await expect(page.locator("#status")).toHaveText("Black (sente) wins · bare king");
   await expect(page.locator("#arrows path")).toHaveCount(3);
   await expect(page.locator("#analysis-depth")).toContainText(/depth (1[2-9]|2)/);
 });

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Kind, Move, Position, Role, Square};
 
 use crate::block::{Block, MAX_BLOCKS, Sums};
-use crate::features::View;
+use crate::features::Perspective;
 use crate::network::Network;
 
 /// A move, as the inputs see it.
@@ -23,7 +23,7 @@ struct Change {
 struct Step {
     /// What led here. A null move changes nothing.
     change: Option<Change>,
-    views: [View; 2],
+    views: [Perspective; 2],
     has_sums: [bool; 2],
     /// The material lead of the side to move.
     lead: i32,
@@ -39,7 +39,7 @@ struct Snapshot {
 
 impl Snapshot {
     #[cold]
-    fn of(network: &Network, view: View, position: &Position) -> Box<Self> {
+    fn of(network: &Network, view: Perspective, position: &Position) -> Box<Self> {
         Box::new(Self { position: *position, sums: network.sums(view, position) })
     }
 }
@@ -53,8 +53,8 @@ pub struct Accumulators {
 }
 
 #[inline(always)]
-fn views_of(position: &Position) -> [View; 2] {
-    [View::new(position, Color::Black), View::new(position, Color::White)]
+fn views_of(position: &Position) -> [Perspective; 2] {
+    [Perspective::new(position, Color::Black), Perspective::new(position, Color::White)]
 }
 
 impl Accumulators {
@@ -90,7 +90,8 @@ impl Accumulators {
         let Step { mut views, mut lead, .. } = self.steps[ply];
         let mut change = None;
         if let Some(mv) = mv {
-            let (leaving, arriving) = (before.role_at(mv.from()), after.role_at(mv.to()));
+            let (leaving, arriving) =
+                (before.role_at_unchecked(mv.from()), after.role_at_unchecked(mv.to()));
             let victim = before.kind_at(mv.to()).map(Kind::role);
             lead += network.worth(arriving) - network.worth(leaving);
             lead += victim.map_or(0, |victim| network.worth(victim));
@@ -207,9 +208,9 @@ fn leading<const BLOCKS: usize>(sums: &Sums) -> [Block; BLOCKS] {
 }
 
 #[inline(always)]
-fn features_at(view: View, position: &Position, square: Square) -> [usize; 2] {
+fn features_at(view: Perspective, position: &Position, square: Square) -> [usize; 2] {
     let is_white = position.by_color(Color::White).contains(square);
-    view.features(Color::ALL[usize::from(is_white)], position.role_at(square), square)
+    view.features(Color::ALL[usize::from(is_white)], position.role_at_unchecked(square), square)
 }
 
 /// The squares on which two positions differ.

@@ -161,7 +161,7 @@ impl<F: FnMut(usize)> Side<'_, F> {
         debug_assert_eq!(self.next_group, FIRST_ATTACKED);
         let Self { position, us, ours, theirs, .. } = *self;
         for square in position.by_color(us) & theirs.once {
-            let mut input = position.role_at(square).index();
+            let mut input = position.role_at_unchecked(square).index();
             for squares in [ours.once, theirs.twice, theirs.by_light] {
                 input = 2 * input + usize::from(squares.contains(square));
             }

@@ -46,13 +46,13 @@ pub fn neighbours() -> impl Iterator<Item = [usize; 2]> {
 
 /// The board as one side sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct View {
+pub struct Perspective {
     side: Color,
     /// The side's king, or its prince once the king has gone.
     anchor: Square,
 }
 
-impl View {
+impl Perspective {
     /// How `side` sees a position.
     #[inline(always)]
     pub fn new(position: &Position, side: Color) -> Self {

@@ -23,7 +23,7 @@ mod weights;
 
 pub use accumulator::Accumulators;
 pub use attack_inputs::{ATTACK_INPUTS, readings};
-pub use features::{FEATURES, View, neighbours};
+pub use features::{FEATURES, Perspective, neighbours};
 pub use move_inputs::{INPUTS_OF_A_MOVE, MOVE_INPUTS, MoveInputs};
 pub use network::Network;
 pub use policy::{Ballot, MAX_POLICY_WEIGHT, POLICY_SCALE, POLICY_WIDTH, Policy};

@@ -3,7 +3,7 @@
 
 use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Position, Role, Square, attacks};
 
-use crate::features::{CELLS, View};
+use crate::features::{CELLS, Perspective};
 
 const OFFSETS: usize = CELLS - 81;
 
@@ -86,7 +86,8 @@ impl MoveInputs {
         let (pawns, royals) = (role(Role::Pawn), role(Role::Royal));
         let generals = role(Role::Silver) | role(Role::Gold) | role(Role::Elephant);
         let sliders = position.straight_sliders() | position.diagonal_sliders();
-        let kings = [View::new(position, us).anchor(), View::new(position, !us).anchor()];
+        let kings =
+            [Perspective::new(position, us).anchor(), Perspective::new(position, !us).anchor()];
         let [our_ring, their_ring] = kings.map(|king| attacks::steps(us, Role::Royal, king));
 
         let outmatched = (theirs.by_pawns - pawns)
@@ -106,7 +107,7 @@ impl MoveInputs {
             cpu,
             us,
             occupied,
-            cells: kings.map(|king| View::around(us, king).cells()),
+            cells: kings.map(|king| Perspective::around(us, king).cells()),
             cover: Sets::new([
                 theirs.once,
                 theirs.twice,
@@ -177,7 +178,7 @@ impl MoveInputs {
     #[inline(always)]
     pub(crate) fn of_arriving(&self, role: Role, from: Square, to: Square) -> [usize; 7] {
         let first = role.index() * BY_ROLE + PLACEMENT;
-        let [_, step] = View::around(self.us, from).cells()[to.index()];
+        let [_, step] = Perspective::around(self.us, from).cells()[to.index()];
         let mut inputs = [first + PLACEMENT - 81 + usize::from(step); 7];
         inputs[..6].copy_from_slice(&self.placement(first, role, from, to));
         inputs

@@ -5,7 +5,7 @@ use taishi_core::{AttackMaps, Cpu, Position, Role};
 
 use crate::attack_inputs::{self, ATTACK_INPUTS};
 use crate::block::{Block, Sums, activated};
-use crate::features::{FEATURES, View};
+use crate::features::{FEATURES, Perspective};
 use crate::policy::Policy;
 use crate::weights::{
     ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
@@ -93,7 +93,7 @@ impl Network {
     }
 
     /// One view's sums, from nothing.
-    pub(crate) fn sums(&self, view: View, position: &Position) -> Sums {
+    pub(crate) fn sums(&self, view: Perspective, position: &Position) -> Sums {
         let mut sums = Sums::zeroed();
         let used = &mut sums[..self.blocks];
         used.copy_from_slice(&self.hidden[FEATURES * self.blocks..]);
@@ -135,7 +135,7 @@ impl Network {
     /// The whole score, from nothing.
     pub fn evaluate(&self, position: &Position) -> i32 {
         let us = position.side_to_move();
-        let sums = [us, !us].map(|side| self.sums(View::new(position, side), position));
+        let sums = [us, !us].map(|side| self.sums(Perspective::new(position, side), position));
         self.output(sums.each_ref(), position, &AttackMaps::of(position), Cpu::Baseline)
             + self.lead(position)
     }

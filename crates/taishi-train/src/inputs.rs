@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::Color;
-use taishi_nnue::{BUCKETS, View, bucket, readings};
+use taishi_nnue::{BUCKETS, Perspective, bucket, readings};
 
 use crate::parameters::{Direct, FIRST_ATTACK_ROW, OUTPUT_ROWS};
 use crate::sample::Sample;
@@ -33,10 +33,10 @@ impl Inputs {
         };
         inputs.attacks.iter_mut().flatten().for_each(|row| *row += FIRST_ATTACK_ROW as u16);
         inputs.direct[bucket] = 1.0;
-        let views = [View::new(position, mover), View::new(position, !mover)];
+        let views = [Perspective::new(position, mover), Perspective::new(position, !mover)];
         for owner in Color::ALL {
             for square in position.by_color(owner) {
-                let role = position.role_at(square);
+                let role = position.role_at_unchecked(square);
                 inputs.direct[BUCKETS + role.index()] += if owner == mover { 1.0 } else { -1.0 };
                 let ours = views[0].features(owner, role, square);
                 let theirs = views[1].features(owner, role, square);

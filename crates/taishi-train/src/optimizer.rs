@@ -129,7 +129,7 @@ fn shrink(rows: &mut [Block], factor: f32) {
 #[cfg(test)]
 mod tests {
     use taishi_core::{Color, Position, Role, Square};
-    use taishi_nnue::View;
+    use taishi_nnue::Perspective;
     use taishi_search::Evaluator;
 
     use super::*;
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn smoothing_shares_a_weight_with_the_same_piece_on_the_adjoining_squares() {
-        let view = View::around(Color::Black, Square::S1i);
+        let view = Perspective::around(Color::Black, Square::S1i);
         let row = |square| view.features(Color::White, Role::Gold, square)[0];
         let mut rows = Parameters::zeros(32).slices.remove(0);
         rows[row(Square::S9i)].0[7] = 1.0;

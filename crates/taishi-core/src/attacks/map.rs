@@ -125,7 +125,7 @@ impl AttackMap {
         }
 
         // A side has at most one bishop or horse, and one rook or dragon.
-        let steps = |from| attacks::steps(us, position.role_at(from), from);
+        let steps = |from| attacks::steps(us, position.role_at_unchecked(from), from);
         let (mut by_bishop, mut by_rook) = (Bitboard::EMPTY, Bitboard::EMPTY);
         if let Some(from) = (position.by_color(us) & position.diagonal_sliders()).first() {
             by_bishop = attacks::bishop(from, occupied) | steps(from);

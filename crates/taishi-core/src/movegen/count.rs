@@ -27,7 +27,7 @@ impl MoveGenerator<'_> {
         let free = self.army - self.pinned - position.by_role(Role::Royal);
         let open = self.evasions - self.army;
         free.into_iter()
-            .any(|from| attacks::steps(us, position.role_at(from), from).intersects(open))
+            .any(|from| attacks::steps(us, position.role_at_unchecked(from), from).intersects(open))
             || self.count() > 0
     }
 
@@ -112,7 +112,7 @@ fn count_freely(position: &Position, us: Color, movers: Bitboard) -> u32 {
         add(Role::Rook, from, attacks::rook(from, occupied));
     }
     for from in movers ^ generals ^ pawns ^ knights ^ lances ^ bishop ^ rook {
-        let role = position.role_at(from);
+        let role = position.role_at_unchecked(from);
         add(role, from, attacks::of(us, role, from, occupied));
     }
     count

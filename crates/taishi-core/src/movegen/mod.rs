@@ -184,7 +184,7 @@ impl<'a> MoveGenerator<'a> {
         let royal = self.royal.map_or(Bitboard::EMPTY, Bitboard::of);
 
         for from in self.restricted() - royal {
-            sink.piece(from, position.role_at(from), self.targets_of(from, open));
+            sink.piece(from, position.role_at_unchecked(from), self.targets_of(from, open));
         }
         if let Some(from) = (self.army & royal).first() {
             let plain = self.royal_targets(from, open);
@@ -203,18 +203,18 @@ impl<'a> MoveGenerator<'a> {
         // A side has at most one bishop or horse, and one rook or dragon.
         let diagonal = free & position.diagonal_sliders();
         if let Some(from) = diagonal.first() {
-            let role = position.role_at(from);
+            let role = position.role_at_unchecked(from);
             let reach = attacks::bishop(from, occupied) | attacks::steps(us, role, from);
             sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
         let straight = free & position.straight_sliders();
         if let Some(from) = straight.first() {
-            let role = position.role_at(from);
+            let role = position.role_at_unchecked(from);
             let reach = attacks::rook(from, occupied) | attacks::steps(us, role, from);
             sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
         for from in free ^ pawns ^ lances ^ diagonal ^ straight {
-            let role = position.role_at(from);
+            let role = position.role_at_unchecked(from);
             let reach = attacks::steps(us, role, from);
             sink.piece(from, role, Targets::split(us, role, from, reach & open));
         }
@@ -227,7 +227,7 @@ impl<'a> MoveGenerator<'a> {
             let plain = self.royal_targets(from, candidates);
             return Targets { plain, promoting: Bitboard::EMPTY };
         }
-        let role = self.position.role_at(from);
+        let role = self.position.role_at_unchecked(from);
         let reach = attacks::of(self.us, role, from, self.position.occupied()) & candidates;
         let targets = Targets::split(self.us, role, from, reach);
         let safe = (self.evasions & self.pin_line(from)) | self.last_enemy_royal();
@@ -275,7 +275,7 @@ impl<'a> MoveGenerator<'a> {
         let occupied = position.occupied() ^ Bitboard::of(royal);
         let mut attacked = Bitboard::EMPTY;
         for from in enemy & origins.steppers {
-            attacked |= attacks::steps(them, position.role_at(from), from);
+            attacked |= attacks::steps(them, position.role_at_unchecked(from), from);
         }
         for from in enemy & origins.lances & position.by_role(Role::Lance) {
             attacked |= attacks::lance(them, from, occupied);

@@ -115,7 +115,7 @@ impl Sorter {
             let origins = &ZONE_ORIGINS[(!us).index()][royal.index()];
             sensitive |= origins.steppers;
             for from in position.sliders_on(origins) & position.by_color(us) {
-                let role = position.role_at(from);
+                let role = position.role_at_unchecked(from);
                 sensitive |= attacks::of(us, role, from, occupied ^ Bitboard::of(royal));
                 sensitive |= attacks::between(from, royal);
             }

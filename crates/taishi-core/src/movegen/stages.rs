@@ -41,7 +41,7 @@ impl MoveGenerator<'_> {
             | if_active(ours.by_bishop, position.diagonal_sliders())
             | if_active(ours.by_rook, position.straight_sliders());
         for from in movers & (self.army - pawns) {
-            let role = position.role_at(from);
+            let role = position.role_at_unchecked(from);
             let targets = self.targets_by_maps(maps, from, role, !self.army);
             sink.piece(from, role, Targets { plain: targets.plain & victims, ..targets });
         }
@@ -61,7 +61,7 @@ impl MoveGenerator<'_> {
             self.army & self.position.by_role(Role::Royal)
         };
         for from in others {
-            let role = self.position.role_at(from);
+            let role = self.position.role_at_unchecked(from);
             let targets = self.targets_by_maps(maps, from, role, empty).plain;
             if !targets.is_empty() {
                 visit(role, from, targets);

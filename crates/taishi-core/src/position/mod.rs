@@ -96,7 +96,7 @@ impl Position {
 
     /// The role of a piece that is known to be there.
     #[inline(always)]
-    pub const fn role_at(&self, square: Square) -> Role {
+    pub const fn role_at_unchecked(&self, square: Square) -> Role {
         Kind::role_or_pawn(self.kind_at(square))
     }
 

@@ -61,7 +61,7 @@ fn generation_agrees_with_the_reference() {
         let maps = AttackMaps::of(&position);
         generator.tactical(&maps, |mv| tactical.push(mv));
         generator.quiet(&maps, |role, from, targets| {
-            assert_eq!(role, position.role_at(from));
+            assert_eq!(role, position.role_at_unchecked(from));
             quiet.extend(targets.into_iter().map(|to| Move::new(from, to, false)));
         });
         let stages = expected

@@ -205,8 +205,9 @@ impl<'a> Worker<'a> {
             unreachable!("there are frames past the last ply")
         };
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(parent, mv));
-        frame.quiet_move =
-            mv.filter(|&mv| !is_tactical(parent, mv)).map(|mv| (parent.role_at(mv.from()), mv));
+        frame.quiet_move = mv
+            .filter(|&mv| !is_tactical(parent, mv))
+            .map(|mv| (parent.role_at_unchecked(mv.from()), mv));
         frame.reduction = 0;
         match mv {
             Some(mv) => below.maps.follow(&frame.maps, parent, mv, child),

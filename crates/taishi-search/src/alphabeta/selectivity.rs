@@ -120,8 +120,8 @@ impl Worker<'_> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let rivals_a_tactic =
             candidate.is_quiet && node.tt_move().is_some_and(|mv| is_tactical(node.position, mv));
-        let is_royal_unforced =
-            node.eval.is_some() && node.position.role_at(candidate.mv.from()) == Role::Royal;
+        let is_royal_unforced = node.eval.is_some()
+            && node.position.role_at_unchecked(candidate.mv.from()) == Role::Royal;
         let is_well_known = node.entry.is_some_and(|entry| entry.depth >= node.query.depth - 1);
         let (least, most) = params::DEFICIT_BOUNDS;
         let deficit = node.eval.map_or(0, |eval| (node.query.alpha - eval).clamp(least, most));

@@ -29,7 +29,7 @@ impl PieceTo {
 
     #[inline(always)]
     pub(crate) fn of(position: &Position, mv: Move) -> Self {
-        Self::new(position.role_at(mv.from()), mv.to())
+        Self::new(position.role_at_unchecked(mv.from()), mv.to())
     }
 
     #[inline(always)]
@@ -85,7 +85,7 @@ pub(crate) struct Slots {
 impl Slots {
     #[inline(always)]
     pub(crate) fn of(context: &Context, position: &Position, mv: Move) -> Self {
-        Self::new(context, position.role_at(mv.from()), mv.from(), mv.to())
+        Self::new(context, position.role_at_unchecked(mv.from()), mv.from(), mv.to())
     }
 
     #[inline(always)]

@@ -1,85 +1,128 @@
-//! A move changes few inputs, so the hidden layer's sums are updated and not recomputed. They are
-//! updated only when a position is evaluated, which many never are.
+//! The stack of accumulators, which makes the network efficiently updatable.
+//!
+//! An accumulator is the hidden layer of one perspective before its activation: the biases, plus the
+//! weights of every feature that is on. A move changes few features, so a position's accumulator is
+//! made from its parent's. The updates are lazy. A move is only noted when it is made, and the
+//! arithmetic waits until a position is evaluated, which many never are.
 
 use bytemuck::Zeroable;
-use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Kind, Move, Position, Role, Square};
+use taishi_core::{AttackMaps, Color, Cpu, Kind, Move, Position, Role};
 
-use crate::block::{Block, MAX_BLOCKS, Sums};
+use crate::block::{Accumulator, Block, MAX_BLOCKS, first_blocks};
 use crate::features::Perspective;
+use crate::finny::FinnyTable;
 use crate::network::Network;
 
-/// A move, as the inputs see it.
+/// The pieces that a move takes off the board and puts on it.
 #[derive(Clone, Copy)]
-struct Change {
+struct DirtyPieces {
     mover: Color,
     mv: Move,
+    /// The piece's role on the square that it leaves.
     leaving: Role,
+    /// The piece's role on the square that it reaches, which differs if it promotes.
     arriving: Role,
     victim: Option<Role>,
 }
 
-/// One position of the line being searched. The arrays are by colour.
-#[derive(Clone, Copy)]
-struct Step {
-    /// What led here. A null move changes nothing.
-    change: Option<Change>,
-    views: [Perspective; 2],
-    has_sums: [bool; 2],
-    /// The material lead of the side to move.
-    lead: i32,
-}
-
-/// The last position that was summed from one view. When a king returns to a square, few other
-/// pieces have moved since it was last there.
-#[derive(Clone)]
-struct Snapshot {
-    position: Position,
-    sums: Sums,
-}
-
-impl Snapshot {
-    #[cold]
-    fn of(network: &Network, view: Perspective, position: &Position) -> Box<Self> {
-        Box::new(Self { position: *position, sums: network.sums(view, position) })
-    }
-}
-
-/// One thread's sums for each ply, so that taking a move back costs nothing.
-pub struct Accumulators {
-    steps: Vec<Step>,
-    sums: Vec<[Sums; 2]>,
-    /// By side and by the square of its king.
-    snapshots: Vec<Option<Box<Snapshot>>>,
-}
-
-#[inline(always)]
-fn views_of(position: &Position) -> [Perspective; 2] {
-    [Perspective::new(position, Color::Black), Perspective::new(position, Color::White)]
-}
-
-impl Accumulators {
-    /// For a search of up to so many plies.
-    pub fn new(plies: usize) -> Self {
-        let views = views_of(&Position::start());
+impl DirtyPieces {
+    #[inline(always)]
+    fn of(before: &Position, mv: Move, after: &Position) -> Self {
         Self {
-            steps: vec![Step { change: None, views, has_sums: [false; 2], lead: 0 }; plies],
-            sums: vec![Zeroable::zeroed(); plies],
-            snapshots: vec![None; 2 * 81],
+            mover: before.side_to_move(),
+            mv,
+            leaving: before.role_at_unchecked(mv.from()),
+            arriving: after.role_at_unchecked(mv.to()),
+            victim: before.kind_at(mv.to()).map(Kind::role),
         }
     }
 
-    /// Must be called before another network is used.
+    /// The material that the mover gains by promoting and by capturing.
+    #[inline(always)]
+    fn material_gain(self, network: &Network) -> i32 {
+        let by_promotion = network.piece_value(self.arriving) - network.piece_value(self.leaving);
+        let by_capture = self.victim.map_or(0, |victim| network.piece_value(victim));
+        by_promotion + by_capture
+    }
+
+    /// Whether a royal moves, is made by promotion or is taken. Only then can a king bucket change.
+    #[inline(always)]
+    fn involves_a_royal(self) -> bool {
+        self.arriving == Role::Royal || self.victim == Some(Role::Royal)
+    }
+
+    /// Turns the accumulator before the move into the accumulator after it.
+    #[inline(always)]
+    fn apply(self, network: &Network, perspective: Perspective, accumulator: &mut [Block]) {
+        let Self { mover, mv, leaving, arriving, victim } = self;
+        network.add_features(perspective.features(mover, arriving, mv.to()), accumulator);
+        network.remove_features(perspective.features(mover, leaving, mv.from()), accumulator);
+        if let Some(victim) = victim {
+            network.remove_features(perspective.features(!mover, victim, mv.to()), accumulator);
+        }
+    }
+}
+
+/// What is noted at once about each position of the line that is being searched.
+#[derive(Clone, Copy)]
+struct PlyState {
+    /// What the move to this position changed. The root and a null move have nothing here.
+    dirty_pieces: Option<DirtyPieces>,
+    /// Each side's perspective, by colour.
+    perspectives: [Perspective; 2],
+    /// Whether each side's accumulator is up to date for this position, by colour.
+    is_computed: [bool; 2],
+    /// By how many points the side to move leads in material.
+    material_lead: i32,
+}
+
+impl PlyState {
+    fn of_root(root: &Position, material_lead: i32) -> Self {
+        Self {
+            dirty_pieces: None,
+            perspectives: both_perspectives(root),
+            is_computed: [false; 2],
+            material_lead,
+        }
+    }
+}
+
+/// Black's perspective and White's.
+#[inline(always)]
+fn both_perspectives(position: &Position) -> [Perspective; 2] {
+    [Perspective::new(position, Color::Black), Perspective::new(position, Color::White)]
+}
+
+/// One search thread's accumulators. Each ply has its own pair, so unmaking a move costs nothing.
+pub struct Accumulators {
+    states: Vec<PlyState>,
+    /// The accumulators, by ply and by colour. One is stale unless its state says `is_computed`.
+    stack: Vec<[Accumulator; 2]>,
+    finny_table: FinnyTable,
+}
+
+impl Accumulators {
+    /// Makes room for a line of `plies` positions, the root included.
+    pub fn new(plies: usize) -> Self {
+        Self {
+            states: vec![PlyState::of_root(&Position::start(), 0); plies],
+            stack: vec![Zeroable::zeroed(); plies],
+            finny_table: FinnyTable::new(),
+        }
+    }
+
+    /// Forgets the accumulators that are cached between searches. They are sums of one network's
+    /// weights, so this must be called before another network is used.
     pub fn forget(&mut self) {
-        self.snapshots.fill(None);
+        self.finny_table.clear();
     }
 
-    /// Starts a search from a position.
+    /// Starts a search, with `root` at ply 0.
     pub fn reset(&mut self, network: &Network, root: &Position) {
-        let (views, lead) = (views_of(root), network.lead(root));
-        self.steps[0] = Step { change: None, views, has_sums: [false; 2], lead };
+        self.states[0] = PlyState::of_root(root, network.material_lead(root));
     }
 
-    /// Notes a move, or a null move, from `ply` to the next.
+    /// Notes the move from the position at `ply` to the next. `None` is a null move.
     #[inline(always)]
     pub fn advance(
         &mut self,
@@ -87,23 +130,25 @@ impl Accumulators {
         ply: usize,
         (before, mv, after): (&Position, Option<Move>, &Position),
     ) {
-        let Step { mut views, mut lead, .. } = self.steps[ply];
-        let mut change = None;
+        let PlyState { mut perspectives, material_lead: mut movers_lead, .. } = self.states[ply];
+        let mut dirty_pieces = None;
         if let Some(mv) = mv {
-            let (leaving, arriving) =
-                (before.role_at_unchecked(mv.from()), after.role_at_unchecked(mv.to()));
-            let victim = before.kind_at(mv.to()).map(Kind::role);
-            lead += network.worth(arriving) - network.worth(leaving);
-            lead += victim.map_or(0, |victim| network.worth(victim));
-            if arriving == Role::Royal || victim == Some(Role::Royal) {
-                views = views_of(after);
+            let dirty = DirtyPieces::of(before, mv, after);
+            movers_lead += dirty.material_gain(network);
+            if dirty.involves_a_royal() {
+                perspectives = both_perspectives(after);
             }
-            change = Some(Change { mover: before.side_to_move(), mv, leaving, arriving, victim });
+            dirty_pieces = Some(dirty);
         }
-        self.steps[ply + 1] = Step { change, views, has_sums: [false; 2], lead: -lead };
+        self.states[ply + 1] = PlyState {
+            dirty_pieces,
+            perspectives,
+            is_computed: [false; 2],
+            material_lead: -movers_lead,
+        };
     }
 
-    /// The score of the position at `ply`. Its sums are brought up to date only now.
+    /// The score of `position`, which is the one at `ply`, for its side to move.
     #[inline(always)]
     pub fn evaluate(
         &mut self,
@@ -113,69 +158,72 @@ impl Accumulators {
         maps: &AttackMaps,
         cpu: Cpu,
     ) -> i32 {
-        // With a constant width, a view's sums stay in registers.
+        // A network's width comes from its file. The updates are compiled once for each width, as
+        // the constant `BLOCKS`, so that their loops unroll and an accumulator stays in registers.
         match network.blocks() {
-            1 => self.catch_up::<1>(network, ply, position),
-            2 => self.catch_up::<2>(network, ply, position),
-            3 => self.catch_up::<3>(network, ply, position),
-            _ => self.catch_up::<MAX_BLOCKS>(network, ply, position),
+            1 => self.bring_up_to_date::<1>(network, ply, position),
+            2 => self.bring_up_to_date::<2>(network, ply, position),
+            3 => self.bring_up_to_date::<3>(network, ply, position),
+            _ => self.bring_up_to_date::<MAX_BLOCKS>(network, ply, position),
         }
-        let (sums, us) = (&self.sums[ply], position.side_to_move());
-        network.output([&sums[us.index()], &sums[(!us).index()]], position, maps, cpu)
-            + self.steps[ply].lead
+        let us = position.side_to_move();
+        let by_color = &self.stack[ply];
+        let accumulators = [&by_color[us.index()], &by_color[(!us).index()]];
+        network.output(accumulators, position, maps, cpu) + self.states[ply].material_lead
     }
 
+    /// Computes both accumulators at `ply`: incrementally where possible, or else by a refresh.
     #[inline(always)]
-    fn catch_up<const BLOCKS: usize>(
+    fn bring_up_to_date<const BLOCKS: usize>(
         &mut self,
         network: &Network,
         ply: usize,
         position: &Position,
     ) {
         for side in Color::ALL {
-            match self.last_summed(side, ply) {
-                Some(base) => self.update::<BLOCKS>(network, side, base, ply),
+            match self.last_usable_ply(side, ply) {
+                Some(computed_ply) => self.update::<BLOCKS>(network, side, computed_ply, ply),
                 None => self.refresh::<BLOCKS>(network, side, ply, position),
             }
         }
     }
 
-    /// The latest ply with sums that can be updated. Offsets are taken from the king, so when it
-    /// moves or falls they all change.
+    /// The latest ply, up to `ply`, whose accumulator is computed and can be updated from there.
+    /// The walk back stops where the side's king bucket changed, since that changes every feature.
     #[inline(always)]
-    fn last_summed(&self, side: Color, mut ply: usize) -> Option<usize> {
-        let view = self.steps[ply].views[side.index()];
-        while !self.steps[ply].has_sums[side.index()] {
-            ply = ply.checked_sub(1).filter(|&ply| self.steps[ply].views[side.index()] == view)?;
+    fn last_usable_ply(&self, side: Color, mut ply: usize) -> Option<usize> {
+        let perspective = self.states[ply].perspectives[side.index()];
+        while !self.states[ply].is_computed[side.index()] {
+            ply = ply.checked_sub(1)?;
+            if self.states[ply].perspectives[side.index()] != perspective {
+                return None;
+            }
         }
         Some(ply)
     }
 
+    /// Applies each move from `computed_ply` to `last_ply`. The accumulators in between are stored
+    /// too, because the other children of those positions will start from them.
     #[inline(always)]
     fn update<const BLOCKS: usize>(
         &mut self,
         network: &Network,
         side: Color,
-        base: usize,
-        last: usize,
+        computed_ply: usize,
+        last_ply: usize,
     ) {
-        let mut sums = leading::<BLOCKS>(&self.sums[base][side.index()]);
-        for ply in (base + 1)..=last {
-            let step = &mut self.steps[ply];
-            let view = step.views[side.index()];
-            if let Some(Change { mover, mv, leaving, arriving, victim }) = step.change {
-                network.apply(Block::add, view.features(mover, arriving, mv.to()), &mut sums);
-                network.apply(Block::subtract, view.features(mover, leaving, mv.from()), &mut sums);
-                if let Some(victim) = victim {
-                    let taken = view.features(!mover, victim, mv.to());
-                    network.apply(Block::subtract, taken, &mut sums);
-                }
+        let mut accumulator = first_blocks::<BLOCKS>(&self.stack[computed_ply][side.index()]);
+        for ply in (computed_ply + 1)..=last_ply {
+            let state = &mut self.states[ply];
+            if let Some(dirty_pieces) = state.dirty_pieces {
+                dirty_pieces.apply(network, state.perspectives[side.index()], &mut accumulator);
             }
-            step.has_sums[side.index()] = true;
-            self.sums[ply][side.index()][..BLOCKS].copy_from_slice(&sums);
+            state.is_computed[side.index()] = true;
+            self.stack[ply][side.index()][..BLOCKS].copy_from_slice(&accumulator);
         }
     }
 
+    /// Computes an accumulator without the help of an earlier ply.
     #[inline(always)]
     fn refresh<const BLOCKS: usize>(
         &mut self,
@@ -184,41 +232,9 @@ impl Accumulators {
         ply: usize,
         position: &Position,
     ) {
-        let view = self.steps[ply].views[side.index()];
-        let slot = &mut self.snapshots[81 * side.index() + view.anchor().index()];
-        let snapshot = &mut **slot.get_or_insert_with(|| Snapshot::of(network, view, position));
-        let (old, mut sums) = (&snapshot.position, leading::<BLOCKS>(&snapshot.sums));
-        let changed = differences(old, position);
-        for square in changed & old.occupied() {
-            network.apply(Block::subtract, features_at(view, old, square), &mut sums);
-        }
-        for square in changed & position.occupied() {
-            network.apply(Block::add, features_at(view, position, square), &mut sums);
-        }
-        snapshot.sums[..BLOCKS].copy_from_slice(&sums);
-        self.sums[ply][side.index()][..BLOCKS].copy_from_slice(&sums);
-        snapshot.position = *position;
-        self.steps[ply].has_sums[side.index()] = true;
+        let perspective = self.states[ply].perspectives[side.index()];
+        let accumulator = self.finny_table.refresh::<BLOCKS>(network, perspective, position);
+        self.stack[ply][side.index()][..BLOCKS].copy_from_slice(&accumulator);
+        self.states[ply].is_computed[side.index()] = true;
     }
-}
-
-#[inline(always)]
-fn leading<const BLOCKS: usize>(sums: &Sums) -> [Block; BLOCKS] {
-    *sums.first_chunk().expect("no network is wider than the sums")
-}
-
-#[inline(always)]
-fn features_at(view: Perspective, position: &Position, square: Square) -> [usize; 2] {
-    let is_white = position.by_color(Color::White).contains(square);
-    view.features(Color::ALL[usize::from(is_white)], position.role_at_unchecked(square), square)
-}
-
-/// The squares on which two positions differ.
-#[inline(always)]
-fn differences(one: &Position, other: &Position) -> Bitboard {
-    let mut squares = one.by_color(Color::Black) ^ other.by_color(Color::Black);
-    for role in Role::ALL {
-        squares |= one.by_role(role) ^ other.by_role(role);
-    }
-    squares
 }

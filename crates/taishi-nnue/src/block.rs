@@ -1,4 +1,7 @@
-//! Arithmetic on blocks of hidden units, mostly as plain loops that the compiler vectorises.
+//! Arithmetic on blocks of hidden units: adding rows of weights, and the output layer.
+//!
+//! The additions are plain loops, which the compiler vectorises. The output layer is written in
+//! vector operations, once portably and once for AVX2.
 
 use bytemuck::{Pod, Zeroable};
 use taishi_core::Cpu;
@@ -6,33 +9,28 @@ use wide::{i16x8, i32x4};
 
 use crate::weights::{ACTIVATION_SCALE, ATTACK_WIDTH, MAX_WIDTH};
 
-/// As many units as are worked on at once. The first block is the one that attack inputs reach.
+/// A number for each of 64 hidden units: part of an accumulator, or part of a row of weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Block([i16; Block::UNITS]);
 
 pub(crate) const MAX_BLOCKS: usize = MAX_WIDTH / Block::UNITS;
 
-/// One view's hidden layer before its activation. A narrow network uses only the first blocks.
-pub(crate) type Sums = [Block; MAX_BLOCKS];
+/// One perspective's hidden layer before its activation. A narrow network uses only the first blocks.
+pub(crate) type Accumulator = [Block; MAX_BLOCKS];
+
+/// The output layer's weight for each unit of an accumulator.
+pub(crate) type OutputWeights = [Block; MAX_BLOCKS];
+
+/// A copy of the part of an accumulator that a network of `BLOCKS` blocks uses.
+#[inline(always)]
+pub(crate) fn first_blocks<const BLOCKS: usize>(accumulator: &Accumulator) -> [Block; BLOCKS] {
+    *accumulator.first_chunk().expect("no network is wider than an accumulator")
+}
 
 impl Block {
+    /// The size is chosen so that the attack inputs reach exactly the first block.
     pub(crate) const UNITS: usize = ATTACK_WIDTH;
-
-    /// It works on copies, which the compiler knows not to overlap and so keeps in registers.
-    #[inline(always)]
-    fn combine(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16) {
-        // WebAssembly copies more than one register's worth by a slow call.
-        const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Block::UNITS };
-        let (parts, others) = (self.0.as_chunks_mut::<PART>().0, other.0.as_chunks::<PART>().0);
-        for (part, &other) in parts.iter_mut().zip(others) {
-            let mut copy = *part;
-            for unit in 0..PART {
-                copy[unit] = operation(copy[unit], other[unit]);
-            }
-            *part = copy;
-        }
-    }
 
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
@@ -44,51 +42,79 @@ impl Block {
         self.combine(other, i16::wrapping_sub);
     }
 
-    /// Squared clipped ReLU, times the output weights.
+    /// Sets each unit to `operation(unit, other's unit)`. The loop works on copies, because the
+    /// compiler knows that those do not overlap, and so keeps them in vector registers.
     #[inline(always)]
-    fn activated(&self, weights: &Self) -> i32 {
-        let [sums, weights]: [&[i16x8; 8]; 2] =
-            [bytemuck::cast_ref(self), bytemuck::cast_ref(weights)];
+    fn combine(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16) {
+        // WebAssembly copies more than one register's worth by a slow call, so it takes small parts.
+        const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Block::UNITS };
+        let (parts, _) = self.0.as_chunks_mut::<PART>();
+        let (other_parts, _) = other.0.as_chunks::<PART>();
+        for (part, &other_part) in parts.iter_mut().zip(other_parts) {
+            let mut copy = *part;
+            for unit in 0..PART {
+                copy[unit] = operation(copy[unit], other_part[unit]);
+            }
+            *part = copy;
+        }
+    }
+
+    /// This block's share of [`screlu_dot`], in portable vectors of 128 bits.
+    #[inline(always)]
+    fn screlu_dot(&self, weights: &Self) -> i32 {
+        let units: &[i16x8; 8] = bytemuck::cast_ref(self);
+        let weights: &[i16x8; 8] = bytemuck::cast_ref(weights);
         let mut totals = i32x4::ZERO;
-        for (&sum, &weight) in sums.iter().zip(weights) {
-            let activation = sum.max(i16x8::ZERO).min(i16x8::splat(ACTIVATION_SCALE as i16));
-            // In this order the first product fits 16 bits, and the second is one instruction.
-            totals += (activation * weight).dot(activation);
+        for (&unit, &weight) in units.iter().zip(weights) {
+            let clipped = unit.max(i16x8::ZERO).min(i16x8::splat(ACTIVATION_SCALE as i16));
+            // The square would overflow 16 bits, but clipped × weight does not. The second
+            // multiplication then widens to 32 bits and adds pairs, all in one instruction.
+            totals += (clipped * weight).dot(clipped);
         }
         totals.reduce_add()
     }
 
-    /// The same in registers twice as wide, added to eight running totals.
+    /// Adds this block's share of [`screlu_dot`] to eight running totals, in vectors of 256 bits.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn add_activated(&self, weights: &Self, totals: &mut pulp::i32x8, avx2: pulp::x86::V3) {
-        let [sums, weights]: [&[pulp::i16x16; 4]; 2] =
-            [bytemuck::cast_ref(self), bytemuck::cast_ref(weights)];
-        let (floor, ceiling) = (avx2.splat_i16x16(0), avx2.splat_i16x16(ACTIVATION_SCALE as i16));
-        for (&sum, &weight) in sums.iter().zip(weights) {
-            let activation = avx2.min_i16x16(avx2.max_i16x16(sum, floor), ceiling);
-            let weighted = avx2.wrapping_mul_i16x16(activation, weight);
-            let products = avx2.multiply_wrapping_add_adjacent_i16x16(weighted, activation);
+    fn add_screlu_dot_avx2(&self, weights: &Self, totals: &mut pulp::i32x8, avx2: pulp::x86::V3) {
+        let units: &[pulp::i16x16; 4] = bytemuck::cast_ref(self);
+        let weights: &[pulp::i16x16; 4] = bytemuck::cast_ref(weights);
+        let floor = avx2.splat_i16x16(0);
+        let ceiling = avx2.splat_i16x16(ACTIVATION_SCALE as i16);
+        for (&unit, &weight) in units.iter().zip(weights) {
+            let clipped = avx2.min_i16x16(avx2.max_i16x16(unit, floor), ceiling);
+            let weighted = avx2.wrapping_mul_i16x16(clipped, weight);
+            let products = avx2.multiply_wrapping_add_adjacent_i16x16(weighted, clipped);
             *totals = avx2.wrapping_add_i32x8(*totals, products);
         }
     }
 }
 
-const _: () = assert!(MAX_WIDTH as i64 * 128 * (ACTIVATION_SCALE as i64).pow(2) <= i32::MAX as i64);
+// An output weight fits eight bits, so the sum over one perspective cannot overflow 32 bits.
+const _: () = {
+    let largest_term = 128 * (ACTIVATION_SCALE as i64).pow(2);
+    assert!(MAX_WIDTH as i64 * largest_term <= i32::MAX as i64);
+};
 
-/// What one view's units add to the output.
+/// What one perspective adds to the output, after a squared clipped ReLU:
+/// Σ weight × clamp(unit, 0, `ACTIVATION_SCALE`)².
+///
+/// The `first` block is given apart from the `rest` of the accumulator, because it is a copy to which
+/// the attack inputs have been added.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(crate) fn activated(first: &Block, rest: &[Block], weights: &Sums, cpu: Cpu) -> i32 {
+pub(crate) fn screlu_dot(first: &Block, rest: &[Block], weights: &OutputWeights, cpu: Cpu) -> i32 {
     let rest = rest.iter().zip(&weights[1..]);
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = cpu.avx2() {
         let mut totals = avx2.splat_i32x8(0);
-        first.add_activated(&weights[0], &mut totals, avx2);
-        for (sums, weights) in rest {
-            sums.add_activated(weights, &mut totals, avx2);
+        first.add_screlu_dot_avx2(&weights[0], &mut totals, avx2);
+        for (block, weights) in rest {
+            block.add_screlu_dot_avx2(weights, &mut totals, avx2);
         }
         return pulp::cast::<_, [i32; 8]>(totals).iter().sum();
     }
-    first.activated(&weights[0]) + rest.map(|(sums, weights)| sums.activated(weights)).sum::<i32>()
+    first.screlu_dot(&weights[0])
+        + rest.map(|(block, weights)| block.screlu_dot(weights)).sum::<i32>()
 }

@@ -1,8 +1,12 @@
 //! An efficiently updatable neural network (NNUE) for shō shōgi, for the search and the trainer alike.
 //!
-//! To read the source, start at the inputs in `features.rs` and `attack_inputs.rs`. Then `network.rs` has the
-//! layers and `block.rs` their arithmetic, `accumulator.rs` updates them from move to move, and `weights.rs` has the file.
-//! The file also holds a policy, which judges moves: see `move_inputs.rs` and `policy.rs`.
+//! The source is best read in this order:
+//!
+//! 1. `features.rs` and `attack_inputs.rs` have the network's two kinds of input.
+//! 2. `network.rs` has its layers, and `block.rs` their vector arithmetic.
+//! 3. `accumulator.rs` updates the hidden layer from move to move, and `finny.rs` after a king's move.
+//! 4. `policy.rs` is a second, tiny network that judges moves, and `move_inputs.rs` has its inputs.
+//! 5. `weights.rs` and `file.rs` have the numbers of both networks, and the file that stores them.
 //!
 //! ```
 //! use taishi_nnue::{BUILT_IN, Network, Weights};
@@ -16,20 +20,24 @@ mod accumulator;
 mod attack_inputs;
 mod block;
 mod features;
+mod file;
+mod finny;
 mod move_inputs;
 mod network;
 mod policy;
+mod sets;
 mod weights;
 
 pub use accumulator::Accumulators;
 pub use attack_inputs::{ATTACK_INPUTS, readings};
 pub use features::{FEATURES, Perspective, neighbours};
+pub use file::NetworkError;
 pub use move_inputs::{INPUTS_OF_A_MOVE, MOVE_INPUTS, MoveInputs};
 pub use network::Network;
-pub use policy::{Ballot, MAX_POLICY_WEIGHT, POLICY_SCALE, POLICY_WIDTH, Policy};
+pub use policy::{MAX_POLICY_WEIGHT, POLICY_SCALE, POLICY_WIDTH, Policy, Softmax};
 pub use weights::{
-    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, NetworkError,
-    OUTPUT_SCALE, POINTS_PER_LOGIT, Weights, bucket,
+    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, OUTPUT_SCALE,
+    POINTS_PER_LOGIT, Weights, bucket,
 };
 
 /// The file of the network that Taishi plays with.

@@ -1,203 +1,288 @@
-//! The policy's inputs. A quiet move is a piece that leaves one square and arrives on another, and both
-//! squares are described alike: where they are, who attacks them, and what the piece reaches from them.
+//! The policy's inputs: how a quiet move is described.
+//!
+//! A quiet move is a piece that leaves one square and arrives on another. Both *placements* of the
+//! piece are described alike: where the square is, who attacks it, and what the piece attacks and
+//! guards from it. The inputs are numbered in this order:
+//!
+//! ```text
+//! for each role:  the placement that it leaves, the placement that it reaches, the step between
+//! the position:   its phase, our endangered pieces, the pressure on the two kings
+//! ```
 
 use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Position, Role, Square, attacks};
 
-use crate::features::{CELLS, Perspective};
+use crate::features::{BOARD_CELLS, CELLS, Cells, OFFSET_CELLS, Perspective};
+use crate::sets::Sets;
 
-const OFFSETS: usize = CELLS - 81;
+/// A placement has inputs for its square, for its offset from each king, and for the answers of three `Sets`.
+const PLACEMENT_INPUTS: usize = BOARD_CELLS + 2 * OFFSET_CELLS + 3 * Sets::ANSWERS;
+/// A role has inputs for two placements, and for the offset of the second from the first.
+const ROLE_INPUTS: usize = 2 * PLACEMENT_INPUTS + OFFSET_CELLS;
 
-/// A role's inputs for one square: the square, its offsets from the two kings, and three sets of eight flags.
-const PLACEMENT: usize = CELLS + OFFSETS + 3 * 256;
-/// A role's inputs: for leaving, for arriving, and for the step between.
-const BY_ROLE: usize = 2 * PLACEMENT + OFFSETS;
-const FIRST_OF_POSITION: usize = Role::ALL.len() * BY_ROLE;
+/// The phase is a quarter of the number of pieces, of which there are at most 42.
+const PHASES: usize = 42 / 4 + 1;
+/// Each of four classes of our pieces has a member in danger, or has none.
+const DANGERS: usize = 1 << 4;
+/// The pressure on a king is the number of attacked squares beside it, from 0 to 4 or more.
+const PRESSURES: usize = 5;
+
+const FIRST_PHASE_INPUT: usize = Role::ALL.len() * ROLE_INPUTS;
+const FIRST_DANGER_INPUT: usize = FIRST_PHASE_INPUT + PHASES;
+const FIRST_PRESSURE_INPUT: usize = FIRST_DANGER_INPUT + DANGERS;
 
 /// The number of the policy's inputs.
-pub const MOVE_INPUTS: usize = FIRST_OF_POSITION + 11 + 16 + 25;
-/// So many are on for each move.
-pub const INPUTS_OF_A_MOVE: usize = 3 + 6 + 7;
+pub const MOVE_INPUTS: usize = FIRST_PRESSURE_INPUT + PRESSURES * PRESSURES;
 
-/// Eight sets of squares, side by side in vector lanes, so that one question is put to them all.
-#[repr(align(32))]
-struct Sets([[u32; 8]; 3]);
+// How many inputs are on for each part of a move. Arriving is a placement and the step.
+const ACTIVE_FOR_POSITION: usize = 3;
+const ACTIVE_FOR_PLACEMENT: usize = 6;
+const ACTIVE_FOR_ARRIVING: usize = ACTIVE_FOR_PLACEMENT + 1;
 
-#[inline(always)]
-fn words(squares: Bitboard) -> [u32; 3] {
-    [squares.bits() as u32, (squares.bits() >> 32) as u32, (squares.bits() >> 64) as u32]
-}
+/// The number of inputs that are on for each move.
+pub const INPUTS_OF_A_MOVE: usize =
+    ACTIVE_FOR_POSITION + ACTIVE_FOR_PLACEMENT + ACTIVE_FOR_ARRIVING;
 
-impl Sets {
-    #[inline(always)]
-    fn new(sets: [Bitboard; 8]) -> Self {
-        let mut lanes = [[0; 8]; 3];
-        for (lane, squares) in sets.into_iter().enumerate() {
-            [lanes[0][lane], lanes[1][lane], lanes[2][lane]] = words(squares);
-        }
-        Self(lanes)
-    }
-
-    /// A bit for each set that has the square.
-    #[inline(always)]
-    fn containing(&self, square: Square, cpu: Cpu) -> usize {
-        let mut absent = self.0[square.index() / 32];
-        for word in &mut absent {
-            *word = !*word & 1 << (square.index() % 32);
-        }
-        cpu.zeros(absent).into()
-    }
-
-    /// A bit for each set that has none of the squares.
-    #[inline(always)]
-    fn missing(&self, squares: Bitboard, cpu: Cpu) -> usize {
-        let mut common = [0; 8];
-        for (lanes, word) in self.0.iter().zip(words(squares)) {
-            for (common, lane) in common.iter_mut().zip(lanes) {
-                *common |= lane & word;
-            }
-        }
-        cpu.zeros(common).into()
-    }
-}
-
-/// What the quiet moves of one position share.
+/// Finds the inputs of a position's quiet moves. It holds the work that those moves share.
 pub struct MoveInputs {
     cpu: Cpu,
     us: Color,
     occupied: Bitboard,
-    /// The squares as we see them from our own king, and from theirs.
-    cells: [&'static [[u8; 2]; 81]; 2],
-    /// Who attacks or guards a square.
-    cover: Sets,
-    /// What is worth attacking.
-    prey: Sets,
-    /// What is worth guarding or controlling.
-    wards: Sets,
-    of_position: [usize; 3],
+    /// The cells of each square, with offsets from our king.
+    cells_from_our_king: &'static [Cells; 81],
+    /// The cells of each square, with offsets from their king, but still from our side of the board.
+    cells_from_their_king: &'static [Cells; 81],
+    /// The squares that are attacked or guarded, by kind of attacker.
+    attacked_squares: Sets,
+    /// The enemy's pieces that a move might attack, by kind of target.
+    attack_targets: Sets,
+    /// Our pieces that a move might guard, and the squares that it might control.
+    guard_targets: Sets,
+    position_inputs: [usize; ACTIVE_FOR_POSITION],
 }
 
-impl MoveInputs {
-    /// For the side to move.
+/// The sets of squares in which the inputs are defined. Those of a class of pieces hold both sides'.
+struct Survey<'a> {
+    position: &'a Position,
+    maps: &'a AttackMaps,
+    our_pieces: Bitboard,
+    their_pieces: Bitboard,
+    pawns: Bitboard,
+    /// Silvers, golds and elephants.
+    generals: Bitboard,
+    /// Bishops and rooks, promoted or not.
+    majors: Bitboard,
+    royals: Bitboard,
+    /// The squares beside our king.
+    our_ring: Bitboard,
+    /// The squares beside their king.
+    their_ring: Bitboard,
+    /// Our pieces that are attacked by a cheaper piece, or by more pieces than guard them.
+    endangered: Bitboard,
+}
+
+impl<'a> Survey<'a> {
     #[inline(always)]
-    pub fn new(position: &Position, AttackMaps { ours, theirs }: &AttackMaps, cpu: Cpu) -> Self {
-        let (us, occupied) = (position.side_to_move(), position.occupied());
-        let (army, enemy) = (position.by_color(us), position.by_color(!us));
-        let role = |role| position.by_role(role);
-        let (pawns, royals) = (role(Role::Pawn), role(Role::Royal));
-        let generals = role(Role::Silver) | role(Role::Gold) | role(Role::Elephant);
-        let sliders = position.straight_sliders() | position.diagonal_sliders();
-        let kings =
-            [Perspective::new(position, us).anchor(), Perspective::new(position, !us).anchor()];
-        let [our_ring, their_ring] = kings.map(|king| attacks::steps(us, Role::Royal, king));
-
-        let outmatched = (theirs.by_pawns - pawns)
-            | (theirs.by_light & (generals | sliders))
-            | (theirs.by_generals & sliders);
+    fn new(
+        position: &'a Position,
+        maps: &'a AttackMaps,
+        our_king: Square,
+        their_king: Square,
+    ) -> Self {
+        let AttackMaps { ours, theirs } = maps;
+        let us = position.side_to_move();
+        let pawns = position.by_role(Role::Pawn);
+        let generals = position.by_role(Role::Silver)
+            | position.by_role(Role::Gold)
+            | position.by_role(Role::Elephant);
+        let majors = position.straight_sliders() | position.diagonal_sliders();
+        let attacked_by_cheaper = (theirs.by_pawns - pawns)
+            | (theirs.by_light & (generals | majors))
+            | (theirs.by_generals & majors);
         let outnumbered = (theirs.once - ours.once) | (theirs.twice - ours.twice);
-        let endangered = army & (outmatched | outnumbered);
-        let (loose, free) = (enemy - theirs.once - royals, !(army | theirs.once));
-
-        let mut dangers = 0;
-        for pieces in [sliders, generals, pawns, !(sliders | generals | pawns)] {
-            dangers = 2 * dangers + usize::from(endangered.intersects(pieces));
-        }
-        let siege = |squares: Bitboard| squares.len().min(4) as usize;
-        let sieges = 5 * siege(our_ring & theirs.once) + siege(their_ring & ours.once);
         Self {
-            cpu,
-            us,
-            occupied,
-            cells: kings.map(|king| Perspective::around(us, king).cells()),
-            cover: Sets::new([
-                theirs.once,
-                theirs.twice,
-                theirs.by_pawns,
-                theirs.by_light,
-                theirs.by_generals,
-                theirs.by_sliders(),
-                // On an empty square the piece that goes there is itself one of the guards.
-                (ours.once & occupied) | ours.twice,
-                ours.by_sliders(),
-            ]),
-            prey: Sets::new([
-                enemy & sliders,
-                enemy & generals,
-                enemy - pawns - generals - sliders - royals,
-                enemy & royals,
-                loose - pawns,
-                loose & pawns,
-                (enemy & ours.once) - theirs.twice,
-                enemy & pawns,
-            ]),
-            wards: Sets::new([
-                endangered,
-                (army & theirs.once) - ours.twice,
-                army - ours.once - royals,
-                our_ring & theirs.once,
-                their_ring,
-                their_ring & ours.once,
-                free & Bitboard::promotion_zone(us),
-                free,
-            ]),
-            of_position: [occupied.len() as usize / 4, 11 + dangers, 11 + 16 + sieges]
-                .map(|input| FIRST_OF_POSITION + input),
+            position,
+            maps,
+            our_pieces: position.by_color(us),
+            their_pieces: position.by_color(!us),
+            pawns,
+            generals,
+            majors,
+            royals: position.by_role(Role::Royal),
+            our_ring: attacks::steps(us, Role::Royal, our_king),
+            their_ring: attacks::steps(us, Role::Royal, their_king),
+            endangered: position.by_color(us) & (attacked_by_cheaper | outnumbered),
         }
     }
 
-    /// All the inputs that are on for a move of this piece, by where it goes.
+    #[inline(always)]
+    fn attacked_squares(&self) -> Sets {
+        let AttackMaps { ours, theirs } = self.maps;
+        // The moving piece itself attacks the empty square that it goes to, so that square is guarded
+        // only if we attack it twice.
+        let guarded = (ours.once & self.position.occupied()) | ours.twice;
+        Sets::new([
+            theirs.once,
+            theirs.twice,
+            theirs.by_pawns,
+            theirs.by_light,
+            theirs.by_generals,
+            theirs.by_sliders(),
+            guarded,
+            ours.by_sliders(),
+        ])
+    }
+
+    #[inline(always)]
+    fn attack_targets(&self) -> Sets {
+        let AttackMaps { ours, theirs } = self.maps;
+        let Self { their_pieces, pawns, generals, majors, royals, .. } = *self;
+        let lances_and_knights = their_pieces - pawns - generals - majors - royals;
+        let unguarded = their_pieces - theirs.once - royals;
+        let attacked_and_barely_guarded = (their_pieces & ours.once) - theirs.twice;
+        Sets::new([
+            their_pieces & majors,
+            their_pieces & generals,
+            lances_and_knights,
+            their_pieces & royals,
+            unguarded - pawns,
+            unguarded & pawns,
+            attacked_and_barely_guarded,
+            their_pieces & pawns,
+        ])
+    }
+
+    #[inline(always)]
+    fn guard_targets(&self) -> Sets {
+        let AttackMaps { ours, theirs } = self.maps;
+        let attacked_and_barely_guarded = (self.our_pieces & theirs.once) - ours.twice;
+        let unguarded = self.our_pieces - ours.once - self.royals;
+        let safe = !(self.our_pieces | theirs.once);
+        Sets::new([
+            self.endangered,
+            attacked_and_barely_guarded,
+            unguarded,
+            self.our_ring & theirs.once,
+            self.their_ring,
+            self.their_ring & ours.once,
+            safe & Bitboard::promotion_zone(self.position.side_to_move()),
+            safe,
+        ])
+    }
+
+    #[inline(always)]
+    fn position_inputs(&self) -> [usize; ACTIVE_FOR_POSITION] {
+        let Self { pawns, generals, majors, .. } = *self;
+        let phase = self.position.occupied().len() as usize / 4;
+
+        let mut danger_bits = 0;
+        for class in [majors, generals, pawns, !(majors | generals | pawns)] {
+            danger_bits = 2 * danger_bits + usize::from(self.endangered.intersects(class));
+        }
+
+        let pressure = |attacked: Bitboard| (attacked.len() as usize).min(PRESSURES - 1);
+        let on_our_king = pressure(self.our_ring & self.maps.theirs.once);
+        let on_their_king = pressure(self.their_ring & self.maps.ours.once);
+        [
+            FIRST_PHASE_INPUT + phase,
+            FIRST_DANGER_INPUT + danger_bits,
+            FIRST_PRESSURE_INPUT + PRESSURES * on_our_king + on_their_king,
+        ]
+    }
+}
+
+impl MoveInputs {
+    /// Prepares to describe the quiet moves of the side to move.
+    #[inline(always)]
+    pub fn new(position: &Position, maps: &AttackMaps, cpu: Cpu) -> Self {
+        let us = position.side_to_move();
+        let our_king = Perspective::new(position, us).king();
+        let their_king = Perspective::new(position, !us).king();
+        let survey = Survey::new(position, maps, our_king, their_king);
+        Self {
+            cpu,
+            us,
+            occupied: position.occupied(),
+            cells_from_our_king: Perspective::around(us, our_king).cells(),
+            cells_from_their_king: Perspective::around(us, their_king).cells(),
+            attacked_squares: survey.attacked_squares(),
+            attack_targets: survey.attack_targets(),
+            guard_targets: survey.guard_targets(),
+            position_inputs: survey.position_inputs(),
+        }
+    }
+
+    /// Returns a function from a destination of the piece on `from` to all the inputs of that move.
+    /// This is for the trainer. The search sums the three parts apart, to share them between moves.
     #[inline(always)]
     pub fn of_moves(
         &self,
         role: Role,
         from: Square,
     ) -> impl Fn(Square) -> [usize; INPUTS_OF_A_MOVE] {
+        const SHARED: usize = ACTIVE_FOR_POSITION + ACTIVE_FOR_PLACEMENT;
         let mut shared = [0; INPUTS_OF_A_MOVE];
-        shared[..3].copy_from_slice(&self.of_position());
-        shared[3..9].copy_from_slice(&self.of_leaving(role, from));
+        shared[..ACTIVE_FOR_POSITION].copy_from_slice(&self.of_position());
+        shared[ACTIVE_FOR_POSITION..SHARED].copy_from_slice(&self.of_leaving(role, from));
         #[inline(always)]
         move |to| {
             let mut inputs = shared;
-            inputs[9..].copy_from_slice(&self.of_arriving(role, from, to));
+            inputs[SHARED..].copy_from_slice(&self.of_arriving(role, from, to));
             inputs
         }
     }
 
-    /// Those that are on for every move: the phase of the game, and the dangers to our pieces and to both kings.
+    /// The inputs that are on for every move of the position.
     #[inline(always)]
-    pub(crate) const fn of_position(&self) -> [usize; 3] {
-        self.of_position
+    pub(crate) const fn of_position(&self) -> [usize; ACTIVE_FOR_POSITION] {
+        self.position_inputs
     }
 
-    /// Those that are on for every move of one piece.
+    /// The inputs that are on for every move of the piece on `from`.
     #[inline(always)]
-    pub(crate) fn of_leaving(&self, role: Role, from: Square) -> [usize; 6] {
-        self.placement(role.index() * BY_ROLE, role, from, from)
+    pub(crate) fn of_leaving(&self, role: Role, from: Square) -> [usize; ACTIVE_FOR_PLACEMENT] {
+        self.of_placement(role.index() * ROLE_INPUTS, role, from, from)
     }
 
-    /// Those of the one move.
+    /// The inputs that depend on where the piece goes.
     #[inline(always)]
-    pub(crate) fn of_arriving(&self, role: Role, from: Square, to: Square) -> [usize; 7] {
-        let first = role.index() * BY_ROLE + PLACEMENT;
-        let [_, step] = Perspective::around(self.us, from).cells()[to.index()];
-        let mut inputs = [first + PLACEMENT - 81 + usize::from(step); 7];
-        inputs[..6].copy_from_slice(&self.placement(first, role, from, to));
-        inputs
+    pub(crate) fn of_arriving(
+        &self,
+        role: Role,
+        from: Square,
+        to: Square,
+    ) -> [usize; ACTIVE_FOR_ARRIVING] {
+        let first_input = role.index() * ROLE_INPUTS + PLACEMENT_INPUTS;
+        // The step is the offset that `to` would have from a king on `from`. Such a cell is numbered
+        // from `BOARD_CELLS`, and not from 0.
+        let step_cell = Perspective::around(self.us, from).cells()[to.index()].from_king;
+        let step = first_input + PLACEMENT_INPUTS - BOARD_CELLS + usize::from(step_cell);
+        let [on_board, from_our_king, from_their_king, attackers, attacked, guarded] =
+            self.of_placement(first_input, role, from, to);
+        [on_board, from_our_king, from_their_king, attackers, attacked, guarded, step]
     }
 
+    /// The inputs for the piece that is now on `from`, were it on `square`. They are numbered from `first_input`.
     #[inline(always)]
-    fn placement(&self, first: usize, role: Role, from: Square, square: Square) -> [usize; 6] {
+    fn of_placement(
+        &self,
+        first_input: usize,
+        role: Role,
+        from: Square,
+        square: Square,
+    ) -> [usize; ACTIVE_FOR_PLACEMENT] {
+        // The piece neither blocks nor guards itself on the square that it has left.
         let vacated = Bitboard::of(from);
         let reach = attacks::of(self.us, role, square, self.occupied - vacated) - vacated;
-        let [on_board, by_our_king] = self.cells[0][square.index()];
-        let [_, by_their_king] = self.cells[1][square.index()];
-        let flags = first + CELLS + OFFSETS;
+        let ours = self.cells_from_our_king[square.index()];
+        let theirs = self.cells_from_their_king[square.index()];
+        let first_answer = first_input + CELLS + OFFSET_CELLS;
         [
-            first + usize::from(on_board),
-            first + usize::from(by_our_king),
-            first + OFFSETS + usize::from(by_their_king),
-            flags + self.cover.containing(square, self.cpu),
-            flags + 256 + self.prey.missing(reach, self.cpu),
-            flags + 2 * 256 + self.wards.missing(reach, self.cpu),
+            first_input + usize::from(ours.on_board),
+            first_input + usize::from(ours.from_king),
+            first_input + OFFSET_CELLS + usize::from(theirs.from_king),
+            first_answer + self.attacked_squares.containing(square, self.cpu),
+            first_answer + Sets::ANSWERS + self.attack_targets.disjoint_from(reach, self.cpu),
+            first_answer + 2 * Sets::ANSWERS + self.guard_targets.disjoint_from(reach, self.cpu),
         ]
     }
 }

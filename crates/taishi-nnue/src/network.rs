@@ -1,10 +1,15 @@
-//! The network's two layers.
+//! The network's two layers: from features to accumulators, and from accumulators to a score.
+//!
+//! ```text
+//! accumulator = biases + Σ weights of the active features and attack inputs    (for each perspective)
+//! score       = Σ output weight × clamp(unit, 0, 1)² + output bias + material  (over both perspectives)
+//! ```
 
-use bytemuck::{Zeroable, zeroed_box, zeroed_vec};
+use bytemuck::{Zeroable, cast_slice_mut, zeroed_box, zeroed_vec};
 use taishi_core::{AttackMaps, Cpu, Position, Role};
 
 use crate::attack_inputs::{self, ATTACK_INPUTS};
-use crate::block::{Block, Sums, activated};
+use crate::block::{Accumulator, Block, OutputWeights, screlu_dot};
 use crate::features::{FEATURES, Perspective};
 use crate::policy::Policy;
 use crate::weights::{
@@ -12,50 +17,69 @@ use crate::weights::{
     bucket,
 };
 
-/// Weights laid out for vector loads.
+/// A network that is ready to evaluate: its [`Weights`], laid out for aligned vector loads.
 pub struct Network {
-    /// The blocks in a row.
+    /// The network's width in blocks, rounded up.
     blocks: usize,
-    hidden: Vec<Block>,
-    attacks: Box<[Block; ATTACK_INPUTS]>,
-    output: [[Sums; 2]; BUCKETS],
+    /// A row of `blocks` blocks for each feature, then a row of biases.
+    feature_weights: Vec<Block>,
+    attack_weights: Box<[Block; ATTACK_INPUTS]>,
+    /// The weights of each output bucket: for the side to move, and for its opponent.
+    output_weights: [[OutputWeights; 2]; BUCKETS],
     output_bias: [i16; BUCKETS],
-    material: [i16; 11],
+    piece_values: [i16; Role::ALL.len()],
     policy: Option<Policy>,
 }
 
-/// Copies rows to the start of longer ones. The units that are left over stay silent.
-fn copy_rows(from: &[i16], width: usize, to: &mut [i16], padded_width: usize) {
-    for (from, to) in from.chunks(width).zip(to.chunks_mut(padded_width)) {
-        to[..width].copy_from_slice(from);
+/// Copies rows of `width` numbers to the starts of rows of `padded_width`. The padding stays zero, so
+/// the extra units add nothing to a score.
+fn copy_rows(source: &[i16], width: usize, destination: &mut [i16], padded_width: usize) {
+    for (row, padded_row) in source.chunks(width).zip(destination.chunks_mut(padded_width)) {
+        padded_row[..width].copy_from_slice(row);
     }
 }
 
 impl Network {
-    /// Aligns a file's weights.
+    /// Lays out the weights of a file.
     pub fn new(weights: &Weights) -> Self {
-        use bytemuck::cast_slice_mut as numbers;
-        let (width, blocks) = (weights.width, weights.width.div_ceil(Block::UNITS));
-        let mut network = Self {
+        let width = weights.width;
+        let blocks = width.div_ceil(Block::UNITS);
+
+        let mut feature_weights: Vec<Block> = zeroed_vec((FEATURES + 1) * blocks);
+        let padded_width = blocks * Block::UNITS;
+        copy_rows(&weights.hidden, width, cast_slice_mut(&mut feature_weights), padded_width);
+
+        let mut attack_weights: Box<[Block; ATTACK_INPUTS]> = zeroed_box();
+        let attack_rows = cast_slice_mut(&mut attack_weights[..]);
+        copy_rows(&weights.attacks, width.min(ATTACK_WIDTH), attack_rows, ATTACK_WIDTH);
+
+        let mut output_weights: [[OutputWeights; 2]; BUCKETS] = Zeroable::zeroed();
+        copy_rows(&weights.output, width, cast_slice_mut(&mut output_weights), MAX_WIDTH);
+
+        Self {
             blocks,
-            hidden: zeroed_vec((FEATURES + 1) * blocks),
-            attacks: zeroed_box(),
-            output: Zeroable::zeroed(),
+            feature_weights,
+            attack_weights,
+            output_weights,
             output_bias: weights.output_bias,
-            material: weights.material,
+            piece_values: weights.material,
             policy: Policy::new(&weights.policy),
-        };
-        let Self { hidden, attacks, output, .. } = &mut network;
-        copy_rows(&weights.hidden, width, numbers(hidden), blocks * Block::UNITS);
-        let attack_width = width.min(ATTACK_WIDTH);
-        copy_rows(&weights.attacks, attack_width, numbers(&mut attacks[..]), ATTACK_WIDTH);
-        copy_rows(&weights.output, width, numbers(output), MAX_WIDTH);
-        network
+        }
     }
 
-    /// None if its file is older than policies.
+    /// The policy that came in the same file. A file of version 1 or 2 has none.
     pub const fn policy(&self) -> Option<&Policy> {
         self.policy.as_ref()
+    }
+
+    /// The score of a position for its side to move, computed from scratch. A search gets the same
+    /// score much faster from [`Accumulators`](crate::Accumulators).
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        let us = position.side_to_move();
+        let ours = self.accumulate(Perspective::new(position, us), position);
+        let theirs = self.accumulate(Perspective::new(position, !us), position);
+        let maps = AttackMaps::of(position);
+        self.output([&ours, &theirs], position, &maps, Cpu::Baseline) + self.material_lead(position)
     }
 
     #[inline(always)]
@@ -63,81 +87,99 @@ impl Network {
         self.blocks
     }
 
-    /// Adds or subtracts the weights of a piece's two inputs. The sums must be of just the network's blocks.
+    /// Turns on the two features of a piece.
     #[inline(always)]
-    pub(crate) fn apply(
+    pub(crate) fn add_features(&self, features: [usize; 2], accumulator: &mut [Block]) {
+        self.apply_rows(Block::add, features, accumulator);
+    }
+
+    /// Turns off the two features of a piece.
+    #[inline(always)]
+    pub(crate) fn remove_features(&self, features: [usize; 2], accumulator: &mut [Block]) {
+        self.apply_rows(Block::subtract, features, accumulator);
+    }
+
+    /// Adds or subtracts each feature's row of weights.
+    #[inline(always)]
+    fn apply_rows(
         &self,
         operation: impl Fn(&mut Block, &Block),
-        inputs: [usize; 2],
-        sums: &mut [Block],
+        features: [usize; 2],
+        accumulator: &mut [Block],
     ) {
-        let hidden = &self.hidden[..FEATURES * sums.len()];
-        for input in inputs {
-            let row = &hidden[input * sums.len()..][..sums.len()];
-            for (sum, weights) in sums.iter_mut().zip(row) {
-                operation(sum, weights);
+        // The accumulator's length is a constant in the search, and `self.blocks` is not.
+        let blocks = accumulator.len();
+        debug_assert_eq!(blocks, self.blocks);
+        let rows = &self.feature_weights[..FEATURES * blocks];
+        for feature in features {
+            let row = &rows[feature * blocks..][..blocks];
+            for (block, weights) in accumulator.iter_mut().zip(row) {
+                operation(block, weights);
             }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn worth(&self, role: Role) -> i32 {
-        self.material[role.index()].into()
+    pub(crate) fn piece_value(&self, role: Role) -> i32 {
+        self.piece_values[role.index()].into()
     }
 
-    /// By how much the side to move leads in material.
-    pub(crate) fn lead(&self, position: &Position) -> i32 {
+    /// By how many points the side to move leads in material.
+    pub(crate) fn material_lead(&self, position: &Position) -> i32 {
         let us = position.side_to_move();
-        let count = |side, role| position.pieces(side, role).len() as i32;
-        Role::ALL.iter().map(|&role| (count(us, role) - count(!us, role)) * self.worth(role)).sum()
-    }
-
-    /// One view's sums, from nothing.
-    pub(crate) fn sums(&self, view: Perspective, position: &Position) -> Sums {
-        let mut sums = Sums::zeroed();
-        let used = &mut sums[..self.blocks];
-        used.copy_from_slice(&self.hidden[FEATURES * self.blocks..]);
-        for (square, piece) in position.placement() {
-            self.apply(Block::add, view.features(piece.color, piece.kind.role(), square), used);
+        let mut lead = 0;
+        for role in Role::ALL {
+            let ours = position.pieces(us, role).len() as i32;
+            let theirs = position.pieces(!us, role).len() as i32;
+            lead += (ours - theirs) * self.piece_value(role);
         }
-        sums
+        lead
     }
 
-    /// The score for the side to move, less material, from its sums and its opponent's.
+    /// One perspective's accumulator, computed from scratch.
+    pub(crate) fn accumulate(&self, perspective: Perspective, position: &Position) -> Accumulator {
+        let biases = &self.feature_weights[FEATURES * self.blocks..];
+        let mut accumulator = Accumulator::zeroed();
+        let used_blocks = &mut accumulator[..self.blocks];
+        used_blocks.copy_from_slice(biases);
+        for (square, piece) in position.placement() {
+            let features = perspective.features(piece.color, piece.kind.role(), square);
+            self.add_features(features, used_blocks);
+        }
+        accumulator
+    }
+
+    /// The score for the side to move, without material. Its accumulator comes before its opponent's.
     #[inline(always)]
     pub(crate) fn output(
         &self,
-        sums: [&Sums; 2],
+        accumulators: [&Accumulator; 2],
         position: &Position,
         maps: &AttackMaps,
         cpu: Cpu,
     ) -> i32 {
         let bucket = bucket(position.occupied().len());
-        let mut total = 0;
-        for (view, sums) in sums.into_iter().enumerate() {
-            let mut first = sums[0];
-            attack_inputs::read(
+        // One perspective's worst case just fits 32 bits, so the sum of two needs 64.
+        let mut total = 0_i64;
+        for (index, accumulator) in accumulators.into_iter().enumerate() {
+            let is_side_to_move = index == 0;
+            let mut first_block = accumulator[0];
+            attack_inputs::for_each_active(
                 position,
                 maps,
-                view == 0,
+                is_side_to_move,
                 #[inline(always)]
-                |input| first.add(&self.attacks[input]),
+                |input| first_block.add(&self.attack_weights[input]),
             );
-            let weights = &self.output[bucket][view];
-            // One view's worst case just fits 32 bits, and two do not.
-            total += i64::from(activated(&first, &sums[1..self.blocks], weights, cpu));
+            let other_blocks = &accumulator[1..self.blocks];
+            let weights = &self.output_weights[bucket][index];
+            total += i64::from(screlu_dot(&first_block, other_blocks, weights, cpu));
         }
-        let learned = total / i64::from(ACTIVATION_SCALE) * i64::from(POINTS_PER_LOGIT)
+        // Each term is an activation squared times a weight, so
+        // points = total × POINTS_PER_LOGIT / (ACTIVATION_SCALE² × OUTPUT_SCALE).
+        let points = total / i64::from(ACTIVATION_SCALE) * i64::from(POINTS_PER_LOGIT)
             / i64::from(ACTIVATION_SCALE * OUTPUT_SCALE);
-        learned as i32 + i32::from(self.output_bias[bucket])
-    }
-
-    /// The whole score, from nothing.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        let us = position.side_to_move();
-        let sums = [us, !us].map(|side| self.sums(Perspective::new(position, side), position));
-        self.output(sums.each_ref(), position, &AttackMaps::of(position), Cpu::Baseline)
-            + self.lead(position)
+        points as i32 + i32::from(self.output_bias[bucket])
     }
 }
 
@@ -146,6 +188,7 @@ mod tests {
     use super::*;
     use crate::{MAX_HIDDEN_WEIGHT, NetworkError};
 
+    /// The file of the widest network, with all weights of each layer the same.
     fn uniform(hidden: i16, output: i16) -> Vec<u8> {
         let weights = Weights {
             width: MAX_WIDTH,
@@ -167,7 +210,7 @@ mod tests {
         let score = |bytes: Vec<u8>| {
             Weights::from_bytes(&bytes).map(|weights| Network::new(&weights).evaluate(&melee))
         };
-        // Every unit of both views is fully on.
+        // Every unit of both perspectives is fully on.
         let expected =
             |output: i32| 2 * MAX_WIDTH as i32 * output * POINTS_PER_LOGIT / OUTPUT_SCALE;
         assert_eq!(score(uniform(MAX_HIDDEN_WEIGHT, 127)), Ok(expected(127)));

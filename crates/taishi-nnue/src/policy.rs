@@ -1,7 +1,8 @@
 //! The policy: a second, tiny network that says how likely each quiet move is to be the best.
 //!
 //! A move's inputs are summed into one hidden layer. After a ReLU, half of the units speak for the
-//! move and half against it, and a softmax over the moves turns that into chances.
+//! move and half against it, and the difference is the move's score. A softmax over all the quiet
+//! moves turns their scores into probabilities.
 
 use bytemuck::{Pod, Zeroable, zeroed_box};
 use taishi_core::{AttackMaps, Bitboard, Cpu, Position, Role, Square};
@@ -9,71 +10,91 @@ use wide::i16x8;
 
 use crate::move_inputs::{INPUTS_OF_A_MOVE, MOVE_INPUTS, MoveInputs};
 
-/// The policy's hidden units.
+/// The number of the policy's hidden units.
 pub const POLICY_WIDTH: usize = 16;
-/// A move with so many more points than another is twice as likely.
+/// A move whose score is this much higher than another's is twice as likely.
 pub const POLICY_SCALE: i32 = 256;
 /// With no weight larger than this, a hidden unit's sum fits 16 bits.
 pub const MAX_POLICY_WEIGHT: i16 = i16::MAX / INPUTS_OF_A_MOVE as i16;
 
-/// No trained policy comes near it.
+/// Scores are clamped to this, so that 2^score is always an ordinary float. No trained policy comes near it.
 const MAX_SCORE: i32 = 24 * POLICY_SCALE;
 
+/// A number for each hidden unit: the hidden layer itself, or one input's row of weights.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 struct Units([i16; POLICY_WIDTH]);
 
-/// Weights laid out for vector loads.
-pub struct Policy(Box<[Units; MOVE_INPUTS]>);
-
-impl Policy {
-    /// Aligns a file's weights, if it has a policy.
-    pub(crate) fn new(weights: &[i16]) -> Option<Self> {
-        (!weights.is_empty()).then(|| {
-            let mut rows: Box<[Units; MOVE_INPUTS]> = zeroed_box();
-            bytemuck::cast_slice_mut(&mut rows[..]).copy_from_slice(weights);
-            Self(rows)
-        })
+impl Units {
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        for unit in 0..POLICY_WIDTH {
+            self.0[unit] = self.0[unit].wrapping_add(other.0[unit]);
+        }
     }
 
+    /// The output layer: Σ ReLU(first half of the units) − Σ ReLU(second half).
     #[inline(always)]
-    fn add(&self, sums: Units, inputs: impl IntoIterator<Item = usize>) -> Units {
+    fn score(&self) -> i32 {
+        let [in_favour, against]: [i16x8; 2] = bytemuck::cast(*self);
+        let balance = (in_favour.max(i16x8::ZERO) - against.max(i16x8::ZERO)).reduce_add();
+        i32::from(balance).clamp(-MAX_SCORE, MAX_SCORE)
+    }
+}
+
+/// The policy's weights, laid out for aligned vector loads.
+pub struct Policy {
+    rows: Box<[Units; MOVE_INPUTS]>,
+}
+
+impl Policy {
+    /// Lays out the weights of a file, which are empty if it has no policy.
+    pub(crate) fn new(weights: &[i16]) -> Option<Self> {
+        if weights.is_empty() {
+            return None;
+        }
+        let mut rows: Box<[Units; MOVE_INPUTS]> = zeroed_box();
+        bytemuck::cast_slice_mut(&mut rows[..]).copy_from_slice(weights);
+        Some(Self { rows })
+    }
+
+    /// The hidden layer once these inputs are turned on too.
+    #[inline(always)]
+    fn with_inputs(&self, hidden: Units, inputs: impl IntoIterator<Item = usize>) -> Units {
         inputs.into_iter().fold(
-            sums,
+            hidden,
             #[inline(always)]
-            |mut sums, input| {
-                for unit in 0..POLICY_WIDTH {
-                    sums.0[unit] = sums.0[unit].wrapping_add(self.0[input].0[unit]);
-                }
-                sums
+            |mut hidden, input| {
+                hidden.add(&self.rows[input]);
+                hidden
             },
         )
     }
 
-    /// Starts on the quiet moves of a position.
+    /// Starts a softmax over the quiet moves of a position.
     #[inline(always)]
-    pub fn ballot(&self, position: &Position, maps: &AttackMaps, cpu: Cpu) -> Ballot<'_> {
+    pub fn ballot(&self, position: &Position, maps: &AttackMaps, cpu: Cpu) -> Softmax<'_> {
         let inputs = MoveInputs::new(position, maps, cpu);
-        let shared = self.add(Units::zeroed(), inputs.of_position());
-        Ballot { policy: self, inputs, shared, votes: 0.0 }
+        let hidden_of_position = self.with_inputs(Units::zeroed(), inputs.of_position());
+        Softmax { policy: self, inputs, hidden_of_position, sum_of_powers: 0.0 }
     }
 }
 
-/// The quiet moves of one position, as they are being judged.
-pub struct Ballot<'a> {
+/// A softmax over the quiet moves of one position. It scores the moves a piece at a time, and sums
+/// what is needed to turn the scores into probabilities.
+///
+/// The formulas here count a score in units of [`POLICY_SCALE`].
+pub struct Softmax<'a> {
     policy: &'a Policy,
     inputs: MoveInputs,
-    shared: Units,
-    /// Two to the power of each score so far, summed.
-    votes: f32,
+    /// The hidden layer with only the inputs that all the moves share.
+    hidden_of_position: Units,
+    /// Σ 2^score, over the moves scored so far.
+    sum_of_powers: f32,
 }
 
-// A float's bits are nearly its logarithm, which is exact enough for a softmax.
-const ONE: i32 = 1_f32.to_bits() as i32;
-const POINT: i32 = (1 << 23) / POLICY_SCALE;
-
-impl Ballot<'_> {
-    /// Scores the moves of one piece.
+impl Softmax<'_> {
+    /// Scores the moves of the piece on `from`, and visits each of its `targets` with the score.
     #[inline(always)]
     pub fn judge(
         &mut self,
@@ -82,26 +103,40 @@ impl Ballot<'_> {
         targets: Bitboard,
         mut visit: impl FnMut(Square, i32),
     ) {
-        let leaving = self.policy.add(self.shared, self.inputs.of_leaving(role, from));
+        let leaving = self.inputs.of_leaving(role, from);
+        let hidden_of_piece = self.policy.with_inputs(self.hidden_of_position, leaving);
         for to in targets {
-            let score = verdict(&self.policy.add(leaving, self.inputs.of_arriving(role, from, to)));
-            self.votes += f32::from_bits((ONE + score * POINT) as u32);
+            let arriving = self.inputs.of_arriving(role, from, to);
+            let score = self.policy.with_inputs(hidden_of_piece, arriving).score();
+            self.sum_of_powers += approximate_exp2(score);
             visit(to, score);
         }
     }
 
-    /// Once all the moves are judged, the score that would be a chance of one.
+    /// The softmax's normaliser, log2(Σ 2^score). A move's probability is 2^(score − normaliser).
+    /// Every move must have been scored first.
     #[inline(always)]
     pub fn certainty(&self) -> i32 {
-        (self.votes.to_bits() as i32 - ONE) / POINT
+        approximate_log2(self.sum_of_powers)
     }
 }
 
+// A float has its exponent above a mantissa of 23 bits. Read as an integer, its bits are therefore
+// nearly its logarithm: bits(x) ≈ bits(1.0) + 2^23 × log2(x). The error is up to about 6% of x, which is
+// good enough to order moves, and unlike a library's `exp2` it is the same on every CPU.
+const BITS_OF_ONE: i32 = 1_f32.to_bits() as i32;
+const BITS_PER_POINT: i32 = (1 << 23) / POLICY_SCALE;
+
+/// About 2^(`score` / `POLICY_SCALE`).
 #[inline(always)]
-fn verdict(sums: &Units) -> i32 {
-    let [pro, contra]: [i16x8; 2] = bytemuck::cast(*sums);
-    let balance = (pro.max(i16x8::ZERO) - contra.max(i16x8::ZERO)).reduce_add();
-    i32::from(balance).clamp(-MAX_SCORE, MAX_SCORE)
+fn approximate_exp2(score: i32) -> f32 {
+    f32::from_bits((BITS_OF_ONE + score * BITS_PER_POINT) as u32)
+}
+
+/// About `POLICY_SCALE` × log2(`value`).
+#[inline(always)]
+fn approximate_log2(value: f32) -> i32 {
+    (value.to_bits() as i32 - BITS_OF_ONE) / BITS_PER_POINT
 }
 
 #[cfg(test)]
@@ -115,10 +150,11 @@ mod tests {
     fn ranking(sfen: &str, cpu: Cpu) -> Vec<(i32, Move)> {
         let network = Network::new(&Weights::from_bytes(BUILT_IN).unwrap());
         let position = sfen.parse().unwrap();
-        let (maps, mut moves) = (AttackMaps::of(&position), Vec::new());
-        let mut ballot = network.policy().unwrap().ballot(&position, &maps, cpu);
+        let maps = AttackMaps::of(&position);
+        let mut moves = Vec::new();
+        let mut softmax = network.policy().unwrap().ballot(&position, &maps, cpu);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
-            ballot.judge(role, from, targets, |to, score| {
+            softmax.judge(role, from, targets, |to, score| {
                 moves.push((score, Move::new(from, to, false)));
             });
         });
@@ -127,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn it_saves_an_attacked_rook_and_judges_both_colours_alike_on_any_cpu() {
+    fn the_policy_saves_an_attacked_rook_and_judges_both_colours_alike_on_any_cpu() {
         let black = ranking(
             "lnsgkgsnl/1r2e2b1/ppppppp1p/9/7p1/7R1/PPPPPPP1P/1B2E4/LNSGKGSNL b",
             Cpu::Baseline,
@@ -137,7 +173,7 @@ mod tests {
             Cpu::fastest(),
         );
         assert!(black[..5].iter().all(|(_, mv)| mv.from() == Square::S2f), "{black:?}");
-        assert!(black.iter().map(|it| it.0).eq(white.iter().map(|it| it.0)));
+        assert!(black.iter().map(|(score, _)| score).eq(white.iter().map(|(score, _)| score)));
     }
 
     #[test]

@@ -1,0 +1,59 @@
+//! Eight bitboards that are all tested at once, in the lanes of a vector register.
+//!
+//! The policy asks 24 questions about each end of each quiet move, such as "does a pawn attack this
+//! square?". Asked eight at a time they take a few vector instructions, and the eight answers come
+//! back as one byte, which serves directly as the number of an input.
+
+use taishi_core::{Bitboard, Cpu, Square};
+
+/// Eight sets of squares.
+#[repr(align(32))]
+pub(crate) struct Sets {
+    /// A set's 81 bits take three words. `words[w][s]` is word `w` of set `s`, so that the same word
+    /// of all eight sets fills one register of 256 bits.
+    words: [[u32; 8]; 3],
+}
+
+/// A bitboard as three words, the lowest first.
+#[inline(always)]
+fn words_of(squares: Bitboard) -> [u32; 3] {
+    [squares.bits() as u32, (squares.bits() >> 32) as u32, (squares.bits() >> 64) as u32]
+}
+
+impl Sets {
+    /// The number of different answers: one bit for each set.
+    pub(crate) const ANSWERS: usize = 1 << 8;
+
+    #[inline(always)]
+    pub(crate) fn new(sets: [Bitboard; 8]) -> Self {
+        let mut words = [[0; 8]; 3];
+        for (set, squares) in sets.into_iter().enumerate() {
+            [words[0][set], words[1][set], words[2][set]] = words_of(squares);
+        }
+        Self { words }
+    }
+
+    /// A byte whose bit `s` says that set `s` contains the square.
+    #[inline(always)]
+    pub(crate) fn containing(&self, square: Square, cpu: Cpu) -> usize {
+        let bit = 1 << (square.index() % 32);
+        // Each lane is made zero if its set has the square's bit, since `zeros` reports those lanes.
+        let mut lanes = self.words[square.index() / 32];
+        for lane in &mut lanes {
+            *lane = !*lane & bit;
+        }
+        cpu.zeros(lanes).into()
+    }
+
+    /// A byte whose bit `s` says that set `s` contains none of the squares.
+    #[inline(always)]
+    pub(crate) fn disjoint_from(&self, squares: Bitboard, cpu: Cpu) -> usize {
+        let mut overlaps = [0; 8];
+        for (lanes, word) in self.words.iter().zip(words_of(squares)) {
+            for (overlap, lane) in overlaps.iter_mut().zip(lanes) {
+                *overlap |= lane & word;
+            }
+        }
+        cpu.zeros(overlaps).into()
+    }
+}

@@ -1,23 +1,30 @@
-//! One portable source, compiled for several instruction sets, of which the best is chosen at run
-//! time. Only code that is inlined into the closures below gets the newer instructions.
+//! Choosing an instruction set at run time, so that one binary is fast on every CPU.
+//!
+//! The hot code is written once, portably. [`Cpu::run`] takes it as a closure, and has it compiled
+//! once for each instruction set. The compiler may use AVX2 or POPCNT only inside the function that
+//! enables them, so code gets them only if it is inlined into that closure. This is why nearly every
+//! hot function is `#[inline(always)]`.
 
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::{V3, V4};
 use wide::u32x8;
 
-/// An instruction set that this CPU can run.
+/// An instruction set that this CPU can run. Each `V3` or `V4` is `pulp`'s proof that it can, which
+/// makes those instructions safe to call.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
 pub enum Cpu {
+    /// Only what every CPU of the compilation target has.
     Baseline,
+    /// x86-64-v3: AVX2, with POPCNT and the BMI instructions.
     #[cfg(target_arch = "x86_64")]
     Avx2(V3),
+    /// x86-64-v4: all of that, and AVX-512.
     #[cfg(target_arch = "x86_64")]
     Avx512(V4),
 }
 
 impl Cpu {
-    /// All that this CPU can run, from the portable to the widest.
+    /// Every instruction set that this CPU can run, from the baseline to the widest.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let newer = [V3::try_new().map(Self::Avx2), V4::try_new().map(Self::Avx512)];
@@ -26,7 +33,7 @@ impl Cpu {
         std::iter::once(Self::Baseline).chain(newer.into_iter().flatten())
     }
 
-    /// The one to use.
+    /// The instruction set with which this CPU runs fastest.
     pub fn fastest() -> Self {
         Self::available().filter(|cpu| !cpu.slows_the_clock()).last().unwrap_or(Self::Baseline)
     }
@@ -41,7 +48,8 @@ impl Cpu {
         false
     }
 
-    /// The licence to use AVX2 by hand, where the compiler's own vector code is slow.
+    /// Access to AVX2's instructions, if this instruction set has them. It is for the few places where
+    /// the compiler's own vector code is slow.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn avx2(self) -> Option<V3> {
@@ -52,16 +60,22 @@ impl Cpu {
         }
     }
 
-    /// The largest of the numbers once `shift` is added to each, wrapping around. For so short a
-    /// list the compiler's own vector code is several times slower.
+    /// The maximum of `number.wrapping_add(shift)` over all the numbers in `groups`.
+    ///
+    /// The search picks its next move with this: the shift makes the keys of the moves already tried
+    /// wrap around to the bottom, so that nothing has to be sorted or removed. The AVX2 form is
+    /// written out, because for so short a list the compiler's own is several times slower.
     #[inline(always)]
     pub fn largest_shifted(self, groups: &[[i32; 8]], shift: i32) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
-            let (shift, mut best) = (avx2.splat_i32x8(shift), avx2.splat_i32x8(i32::MIN));
+            let shift = avx2.splat_i32x8(shift);
+            // Each of the eight lanes keeps its own maximum.
+            let mut best = avx2.splat_i32x8(i32::MIN);
             for &group in groups {
                 best = avx2.max_i32x8(best, avx2.wrapping_add_i32x8(pulp::cast(group), shift));
             }
+            // The eight maxima are folded to four, and those to one.
             let [low, high] = pulp::cast::<_, [pulp::i32x4; 2]>(best);
             let [a, b, c, d] = pulp::cast::<_, [i32; 4]>(avx2.max_i32x4(low, high));
             return a.max(b).max(c.max(d));
@@ -72,7 +86,10 @@ impl Cpu {
             .fold(i32::MIN, |best, number| best.max(number.wrapping_add(shift)))
     }
 
-    /// A bit for each of the numbers that is zero.
+    /// A byte whose bit `i` is set if `numbers[i]` is zero.
+    ///
+    /// With AVX2 this is one comparison and one `movemask`. The `wide` crate chooses its instructions
+    /// when it is compiled, and not at run time, so its form works on two halves of 128 bits.
     #[inline(always)]
     pub fn zeros(self, numbers: [u32; 8]) -> u8 {
         #[cfg(target_arch = "x86_64")]
@@ -83,8 +100,11 @@ impl Cpu {
         u32x8::from(numbers).simd_eq(u32x8::splat(0)).to_bitmask() as u8
     }
 
-    /// For code that is mostly bitboards and branches, to which AVX-512 adds nothing. The work is
-    /// told its instruction set as a constant, so that its own choices cost nothing.
+    /// Runs `work` compiled for AVX2 if there is AVX2, or else for the baseline. It is for code that is
+    /// mostly bitboards and branches, to which AVX-512 adds nothing.
+    ///
+    /// In each compiled copy the closure's argument is a constant, so asking it for
+    /// `avx2()` costs nothing. The closure should be `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -94,10 +114,10 @@ impl Cpu {
                 move || work(Self::Avx2(avx2)),
             );
         }
-        portably(work)
+        run_baseline(work)
     }
 
-    /// For arithmetic on long rows.
+    /// As [`run`](Self::run), but with a copy for AVX-512 too. It is for arithmetic on long rows of numbers.
     #[inline(always)]
     pub fn run_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -111,8 +131,9 @@ impl Cpu {
     }
 }
 
-/// Keeps the portable copy out of the faster ones, into which it would otherwise be inlined.
+/// Runs the baseline copy of `work`. It is never inlined, so that this copy does not bloat a caller
+/// that has been compiled for a faster instruction set.
 #[inline(never)]
-fn portably<R>(work: impl FnOnce(Cpu) -> R) -> R {
+fn run_baseline<R>(work: impl FnOnce(Cpu) -> R) -> R {
     work(Cpu::Baseline)
 }

@@ -4,6 +4,9 @@
 //! A [`Position`] lists and plays moves. A [`Game`] adds the history and the [`Rules`], and knows
 //! when it is over and why.
 //!
+//! A *royal* is a king or a prince, which is a promoted elephant. A side with two royals may lose
+//! either, so only a *lone* royal can be in check.
+//!
 //! ```
 //! use taishi_core::{Color, Game, Position, Reason, Rules};
 //!
@@ -58,13 +61,14 @@ pub use types::square::Square;
 /// assert!(taishi_core::excerpt(&"x".repeat(500)).ends_with('…'));
 /// ```
 pub fn excerpt(text: &str) -> String {
-    const LIMIT: usize = 60;
+    const MAX_LETTERS: usize = 60;
     let mut shown = String::new();
     for (index, letter) in text.chars().enumerate() {
-        if index == LIMIT {
+        if index == MAX_LETTERS {
             shown.push('…');
             break;
-        } else if letter.is_control() {
+        }
+        if letter.is_control() {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);

@@ -1,14 +1,18 @@
-//! What can be known from an empty board. The compiler builds these tables, so start-up is free.
+//! Tables of what can be known from an empty board. The compiler builds them, so start-up is free.
 
 use crate::macros::table;
 use crate::{Bitboard, Color, Role, Square};
 
-/// Files aside and ranks forward.
+/// A direction as its owner sees it: `(files aside, ranks forward)`.
 type Step = (isize, isize);
 
 const STRAIGHT: &[Step] = &[(0, 1), (0, -1), (1, 0), (-1, 0)];
 const DIAGONAL: &[Step] = &[(1, 1), (-1, 1), (1, -1), (-1, -1)];
 
+/// The longest slide, from one edge of the board to the other.
+pub(crate) const MAX_SLIDE: isize = 8;
+
+/// A role's moves other than its slides.
 const fn steps_of(role: Role) -> &'static [Step] {
     match role {
         Role::Lance | Role::Bishop | Role::Rook => &[],
@@ -45,6 +49,7 @@ pub(crate) const fn reach(color: Color, from: Square, steps: &[Step], range: isi
 type BySquare = [Bitboard; 81];
 const NONE: BySquare = [Bitboard::EMPTY; 81];
 
+/// The [`reach`] of each square.
 const fn reach_table(color: Color, steps: &[Step], range: isize) -> BySquare {
     table!(Bitboard::EMPTY, |from| reach(color, Square::ALL[from], steps, range))
 }
@@ -56,30 +61,35 @@ pub(crate) static STEPS: [[BySquare; 11]; 2] = table!([NONE; 11], |color| {
 
 /// The squares straight ahead, by colour and square.
 pub(crate) static AHEAD: [BySquare; 2] =
-    table!(NONE, |color| reach_table(Color::ALL[color], &[(0, 1)], 8));
+    table!(NONE, |color| reach_table(Color::ALL[color], &[(0, 1)], MAX_SLIDE));
 
-/// Where a role may stand without promoting, by colour and role.
-pub(crate) static HABITABLE: [[Bitboard; 11]; 2] = table!([Bitboard::EMPTY; 11], |color| {
+/// The squares from which a piece could still move, by colour and role. On any other square a pawn,
+/// lance or knight would be dead, so it must promote to go there.
+pub(crate) static LIVE_SQUARES: [[Bitboard; 11]; 2] = table!([Bitboard::EMPTY; 11], |color| {
     table!(Bitboard::EMPTY, |role| {
         let dead_ranks = match Role::ALL[role] {
             Role::Pawn | Role::Lance => 1,
             Role::Knight => 2,
             _ => 0,
         };
-        Bitboard::from_bits(!Bitboard::far_ranks(Color::ALL[color], dead_ranks).bits())
+        let dead_squares = Bitboard::far_ranks(Color::ALL[color], dead_ranks);
+        Bitboard::from_bits(!dead_squares.bits())
     })
 });
 
-/// Where a move from a square may end in promotion, by colour and square.
+/// The destinations at which a piece may promote, by its colour and the square that it leaves.
+/// A move that starts in the promotion zone may promote wherever it ends.
 pub(crate) static PROMOTION_TARGETS: [BySquare; 2] = table!(NONE, |color| {
     let zone = Bitboard::promotion_zone(Color::ALL[color]);
     table!(zone, |from| if zone.contains(Square::ALL[from]) { Bitboard::FULL } else { zone })
 });
 
-/// The squares from which each way of moving could attack some target, were the board empty.
+/// The squares from which a target could be attacked on an empty board, for each way of moving.
+/// Most pieces stand on none of them, and need no closer look. The four sets fill one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Origins {
+    /// The adjacent squares, and the two from which a knight jumps to the target.
     pub(crate) steppers: Bitboard,
     pub(crate) lances: Bitboard,
     pub(crate) bishops: Bitboard,
@@ -110,25 +120,26 @@ pub(crate) static ORIGINS: [[Origins; 81]; 2] = table!([Origins::NONE; 81], |col
         steppers: STEPS[color][Role::Royal.index()][square]
             .union(STEPS[color][Role::Knight.index()][square]),
         lances: AHEAD[color][square],
-        bishops: reach(Color::Black, Square::ALL[square], DIAGONAL, 8),
-        rooks: reach(Color::Black, Square::ALL[square], STRAIGHT, 8),
+        bishops: reach(Color::Black, Square::ALL[square], DIAGONAL, MAX_SLIDE),
+        rooks: reach(Color::Black, Square::ALL[square], STRAIGHT, MAX_SLIDE),
     })
 });
 
-/// The same for a square together with its neighbours: all that can hinder a royal there.
-pub(crate) static ZONE_ORIGINS: [[Origins; 81]; 2] = table!([Origins::NONE; 81], |color| {
+/// The [`ORIGINS`] of a square and of its eight neighbours together. Only from these can a piece check
+/// a royal on that square, pin a piece to it, or take away one of its flights.
+pub(crate) static KING_RING_ORIGINS: [[Origins; 81]; 2] = table!([Origins::NONE; 81], |color| {
     table!(Origins::NONE, |square| {
         let mut origins = ORIGINS[color][square];
         let mut neighbours = STEPS[color][Role::Royal.index()][square];
         while let Some(neighbour) = neighbours.first() {
             origins = origins.union(ORIGINS[color][neighbour.index()]);
-            neighbours = Bitboard::from_bits(neighbours.bits() & (neighbours.bits() - 1));
+            neighbours = neighbours.without_first();
         }
         origins
     })
 });
 
-/// The squares strictly between two squares that share a line.
+/// The squares strictly between two squares, or none if they share no line.
 pub(crate) static BETWEEN: [BySquare; 81] = table!(NONE, |from| {
     let mut row = NONE;
     let directions = steps_of(Role::Royal);

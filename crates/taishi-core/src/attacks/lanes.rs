@@ -1,5 +1,8 @@
-//! A bitboard in one vector register. The compiler keeps a `u128` in two ordinary ones, which
-//! doubles the work and soon runs out of them. Only the attack map does enough at once to gain.
+//! A bitboard in one vector register.
+//!
+//! The compiler keeps a `u128` in two ordinary registers, which doubles the work and soon uses them all
+//! up. Moving a bitboard into a vector register has a cost too, so only the attack map, which combines
+//! many bitboards at once, gains by it.
 
 use std::ops::{BitAnd, BitOr};
 
@@ -7,6 +10,8 @@ use wide::u64x2;
 
 use crate::{Bitboard, Color};
 
+/// A bitboard as two lanes of 64 bits, the low half first. A shift may leave stray bits above the 81st,
+/// which are dropped when it is turned back into a [`Bitboard`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lanes(u64x2);
 
@@ -25,19 +30,24 @@ impl From<Lanes> for Bitboard {
 }
 
 impl Lanes {
+    /// The same as `<<` on a `u128`. Lanes shift separately, so the bits that cross between them are
+    /// carried over by a second shift.
     #[inline(always)]
     fn shifted_up(self, bits: u32) -> Self {
-        let low = u64x2::from([0, self.0.to_array()[0]]);
-        Self(self.0 << bits | low >> (64 - bits))
+        let [low, _] = self.0.to_array();
+        let carried = u64x2::from([0, low]) >> (64 - bits);
+        Self(self.0 << bits | carried)
     }
 
+    /// The same as `>>` on a `u128`.
     #[inline(always)]
     fn shifted_down(self, bits: u32) -> Self {
-        let high = u64x2::from([self.0.to_array()[1], 0]);
-        Self(self.0 >> bits | high << (64 - bits))
+        let [_, high] = self.0.to_array();
+        let carried = u64x2::from([high, 0]) << (64 - bits);
+        Self(self.0 >> bits | carried)
     }
 
-    /// The squares to the left of these, and those to the right.
+    /// The squares one file to the left of these, and those one file to the right.
     #[inline(always)]
     pub(super) fn beside(self) -> [Self; 2] {
         [self.shifted_up(9), self.shifted_down(9)]

@@ -1,87 +1,102 @@
-//! Attack maps: the squares that each side attacks. They are found once at a node, and serve the network, the
-//! order of moves and the exchanges.
+//! Attack maps: the squares that each side attacks.
+//!
+//! The search finds them once at each node. They then serve the network, move generation, move
+//! ordering and static exchange evaluation.
 
 use crate::attacks::lanes::Lanes;
 use crate::{Bitboard, Color, Move, Position, Role, attacks};
 
-/// What one side attacks or guards.
+/// The squares that one side attacks. Those with its own pieces on them count too, as it guards them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct AttackMap {
+    /// The squares that at least one piece attacks.
     pub once: Bitboard,
-    /// By two pieces or more.
+    /// The squares that at least two pieces attack.
     pub twice: Bitboard,
+    /// The squares that pawns attack.
     pub by_pawns: Bitboard,
+    /// The squares that lances attack.
     pub by_lances: Bitboard,
-    /// By pawns, lances or knights.
+    /// The squares that the light pieces attack: pawns, lances and knights.
     pub by_light: Bitboard,
-    /// By silvers, golds or the elephant.
+    /// The squares that the generals attack: silvers, golds and the elephant.
     pub by_generals: Bitboard,
-    /// By the bishop or horse.
+    /// The squares that the bishop or horse attacks.
     pub by_bishop: Bitboard,
-    /// By the rook or dragon.
+    /// The squares that the rook or dragon attacks.
     pub by_rook: Bitboard,
 }
 
-/// The attacks of the side to move, and that of its opponent.
+/// The attack maps of both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct AttackMaps {
+    /// The map of the side to move.
     pub ours: AttackMap,
+    /// The map of its opponent.
     pub theirs: AttackMap,
 }
 
-#[allow(missing_docs)]
 impl AttackMaps {
+    /// Maps in which nothing is attacked.
     pub const NONE: Self = Self { ours: AttackMap::NONE, theirs: AttackMap::NONE };
 
+    /// The maps of a position, computed from scratch.
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
         let us = position.side_to_move();
         Self { ours: AttackMap::of(position, us), theirs: AttackMap::of(position, !us) }
     }
 
-    /// Becomes the maps after a move. Most moves leave those of the other side as they were.
+    /// Sets these maps to those of the position `after` a move, given the `earlier` maps of the
+    /// position `before` it.
+    ///
+    /// The mover's map is always computed again. Its opponent's changes only if the move captures, or
+    /// opens or blocks one of the opponent's slides, and is otherwise copied.
     #[inline(always)]
     pub fn follow(&mut self, earlier: &Self, before: &Position, mv: Move, after: &Position) {
-        let (us, passive) = (after.side_to_move(), &earlier.theirs);
-        let rays = passive.by_sliders();
-        let is_disturbed = before.kind_at(mv.to()).is_some()
-            | rays.intersects(Bitboard::of(mv.from()) | Bitboard::of(mv.to()));
-        self.ours = *passive;
-        let mut sides = [(&mut self.theirs, !us), (&mut self.ours, us)];
-        for (map, side) in &mut sides[..=usize::from(is_disturbed)] {
+        let opponent = after.side_to_move();
+        let opponents_map = &earlier.theirs;
+        let is_capture = before.kind_at(mv.to()).is_some();
+        let changed_squares = Bitboard::of(mv.from()) | Bitboard::of(mv.to());
+        let changes_a_slide = opponents_map.by_sliders().intersects(changed_squares);
+        let is_opponents_map_stale = is_capture | changes_a_slide;
+
+        self.ours = *opponents_map;
+        // A loop over one map or both keeps the long `AttackMap::of` from being inlined twice.
+        let mut maps = [(&mut self.theirs, !opponent), (&mut self.ours, opponent)];
+        let stale_maps = &mut maps[..=usize::from(is_opponents_map_stale)];
+        for (map, side) in stale_maps {
             **map = AttackMap::of(after, *side);
         }
     }
 
-    /// After a null move.
+    /// The maps after a null move.
     #[inline(always)]
     pub const fn passed(&self) -> Self {
         Self { ours: self.theirs, theirs: self.ours }
     }
 
+    /// The same answer as [`Position::in_check`], read from that position's maps.
     #[inline(always)]
     pub fn in_check(&self, position: &Position) -> bool {
         let royals = position.pieces(position.side_to_move(), Role::Royal);
         royals.intersects(self.theirs.once) && !royals.has_several()
     }
 
-    /// Whether a piece of the side to move, other than a pawn, is attacked by a lesser one or
-    /// is attacked and unguarded.
+    /// Whether a piece of the side to move, other than a pawn, is threatened. It is if a light piece
+    /// attacks it, if it is a rook or bishop that a general attacks, or if it is attacked and unguarded.
     #[inline(always)]
     pub fn has_threatened_piece(&self, position: &Position) -> bool {
         let pieces = position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
-        let sliders = position.straight_sliders() | position.diagonal_sliders();
-        let theirs = &self.theirs;
-        pieces.intersects(
-            theirs.by_light | (theirs.by_generals & sliders) | (theirs.once - self.ours.once),
-        )
+        let majors = position.straight_sliders() | position.diagonal_sliders();
+        let attacked_by_cheaper = self.theirs.by_light | (self.theirs.by_generals & majors);
+        let hanging = self.theirs.once - self.ours.once;
+        pieces.intersects(attacked_by_cheaper | hanging)
     }
 }
 
-#[allow(missing_docs)]
 impl AttackMap {
+    /// A map in which nothing is attacked.
     pub const NONE: Self = Self {
         once: Bitboard::EMPTY,
         twice: Bitboard::EMPTY,
@@ -93,48 +108,52 @@ impl AttackMap {
         by_rook: Bitboard::EMPTY,
     };
 
+    /// The squares that lances, the bishop or horse, and the rook or dragon attack.
     #[inline(always)]
     pub fn by_sliders(&self) -> Bitboard {
         self.by_lances | self.by_bishop | self.by_rook
     }
 
-    /// Steppers are moved a direction at a time, all at once.
+    /// Computes one side's map. The generals, pawns and knights are not visited one by one: their
+    /// bitboards are shifted, once for each direction in which they step.
     #[inline(always)]
     fn of(position: &Position, us: Color) -> Self {
-        let (army, occupied) = (Lanes::from(position.by_color(us)), position.occupied());
-        let ours = |role| army & position.by_role(role).into();
-        let [silvers, golds, elephant] =
-            [ours(Role::Silver), ours(Role::Gold), ours(Role::Elephant)];
-        let (mut tally, mut aside) = (Tally::default(), Tally::default());
+        let occupied = position.occupied();
+        let our_pieces = Lanes::from(position.by_color(us));
+        let ours = |role| our_pieces & position.by_role(role).into();
 
-        // The steps aside are counted first, so that they are all shifted together.
-        aside.add(tally.add((silvers | golds | elephant).advanced(us, 1)));
-        aside.add(golds | elephant);
-        aside.add((silvers | elephant).advanced(!us, 1));
-        tally.add(golds.advanced(!us, 1));
-        tally.add_beside(aside.once);
-        let [left, right] = aside.twice.beside();
-        tally.twice = tally.twice | left | right;
+        let mut tally =
+            Tally::of_generals(us, ours(Role::Silver), ours(Role::Gold), ours(Role::Elephant));
         let by_generals = tally.once;
 
-        let by_pawns = tally.add(ours(Role::Pawn).advanced(us, 1));
-        let by_knights = tally.add_beside(ours(Role::Knight).advanced(us, 2));
+        let by_pawns = ours(Role::Pawn).advanced(us, 1);
+        tally.add(by_pawns);
+
+        let [left_jumps, right_jumps] = ours(Role::Knight).advanced(us, 2).beside();
+        tally.add(left_jumps);
+        tally.add(right_jumps);
+        let by_knights = left_jumps | right_jumps;
+
         let mut by_lances = Lanes::default();
         for from in position.pieces(us, Role::Lance) {
-            by_lances = by_lances | tally.add(attacks::lance(us, from, occupied).into());
+            let slide = attacks::lance(us, from, occupied).into();
+            tally.add(slide);
+            by_lances = by_lances | slide;
         }
 
         // A side has at most one bishop or horse, and one rook or dragon.
         let steps = |from| attacks::steps(us, position.role_at_unchecked(from), from);
-        let (mut by_bishop, mut by_rook) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let mut by_bishop = Bitboard::EMPTY;
         if let Some(from) = (position.by_color(us) & position.diagonal_sliders()).first() {
             by_bishop = attacks::bishop(from, occupied) | steps(from);
             tally.add(by_bishop.into());
         }
+        let mut by_rook = Bitboard::EMPTY;
         if let Some(from) = (position.by_color(us) & position.straight_sliders()).first() {
             by_rook = attacks::rook(from, occupied) | steps(from);
             tally.add(by_rook.into());
         }
+
         for from in position.pieces(us, Role::Royal) {
             tally.add(attacks::steps(us, Role::Royal, from).into());
         }
@@ -151,7 +170,7 @@ impl AttackMap {
     }
 }
 
-/// The squares that are attacked at least once so far, and at least twice.
+/// A count of the attacks on each square, which stops at two.
 #[derive(Default)]
 struct Tally {
     once: Lanes,
@@ -159,18 +178,33 @@ struct Tally {
 }
 
 impl Tally {
-    /// Counts one attack on each of the squares, and gives them back.
+    /// Counts one attack on each of the squares.
     #[inline(always)]
-    fn add(&mut self, squares: Lanes) -> Lanes {
+    fn add(&mut self, squares: Lanes) {
         self.twice = self.twice | (self.once & squares);
         self.once = self.once | squares;
-        squares
     }
 
-    /// The same for the squares to the left and to the right of these.
+    /// Counts the attacks of one side's generals.
     #[inline(always)]
-    fn add_beside(&mut self, squares: Lanes) -> Lanes {
-        let [left, right] = squares.beside();
-        self.add(left) | self.add(right)
+    fn of_generals(us: Color, silvers: Lanes, golds: Lanes, elephant: Lanes) -> Self {
+        let ahead = (silvers | golds | elephant).advanced(us, 1);
+        let mut tally = Self::default();
+        tally.add(ahead);
+        tally.add(golds.advanced(!us, 1));
+
+        // Every other step changes file, and goes to the left and to the right alike. Such steps are
+        // first counted on the piece's own file, so that they can all be shifted sideways together.
+        let mut unshifted = Self::default();
+        unshifted.add(ahead); // Diagonally forward.
+        unshifted.add(golds | elephant); // Straight to the side.
+        unshifted.add((silvers | elephant).advanced(!us, 1)); // Diagonally back.
+
+        let [left, right] = unshifted.once.beside();
+        tally.add(left);
+        tally.add(right);
+        let [twice_left, twice_right] = unshifted.twice.beside();
+        tally.twice = tally.twice | twice_left | twice_right;
+        tally
     }
 }

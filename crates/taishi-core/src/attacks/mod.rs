@@ -14,11 +14,11 @@ pub(crate) mod map;
 pub(crate) mod sliders;
 
 use crate::attacks::geometry::{AHEAD, BETWEEN, STEPS};
-use crate::attacks::sliders::ranks_reached;
+use crate::attacks::sliders::whole_ranks_reached;
 pub use crate::attacks::sliders::{bishop, rook};
 use crate::{Bitboard, Color, Role, Square};
 
-/// The squares that any piece on `from` attacks.
+/// The squares that a piece of any role attacks from `from`.
 #[inline(always)]
 pub fn of(color: Color, role: Role, from: Square, occupied: Bitboard) -> Bitboard {
     let slides = match role {
@@ -33,7 +33,7 @@ pub fn of(color: Color, role: Role, from: Square, occupied: Bitboard) -> Bitboar
 /// The squares that a lance on `from` attacks.
 #[inline(always)]
 pub fn lance(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
-    ranks_reached(from, occupied) & AHEAD[color.index()][from.index()]
+    whole_ranks_reached(from, occupied) & AHEAD[color.index()][from.index()]
 }
 
 /// A piece's attacks that nothing can block: its single steps, or a knight's jumps.

@@ -1,108 +1,145 @@
-//! Sliding attacks from two 18 KB tables, small enough to stay in the cache.
+//! Sliding attacks by kindergarten bitboards, whose two 18 KB tables are small enough to stay in the cache.
 //!
-//! A line has nine squares, and only the inner seven can block. Those seven bits index a table
-//! of whole files (or ranks) that the slider reaches, and masking with the line leaves its moves.
+//! A line has up to nine squares, and only the inner seven can block a slide. Those seven bits, with
+//! the slider's place on the line, index a table. An entry holds the whole files (or ranks) that the
+//! slider gets to, so one table serves every line, and masking with the line leaves the attacks.
 
-use crate::attacks::geometry::reach;
+use crate::attacks::geometry::{MAX_SLIDE, reach};
 use crate::macros::table;
+use crate::types::bitboard::{FILE_1, RANK_A};
 use crate::{Bitboard, Color, File, Rank, Square};
+
+/// The number of ways in which the seven inner squares of a line can be occupied.
+const OCCUPANCIES: usize = 1 << 7;
+/// A multiplication gathers those seven bits at the top of a `u64`, from this bit up.
+const GATHER_SHIFT: u32 = 64 - 7;
 
 /// A rank or a diagonal: a line with at most one square on each file.
 #[derive(Clone, Copy)]
 struct Line {
     squares: Bitboard,
-    /// The line's squares on the seven inner files, which fit 63 bits once the edge is shifted out.
-    inner: u64,
+    /// The line's squares on the seven inner files, in the form that [`without_first_file`] gives.
+    inner_mask: u64,
     /// Multiplying by this gathers those squares, in file order, into the top seven bits.
-    gather: u64,
+    multiplier: u64,
+}
+
+/// The squares from file `2` on, shifted down. The seven inner files then fit the low 63 bits.
+#[inline(always)]
+const fn without_first_file(squares: Bitboard) -> u64 {
+    (squares.bits() >> 9) as u64
 }
 
 impl Line {
-    const NONE: Self = Self { squares: Bitboard::EMPTY, inner: 0, gather: 0 };
+    const NONE: Self = Self { squares: Bitboard::EMPTY, inner_mask: 0, multiplier: 0 };
 
+    /// The line through a square that climbs `slope` ranks for each file, less that square itself.
     const fn through(square: Square, slope: isize) -> Self {
-        let squares = reach(Color::Black, square, &[(1, slope), (-1, -slope)], 8);
-        let inner = (squares.bits() >> 9) as u64 & (u64::MAX >> 1);
-        let mut gather = 0;
+        let squares = reach(Color::Black, square, &[(1, slope), (-1, -slope)], MAX_SLIDE);
+        let inner_mask = without_first_file(squares) & (u64::MAX >> 1);
+        let mut multiplier = 0;
         let mut bit = 0;
         while bit < 63 {
-            if inner >> bit & 1 != 0 {
-                gather |= 1 << (57 + bit / 9 - bit);
+            if inner_mask >> bit & 1 != 0 {
+                // This term of the multiplier moves `bit` to the place of its file.
+                let destination = GATHER_SHIFT + bit / 9;
+                multiplier |= 1 << (destination - bit);
             }
             bit += 1;
         }
-        Self { squares, inner, gather }
+        Self { squares, inner_mask, multiplier }
     }
 
+    /// The squares of this line that a slider on `from` attacks.
     #[inline(always)]
     fn attacks(&self, from: Square, occupied: Bitboard) -> Bitboard {
-        let blockers = (occupied.bits() >> 9) as u64 & self.inner;
-        let index = blockers.wrapping_mul(self.gather) >> 57;
-        FILES_REACHED[COORDINATES[from.index()].0.index()][index as usize] & self.squares
+        let blockers = without_first_file(occupied) & self.inner_mask;
+        let occupancy = blockers.wrapping_mul(self.multiplier) >> GATHER_SHIFT;
+        let (file, _) = COORDINATES[from.index()];
+        FILES_REACHED[file.index()][occupancy as usize] & self.squares
     }
 }
 
-/// The rank and the two diagonals through each square.
-static LINES: [[Line; 3]; 81] = table!([Line::NONE; 3], |square| {
-    let square = Square::ALL[square];
-    [Line::through(square, 0), Line::through(square, 1), Line::through(square, -1)]
+/// The three lines through a square that cross the files.
+#[derive(Clone, Copy)]
+struct Lines {
+    rank: Line,
+    rising: Line,
+    falling: Line,
+}
+
+impl Lines {
+    const NONE: Self = Self { rank: Line::NONE, rising: Line::NONE, falling: Line::NONE };
+}
+
+static LINES: [Lines; 81] = table!(Lines::NONE, |index| {
+    let square = Square::ALL[index];
+    Lines {
+        rank: Line::through(square, 0),
+        rising: Line::through(square, 1),
+        falling: Line::through(square, -1),
+    }
 });
 
-static FILES: [Bitboard; 81] = table!(Bitboard::EMPTY, |square| reach(
-    Color::Black,
-    Square::ALL[square],
-    &[(0, 1), (0, -1)],
-    8
-));
+/// The other squares on each square's file.
+static FILES: [Bitboard; 81] = table!(Bitboard::EMPTY, |index| {
+    reach(Color::Black, Square::ALL[index], &[(0, 1), (0, -1)], MAX_SLIDE)
+});
 
 /// Each square's file and rank, which saves dividing by nine.
 static COORDINATES: [(File, Rank); 81] =
-    table!((File::F1, Rank::A), |square| (Square::ALL[square].file(), Square::ALL[square].rank()));
+    table!((File::F1, Rank::A), |index| (Square::ALL[index].file(), Square::ALL[index].rank()));
 
-/// For a slider at each place on a line and each set of inner blockers: the union of `unit`,
-/// moved by `stride` bits a place, over the places that it reaches.
-const fn reached_table(unit: u128, stride: usize) -> [[Bitboard; 128]; 9] {
-    table!([Bitboard::EMPTY; 128], |place| {
-        table!(Bitboard::EMPTY, |inner| {
-            let blockers = inner << 1;
-            let mut bits = 0;
-            let mut up = place;
-            while up < 8 && (up == place || blockers >> up & 1 == 0) {
-                up += 1;
-                bits |= unit << (stride * up);
+/// The whole files that a slide along a rank or a diagonal gets to, by its own file and the occupancy.
+static FILES_REACHED: [[Bitboard; OCCUPANCIES]; 9] = reached_table(FILE_1, 9);
+/// The whole ranks that a slide along a file gets to, by its own rank and the occupancy.
+static RANKS_REACHED: [[Bitboard; OCCUPANCIES]; 9] = reached_table(RANK_A, 1);
+
+/// Builds one of those tables. A slide crosses *stripes*, which are files or ranks: stripe `n` is
+/// `first_stripe << (spacing × n)`. In each direction it goes up to and including the first blocker.
+const fn reached_table(first_stripe: u128, spacing: usize) -> [[Bitboard; OCCUPANCIES]; 9] {
+    table!([Bitboard::EMPTY; OCCUPANCIES], |start| {
+        table!(Bitboard::EMPTY, |occupancy| {
+            // Bit `n` says that the line is blocked on stripe `n`. The slider does not block itself.
+            let blockers = (occupancy << 1) & !(1 << start);
+            let mut reached = 0;
+            let mut stripe = start;
+            while stripe < 8 && blockers >> stripe & 1 == 0 {
+                stripe += 1;
+                reached |= first_stripe << (spacing * stripe);
             }
-            let mut down = place;
-            while down > 0 && (down == place || blockers >> down & 1 == 0) {
-                down -= 1;
-                bits |= unit << (stride * down);
+            stripe = start;
+            while stripe > 0 && blockers >> stripe & 1 == 0 {
+                stripe -= 1;
+                reached |= first_stripe << (spacing * stripe);
             }
-            Bitboard::from_bits(bits)
+            Bitboard::from_bits(reached)
         })
     })
 }
 
-static FILES_REACHED: [[Bitboard; 128]; 9] = reached_table(0x1ff, 9);
-static RANKS_REACHED: [[Bitboard; 128]; 9] =
-    reached_table(Bitboard::far_ranks(Color::Black, 1).bits(), 1);
-
-/// The whole ranks that a slide along the file reaches.
+/// The whole ranks that a slide from `from` along its file gets to.
 #[inline(always)]
-pub(crate) fn ranks_reached(from: Square, occupied: Bitboard) -> Bitboard {
+pub(crate) fn whole_ranks_reached(from: Square, occupied: Bitboard) -> Bitboard {
     let (file, rank) = COORDINATES[from.index()];
-    // No file's inner squares straddle the two halves of the `u128`.
-    RANKS_REACHED[rank.index()][occupied.rest_of_half(9 * file.index() + 1) as usize % 128]
+    // A file's inner squares are already seven bits in a row, and they never straddle the two halves
+    // of the `u128`.
+    let first_inner_square = 9 * file.index() + 1;
+    let occupancy = occupied.rest_of_half(first_inner_square) as usize % OCCUPANCIES;
+    RANKS_REACHED[rank.index()][occupancy]
 }
 
 /// The squares that a rook on `from` attacks.
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    LINES[from.index()][0].attacks(from, occupied)
-        | (ranks_reached(from, occupied) & FILES[from.index()])
+    let along_rank = LINES[from.index()].rank.attacks(from, occupied);
+    let along_file = whole_ranks_reached(from, occupied) & FILES[from.index()];
+    along_rank | along_file
 }
 
 /// The squares that a bishop on `from` attacks.
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    let [_, rising, falling] = &LINES[from.index()];
+    let Lines { rising, falling, .. } = &LINES[from.index()];
     rising.attacks(from, occupied) | falling.attacks(from, occupied)
 }

@@ -5,7 +5,8 @@ use crate::{Color, MoveGenerator, Outcome, Position, Reason, Rules};
 /// What the rules need to know beyond the board. The default is a position that has been set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Circumstances {
-    /// Whether a move led here, which a bare king is owed before it loses.
+    /// Whether a move led here. A bare king has one more move before it loses, so a position that
+    /// has only been set up does not end the game that way.
     pub follows_a_move: bool,
     /// The moves since the position first occurred, if it has now occurred often enough.
     pub cycle: Option<Cycle>,
@@ -16,22 +17,45 @@ pub struct Circumstances {
 /// The moves between two occurrences of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cycle {
-    /// Whether the side to move was in check at each of its turns, and whether the other was.
-    always_checked: [bool; 2],
+    /// Whether the side to move was in check at each of its turns.
+    we_were_always_checked: bool,
+    /// Whether its opponent was in check at each of its turns.
+    they_were_always_checked: bool,
 }
 
 impl Cycle {
-    /// From its length, and for how many turns in a row the side to move and the other have been
-    /// in check.
+    /// A cycle of so many plies. The array says for how many of its turns in a row the side to move
+    /// has been in check, and then the same for its opponent.
     #[inline(always)]
-    pub const fn new(plies: usize, [ours, theirs]: [u32; 2]) -> Self {
-        Self { always_checked: [2 * ours as usize >= plies, 2 * theirs as usize >= plies] }
+    pub const fn new(plies: usize, [checks_on_us, checks_on_them]: [u32; 2]) -> Self {
+        // Each side has had half of the cycle's turns.
+        Self {
+            we_were_always_checked: 2 * checks_on_us as usize >= plies,
+            they_were_always_checked: 2 * checks_on_them as usize >= plies,
+        }
+    }
+
+    /// The result of the repetition, with `us` to move. It is a draw if both sides checked throughout.
+    #[inline(always)]
+    fn outcome(self, us: Color, rules: Rules) -> Outcome {
+        let only_one_side_checked = self.we_were_always_checked != self.they_were_always_checked;
+        if only_one_side_checked && rules.perpetual_check_loses() {
+            let checked_side = if self.we_were_always_checked { us } else { !us };
+            win(checked_side, Reason::PerpetualCheck)
+        } else {
+            draw(Reason::Repetition)
+        }
     }
 }
 
 #[inline(always)]
-const fn ended(winner: Option<Color>, reason: Reason) -> Outcome {
-    Outcome { winner, reason }
+const fn win(winner: Color, reason: Reason) -> Outcome {
+    Outcome { winner: Some(winner), reason }
+}
+
+#[inline(always)]
+const fn draw(reason: Reason) -> Outcome {
+    Outcome { winner: None, reason }
 }
 
 impl Position {
@@ -39,10 +63,12 @@ impl Position {
     /// the circumstances out.
     #[inline(always)]
     pub fn outcome(&self, rules: Rules, circumstances: Circumstances) -> Option<Outcome> {
-        self.outcome_if_it_can_move(rules, circumstances).or_else(|| self.no_legal_move(rules))
+        self.outcome_if_it_can_move(rules, circumstances)
+            .or_else(|| self.loss_by_having_no_move(rules))
     }
 
-    /// The same for a search, which learns that there is no legal move when its moves run out.
+    /// As [`outcome`](Self::outcome), but it does not look for a legal move, except at the move limit.
+    /// It is for a search, which finds mate and stalemate by itself when its moves run out.
     #[inline(always)]
     pub fn outcome_if_it_can_move(
         &self,
@@ -51,32 +77,33 @@ impl Position {
     ) -> Option<Outcome> {
         let us = self.side_to_move();
         if self.is_last_royal_taken() {
-            return Some(ended(Some(!us), Reason::RoyalCaptured));
+            return Some(win(!us, Reason::RoyalCaptured));
         }
+        // A bare side that has just moved has had its last chance to bare the other.
         if rules.bare_king_loses() && circumstances.follows_a_move && self.is_bare(!us) {
             if self.is_bare(us) {
-                return Some(ended(None, Reason::BareKing));
+                return Some(draw(Reason::BareKing));
             }
             if self.side_set_up_without_royal() != Some(us) {
-                return Some(ended(Some(us), Reason::BareKing));
+                return Some(win(us, Reason::BareKing));
             }
         }
-        if let Some(Cycle { always_checked: [ours, theirs] }) = circumstances.cycle {
-            return Some(if ours != theirs && rules.perpetual_check_loses() {
-                ended(Some(if ours { us } else { !us }), Reason::PerpetualCheck)
-            } else {
-                ended(None, Reason::Repetition)
-            });
+        if let Some(cycle) = circumstances.cycle {
+            return Some(cycle.outcome(us, rules));
         }
-        let at_the_limit = || self.no_legal_move(rules).unwrap_or(ended(None, Reason::MoveLimit));
-        circumstances.is_at_move_limit.then(at_the_limit)
+        if circumstances.is_at_move_limit {
+            // A mate on the very last ply still wins.
+            return Some(self.loss_by_having_no_move(rules).unwrap_or(draw(Reason::MoveLimit)));
+        }
+        None
     }
 
     /// A side with no legal move loses, in check or not.
-    fn no_legal_move(&self, rules: Rules) -> Option<Outcome> {
-        (!MoveGenerator::new(self, rules).has_moves()).then(|| {
-            let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
-            ended(Some(!self.side_to_move()), reason)
-        })
+    fn loss_by_having_no_move(&self, rules: Rules) -> Option<Outcome> {
+        if MoveGenerator::new(self, rules).has_moves() {
+            return None;
+        }
+        let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
+        Some(win(!self.side_to_move(), reason))
     }
 }

@@ -2,6 +2,7 @@
 //! time, so nothing has to replay the game.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use crate::{Kind, Move, Position};
 
@@ -11,102 +12,127 @@ const ROUTE_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// How often a position has occurred in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Occurrences {
-    /// The present position counts too, if it is the one.
+    /// The number of occurrences, the present one included.
     pub count: u32,
-    /// From its first occurrence to the present position.
+    /// The plies from its first occurrence to the present position.
     pub plies_since_first: usize,
 }
 
 impl Occurrences {
-    /// The occurrence that ends a game.
+    /// A game ends when a position occurs this many times.
     pub const FINAL: u32 = 4;
 
-    pub(crate) const fn end_the_game(&self) -> bool {
+    pub(crate) const fn is_final(&self) -> bool {
         self.count >= Self::FINAL
     }
 }
 
+/// What is known on reaching one position of the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Visit {
     hash: u64,
-    /// What the move that led here took.
+    /// What the move that led here captured.
     pub(crate) victim: Option<Kind>,
+    /// The plies since the last irreversible move.
     pub(crate) idle_plies: u32,
-    /// By colour.
+    /// For how many of its turns in a row each side has been in check, by colour.
     pub(crate) checks_suffered: [u32; 2],
     /// A hash of every position up to this one, in their order.
-    pub(crate) route: u64,
-    /// Those of the history's `last_chances` that could recur from here, as the start and the end of a range.
-    last_chances: (usize, usize),
+    pub(crate) route_hash: u64,
+    /// The history's `last_chances` before this index came before an irreversible move, and cannot recur.
+    last_chances_start: usize,
+    /// How many `last_chances` the history had here, so that an undo can drop the later ones.
+    last_chances_end: usize,
+}
+
+/// The visits that share one hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Repeats {
+    count: u32,
+    /// The index of the first of them.
+    first_visit: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct History {
-    /// One for each position, the first and the present one included.
+    /// One visit for each position, the first and the present one included.
     visits: Vec<Visit>,
-    /// By hash: how many visits have it, and which is the first.
-    seen: HashMap<u64, (u32, usize)>,
-    /// Each position that has come within one occurrence of ending the game, in that order.
+    repeats_by_hash: HashMap<u64, Repeats>,
+    /// Each position that has come within one occurrence of ending the game, in the order in which it did.
     last_chances: Vec<Position>,
 }
 
 impl History {
     pub(crate) fn new(start: &Position) -> Self {
         let mut history =
-            Self { visits: Vec::new(), seen: HashMap::new(), last_chances: Vec::new() };
+            Self { visits: Vec::new(), repeats_by_hash: HashMap::new(), last_chances: Vec::new() };
         history.add(start, Visit::default());
         history
     }
 
+    /// The visit of the present position.
     pub(crate) fn last(&self) -> &Visit {
         &self.visits[self.visits.len() - 1]
     }
 
+    /// Records a move.
     pub(crate) fn push(&mut self, before: &Position, mv: Move, after: &Position) {
         let mut visit = Visit { victim: before.kind_at(mv.to()), ..*self.last() };
-        visit.idle_plies += 1;
         if before.is_irreversible(mv) {
             visit.idle_plies = 0;
-            visit.last_chances.0 = self.last_chances.len();
+            visit.last_chances_start = self.last_chances.len();
+        } else {
+            visit.idle_plies += 1;
         }
         self.add(after, visit);
     }
 
+    /// Completes a visit that still has the previous one's hashes and checks, and records it.
     fn add(&mut self, position: &Position, mut visit: Visit) {
         visit.hash = position.hash();
+        visit.route_hash =
+            visit.route_hash.rotate_left(5).wrapping_mul(ROUTE_MULTIPLIER) ^ visit.hash;
+
         let checks = &mut visit.checks_suffered[position.side_to_move().index()];
         *checks = if position.in_check() { *checks + 1 } else { 0 };
-        let (count, _) = self.seen.entry(visit.hash).or_insert((0, self.visits.len()));
-        *count += 1;
-        if *count + 1 == Occurrences::FINAL {
+
+        let never_seen = Repeats { count: 0, first_visit: self.visits.len() };
+        let repeats = self.repeats_by_hash.entry(visit.hash).or_insert(never_seen);
+        repeats.count += 1;
+        if repeats.count == Occurrences::FINAL - 1 {
             self.last_chances.push(*position);
         }
-        visit.last_chances.1 = self.last_chances.len();
-        visit.route = visit.route.rotate_left(5).wrapping_mul(ROUTE_MULTIPLIER) ^ visit.hash;
+        visit.last_chances_end = self.last_chances.len();
+
         self.visits.push(visit);
     }
 
-    /// Forgets the last move, and gives what it took.
+    /// Forgets the last move, of which there must be one, and returns what it captured.
     pub(crate) fn pop(&mut self) -> Option<Kind> {
         let visit = self.visits.pop()?;
-        if let Some((count @ 2.., first)) = self.seen.remove(&visit.hash) {
-            self.seen.insert(visit.hash, (count - 1, first));
+        if let Entry::Occupied(mut repeats) = self.repeats_by_hash.entry(visit.hash) {
+            repeats.get_mut().count -= 1;
+            if repeats.get().count == 0 {
+                repeats.remove();
+            }
         }
-        self.last_chances.truncate(self.last().last_chances.1);
+        self.last_chances.truncate(self.last().last_chances_end);
         visit.victim
     }
 
-    /// What the move to each position took.
+    /// What the move to each position captured.
     pub(crate) fn victims(&self) -> impl DoubleEndedIterator<Item = Option<Kind>> {
         self.visits.iter().map(|visit| visit.victim)
     }
 
+    /// The positions that can still recur, and would end the game if they did.
     pub(crate) fn last_chances(&self) -> &[Position] {
-        &self.last_chances[self.last().last_chances.0..]
+        &self.last_chances[self.last().last_chances_start..]
     }
 
     pub(crate) fn occurrences(&self, hash: u64) -> Option<Occurrences> {
-        let &(count, first) = self.seen.get(&hash)?;
-        Some(Occurrences { count, plies_since_first: self.visits.len() - 1 - first })
+        let &Repeats { count, first_visit } = self.repeats_by_hash.get(&hash)?;
+        let present_visit = self.visits.len() - 1;
+        Some(Occurrences { count, plies_since_first: present_visit - first_visit })
     }
 }

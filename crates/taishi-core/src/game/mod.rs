@@ -92,18 +92,34 @@ impl Game {
 
     /// Plays a legal move. A front-end may play on past a repetition or a limit, so it is for the
     /// caller to stop at an [`outcome`](Self::outcome).
+    ///
+    /// ```
+    /// use taishi_core::Game;
+    ///
+    /// let mut game = Game::default();
+    /// game.play("7g7f".parse()?)?;
+    /// game.play("3c3d".parse()?)?;
+    /// assert!(game.play("5i5h".parse()?).is_err());
+    /// assert_eq!(game.to_string(), "startpos moves 7g7f 3c3d");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        self.position.check_move(mv, self.rules).map(|()| self.push(mv))
+        self.position.check_move(mv, self.rules)?;
+        self.play_unchecked(mv);
+        Ok(())
     }
 
     /// Plays a move that is legal, or would be but for leaving the last royal attacked.
     pub fn play_leniently(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        self.position.check_move_leniently(mv).map(|()| self.push(mv))
+        self.position.check_move_leniently(mv)?;
+        self.play_unchecked(mv);
+        Ok(())
     }
 
-    fn push(&mut self, mv: Move) {
+    fn play_unchecked(&mut self, mv: Move) {
         let before = self.position;
         self.position.play_unchecked(mv);
+        self.position.debug_assert_invariants();
         self.moves.push(mv);
         self.history.push(&before, mv, &self.position);
     }
@@ -111,13 +127,16 @@ impl Game {
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> Option<Move> {
         let undone = self.moves.pop()?;
-        self.position.take_back(undone, self.history.pop());
+        let victim = self.history.pop();
+        self.position.take_back(undone, victim);
+        self.position.debug_assert_invariants();
         Some(undone)
     }
 
     /// The last move, if it took a piece.
     pub fn last_capture(&self) -> Option<Move> {
-        self.history.last().victim.and(self.moves.last().copied())
+        let was_capture = self.history.last().victim.is_some();
+        if was_capture { self.moves.last().copied() } else { None }
     }
 
     /// The plies since the last capture, promotion or pawn move, or since the start.
@@ -140,14 +159,14 @@ impl Game {
         !self.history.last_chances().is_empty()
     }
 
-    /// Each of those positions, once.
+    /// Each position that could recur, and would end the game if it did.
     pub fn last_chances(&self) -> impl Iterator<Item = Position> {
         self.history.last_chances().iter().copied()
     }
 
     /// A hash of every position of the game, in their order.
     pub fn route_hash(&self) -> u64 {
-        self.history.last().route
+        self.history.last().route_hash
     }
 
     /// The present position and those before it, the latest first.
@@ -166,7 +185,8 @@ impl Game {
         let mover = self.position.side_to_move();
         let checks = [mover, !mover].map(|side| self.checks_suffered(side));
         let occurrences = self.occurrences(self.position.hash());
-        self.judge(&self.position, !self.moves.is_empty(), occurrences, checks)
+        let follows_a_move = !self.moves.is_empty();
+        self.judge(&self.position, follows_a_move, occurrences, checks)
     }
 
     /// The result, if this legal move would end the game.
@@ -179,10 +199,13 @@ impl Game {
             count: earlier.count + 1,
             plies_since_first: earlier.plies_since_first + 1,
         });
-        self.judge(&after, true, occurrences, [checks_on_opponent, self.checks_suffered(!opponent)])
+        let checks = [checks_on_opponent, self.checks_suffered(!opponent)];
+        let follows_a_move = true;
+        self.judge(&after, follows_a_move, occurrences, checks)
     }
 
-    /// The `checks` are those suffered in a row by the position's side to move, and by the other.
+    /// The result, if a position with this history ends the game. `checks` says for how many turns in
+    /// a row its side to move has been in check, and then the same for the other side.
     fn judge(
         &self,
         position: &Position,
@@ -190,7 +213,7 @@ impl Game {
         occurrences: Option<Occurrences>,
         checks: [u32; 2],
     ) -> Option<Outcome> {
-        let repeated = occurrences.filter(Occurrences::end_the_game);
+        let repeated = occurrences.filter(Occurrences::is_final);
         let circumstances = Circumstances {
             follows_a_move,
             cycle: repeated.map(|occurrences| Cycle::new(occurrences.plies_since_first, checks)),

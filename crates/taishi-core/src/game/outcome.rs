@@ -1,3 +1,5 @@
+//! The result of a game: who won, and by which rule.
+
 use std::fmt;
 
 use crate::Color;

@@ -1,3 +1,5 @@
+//! The presets of the rules, and the three questions on which they differ.
+
 use std::fmt;
 use std::str::FromStr;
 

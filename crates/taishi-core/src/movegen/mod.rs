@@ -1,103 +1,34 @@
 //! Legal moves, straight from check and pin masks: no move is played to see whether it is legal.
+//!
+//! Two rules differ from those of chess. Only a lone royal has to be kept safe, so a side with two
+//! royals has no checks or pins. And an elephant that promotes becomes a second royal, which under
+//! most presets answers any check.
 
-pub(crate) mod count;
+mod count;
 pub(crate) mod perft;
 mod stages;
+pub(crate) mod targets;
 
 use crate::attacks;
-use crate::attacks::geometry::{HABITABLE, ORIGINS, PROMOTION_TARGETS, ZONE_ORIGINS};
+use crate::attacks::geometry::{KING_RING_ORIGINS, ORIGINS};
+use crate::movegen::targets::{EachMove, Sink, Targets};
 use crate::{Bitboard, Color, Move, MoveList, Position, Role, Rules, Square};
 
 /// The legal moves of one position: all at once, counted, or in the stages that a search wants.
 #[derive(Clone, Copy, Debug)]
 pub struct MoveGenerator<'a> {
-    pub(crate) position: &'a Position,
-    pub(crate) us: Color,
+    position: &'a Position,
+    us: Color,
     /// Our pieces, or none if the game has ended with the loss of a side's last royal.
-    pub(crate) army: Bitboard,
+    our_pieces: Bitboard,
     /// Our royal, if we have only one and so must keep it safe.
-    pub(crate) royal: Option<Square>,
-    /// Where a move must land to answer the check: anywhere, if there is none.
-    pub(crate) evasions: Bitboard,
-    pub(crate) pinned: Bitboard,
+    lone_royal: Option<Square>,
+    /// Where a piece other than the royal must land to answer a check: on the checker, or in its way.
+    /// It is the whole board if there is no check.
+    check_mask: Bitboard,
+    /// Our pieces that stand alone between our lone royal and an enemy slider.
+    pinned: Bitboard,
     rules: Rules,
-}
-
-/// Destinations, split by whether the move promotes.
-#[derive(Clone, Copy)]
-pub(crate) struct Targets {
-    pub(crate) plain: Bitboard,
-    pub(crate) promoting: Bitboard,
-}
-
-impl Targets {
-    /// Where these pawns step to.
-    #[inline(always)]
-    fn of_pawns(us: Color, pawns: Bitboard) -> Self {
-        let pushes = pawns.advanced(us, 1);
-        Self {
-            plain: pushes & HABITABLE[us.index()][Role::Pawn.index()],
-            promoting: pushes & Bitboard::promotion_zone(us),
-        }
-    }
-
-    /// Splits a piece's reach into where it may stay as it is, and where it may promote.
-    #[inline(always)]
-    pub(crate) fn split(us: Color, role: Role, from: Square, reach: Bitboard) -> Self {
-        let promoting = reach & PROMOTION_TARGETS[us.index()][from.index()];
-        Self {
-            plain: reach & HABITABLE[us.index()][role.index()],
-            promoting: if role.can_promote() { promoting } else { Bitboard::EMPTY },
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn count(self) -> u32 {
-        self.plain.len() + self.promoting.len()
-    }
-
-    #[inline(always)]
-    pub(crate) fn within(self, squares: Bitboard) -> Self {
-        Self { plain: self.plain & squares, promoting: self.promoting & squares }
-    }
-}
-
-/// The square that a pawn of `us` comes from.
-#[inline(always)]
-fn behind(us: Color, to: Square) -> Square {
-    Square::ALL[to.index() + 1 - 2 * us.index()]
-}
-
-/// Receives moves a set at a time, so that counting them never has to list them.
-pub(crate) trait Sink {
-    /// Pawn moves, each from the square behind its target.
-    fn pawns(&mut self, us: Color, targets: Targets);
-    fn piece(&mut self, from: Square, role: Role, targets: Targets);
-}
-
-/// The sink that lists moves one by one.
-pub(crate) struct Each<F>(pub(crate) F);
-
-impl<F: FnMut(Move)> Sink for Each<F> {
-    #[inline(always)]
-    fn pawns(&mut self, us: Color, targets: Targets) {
-        for to in targets.promoting {
-            self.0(Move::new(behind(us, to), to, true));
-        }
-        for to in targets.plain {
-            self.0(Move::new(behind(us, to), to, false));
-        }
-    }
-
-    #[inline(always)]
-    fn piece(&mut self, from: Square, _: Role, targets: Targets) {
-        for to in targets.promoting {
-            self.0(Move::new(from, to, true));
-        }
-        for to in targets.plain {
-            self.0(Move::new(from, to, false));
-        }
-    }
 }
 
 impl<'a> MoveGenerator<'a> {
@@ -107,23 +38,21 @@ impl<'a> MoveGenerator<'a> {
         Self::for_side(position, position.side_to_move(), rules)
     }
 
-    /// As `new`, but a caller that passes a constant side gets code specialised for it.
+    /// A generator for the moves of `us`, as if it were that side's turn. A caller that passes a
+    /// constant side gets code that is specialised for it.
     #[inline(always)]
-    pub(crate) fn for_side(position: &'a Position, us: Color, rules: Rules) -> Self {
+    fn for_side(position: &'a Position, us: Color, rules: Rules) -> Self {
+        let is_over = position.is_last_royal_taken();
         let mut generator = Self {
             position,
             us,
-            army: if position.is_last_royal_taken() {
-                Bitboard::EMPTY
-            } else {
-                position.by_color(us)
-            },
-            royal: position.lone_royal(us),
-            evasions: Bitboard::FULL,
+            our_pieces: if is_over { Bitboard::EMPTY } else { position.by_color(us) },
+            lone_royal: position.lone_royal(us),
+            check_mask: Bitboard::FULL,
             pinned: Bitboard::EMPTY,
             rules,
         };
-        if let Some(royal) = generator.royal {
+        if let Some(royal) = generator.lone_royal {
             generator.find_checks_and_pins(royal);
         }
         generator
@@ -131,148 +60,180 @@ impl<'a> MoveGenerator<'a> {
 
     #[inline(always)]
     fn find_checks_and_pins(&mut self, royal: Square) {
-        let (position, us) = (self.position, self.us);
-        // Each check narrows the evasions, so a double check leaves none.
-        for checker in position.stepping_attackers(!us, royal) {
-            self.evasions &= Bitboard::of(checker);
+        // Each check narrows the mask, so a double check leaves it empty.
+        for checker in self.position.stepping_attackers(!self.us, royal) {
+            self.check_mask &= Bitboard::of(checker);
         }
-        for slider in self.sliders_aimed_at(royal) {
+        for slider in self.snipers(royal) {
             let path = attacks::between(royal, slider);
-            let blockers = path & position.occupied();
+            let blockers = path & self.position.occupied();
             if blockers.is_empty() {
-                self.evasions &= path | Bitboard::of(slider);
+                self.check_mask &= path | Bitboard::of(slider);
             } else if !blockers.has_several() {
-                self.pinned |= blockers & self.army;
+                self.pinned |= blockers & self.our_pieces;
             }
         }
     }
 
+    /// The enemy's sliders that would attack our royal on an empty board.
     #[inline(always)]
-    fn sliders_aimed_at(&self, royal: Square) -> Bitboard {
+    fn snipers(&self, royal: Square) -> Bitboard {
         self.position.sliders_on(&ORIGINS[self.us.index()][royal.index()])
             & self.position.by_color(!self.us)
+    }
+
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        self.check_mask != Bitboard::FULL
     }
 
     /// Visits every legal move.
     #[inline(always)]
     pub fn all(&self, visit: impl FnMut(Move)) {
-        self.generate(&mut Each(visit));
+        self.generate(&mut EachMove { visit });
     }
 
-    /// Whether a move is legal.
+    /// Whether a move is legal. It may be any move at all, such as one from a hash table.
     #[inline(always)]
     pub fn allows(&self, mv: Move) -> bool {
-        if !self.army.contains(mv.from()) {
+        if !self.our_pieces.contains(mv.from()) {
             return false;
         }
-        let targets = self.targets_of(mv.from(), Bitboard::of(mv.to()) - self.army);
-        !(if mv.is_promotion() { targets.promoting } else { targets.plain }).is_empty()
+        let targets = self.legal_targets(mv.from(), Bitboard::of(mv.to()) - self.our_pieces);
+        let matching = if mv.is_promotion() { targets.promoting } else { targets.plain };
+        !matching.is_empty()
     }
 
-    /// The pieces that a check or a pin bears on. They are rare, and take the slow path that knows
-    /// every exception.
+    /// The pieces whose moves a check or a pin restricts. They are rare, and take the slow path of
+    /// [`legal_targets`](Self::legal_targets), which knows every exception.
     #[inline(always)]
     fn restricted(&self) -> Bitboard {
-        if self.evasions == Bitboard::FULL { self.pinned } else { self.army }
+        if self.in_check() { self.our_pieces } else { self.pinned }
     }
 
     /// Sends every legal move to `sink`.
     #[inline(always)]
-    pub(crate) fn generate(&self, sink: &mut impl Sink) {
-        let (position, us) = (self.position, self.us);
-        let (occupied, open) = (position.occupied(), !self.army);
-        let royal = self.royal.map_or(Bitboard::EMPTY, Bitboard::of);
+    fn generate(&self, sink: &mut impl Sink) {
+        let not_ours = !self.our_pieces;
+        let royal = self.lone_royal.map_or(Bitboard::EMPTY, Bitboard::of);
 
         for from in self.restricted() - royal {
-            sink.piece(from, position.role_at_unchecked(from), self.targets_of(from, open));
+            let role = self.position.role_at_unchecked(from);
+            sink.piece(from, role, self.legal_targets(from, not_ours));
         }
-        if let Some(from) = (self.army & royal).first() {
-            let plain = self.royal_targets(from, open);
-            sink.piece(from, Role::Royal, Targets { plain, promoting: Bitboard::EMPTY });
+        if let Some(from) = (self.our_pieces & royal).first() {
+            let flights = self.safe_royal_steps(from, not_ours);
+            sink.piece(from, Role::Royal, Targets::without_promotion(flights));
         }
-        let free = self.army - self.restricted() - royal;
+        self.generate_unrestricted(self.our_pieces - self.restricted() - royal, sink);
+    }
 
-        let pawns = free & position.by_role(Role::Pawn);
-        sink.pawns(us, Targets::of_pawns(us, pawns).within(open));
+    /// Sends the moves of pieces that cannot expose their royal, and so may go wherever they attack.
+    /// Each way of sliding has its own code, so that no piece needs a branch on its role.
+    #[inline(always)]
+    fn generate_unrestricted(&self, movers: Bitboard, sink: &mut impl Sink) {
+        let Self { position, us, .. } = *self;
+        let occupied = position.occupied();
+        let not_ours = !self.our_pieces;
 
-        let lances = free & position.by_role(Role::Lance);
+        let pawns = movers & position.by_role(Role::Pawn);
+        sink.pawns(us, Targets::of_pawns(us, pawns).within(not_ours));
+
+        let lances = movers & position.by_role(Role::Lance);
         for from in lances {
             let reach = attacks::lance(us, from, occupied);
-            sink.piece(from, Role::Lance, Targets::split(us, Role::Lance, from, reach & open));
+            sink.piece(from, Role::Lance, Targets::split(us, Role::Lance, from, reach & not_ours));
         }
+
         // A side has at most one bishop or horse, and one rook or dragon.
-        let diagonal = free & position.diagonal_sliders();
-        if let Some(from) = diagonal.first() {
+        let bishop = movers & position.diagonal_sliders();
+        if let Some(from) = bishop.first() {
             let role = position.role_at_unchecked(from);
             let reach = attacks::bishop(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach & open));
+            sink.piece(from, role, Targets::split(us, role, from, reach & not_ours));
         }
-        let straight = free & position.straight_sliders();
-        if let Some(from) = straight.first() {
+        let rook = movers & position.straight_sliders();
+        if let Some(from) = rook.first() {
             let role = position.role_at_unchecked(from);
             let reach = attacks::rook(from, occupied) | attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach & open));
+            sink.piece(from, role, Targets::split(us, role, from, reach & not_ours));
         }
-        for from in free ^ pawns ^ lances ^ diagonal ^ straight {
+
+        let steppers = movers ^ pawns ^ lances ^ bishop ^ rook;
+        for from in steppers {
             let role = position.role_at_unchecked(from);
             let reach = attacks::steps(us, role, from);
-            sink.piece(from, role, Targets::split(us, role, from, reach & open));
+            sink.piece(from, role, Targets::split(us, role, from, reach & not_ours));
         }
     }
 
-    /// The legal moves of any one piece to the `candidates`.
+    /// The legal moves of any one of our pieces that land on the `candidates`.
     #[inline(always)]
-    fn targets_of(&self, from: Square, candidates: Bitboard) -> Targets {
-        if self.royal == Some(from) {
-            let plain = self.royal_targets(from, candidates);
-            return Targets { plain, promoting: Bitboard::EMPTY };
+    fn legal_targets(&self, from: Square, candidates: Bitboard) -> Targets {
+        if self.lone_royal == Some(from) {
+            return Targets::without_promotion(self.safe_royal_steps(from, candidates));
         }
         let role = self.position.role_at_unchecked(from);
         let reach = attacks::of(self.us, role, from, self.position.occupied()) & candidates;
         let targets = Targets::split(self.us, role, from, reach);
-        let safe = (self.evasions & self.pin_line(from)) | self.last_enemy_royal();
+        let allowed = (self.check_mask & self.pin_mask(from)) | self.last_enemy_royal();
         if role == Role::Elephant && self.rules.promotion_answers_check() {
             // Promoting makes a second royal, so the elephant ignores pins and checks.
-            Targets { plain: targets.plain & safe, ..targets }
+            targets.promoting_or_within(allowed)
         } else {
-            targets.within(safe)
+            targets.within(allowed)
         }
     }
 
-    /// Where a piece may go without exposing the royal.
+    /// Where the piece on `from` may go without exposing the royal: along its pin, or else anywhere.
     #[inline(always)]
-    fn pin_line(&self, from: Square) -> Bitboard {
-        let mut line = Bitboard::FULL;
-        if let Some(royal) = self.royal.filter(|_| self.pinned.contains(from)) {
-            for slider in self.sliders_aimed_at(royal) {
+    fn pin_mask(&self, from: Square) -> Bitboard {
+        let mut mask = Bitboard::FULL;
+        if self.pinned.contains(from)
+            && let Some(royal) = self.lone_royal
+        {
+            for slider in self.snipers(royal) {
                 let path = attacks::between(royal, slider);
                 if path & self.position.occupied() == Bitboard::of(from) {
-                    line = path | Bitboard::of(slider);
+                    mask = path | Bitboard::of(slider);
                 }
             }
         }
-        line
+        mask
     }
 
-    /// Taking this piece ends the game, so it is legal whatever it leaves hanging.
+    /// The enemy's royal, if it has only one. Taking it ends the game, so that is legal whatever it
+    /// leaves hanging.
     #[inline(always)]
     fn last_enemy_royal(&self) -> Bitboard {
         let royals = self.position.pieces(!self.us, Role::Royal);
         if royals.has_several() { Bitboard::EMPTY } else { royals }
     }
 
-    /// The `candidates` that our lone royal can step to without being attacked there.
+    /// The `candidates` that our lone royal can legally step to.
     #[inline(always)]
-    pub(crate) fn royal_targets(&self, royal: Square, candidates: Bitboard) -> Bitboard {
-        let (position, them) = (self.position, !self.us);
+    fn safe_royal_steps(&self, royal: Square, candidates: Bitboard) -> Bitboard {
         let steps = attacks::steps(self.us, Role::Royal, royal) & candidates;
         if steps.is_empty() {
-            return steps;
+            return Bitboard::EMPTY;
         }
-        let origins = &ZONE_ORIGINS[self.us.index()][royal.index()];
+        let mut forbidden = self.enemy_attacks_around(royal);
+        if steps.intersects(self.position.by_role(Role::Royal)) {
+            forbidden -= self.last_enemy_royal();
+        }
+        steps - forbidden
+    }
+
+    /// The enemy's attacks, which are complete only for the squares beside our royal.
+    #[inline(always)]
+    fn enemy_attacks_around(&self, royal: Square) -> Bitboard {
+        let position = self.position;
+        let them = !self.us;
         let enemy = position.by_color(them);
-        // The royal cannot hide behind itself.
+        let origins = &KING_RING_ORIGINS[self.us.index()][royal.index()];
+        // Slides pass through the royal, which cannot hide behind itself.
         let occupied = position.occupied() ^ Bitboard::of(royal);
+
         let mut attacked = Bitboard::EMPTY;
         for from in enemy & origins.steppers {
             attacked |= attacks::steps(them, position.role_at_unchecked(from), from);
@@ -286,15 +247,23 @@ impl<'a> MoveGenerator<'a> {
         if let Some(from) = (enemy & origins.rooks & position.straight_sliders()).first() {
             attacked |= attacks::rook(from, occupied);
         }
-        if steps.intersects(position.by_role(Role::Royal)) {
-            attacked -= self.last_enemy_royal();
-        }
-        steps - attacked
+        attacked
     }
 }
 
 impl Position {
     /// Every legal move. There is none once a side has lost all its royals.
+    ///
+    /// ```
+    /// use taishi_core::{Move, Position, Rules};
+    ///
+    /// // The king has three steps, and the pawn may promote or not.
+    /// let position: Position = "4k4/9/9/P8/9/9/9/9/8K b - 1".parse()?;
+    /// let moves = position.legal_moves(Rules::Standard);
+    /// let texts: Vec<String> = moves.iter().map(Move::to_string).collect();
+    /// assert_eq!(texts, ["1i1h", "1i2h", "1i2i", "9d9c+", "9d9c"]);
+    /// # Ok::<(), taishi_core::SfenError>(())
+    /// ```
     pub fn legal_moves(&self, rules: Rules) -> MoveList {
         let mut moves = MoveList::new();
         MoveGenerator::new(self, rules).all(|mv| moves.push(mv));

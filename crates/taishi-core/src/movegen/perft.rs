@@ -1,9 +1,13 @@
 //! Perft: the number of move sequences of a given length.
+//!
+//! The last ply is counted in bulk, without making its moves. [`perft`] takes a shortcut at the ply
+//! before too. Many moves there are *neutral*: they cannot change the number of the opponent's
+//! replies. So the replies are counted once for all of those, and only the other moves are made.
 
 use crate::attacks;
-use crate::attacks::geometry::{Origins, ZONE_ORIGINS};
+use crate::attacks::geometry::{KING_RING_ORIGINS, Origins};
 use crate::movegen::count::count_moves;
-use crate::movegen::{Each, Sink, Targets};
+use crate::movegen::targets::{EachMove, Sink, Targets};
 use crate::{Bitboard, Color, Cpu, MoveGenerator, MoveList, Position, Role, Rules, Square};
 
 /// Counts the sequences of `depth` legal moves, on one thread and with no hash table.
@@ -15,90 +19,94 @@ use crate::{Bitboard, Color, Cpu, MoveGenerator, MoveList, Position, Role, Rules
 /// assert_eq!(perft(&Position::start(), Rules::Standard, 2), 26 * 26);
 /// ```
 pub fn perft(position: &Position, rules: Rules, depth: u32) -> u64 {
-    count::<false>(position, rules, depth)
+    count_leaves::<true>(position, rules, depth)
 }
 
 /// The same count as [`perft`], with every move above the last ply made. It is slower, and is the
 /// fair measure of move generation.
 pub fn plain_perft(position: &Position, rules: Rules, depth: u32) -> u64 {
-    count::<true>(position, rules, depth)
+    count_leaves::<false>(position, rules, depth)
 }
 
-fn count<const PLAIN: bool>(position: &Position, rules: Rules, depth: u32) -> u64 {
+/// `SHORTCUT` says whether neutral moves are counted without being made.
+fn count_leaves<const SHORTCUT: bool>(position: &Position, rules: Rules, depth: u32) -> u64 {
     match depth {
         0 => 1,
         1 => MoveGenerator::new(position, rules).count().into(),
-        _ => descend::<PLAIN>(position, rules, depth, Cpu::fastest()),
+        _ => count_subtree::<SHORTCUT>(position, rules, depth, Cpu::fastest()),
     }
 }
 
-fn descend<const PLAIN: bool>(position: &Position, rules: Rules, depth: u32, cpu: Cpu) -> u64 {
+/// The recursion, for a depth of two or more.
+fn count_subtree<const SHORTCUT: bool>(
+    position: &Position,
+    rules: Rules,
+    depth: u32,
+    cpu: Cpu,
+) -> u64 {
     if depth == 2 {
-        // Nearly all the time goes to the last two plies.
+        // Nearly all the time goes to the last two plies, so they are compiled for this CPU, and once
+        // for each colour.
         return cpu.run(
             #[inline(always)]
-            move |_| two_plies::<PLAIN>(position, rules),
+            move |_| match position.side_to_move() {
+                Color::Black => count_two_plies::<SHORTCUT>(position, Color::Black, rules),
+                Color::White => count_two_plies::<SHORTCUT>(position, Color::White, rules),
+            },
         );
     }
-    let moves = position.legal_moves(rules);
-    moves
-        .iter()
-        .map(|&mv| descend::<PLAIN>(&position.after_unchecked(mv), rules, depth - 1, cpu))
-        .sum()
-}
-
-#[inline(always)]
-fn two_plies<const PLAIN: bool>(position: &Position, rules: Rules) -> u64 {
-    match position.side_to_move() {
-        Color::Black => two_plies_for::<PLAIN>(position, Color::Black, rules),
-        Color::White => two_plies_for::<PLAIN>(position, Color::White, rules),
+    let mut leaves = 0;
+    for &mv in &position.legal_moves(rules) {
+        leaves += count_subtree::<SHORTCUT>(&position.after_unchecked(mv), rules, depth - 1, cpu);
     }
+    leaves
 }
 
-/// Many moves cannot change the other side's replies. Unless `PLAIN`, those replies are counted
-/// once, and only the remaining moves are played.
+/// The number of replies, summed over the moves of `us`, which is the side to move.
 #[inline(always)]
-fn two_plies_for<const PLAIN: bool>(position: &Position, us: Color, rules: Rules) -> u64 {
+fn count_two_plies<const SHORTCUT: bool>(position: &Position, us: Color, rules: Rules) -> u64 {
     let generator = MoveGenerator::for_side(position, us, rules);
-    let mut sorter = Sorter::new(&generator);
-    if PLAIN {
-        generator.all(|mv| sorter.other_moves.push(mv));
-    } else {
+    let mut sorter = MoveSorter::new(&generator);
+    if SHORTCUT {
         generator.generate(&mut sorter);
+    } else {
+        generator.all(|mv| sorter.moves_to_make.push(mv));
     }
 
-    let mut total = 0;
-    if sorter.idle_moves > 0 {
-        total = sorter.idle_moves * count_moves(position, !us, rules);
+    let mut leaves = 0;
+    if sorter.neutral_moves > 0 {
+        leaves = sorter.neutral_moves * count_moves(position, !us, rules);
     }
-    // Copying a position for each move would take a fifth of the time.
+    // The moves are made and unmade here, since a copy for each would take a fifth of the time.
     let mut board = *position;
-    for &mv in &sorter.other_moves {
+    for &mv in &sorter.moves_to_make {
         let victim = board.kind_at(mv.to());
         board.play_unchecked(mv);
-        total += count_moves(&board, !us, rules);
+        leaves += count_moves(&board, !us, rules);
         board.take_back(mv, victim);
     }
-    total.into()
+    leaves.into()
 }
 
-/// Sorts moves into idle ones, which leave the replies as they are, and the others.
-struct Sorter {
+/// The sink that counts the neutral moves, and lists the others.
+struct MoveSorter {
     /// A move to or from one of these squares may change the replies, whichever piece makes it.
     sensitive: Bitboard,
-    /// From where a slider would bear on the enemy's lone royal or the squares beside it.
-    aims: Option<&'static Origins>,
-    idle_moves: u32,
-    other_moves: MoveList,
+    /// The squares from which a slider would be aimed at the enemy's lone royal or a square beside it.
+    /// They are sensitive only for a slider of that kind.
+    royal_origins: Option<&'static Origins>,
+    neutral_moves: u32,
+    moves_to_make: MoveList,
 }
 
-impl Sorter {
+impl MoveSorter {
     #[inline(always)]
     fn new(generator: &MoveGenerator<'_>) -> Self {
-        let (position, us) = (generator.position, generator.us);
-        let (enemy, occupied) = (position.by_color(!us), position.occupied());
+        let MoveGenerator { position, us, .. } = *generator;
+        let enemy = position.by_color(!us);
+        let occupied = position.occupied();
 
-        // Captures, and moves that block or open an enemy slide.
+        // A move changes the replies if it captures, or if it blocks or opens an enemy slide.
         let mut sensitive = enemy;
         for from in enemy & position.by_role(Role::Lance) {
             sensitive |= attacks::lance(!us, from, occupied);
@@ -109,52 +117,55 @@ impl Sorter {
         if let Some(from) = (enemy & position.straight_sliders()).first() {
             sensitive |= attacks::rook(from, occupied);
         }
-        // Moves that could check, pin or hem in a lone royal, or stop doing so.
-        let mut aims = None;
+
+        // It may also change them if it makes or ends a check, a pin, or an attack beside a lone royal.
+        let mut royal_origins = None;
         if let Some(royal) = position.lone_royal(!us) {
-            let origins = &ZONE_ORIGINS[(!us).index()][royal.index()];
+            let origins = &KING_RING_ORIGINS[(!us).index()][royal.index()];
             sensitive |= origins.steppers;
             for from in position.sliders_on(origins) & position.by_color(us) {
                 let role = position.role_at_unchecked(from);
                 sensitive |= attacks::of(us, role, from, occupied ^ Bitboard::of(royal));
                 sensitive |= attacks::between(from, royal);
             }
-            aims = Some(origins);
+            royal_origins = Some(origins);
         }
-        // While we are in check, the replies before our move include taking our royal. If we have
-        // none, our elephant may become one for them to take.
-        if generator.evasions != Bitboard::FULL || position.pieces(us, Role::Royal).is_empty() {
+
+        // Taking our last royal is legal even for a pinned piece, so no move is neutral if it can change
+        // whether that capture exists. It can if we are in check, or have yet to promote to a first royal.
+        if generator.in_check() || position.pieces(us, Role::Royal).is_empty() {
             sensitive = Bitboard::FULL;
         }
-        Self { sensitive, aims, idle_moves: 0, other_moves: MoveList::new() }
+        Self { sensitive, royal_origins, neutral_moves: 0, moves_to_make: MoveList::new() }
     }
 
-    /// Counts the moves that avoid `sensitive`, and returns the rest.
+    /// Counts the moves that land outside `sensitive` as neutral, and returns the rest.
     #[inline(always)]
-    fn count_idle(&mut self, targets: Targets, sensitive: Bitboard) -> Targets {
-        self.idle_moves += targets.within(!sensitive).count();
+    fn take_neutral(&mut self, targets: Targets, sensitive: Bitboard) -> Targets {
+        self.neutral_moves += targets.within(!sensitive).count();
         targets.within(sensitive)
     }
 }
 
-impl Sink for Sorter {
+impl Sink for MoveSorter {
     #[inline(always)]
     fn pawns(&mut self, us: Color, targets: Targets) {
-        let rest = self.count_idle(targets, self.sensitive | self.sensitive.advanced(us, 1));
-        Each(|mv| self.other_moves.push(mv)).pawns(us, rest);
+        // A pawn that leaves a sensitive square lands one step ahead of it.
+        let rest = self.take_neutral(targets, self.sensitive | self.sensitive.advanced(us, 1));
+        EachMove { visit: |mv| self.moves_to_make.push(mv) }.pawns(us, rest);
     }
 
     #[inline(always)]
     fn piece(&mut self, from: Square, role: Role, targets: Targets) {
-        let aims = match (self.aims, role) {
-            (Some(aims), Role::Lance) => aims.lances,
-            (Some(aims), Role::Bishop | Role::Horse) => aims.bishops,
-            (Some(aims), Role::Rook | Role::Dragon) => aims.rooks,
+        let aimed_at_royal = match (self.royal_origins, role) {
+            (Some(origins), Role::Lance) => origins.lances,
+            (Some(origins), Role::Bishop | Role::Horse) => origins.bishops,
+            (Some(origins), Role::Rook | Role::Dragon) => origins.rooks,
             _ => Bitboard::EMPTY,
         };
-        let sensitive = self.sensitive | aims;
+        let sensitive = self.sensitive | aimed_at_royal;
         let rest =
-            if sensitive.contains(from) { targets } else { self.count_idle(targets, sensitive) };
-        Each(|mv| self.other_moves.push(mv)).piece(from, role, rest);
+            if sensitive.contains(from) { targets } else { self.take_neutral(targets, sensitive) };
+        EachMove { visit: |mv| self.moves_to_make.push(mv) }.piece(from, role, rest);
     }
 }

@@ -1,11 +1,12 @@
-//! The legal moves in the two stages that a search wants. Its attack maps already hold much of the work.
+//! The legal moves in the two stages that a search wants: first the tactical ones, then the quiet ones.
+//! Both use the attack maps that the search has already computed, which hold much of the work.
 
 use crate::attacks::geometry::ORIGINS;
-use crate::movegen::{Each, Sink, Targets, behind};
+use crate::movegen::targets::{EachMove, Sink, Targets, pawn_origin};
 use crate::{AttackMaps, Bitboard, Move, MoveGenerator, Role, Square, attacks};
 
 impl MoveGenerator<'_> {
-    /// Visits the captures and promotions.
+    /// Visits the captures and promotions. The `maps` must be those of the generator's position.
     ///
     /// ```
     /// use taishi_core::{AttackMaps, MoveGenerator, Position, Rules};
@@ -18,65 +19,90 @@ impl MoveGenerator<'_> {
     /// ```
     #[inline(always)]
     pub fn tactical(&self, maps: &AttackMaps, visit: impl FnMut(Move)) {
-        let (position, us, ours) = (self.position, self.us, &maps.ours);
-        let victims = ours.once & position.by_color(!us);
-        let promotions = (ours.once & Bitboard::promotion_zone(us)) - self.army;
-        // Often the maps show that there is nothing to take or to promote.
-        if (victims | promotions | (self.army & Bitboard::promotion_zone(us))).is_empty() {
+        let Self { position, us, our_pieces, .. } = *self;
+        let zone = Bitboard::promotion_zone(us);
+        let victims = maps.ours.once & position.by_color(!us);
+        let zone_targets = (maps.ours.once & zone) - our_pieces;
+        // Often the maps show that nothing can capture, enter the zone, or promote on leaving it.
+        if (victims | zone_targets | (our_pieces & zone)).is_empty() {
             return;
         }
-        let (pawns, sink) = (self.free_pawns(), &mut Each(visit));
-        let pushes = Targets::of_pawns(us, pawns).within(!self.army);
-        sink.pawns(us, Targets { plain: pushes.plain & victims, ..pushes });
+        let mut sink = EachMove { visit };
 
-        let mut movers = Bitboard::far_ranks(us, 4)
-            | (position.by_role(Role::Knight) & Bitboard::far_ranks(us, 5));
-        for victim in victims {
-            movers |= ORIGINS[(!us).index()][victim.index()].steppers;
-        }
-        let if_active = |reach: Bitboard, sliders| {
-            if reach.intersects(victims | promotions) { sliders } else { Bitboard::EMPTY }
-        };
-        movers |= if_active(ours.by_lances, position.by_role(Role::Lance))
-            | if_active(ours.by_bishop, position.diagonal_sliders())
-            | if_active(ours.by_rook, position.straight_sliders());
-        for from in movers & (self.army - pawns) {
+        let pawns = self.unrestricted_pawns();
+        let pushes = Targets::of_pawns(us, pawns).within(!our_pieces);
+        sink.pawns(us, pushes.promoting_or_within(victims));
+
+        for from in self.tactical_origins(maps, victims, zone_targets) & (our_pieces - pawns) {
             let role = position.role_at_unchecked(from);
-            let targets = self.targets_by_maps(maps, from, role, !self.army);
-            sink.piece(from, role, Targets { plain: targets.plain & victims, ..targets });
+            let targets = self.targets_from_maps(maps, from, role, !our_pieces);
+            sink.piece(from, role, targets.promoting_or_within(victims));
         }
     }
 
-    /// Visits the moves that neither capture nor promote, a piece at a time: its role, its square and its targets.
+    /// The squares on which a piece of ours might have a capture or a promotion. The set is cheap
+    /// rather than exact: it only spares `tactical` from looking at most of the pieces.
+    #[inline(always)]
+    fn tactical_origins(
+        &self,
+        maps: &AttackMaps,
+        victims: Bitboard,
+        zone_targets: Bitboard,
+    ) -> Bitboard {
+        let Self { position, us, .. } = *self;
+
+        // Any piece in the zone or a step from it, and a knight that is a jump from it.
+        let mut origins = Bitboard::far_ranks(us, 4)
+            | (position.by_role(Role::Knight) & Bitboard::far_ranks(us, 5));
+
+        // Any piece that is a step or a jump from a victim.
+        for victim in victims {
+            origins |= ORIGINS[(!us).index()][victim.index()].steppers;
+        }
+
+        // The sliders of each kind whose attacks reach a victim or the zone.
+        let if_tactical = |reach: Bitboard, sliders| {
+            if reach.intersects(victims | zone_targets) { sliders } else { Bitboard::EMPTY }
+        };
+        origins
+            | if_tactical(maps.ours.by_lances, position.by_role(Role::Lance))
+            | if_tactical(maps.ours.by_bishop, position.diagonal_sliders())
+            | if_tactical(maps.ours.by_rook, position.straight_sliders())
+    }
+
+    /// Visits the moves that neither capture nor promote, a piece at a time. `visit` is given the
+    /// piece's role, its square and its destinations. The `maps` must be those of the generator's position.
     #[inline(always)]
     pub fn quiet(&self, maps: &AttackMaps, mut visit: impl FnMut(Role, Square, Bitboard)) {
-        let (pawns, empty) = (self.free_pawns(), !self.position.occupied());
+        let empty = !self.position.occupied();
+        let pawns = self.unrestricted_pawns();
         for to in Targets::of_pawns(self.us, pawns).plain & empty {
-            visit(Role::Pawn, behind(self.us, to), Bitboard::of(to));
+            visit(Role::Pawn, pawn_origin(self.us, to), Bitboard::of(to));
         }
         // A check that cannot be blocked leaves quiet moves to the royal alone.
-        let others = if self.evasions.intersects(empty) {
-            self.army - pawns
+        let others = if self.check_mask.intersects(empty) {
+            self.our_pieces - pawns
         } else {
-            self.army & self.position.by_role(Role::Royal)
+            self.our_pieces & self.position.by_role(Role::Royal)
         };
         for from in others {
             let role = self.position.role_at_unchecked(from);
-            let targets = self.targets_by_maps(maps, from, role, empty).plain;
+            let targets = self.targets_from_maps(maps, from, role, empty).plain;
             if !targets.is_empty() {
                 visit(role, from, targets);
             }
         }
     }
 
+    /// Our pawns that no check or pin restricts, and that can therefore all be pushed by one shift.
     #[inline(always)]
-    fn free_pawns(&self) -> Bitboard {
-        (self.army & self.position.by_role(Role::Pawn)) - self.restricted()
+    fn unrestricted_pawns(&self) -> Bitboard {
+        (self.our_pieces & self.position.by_role(Role::Pawn)) - self.restricted()
     }
 
-    /// As [`targets_of`](Self::targets_of), which only a restricted piece needs.
+    /// The same moves as [`legal_targets`](Self::legal_targets) gives, read from the maps if possible.
     #[inline(always)]
-    fn targets_by_maps(
+    fn targets_from_maps(
         &self,
         maps: &AttackMaps,
         from: Square,
@@ -88,16 +114,20 @@ impl MoveGenerator<'_> {
         }
         let reach = match role {
             Role::Lance => attacks::lance(self.us, from, self.position.occupied()),
+            // A side has only one of each of these, so the map holds that very piece's attacks.
             Role::Bishop | Role::Horse => maps.ours.by_bishop,
             Role::Rook | Role::Dragon => maps.ours.by_rook,
-            _ if self.royal == Some(from) => attacks::steps(self.us, role, from) - maps.theirs.once,
+            _ if self.lone_royal == Some(from) => {
+                attacks::steps(self.us, role, from) - maps.theirs.once
+            }
             _ => attacks::steps(self.us, role, from),
         };
         Targets::split(self.us, role, from, reach & candidates)
     }
 
+    /// Keeps the rare slow path out of line, so that it does not swell the search's loops.
     #[inline(never)]
     fn restricted_targets(&self, from: Square, candidates: Bitboard) -> Targets {
-        self.targets_of(from, candidates)
+        self.legal_targets(from, candidates)
     }
 }

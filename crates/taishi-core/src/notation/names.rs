@@ -16,17 +16,19 @@ pub struct ParseNameError {
 /// Whether two names mean the same option of an engine. Protocols differ in case, spaces,
 /// underscores and a leading `USI_` or `UCI_`.
 pub fn is_same_option(one: &str, other: &str) -> bool {
-    let essence = |name: &str| {
+    let normalised = |name: &str| {
         let name = name.to_lowercase();
         name.trim_start_matches("usi_").trim_start_matches("uci_").replace([' ', '_'], "")
     };
-    essence(one) == essence(other)
+    normalised(one) == normalised(other)
 }
 
+/// The value among `all` that displays as `text`.
 fn displayed_as<T: Display>(text: &str, all: impl IntoIterator<Item = T>) -> Option<T> {
     all.into_iter().find(|value| value.to_string() == text)
 }
 
+/// Implements `FromStr` from an expression that gives an `Option`. The error says what was `$expected`.
 macro_rules! from_str {
     ($name:ty, $expected:literal, |$text:ident| $value:expr) => {
         #[doc = concat!("Reads ", $expected, ".")]

@@ -23,49 +23,70 @@ pub enum ParseGameError {
 
 /// How a protocol spells a position and a move.
 struct Notation {
+    /// The word that comes before a position in the command.
     keyword: &'static str,
+    /// The name of the positions' format, for errors.
     format: &'static str,
-    position: fn(&str) -> Result<Position, SfenError>,
-    mv: fn(&str) -> Result<Move, ParseMoveError>,
+    read_position: fn(&str) -> Result<Position, SfenError>,
+    read_move: fn(&str) -> Result<Move, ParseMoveError>,
 }
 
 const USI: Notation =
-    Notation { keyword: "sfen", format: "SFEN", position: str::parse, mv: str::parse };
-const UCI: Notation =
-    Notation { keyword: "fen", format: "FEN", position: Position::from_fen, mv: Move::from_uci };
+    Notation { keyword: "sfen", format: "SFEN", read_position: str::parse, read_move: str::parse };
+const UCI: Notation = Notation {
+    keyword: "fen",
+    format: "FEN",
+    read_position: Position::from_fen,
+    read_move: Move::from_uci,
+};
+
+impl Notation {
+    /// Reads the position that a game starts from, given the words before `moves`.
+    fn read_start(&self, words: &[&str]) -> Result<Position, ParseGameError> {
+        let fields = match words {
+            ["startpos"] => return Ok(Position::start()),
+            ["startpos", extra, ..] => return Err(ParseGameError::NoMovesKeyword(excerpt(extra))),
+            [keyword, fields @ ..] if *keyword == self.keyword => fields,
+            [board, ..] if board.contains('/') => words,
+            _ => {
+                let found = excerpt(words.first().unwrap_or(&""));
+                return Err(ParseGameError::NoStart { keyword: self.keyword, found });
+            }
+        };
+        (self.read_position)(&fields.join(" "))
+            .map_err(|error| ParseGameError::Position { format: self.format, error })
+    }
+}
 
 impl Game {
     /// Reads the argument of USI's `position` command: `startpos` or `sfen SFEN`, then `moves …`.
     /// The word `sfen` may be left out. Moves are played [leniently](Self::play_leniently).
+    ///
+    /// ```
+    /// use taishi_core::{Game, Rules};
+    ///
+    /// let game = Game::from_usi("startpos moves 7g7f 3c3d", Rules::Standard)?;
+    /// assert_eq!(game.moves().len(), 2);
+    ///
+    /// let error = Game::from_usi("startpos moves 7g7e", Rules::Standard).unwrap_err();
+    /// assert_eq!(error.to_string(), "move 1: 7g7e is illegal: the pawn does not move that way");
+    /// # Ok::<(), taishi_core::ParseGameError>(())
+    /// ```
     pub fn from_usi(text: &str, rules: Rules) -> Result<Self, ParseGameError> {
         Self::parse(text, rules, &USI)
     }
 
-    /// The same for UCI: `startpos` or `fen FEN`, then moves such as `c3c4`.
+    /// Reads the argument of UCI's `position` command: `startpos` or `fen FEN`, then moves such as `c3c4`.
     pub fn from_uci(text: &str, rules: Rules) -> Result<Self, ParseGameError> {
         Self::parse(text, rules, &UCI)
     }
 
     fn parse(text: &str, rules: Rules, notation: &Notation) -> Result<Self, ParseGameError> {
         let mut words = text.split_whitespace();
-        let head: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
-        let read = |fields: &[&str]| {
-            (notation.position)(&fields.join(" "))
-                .map_err(|error| ParseGameError::Position { format: notation.format, error })
-        };
-        let start = match head[..] {
-            ["startpos"] => Position::start(),
-            ["startpos", extra, ..] => return Err(ParseGameError::NoMovesKeyword(excerpt(extra))),
-            [keyword, ..] if keyword == notation.keyword => read(&head[1..])?,
-            [board, ..] if board.contains('/') => read(&head)?,
-            _ => {
-                let found = excerpt(head.first().unwrap_or(&""));
-                return Err(ParseGameError::NoStart { keyword: notation.keyword, found });
-            }
-        };
-        let mut game = Self::new(start, rules);
+        let start_words: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
+        let mut game = Self::new(notation.read_start(&start_words)?, rules);
         for (word, number) in words.zip(1..) {
-            let mv = (notation.mv)(word)
+            let mv = (notation.read_move)(word)
                 .map_err(|error| ParseGameError::Unreadable { number, error })?;
             game.play_leniently(mv).map_err(|error| ParseGameError::Illegal {
                 number,
@@ -96,6 +117,9 @@ impl fmt::Display for Game {
         if !self.moves().is_empty() {
             f.write_str(" moves")?;
         }
-        self.moves().iter().try_for_each(|mv| write!(f, " {mv}"))
+        for mv in self.moves() {
+            write!(f, " {mv}")?;
+        }
+        Ok(())
     }
 }

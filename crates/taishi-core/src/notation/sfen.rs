@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::{Color, Piece, Position, SetupError, Square, excerpt};
+use crate::{Color, File, Piece, Position, Rank, SetupError, Square, excerpt};
 
 /// The start position.
 pub const START_SFEN: &str = "lnsgkgsnl/1r2e2b1/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL b - 1";
@@ -56,30 +56,37 @@ impl Position {
     /// ```
     pub fn from_fen(text: &str) -> Result<Self, SfenError> {
         let mut fields = text.split_whitespace().peekable();
-        let board = fields.next().ok_or(SfenError::Empty)?;
-        // Sjaak II prints the hand apart from the board.
-        let apart = fields.next_if(|field| field.starts_with('[')).map_or("", |hand| &hand[1..]);
-        let (board, hand) = board.split_once('[').unwrap_or((board, apart));
+        let first_field = fields.next().ok_or(SfenError::Empty)?;
+        // A hand in brackets may be joined to the board. Sjaak II prints it as a field of its own.
+        let hand_field = fields.next_if(|field| field.starts_with('['));
+        let separate_hand = hand_field.map_or("", |field| &field[1..]);
+        let (board, hand) = first_field.split_once('[').unwrap_or((first_field, separate_hand));
         let pieces = parse_board(board)?;
         if !matches!(hand, "" | "]" | "-]") {
             return Err(SfenError::PiecesInHand(excerpt(hand.trim_end_matches(']'))));
         }
         let side = !parse_side(fields.next())?;
+
+        // The fields for castling and en passant are dashes, if they are there at all.
         let mut counters = fields.skip_while(|&field| field == "-");
-        counters.next().map(parse_number).transpose()?;
-        let full_moves = counters.next().map_or(Ok(1), parse_number)?;
+        if let Some(halfmove_clock) = counters.next() {
+            // It must be a number, but no rule uses it.
+            parse_number(halfmove_clock)?;
+        }
+        let full_moves = parse_move_number(counters.next())?;
         expect_end(counters.next())?;
-        let ply = (2 * full_moves.saturating_sub(1) + side.index() as u32).min(MAX_MOVE_NUMBER - 1);
-        Ok(Self::compose(pieces, side, ply)?)
+        let ply = 2 * full_moves.saturating_sub(1) + side.index() as u32;
+        Ok(Self::compose(pieces, side, ply.min(MAX_MOVE_NUMBER - 1))?)
     }
 
     /// The position as a FEN. No rule counts reversible moves, so that field is always 0.
     pub fn to_fen(&self) -> String {
         let side = side_letter(!self.side_to_move());
-        format!("{} {side} - - 0 {}", Board(self), self.ply() / 2 + 1)
+        let full_moves = self.ply() / 2 + 1;
+        format!("{} {side} - - 0 {full_moves}", board_field(self))
     }
 
-    /// The same as XBoard writes it, without the fields for castling and en passant.
+    /// The position as XBoard writes a FEN, without the fields for castling and en passant.
     pub fn to_short_fen(&self) -> String {
         self.to_fen().replace(" - -", "")
     }
@@ -97,12 +104,13 @@ impl FromStr for Position {
             return Err(SfenError::PiecesInHand(excerpt(hand)));
         }
         fields.next_if_eq(&"-");
-        let number = fields.next().map_or(Ok(1), parse_number)?;
+        let number = parse_move_number(fields.next())?;
         expect_end(fields.next())?;
         Ok(Self::compose(pieces, side, number.saturating_sub(1))?)
     }
 }
 
+/// Whether a field looks like the pieces in hand of standard shogi, such as `S2p`.
 fn is_hand(field: &str) -> bool {
     field.ends_with(|letter: char| letter.is_ascii_alphabetic())
         && field.chars().all(|letter| "PLNSGBRE0123456789".contains(letter.to_ascii_uppercase()))
@@ -121,79 +129,112 @@ fn side_letter(side: Color) -> char {
 }
 
 fn parse_number(field: &str) -> Result<u32, SfenError> {
-    let number = field.parse().ok().filter(|&number| number <= MAX_MOVE_NUMBER);
-    number.ok_or_else(|| SfenError::MoveNumber(excerpt(field)))
+    match field.parse() {
+        Ok(number) if number <= MAX_MOVE_NUMBER => Ok(number),
+        _ => Err(SfenError::MoveNumber(excerpt(field))),
+    }
+}
+
+/// Reads the move number, which is 1 if it has been left out.
+fn parse_move_number(field: Option<&str>) -> Result<u32, SfenError> {
+    match field {
+        Some(field) => parse_number(field),
+        None => Ok(1),
+    }
 }
 
 fn expect_end(field: Option<&str>) -> Result<(), SfenError> {
-    field.map_or(Ok(()), |extra| Err(SfenError::Trailing(excerpt(extra))))
+    match field {
+        Some(extra) => Err(SfenError::Trailing(excerpt(extra))),
+        None => Ok(()),
+    }
 }
 
+/// Reads the first field of both formats: the ranks from `a` to `i`, parted by slashes.
 fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
     let rank_count = board.split('/').count();
     if rank_count != 9 {
         return Err(SfenError::RankCount(rank_count));
     }
     let mut pieces = Vec::with_capacity(42);
-    for ((index, row), rank) in board.split('/').enumerate().zip('a'..) {
-        let mut files = 0;
-        let mut letters = row.chars();
-        while let Some(letter) = letters.next() {
-            if let Some(gap @ 1..) = letter.to_digit(10) {
-                files += gap as usize;
-                continue;
-            }
-            let promoted = (letter == '+').then(|| letters.next()).flatten();
-            let piece = Piece::from_letter(promoted.unwrap_or(letter), promoted.is_some())
-                .ok_or_else(|| {
-                    let symbol: String = std::iter::once(letter).chain(promoted).collect();
-                    SfenError::UnknownPiece { rank, symbol: excerpt(&symbol) }
-                })?;
-            let square = 8_usize.checked_sub(files).and_then(|file| Square::new(file, index));
-            pieces.extend(square.map(|square| (square, piece)));
-            files += 1;
-        }
-        if files != 9 {
-            return Err(SfenError::RankWidth { rank, files });
-        }
+    for (text, rank) in board.split('/').zip(Rank::ALL) {
+        parse_rank(text, rank, &mut pieces)?;
     }
     Ok(pieces)
 }
 
-/// The first field of both formats.
-struct Board<'a>(&'a Position);
+/// Adds the pieces of one rank, which is written from file 9 to file 1. A digit is a run of empty squares.
+fn parse_rank(text: &str, rank: Rank, pieces: &mut Vec<(Square, Piece)>) -> Result<(), SfenError> {
+    let rank_letter = char::from(b'a' + rank as u8);
+    let mut squares_read = 0;
+    let mut letters = text.chars();
+    while let Some(first) = letters.next() {
+        if let Some(empty_squares @ 1..) = first.to_digit(10) {
+            squares_read += empty_squares as usize;
+            continue;
+        }
+        let after_plus = if first == '+' { letters.next() } else { None };
+        let Some(piece) = Piece::from_letter(after_plus.unwrap_or(first), after_plus.is_some())
+        else {
+            let symbol: String = std::iter::once(first).chain(after_plus).collect();
+            return Err(SfenError::UnknownPiece { rank: rank_letter, symbol: excerpt(&symbol) });
+        };
+        // A rank that is too long is still read to its end, so that the error can give its length.
+        if let Some(file) = File::ALL.get(squares_read) {
+            pieces.push((Square::at(file.opposite(), rank), piece));
+        }
+        squares_read += 1;
+    }
+    if squares_read != 9 {
+        return Err(SfenError::RankWidth { rank: rank_letter, files: squares_read });
+    }
+    Ok(())
+}
 
-impl fmt::Display for Board<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A book has a board on every other line, and a formatter is slow to take single letters.
-        let mut text = String::with_capacity(128);
-        for rank in 0..9 {
-            text.extend((rank > 0).then_some('/'));
-            let mut gap = 0;
-            for square in (0..9).rev().filter_map(|file| Square::new(file, rank)) {
-                let piece = self.0.piece_at(square);
-                gap += u8::from(piece.is_none());
-                if gap > 0 && (piece.is_some() || square.file().index() == 0) {
-                    text.push((b'0' + std::mem::take(&mut gap)).into());
-                }
-                if let Some(Piece { color, kind }) = piece {
-                    let letter = kind.letter();
-                    text.extend(kind.is_promoted().then_some('+'));
-                    text.push(if color == Color::White {
-                        letter.to_ascii_lowercase()
-                    } else {
-                        letter
-                    });
+/// Writes the first field of both formats. It builds a `String`, because a formatter is slow to take
+/// single letters, and a book has a board on every other line.
+fn board_field(position: &Position) -> String {
+    let mut text = String::with_capacity(128);
+    for rank in Rank::ALL {
+        if rank != Rank::A {
+            text.push('/');
+        }
+        let mut empty_squares = 0;
+        for file in File::ALL.into_iter().rev() {
+            match position.piece_at(Square::at(file, rank)) {
+                None => empty_squares += 1,
+                Some(piece) => {
+                    push_empty_squares(&mut text, empty_squares);
+                    empty_squares = 0;
+                    push_piece(&mut text, piece);
                 }
             }
         }
-        f.write_str(&text)
+        push_empty_squares(&mut text, empty_squares);
+    }
+    text
+}
+
+fn push_empty_squares(text: &mut String, count: u8) {
+    if count > 0 {
+        text.push(char::from(b'0' + count));
     }
 }
 
+fn push_piece(text: &mut String, piece: Piece) {
+    if piece.kind.is_promoted() {
+        text.push('+');
+    }
+    text.push(match piece.color {
+        Color::Black => piece.kind.letter(),
+        Color::White => piece.kind.letter().to_ascii_lowercase(),
+    });
+}
+
+/// A position displays as its SFEN.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = u64::from(self.ply()) + 1;
-        write!(f, "{} {} - {number}", Board(self), side_letter(self.side_to_move()))
+        write!(f, "{} {} - {number}", board_field(self), side_letter(self.side_to_move()))
     }
 }

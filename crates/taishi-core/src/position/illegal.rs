@@ -1,8 +1,8 @@
-//! Saying why a move is illegal.
+//! Playing moves that may be illegal, and saying which rule such a move breaks.
 
 use crate::attacks;
-use crate::movegen::Targets;
-use crate::{Color, Kind, Move, Position, Rules};
+use crate::movegen::targets::Targets;
+use crate::{Bitboard, Color, Kind, Move, Position, Rules};
 
 /// A move that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,13 +58,28 @@ impl Position {
     }
 
     /// Plays a move if it is legal, and otherwise leaves the position as it is.
+    ///
+    /// ```
+    /// use taishi_core::{Position, Rules, Violation};
+    ///
+    /// let mut position = Position::start();
+    /// position.play("7g7f".parse()?, Rules::Standard)?;
+    /// assert_eq!(position.ply(), 1);
+    ///
+    /// let error = position.play("7g7f".parse()?, Rules::Standard).unwrap_err();
+    /// assert_eq!(error.violation, Violation::NoPiece);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn play(&mut self, mv: Move, rules: Rules) -> Result<(), IllegalMove> {
-        self.check_move(mv, rules).map(|()| self.play_unchecked(mv))
+        self.check_move(mv, rules)?;
+        self.play_unchecked(mv);
+        Ok(())
     }
 
     /// The position after a move, if it is legal.
     pub fn after(&self, mv: Move, rules: Rules) -> Result<Self, IllegalMove> {
-        self.check_move(mv, rules).map(|()| self.after_unchecked(mv))
+        self.check_move(mv, rules)?;
+        Ok(self.after_unchecked(mv))
     }
 
     /// As [`check_move`](Self::check_move), but lets a player leave their last royal attacked.
@@ -76,23 +91,28 @@ impl Position {
         }
     }
 
+    /// The first rule that an illegal move breaks, from the most basic to the most subtle.
     fn violation(&self, mv: Move) -> Violation {
         let us = self.side_to_move();
         if self.is_last_royal_taken() {
             return Violation::NoRoyal;
         }
         let Some(piece) = self.piece_at(mv.from()) else { return Violation::NoPiece };
-        let (kind, role) = (piece.kind, piece.kind.role());
+        let kind = piece.kind;
+        let role = kind.role();
+        let reach_on_empty_board = attacks::of(us, role, mv.from(), Bitboard::EMPTY);
         let reach = attacks::of(us, role, mv.from(), self.occupied());
         let targets = Targets::split(us, role, mv.from(), reach);
         if piece.color != us {
             Violation::WrongSide(piece.color)
-        } else if !attacks::of(us, role, mv.from(), crate::Bitboard::EMPTY).contains(mv.to()) {
+        } else if !reach_on_empty_board.contains(mv.to()) {
             Violation::OutOfReach(kind)
         } else if !reach.contains(mv.to()) {
             Violation::Blocked(kind)
-        } else if let Some(own) = self.piece_at(mv.to()).filter(|other| other.color == us) {
-            Violation::OwnPiece(own.kind)
+        } else if let Some(blocker) = self.piece_at(mv.to())
+            && blocker.color == us
+        {
+            Violation::OwnPiece(blocker.kind)
         } else if mv.is_promotion() && !role.can_promote() {
             Violation::CannotPromote(kind)
         } else if mv.is_promotion() && !targets.promoting.contains(mv.to()) {

@@ -1,15 +1,16 @@
-//! The pieces on the board, the side to move and the move number.
+//! A position, and the questions that it answers about its pieces.
 
+mod checks;
 pub(crate) mod illegal;
+mod invariants;
+mod make;
 pub(crate) mod setup;
 pub(crate) mod zobrist;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::attacks;
-use crate::attacks::geometry::{ORIGINS, Origins};
-use crate::{Bitboard, Color, Kind, Move, Piece, Role, Square};
+use crate::{Bitboard, Color, Kind, Piece, Role, Square};
 
 /// The pieces on the board, the side to move and the move number.
 ///
@@ -28,21 +29,23 @@ use crate::{Bitboard, Color, Kind, Move, Piece, Role, Square};
 pub struct Position {
     by_color: [Bitboard; 2],
     by_role: [Bitboard; 11],
-    kinds: [Option<Kind>; 81],
+    /// The kind on each square. Only this tells a king from a prince, or a gold from a promoted pawn.
+    mailbox: [Option<Kind>; 81],
     side_to_move: Color,
     is_last_royal_taken: bool,
-    /// A mating problem's attacker may be set up so. At most one side is.
+    /// The attacker in a mating problem may be set up with no royal. Both sides never are.
     side_set_up_without_royal: Option<Color>,
     ply: u32,
     hash: u64,
 }
 
 impl Position {
+    /// A board with no pieces, which is a valid position only once a royal has been put on it.
     pub(crate) fn empty(side_to_move: Color, ply: u32) -> Self {
         Self {
             by_color: [Bitboard::EMPTY; 2],
             by_role: [Bitboard::EMPTY; 11],
-            kinds: [None; 81],
+            mailbox: [None; 81],
             side_to_move,
             is_last_royal_taken: false,
             side_set_up_without_royal: None,
@@ -69,24 +72,22 @@ impl Position {
         self.hash
     }
 
-    /// The hash of the position [`after`](Self::after) a legal move, for much less than making it.
-    #[inline(always)]
-    pub fn hash_after(&self, mv: Move) -> u64 {
-        let us = self.side_to_move;
-        let Some(kind) = self.kind_at(mv.from()) else { return self.hash };
-        let victim = self.kind_at(mv.to()).map_or(0, |victim| zobrist::piece(!us, victim, mv.to()));
-        let moved =
-            zobrist::piece(us, kind, mv.from()) ^ zobrist::piece(us, kind.after(mv), mv.to());
-        self.hash ^ zobrist::WHITE_TO_MOVE ^ victim ^ moved
-    }
-
     /// The kind of piece on a square.
     #[inline(always)]
     pub const fn kind_at(&self, square: Square) -> Option<Kind> {
-        self.kinds[square.index()]
+        self.mailbox[square.index()]
     }
 
     /// The piece on a square.
+    ///
+    /// ```
+    /// use taishi_core::{Color, Kind, Piece, Position, Square};
+    ///
+    /// let position = Position::start();
+    /// let elephant = Piece { color: Color::Black, kind: Kind::Elephant };
+    /// assert_eq!(position.piece_at(Square::S5h), Some(elephant));
+    /// assert_eq!(position.piece_at(Square::S5e), None);
+    /// ```
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         let is_black = self.by_color(Color::Black).contains(square);
@@ -94,7 +95,10 @@ impl Position {
         self.kind_at(square).map(|kind| Piece { color, kind })
     }
 
-    /// The role of a piece that is known to be there.
+    /// The role of the piece on a square, which the caller trusts to be occupied. An empty square
+    /// gives [`Role::Pawn`], and never a panic. [`kind_at`](Self::kind_at) tells the two apart.
+    // There is no assertion here on purpose. After a hash collision, the search may ask about a move
+    // from the transposition table that has no piece to make it.
     #[inline(always)]
     pub const fn role_at_unchecked(&self, square: Square) -> Role {
         Kind::role_or_pawn(self.kind_at(square))
@@ -136,14 +140,6 @@ impl Position {
         self.by_role(Role::Rook) | self.by_role(Role::Dragon)
     }
 
-    /// Both sides' sliders that stand on one of their `origins`.
-    #[inline(always)]
-    pub(crate) fn sliders_on(&self, origins: &Origins) -> Bitboard {
-        (origins.lances & self.by_role(Role::Lance))
-            | (origins.bishops & self.diagonal_sliders())
-            | (origins.rooks & self.straight_sliders())
-    }
-
     /// A side's royal, if it has exactly one. Only such a royal can be in check.
     #[inline(always)]
     pub fn lone_royal(&self, color: Color) -> Option<Square> {
@@ -165,13 +161,14 @@ impl Position {
         self.side_set_up_without_royal
     }
 
-    /// An empty board at the same point of the game. The colours are exchanged if the side to move is the other one.
+    /// An empty board at the same point of the game, on which to draw a mirrored or flipped image.
+    /// If `side_to_move` is not this position's, the two sides have exchanged their colours.
     pub(crate) fn cleared(&self, side_to_move: Color) -> Self {
-        let renamed =
-            |side: Color| if side == self.side_to_move { side_to_move } else { !side_to_move };
+        let are_colors_exchanged = side_to_move != self.side_to_move;
+        let new_color = |side: Color| if are_colors_exchanged { !side } else { side };
         Self {
             is_last_royal_taken: self.is_last_royal_taken,
-            side_set_up_without_royal: self.side_set_up_without_royal.map(renamed),
+            side_set_up_without_royal: self.side_set_up_without_royal.map(new_color),
             ..Self::empty(side_to_move, self.ply)
         }
     }
@@ -180,124 +177,6 @@ impl Position {
     #[inline(always)]
     pub fn is_bare(&self, color: Color) -> bool {
         !self.by_color(color).has_several() && !self.pieces(color, Role::Royal).is_empty()
-    }
-
-    /// The pieces of `attacker` that attack `target`, if slides were blocked by `occupied`.
-    #[inline(always)]
-    pub fn attackers(&self, attacker: Color, target: Square, occupied: Bitboard) -> Bitboard {
-        let origins = &ORIGINS[(!attacker).index()][target.index()];
-        let army = self.by_color(attacker);
-        let mut attackers = self.stepping_attackers(attacker, target);
-        for slider in self.sliders_on(origins) & army {
-            if !attacks::between(target, slider).intersects(occupied) {
-                attackers |= Bitboard::of(slider);
-            }
-        }
-        attackers
-    }
-
-    #[inline(always)]
-    pub(crate) fn stepping_attackers(&self, attacker: Color, target: Square) -> Bitboard {
-        let near = ORIGINS[(!attacker).index()][target.index()].steppers & self.by_color(attacker);
-        if near.is_empty() {
-            return near;
-        }
-        // A piece attacks the target if the other side's piece of its role would attack it back.
-        let by = |role| attacks::steps(!attacker, role, target) & self.by_role(role);
-        let any_way =
-            self.by_role(Role::Royal) | self.by_role(Role::Horse) | self.by_role(Role::Dragon);
-        near & (by(Role::Pawn)
-            | by(Role::Knight)
-            | by(Role::Silver)
-            | by(Role::Gold)
-            | by(Role::Elephant)
-            | (attacks::steps(attacker, Role::Royal, target) & any_way))
-    }
-
-    /// Whether `color` has one royal, and it is attacked.
-    #[inline(always)]
-    pub fn is_checked(&self, color: Color) -> bool {
-        match self.lone_royal(color) {
-            Some(royal) => !self.attackers(!color, royal, self.occupied()).is_empty(),
-            None => false,
-        }
-    }
-
-    /// Whether the side to move is in check. A side with two royals never is.
-    #[inline(always)]
-    pub fn in_check(&self) -> bool {
-        self.is_checked(self.side_to_move)
-    }
-
-    /// The position after a move, which is trusted to be legal: any other gives a position
-    /// that means nothing. [`after`](Self::after) checks it.
-    #[inline(always)]
-    pub fn after_unchecked(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.play_unchecked(mv);
-        next
-    }
-
-    /// Plays a move in place, trusting it as [`after_unchecked`](Self::after_unchecked) does.
-    /// On a copy it is the quicker of the two, by one more copy. [`play`](Self::play) checks the move.
-    #[inline(always)]
-    pub fn play_unchecked(&mut self, mv: Move) {
-        let us = self.side_to_move;
-        let Some(kind) = self.kind_at(mv.from()) else { return };
-        if let Some(victim) = self.kind_at(mv.to()) {
-            self.toggle(!us, victim, mv.to());
-            self.is_last_royal_taken =
-                victim.role() == Role::Royal && self.pieces(!us, Role::Royal).is_empty();
-        }
-        self.toggle(us, kind, mv.from());
-        self.kinds[mv.from().index()] = None;
-        self.put(Piece { color: us, kind: kind.after(mv) }, mv.to());
-        self.pass();
-    }
-
-    /// Undoes the move that led here.
-    #[inline(always)]
-    pub(crate) fn take_back(&mut self, mv: Move, victim: Option<Kind>) {
-        let (us, Some(kind)) = (!self.side_to_move, self.kind_at(mv.to())) else { return };
-        self.toggle(us, kind, mv.to());
-        self.kinds[mv.to().index()] = None;
-        let kind = if mv.is_promotion() { kind.unpromoted() } else { kind };
-        self.put(Piece { color: us, kind }, mv.from());
-        if let Some(kind) = victim {
-            self.put(Piece { color: !us, kind }, mv.to());
-            self.is_last_royal_taken = false;
-        }
-        self.pass();
-        self.ply = self.ply.wrapping_sub(2);
-    }
-
-    /// Whether a move is a capture, a promotion or a pawn's, so that no earlier position can recur.
-    #[inline(always)]
-    pub fn is_irreversible(&self, mv: Move) -> bool {
-        mv.is_promotion()
-            || self.kind_at(mv.to()).is_some()
-            || self.kind_at(mv.from()) == Some(Kind::Pawn)
-    }
-
-    /// Gives the turn to the other side. No rule allows it, but a search asks "what if?".
-    #[inline(always)]
-    pub fn pass(&mut self) {
-        self.side_to_move = !self.side_to_move;
-        self.hash ^= zobrist::WHITE_TO_MOVE;
-        self.ply = self.ply.wrapping_add(1);
-    }
-
-    #[inline(always)]
-    pub(crate) fn put(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece.color, piece.kind, square);
-        self.kinds[square.index()] = Some(piece.kind);
-    }
-
-    #[inline(always)]
-    fn toggle(&mut self, color: Color, kind: Kind, square: Square) {
-        self.by_color[color.index()] ^= Bitboard::of(square);
-        self.by_role[kind.role().index()] ^= Bitboard::of(square);
-        self.hash ^= zobrist::piece(color, kind, square);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Building a position piece by piece, and refusing impossible ones.
 
-use crate::attacks::geometry::HABITABLE;
+use crate::attacks::geometry::LIVE_SQUARES;
 use crate::{Color, Kind, Piece, Position, Role, Square};
 
 /// Why a set of pieces is not a position.
@@ -17,6 +17,7 @@ pub enum SetupError {
     NoRoyal,
 }
 
+/// How many pieces of an unpromoted kind each side starts with. With no drops, it never has more.
 const fn starting_count(kind: Kind) -> u8 {
     match kind {
         Kind::Pawn => 9,
@@ -43,15 +44,16 @@ impl Position {
         ply: u32,
     ) -> Result<Self, SetupError> {
         let mut position = Self::empty(side_to_move, ply);
-        let mut counts = [[0; 16]; 2];
+        let mut counts = [[0; Kind::ALL.len()]; 2];
         for (square, piece) in pieces {
-            let (color, kind) = (piece.color, piece.kind.unpromoted());
+            let color = piece.color;
+            let kind = piece.kind.unpromoted();
             let count = &mut counts[color.index()][kind.index()];
             *count += 1;
             if *count > starting_count(kind) {
                 return Err(SetupError::TooMany { color, kind, limit: starting_count(kind) });
             }
-            if !HABITABLE[color.index()][piece.kind.role().index()].contains(square) {
+            if !LIVE_SQUARES[color.index()][piece.kind.role().index()].contains(square) {
                 return Err(SetupError::Stuck { piece, square });
             }
             if position.occupied().contains(square) {

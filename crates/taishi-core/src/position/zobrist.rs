@@ -1,4 +1,5 @@
-//! The random numbers whose XOR identifies a position.
+//! Zobrist keys. A position's hash is the XOR of a key for each piece on its square, and of one more
+//! if White is to move.
 
 use crate::macros::table;
 use crate::{Color, Kind, Square};
@@ -11,12 +12,16 @@ const fn random(index: usize) -> u64 {
     x ^ (x >> 31)
 }
 
-static PIECES: [[u64; 81]; 32] =
+/// Each of the 16 kinds in each of the two colours.
+const PIECES: usize = 2 * Kind::ALL.len();
+
+static PIECE_KEYS: [[u64; 81]; PIECES] =
     table!([0; 81], |piece| table!(0, |square| random(81 * piece + square)));
 
-pub(crate) const WHITE_TO_MOVE: u64 = random(81 * 32);
+pub(crate) const WHITE_TO_MOVE: u64 = random(81 * PIECES);
 
+/// The key of one piece on one square.
 #[inline(always)]
 pub(crate) fn piece(color: Color, kind: Kind, square: Square) -> u64 {
-    PIECES[16 * color.index() + kind.index()][square.index()]
+    PIECE_KEYS[Kind::ALL.len() * color.index() + kind.index()][square.index()]
 }

@@ -1,3 +1,8 @@
+//! Sets of squares.
+//!
+//! The 81 squares are the low bits of a `u128`, and each file is nine bits in a row. So a step along
+//! a file is a shift by 1, and a step to the next file is a shift by 9.
+
 use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
@@ -5,27 +10,40 @@ use std::ops::{
 use crate::macros::table;
 use crate::{Color, Square};
 
-/// A set of squares: bit 9 × file + rank of a `u128`. `a - b` is the set difference.
+/// A set of squares, in which a square is bit 9 × file + rank of a `u128`.
+///
+/// `&`, `|` and `^` work as usual, `!a` is the rest of the board, and `a - b` is the set difference.
 ///
 /// ```
 /// use taishi_core::{Color, Position, Role, Square};
 ///
 /// let rooks = Position::start().pieces(Color::Black, Role::Rook);
 /// assert_eq!(rooks.into_iter().collect::<Vec<_>>(), [Square::S2h]);
+///
+/// let generals = Position::start().by_role(Role::Gold) | Position::start().by_role(Role::Silver);
+/// let white_generals = generals - Position::start().by_color(Color::Black);
+/// assert_eq!(white_generals.len(), 4);
+/// assert!(white_generals.contains(Square::S4a));
 /// ```
 // Invariant: only the low 81 bits are ever set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(u128);
 
-/// The bits of rank `a`: one square of each file.
-pub const RANK_A: u128 = Bitboard::FULL.0 / 0x1ff;
+/// The bits of rank `a`, which are the lowest bit of each file: 2^0 + 2^9 + … + 2^72.
+/// Multiplying a pattern of nine bits by this repeats it on every file.
+pub const RANK_A: u128 = Bitboard::FULL.0 / FILE_1;
 
-// A load is faster than a 128-bit shift by a variable.
+/// The bits of file `1`.
+pub(crate) const FILE_1: u128 = 0x1ff;
+
+/// The set of each single square. A load is faster than a 128-bit shift by a variable.
 static SINGLE_SQUARES: [Bitboard; 81] = table!(Bitboard::EMPTY, |index| Bitboard(1 << index));
 
+/// The ranks furthest from a side, by their number and by that side's colour.
 const FAR_RANKS: &[[Bitboard; 2]; 10] = &table!([Bitboard::EMPTY; 2], |count| {
-    let ranks = RANK_A * ((1 << count) - 1);
-    [Bitboard(ranks), Bitboard(ranks << (9 - count))]
+    let from_rank_a = RANK_A * ((1 << count) - 1);
+    let up_to_rank_i = from_rank_a << (9 - count);
+    [Bitboard(from_rank_a), Bitboard(up_to_rank_i)]
 });
 
 impl Bitboard {
@@ -34,7 +52,7 @@ impl Bitboard {
     /// Every square.
     pub const FULL: Self = Self((1 << 81) - 1);
 
-    /// The squares of the low 81 bits.
+    /// The set that a number stands for. Any bits above the low 81 are dropped.
     #[inline(always)]
     pub const fn from_bits(bits: u128) -> Self {
         Self(bits & Self::FULL.0)
@@ -76,7 +94,8 @@ impl Bitboard {
         self.rest_of_half(square.index()) & 1 != 0
     }
 
-    /// The bits from `index` to the end of its half, which is quicker than shifting the whole `u128`.
+    /// The bits from `index` to the end of the 64-bit half that it lies in, shifted down to bit 0.
+    /// This is quicker than shifting the whole `u128`.
     #[inline(always)]
     pub(crate) const fn rest_of_half(self, index: usize) -> u64 {
         let half = if index < 64 { self.0 as u64 } else { (self.0 >> 64) as u64 };
@@ -92,7 +111,7 @@ impl Bitboard {
     /// Whether the set has two squares or more.
     #[inline(always)]
     pub const fn has_several(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
+        !self.without_first().is_empty()
     }
 
     /// The number of squares.
@@ -111,20 +130,30 @@ impl Bitboard {
         Some(unsafe { Square::from_index_unchecked(self.0.trailing_zeros() as u8) })
     }
 
-    /// `|` for constants.
+    /// The set without its [first](Self::first) square.
+    #[inline(always)]
+    pub(crate) const fn without_first(self) -> Self {
+        Self(self.0 & self.0.wrapping_sub(1))
+    }
+
+    /// The same as `|`, which a `const fn` cannot call.
     pub(crate) const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// Every square moved `ranks` ranks forward for `color`, if that is on the board.
+    /// Every square moved `ranks` ranks forward for `color`. Those that would leave the board are dropped.
     #[inline(always)]
     pub(crate) const fn advanced(self, color: Color, ranks: u32) -> Self {
         let staying = self.0 & !Self::far_ranks(color, ranks).0;
-        // A branch on the colour would be mispredicted.
-        Self(staying << ((2 * ranks * color.index() as u32) % 64) >> ranks)
+        // Black moves down by `ranks` bits, and White moves up. A branch on the colour would be
+        // mispredicted, so White first goes up by twice as much, and then both go down. The `% 64`
+        // changes nothing, but tells the compiler that the shift is a short one.
+        let up = (2 * ranks * color.index() as u32) % 64;
+        Self(staying << up >> ranks)
     }
 }
 
+/// Implements an operator and its assigning form, such as `&` and `&=`, from a formula on the bits.
 macro_rules! set_operator {
     ($op:ident $method:ident, $assign:ident $assign_method:ident, |$a:ident, $b:ident| $bits:expr) => {
         impl $op for Bitboard {
@@ -162,20 +191,23 @@ impl Not for Bitboard {
 
 /// The squares of a [`Bitboard`], in order of index.
 #[derive(Clone, Debug)]
-pub struct Squares(Bitboard);
+pub struct Squares {
+    remaining: Bitboard,
+}
 
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        let square = self.remaining.first()?;
+        self.remaining = self.remaining.without_first();
         Some(square)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.len() as usize, Some(self.0.len() as usize))
+        let len = self.remaining.len() as usize;
+        (len, Some(len))
     }
 }
 
@@ -193,6 +225,6 @@ impl IntoIterator for Bitboard {
 
     #[inline(always)]
     fn into_iter(self) -> Squares {
-        Squares(self)
+        Squares { remaining: self }
     }
 }

@@ -1,3 +1,5 @@
+//! The two players.
+
 use std::fmt;
 use std::ops::Not;
 
@@ -14,7 +16,7 @@ indexed! {
 }
 
 impl Color {
-    /// `black` or `white`.
+    /// The name in lower case: `black` or `white`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Black => "black",

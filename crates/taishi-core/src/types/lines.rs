@@ -15,10 +15,11 @@ indexed! {
     Rank { A, B, C, D, E, F, G, H, I }
 }
 
-macro_rules! line {
-    ($name:ident, $first:literal) => {
+/// Gives `File` or `Rank` its `opposite`, and displays it as one character, counted from `$first_symbol`.
+macro_rules! impl_line {
+    ($name:ident, $first_symbol:literal) => {
         impl $name {
-            /// The one that is as far from the other edge.
+            /// The line that is as far from the other edge of the board.
             pub const fn opposite(self) -> Self {
                 Self::ALL[8 - self.index()]
             }
@@ -26,23 +27,23 @@ macro_rules! line {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                char::from($first + *self as u8).fmt(f)
+                char::from($first_symbol + *self as u8).fmt(f)
             }
         }
     };
 }
 
-line!(File, b'1');
-line!(Rank, b'a');
+impl_line!(File, b'1');
+impl_line!(Rank, b'a');
 
 impl Square {
-    /// The file that it is on.
+    /// The file that the square is on.
     #[inline(always)]
     pub const fn file(self) -> File {
         File::ALL[self.index() / 9]
     }
 
-    /// The rank that it is on.
+    /// The rank that the square is on.
     #[inline(always)]
     pub const fn rank(self) -> Rank {
         Rank::ALL[self.index() % 9]

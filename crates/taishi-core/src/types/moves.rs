@@ -1,3 +1,5 @@
+//! A move, its packing into 16 bits, and its text.
+
 use std::fmt;
 use std::num::NonZeroU16;
 use std::str::FromStr;
@@ -7,14 +9,14 @@ use arrayvec::ArrayVec;
 use crate::{Square, excerpt};
 
 /// No position has more moves than this.
-// Even if nothing blocked them: rook and bishop 32 each, lances 22, knights 12, silvers 20,
-// elephant 14, golds 12, king 8, pawns 54.
+// Even if nothing blocked them, the pieces would have at most these moves, promotions included:
+// rook and bishop 32 each, lances 22, knights 12, silvers 20, elephant 14, golds 12, king 8, pawns 54.
 pub const MAX_MOVES: usize = 256;
 
 /// A list of moves that needs no allocation.
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
-/// A move. It displays and parses as in USI.
+/// A move: two squares, and whether the piece promotes. It displays and parses as in USI.
 ///
 /// ```
 /// use taishi_core::{Move, Square};
@@ -24,10 +26,14 @@ pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 /// assert_eq!(mv.to_uci(), "b2h8+");
 /// # Ok::<(), taishi_core::ParseMoveError>(())
 /// ```
-// Invariant: bits 0-6 and 7-13 each hold a square. Bit 14 is promotion, and bit 15 is always set.
+// Invariant: bits 0-6 hold the destination and bits 7-13 the origin, each the index of a square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
+const SQUARE_MASK: u16 = 0x7f;
+const FROM_SHIFT: u32 = 7;
+const PROMOTION_SHIFT: u32 = 14;
+/// This bit keeps a move from being zero, so that an `Option<Move>` takes only two bytes too.
 const ALWAYS_SET: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 
 /// Why a text is not a move.
@@ -50,40 +56,44 @@ impl Move {
     /// The move between two squares. Whether it is legal is for a position to say.
     #[inline(always)]
     pub fn new(from: Square, to: Square, promotion: bool) -> Self {
-        Self(ALWAYS_SET | (to as u16 | (from as u16) << 7 | u16::from(promotion) << 14))
+        let bits =
+            to as u16 | (from as u16) << FROM_SHIFT | u16::from(promotion) << PROMOTION_SHIFT;
+        Self(ALWAYS_SET | bits)
     }
 
     /// The square that the piece leaves.
     #[inline(always)]
     pub const fn from(self) -> Square {
         // SAFETY: by the type's invariant these bits hold a square.
-        unsafe { Square::from_index_unchecked((self.0.get() >> 7) as u8 & 0x7f) }
+        unsafe { Square::from_index_unchecked((self.0.get() >> FROM_SHIFT & SQUARE_MASK) as u8) }
     }
 
     /// The square that the piece reaches.
     #[inline(always)]
     pub const fn to(self) -> Square {
         // SAFETY: by the type's invariant these bits hold a square.
-        unsafe { Square::from_index_unchecked(self.0.get() as u8 & 0x7f) }
+        unsafe { Square::from_index_unchecked((self.0.get() & SQUARE_MASK) as u8) }
     }
 
     /// Whether the piece promotes.
     #[inline(always)]
     pub const fn is_promotion(self) -> bool {
-        self.0.get() & 1 << 14 != 0
+        self.0.get() & (1 << PROMOTION_SHIFT) != 0
     }
 
     /// The move in 15 bits, for storage: destination + 128 × origin + 16384 × promotion.
     #[inline(always)]
     pub const fn to_bits(self) -> u16 {
-        self.0.get() & 0x7fff
+        self.0.get() & !ALWAYS_SET.get()
     }
 
-    /// The inverse of [`to_bits`](Self::to_bits). Zero is no move.
+    /// The inverse of [`to_bits`](Self::to_bits). It refuses bits that are no move, such as zero.
     #[inline(always)]
     pub fn from_bits(bits: u16) -> Option<Self> {
-        let (from, to) = (bits >> 7 & 0x7f, bits & 0x7f);
-        (from < 81 && to < 81 && from != to && bits < 1 << 15).then(|| Self(ALWAYS_SET | bits))
+        let from = bits >> FROM_SHIFT & SQUARE_MASK;
+        let to = bits & SQUARE_MASK;
+        let is_a_move = from < 81 && to < 81 && from != to && bits < ALWAYS_SET.get();
+        is_a_move.then(|| Self(ALWAYS_SET | bits))
     }
 
     /// Reads a move as UCI and XBoard write it, such as `c3c4`, `b2h8+` or `b4b3=`.
@@ -100,23 +110,29 @@ impl Move {
         if self.is_promotion() { "+" } else { "" }
     }
 
+    /// Reads a move in the notation whose squares `read_square` knows. An error shows the `example`.
     fn parse(
         text: &str,
-        square: fn(&str) -> Option<Square>,
+        read_square: fn(&str) -> Option<Square>,
         example: &'static str,
     ) -> Result<Self, ParseMoveError> {
+        // A drop is `P*5e` in USI, and `P@e5` in UCI.
         if matches!(text.as_bytes(), [_, b'*' | b'@', _, _]) {
             return Err(ParseMoveError::Drop(excerpt(text)));
         }
-        let read = || {
-            let promotion = match text.get(4..)? {
-                "" | "=" => false,
-                "+" => true,
-                _ => return None,
-            };
-            Some(Self::new(square(text.get(..2)?)?, square(text.get(2..4)?)?, promotion))
+        Self::parse_board_move(text, read_square)
+            .ok_or_else(|| ParseMoveError::Malformed { text: excerpt(text), example })
+    }
+
+    fn parse_board_move(text: &str, read_square: fn(&str) -> Option<Square>) -> Option<Self> {
+        let from = read_square(text.get(..2)?)?;
+        let to = read_square(text.get(2..4)?)?;
+        let promotion = match text.get(4..)? {
+            "" | "=" => false,
+            "+" => true,
+            _ => return None,
         };
-        read().ok_or_else(|| ParseMoveError::Malformed { text: excerpt(text), example })
+        Some(Self::new(from, to, promotion))
     }
 }
 

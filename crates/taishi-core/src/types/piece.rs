@@ -1,10 +1,22 @@
+//! Pieces: what each is (its kind), how it moves (its role), and who owns it.
+
 use std::fmt;
 
 use crate::macros::{indexed, table};
 use crate::{Color, Move};
 
 indexed! {
-    /// What a piece is, whoever owns it. The first seven promote to the kinds below them here.
+    /// What a piece is, whoever owns it. Each of the first seven kinds promotes to the kind eight
+    /// places after it.
+    ///
+    /// ```
+    /// use taishi_core::Kind;
+    ///
+    /// assert_eq!(Kind::Elephant.promoted(), Some(Kind::Prince));
+    /// assert_eq!(Kind::Gold.promoted(), None);
+    /// assert_eq!(Kind::Dragon.unpromoted(), Kind::Rook);
+    /// assert_eq!(Kind::Dragon.symbol(), "+R");
+    /// ```
     Kind {
         Pawn,         Lance,         Knight,         Silver,         Bishop, Rook,   Elephant, Gold,
         PromotedPawn, PromotedLance, PromotedKnight, PromotedSilver, Horse,  Dragon, Prince,   King,
@@ -14,10 +26,21 @@ indexed! {
 indexed! {
     /// How a piece moves. Kinds that move alike share a role, and a bitboard: `Gold` is also a
     /// promoted pawn, lance, knight or silver, and `Royal` is a king or a prince.
+    ///
+    /// ```
+    /// use taishi_core::{Kind, Role};
+    ///
+    /// assert_eq!(Kind::PromotedPawn.role(), Role::Gold);
+    /// assert_eq!(Kind::Prince.role(), Kind::King.role());
+    /// ```
     Role { Pawn, Lance, Knight, Silver, Bishop, Rook, Elephant, Gold, Horse, Dragon, Royal }
 }
 
+/// How far after a kind its promoted form comes in [`Kind::ALL`].
+const PROMOTION_OFFSET: usize = 8;
+
 impl Role {
+    /// Whether pieces of this role can promote. Those that can are the ones before the gold.
     #[inline(always)]
     pub(crate) const fn can_promote(self) -> bool {
         self.index() < Self::Gold.index()
@@ -25,7 +48,8 @@ impl Role {
 }
 
 impl Kind {
-    /// A place in a table whose last entry is for an empty square. It takes no branch to find.
+    /// The kind's index, or 16 for `None`. It is for tables whose last entry stands for an empty square.
+    /// It compiles without a branch.
     #[inline(always)]
     pub const fn index_or_last(kind: Option<Self>) -> usize {
         match kind {
@@ -40,6 +64,7 @@ impl Kind {
         Self::role_or_pawn(Some(self))
     }
 
+    /// The role of what stands on a square, with a pawn for nothing. It is one load, with no branch.
     #[inline(always)]
     pub(crate) const fn role_or_pawn(kind: Option<Self>) -> Role {
         use Role::{
@@ -55,12 +80,17 @@ impl Kind {
     /// What this kind promotes to, if anything.
     #[inline(always)]
     pub const fn promoted(self) -> Option<Self> {
-        if self.index() < Self::Gold.index() { Some(Self::ALL[self.index() + 8]) } else { None }
+        if self.index() < Self::Gold.index() {
+            Some(Self::ALL[self.index() + PROMOTION_OFFSET])
+        } else {
+            None
+        }
     }
 
     /// What a piece of this kind is once it has made a move.
     #[inline(always)]
     pub fn after(self, mv: Move) -> Self {
+        /// The result by kind, and by whether the move promotes.
         const AFTER: [[Kind; 2]; 16] = table!([Kind::Pawn; 2], |index| {
             let kind = Kind::ALL[index];
             [kind, if let Some(promoted) = kind.promoted() { promoted } else { kind }]
@@ -75,7 +105,7 @@ impl Kind {
 
     /// The kind that this one started the game as.
     pub const fn unpromoted(self) -> Self {
-        if self.is_promoted() { Self::ALL[self.index() - 8] } else { self }
+        if self.is_promoted() { Self::ALL[self.index() - PROMOTION_OFFSET] } else { self }
     }
 
     /// The upper-case SFEN symbol, such as `E` or `+E`.
@@ -86,12 +116,12 @@ impl Kind {
 
     /// The kind with this upper-case SFEN symbol.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
-        Piece::from_symbol(symbol)
-            .filter(|piece| piece.color == Color::Black)
-            .map(|piece| piece.kind)
+        let piece = Piece::from_symbol(symbol)?;
+        // Black's pieces are the ones in upper case.
+        (piece.color == Color::Black).then_some(piece.kind)
     }
 
-    /// The capital of its symbol.
+    /// The upper-case letter of the symbol, without any `+`.
     pub(crate) const fn letter(self) -> char {
         self.unpromoted().symbol().as_bytes()[0] as char
     }
@@ -126,7 +156,15 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A kind of piece with its owner. It displays as in an SFEN: `+E` is Black's prince.
+/// A kind of piece with its owner. It displays and parses as in an SFEN, where Black is upper case.
+///
+/// ```
+/// use taishi_core::{Color, Kind, Piece};
+///
+/// let prince = Piece { color: Color::Black, kind: Kind::Prince };
+/// assert_eq!(prince.to_string(), "+E");
+/// assert_eq!("r".parse(), Ok(Piece { color: Color::White, kind: Kind::Rook }));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
     /// The owner.
@@ -136,6 +174,7 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The piece with this SFEN symbol, such as `E` or `+e`.
     pub(crate) fn from_symbol(symbol: &str) -> Option<Self> {
         match *symbol.as_bytes() {
             [letter] => Self::from_letter(letter.into(), false),
@@ -144,11 +183,14 @@ impl Piece {
         }
     }
 
+    /// The piece with this SFEN letter, which had a `+` before it if `is_promoted`.
     pub(crate) fn from_letter(letter: char, is_promoted: bool) -> Option<Self> {
         let color = if letter.is_ascii_lowercase() { Color::White } else { Color::Black };
-        let kind =
+        // A letter's unpromoted kind comes before its promoted one, and so is found first.
+        let unpromoted =
             Kind::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())?;
-        Some(Self { color, kind: if is_promoted { kind.promoted()? } else { kind } })
+        let kind = if is_promoted { unpromoted.promoted()? } else { unpromoted };
+        Some(Self { color, kind })
     }
 }
 

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Neg;
 
-/// As a [value](Score::value), a win in `n` plies is this less `n`.
+/// As a [value](Score::value), a win in `n` plies is `WON - n`.
 const WON: i32 = 32_000;
-/// In XBoard's convention, a win in `n` moves is this plus `n`.
+/// In XBoard's convention, a win in `n` moves is `XBOARD_MATE + n`.
 const XBOARD_MATE: i32 = 100_000;
 
 /// How good a position is for the side to move. It displays as in USI, sorts from worst to best,
@@ -18,6 +18,8 @@ const XBOARD_MATE: i32 = 100_000;
 /// assert!(Score::Mate(-2) < Score::Mate(-8) && Score::Cp(900) < Score::Mate(9));
 /// assert_eq!((-Score::Cp(35), -Score::Mate(3), -Score::Lost), (Score::Cp(-35), Score::Mate(-3), Score::Won));
 /// assert_eq!((Score::Mate(3).value(), Score::Mate(3).to_xboard()), (31_997, 100_002));
+/// assert_eq!(Score::Cp(35).to_string(), "cp 35");
+/// assert_eq!(Score::from_value(-31_996).to_string(), "mate -4");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
@@ -32,10 +34,10 @@ pub enum Score {
 }
 
 impl Score {
-    /// The most plies that a mate's [value](Self::value) can tell from an estimate.
+    /// The longest mate, in plies, whose [value](Self::value) is not mistaken for an estimate.
     pub const LONGEST_MATE: i32 = 1_000;
 
-    /// A win or a loss in so many plies, which may be none.
+    /// A win or a loss in so many plies. With 0 plies the game is already won or lost.
     pub fn mate(is_win: bool, plies: u32) -> Self {
         let win = if plies == 0 { Self::Won } else { Self::Mate(plies as i32) };
         if is_win { win } else { -win }
@@ -53,11 +55,14 @@ impl Score {
         }
     }
 
-    /// The score of a move that has this [value](Self::value). One past the mates is the shortest.
+    /// The score of a move that has this [value](Self::value). A move takes a ply, so this is never
+    /// `Won` or `Lost`: a value of ±32,000 or beyond is read as a mate in one.
     pub fn from_value(value: i32) -> Self {
-        match WON - value.saturating_abs() {
-            plies @ ..=Self::LONGEST_MATE => Self::Mate(plies.max(1) * value.signum()),
-            _ => Self::Cp(value),
+        let plies_to_mate = WON - value.saturating_abs();
+        if plies_to_mate <= Self::LONGEST_MATE {
+            Self::Mate(plies_to_mate.max(1) * value.signum())
+        } else {
+            Self::Cp(value)
         }
     }
 
@@ -66,13 +71,16 @@ impl Score {
         match self {
             Self::Lost => -XBOARD_MATE,
             Self::Cp(value) => value,
-            Self::Mate(plies) => plies.signum() * (XBOARD_MATE + (plies.abs() + 1) / 2),
+            Self::Mate(plies) => {
+                let moves = (plies.abs() + 1) / 2;
+                plies.signum() * (XBOARD_MATE + moves)
+            }
             Self::Won => XBOARD_MATE,
         }
     }
 
-    /// The estimate or else the plies to a mate, as USI and JSON have it. A mate in no plies is a
-    /// loss there, so a game that is won is the largest estimate.
+    /// The score as USI and JSON have it: `("cp", points)` or `("mate", plies)`. There `mate 0` means
+    /// a loss, so a game that is already won has to be written as the largest estimate.
     pub const fn cp_or_mate(self) -> (&'static str, i32) {
         match self {
             Self::Lost => ("mate", 0),

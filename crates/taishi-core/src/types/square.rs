@@ -1,3 +1,5 @@
+//! The 81 squares, and their names in each protocol.
+
 use std::fmt;
 
 use crate::macros::indexed;
@@ -11,6 +13,7 @@ indexed! {
     /// assert_eq!((Square::S7g.file(), Square::S7g.rank()), (File::F7, Rank::G));
     /// assert_eq!(Square::S7g.to_string(), "7g");
     /// assert_eq!(Square::S7g.to_uci(), "c3");
+    /// assert_eq!(Square::from_usi("5e"), Some(Square::at(File::F5, Rank::E)));
     /// ```
     Square {
         S1a, S1b, S1c, S1d, S1e, S1f, S1g, S1h, S1i,
@@ -32,7 +35,7 @@ impl Square {
         if file < 9 && rank < 9 { Some(Self::ALL[9 * file + rank]) } else { None }
     }
 
-    /// Skips the range check, which would otherwise be paid for every move generated.
+    /// The square with this index. It skips the range check, which would otherwise be paid for every move generated.
     ///
     /// # Safety
     /// `index` must be below 81.
@@ -47,9 +50,12 @@ impl Square {
     #[inline]
     pub fn distance(self, other: Self) -> usize {
         let files = self.file().index().abs_diff(other.file().index());
-        files.max(self.rank().index().abs_diff(other.rank().index()))
+        let ranks = self.rank().index().abs_diff(other.rank().index());
+        files.max(ranks)
     }
 
+    /// The square so many files and ranks away, if it is on the board. A coordinate that falls below
+    /// zero wraps around to a huge one, which `new` refuses.
     pub(crate) const fn offset(self, files: isize, ranks: isize) -> Option<Self> {
         Self::new(
             self.file().index().wrapping_add_signed(files),
@@ -79,7 +85,9 @@ impl Square {
 
     /// The square as UCI and XBoard write it.
     pub fn to_uci(self) -> String {
-        format!("{}{}", char::from(b'i' - self.file() as u8), 9 - self.rank().index())
+        let file = char::from(b'i' - self.file() as u8);
+        let rank = 9 - self.rank().index();
+        format!("{file}{rank}")
     }
 }
 

@@ -1,6 +1,7 @@
 //! The game's two symmetries: the mirror between left and right, and the exchange of colours, which
 //! turns the board round.
 
+use crate::types::bitboard::FILE_1;
 use crate::{Bitboard, Move, Piece, Position, Square};
 
 impl Square {
@@ -15,20 +16,27 @@ impl Square {
     }
 }
 
+/// Exchanges the bits under `mask` with those `2 × width` places higher, and keeps those in between.
+#[inline]
+const fn swap_outer_parts(bits: u128, mask: u128, width: u32) -> u128 {
+    let low = bits & mask;
+    let middle = bits & (mask << width);
+    let high = (bits >> (2 * width)) & mask;
+    (low << (2 * width)) | middle | high
+}
+
 impl Bitboard {
-    /// Each square [mirrored](Square::mirrored).
+    /// The set with each square [mirrored](Square::mirrored).
     #[inline]
     pub fn mirrored(self) -> Self {
         // The outer thirds of the board change places, and then the outer files of each third.
-        const THIRD: u128 = (1 << 27) - 1;
-        const FILES: u128 = 0x1ff * (1 | 1 << 27 | 1 << 54);
-        let swap = |bits: u128, mask: u128, width: u32| {
-            (bits & mask) << (2 * width) | bits & mask << width | bits >> (2 * width) & mask
-        };
-        Self::from_bits(swap(swap(self.bits(), THIRD, 27), FILES, 9))
+        const FIRST_THIRD: u128 = (1 << 27) - 1;
+        const FIRST_FILE_OF_EACH_THIRD: u128 = FILE_1 | FILE_1 << 27 | FILE_1 << 54;
+        let thirds_swapped = swap_outer_parts(self.bits(), FIRST_THIRD, 27);
+        Self::from_bits(swap_outer_parts(thirds_swapped, FIRST_FILE_OF_EACH_THIRD, 9))
     }
 
-    /// Each square [flipped](Square::flipped).
+    /// The set with each square [flipped](Square::flipped).
     pub const fn flipped(self) -> Self {
         Self::from_bits(self.bits().reverse_bits() >> (128 - 81))
     }
@@ -50,7 +58,9 @@ impl Position {
     /// The position with left and right exchanged.
     pub fn mirrored(&self) -> Self {
         let mut image = self.cleared(self.side_to_move());
-        self.placement().for_each(|(square, piece)| image.put(piece, square.mirrored()));
+        for (square, piece) in self.placement() {
+            image.put(piece, square.mirrored());
+        }
         image
     }
 

@@ -1,3 +1,5 @@
+//! Positions and moves are read from untidy text, and bad text is refused with its cause.
+
 use taishi_core::{Game, Position, Rules, START_SFEN};
 
 const KINGS: &str = "4k4/9/9/9/9/9/9/9/4K4";

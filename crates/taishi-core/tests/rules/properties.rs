@@ -1,6 +1,8 @@
+//! Laws that must hold in every position, tried on seeded random ones.
+
 use fastrand::Rng;
 use taishi_core::{
-    AttackMaps, Color, Game, Move, MoveGenerator, Position, Role, Rules, Square, perft,
+    AttackMaps, Color, Game, Kind, Move, MoveGenerator, Position, Role, Rules, Square, perft,
 };
 
 use crate::reference;
@@ -14,16 +16,19 @@ fn random_position(rng: &mut Rng) -> Position {
         let density = rng.f32();
         let mut pieces = Vec::new();
         for ((_, mut piece), square) in start.placement().zip(squares) {
-            let is_minor = matches!(piece.kind.symbol(), "P" | "N" | "S" | "G");
-            if rng.f32() < if is_minor { density } else { 0.8 } {
+            let is_minor =
+                matches!(piece.kind, Kind::Pawn | Kind::Knight | Kind::Silver | Kind::Gold);
+            let chance_to_stay = if is_minor { density } else { 0.8 };
+            if rng.f32() < chance_to_stay {
                 if rng.u8(..3) == 0 {
                     piece.kind = piece.kind.promoted().unwrap_or(piece.kind);
                 }
                 pieces.push((square, piece));
             }
         }
-        if let Ok(position) = Position::compose(pieces, Color::ALL[rng.usize(..2)], rng.u32(..300))
-        {
+        let side_to_move = Color::ALL[rng.usize(..2)];
+        let ply = rng.u32(..300);
+        if let Ok(position) = Position::compose(pieces, side_to_move, ply) {
             return position;
         }
     }
@@ -32,13 +37,15 @@ fn random_position(rng: &mut Rng) -> Position {
 /// Composed positions and those of random games, each with a preset.
 fn samples(seed: u64, count: usize) -> impl Iterator<Item = (Position, Rules)> {
     let mut rng = Rng::with_seed(seed);
-    let mut walk = Position::start();
+    let mut random_game = Position::start();
     (0..count).map(move |index| {
         let rules = Rules::ALL[rng.usize(..Rules::ALL.len())];
-        walk = rng
-            .choice(walk.legal_moves(rules))
-            .map_or_else(Position::start, |mv| walk.after_unchecked(mv));
-        (if index % 3 == 0 { walk } else { random_position(&mut rng) }, rules)
+        random_game = match rng.choice(random_game.legal_moves(rules)) {
+            Some(mv) => random_game.after_unchecked(mv),
+            None => Position::start(),
+        };
+        let position = if index % 3 == 0 { random_game } else { random_position(&mut rng) };
+        (position, rules)
     })
 }
 
@@ -57,17 +64,20 @@ fn generation_agrees_with_the_reference() {
         let generator = MoveGenerator::new(&position, rules);
         assert_eq!(generator.count() as usize, expected.len(), "{position} {rules}");
         assert_eq!(generator.has_moves(), !expected.is_empty(), "{position} {rules}");
-        let (mut tactical, mut quiet) = (Vec::new(), Vec::new());
+
+        let mut tactical = Vec::new();
+        let mut quiet = Vec::new();
         let maps = AttackMaps::of(&position);
         generator.tactical(&maps, |mv| tactical.push(mv));
         generator.quiet(&maps, |role, from, targets| {
             assert_eq!(role, position.role_at_unchecked(from));
             quiet.extend(targets.into_iter().map(|to| Move::new(from, to, false)));
         });
-        let stages = expected
+        let (expected_tactical, expected_quiet): (Vec<Move>, Vec<Move>) = expected
             .iter()
             .partition(|mv| mv.is_promotion() || position.kind_at(mv.to()).is_some());
-        assert_eq!((sorted(tactical), sorted(quiet)), stages, "{position} {rules}");
+        assert_eq!(sorted(tactical), expected_tactical, "{position} {rules}");
+        assert_eq!(sorted(quiet), expected_quiet, "{position} {rules}");
 
         let board = reference::board_of(&position);
         assert_eq!(position.in_check(), reference::is_checked(&board, position.side_to_move()));
@@ -101,20 +111,19 @@ fn the_perft_shortcut_counts_what_playing_every_move_counts() {
 #[test]
 fn a_mirrored_or_flipped_position_has_the_same_moves_likewise_changed() {
     for (position, rules) in samples(5, 2_000) {
-        let (mirrored, flipped, moves) =
-            (position.mirrored(), position.flipped(), position.legal_moves(rules));
+        let mirrored = position.mirrored();
+        let flipped = position.flipped();
+        let moves = position.legal_moves(rules);
         assert_eq!(
             sorted(mirrored.legal_moves(rules)),
             sorted(moves.iter().map(|mv| mv.mirrored()))
         );
         assert_eq!(sorted(flipped.legal_moves(rules)), sorted(moves.iter().map(|mv| mv.flipped())));
-        assert_eq!((mirrored.mirrored(), flipped.flipped()), (position, position));
+        assert_eq!(mirrored.mirrored(), position);
+        assert_eq!(flipped.flipped(), position);
         assert_eq!(flipped.to_string().parse(), Ok(flipped));
-        let occupied = position.occupied();
-        assert_eq!(
-            (occupied.mirrored(), occupied.flipped()),
-            (mirrored.occupied(), flipped.occupied())
-        );
+        assert_eq!(position.occupied().mirrored(), mirrored.occupied());
+        assert_eq!(position.occupied().flipped(), flipped.occupied());
     }
 }
 
@@ -124,11 +133,16 @@ fn taking_moves_back_restores_all_that_a_game_knew() {
     for (position, rules) in samples(6, 200) {
         let mut games = vec![Game::new(position, rules)];
         let mut game = games[0].clone();
-        while let Some(mv) = rng.choice(game.legal_moves()).filter(|_| games.len() < 40) {
+        while let Some(random_move) = rng.choice(game.legal_moves())
+            && games.len() < 40
+        {
             // Moving back where possible makes positions repeat.
-            let back =
-                game.moves().iter().nth_back(1).map(|mv| Move::new(mv.to(), mv.from(), false));
-            game.play(back.unwrap_or(mv)).or_else(|_| game.play(mv)).unwrap();
+            let own_last_move = game.moves().iter().nth_back(1);
+            let way_back = own_last_move.map(|mv| Move::new(mv.to(), mv.from(), false));
+            match way_back {
+                Some(mv) if game.position().is_legal(mv, rules) => game.play(mv).unwrap(),
+                _ => game.play(random_move).unwrap(),
+            }
             games.push(game.clone());
         }
         for earlier in games.iter().rev() {
@@ -147,17 +161,19 @@ fn playing_a_move_equals_setting_up_its_result() {
                 reference::board_of(&next),
                 reference::play(reference::board_of(&position), mv)
             );
-            // Equality covers the hash and the bitboards. An SFEN does not say how a royal went.
-            let ends = position.lone_royal(next.side_to_move()) == Some(mv.to());
-            assert_eq!(next.is_last_royal_taken(), ends);
+            // Equality covers the hash and the bitboards. But an SFEN does not say that a royal
+            // was captured, rather than never there.
+            let ends_game = position.lone_royal(next.side_to_move()) == Some(mv.to());
+            assert_eq!(next.is_last_royal_taken(), ends_game);
             // Nor does it say that a prince was made by a side that had no royal.
             let has_first_royal = next
                 .side_set_up_without_royal()
                 .is_some_and(|side| !next.pieces(side, Role::Royal).is_empty());
-            assert_eq!(next.to_string().parse() == Ok(next), !ends && !has_first_royal);
+            let survives_as_sfen = next.to_string().parse() == Ok(next);
+            assert_eq!(survives_as_sfen, !ends_game && !has_first_royal);
             assert_ne!(next.hash(), position.hash());
             assert_eq!(next.hash(), position.hash_after(mv));
-            assert!(ends || Position::from_fen(&next.to_fen()).unwrap().hash() == next.hash());
+            assert!(ends_game || Position::from_fen(&next.to_fen()).unwrap().hash() == next.hash());
             assert_eq!(mv.to_string().parse(), Ok(mv));
             assert_eq!(Move::from_uci(&mv.to_uci()), Ok(mv));
         }
@@ -167,7 +183,7 @@ fn playing_a_move_equals_setting_up_its_result() {
 #[test]
 fn a_side_that_starts_with_no_royal_loses_only_by_having_no_move() {
     let winner =
-        |text: &str| text.parse::<Game>().unwrap().outcome().map(|end| end.winner.unwrap());
+        |text: &str| text.parse::<Game>().unwrap().outcome().map(|outcome| outcome.winner.unwrap());
     assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 b"), None);
     assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 w"), None);
     assert_eq!(winner("4k4/9/4PG3/9/9/9/9/9/9 b moves 4c5b"), Some(Color::Black));
@@ -177,27 +193,29 @@ fn a_side_that_starts_with_no_royal_loses_only_by_having_no_move() {
 #[test]
 fn an_attack_map_agrees_with_asking_for_each_squares_attackers() {
     for (position, _) in samples(7, 3_000) {
-        let (maps, us) = (AttackMaps::of(&position), position.side_to_move());
+        let maps = AttackMaps::of(&position);
+        let us = position.side_to_move();
         assert_eq!(maps.in_check(&position), position.in_check());
         for mv in position.legal_moves(Rules::Standard) {
-            let (mut followed, after) = (AttackMaps::NONE, position.after_unchecked(mv));
+            let after = position.after_unchecked(mv);
+            let mut followed = AttackMaps::NONE;
             followed.follow(&maps, &position, mv, &after);
             assert_eq!(followed, AttackMaps::of(&after), "{position} {mv}");
         }
         for (side, map) in [(us, maps.ours), (!us, maps.theirs)] {
             for square in Square::ALL {
                 let attackers = position.attackers(side, square, position.occupied());
-                let by = |roles: &[Role]| {
+                let attacked_by = |roles: &[Role]| {
                     roles.iter().any(|&role| attackers.intersects(position.by_role(role)))
                 };
                 for (squares, expected) in [
                     (map.once, !attackers.is_empty()),
                     (map.twice, attackers.has_several()),
-                    (map.by_pawns, by(&[Role::Pawn])),
-                    (map.by_light, by(&[Role::Pawn, Role::Lance, Role::Knight])),
-                    (map.by_generals, by(&[Role::Silver, Role::Gold, Role::Elephant])),
-                    (map.by_bishop, by(&[Role::Bishop, Role::Horse])),
-                    (map.by_rook, by(&[Role::Rook, Role::Dragon])),
+                    (map.by_pawns, attacked_by(&[Role::Pawn])),
+                    (map.by_light, attacked_by(&[Role::Pawn, Role::Lance, Role::Knight])),
+                    (map.by_generals, attacked_by(&[Role::Silver, Role::Gold, Role::Elephant])),
+                    (map.by_bishop, attacked_by(&[Role::Bishop, Role::Horse])),
+                    (map.by_rook, attacked_by(&[Role::Rook, Role::Dragon])),
                 ] {
                     assert_eq!(squares.contains(square), expected, "{position} {square}");
                 }

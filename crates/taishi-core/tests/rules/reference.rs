@@ -20,10 +20,12 @@ fn reaches(kind: Kind, aside: i32, ahead: i32) -> bool {
         Kind::Rook => straight,
         Kind::Horse => diagonal || adjacent,
         Kind::Dragon => straight || adjacent,
+        // The gold, and the four kinds that promote to move like it.
         _ => adjacent && (straight || ahead == 1),
     }
 }
 
+/// Whether there is a piece on `from` that attacks `to`.
 fn attacks(board: &Board, from: Square, to: Square) -> bool {
     let Some(piece) = board[from.index()] else { return false };
     let files = to.file().index() as i32 - from.file().index() as i32;
@@ -37,11 +39,24 @@ fn attacks(board: &Board, from: Square, to: Square) -> bool {
 }
 
 fn squares_of(board: &Board, color: Color) -> impl Iterator<Item = Square> {
-    Square::ALL.into_iter().filter(move |s| board[s.index()].is_some_and(|p| p.color == color))
+    Square::ALL.into_iter().filter(move |&square| has_piece_of(board, color, square))
+}
+
+fn has_piece_of(board: &Board, color: Color, square: Square) -> bool {
+    board[square.index()].is_some_and(|piece| piece.color == color)
+}
+
+/// How many ranks lie ahead of a square, for a piece of `color`.
+fn ranks_ahead(color: Color, square: Square) -> usize {
+    match color {
+        Color::Black => square.rank().index(),
+        Color::White => square.rank().opposite().index(),
+    }
 }
 
 fn royals(board: &Board, color: Color) -> Vec<Square> {
-    let is_royal = |s: &Square| matches!(board[s.index()].unwrap().kind, Kind::King | Kind::Prince);
+    let is_royal =
+        |square: &Square| matches!(board[square.index()].unwrap().kind, Kind::King | Kind::Prince);
     squares_of(board, color).filter(is_royal).collect()
 }
 
@@ -67,26 +82,28 @@ pub fn play(mut board: Board, mv: Move) -> Board {
 
 /// The moves that the pieces can make, whatever they leave hanging.
 pub fn possible_moves(position: &Position) -> Vec<Move> {
-    let (board, us) = (board_of(position), position.side_to_move());
+    let board = board_of(position);
+    let us = position.side_to_move();
     let mut moves = Vec::new();
     if position.is_last_royal_taken() {
         return moves;
     }
-    let ranks_left =
-        |s: Square| if us == Color::Black { s.rank().index() } else { s.rank().opposite().index() };
     for from in squares_of(&board, us) {
         let kind = board[from.index()].unwrap().kind;
         for to in Square::ALL {
-            if !attacks(&board, from, to) || board[to.index()].is_some_and(|p| p.color == us) {
+            if !attacks(&board, from, to) || has_piece_of(&board, us, to) {
                 continue;
             }
-            if kind.promoted().is_some() && ranks_left(from).min(ranks_left(to)) < 3 {
+            let touches_zone = ranks_ahead(us, from) < 3 || ranks_ahead(us, to) < 3;
+            if kind.promoted().is_some() && touches_zone {
                 moves.push(Move::new(from, to, true));
             }
-            if !matches!(
-                (kind, ranks_left(to)),
-                (Kind::Pawn | Kind::Lance, 0) | (Kind::Knight, 0 | 1)
-            ) {
+            let must_promote = match kind {
+                Kind::Pawn | Kind::Lance => ranks_ahead(us, to) < 1,
+                Kind::Knight => ranks_ahead(us, to) < 2,
+                _ => false,
+            };
+            if !must_promote {
                 moves.push(Move::new(from, to, false));
             }
         }
@@ -94,15 +111,19 @@ pub fn possible_moves(position: &Position) -> Vec<Move> {
     moves
 }
 
+/// The possible moves that leave no lone royal of the mover attacked, or that end the game first.
 pub fn legal_moves(position: &Position, rules: Rules) -> Vec<Move> {
+    let before = board_of(position);
     let us = position.side_to_move();
+    let has_no_royal = royals(&before, us).is_empty();
+    let enemy_royals = royals(&before, !us);
     let mut moves = possible_moves(position);
     moves.retain(|&mv| {
-        let unpromoted = Move::new(mv.from(), mv.to(), false);
-        let board =
-            play(board_of(position), if rules == Rules::FairyStockfish { unpromoted } else { mv });
-        let takes_the_last = royals(&board_of(position), !us) == [mv.to()];
-        takes_the_last || royals(&board_of(position), us).is_empty() || !is_checked(&board, us)
+        // Fairy-Stockfish judges a move as if it did not promote, so a new prince answers no check.
+        let promotes = mv.is_promotion() && rules != Rules::FairyStockfish;
+        let after = play(before, Move::new(mv.from(), mv.to(), promotes));
+        let takes_last_royal = enemy_royals == [mv.to()];
+        takes_last_royal || has_no_royal || !is_checked(&after, us)
     });
     moves
 }

@@ -1,49 +1,56 @@
-use taishi_core::{Color, Game, Position, Reason, Rules, perft};
+//! The cases in `tests/data`, whose answers come from other programs.
 
-/// The fields of each case in a suite.
-fn cases(name: &str) -> Vec<Vec<String>> {
-    let path = format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"));
+use taishi_core::{Color, Game, Position, Reason, Rules, perft, plain_perft};
+
+/// The cases of a suite. Each is a line of `FIELDS` fields, parted by `|`.
+fn cases<const FIELDS: usize>(file_name: &str) -> Vec<[String; FIELDS]> {
+    let path = format!("{}/tests/data/{file_name}", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
-    let fields = |line: &str| line.split('|').map(|field| field.trim().to_owned()).collect();
-    let cases: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).map(fields).collect();
+    let mut cases = Vec::new();
+    for line in text.lines().filter(|line| !line.starts_with('#')) {
+        let fields: Vec<_> = line.split('|').map(|field| field.trim().to_owned()).collect();
+        cases.push(fields.try_into().unwrap());
+    }
     assert!(cases.len() > 10);
     cases
 }
 
 #[test]
 fn perft_counts() {
-    for case in cases("perft.txt") {
-        let position: Position = case[0].parse().unwrap();
-        let depth = case[1].parse().unwrap();
-        for (rules, leaves) in [(Rules::Standard, &case[2]), (Rules::FairyStockfish, &case[3])] {
-            assert_eq!(perft(&position, rules, depth).to_string(), *leaves, "{position} {rules}");
+    for [sfen, depth, standard_leaves, fairy_leaves] in cases("perft.txt") {
+        let position: Position = sfen.parse().unwrap();
+        let depth = depth.parse().unwrap();
+        for (rules, leaves) in
+            [(Rules::Standard, standard_leaves), (Rules::FairyStockfish, fairy_leaves)]
+        {
+            assert_eq!(perft(&position, rules, depth).to_string(), leaves, "{position} {rules}");
             let shallow = depth.min(4);
-            assert_eq!(
-                taishi_core::plain_perft(&position, rules, shallow),
-                perft(&position, rules, shallow)
-            );
+            assert_eq!(plain_perft(&position, rules, shallow), perft(&position, rules, shallow));
         }
     }
 }
 
 #[test]
 fn legal_moves() {
-    for case in cases("legal-moves.txt") {
-        let position: Position = case[2].parse().unwrap();
-        let moves = position.legal_moves(case[1].parse().unwrap());
+    for [title, rules, sfen, expected] in cases("legal-moves.txt") {
+        let position: Position = sfen.parse().unwrap();
+        let moves = position.legal_moves(rules.parse().unwrap());
         let mut moves: Vec<_> = moves.iter().map(ToString::to_string).collect();
         moves.sort();
-        assert_eq!(moves.join(" "), case[3], "{}", case[0]);
+        assert_eq!(moves.join(" "), expected, "{title}");
     }
 }
 
 #[test]
 fn results() {
-    for case in cases("results.txt") {
-        let text = format!("sfen {} moves {}", case[2], case[3]);
-        let game = Game::from_usi(&text, case[1].parse().unwrap()).unwrap();
-        let result = game.outcome().map_or("none", |end| end.winner.map_or("draw", Color::name));
-        assert_eq!(result, case[4], "{}", case[0]);
+    for [title, rules, sfen, moves, expected] in cases("results.txt") {
+        let text = format!("sfen {sfen} moves {moves}");
+        let game = Game::from_usi(&text, rules.parse().unwrap()).unwrap();
+        let result = match game.outcome() {
+            Some(outcome) => outcome.winner.map_or("draw", Color::name),
+            None => "none",
+        };
+        assert_eq!(result, expected, "{title}");
     }
 }
 

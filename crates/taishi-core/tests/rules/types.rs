@@ -1,9 +1,12 @@
+//! The small types: their text, their coordinates, and the checked ways to play a move.
+
 use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
 use taishi_core::{Color, File, Kind, Piece, Position, Rank, Rules, Square, Violation};
 
+/// Asserts that each value parses from its own text, and that some other texts do not parse.
 fn read_back<T: Copy + Debug + Display + FromStr + PartialEq>(all: &[T]) {
     for &value in all {
         assert_eq!(value.to_string().parse().ok(), Some(value));
@@ -28,7 +31,8 @@ fn every_small_type_reads_back_what_it_displays() {
 fn a_square_is_where_its_file_and_rank_cross() {
     for square in Square::ALL {
         let (file, rank) = (square.file(), square.rank());
-        assert_eq!((Square::at(file, rank), format!("{file}{rank}")), (square, square.to_string()));
+        assert_eq!(Square::at(file, rank), square);
+        assert_eq!(format!("{file}{rank}"), square.to_string());
     }
 }
 
@@ -36,16 +40,17 @@ fn a_square_is_where_its_file_and_rank_cross() {
 fn a_checked_move_that_is_illegal_changes_nothing() {
     let mut position = Position::start();
     let refused = position.play("5i5h".parse().unwrap(), Rules::Standard).unwrap_err();
-    assert_eq!(
-        (refused.violation, position),
-        (Violation::OwnPiece(Kind::Elephant), Position::start())
-    );
+    assert_eq!(refused.violation, Violation::OwnPiece(Kind::Elephant));
+    assert_eq!(position, Position::start());
+}
+
+#[test]
+fn every_way_to_play_a_move_gives_one_position_with_one_hash() {
+    let start = Position::start();
     let mv = "7g7f".parse().unwrap();
-    let next = position.after(mv, Rules::Standard).unwrap();
-    position.play(mv, Rules::Standard).unwrap();
-    assert_eq!(
-        HashSet::from([position, next, Position::start().after_unchecked(mv), Position::start()])
-            .len(),
-        2
-    );
+    let mut played = start;
+    played.play(mv, Rules::Standard).unwrap();
+    let checked = start.after(mv, Rules::Standard).unwrap();
+    let distinct = HashSet::from([start, played, checked, start.after_unchecked(mv)]);
+    assert_eq!(distinct.len(), 2);
 }

@@ -1,3 +1,5 @@
+//! Why a table cannot be made or used.
+
 use std::path::Path;
 
 use taishi_core::Rules;
@@ -14,6 +16,7 @@ pub enum Error {
     /// The file is damaged, cut short, or something else than its name says.
     #[error("{path} cannot be used: {cause}. `taishi tables build` makes it again")]
     Unusable { path: String, cause: String },
+    /// A capture or a promotion leads to a table that is not there.
     #[error("there is no usable table {name}, and another leads to it")]
     Missing { name: String },
     /// The folder has tables, but lacks those that a game's preset needs.
@@ -33,5 +36,9 @@ pub enum Error {
 impl Error {
     pub(crate) fn system(path: &Path, cause: &dyn std::error::Error) -> Self {
         Self::System { path: path.display().to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn unusable(path: &Path, cause: impl Into<String>) -> Self {
+        Self::Unusable { path: path.display().to_string(), cause: cause.into() }
     }
 }

@@ -1,6 +1,6 @@
 //! Solved endings of shō shōgi: the result of each position, and the plies to the end.
 //!
-//! Those of three pieces are built in. A [`Build`] makes larger ones in a folder, which
+//! The endings of three pieces are built in. A [`Build`] makes larger ones in a folder, which
 //! [`Tables::open`] reads.
 //!
 //! ```
@@ -14,6 +14,7 @@
 //! ```
 //!
 //! To read the source, start at `probe/mod.rs` for looking up, and at `build/mod.rs` for solving.
+//! Both use the words that `index/mod.rs` explains.
 
 // A browser has no folder to build in, and so no use for what only building needs.
 #![cfg_attr(target_family = "wasm", allow(dead_code))]
@@ -22,6 +23,7 @@ mod build;
 mod error;
 mod format;
 mod index;
+mod name;
 mod probe;
 mod stats;
 mod tables;
@@ -31,7 +33,7 @@ mod verify;
 #[cfg(not(target_family = "wasm"))]
 pub use build::{Build, Progress};
 pub use error::Error;
-pub use format::file::Name;
+pub use name::Name;
 pub use probe::Prober;
 pub use probe::repetition::Repetitions;
 pub use stats::Stats;

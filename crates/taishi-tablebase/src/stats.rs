@@ -1,12 +1,14 @@
-//! What a table shows about its ending.
+//! Counting a table's wins, draws and losses.
 
 use rayon::prelude::*;
 use taishi_core::{Color, Position, Square};
 
 use crate::index::placement::Placement;
-use crate::{Error, Name, Tables, Value};
+use crate::index::slab::Slab;
+use crate::{Error, Material, Name, Tables, Value};
 
-/// The positions of an ending with one side to move, and the other not in check. Mirror images both
+/// The counts of an ending's positions with one side to move, and the other not in check.
+/// Mirror images both
 /// count, and so do both orders of two like pieces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
@@ -25,20 +27,50 @@ pub struct Stats {
 }
 
 impl Stats {
-    fn plus(self, other: &Self) -> Self {
-        let plies = |stats: &Self| stats.longest_win.map(|(plies, _)| plies);
-        Self {
-            longest_win: if plies(other) > plies(&self) {
-                other.longest_win
-            } else {
-                self.longest_win
-            },
-            won: self.won + other.won,
-            drawn: self.drawn + other.drawn,
-            lost: self.lost + other.lost,
-            perpetual: self.perpetual + other.perpetual,
-            ..self
+    /// Counts one slab, in which each position stands for `weight` of the ending's.
+    fn of_slab(slab: &Slab, placement: &Placement, mover: Color, weight: u64) -> Self {
+        let mut stats = Self::default();
+        let mut longest_win: Option<(u32, [Square; 2])> = None;
+        for (values, black) in slab.iter().zip(Square::ALL) {
+            for (&value, white) in values.iter().zip(Square::ALL) {
+                if value == Value::NONE {
+                    continue;
+                }
+                stats.won += weight * u64::from(value.is_win());
+                stats.drawn += weight * u64::from(value == Value::DRAW);
+                stats.lost += weight * u64::from(value.is_loss());
+                stats.perpetual += weight * u64::from(value.is_by_perpetual_check());
+                if value.is_win()
+                    && let Some(plies) = value.plies()
+                    && longest_win.is_none_or(|(longest, _)| plies > longest)
+                {
+                    longest_win = Some((plies, [black, white]));
+                }
+            }
         }
+        if let Some((plies, kings)) = longest_win
+            && let Some(position) = placement.position(kings, mover)
+        {
+            let black_to_move = if mover == Color::Black { position } else { position.flipped() };
+            stats.longest_win = Some((plies, black_to_move));
+        }
+        stats
+    }
+
+    /// Adds the counts of other positions. Of two wins that are as long, the first is kept.
+    fn plus(mut self, other: &Self) -> Self {
+        self.won += other.won;
+        self.drawn += other.drawn;
+        self.lost += other.lost;
+        self.perpetual += other.perpetual;
+        if other.longest_plies() > self.longest_plies() {
+            self.longest_win = other.longest_win;
+        }
+        self
+    }
+
+    fn longest_plies(&self) -> Option<u32> {
+        self.longest_win.map(|(plies, _)| plies)
     }
 }
 
@@ -46,44 +78,33 @@ impl Tables {
     /// Counts a table for each side to move, or for one if both have the same pieces. The work is
     /// done on the threads of the present `rayon` pool.
     pub fn stats(&self, name: Name) -> Result<Vec<Stats>, Error> {
-        let (material, file) = (name.material, self.file(name)?);
+        let file = self.file(name)?;
         file.check()?;
-        let mut weights = vec![0_u64; Placement::count(material) as usize];
-        let placements = (0..Placement::count(material))
-            .filter_map(|number| Placement::numbered(material, number));
-        placements.for_each(|placement| weights[placement.stored().0 as usize] += 1);
-        let stored: Vec<_> = Placement::all_stored(material).collect();
+        let material = name.material;
+        let placements: Vec<_> = Placement::all_canonical(material).collect();
+        let weights = placement_weights(material);
 
-        let count_slab = |placement: &Placement, mover| {
-            let (slab, weight) =
-                (file.slab(placement.number(), mover)?, weights[placement.number() as usize]);
-            let (mut stats, mut longest) = (Stats::default(), None);
-            for (values, black) in slab.iter().zip(Square::ALL) {
-                for (&value, white) in
-                    values.iter().zip(Square::ALL).filter(|(value, _)| **value != Value::NONE)
-                {
-                    stats.won += weight * u64::from(value.is_win());
-                    stats.drawn += weight * u64::from(value == Value::DRAW);
-                    stats.lost += weight * u64::from(value.is_loss());
-                    stats.perpetual +=
-                        weight * u64::from(value != Value::DRAW && value.plies().is_none());
-                    if value.is_win() && value.plies() > longest.map(|(plies, _)| plies) {
-                        longest = value.plies().map(|plies| (plies, [black, white]));
-                    }
-                }
-            }
-            stats.longest_win = longest.and_then(|(plies, kings)| {
-                let position = placement.position(kings, mover)?;
-                Some((plies, if mover == Color::Black { position } else { position.flipped() }))
+        let is_symmetric = material.name_from(Color::Black) == material.name_from(Color::White);
+        let movers = if is_symmetric { &[Color::Black][..] } else { &Color::ALL };
+        let mut all_stats = Vec::new();
+        for &mover in movers {
+            let by_slab = placements.par_iter().map(|placement| {
+                let number = placement.number();
+                let slab = file.slab(number, mover)?;
+                Ok(Stats::of_slab(&slab, placement, mover, weights[number as usize]))
             });
-            Ok(stats)
-        };
-        let is_even = material.name_from(Color::Black) == material.name_from(Color::White);
-        let count_half = |&mover: &Color| {
-            let slabs = stored.par_iter().map(|placement| count_slab(placement, mover));
-            let sum = slabs.try_reduce(Stats::default, |one, other| Ok(one.plus(&other)))?;
-            Ok(Stats { ending: material.name_from(mover), ..sum })
-        };
-        Color::ALL[..if is_even { 1 } else { 2 }].iter().map(count_half).collect()
+            let total = by_slab.try_reduce(Stats::default, |one, other| Ok(one.plus(&other)))?;
+            all_stats.push(Stats { ending: material.name_from(mover), ..total });
+        }
+        Ok(all_stats)
     }
+}
+
+/// For the number of each canonical placement, how many placements it stands for.
+fn placement_weights(material: Material) -> Vec<u64> {
+    let mut weights = vec![0; Placement::count(material) as usize];
+    for placement in Placement::all(material) {
+        weights[placement.canonical().number as usize] += 1;
+    }
+    weights
 }

@@ -1,3 +1,5 @@
+//! The value that a table gives a position: its result, and the distance to the end.
+
 use std::fmt;
 
 use taishi_core::Color;
@@ -13,21 +15,20 @@ use taishi_core::Color;
 /// assert!(Value::loss(2) < Value::loss(40) && Value::DRAW < Value::win(41));
 /// assert_eq!(Value::loss(2).before().to_string(), "win 3");
 /// ```
-// A win at level `n` is `TOP - n`, and a loss is its negative.
+// The *level* of a value is the round of the solver that finds it, which is its number of plies if
+// it has one. A win at level `n` is stored as `NEVER − n`, a loss as the negative of that, and a draw as 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(pub(crate) i16);
-
-const TOP: i16 = 32_000;
 
 impl Value {
     /// Neither side can force a win.
     pub const DRAW: Self = Self(0);
-    /// Below every value: there is no such move, or no such position.
+    /// There is no such move, or no such position. This sorts below every value.
     pub(crate) const NONE: Self = Self(i16::MIN);
-    /// Below this, a level is a number of plies. From it on, the win is by perpetual check.
+    /// A level below this is a number of plies. From this level on, the win is by perpetual check.
     pub(crate) const PERPETUAL: u16 = 4_096;
     /// The level of a draw, which is never reached.
-    pub(crate) const NEVER: u16 = TOP as u16;
+    pub(crate) const NEVER: u16 = 32_000;
 
     /// The side to move wins in so many plies.
     pub const fn win(plies: u16) -> Self {
@@ -44,19 +45,27 @@ impl Value {
         self.0 > 0
     }
 
-    /// Whether the other side can.
+    /// Whether the other side can force a win.
     pub const fn is_loss(self) -> bool {
         self.0 < 0
     }
 
     /// `win`, `draw` or `loss`.
     pub const fn result(self) -> &'static str {
-        ["loss", "draw", "win"][(self.0.signum() + 1) as usize]
+        match self.0 {
+            1.. => "win",
+            0 => "draw",
+            ..0 => "loss",
+        }
     }
 
     /// Who wins, if `mover` is the side to move.
     pub fn winner(self, mover: Color) -> Option<Color> {
-        (self != Self::DRAW).then_some(if self.is_win() { mover } else { !mover })
+        match self.0 {
+            1.. => Some(mover),
+            0 => None,
+            ..0 => Some(!mover),
+        }
     }
 
     /// The plies to the end, with the winner at its fastest and the loser at its slowest. There is
@@ -65,9 +74,15 @@ impl Value {
         (self.level() < Self::PERPETUAL).then_some(self.level().into())
     }
 
+    /// Whether this is a win or a loss by the rule on perpetual check.
+    pub(crate) fn is_by_perpetual_check(self) -> bool {
+        self != Self::DRAW && self.plies().is_none()
+    }
+
     /// What a move that leads here is worth to the side that makes it.
     #[inline]
     pub const fn before(self) -> Self {
+        // The value is negated, and moved one step towards zero for the further ply.
         Self(self.0.signum().wrapping_sub(self.0))
     }
 
@@ -78,10 +93,13 @@ impl Value {
     }
 }
 
-/// As in `win 35`, `draw`, or a bare `loss` by perpetual check.
+/// A value displays as in `win 35`, `draw`, or a bare `loss` by perpetual check.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.result())?;
-        self.plies().map_or(Ok(()), |plies| write!(f, " {plies}"))
+        if let Some(plies) = self.plies() {
+            write!(f, " {plies}")?;
+        }
+        Ok(())
     }
 }

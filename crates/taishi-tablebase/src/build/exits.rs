@@ -1,16 +1,15 @@
-//! The moves that leave a table: captures and promotions. Their values come from tables already made.
+//! The *exits* of a table: the captures and promotions, which lead to tables that are already made.
 
 use std::collections::hash_map::{Entry, HashMap};
 
 use rayon::prelude::*;
-use taishi_core::{Bitboard, Color, Role, Rules, Square, attacks};
+use taishi_core::{Bitboard, Color, Kind, Role, Rules, Square, attacks};
 
 use super::graph::Graph;
-use crate::Material;
-use crate::index::cells::Cells;
 use crate::index::placement::{Placement, Spare};
+use crate::index::position_set::PositionSet;
 use crate::index::slab::Slab;
-use crate::{Error, Tables, Value};
+use crate::{Error, Material, Tables, Value};
 
 /// Raises each value of `slabs` to that of the position's best exit.
 pub(super) fn rate(
@@ -19,99 +18,143 @@ pub(super) fn rate(
     mover: Color,
     slabs: &mut [Slab],
 ) -> Result<(), Error> {
-    let mut work: Vec<_> = graph.placements.iter().zip(slabs).collect();
-    for piece in 0..graph.name.material.pieces() - 2 {
-        // Slabs that differ only in this piece lead to the same few, which are unpacked once.
-        let others = |placement: &Placement| placement.without(placement.0[piece].square).number();
-        work.sort_by_cached_key(|(placement, _)| others(placement));
-        work.par_chunk_by_mut(|one, next| others(one.0) == others(next.0)).try_for_each(
-            |group| {
-                let mut exits =
-                    Exits { tables, rules: graph.name.rules, mover, known: HashMap::new() };
-                group.iter_mut().try_for_each(|(placement, slab)| match placement.0[piece] {
-                    own if own.color == mover => exits.by_piece(placement, own, slab),
-                    victim => exits.by_king(placement, victim, slab),
-                })
-            },
-        )?;
+    let mut work: Vec<(&Placement, &mut Slab)> = graph.placements.iter().zip(slabs).collect();
+    // Each pass rates the exits that take one spare off its square: its own captures and promotions
+    // if it is the mover's, and the king's captures of it if it is not.
+    let spare_count = graph.name.material.pieces() - 2;
+    for index in 0..spare_count {
+        // Slabs that differ only in this spare lead to the same few slabs. They are rated together,
+        // so that each of those is unpacked once.
+        let other_spares =
+            |placement: &Placement| placement.without(placement.spares[index].square).number();
+        work.sort_by_cached_key(|(placement, _)| other_spares(placement));
+        let groups =
+            work.par_chunk_by_mut(|(one, _), (next, _)| other_spares(one) == other_spares(next));
+        groups.try_for_each(|group| {
+            let mut rater = Rater { tables, rules: graph.name.rules, mover, cache: HashMap::new() };
+            for (placement, slab) in group {
+                let spare = placement.spares[index];
+                if spare.color == mover {
+                    rater.rate_moves_of_spare(placement, spare, slab)?;
+                } else {
+                    rater.rate_captures_by_king(placement, spare, slab)?;
+                }
+            }
+            Ok(())
+        })?;
     }
-    if graph.has_last_move(mover) {
-        work.par_iter_mut().for_each(|(placement, slab)| rate_last_moves(placement, mover, slab));
+    if graph.every_move_ends_the_game(mover) {
+        work.par_iter_mut().for_each(|(placement, slab)| rate_bare_king(placement, mover, slab));
     }
     Ok(())
 }
 
-/// A bare king's move loses, unless it takes the other side's last spare piece.
-fn rate_last_moves(placement: &Placement, mover: Color, slab: &mut Slab) {
-    for value in slab.as_flattened_mut() {
-        if *value != Value::NONE && placement.0.len() > 1 {
-            *value = Value::loss(1);
+/// Under the bare-king rule a bare king's move loses, unless it takes the other side's last spare.
+fn rate_bare_king(placement: &Placement, mover: Color, slab: &mut Slab) {
+    if placement.spares.len() > 1 {
+        for value in slab.as_flattened_mut() {
+            if *value != Value::NONE {
+                *value = Value::loss(1);
+            }
         }
     }
-    let mut can_step = Cells::EMPTY;
-    can_step.add_king_steps(mover, &Cells::legal(placement, !mover));
-    for (values, row) in slab.iter_mut().zip(can_step.0) {
-        row.into_iter().for_each(|white| raise(&mut values[white.index()], Value::loss(1)));
+    let mut can_step = PositionSet::EMPTY;
+    can_step.add_king_steps(mover, &PositionSet::legal(placement, !mover));
+    for (values, row) in slab.iter_mut().zip(can_step.rows) {
+        for white in row {
+            raise(&mut values[white.index()], Value::loss(1));
+        }
     }
 }
 
-#[inline]
-fn raise(value: &mut Value, offer: Value) {
-    *value = offer.max(*value);
-}
-
-struct Exits<'a> {
+/// Rates the exits of one side, for a group of slabs.
+struct Rater<'a> {
     tables: &'a Tables,
     rules: Rules,
     mover: Color,
-    known: HashMap<Placement, Box<Slab>>,
+    /// The answers of `arrival_values`.
+    cache: HashMap<Placement, Box<Slab>>,
 }
 
-impl Exits<'_> {
-    /// What it is worth to move into each position of a placement: nothing, if that is illegal.
-    fn arrivals(&mut self, placement: Placement) -> Result<&Slab, Error> {
-        let vacant = match self.known.entry(placement) {
+impl Rater<'_> {
+    /// What it is worth to the mover to arrive in each position of a placement. That is
+    /// [`Value::NONE`] where the move would be illegal.
+    fn arrival_values(&mut self, placement: Placement) -> Result<&Slab, Error> {
+        let vacant = match self.cache.entry(placement) {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacant) => vacant,
         };
-        let (placement, mover) = (vacant.key(), self.mover);
-        let mut slab = self.tables.slab(self.rules, placement, !mover)?;
+        let mut slab = self.tables.slab(self.rules, vacant.key(), !self.mover)?;
         for value in slab.as_flattened_mut() {
             *value = if *value == Value::NONE { Value::NONE } else { value.before() };
         }
         Ok(vacant.insert(slab))
     }
 
-    /// The captures and promotions of one piece.
-    fn by_piece(
+    /// Gives `apply` the arrival values for a move by a piece that had `role_before` it.
+    fn with_arrival_values(
+        &mut self,
+        placement: Placement,
+        role_before: Role,
+        apply: impl FnOnce(&Slab),
+    ) -> Result<(), Error> {
+        if role_before == Role::Elephant
+            && !self.rules.promotion_answers_check()
+            && let Some(square) = placement.prince(self.mover)
+        {
+            // Under this preset, an elephant's move must be legal without its promotion too.
+            let elephant = Spare { color: self.mover, role: Role::Elephant, square };
+            let in_check = PositionSet::checked(&placement.with(elephant), self.mover);
+            let mut arrivals = Box::new(*self.arrival_values(placement)?);
+            in_check.assign(&mut arrivals, Value::NONE);
+            apply(&arrivals);
+        } else {
+            apply(self.arrival_values(placement)?);
+        }
+        Ok(())
+    }
+
+    /// Rates the captures and promotions of one of the mover's spares.
+    fn rate_moves_of_spare(
         &mut self,
         placement: &Placement,
-        piece: Spare,
+        spare: Spare,
         slab: &mut Slab,
     ) -> Result<(), Error> {
-        let (mover, from, others) = (self.mover, piece.square, placement.without(piece.square));
-        let friends: Bitboard = placement.of(mover).map(|spare| spare.square).collect();
-        for to in attacks::of(mover, piece.role, from, placement.occupied()) - friends {
-            let touches_the_zone =
-                [from, to].iter().any(|&end| Bitboard::promotion_zone(mover).contains(end));
-            let promoted = Material::kind_of(piece.role).promoted().filter(|_| touches_the_zone);
-            for role in [piece.role].into_iter().chain(promoted.map(taishi_core::Kind::role)) {
-                let (arriving, path) =
-                    (Spare { role, square: to, ..piece }, attacks::between(from, to));
-                let is_capture = others.occupied().contains(to);
+        let mover = self.mover;
+        let from = spare.square;
+        let others = placement.without(from);
+        let friends: Bitboard = placement.of(mover).map(|friend| friend.square).collect();
+        let zone = Bitboard::promotion_zone(mover);
+        for to in attacks::of(mover, spare.role, from, placement.occupied()) - friends {
+            let path = attacks::between(from, to);
+            let takes_a_spare = others.occupied().contains(to);
+            let may_promote = zone.contains(from) || zone.contains(to);
+            let promoted_role = if may_promote {
+                Material::kind_of(spare.role).promoted().map(Kind::role)
+            } else {
+                None
+            };
+            for role in std::iter::once(spare.role).chain(promoted_role) {
+                let arriving = Spare { role, square: to, ..spare };
                 if !arriving.is_mobile() {
                     continue;
                 }
-                if is_capture || role != piece.role {
-                    self.arrive(others.with(arriving), piece.role, |arrivals| {
-                        raise_unblocked(slab, arrivals, path);
+                if takes_a_spare || role != spare.role {
+                    self.with_arrival_values(others.with(arriving), spare.role, |arrivals| {
+                        raise_where_unblocked(slab, arrivals, path);
                     })?;
                 }
-                // It takes the other king, and the prince carries on in its place.
-                if let Some(prince) = others.prince(!mover).filter(|_| !is_capture) {
-                    self.arrive(others.without(prince).with(arriving), piece.role, |arrivals| {
-                        let kings = (!path).into_iter().map(|own| ([own, to], [own, prince]));
-                        raise_each(slab, arrivals, mover, kings);
+                // An opponent with a prince may leave its king to be taken. If the king stands on
+                // `to`, the prince counts as the king from then on.
+                if !takes_a_spare && let Some(prince) = others.prince(!mover) {
+                    let after = others.without(prince).with(arriving);
+                    self.with_arrival_values(after, spare.role, |arrivals| {
+                        for ours in !path {
+                            let before = Kings { ours, theirs: to };
+                            let after = Kings { ours, theirs: prince };
+                            raise_one(slab, arrivals, mover, before, after);
+                        }
                     })?;
                 }
             }
@@ -119,72 +162,75 @@ impl Exits<'_> {
         Ok(())
     }
 
-    /// Hands over the `arrivals` of a move by a piece that had this `role`.
-    fn arrive(
-        &mut self,
-        placement: Placement,
-        role: Role,
-        take: impl FnOnce(&Slab),
-    ) -> Result<(), Error> {
-        let (mover, prince) = (self.mover, placement.prince(self.mover));
-        match prince.filter(|_| role == Role::Elephant && !self.rules.promotion_answers_check()) {
-            None => take(self.arrivals(placement)?),
-            // Under this preset the move must be legal without the promotion too.
-            Some(square) => {
-                let unpromoted = placement.with(Spare { color: mover, role, square });
-                let mut arrivals = Box::new(*self.arrivals(placement)?);
-                Cells::checked(&unpromoted, mover).mark(&mut arrivals, Value::NONE);
-                take(&arrivals);
-            }
-        }
-        Ok(())
-    }
-
-    /// The king's captures that remove one piece from the placement.
-    fn by_king(
+    /// Rates the captures by the mover's king that take `victim` out of the placement.
+    fn rate_captures_by_king(
         &mut self,
         placement: &Placement,
         victim: Spare,
         slab: &mut Slab,
     ) -> Result<(), Error> {
-        let (mover, square) = (self.mover, victim.square);
-        let arrivals = self.arrivals(placement.without(square))?;
-        let around = |square| attacks::steps(mover, Role::Royal, square);
-        for other in Square::ALL {
-            let takes_it = around(square).into_iter().map(|own| ([own, other], [square, other]));
-            raise_each(slab, arrivals, mover, takes_it);
+        let mover = self.mover;
+        let arrivals = self.arrival_values(placement.without(victim.square))?;
+        let next_to = |square| attacks::steps(mover, Role::Royal, square);
+        for theirs in Square::ALL {
+            for ours in next_to(victim.square) {
+                let after = Kings { ours: victim.square, theirs };
+                raise_one(slab, arrivals, mover, Kings { ours, theirs }, after);
+            }
+            // A prince also leaves the placement when its king is taken, as it then counts as the king.
             if victim.role == Role::Royal {
-                let takes_the_king =
-                    around(other).into_iter().map(|own| ([own, other], [other, square]));
-                raise_each(slab, arrivals, mover, takes_the_king);
+                for ours in next_to(theirs) {
+                    let after = Kings { ours: theirs, theirs: victim.square };
+                    raise_one(slab, arrivals, mover, Kings { ours, theirs }, after);
+                }
             }
         }
         Ok(())
     }
 }
 
-/// For a move that leaves both kings where they are, if neither stands on its `path`.
-fn raise_unblocked(slab: &mut Slab, arrivals: &Slab, path: Bitboard) {
-    let ceilings =
-        Square::ALL.map(|white| if path.contains(white) { Value::NONE } else { Value::win(0) });
-    for black in !path {
-        let offers = arrivals[black.index()].iter().zip(&ceilings);
-        for (value, (&offer, &ceiling)) in slab[black.index()].iter_mut().zip(offers) {
-            raise(value, offer.min(ceiling));
+/// The squares of the mover's king and of the opponent's.
+#[derive(Clone, Copy)]
+struct Kings {
+    ours: Square,
+    theirs: Square,
+}
+
+impl Kings {
+    /// The indices into a slab: Black's king, and then White's.
+    #[inline]
+    fn indices(self, mover: Color) -> (usize, usize) {
+        match mover {
+            Color::Black => (self.ours.index(), self.theirs.index()),
+            Color::White => (self.theirs.index(), self.ours.index()),
         }
     }
 }
 
-/// For moves given by the kings' squares before and after, the mover's king first.
-fn raise_each(
-    slab: &mut Slab,
-    arrivals: &Slab,
-    mover: Color,
-    kings: impl Iterator<Item = ([Square; 2], [Square; 2])>,
-) {
-    let (black, white) = (mover.index(), (!mover).index());
-    for (before, after) in kings {
-        let offer = arrivals[after[black].index()][after[white].index()];
-        raise(&mut slab[before[black].index()][before[white].index()], offer);
+#[inline]
+fn raise(value: &mut Value, exit: Value) {
+    *value = exit.max(*value);
+}
+
+/// Rates one exit, which changes the kings' squares from `before` to `after`.
+#[inline]
+fn raise_one(slab: &mut Slab, arrivals: &Slab, mover: Color, before: Kings, after: Kings) {
+    let (black, white) = after.indices(mover);
+    let exit = arrivals[black][white];
+    let (black, white) = before.indices(mover);
+    raise(&mut slab[black][white], exit);
+}
+
+/// Rates an exit that leaves both kings where they are, wherever neither stands on its `path`.
+fn raise_where_unblocked(slab: &mut Slab, arrivals: &Slab, path: Bitboard) {
+    // Where White's king blocks, a ceiling of `NONE` cancels the exit. That takes no branch, so the
+    // inner loop vectorises.
+    let ceilings =
+        Square::ALL.map(|white| if path.contains(white) { Value::NONE } else { Value::win(0) });
+    for black in !path {
+        let exits = arrivals[black.index()].iter().zip(&ceilings);
+        for (value, (&exit, &ceiling)) in slab[black.index()].iter_mut().zip(exits) {
+            raise(value, exit.min(ceiling));
+        }
     }
 }

@@ -9,16 +9,16 @@ mod graph;
 mod perpetual;
 mod solver;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 use taishi_core::{Color, Rules};
 
-use crate::format::block;
-use crate::format::file::{self, TableFile};
-use crate::index::cells::Cells;
-use crate::{Error, MAX_PIECES, Material, Name, Tables};
+use crate::format::file::{self, PackedSlab, TableFile};
+use crate::index::slab::Slab;
+use crate::{Error, MAX_PIECES, Material, Name, Tables, Value};
 use graph::Graph;
 
 /// The tables that a folder lacks, and what making them takes.
@@ -42,7 +42,7 @@ pub enum Progress {
 
 impl Build {
     /// Plans these endings and all that they lead to. Tables that the folder holds whole are kept, so
-    /// a build that was killed carries on. With no preset, it plans for those that the protocols play
+    /// a build that was killed carries on. With no preset, it plans for the two that the protocols play
     /// by default: all of `standard`, and the few of `fairy-stockfish` that differ.
     pub fn plan(
         folder: impl AsRef<Path>,
@@ -52,23 +52,19 @@ impl Build {
         if let Some(&large) = endings.iter().find(|ending| ending.pieces() > MAX_PIECES) {
             return Err(Error::TooManyPieces(large));
         }
-        let mut plan =
-            Self { folder: folder.as_ref().into(), names: Vec::new(), faults: Vec::new() };
-        let (materials, chosen) =
-            (Material::with_successors(endings.iter().copied()), rules.into());
-        let under = |rules| materials.iter().map(move |&material| Name { material, rules });
-        let further = under(Rules::FairyStockfish)
-            .filter(|name| chosen.is_none() && name.stand_in().is_none());
-        for name in under(chosen.unwrap_or_default()).chain(further) {
-            let path = plan.folder.join(name.to_string());
-            match path.exists().then(|| TableFile::open(&path)?.check()) {
-                Some(Ok(())) => continue,
-                Some(Err(fault)) => plan.faults.push(fault),
-                None => {}
+        let folder = folder.as_ref().to_owned();
+        let mut names = Vec::new();
+        let mut faults = Vec::new();
+        for name in tables_needed(endings, rules.into()) {
+            let path = folder.join(name.to_string());
+            if !path.exists() {
+                names.push(name);
+            } else if let Err(fault) = TableFile::open(&path).and_then(|file| file.check()) {
+                faults.push(fault);
+                names.push(name);
             }
-            plan.names.push(name);
         }
-        Ok(plan)
+        Ok(Self { folder, names, faults })
     }
 
     /// The tables to make, in order.
@@ -76,7 +72,7 @@ impl Build {
         &self.names
     }
 
-    /// What is wrong with those of them that the folder already has. They are made again.
+    /// What is wrong with the damaged tables that the folder has. Those are made again.
     pub fn faults(&self) -> &[Error] {
         &self.faults
     }
@@ -86,54 +82,78 @@ impl Build {
         std::fs::create_dir_all(&self.folder)
             .map_err(|error| Error::system(&self.folder, &error))?;
         for &name in &self.names {
-            let (graph, tables) = (Graph::new(name), Tables::open(&self.folder)?);
-            let halves = solver::solve(&graph, &tables, |level| {
-                if level < crate::Value::PERPETUAL {
-                    progress(Progress::Solving(name, level.into()));
-                }
-            })?;
-            let mut blocks = Vec::new();
-            for (mover, slabs) in Color::ALL.into_iter().zip(halves) {
-                blocks.par_extend(graph.placements.par_iter().zip(&slabs).map(
-                    |(placement, slab)| {
-                        (
-                            file::entry(name.material, placement.number(), mover),
-                            block::pack(slab, &Cells::legal(placement, mover)),
-                        )
-                    },
-                ));
-            }
-            let path = self.folder.join(name.to_string());
-            // The file appears whole or not at all.
-            let written = AtomicWriteFile::open(&path).and_then(|mut draft| {
-                file::write(&mut draft, name, &blocks)?;
-                draft.commit()
-            });
-            written.map_err(|error| Error::system(&path, &error))?;
+            self.make(name, &mut progress)?;
             progress(Progress::Written(name));
         }
         Ok(())
     }
-}
 
-impl Build {
+    fn make(&self, name: Name, progress: &mut impl FnMut(Progress)) -> Result<(), Error> {
+        let graph = Graph::new(name);
+        // The folder is opened anew, since this table's exits may lead to one that was just written.
+        let tables = Tables::open(&self.folder)?;
+        let halves = solver::solve(&graph, &tables, |level| {
+            if level < Value::PERPETUAL {
+                progress(Progress::Solving(name, level.into()));
+            }
+        })?;
+        let path = self.folder.join(name.to_string());
+        write_whole(&path, name, &pack(&graph, halves))
+            .map_err(|error| Error::system(&path, &error))
+    }
+
     /// About how many bytes of memory it takes to make an ending's table.
     pub fn memory(material: Material) -> f64 {
-        Self::slabs(material) * solver::BYTES_PER_SLAB as f64
+        slab_count(material) * solver::BYTES_PER_SLAB as f64
     }
 
     /// About how many bytes an ending's table takes on disk. Single tables vary threefold either way.
     pub fn size_on_disk(material: Material) -> f64 {
-        // These are measured averages. Longer wins pack less well.
-        Self::slabs(material) * if material.pieces() < 5 { 600.0 } else { 1_000.0 }
+        // These are measured averages. The longer wins of five pieces pack less well.
+        let bytes_per_block = if material.pieces() < 5 { 600.0 } else { 1_000.0 };
+        slab_count(material) * bytes_per_block
     }
+}
 
-    /// There are two sides to move, and the mirror halves the placements.
-    fn slabs(material: Material) -> f64 {
-        let spares: Vec<_> = material.spares().collect();
-        let choices = spares.iter().enumerate().map(|(index, spare)| {
-            81.0 / spares[..=index].iter().filter(|&other| other == spare).count() as f64
-        });
-        choices.product()
+/// The tables of these endings and of all that they lead to, each after those that it needs.
+fn tables_needed(endings: &[Material], rules: Option<Rules>) -> Vec<Name> {
+    let materials = Material::with_successors(endings.iter().copied());
+    let under = |rules| materials.iter().map(move |&material| Name { material, rules });
+    if let Some(rules) = rules {
+        return under(rules).collect();
     }
+    let differing = under(Rules::FairyStockfish).filter(|name| name.stand_in().is_none());
+    under(Rules::Standard).chain(differing).collect()
+}
+
+/// Packs the slabs of both sides to move, in the order of the file.
+fn pack(graph: &Graph, halves: [Vec<Slab>; 2]) -> Vec<PackedSlab> {
+    let material = graph.name.material;
+    let mut packed = Vec::new();
+    for (mover, slabs) in Color::ALL.into_iter().zip(halves) {
+        let half = graph.placements.par_iter().zip(&slabs);
+        packed.par_extend(
+            half.map(|(placement, slab)| PackedSlab::new(material, placement, mover, slab)),
+        );
+    }
+    packed
+}
+
+/// The file appears whole or not at all.
+fn write_whole(path: &Path, name: Name, slabs: &[PackedSlab]) -> io::Result<()> {
+    let mut draft = AtomicWriteFile::open(path)?;
+    file::write(&mut draft, name, slabs)?;
+    draft.commit()
+}
+
+/// About how many slabs a table has: 81 for each spare, over k! for each k spares that are alike.
+/// The two sides to move double that, and the mirror halves it again.
+fn slab_count(material: Material) -> f64 {
+    let spares: Vec<_> = material.spares().collect();
+    let mut count = 1.0;
+    for (index, spare) in spares.iter().enumerate() {
+        let alike_so_far = spares[..=index].iter().filter(|&other| other == spare).count();
+        count *= 81.0 / alike_so_far as f64;
+    }
+    count
 }

@@ -1,49 +1,57 @@
-//! Retrograde analysis, one ply at a time. At level `n` a position is won if a move reaches one that
-//! was lost at level `n - 1`, and lost if every move reaches one that is won by then. What is never
-//! decided is drawn.
+//! Retrograde analysis, one ply at a time.
+//!
+//! The solver works in rounds, called *levels*. At level `n` a position is won if a move reaches one
+//! that was lost at level `n − 1`, and lost if every move reaches one that is won by then. So a
+//! position's level is its number of plies to the end. What is never decided is drawn.
+//!
+//! An exit's value is known from the start, but it takes effect only at its own level, as a quiet
+//! move may win sooner or lose later.
 
 use rayon::prelude::*;
 use taishi_core::{Bitboard, Color, Square};
 
 use super::graph::Graph;
 use super::{exits, perpetual};
-use crate::index::cells::Cells;
+use crate::index::position_set::{PositionSet, SparseSet};
 use crate::index::slab::Slab;
 use crate::{Error, Tables, Value};
 
-/// What is still to be decided in one slab. Until then, a position's value is that of its best exit.
-#[derive(Clone)]
-pub(super) struct Agenda {
-    pub(super) undecided: Cells,
-    /// Those with an exit whose level has not come. A drawing exit waits for ever.
-    pub(super) waiting: Cells,
-    /// The next level at which an exit comes, for each row and for all.
-    due: [u16; 81],
-    first_due: u16,
-}
-
-/// What the latest level has decided in one slab.
-#[derive(Clone, Default)]
-struct News {
-    won: Option<Box<Cells>>,
-    lost: Option<Box<Cells>>,
-}
-
-/// The positions with one side to move, by slab.
+/// The half of a table in which one side is to move. Each list has an item for each slab.
 pub(super) struct Half {
+    mover: Color,
+    /// Until a position is decided, its value here is that of its best exit.
     values: Vec<Slab>,
-    pub(super) agendas: Vec<Agenda>,
-    /// The legal positions that are not known to be won. A move to one does not lose yet.
-    pub(super) unwon: Vec<Cells>,
-    news: Vec<News>,
+    pub(super) pending: Vec<Pending>,
+    /// The legal positions that are not known to be won. A move to one of them does not lose yet.
+    pub(super) not_won: Vec<PositionSet>,
+    frontiers: Vec<Frontier>,
 }
 
-/// Each slab takes this much memory, at most.
-pub(super) const BYTES_PER_SLAB: usize =
-    size_of::<Slab>() + size_of::<Agenda>() + 3 * size_of::<Cells>();
+/// What is still to be decided in one slab.
+#[derive(Clone)]
+pub(super) struct Pending {
+    pub(super) undecided: PositionSet,
+    /// The positions whose best exit has a level that is still to come, so that they cannot be lost
+    /// yet. The level of an exit that draws never comes.
+    pub(super) awaiting_exit: PositionSet,
+    /// For each square of Black's king, the next level at which an exit takes effect.
+    next_exit_by_row: [u16; 81],
+    /// The lowest of those levels.
+    next_exit: u16,
+}
 
-/// The values for each side to move, with none where a position is illegal. `progress` hears of
-/// each level.
+/// The positions of one slab that the latest level has decided.
+#[derive(Clone, Default)]
+struct Frontier {
+    won: SparseSet,
+    lost: SparseSet,
+}
+
+/// The most memory that a slab takes. Its three sets are `not_won` and the two of its frontier.
+pub(super) const BYTES_PER_SLAB: usize =
+    size_of::<Slab>() + size_of::<Pending>() + 3 * size_of::<PositionSet>();
+
+/// Gives the slabs with Black to move, and those with White to move. `progress` hears of each level.
 pub(super) fn solve(
     graph: &Graph,
     tables: &Tables,
@@ -52,167 +60,215 @@ pub(super) fn solve(
     let mut halves =
         [Half::new(graph, tables, Color::Black)?, Half::new(graph, tables, Color::White)?];
     let mut level = propagate(graph, &mut halves, 0, &mut progress);
-    while graph.name.rules.perpetual_check_loses() {
-        level = Value::PERPETUAL.max(level + 1).next_multiple_of(2);
-        let losses = Color::ALL.map(|checker| perpetual::losses(graph, &halves, checker));
-        if losses.iter().flatten().all(Option::is_none) {
-            break;
+    if graph.name.rules.perpetual_check_loses() {
+        // Losses by perpetual check lead to more wins and losses, and those can trap more checkers.
+        loop {
+            let losses = Color::ALL.map(|checker| perpetual::losses(graph, &halves, checker));
+            if losses.iter().flatten().all(Option::is_none) {
+                break;
+            }
+            // These losses get an even level, as other losses have, above all numbers of plies.
+            level = Value::PERPETUAL.max(level + 1).next_multiple_of(2);
+            for (half, losses) in halves.iter_mut().zip(losses) {
+                half.declare_lost(losses, level);
+            }
+            level = propagate(graph, &mut halves, level + 1, &mut progress);
         }
-        halves.iter_mut().zip(losses).for_each(|(half, losses)| half.declare_lost(losses, level));
-        level = propagate(graph, &mut halves, level + 1, &mut progress);
     }
     Ok(halves.map(Half::finish))
 }
 
-/// Goes from level to level until nothing more can follow, and gives the last.
+/// Goes from level to level until nothing more can follow, and gives the last level.
 fn propagate(
     graph: &Graph,
-    halves: &mut [Half; 2],
+    [black, white]: &mut [Half; 2],
     mut level: u16,
     progress: &mut impl FnMut(u16),
 ) -> u16 {
     loop {
         progress(level);
-        let [black, white] = &mut *halves;
-        let news = [
-            black.advance(graph, Color::Black, white, level),
-            white.advance(graph, Color::White, black, level),
-        ];
-        halves.iter_mut().zip(news).for_each(|(half, news)| half.publish(news));
-        match halves.iter().map(|half| half.next_level(level)).min() {
-            Some(next) if next < Value::NEVER => level = next,
-            _ => return level,
+        // Each half must see the other as it was after the level before, so both are updated last.
+        let black_frontiers = black.decide_level(graph, white, level);
+        let white_frontiers = white.decide_level(graph, black, level);
+        black.set_frontiers(black_frontiers);
+        white.set_frontiers(white_frontiers);
+
+        let next_level = black.next_level(level).min(white.next_level(level));
+        if next_level >= Value::NEVER {
+            return level;
         }
+        level = next_level;
     }
 }
 
 impl Half {
+    /// Rates the exits. No position is decided yet.
     fn new(graph: &Graph, tables: &Tables, mover: Color) -> Result<Self, Error> {
-        let placements = graph.placements.par_iter();
-        let mut values = gather(graph, placements.clone().map(|_| [[Value::NONE; 81]; 81]))?;
+        let blank_slabs = graph.placements.par_iter().map(|_| [[Value::NONE; 81]; 81]);
+        let mut values = try_collect(graph, blank_slabs)?;
         exits::rate(graph, tables, mover, &mut values)?;
-        let unwon = gather(graph, placements.map(|placement| Cells::legal(placement, mover)))?;
-        let agendas =
-            values.par_iter_mut().zip(&unwon).map(|(slab, legal)| Agenda::new(slab, legal));
-        let agendas = gather(graph, agendas)?;
-        Ok(Self { news: vec![News::default(); values.len()], values, agendas, unwon })
+
+        let legal =
+            graph.placements.par_iter().map(|placement| PositionSet::legal(placement, mover));
+        let legal = try_collect(graph, legal)?;
+        let pending =
+            values.par_iter_mut().zip(&legal).map(|(slab, legal)| Pending::new(slab, legal));
+        let pending = try_collect(graph, pending)?;
+        let frontiers = vec![Frontier::default(); values.len()];
+        Ok(Self { mover, values, pending, not_won: legal, frontiers })
     }
 
-    /// Decides the positions of one level. The `other` half is not told until both are done.
-    fn advance(&mut self, graph: &Graph, mover: Color, other: &Self, level: u16) -> Vec<News> {
-        let slabs = self.values.par_iter_mut().zip(&mut self.agendas).enumerate();
-        let decide = |(slab, (values, agenda)): (usize, (&mut Slab, &mut Agenda))| {
-            let (mut may_win, mut may_lose) = (false, level == 0);
-            for news in graph.successors(slab, mover).map(|next| &other.news[next]) {
-                may_win |= news.lost.is_some();
-                may_lose |= news.won.is_some();
-            }
-            let (mut news, is_due) = (News::default(), agenda.first_due == level);
-            if !(may_win || may_lose || is_due) {
-                return news;
-            }
-            if agenda.undecided.is_empty() {
-                agenda.first_due = Value::NEVER;
-                return news;
-            }
-            if may_win || is_due {
-                let mut won = graph.origins(slab, mover, |next| other.news[next].lost.as_deref());
-                may_lose |= agenda.admit_exits(values, level, &mut won);
-                news.won = agenda.decide(won, values, Value::win(level));
-            }
-            if may_lose {
-                let mut lost = agenda.undecided.clone();
-                lost -= &agenda.waiting;
-                if !lost.is_empty() {
-                    lost -= &graph.origins(slab, mover, |next| Some(&other.unwon[next]));
-                    news.lost = agenda.decide(lost, values, Value::loss(level));
-                }
-            }
-            news
-        };
-        slabs.map(decide).collect()
+    /// Decides the positions of one level, and gives each slab's new frontier.
+    fn decide_level(&mut self, graph: &Graph, opponent: &Self, level: u16) -> Vec<Frontier> {
+        let round = Round { graph, mover: self.mover, opponent, level };
+        let slabs = self.values.par_iter_mut().zip(&mut self.pending).enumerate();
+        slabs.map(|(slab, (values, pending))| round.decide_slab(slab, values, pending)).collect()
     }
 
-    fn declare_lost(&mut self, losses: Vec<Option<Box<Cells>>>, level: u16) {
-        let slabs = self.values.iter_mut().zip(&mut self.agendas).zip(&mut self.news);
-        for (((values, agenda), news), lost) in slabs.zip(losses) {
-            news.lost = lost.and_then(|lost| agenda.decide(*lost, values, Value::loss(level)));
-        }
-    }
-
-    fn publish(&mut self, news: Vec<News>) {
-        let slabs = self.unwon.par_iter_mut().zip(&mut self.news).zip(news);
-        slabs.for_each(|((unwon, old), new)| {
-            new.won.iter().for_each(|won| *unwon -= won);
-            *old = new;
+    fn set_frontiers(&mut self, frontiers: Vec<Frontier>) {
+        let slabs = self.not_won.par_iter_mut().zip(&mut self.frontiers).zip(frontiers);
+        slabs.for_each(|((not_won, frontier), new_frontier)| {
+            if let Some(won) = &new_frontier.won {
+                *not_won -= won;
+            }
+            *frontier = new_frontier;
         });
     }
 
+    /// The next level at which anything can be decided, as far as this half knows.
     fn next_level(&self, level: u16) -> u16 {
-        if self.news.iter().any(|news| news.won.is_some() || news.lost.is_some()) {
+        if self.frontiers.iter().any(|frontier| frontier.won.is_some() || frontier.lost.is_some()) {
             return level + 1;
         }
-        self.agendas.iter().map(|agenda| agenda.first_due).min().unwrap_or(Value::NEVER)
+        self.pending.iter().map(|pending| pending.next_exit).min().unwrap_or(Value::NEVER)
     }
 
+    /// Decides these positions of each slab as lost, and makes them its frontier.
+    fn declare_lost(&mut self, losses: Vec<SparseSet>, level: u16) {
+        for (slab, lost) in losses.into_iter().enumerate() {
+            self.frontiers[slab].lost = lost.and_then(|lost| {
+                self.pending[slab].decide(*lost, &mut self.values[slab], Value::loss(level))
+            });
+        }
+    }
+
+    /// Makes a draw of all that is undecided, and gives the values.
     fn finish(mut self) -> Vec<Slab> {
-        let slabs = self.values.par_iter_mut().zip(&self.agendas);
-        slabs.for_each(|(values, agenda)| agenda.undecided.mark(values, Value::DRAW));
+        let slabs = self.values.par_iter_mut().zip(&self.pending);
+        slabs.for_each(|(values, pending)| pending.undecided.assign(values, Value::DRAW));
         self.values
     }
 }
 
-impl Agenda {
-    fn new(exits: &mut Slab, legal: &Cells) -> Self {
-        legal.complement().mark(exits, Value::NONE);
-        let has_exit = |row: &[Value; 81]| -> Bitboard {
+/// The work of one level, for one side to move.
+struct Round<'a> {
+    graph: &'a Graph,
+    mover: Color,
+    opponent: &'a Half,
+    level: u16,
+}
+
+impl Round<'_> {
+    fn decide_slab(&self, slab: usize, values: &mut Slab, pending: &mut Pending) -> Frontier {
+        let Self { graph, mover, opponent, level } = *self;
+        let mut frontier = Frontier::default();
+
+        // 1. Skip the slab unless something has just changed for it. At level 0, a position with
+        //    no legal move is lost.
+        let mut may_win = false;
+        let mut may_lose = level == 0;
+        for next in graph.successors(slab, mover) {
+            may_win |= opponent.frontiers[next].lost.is_some();
+            may_lose |= opponent.frontiers[next].won.is_some();
+        }
+        let has_exits_due = pending.next_exit == level;
+        if !(may_win || may_lose || has_exits_due) {
+            return frontier;
+        }
+        if pending.undecided.is_empty() {
+            pending.next_exit = Value::NEVER;
+            return frontier;
+        }
+
+        // 2. A position is won by a move to one that has just been lost, or by an exit of this level.
+        if may_win || has_exits_due {
+            let mut won =
+                graph.predecessors(slab, mover, |next| opponent.frontiers[next].lost.as_deref());
+            if has_exits_due {
+                may_lose |= pending.admit_exits(values, level, &mut won);
+            }
+            frontier.won = pending.decide(won, values, Value::win(level));
+        }
+
+        // 3. A position is lost if it awaits no exit, and has no move to one that is not won.
+        if may_lose {
+            let mut lost = pending.undecided.clone();
+            lost -= &pending.awaiting_exit;
+            if !lost.is_empty() {
+                lost -= &graph.predecessors(slab, mover, |next| Some(&opponent.not_won[next]));
+                frontier.lost = pending.decide(lost, values, Value::loss(level));
+            }
+        }
+        frontier
+    }
+}
+
+impl Pending {
+    /// `exits` has the value of each position's best exit. Those of illegal positions are cleared.
+    fn new(exits: &mut Slab, legal: &PositionSet) -> Self {
+        legal.complement().assign(exits, Value::NONE);
+        let with_exit = |row: &[Value; 81]| -> Bitboard {
             Square::ALL.into_iter().filter(|white| row[white.index()] != Value::NONE).collect()
         };
-        let waiting = Cells(exits.each_ref().map(has_exit));
-        Self { undecided: legal.clone(), waiting, due: [0; 81], first_due: 0 }
+        Self {
+            undecided: legal.clone(),
+            awaiting_exit: PositionSet { rows: exits.each_ref().map(with_exit) },
+            // Level 0 visits every row, and so finds the true next levels.
+            next_exit_by_row: [0; 81],
+            next_exit: 0,
+        }
     }
 
-    /// Ends the wait of the exits at this level. It adds those that win to `won`, and says whether
-    /// any loses.
-    fn admit_exits(&mut self, values: &Slab, level: u16, won: &mut Cells) -> bool {
+    /// Lets the exits of this level take effect. It adds the positions that they win to `won`, and
+    /// says whether any exit loses, since its position may now be lost.
+    fn admit_exits(&mut self, values: &Slab, level: u16, won: &mut PositionSet) -> bool {
         let mut any_loses = false;
-        if self.first_due != level {
-            return any_loses;
-        }
         for (black, exits) in values.iter().enumerate() {
-            if self.due[black] != level {
+            if self.next_exit_by_row[black] != level {
                 continue;
             }
-            self.waiting.0[black] &= self.undecided.0[black];
-            self.due[black] = Value::NEVER;
-            for white in self.waiting.0[black] {
+            let awaiting = &mut self.awaiting_exit.rows[black];
+            *awaiting &= self.undecided.rows[black];
+            let mut next_exit = Value::NEVER;
+            for white in *awaiting {
                 let exit = exits[white.index()];
                 if exit.level() > level {
-                    self.due[black] = self.due[black].min(exit.level());
+                    next_exit = next_exit.min(exit.level());
                 } else if exit.is_win() {
-                    won.0[black] |= Bitboard::of(white);
+                    won.rows[black] |= Bitboard::of(white);
                 } else {
-                    self.waiting.0[black] -= Bitboard::of(white);
+                    *awaiting -= Bitboard::of(white);
                     any_loses = true;
                 }
             }
+            self.next_exit_by_row[black] = next_exit;
         }
-        self.first_due = self.due.into_iter().fold(Value::NEVER, u16::min);
+        self.next_exit = self.next_exit_by_row.into_iter().fold(Value::NEVER, u16::min);
         any_loses
     }
 
-    /// Gives a value to those of `cells` that have none yet, and returns them.
-    fn decide(&mut self, mut cells: Cells, values: &mut Slab, value: Value) -> Option<Box<Cells>> {
-        cells &= &self.undecided;
-        let cells = cells.boxed()?;
-        self.undecided -= &cells;
-        cells.mark(values, value);
-        Some(cells)
+    /// Gives a value to those of the `positions` that are undecided, and returns them.
+    fn decide(&mut self, mut positions: PositionSet, values: &mut Slab, value: Value) -> SparseSet {
+        positions &= &self.undecided;
+        let positions = positions.into_sparse()?;
+        self.undecided -= &positions;
+        positions.assign(values, value);
+        Some(positions)
     }
 }
 
 /// Collects one item for each slab, or fails if the system has no room for them.
-fn gather<T: Send>(
+fn try_collect<T: Send>(
     graph: &Graph,
     items: impl IndexedParallelIterator<Item = T>,
 ) -> Result<Vec<T>, Error> {

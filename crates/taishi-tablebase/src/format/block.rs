@@ -1,210 +1,296 @@
-//! A slab as a few hundred bytes.
+//! Packing a slab into a block of a few hundred bytes, by predictive coding as for an image.
 //!
-//! A king's step changes the distance to the end little, and smoothly. So each value is guessed from
-//! those with a king on a neighbouring square, and only the surprises cost bits. Illegal positions
+//! A king's step changes the distance to the end little, and smoothly. So each value is predicted
+//! from those with a king on a neighbouring square, and only the errors cost bits. Illegal positions
 //! cost none.
 
 use std::array::from_fn;
 
-use taishi_core::Square;
+use taishi_core::{Bitboard, Square};
 
 use crate::Value;
-use crate::format::coder::{Coder, Decoder, Encoder, Odds};
-use crate::index::cells::Cells;
+use crate::format::coder::{Coder, Decoder, Encoder, Probability};
+use crate::index::position_set::PositionSet;
 use crate::index::slab::{self, Slab};
 
-/// A value in the units of a block: positive for a win, and negative for a loss.
-type Mark = i32;
-type Row = [Mark; 81];
+/// A value as a block codes it. It is far above zero for a win, far below for a loss, and 0 for a draw.
+type Symbol = i32;
+/// The symbols for one square of Black's king, by the square of White's.
+type Row = [Symbol; 81];
 
-pub(crate) fn pack(slab: &Slab, legal: &Cells) -> Vec<u8> {
-    // Only under the bare-king rule can a game end on the loser's move.
-    let is_regular = |value: &Value| (value.0 & 1 == 1) == value.is_win();
-    let counts_moves = slab.as_flattened().iter().fold(true, |all, value| all & is_regular(value));
+const ALL_DRAWN: Row = [0; 81];
+/// Every win and loss is further from zero than this.
+const MIN_DECISIVE: Symbol = 1_000;
+
+pub(crate) fn pack(slab: &Slab, legal: &PositionSet) -> Vec<u8> {
+    // A win takes an odd number of plies and a loss an even one, so the lowest bit need not be
+    // stored. Only under the bare-king rule can a game end on the loser's move.
+    let has_usual_parity = |value: &Value| (value.0 & 1 == 1) == value.is_win();
+    // A fold vectorises, where `all` would stop early.
+    let is_halved =
+        slab.as_flattened().iter().fold(true, |all, value| all & has_usual_parity(value));
+    let to_symbol = |value: Value| Symbol::from(value.0) >> u8::from(is_halved);
+
     let mut encoder = Encoder::new();
-    encoder.choose(&mut { Odds::EVEN }, counts_moves);
-    let marks =
-        |black: usize| slab[black].map(|value| Mark::from(value.0) >> u8::from(counts_moves));
-    code_rows(&mut encoder, legal, marks, |_, _| ());
+    encoder.code_raw(is_halved);
+    code_slab(&mut encoder, legal, |black| slab[black].map(to_symbol), |_, _| ());
     encoder.finish()
 }
 
-pub(crate) fn unpack(block: &[u8], legal: &Cells) -> Box<Slab> {
-    let (mut decoder, mut slab) = (Decoder::new(block), slab::filled(Value::NONE));
-    let counts_moves = decoder.choose(&mut { Odds::EVEN }, false);
-    let value = |mark: Mark| if counts_moves { 2 * mark + Mark::from(mark > 0) } else { mark };
-    let keep = |black: usize, row: &Row| slab[black] = row.map(|mark| Value(value(mark) as i16));
-    code_rows(&mut decoder, legal, |_| [0; 81], keep);
-    legal.complement().mark(&mut slab, Value::NONE);
+pub(crate) fn unpack(block: &[u8], legal: &PositionSet) -> Box<Slab> {
+    let mut decoder = Decoder::new(block);
+    let is_halved = decoder.code_raw(false);
+    let to_value = |symbol: Symbol| {
+        let whole = if is_halved { 2 * symbol + Symbol::from(symbol > 0) } else { symbol };
+        Value(whole as i16)
+    };
+
+    let mut slab = slab::filled(Value::NONE);
+    code_slab(&mut decoder, legal, |_| ALL_DRAWN, |black, row| slab[black] = row.map(to_value));
+    legal.complement().assign(&mut slab, Value::NONE);
     slab
 }
 
-/// Codes a row for each square of Black's king. It takes each from `given`, and hands it to `keep`.
+/// Codes a row for each square of Black's king. An encoder takes each row from `input`. A decoder
+/// ignores that, and hands the row that it has read to `output`.
 #[inline(always)]
-fn code_rows(
+fn code_slab(
     coder: &mut impl Coder,
-    legal: &Cells,
-    given: impl Fn(usize) -> Row,
-    mut keep: impl FnMut(usize, &Row),
+    legal: &PositionSet,
+    input: impl Fn(usize) -> Row,
+    mut output: impl FnMut(usize, &Row),
 ) {
-    let (mut model, mut rows) = (Model::NEW, vec![[0; 81]; 81]);
+    let mut model = Model::NEW;
+    let mut rows = vec![ALL_DRAWN; 81];
     for black in 0..81 {
-        let [rank, file, both] = EARLIER[black].map(|index| &rows[usize::from(index)]);
-        let by_black: Row = from_fn(|white| extrapolate(rank[white], file[white], both[white]));
-        let given = given(black);
-        // Whole rows of draws are common.
-        let is_level = by_black == [0; 81];
-        let is_drawn = || legal.0[black].into_iter().all(|white| given[white.index()] == 0);
-        if is_level && coder.choose(&mut model.stays_drawn, is_drawn()) {
-            keep(black, &by_black);
+        // The main prediction of each value comes from the rows with Black's king one step away.
+        let [by_rank, by_file, by_both] =
+            NEIGHBOURS[black].map(|square| &rows[usize::from(square)]);
+        let predicted: Row =
+            from_fn(|white| predict(by_rank[white], by_file[white], by_both[white]));
+        let actual = input(black);
+
+        // Whole rows of draws are common, so one bit says that a row is as drawn as predicted.
+        let legal_whites = legal.rows[black];
+        let is_drawn = || legal_whites.into_iter().all(|white| actual[white.index()] == 0);
+        if predicted == ALL_DRAWN && coder.code(&mut model.row_is_drawn, is_drawn()) {
+            output(black, &ALL_DRAWN);
             continue;
         }
-        let is_flat: [bool; 81] = from_fn(|white| rank[white] == file[white]);
-        let (mut row, mut misses) = ([0; 81], [1; 81]);
-        for white in 0..81 {
-            let [rank, file, both] = EARLIER[white].map(usize::from);
-            let by_white = extrapolate(row[rank], row[file], row[both]);
-            let guess = if black == 0 { by_white } else { by_black[white] };
-            let mut mark = guess;
-            if legal.0[black].contains(Square::ALL[white]) {
-                let mood = (3 * misses[rank] + misses[file]) * 3 + sign(by_white - guess);
-                let mood = 2 * mood + usize::from(is_flat[white]);
-                mark = model.code(coder, mood, [guess, by_white], given[white]);
-            }
-            (row[white], misses[white]) = (mark, sign(mark - guess));
-        }
-        keep(black, &row);
+
+        let is_flat = from_fn(|white| by_rank[white] == by_file[white]);
+        let prediction = RowPrediction { symbols: &predicted, is_flat, is_first_row: black == 0 };
+        let row = model.code_row(coder, &prediction, legal_whites, &actual);
+        output(black, &row);
         rows[black] = row;
     }
 }
 
-/// For each square, those one rank before, one file before, and both. An edge has only one of them.
-const EARLIER: [[u8; 3]; 81] = {
-    let (mut earlier, mut index) = ([[0; 3]; 81], 1);
-    while index < 81 {
-        earlier[index as usize] = match (index / 9, index % 9) {
-            (0, _) => [index - 1; 3],
-            (_, 0) => [index - 9; 3],
-            _ => [index - 1, index - 9, index - 10],
+/// For each square, three that are coded before it: one rank back, one file back, and both. A
+/// square on an edge has only one such neighbour, which then stands for all three.
+const NEIGHBOURS: [[u8; 3]; 81] = {
+    let mut neighbours = [[0; 3]; 81];
+    let mut square = 1;
+    while square < 81 {
+        let (file, rank) = (square / 9, square % 9);
+        neighbours[square as usize] = match (file, rank) {
+            (0, _) => [square - 1; 3],
+            (_, 0) => [square - 9; 3],
+            _ => [square - 1, square - 9, square - 10],
         };
-        index += 1;
+        square += 1;
     }
-    earlier
+    neighbours
 };
 
-/// Completes a square of four values as a plane would, but no further than the two nearest go.
+/// The median predictor of JPEG-LS. It takes the four values to lie on a plane, which gives
+/// `by_rank + by_file − by_both`, but stays between the two nearest ones.
 #[inline(always)]
-fn extrapolate(rank: Mark, file: Mark, both: Mark) -> Mark {
-    let guess = (rank + file - both).max(rank.min(file)).min(rank.max(file));
-    // Wins and losses are far from zero, so this is the edge of a drawn region.
-    if guess.abs() < 1_000 { 0 } else { guess }
+fn predict(by_rank: Symbol, by_file: Symbol, by_both: Symbol) -> Symbol {
+    let on_plane = by_rank + by_file - by_both;
+    let predicted = on_plane.max(by_rank.min(by_file)).min(by_rank.max(by_file));
+    // A number near zero comes from a win and a loss that cancel, and is taken for a draw.
+    if predicted.abs() < MIN_DECISIVE { 0 } else { predicted }
 }
 
-/// 0, 1 or 2.
+/// 0 for a negative number, 1 for zero, and 2 for a positive one. For a symbol, that is its result.
 #[inline(always)]
-fn sign(mark: Mark) -> usize {
-    (mark.signum() + 1) as usize
+fn sign_index(number: Symbol) -> usize {
+    (number.signum() + 1) as usize
 }
 
-/// Two earlier misses and the second guess may each be high, right or low; and the slope is flat or not.
-const MOODS: usize = 3 * 3 * 3 * 2;
-/// A larger miss is spelt out in binary.
-const COUNTED_STEPS: usize = 8;
+/// What the earlier rows say about the next one.
+struct RowPrediction<'a> {
+    symbols: &'a Row,
+    /// Where the two nearest rows agree, which makes the prediction surer.
+    is_flat: [bool; 81],
+    /// The first row has no earlier ones, and is predicted from its own values alone.
+    is_first_row: bool,
+}
 
-/// What a block has shown so far about how the guesses fail.
+/// Two predictions of one symbol.
+#[derive(Clone, Copy)]
+struct Prediction {
+    /// The prediction that the symbol is coded against.
+    main: Symbol,
+    /// The prediction from the squares next to White's king, which hints at the main one's error.
+    second: Symbol,
+}
+
+/// A symbol's context has the signs of the errors at two neighbouring squares, the sign of the
+/// difference between its two predictions, and whether the earlier rows are flat there.
+const CONTEXTS: usize = 3 * 3 * 3 * 2;
+/// An error of up to this size is coded in unary, and the rest of a larger one in Elias gamma code.
+const MAX_UNARY: usize = 8;
+const MAX_ERROR_BITS: usize = 16;
+
+/// What a block has shown so far about how the predictions fail.
 struct Model {
-    stays_drawn: Odds,
-    is_right: [Odds; MOODS],
-    is_higher: [Odds; MOODS],
-    /// These two are by the results of the two guesses.
-    has_same_result: [Odds; 9],
-    has_next_result: [Odds; 9],
-    is_like_the_last: Odds,
-    /// By the steps so far, and by whether the second guess lies further.
-    ends_here: [[Odds; 3]; COUNTED_STEPS],
-    is_longer: [Odds; 16],
-    /// The latest loss, draw and win that was not guessed.
-    last: [Mark; 3],
+    row_is_drawn: Probability,
+    /// By context.
+    is_exact: [Probability; CONTEXTS],
+    /// By context.
+    is_higher: [Probability; CONTEXTS],
+    /// By the results of the two predictions.
+    has_predicted_result: [Probability; 3 * 3],
+    /// By the results of the two predictions. "Next" goes round from loss to draw to win to loss.
+    has_next_result: [Probability; 3 * 3],
+    /// Whether a symbol with an unexpected result equals the estimate for that result.
+    equals_estimate: Probability,
+    /// By the size of the error so far, and by whether the second prediction suggests a larger one.
+    unary_ends: [[Probability; 3]; MAX_UNARY],
+    /// By the bits of the error so far.
+    has_more_bits: [Probability; MAX_ERROR_BITS],
+    /// For each result, the latest symbol whose error had to be spelt out.
+    latest: [Symbol; 3],
 }
 
 impl Model {
     const NEW: Self = Self {
-        stays_drawn: Odds::EVEN,
-        is_right: [Odds::EVEN; _],
-        is_higher: [Odds::EVEN; _],
-        has_same_result: [Odds::EVEN; _],
-        has_next_result: [Odds::EVEN; _],
-        is_like_the_last: Odds::EVEN,
-        ends_here: [[Odds::EVEN; _]; _],
-        is_longer: [Odds::EVEN; _],
-        last: [-16_000, 0, 16_000],
+        row_is_drawn: Probability::EVEN,
+        is_exact: [Probability::EVEN; _],
+        is_higher: [Probability::EVEN; _],
+        has_predicted_result: [Probability::EVEN; _],
+        has_next_result: [Probability::EVEN; _],
+        equals_estimate: Probability::EVEN,
+        unary_ends: [[Probability::EVEN; _]; _],
+        has_more_bits: [Probability::EVEN; _],
+        // These are the halved symbols of an immediate loss, a draw and an immediate win.
+        latest: [-16_000, 0, 16_000],
     };
 
+    /// Codes the legal positions of a row. An illegal one is given its prediction, so that its
+    /// neighbours can still be predicted from it.
     #[inline(always)]
-    fn code(
+    fn code_row(
         &mut self,
         coder: &mut impl Coder,
-        mood: usize,
-        [guess, second]: [Mark; 2],
-        mark: Mark,
-    ) -> Mark {
-        if coder.choose(&mut self.is_right[mood], mark == guess) {
-            return guess;
+        from_rows: &RowPrediction<'_>,
+        legal_whites: Bitboard,
+        actual: &Row,
+    ) -> Row {
+        let mut row = ALL_DRAWN;
+        let mut error_signs = [sign_index(0); 81];
+        for white in 0..81 {
+            let [by_rank, by_file, by_both] = NEIGHBOURS[white].map(usize::from);
+            let second = predict(row[by_rank], row[by_file], row[by_both]);
+            let main = if from_rows.is_first_row { second } else { from_rows.symbols[white] };
+            let symbol = if legal_whites.contains(Square::ALL[white]) {
+                let nearby_errors = 3 * error_signs[by_rank] + error_signs[by_file];
+                let signs = 3 * nearby_errors + sign_index(second - main);
+                let context = 2 * signs + usize::from(from_rows.is_flat[white]);
+                self.code_symbol(coder, context, Prediction { main, second }, actual[white])
+            } else {
+                main
+            };
+            row[white] = symbol;
+            error_signs[white] = sign_index(symbol - main);
         }
-        let (results, mut base) = (3 * sign(guess) + sign(second), guess);
-        if !coder.choose(&mut self.has_same_result[results], sign(mark) == sign(guess)) {
-            let next = (sign(guess) + 1) % 3;
-            let is_next = coder.choose(&mut self.has_next_result[results], sign(mark) == next);
-            let result = if is_next { next } else { (next + 1) % 3 };
-            base = if sign(second) == result { second } else { self.last[result] };
-            if base == 0 || coder.choose(&mut self.is_like_the_last, mark == base) {
-                return base;
-            }
-        }
-        let way = if coder.choose(&mut self.is_higher[mood], mark > base) { 1 } else { -1 };
-        let steps = self.code_steps(coder, way * (second - base), way * (mark - base));
-        let mark = Mark::from((base + way * steps) as i16);
-        self.last[sign(mark)] = mark;
-        mark
+        row
     }
 
-    /// Codes a number from 1 up.
+    /// Codes one symbol as a series of questions, of which the first is mostly the last.
     #[inline(always)]
-    fn code_steps(&mut self, coder: &mut impl Coder, expected: Mark, steps: Mark) -> Mark {
-        for (odds, count) in self.ends_here.iter_mut().zip(1..) {
-            if coder.choose(&mut odds[sign(expected - count)], steps == count) {
+    fn code_symbol(
+        &mut self,
+        coder: &mut impl Coder,
+        context: usize,
+        Prediction { main, second }: Prediction,
+        actual: Symbol,
+    ) -> Symbol {
+        // 1. Is the prediction exact?
+        if coder.code(&mut self.is_exact[context], actual == main) {
+            return main;
+        }
+
+        // 2. Is its result right? If not, which is it? The estimate is then a nearby symbol with
+        //    that result, since the distance from a win to a loss would be costly to code.
+        let mut estimate = main;
+        let predicted_results = 3 * sign_index(main) + sign_index(second);
+        let is_result_right = sign_index(actual) == sign_index(main);
+        if !coder.code(&mut self.has_predicted_result[predicted_results], is_result_right) {
+            let next = (sign_index(main) + 1) % 3;
+            let is_next = coder
+                .code(&mut self.has_next_result[predicted_results], sign_index(actual) == next);
+            let result = if is_next { next } else { (next + 1) % 3 };
+            estimate = if sign_index(second) == result { second } else { self.latest[result] };
+            // A draw has no distance to code.
+            if estimate == 0 || coder.code(&mut self.equals_estimate, actual == estimate) {
+                return estimate;
+            }
+        }
+
+        // 3. In which direction is the estimate wrong, and by how much?
+        let is_higher = coder.code(&mut self.is_higher[context], actual > estimate);
+        let direction = if is_higher { 1 } else { -1 };
+        let hint = direction * (second - estimate);
+        let error = self.code_error_size(coder, hint, direction * (actual - estimate));
+        // The cast keeps the symbol in range even if the bytes are nonsense.
+        let symbol = Symbol::from((estimate + direction * error) as i16);
+        self.latest[sign_index(symbol)] = symbol;
+        symbol
+    }
+
+    /// Codes a `size` of 1 or more. The `hint` is the size that the second prediction suggests.
+    #[inline(always)]
+    fn code_error_size(&mut self, coder: &mut impl Coder, hint: Symbol, size: Symbol) -> Symbol {
+        for (ends, count) in self.unary_ends.iter_mut().zip(1..) {
+            if coder.code(&mut ends[sign_index(hint - count)], size == count) {
                 return count;
             }
         }
-        let (rest, mut bits) = (steps - COUNTED_STEPS as Mark, 0);
-        while bits < 16 && coder.choose(&mut self.is_longer[bits], rest >> bits > 1) {
+        // Elias gamma code: how many bits follow the leading 1, in unary, and then those bits.
+        let excess = size - MAX_UNARY as Symbol;
+        let mut bits = 0;
+        while bits < MAX_ERROR_BITS && coder.code(&mut self.has_more_bits[bits], excess >> bits > 1)
+        {
             bits += 1;
         }
-        let add_bit = |high: Mark, bit| {
-            2 * high + Mark::from(coder.choose(&mut { Odds::EVEN }, rest >> bit & 1 == 1))
-        };
-        COUNTED_STEPS as Mark + (0..bits).rev().fold(1, add_bit)
+        let mut number = 1;
+        for bit in (0..bits).rev() {
+            number = 2 * number + Symbol::from(coder.code_raw((excess >> bit) & 1 == 1));
+        }
+        MAX_UNARY as Symbol + number
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use taishi_core::Bitboard;
-
     use super::*;
 
     #[test]
     fn any_values_come_back_as_they_were_and_any_bytes_unpack() {
         let mut rng = fastrand::Rng::with_seed(1);
         for longest in [1, 9, 300, 31_000].repeat(10) {
-            let (legal, step) =
-                (Cells(from_fn(|_| Bitboard::from_bits(rng.u128(..)))), rng.u16(1..=2));
+            let legal = PositionSet { rows: from_fn(|_| Bitboard::from_bits(rng.u128(..))) };
+            // With a step of 2, every value has the usual parity.
+            let step = rng.u16(1..=2);
             let mut slab = slab::filled(Value::NONE);
             for value in slab.as_flattened_mut() {
                 let plies = rng.u16(..=longest) / step * step;
                 *value = [Value::win(plies + 1), Value::DRAW, Value::loss(plies)][rng.usize(..3)];
             }
-            legal.complement().mark(&mut slab, Value::NONE);
+            legal.complement().assign(&mut slab, Value::NONE);
             let mut block = pack(&slab, &legal);
             assert!(unpack(&block, &legal) == slab, "{longest} {step}");
             rng.shuffle(&mut block);

@@ -1,4 +1,5 @@
-//! The tables of three pieces, as `taishi tables build` writes them. A test keeps them so.
+//! The tables of three pieces, as `taishi tables build` writes them. A test checks that a build
+//! still gives the same bytes.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -8,8 +9,10 @@ use taishi_core::Rules;
 use crate::Name;
 use crate::format::file::TableFile;
 
+/// Every ending with so many pieces is built in.
 pub(crate) const PIECES: usize = 3;
 
+/// Gives each ending's name, its file for `standard`, and its file for `bare-king`.
 macro_rules! embed {
     ($($material:literal)*) => {
         [$((
@@ -24,16 +27,19 @@ static FILES: [(&str, &[u8], &[u8]); 11] =
     embed!("K+RvK" "KRvK" "K+BvK" "KBvK" "K+EvK" "KEvK" "KGvK" "KSvK" "KNvK" "KLvK" "KPvK");
 
 static OPENED: LazyLock<HashMap<Name, TableFile>> = LazyLock::new(|| {
-    let files = FILES.iter().flat_map(|&(material, standard, bare_king)| {
+    let mut opened = HashMap::new();
+    for (material, standard, bare_king) in FILES {
         let material = material.parse().expect("the names are valid");
-        [(Rules::Standard, standard), (Rules::BareKing, bare_king)]
-            .map(|(rules, bytes)| TableFile::built_in(Name { material, rules }, bytes))
-    });
-    files.map(|file| (file.name, file)).collect()
+        for (rules, bytes) in [(Rules::Standard, standard), (Rules::BareKing, bare_king)] {
+            let name = Name { material, rules };
+            opened.insert(name, TableFile::built_in(name, bytes));
+        }
+    }
+    opened
 });
 
 pub(crate) fn file(name: Name) -> Option<&'static TableFile> {
-    // A bare king gives no check and forces none, so the third preset changes nothing here.
+    // A bare king gives no check and forces none, so `fairy-stockfish` is as `standard` here.
     let rules = if name.rules == Rules::FairyStockfish { Rules::Standard } else { name.rules };
     OPENED.get(&Name { rules, ..name })
 }

@@ -1,47 +1,61 @@
-//! Binary arithmetic coding, which spends a small part of a bit on a choice that was expected.
-//! Deflate makes the same tables 1.6 times as large.
+//! Adaptive binary arithmetic coding (a range coder), which spends a small part of a bit on a
+//! choice that was expected. Deflate makes the same tables 1.6 times as large.
 
-/// How likely a kind of choice is to be yes, as learned from those so far.
+/// The estimated probability that one kind of bit is `true`. It adapts to the bits that are coded with it.
 #[derive(Clone, Copy)]
-pub(crate) struct Odds {
-    /// In 65,536ths. It never reaches 0 or 1.
-    yes: u16,
+pub(crate) struct Probability {
+    /// In 65,536ths. It never reaches 0 or 1, so that either bit can always be coded.
+    of_true: u16,
+    /// How many bits it has seen, up to 31.
     seen: u8,
 }
 
-impl Odds {
-    pub(crate) const EVEN: Self = Self { yes: 1 << 15, seen: 0 };
+impl Probability {
+    pub(crate) const EVEN: Self = Self { of_true: 1 << 15, seen: 0 };
 
-    /// The part of a range that stands for yes.
+    /// The lower part of a range, which stands for `true`.
     #[inline(always)]
-    fn share(self, range: u64) -> u64 {
-        (range >> 16) * u64::from(self.yes)
+    fn share_of(self, range: u64) -> u64 {
+        (range >> 16) * u64::from(self.of_true)
     }
 
-    /// A block is short, so the first few choices move the odds most.
+    /// Moves the estimate 1 / 2^shift of the way towards the bit.
     #[inline(always)]
-    fn learn(&mut self, choice: bool) {
+    fn update(&mut self, bit: bool) {
+        /// The shift after so many bits. A block is short, so its first bits must move the estimate far.
         const SHIFTS: [u8; 32] = [
             1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5, 5,
             5, 5, 5,
         ];
-        let goal = if choice { 65_520 } else { 16 };
-        let change = (goal - i32::from(self.yes)) >> SHIFTS[usize::from(self.seen % 32)];
-        self.yes = (i32::from(self.yes) + change) as u16;
+        /// The estimate stays this far from 0 and from 65,536.
+        const MARGIN: i32 = 16;
+        let goal = if bit { (1 << 16) - MARGIN } else { MARGIN };
+        // The remainder changes nothing, but spares a bounds check.
+        let shift = SHIFTS[usize::from(self.seen % 32)];
+        let change = (goal - i32::from(self.of_true)) >> shift;
+        self.of_true = (i32::from(self.of_true) + change) as u16;
         self.seen += u8::from(self.seen < 31);
     }
 }
 
-/// Packing and unpacking go through the same steps, so a model is written once for both.
+/// Packing and unpacking go through the same steps, so the model is written once, against this trait.
 pub(crate) trait Coder {
-    /// An encoder stores `choice` and returns it. A decoder ignores it, and returns what was stored.
-    fn choose(&mut self, odds: &mut Odds, choice: bool) -> bool;
+    /// An encoder stores `bit` and returns it. A decoder ignores `bit`, and returns what was stored.
+    fn code(&mut self, probability: &mut Probability, bit: bool) -> bool;
+
+    /// The same for a bit that is as likely to be `true` as `false`.
+    #[inline(always)]
+    fn code_raw(&mut self, bit: bool) -> bool {
+        let mut even = Probability::EVEN;
+        self.code(&mut even, bit)
+    }
 }
 
-/// The range is topped up 32 bits at a time, when it falls below this.
-const LEAST_RANGE: u64 = 1 << 32;
+/// When the range falls below this, the coder renormalises: it shifts one word of 32 bits out or in.
+const MIN_RANGE: u64 = 1 << 32;
 
-/// The output is a fraction, known to lie within `range` above `low`.
+/// The output is one long binary fraction. Its leading digits are `words`, and the next 64 are known
+/// to lie in `low..low + range`. Each bit that is coded narrows that range.
 pub(crate) struct Encoder {
     words: Vec<u32>,
     low: u64,
@@ -53,19 +67,20 @@ impl Encoder {
         Self { words: Vec::new(), low: 0, range: u64::MAX }
     }
 
+    /// Adds to `low`, and carries any overflow into the words that have been shifted out.
     #[inline(always)]
-    fn raise(&mut self, amount: u64) {
-        let mut carry;
-        (self.low, carry) = self.low.overflowing_add(amount);
-        let mut earlier = self.words.iter_mut().rev();
-        while carry && let Some(word) = earlier.next() {
+    fn add_to_low(&mut self, amount: u64) {
+        let (low, mut carry) = self.low.overflowing_add(amount);
+        self.low = low;
+        let mut earlier_words = self.words.iter_mut().rev();
+        while carry && let Some(word) = earlier_words.next() {
             (*word, carry) = word.overflowing_add(1);
         }
     }
 
     pub(crate) fn finish(mut self) -> Vec<u8> {
-        // The decoder reads zeros past the end.
-        self.raise(LEAST_RANGE - 1);
+        // The decoder reads zeros past the end. So `low`, rounded up to a whole word, is in the range.
+        self.add_to_low(MIN_RANGE - 1);
         self.words.push((self.low >> 32) as u32);
         self.words.into_iter().flat_map(u32::to_le_bytes).collect()
     }
@@ -73,19 +88,21 @@ impl Encoder {
 
 impl Coder for Encoder {
     #[inline(always)]
-    fn choose(&mut self, odds: &mut Odds, choice: bool) -> bool {
-        let share = odds.share(self.range);
-        self.raise(if choice { 0 } else { share });
-        self.range = if choice { share } else { self.range - share };
-        if self.range < LEAST_RANGE {
+    fn code(&mut self, probability: &mut Probability, bit: bool) -> bool {
+        let share = probability.share_of(self.range);
+        self.add_to_low(if bit { 0 } else { share });
+        self.range = if bit { share } else { self.range - share };
+        if self.range < MIN_RANGE {
             self.words.push((self.low >> 32) as u32);
-            (self.low, self.range) = (self.low << 32, self.range << 32);
+            self.low <<= 32;
+            self.range <<= 32;
         }
-        odds.learn(choice);
-        choice
+        probability.update(bit);
+        bit
     }
 }
 
+/// Follows the encoder's ranges, and sees in which part of each the fraction lies.
 pub(crate) struct Decoder<'a> {
     words: std::slice::Iter<'a, [u8; 4]>,
     /// How far the fraction lies above the bottom of the range.
@@ -95,7 +112,8 @@ pub(crate) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        let mut decoder = Self { words: bytes.as_chunks().0.iter(), offset: 0, range: u64::MAX };
+        let (words, _) = bytes.as_chunks();
+        let mut decoder = Self { words: words.iter(), offset: 0, range: u64::MAX };
         decoder.read_word();
         decoder.read_word();
         decoder
@@ -110,16 +128,16 @@ impl<'a> Decoder<'a> {
 
 impl Coder for Decoder<'_> {
     #[inline(always)]
-    fn choose(&mut self, odds: &mut Odds, _: bool) -> bool {
-        let share = odds.share(self.range);
-        let choice = self.offset < share;
-        self.offset -= if choice { 0 } else { share };
-        self.range = if choice { share } else { self.range - share };
-        if self.range < LEAST_RANGE {
+    fn code(&mut self, probability: &mut Probability, _: bool) -> bool {
+        let share = probability.share_of(self.range);
+        let bit = self.offset < share;
+        self.offset -= if bit { 0 } else { share };
+        self.range = if bit { share } else { self.range - share };
+        if self.range < MIN_RANGE {
             self.range <<= 32;
             self.read_word();
         }
-        odds.learn(choice);
-        choice
+        probability.update(bit);
+        bit
     }
 }

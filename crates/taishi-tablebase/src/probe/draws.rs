@@ -6,91 +6,126 @@ use taishi_core::{Game, Move, Position, Rules};
 
 use crate::{Prober, Value};
 
-/// The tables promise an end to a run of forced checks, and none known needs a tenth of these.
-const MOST_CHECKS: u32 = 100;
+/// The longest run of checks that is searched for a way out. In a drawn position the tables promise
+/// that there is one, and no known position needs a tenth of these.
+const MAX_CHECKS: u32 = 100;
 
 impl Prober {
-    /// Those of the drawing `moves` that cannot lead into perpetual check, and that set the other
-    /// side the hardest problems. Problems are sought only while it `has_time`.
+    /// Those of the drawing `moves` that cannot lead into perpetual check, and that give the
+    /// opponent the most chances to go wrong. Those chances are counted only while it `has_time`.
     pub fn testing_moves(
         &mut self,
         game: &Game,
         moves: &[Move],
-        mut has_time: impl FnMut() -> bool,
+        has_time: impl FnMut() -> bool,
     ) -> Vec<Move> {
-        let (position, rules) = (game.position(), game.rules());
-        // Where only the move limit or a repetition draws, a slip could still decide the game.
-        let hopes: Vec<_> = moves.iter().map(|&mv| self.probe_move(position, mv, rules)).collect();
-        let best = moves.iter().zip(&hopes).filter(|&(_, hope)| Some(hope) == hopes.iter().max());
-        let mut moves: Vec<_> = best.map(|(&mv, _)| mv).collect();
-        // Each further check must bring the last one nearer, so that none can recur.
-        if rules.perpetual_check_loses() && game.checks_suffered(!position.side_to_move()) > 0 {
-            let mut escape = Escape { prober: self, rules, known: HashMap::new() };
-            let within = |checks| {
-                moves.iter().copied().filter(|&mv| escape.by(position, mv, checks)).collect()
-            };
-            let soonest = (0..MOST_CHECKS).map(within).find(|found: &Vec<Move>| !found.is_empty());
-            moves = soonest.unwrap_or(moves);
+        let mut moves = self.best_without_history(game, moves);
+        let has_been_checking = game.checks_suffered(!game.position().side_to_move()) > 0;
+        if game.rules().perpetual_check_loses() && has_been_checking {
+            moves = self.soonest_to_stop_checking(game, moves);
         }
-        let perils = moves.iter().map(|&mv| has_time().then(|| self.peril(game, mv)));
-        let Some(perils) = perils.collect::<Option<Vec<_>>>() else { return moves };
-        let greatest = perils.iter().copied().fold(0.0, f32::max);
-        moves
-            .into_iter()
-            .zip(perils)
-            .filter(|&(_, peril)| peril >= greatest / 2.0)
-            .map(|(mv, _)| mv)
-            .collect()
+        self.trickiest(game, moves, has_time)
     }
 
-    /// The share of the replies to a move that lose. There is no problem to solve if a capture
-    /// holds, or if the move repeats a position.
-    fn peril(&mut self, game: &Game, mv: Move) -> f32 {
-        let (after, rules) = (game.position().after_unchecked(mv), game.rules());
-        let (replies, mut losing) = (after.legal_moves(rules), 0_u8);
+    /// The moves with the best value in the tables themselves. Where only the move limit or a
+    /// repetition makes the draw, a slip could still decide the game.
+    fn best_without_history(&mut self, game: &Game, moves: &[Move]) -> Vec<Move> {
+        let with_value = |&mv: &Move| (mv, self.probe_move(game.position(), mv, game.rules()));
+        let valued: Vec<_> = moves.iter().map(with_value).collect();
+        let best = valued.iter().filter_map(|&(_, value)| value).max();
+        valued.into_iter().filter(|&(_, value)| value == best).map(|(mv, _)| mv).collect()
+    }
+
+    /// The moves that end the run of checks soonest. Each further check then brings the last one
+    /// nearer, so no position of the run can recur.
+    fn soonest_to_stop_checking(&mut self, game: &Game, moves: Vec<Move>) -> Vec<Move> {
+        let mut search = EscapeSearch { prober: self, rules: game.rules(), known: HashMap::new() };
+        for checks in 0..MAX_CHECKS {
+            let mut in_time = moves.clone();
+            in_time.retain(|&mv| search.move_escapes(game.position(), mv, checks));
+            if !in_time.is_empty() {
+                return in_time;
+            }
+        }
+        moves
+    }
+
+    /// The moves that are at least half as tricky as the trickiest, or all if the time runs out.
+    fn trickiest(
+        &mut self,
+        game: &Game,
+        moves: Vec<Move>,
+        mut has_time: impl FnMut() -> bool,
+    ) -> Vec<Move> {
+        let mut rated = Vec::new();
+        for &mv in &moves {
+            if !has_time() {
+                return moves;
+            }
+            rated.push((mv, self.trickiness(game, mv)));
+        }
+        let greatest = rated.iter().map(|&(_, trickiness)| trickiness).fold(0.0, f32::max);
+        rated.retain(|&(_, trickiness)| trickiness >= greatest / 2.0);
+        rated.into_iter().map(|(mv, _)| mv).collect()
+    }
+
+    /// The share of the replies to a move that lose. It is 0 if the move repeats a position, or if
+    /// a capture holds the draw, since the opponent then has nothing to work out.
+    fn trickiness(&mut self, game: &Game, mv: Move) -> f32 {
+        let after = game.position().after_unchecked(mv);
         if game.occurrences(after.hash()).is_some() {
             return 0.0;
         }
+        let replies = after.legal_moves(game.rules());
+        let mut losing_replies = 0_u8;
         for &reply in &replies {
-            if self.probe_move(&after, reply, rules).is_some_and(Value::is_loss) {
-                losing += 1;
-            } else if after.kind_at(reply.to()).is_some() {
+            let is_capture = after.kind_at(reply.to()).is_some();
+            if self.probe_move(&after, reply, game.rules()).is_some_and(Value::is_loss) {
+                losing_replies += 1;
+            } else if is_capture {
                 return 0.0;
             }
         }
-        f32::from(losing) / replies.len().max(1) as f32
+        f32::from(losing_replies) / replies.len().max(1) as f32
     }
 }
 
-/// The search for a way out of a run of checks that keeps the draw.
-struct Escape<'a> {
+/// The search for a way to stop checking that keeps the draw. A capture, a promotion or a pawn move
+/// ends the run too, as no position from before it can recur.
+struct EscapeSearch<'a> {
     prober: &'a mut Prober,
     rules: Rules,
-    /// By position and the checks allowed.
+    /// The answers of `can_escape`, by the position's hash and the checks allowed.
     known: HashMap<(u64, u32), bool>,
 }
 
-impl Escape<'_> {
-    /// Whether a drawing move ends the run, or leads to its end within so many `checks`.
-    fn by(&mut self, position: &Position, mv: Move, checks: u32) -> bool {
+impl EscapeSearch<'_> {
+    /// Whether a drawing move ends the run, or leads to its end within so many `checks` against every
+    /// drawing reply.
+    fn move_escapes(&mut self, position: &Position, mv: Move, checks: u32) -> bool {
         let after = position.after_unchecked(mv);
         if !after.in_check() || position.is_irreversible(mv) {
             return true;
         }
-        checks > 0
-            && self.drawing_moves(&after).into_iter().all(|reply| {
-                after.is_irreversible(reply) || self.from(&after.after_unchecked(reply), checks - 1)
-            })
+        if checks == 0 {
+            return false;
+        }
+        self.drawing_moves(&after).into_iter().all(|reply| {
+            after.is_irreversible(reply)
+                || self.can_escape(&after.after_unchecked(reply), checks - 1)
+        })
     }
 
-    fn from(&mut self, position: &Position, checks: u32) -> bool {
-        if let Some(&known) = self.known.get(&(position.hash(), checks)) {
+    /// Whether the checking side, which is to move, has a move that escapes.
+    fn can_escape(&mut self, position: &Position, checks: u32) -> bool {
+        let key = (position.hash(), checks);
+        if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let is_open =
-            self.drawing_moves(position).into_iter().any(|mv| self.by(position, mv, checks));
-        self.known.insert((position.hash(), checks), is_open);
-        is_open
+        let moves = self.drawing_moves(position);
+        let can_escape = moves.into_iter().any(|mv| self.move_escapes(position, mv, checks));
+        self.known.insert(key, can_escape);
+        can_escape
     }
 
     fn drawing_moves(&mut self, position: &Position) -> Vec<Move> {

@@ -1,21 +1,26 @@
 //! Looking positions up.
+//!
+//! This file probes positions as they stand. `root.rs` adds a game's history and move limit, with
+//! `repetition.rs` for the wins that a repetition could spoil, and `draws.rs` chooses among moves that draw.
 
 pub(crate) mod draws;
 pub(crate) mod repetition;
 pub(crate) mod root;
 
-use lru::LruCache;
-use taishi_core::{Bitboard, Circumstances, Color, Move, Outcome, Position, Role, Rules};
+use std::cmp::Reverse;
 
-use crate::index::placement::{Placement, Spare};
+use lru::LruCache;
+use taishi_core::{Bitboard, Circumstances, Color, Move, Outcome, Position, Role, Rules, Square};
+
+use crate::index::placement::{Placement, Spare, exact_key};
 use crate::index::slab::Slab;
 use crate::{Tables, Value};
 
-/// At 13 KB each.
+/// Each cache keeps so many slabs, of 13 KB each.
 const CACHED_SLABS: usize = 1024;
 
-/// By the side to move and the pieces beside the kings. A slab is none where there is no table.
-type Cache = LruCache<(u64, Rules), Option<Box<Slab>>>;
+/// The key is the [`exact_key`] of the side to move and the spares. `None` records that no table has the slab.
+type SlabCache = LruCache<(u64, Rules), Option<Box<Slab>>>;
 
 /// One thread's access to [`Tables`]. It keeps the blocks that it has lately unpacked, in 14 MB
 /// for three pieces and as much again for more.
@@ -23,19 +28,29 @@ pub struct Prober {
     pub(crate) tables: Tables,
     max_pieces: u32,
     blocks_unpacked: u64,
-    /// For three pieces, and for more.
-    caches: [Cache; 2],
+    /// The slabs of up to three pieces, which are few and always worth unpacking.
+    small_slabs: SlabCache,
+    /// The slabs of four pieces or more.
+    large_slabs: SlabCache,
+}
+
+/// Which slabs a probe may unpack if they are not in a cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unpack {
+    Any,
+    OnlySmall,
 }
 
 impl Prober {
-    /// It claims no memory until it is used.
+    /// A prober claims no memory until it is used.
     pub fn new(tables: &Tables) -> Self {
-        let max_pieces = tables.max_pieces() as u32;
         Self {
             tables: tables.clone(),
-            max_pieces,
+            max_pieces: tables.max_pieces() as u32,
             blocks_unpacked: 0,
-            caches: [(); 2].map(|()| LruCache::unbounded()),
+            // A bounded cache would allocate at once, so `look_up` does the evicting.
+            small_slabs: LruCache::unbounded(),
+            large_slabs: LruCache::unbounded(),
         }
     }
 
@@ -45,88 +60,102 @@ impl Prober {
         position.occupied().len() <= self.max_pieces
     }
 
-    /// Drops the blocks of four pieces or more, so that what is at hand depends on nothing earlier.
+    /// Drops the cached blocks of four pieces or more, so that the answers of
+    /// [`probe_if_at_hand`](Self::probe_if_at_hand) do not depend on earlier probes.
     pub fn forget(&mut self) {
-        self.caches[1].clear();
+        self.large_slabs.clear();
     }
 
-    /// How many such blocks it has unpacked. Each takes about a tenth of a millisecond.
+    /// How many blocks of four pieces or more it has unpacked. Each takes about a tenth of a millisecond.
     pub const fn blocks_unpacked(&self) -> u64 {
         self.blocks_unpacked
     }
 
-    /// The value of a position that has been set up, with no history and no move limit, if a table
-    /// has it. None has a position in which a side has no royal.
+    /// The value of a position, with no history and no move limit, if a table has it. No table has
+    /// a position in which a side has no royal.
     pub fn probe(&mut self, position: &Position, rules: Rules) -> Option<Value> {
-        self.look_up(position, rules, true)
+        self.look_up(position, rules, Unpack::Any)
     }
 
-    /// The same, if that is cheap: if the position's block is already unpacked, or is one of the few
-    /// for three pieces.
+    /// As [`probe`](Self::probe), but only if that is cheap: if the position's block is already
+    /// unpacked, or is one of the few for three pieces.
     pub fn probe_if_at_hand(&mut self, position: &Position, rules: Rules) -> Option<Value> {
-        self.look_up(position, rules, false)
+        self.look_up(position, rules, Unpack::OnlySmall)
     }
 
     #[inline]
-    fn look_up(&mut self, position: &Position, rules: Rules, may_unpack: bool) -> Option<Value> {
+    fn look_up(&mut self, position: &Position, rules: Rules, unpack: Unpack) -> Option<Value> {
         // The tables let either side win by baring the other, which a problem's attacker cannot.
         let is_exempt = rules.bare_king_loses() && position.side_set_up_without_royal().is_some();
         if !self.may_know(position) || is_exempt {
             return None;
         }
-        let (mover, king) =
-            (position.side_to_move(), |side| position.pieces(side, Role::Royal).first());
-        let (black, white) = (king(Color::Black)?, king(Color::White)?);
-        let others = position.occupied() - Bitboard::of(black) - Bitboard::of(white);
-        let spares = others.into_iter().filter_map(|square| {
-            let piece = position.piece_at(square)?;
-            Some(Spare { color: piece.color, role: piece.kind.role(), square })
-        });
-        let key =
-            spares.clone().fold(mover.index() as u64 + 2, |key, Spare { color, role, square }| {
-                key << 12 | (color.index() << 11 | role.index() << 7 | square.index()) as u64
-            });
-        let read = |slab: &Option<Box<Slab>>| match slab.as_ref()?[black.index()][white.index()] {
-            // The last royal has been left hanging.
-            Value::NONE => Some(Value::win(1)),
-            value => Some(value),
-        };
-        let is_large = others.has_several();
-        let slabs = &mut self.caches[usize::from(is_large)];
-        match slabs.get(&(key, rules)) {
-            Some(slab) => read(slab),
-            None if may_unpack || !is_large => {
-                let slab = self.tables.slab(rules, &Placement(spares.collect()), mover).ok();
-                self.blocks_unpacked += u64::from(is_large && slab.is_some());
-                if slabs.len() == CACHED_SLABS {
-                    slabs.pop_lru();
-                }
-                read(slabs.get_or_insert((key, rules), || slab))
-            }
-            None => None,
+        let mover = position.side_to_move();
+        let black_king = position.pieces(Color::Black, Role::Royal).first()?;
+        let white_king = position.pieces(Color::White, Role::Royal).first()?;
+        let spare_squares =
+            position.occupied() - Bitboard::of(black_king) - Bitboard::of(white_king);
+        let spares = spare_squares
+            .into_iter()
+            .filter_map(|square| Some((square, position.piece_at(square)?)));
+        let key = (exact_key(mover, spares.clone()), rules);
+
+        let is_large = spare_squares.has_several();
+        let cache = if is_large { &mut self.large_slabs } else { &mut self.small_slabs };
+        if let Some(slab) = cache.get(&key) {
+            return Some(value_in(slab.as_ref()?, black_king, white_king));
         }
+        if is_large && unpack == Unpack::OnlySmall {
+            return None;
+        }
+
+        let placement: Placement = spares
+            .map(|(square, piece)| Spare { color: piece.color, role: piece.kind.role(), square })
+            .collect();
+        let slab = self.tables.slab(rules, &placement, mover).ok();
+        if is_large && slab.is_some() {
+            self.blocks_unpacked += 1;
+        }
+        let value = slab.as_ref().map(|slab| value_in(slab, black_king, white_king));
+        if cache.len() == CACHED_SLABS {
+            cache.pop_lru();
+        }
+        cache.put(key, slab);
+        value
     }
 
     /// What a legal move is worth to the side that makes it, with no history and no move limit.
     pub fn probe_move(&mut self, position: &Position, mv: Move, rules: Rules) -> Option<Value> {
-        let circumstances = Circumstances { follows_a_move: true, ..Circumstances::default() };
         let after = position.after_unchecked(mv);
-        let ended = after.outcome_if_it_can_move(rules, circumstances);
-        let ended = ended.map(|outcome| final_value(outcome, after.side_to_move()));
-        ended.or_else(|| self.probe(&after, rules)).map(Value::before)
+        let circumstances = Circumstances { follows_a_move: true, ..Circumstances::default() };
+        let value_after = match after.outcome_if_it_can_move(rules, circumstances) {
+            Some(outcome) => final_value(outcome, after.side_to_move()),
+            None => self.probe(&after, rules)?,
+        };
+        Some(value_after.before())
     }
 
-    /// Every legal move with that worth, best first.
+    /// Every legal move with its [worth](Self::probe_move), best first, if the tables have them all.
     pub(crate) fn moves_by_value(
         &mut self,
         position: &Position,
         rules: Rules,
     ) -> Option<Vec<(Move, Value)>> {
-        let moves = position.legal_moves(rules).into_iter();
-        let moves = moves.map(|mv| Some((mv, self.probe_move(position, mv, rules)?)));
-        let mut moves: Vec<_> = moves.collect::<Option<_>>()?;
-        moves.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
+        let mut moves = Vec::new();
+        for mv in position.legal_moves(rules) {
+            moves.push((mv, self.probe_move(position, mv, rules)?));
+        }
+        moves.sort_by_key(|&(_, value)| Reverse(value));
         Some(moves)
+    }
+}
+
+#[inline]
+fn value_in(slab: &Slab, black_king: Square, white_king: Square) -> Value {
+    match slab[black_king.index()][white_king.index()] {
+        // A table leaves out the positions in which the mover can take the last royal.
+        Value::NONE => Value::win(1),
+        value => value,
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a game's past does to a table's wins.
 //!
-//! The fastest win never visits a position twice. So only the positions that are one occurrence
-//! from ending the game can spoil it, and the winner must find a way round those.
+//! The fastest win never visits a position twice. So it can only be spoilt by a *fatal* position:
+//! one that has occurred so often that its next occurrence ends the game. The winner must then find
+//! a detour round those positions, which a small search looks for.
 
 use std::collections::HashMap;
 
@@ -9,57 +10,75 @@ use taishi_core::{Color, Game, Move, Position, Role, Rules};
 
 use crate::{Prober, Value};
 
-/// A win that the way round makes this much longer is taken to be gone.
+/// A win whose detour would add more plies than this is taken for a draw.
 const LONGEST_DETOUR: u32 = 40;
-/// The positions that one question may visit, which keeps it within a move's time.
-const EFFORT: u64 = 30_000;
-/// Unpacking a block takes as long as visiting so many.
-const EFFORT_OF_A_BLOCK: u64 = 30;
+/// The searches for detours stop after so many nodes, which keeps them within a move's time.
+const NODE_LIMIT: u64 = 30_000;
+/// Unpacking a block takes as long as visiting so many nodes, and counts as that.
+const NODES_PER_BLOCK: u64 = 30;
 
 /// The positions whose next occurrence ends a game.
 pub struct Repetitions {
     rules: Rules,
-    /// Each with its value, if the tables have it.
-    fatal: Vec<(Position, Option<Value>)>,
-    /// By hash: the most plies that are known to be too few to win, and the fewest that are enough.
-    bounds: HashMap<u64, (u32, u32)>,
-    effort: u64,
+    fatal: Vec<Fatal>,
+    /// What the search for detours has learned about each position, by its hash.
+    bounds: HashMap<u64, Bounds>,
+    nodes: u64,
+}
+
+struct Fatal {
+    position: Position,
+    /// The position's value, if the tables have it.
+    value: Option<Value>,
+}
+
+/// Bounds on the plies that a win takes, detours included.
+#[derive(Clone, Copy)]
+struct Bounds {
+    too_few: u32,
+    enough: u32,
+}
+
+impl Bounds {
+    const UNKNOWN: Self = Self { too_few: 0, enough: u32::MAX };
 }
 
 impl Repetitions {
-    /// Most games have none.
+    /// Collects a game's fatal positions. Most games have none.
     pub fn of(game: &Game, prober: &mut Prober) -> Self {
         let rules = game.rules();
-        let fatal = game.last_chances().map(|position| (position, prober.probe(&position, rules)));
-        Self { rules, fatal: fatal.collect(), bounds: HashMap::new(), effort: 0 }
+        let with_value = |position| Fatal { position, value: prober.probe(&position, rules) };
+        let fatal = game.last_chances().map(with_value).collect();
+        Self { rules, fatal, bounds: HashMap::new(), nodes: 0 }
     }
 
     /// Whether coming to this position ends the game.
     pub fn is_fatal(&self, position: &Position) -> bool {
-        self.fatal.iter().any(|(fatal, _)| fatal.hash() == position.hash())
+        self.fatal.iter().any(|fatal| fatal.position.hash() == position.hash())
     }
 
-    /// Whether play could come to one of them within so many plies.
-    pub(crate) fn are_within(&self, position: &Position, plies: u32) -> bool {
-        self.fatal.iter().any(|(fatal, _)| least_plies(position, fatal) <= plies)
+    /// Whether play could come to a fatal position within so many plies.
+    pub(crate) fn is_any_within(&self, position: &Position, plies: u32) -> bool {
+        self.fatal.iter().any(|fatal| min_plies_between(position, &fatal.position) <= plies)
     }
 
-    /// Whether one of them could lie on the fastest win from a position with this value. Each ply
-    /// of that win brings the end nearer, so one that is too slow or too far off cannot.
+    /// Whether a fatal position could lie on the fastest win from a position with this value.
     pub fn may_spoil(&self, position: &Position, value: Value) -> bool {
         let Some(plies) = value.plies() else { return false };
-        self.fatal.iter().any(|(fatal, worth)| {
-            worth.is_some_and(|worth| {
-                worth.winner(fatal.side_to_move()) == value.winner(position.side_to_move())
-                    && worth.plies().is_some_and(|rest| {
-                        least_plies(position, fatal).saturating_add(rest) <= plies
-                    })
-            })
+        let winner = value.winner(position.side_to_move());
+        self.fatal.iter().any(|fatal| {
+            let Some(fatal_value) = fatal.value else { return false };
+            let Some(plies_from_there) = fatal_value.plies() else { return false };
+            // Each position of the fastest win has the same winner, and is a ply nearer to the end.
+            fatal_value.winner(fatal.position.side_to_move()) == winner
+                && min_plies_between(position, &fatal.position).saturating_add(plies_from_there)
+                    <= plies
         })
     }
 
-    /// A table's value, with the plies of the way round. It stays as it is once the effort is spent.
-    pub(crate) fn correct(
+    /// A position's `value` from the tables, with the plies of any detour added. If the search runs
+    /// out of nodes, the value stays as it is.
+    pub(crate) fn with_detour(
         &mut self,
         prober: &mut Prober,
         position: &Position,
@@ -67,48 +86,80 @@ impl Repetitions {
     ) -> Value {
         let Some(fastest) = value.plies() else { return value };
         for plies in fastest..=fastest + LONGEST_DETOUR {
-            match self.ends_within(prober, position, value, plies) {
-                None => return value,
-                Some(true) if value.is_win() => return Value::win(plies as u16),
-                Some(true) => return Value::loss(plies as u16),
-                Some(false) => {}
+            let Some(is_enough) = self.is_won_within(prober, position, value, plies) else {
+                return value;
+            };
+            if is_enough {
+                let plies = plies as u16;
+                return if value.is_win() { Value::win(plies) } else { Value::loss(plies) };
             }
         }
         Value::DRAW
     }
 
-    /// Whether the winner of a position with this value, which is at most so many plies, needs no more.
-    fn ends_within(
+    /// Whether the winner, which may be either side, can end the game within `plies` and avoid every
+    /// fatal position. `value` is the table's, and takes no more than `plies`. The answer is `None`
+    /// if the nodes have run out, or a table is missing.
+    fn is_won_within(
         &mut self,
         prober: &mut Prober,
         position: &Position,
         value: Value,
         plies: u32,
     ) -> Option<bool> {
-        let (too_few, enough) = self.bounds.get(&position.hash()).copied().unwrap_or((0, u32::MAX));
-        if plies >= enough || !self.may_spoil(position, value) {
+        let mut bounds = self.bounds.get(&position.hash()).copied().unwrap_or(Bounds::UNKNOWN);
+        if plies >= bounds.enough || !self.may_spoil(position, value) {
             return Some(true);
-        } else if plies <= too_few {
+        }
+        if plies <= bounds.too_few {
             return Some(false);
         }
-        let (blocks, rules) =
-            ((self.effort < EFFORT).then(|| prober.blocks_unpacked())?, self.rules);
-        let mut moves = prober.moves_by_value(position, rules)?;
-        self.effort += 1 + EFFORT_OF_A_BLOCK * (prober.blocks_unpacked() - blocks);
-        // The winner needs one move that is in time, and the loser one that is not.
-        let mut ends = value.is_loss();
-        moves.retain(|(_, worth)| worth.is_win() == value.is_win());
-        for (mv, worth) in moves {
-            if self.move_ends_within(prober, position, mv, worth, plies)? != ends {
-                ends = !ends;
-                break;
-            }
+        if self.nodes >= NODE_LIMIT {
+            return None;
         }
-        self.bounds.insert(position.hash(), if ends { (too_few, plies) } else { (plies, enough) });
-        Some(ends)
+        let is_won = self.search_moves(prober, position, value, plies)?;
+        if is_won {
+            bounds.enough = plies;
+        } else {
+            bounds.too_few = plies;
+        }
+        self.bounds.insert(position.hash(), bounds);
+        Some(is_won)
     }
 
-    fn move_ends_within(
+    /// Answers `is_won_within` by trying the moves.
+    fn search_moves(
+        &mut self,
+        prober: &mut Prober,
+        position: &Position,
+        value: Value,
+        plies: u32,
+    ) -> Option<bool> {
+        let blocks_before = prober.blocks_unpacked();
+        let moves = prober.moves_by_value(position, self.rules)?;
+        self.nodes += 1 + NODES_PER_BLOCK * (prober.blocks_unpacked() - blocks_before);
+
+        if value.is_win() {
+            // The winner needs one move that wins in time.
+            for (mv, worth) in moves {
+                if worth.is_win() && self.is_move_won_within(prober, position, mv, worth, plies)? {
+                    return Some(true);
+                }
+            }
+            Some(false)
+        } else {
+            // The loser needs one move that holds out for longer.
+            for (mv, worth) in moves {
+                if !self.is_move_won_within(prober, position, mv, worth, plies)? {
+                    return Some(false);
+                }
+            }
+            Some(true)
+        }
+    }
+
+    /// As `is_won_within`, if the first of the plies is a move with this `worth` in the tables.
+    fn is_move_won_within(
         &mut self,
         prober: &mut Prober,
         position: &Position,
@@ -118,33 +169,43 @@ impl Repetitions {
     ) -> Option<bool> {
         let after = position.after_unchecked(mv);
         match worth.plies() {
+            // The move itself ends the game.
             Some(1) => Some(true),
             Some(needed) if needed <= plies && !self.is_fatal(&after) => {
                 let value = prober.probe(&after, self.rules)?;
-                self.ends_within(prober, &after, value, plies - 1)
+                self.is_won_within(prober, &after, value, plies - 1)
             }
             _ => Some(false),
         }
     }
 }
 
-/// No fewer plies can lead from one position to the other, or back to itself.
-fn least_plies(from: &Position, to: &Position) -> u32 {
-    let steps_of = |color: Color| {
-        let own = from.placement().filter(|(_, piece)| piece.color == color);
-        let by_piece = own.map(|(square, piece)| {
-            let role = piece.kind.role();
-            let is_fast = !matches!(role, Role::Royal | Role::Elephant | Role::Gold | Role::Silver);
-            let steps = to.pieces(color, role).into_iter().map(|goal| square.distance(goal) as u32);
-            steps.min().map(|steps| if is_fast { steps.min(1) } else { steps })
-        });
-        by_piece.sum::<Option<u32>>()
-    };
+/// A lower bound on the plies that lead from one position to another, or back to itself. It is
+/// `u32::MAX` if their pieces differ, since a capture or a promotion cannot be undone.
+fn min_plies_between(from: &Position, to: &Position) -> u32 {
     let mover = from.side_to_move();
-    match (steps_of(mover), steps_of(!mover)) {
-        (Some(ours), Some(theirs)) if from.occupied().len() == to.occupied().len() => {
-            (2 * ours).saturating_sub(1).max(2 * theirs).max(1)
-        }
-        _ => u32::MAX,
+    if from.occupied().len() == to.occupied().len()
+        && let Some(our_moves) = min_moves_between(from, to, mover)
+        && let Some(their_moves) = min_moves_between(from, to, !mover)
+    {
+        // The mover's nth move is ply 2n − 1, and the opponent's is ply 2n.
+        (2 * our_moves).saturating_sub(1).max(2 * their_moves).max(1)
+    } else {
+        u32::MAX
     }
+}
+
+/// A lower bound on the moves of one side, in which each piece goes to the nearest square that has
+/// its like in `to`. It is `None` if a piece has no like there.
+fn min_moves_between(from: &Position, to: &Position, side: Color) -> Option<u32> {
+    let mut moves = 0;
+    for (square, piece) in from.placement().filter(|(_, piece)| piece.color == side) {
+        let role = piece.kind.role();
+        let goals = to.pieces(side, role).into_iter();
+        let distance = goals.map(|goal| square.distance(goal) as u32).min()?;
+        // These pieces go one square at a time. Any other is taken to arrive in one move.
+        let is_slow = matches!(role, Role::Royal | Role::Elephant | Role::Gold | Role::Silver);
+        moves += if is_slow { distance } else { distance.min(1) };
+    }
+    Some(moves)
 }

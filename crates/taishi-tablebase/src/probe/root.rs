@@ -7,11 +7,12 @@ use taishi_core::{Game, Move, Role};
 use crate::probe::final_value;
 use crate::{Prober, Repetitions, Value};
 
-/// For so many plies ahead a repetition is judged by the game itself, and so may be a perpetual check.
-const FORESIGHT: u32 = 6;
-/// A draw can only be spoilt by a cycle of checks, which is seen in time with less.
-const FORESIGHT_IN_A_DRAW: u32 = 2;
-/// No line is spelt out further. Only one that rests on perpetual check could be longer.
+/// If a repetition could end the game within so many plies, they are played out. The game itself
+/// then judges the repetition, which may be a perpetual check and not a draw.
+const LOOK_AHEAD: u32 = 6;
+/// A draw can only be spoilt by a cycle of checks, which is seen in time with fewer plies.
+const LOOK_AHEAD_IN_A_DRAW: u32 = 2;
+/// No line is played out for more plies. Only one that rests on perpetual check could be longer.
 const LONGEST_LINE: usize = 900;
 
 impl Prober {
@@ -19,14 +20,16 @@ impl Prober {
     /// limit or a repetition forestalls is a draw.
     pub fn rank_moves(&mut self, game: &Game) -> Option<Vec<(Move, Value)>> {
         self.tables.expect(game.rules());
+        // The position itself must be in a table, even if each move leads to one that is.
         self.probe(game.position(), game.rules())?;
-        let moves = self.moves_by_value(game.position(), game.rules())?.into_iter();
-        let (mut game, mut fatal) = (game.clone(), Repetitions::of(game, self));
-        let moves =
-            moves.map(|(mv, _)| Some((mv, self.judge_move(&mut game, mv, &mut fatal, FORESIGHT)?)));
-        let mut ranked: Vec<_> = moves.collect::<Option<_>>()?;
-        ranked.sort_by_key(|&(_, value)| Reverse(value));
-        Some(ranked)
+        let mut moves = self.moves_by_value(game.position(), game.rules())?;
+        let mut repetitions = Repetitions::of(game, self);
+        let mut game = game.clone();
+        for (mv, value) in &mut moves {
+            *value = self.move_value_in_game(&mut game, *mv, &mut repetitions, LOOK_AHEAD)?;
+        }
+        moves.sort_by_key(|&(_, value)| Reverse(value));
+        Some(moves)
     }
 
     /// The result with best play, if it is known, for the side to move in a game.
@@ -35,84 +38,98 @@ impl Prober {
         if !self.may_know(game.position()) {
             return None;
         }
-        let mut fatal = Repetitions::of(game, self);
-        self.look_ahead(&mut game.clone(), &mut fatal, FORESIGHT)
+        let mut repetitions = Repetitions::of(game, self);
+        self.value_in_game(&mut game.clone(), &mut repetitions, LOOK_AHEAD)
     }
 
-    fn judge_move(
+    /// The value of a game's position, under its history and its move limit. This is a negamax
+    /// search of at most `depth` plies, which goes on only while a fatal position is in reach.
+    fn value_in_game(
         &mut self,
         game: &mut Game,
-        mv: Move,
-        fatal: &mut Repetitions,
-        plies: u32,
+        repetitions: &mut Repetitions,
+        depth: u32,
     ) -> Option<Value> {
-        game.play(mv).ok()?;
-        let value = self.look_ahead(game, fatal, plies);
-        game.undo();
-        value.map(Value::before)
-    }
-
-    /// The value under the game's history and move limit. It plays on while a `fatal` position is within `plies`.
-    fn look_ahead(
-        &mut self,
-        game: &mut Game,
-        fatal: &mut Repetitions,
-        plies: u32,
-    ) -> Option<Value> {
-        let (position, rules) = (*game.position(), game.rules());
+        let position = *game.position();
+        let rules = game.rules();
         if let Some(outcome) = game.outcome() {
             return Some(final_value(outcome, position.side_to_move()));
         }
         let value = self.probe(&position, rules)?;
-        let plies_left = game.max_plies().checked_sub(position.ply()).filter(|&left| left > 0);
-        let is_late = |value: Value| {
-            value.plies().zip(plies_left).is_some_and(|(needed, left)| needed > left)
-        };
-        if is_late(value) {
+        if is_past_move_limit(game, value) {
             return Some(Value::DRAW);
         }
-        let plies = if value == Value::DRAW { plies.min(FORESIGHT_IN_A_DRAW) } else { plies };
-        if !fatal.are_within(&position, plies) {
-            let value = fatal.correct(self, &position, value);
-            return Some(if is_late(value) { Value::DRAW } else { value });
+
+        let depth = if value == Value::DRAW { depth.min(LOOK_AHEAD_IN_A_DRAW) } else { depth };
+        if !repetitions.is_any_within(&position, depth) {
+            let value = repetitions.with_detour(self, &position, value);
+            return Some(if is_past_move_limit(game, value) { Value::DRAW } else { value });
         }
+
         let mut best = Value::loss(0);
-        let may_win_by_checks = rules.perpetual_check_loses() && position.in_check();
-        for (mv, hope) in self.moves_by_value(&position, rules)? {
-            // A repetition can rescue a losing move. It makes no other better, unless it ends a perpetual check.
-            if best >= hope.max(Value::DRAW) && !may_win_by_checks {
+        let may_win_by_perpetual_check = rules.perpetual_check_loses() && position.in_check();
+        for (mv, table_value) in self.moves_by_value(&position, rules)? {
+            // A repetition can turn a losing move into a draw. It makes no move better than that,
+            // unless it completes the opponent's perpetual check.
+            let upper_bound = table_value.max(Value::DRAW);
+            if best >= upper_bound && !may_win_by_perpetual_check {
                 break;
             }
-            best = best.max(self.judge_move(game, mv, fatal, plies - 1)?);
+            best = best.max(self.move_value_in_game(game, mv, repetitions, depth - 1)?);
         }
         Some(best)
     }
 
+    /// What a move is worth to its maker, with `depth` more plies of search after it.
+    fn move_value_in_game(
+        &mut self,
+        game: &mut Game,
+        mv: Move,
+        repetitions: &mut Repetitions,
+        depth: u32,
+    ) -> Option<Value> {
+        game.play(mv).ok()?;
+        let value = self.value_in_game(game, repetitions, depth);
+        game.undo();
+        value.map(Value::before)
+    }
+
     /// Plays a won or lost game out, with the fastest win against the longest defence, for as long
-    /// as `has_time`.
+    /// as it `has_time`.
     pub fn play_out(&mut self, game: &mut Game, mut has_time: impl FnMut() -> bool) {
         for _ in 0..LONGEST_LINE {
-            let is_open = game.outcome().is_none() && has_time();
-            let best = is_open.then(|| self.best_move(game)).flatten();
-            if best.is_none_or(|mv| game.play(mv).is_err()) {
-                break;
+            if game.outcome().is_some() || !has_time() {
+                return;
+            }
+            let Some(mv) = self.best_move(game) else { return };
+            if game.play(mv).is_err() {
+                return;
             }
         }
     }
 
     fn best_move(&mut self, game: &Game) -> Option<Move> {
-        let (position, rules) = (game.position(), game.rules());
+        let position = game.position();
+        let rules = game.rules();
         let value = self.probe(position, rules)?;
-        let fatal = Repetitions::of(game, self);
-        if value.plies().is_none()
-            || fatal.may_spoil(position, value)
-            || fatal.are_within(position, 1)
-        {
+        let repetitions = Repetitions::of(game, self);
+        let needs_ranking = value.plies().is_none()
+            || repetitions.may_spoil(position, value)
+            || repetitions.is_any_within(position, 1);
+        if needs_ranking {
             return self.rank_moves(game)?.first().map(|&(mv, _)| mv);
         }
-        // The king's moves stay within one block.
+        // Any move that keeps the value will do. The king's are tried first, since they all lead to
+        // one block, and each other move costs the unpacking of its own.
         let mut moves = game.legal_moves();
         moves.sort_by_key(|mv| !position.by_role(Role::Royal).contains(mv.from()));
         moves.into_iter().find(|&mv| self.probe_move(position, mv, rules) == Some(value))
     }
+}
+
+/// Whether a win or a loss would come only after the game's move limit.
+fn is_past_move_limit(game: &Game, value: Value) -> bool {
+    // A game with no limit has a `max_plies` of 0.
+    let plies_left = game.max_plies().saturating_sub(game.position().ply());
+    plies_left > 0 && value.plies().is_some_and(|needed| needed > plies_left)
 }

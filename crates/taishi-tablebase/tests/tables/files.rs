@@ -12,19 +12,23 @@ const GOLD: &str = "KGvK.standard.table";
 #[test]
 fn a_cut_renamed_or_foreign_file_is_named_and_built_again() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, endings) = (folder.path().join(GOLD), named("KPvK"));
+    let path = folder.path().join(GOLD);
+    // The pawn promotes to a gold, so this builds the gold's table too.
+    let endings = named("KPvK");
     build(folder.path(), &endings, Rules::Standard);
     build(folder.path(), &endings, Rules::BareKing);
     fs::write(folder.path().join("notes.txt"), "not ours").unwrap();
-    let [whole, pawn, bare] = [GOLD, "KPvK.standard.table", "KGvK.bare-king.table"]
-        .map(|name| fs::read(folder.path().join(name)).unwrap());
-    let later = [&whole[..8], &[2], &whole[9..]].concat();
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    let whole = read(GOLD);
+    let other_ending = read("KPvK.standard.table");
+    let other_preset = read("KGvK.bare-king.table");
+    let version_2 = [&whole[..8], &[2], &whole[9..]].concat();
     for (bytes, cause) in [
         (&whole[..whole.len() - 1], "should have"),
         (&whole[..20], "cut short"),
-        (&pawn, "another ending"),
-        (&bare, "another ending or preset"),
-        (&later, "version 2"),
+        (&other_ending, "another ending"),
+        (&other_preset, "another ending or preset"),
+        (&version_2, "version 2"),
         (&[b'x'; 500], "not a Taishi table"),
     ] {
         fs::write(&path, bytes).unwrap();
@@ -42,26 +46,39 @@ fn a_cut_renamed_or_foreign_file_is_named_and_built_again() {
     }
 }
 
-#[test]
-fn a_changed_byte_is_found_and_never_gives_a_wrong_value() {
-    let (folder, rules, mut rng) =
-        (tempfile::tempdir().unwrap(), Rules::Standard, fastrand::Rng::with_seed(1));
-    let (path, name) = (folder.path().join(GOLD), Name { material: named("KGvK")[0], rules });
-    build(folder.path(), &[name.material], rules);
-    let (whole, mut sound) = (fs::read(&path).unwrap(), Prober::new(&Tables::default()));
-    let boards = (0..72).map(|square| {
+/// The gold on each square of the first eight ranks, with each side to move.
+fn gold_positions() -> Vec<Position> {
+    let mut positions = Vec::new();
+    for square in 0..72 {
         let mut ranks = vec!["9".to_owned(); 8];
         ranks[square / 9] = format!("{}G{}", square % 9, 8 - square % 9).replace('0', "");
-        ranks.join("/") + "/K7k"
-    });
-    let positions: Vec<Position> = boards
-        .flat_map(|board| [" b", " w"].map(|side| (board.clone() + side).parse().unwrap()))
-        .collect();
+        for side in ["b", "w"] {
+            positions.push(format!("{}/K7k {side}", ranks.join("/")).parse().unwrap());
+        }
+    }
+    positions
+}
+
+#[test]
+fn a_changed_byte_is_found_and_never_gives_a_wrong_value() {
+    const END_OF_HEADER: usize = 48;
+    const END_OF_INDEX: usize = 700;
+    let folder = tempfile::tempdir().unwrap();
+    let rules = Rules::Standard;
+    let name = Name { material: named("KGvK")[0], rules };
+    build(folder.path(), &[name.material], rules);
+    let path = folder.path().join(GOLD);
+    let whole = fs::read(&path).unwrap();
+    let positions = gold_positions();
+    let mut sound = Prober::new(&Tables::default());
+    let mut rng = fastrand::Rng::with_seed(1);
     let mut refusals = 0;
     for round in 0..24 {
         let mut bytes = whole.clone();
-        // Every other one is in the index.
-        bytes[rng.usize(48..if round % 2 == 0 { 700 } else { whole.len() })] ^= 1 << rng.u8(..8);
+        // Every other round damages the index.
+        let end = if round % 2 == 0 { END_OF_INDEX } else { whole.len() };
+        let bit = 1 << rng.u8(..8);
+        bytes[rng.usize(END_OF_HEADER..end)] ^= bit;
         fs::write(&path, bytes).unwrap();
         let tables = Tables::open(folder.path()).unwrap();
         assert!(tables.verify(name, |_| ()).unwrap_err().to_string().contains(GOLD));
@@ -82,10 +99,8 @@ fn version_1_still_opens() {
         (stats.ending.as_str(), stats.won, stats.drawn, stats.lost),
         ("KPvK", 285_879, 125_738, 4)
     );
-    assert_eq!(
-        Prober::new(&tables).probe(&stats.longest_win.unwrap().1, Rules::Standard),
-        Some(Value::win(113))
-    );
+    let (_, longest) = stats.longest_win.unwrap();
+    assert_eq!(Prober::new(&tables).probe(&longest, Rules::Standard), Some(Value::win(113)));
 }
 
 #[cfg(target_os = "linux")]
@@ -94,7 +109,7 @@ fn no_table_stays_open() {
     let folder = tempfile::tempdir().unwrap();
     let mut prober = Prober::new(&build(folder.path(), &named("KGvK"), Rules::Standard));
     assert!(prober.probe(&"8K/9/9/9/9/9/G8/1k7/9 b".parse().unwrap(), Rules::Standard).is_some());
-    let mut open =
-        fs::read_dir("/proc/self/fd").unwrap().flatten().flat_map(|entry| entry.path().read_link());
-    assert!(!open.any(|file| file.starts_with(folder.path())));
+    let descriptors = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    let mut open_files = descriptors.flat_map(|descriptor| descriptor.path().read_link());
+    assert!(!open_files.any(|file| file.starts_with(folder.path())));
 }

@@ -1,8 +1,11 @@
 //! Playing from the tables.
 
-use taishi_core::{Color, Game, Move, Position, Reason, Rules};
+use std::cmp::Reverse;
+
+use taishi_core::{Color, Game, Move, Position, Reason, Rules, Square};
 use taishi_tablebase::{Prober, Tables, Value};
 
+/// The longest win of a gold against a bare king, in 93 plies.
 const LONGEST: &str = "8K/9/9/9/9/9/G8/1k7/9 b";
 
 fn game(text: &str, rules: Rules) -> Game {
@@ -15,19 +18,18 @@ fn prober() -> Prober {
 
 #[test]
 fn a_win_takes_the_plies_that_it_says_and_needs_them_all() {
-    for (limit, value) in [(0, Value::win(93)), (93, Value::win(93)), (92, Value::DRAW)] {
+    let no_limit = 0;
+    for (limit, value, plies) in
+        [(no_limit, Value::win(93), 93), (93, Value::win(93), 93), (92, Value::DRAW, 92)]
+    {
         let mut game = game(LONGEST, Rules::Standard);
         game.set_max_plies(limit);
-        assert_eq!(
-            (prober().judge(&game), prober().rank_moves(&game).unwrap()[0].1),
-            (Some(value), value)
-        );
+        assert_eq!(prober().judge(&game), Some(value));
+        let (_, best_value) = prober().rank_moves(&game).unwrap()[0];
+        assert_eq!(best_value, value);
         prober().play_out(&mut game, || true);
-        let winner = game.outcome().unwrap().winner;
-        assert_eq!(
-            (winner, game.moves().len()),
-            (value.winner(Color::Black), if limit == 92 { 92 } else { 93 })
-        );
+        assert_eq!(game.outcome().unwrap().winner, value.winner(Color::Black));
+        assert_eq!(game.moves().len(), plies);
     }
 }
 
@@ -43,7 +45,7 @@ fn a_bare_king_has_one_move_to_bare_the_other() {
     }
 }
 
-/// The game after two pairs of moves have been made and unmade so often.
+/// The game after each side has made a move and moved back, so many times.
 fn shuffled(start: &str, there: [&str; 2], times: usize) -> Game {
     let back = there.map(|mv| format!("{}{}", &mv[2..], &mv[..2]));
     let cycle = format!("{} {} ", there.join(" "), back.join(" "));
@@ -57,20 +59,20 @@ fn the_winner_goes_round_a_position_that_would_be_the_fourth() {
     let mut line = game(start, Rules::Standard);
     prober().play_out(&mut line, || true);
     let mut shuffles = 0;
-    for (position, pair) in line.positions().zip(line.moves().windows(3)).step_by(2) {
+    for (position, next_moves) in line.positions().zip(line.moves().windows(3)).step_by(2) {
+        let fastest = next_moves[0];
+        let reply = next_moves[1];
         let back = |mv: Move| Move::new(mv.to(), mv.from(), false);
         // The cycle starts after the winner's move, so that this position is the first to recur.
-        let mut game = Game::new(position.after_unchecked(pair[0]), Rules::Standard);
-        let cycle = [pair[1], back(pair[0]), back(pair[1]), pair[0]];
-        if pair[0].is_promotion() || cycle.repeat(3)[..11].iter().any(|&mv| game.play(mv).is_err())
-        {
+        let recurring = position.after_unchecked(fastest);
+        let mut game = Game::new(recurring, Rules::Standard);
+        let mut cycles = [reply, back(fastest), back(reply), fastest].repeat(3);
+        cycles.pop();
+        if fastest.is_promotion() || cycles.iter().any(|&mv| game.play(mv).is_err()) {
             continue;
         }
         let ranked = prober().rank_moves(&game).unwrap();
-        assert!(
-            ranked.contains(&(pair[0], Value::DRAW))
-                || position.after_unchecked(pair[0]).in_check()
-        );
+        assert!(ranked.contains(&(fastest, Value::DRAW)) || recurring.in_check());
         prober().play_out(&mut game, || true);
         assert_eq!(game.outcome().unwrap().winner, Some(Color::Black), "{game}");
         shuffles += 1;
@@ -85,21 +87,22 @@ fn the_loser_takes_a_repetition_and_the_winner_foresees_it() {
     assert_eq!(prober().rank_moves(&game).unwrap()[0], (last, Value::DRAW));
     let careless = game.undo().unwrap();
     let ranked = prober().rank_moves(&game).unwrap();
-    assert!(ranked[0].1.is_win() && ranked.contains(&(careless, Value::DRAW)));
+    let (_, best_value) = ranked[0];
+    assert!(best_value.is_win());
+    assert!(ranked.contains(&(careless, Value::DRAW)));
 }
 
 #[test]
 fn in_a_draw_the_chosen_moves_leave_room_to_go_wrong_and_keep_the_gold() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let (mut prober, mut narrowed) = (prober(), 0);
+    let mut prober = prober();
+    let mut narrowed = 0;
     for _ in 0..300 {
         let game = Game::new(random_gold_ending(&mut rng), Rules::Standard);
-        let Some(ranked) = prober
-            .rank_moves(&game)
-            .filter(|ranked| ranked.first().is_some_and(|best| best.1 == Value::DRAW))
-        else {
+        let ranked = prober.rank_moves(&game).unwrap_or_default();
+        if !matches!(ranked.first(), Some((_, Value::DRAW))) {
             continue;
-        };
+        }
         let drawing: Vec<_> =
             ranked.iter().filter(|(_, value)| *value == Value::DRAW).map(|&(mv, _)| mv).collect();
         let testing = prober.testing_moves(&game, &drawing, || true);
@@ -117,18 +120,15 @@ fn in_a_draw_the_chosen_moves_leave_room_to_go_wrong_and_keep_the_gold() {
 }
 
 fn random_gold_ending(rng: &mut fastrand::Rng) -> Position {
-    let pieces = "4k4/9/9/9/9/9/9/4G4/4K4 b"
-        .parse::<Position>()
-        .unwrap()
-        .placement()
-        .map(|(_, piece)| piece)
-        .collect::<Vec<_>>();
-    let mut squares = taishi_core::Square::ALL;
+    let model: Position = "4k4/9/9/9/9/9/9/4G4/4K4 b".parse().unwrap();
+    let pieces = model.placement().map(|(_, piece)| piece);
+    let mut squares = Square::ALL;
     rng.shuffle(&mut squares);
     Position::compose(squares.into_iter().zip(pieces), Color::Black, 0).unwrap()
 }
 
-/// With the tables of gold against gold, for a position that only perpetual check holds.
+/// Plays out a position that Black holds only by perpetual check. It is called by the test that has
+/// built the tables of gold against gold.
 pub fn check_perpetual_check(tables: &Tables, position: Position) {
     let mut prober = Prober::new(tables);
     assert_eq!(prober.probe(&position, Rules::FairyStockfish), Some(Value::DRAW));
@@ -138,10 +138,11 @@ pub fn check_perpetual_check(tables: &Tables, position: Position) {
         let mut ranked = prober.rank_moves(&game).unwrap();
         if game.position().side_to_move() == Color::Black {
             ranked.sort_by_key(|&(mv, _)| {
-                std::cmp::Reverse(prober.probe_move(game.position(), mv, Rules::Standard))
+                Reverse(prober.probe_move(game.position(), mv, Rules::Standard))
             });
         }
-        game.play(ranked[0].0).unwrap();
+        let (mv, _) = ranked[0];
+        game.play(mv).unwrap();
     }
     let outcome = game.outcome().unwrap();
     assert_eq!((outcome.winner, outcome.reason), (Some(Color::White), Reason::PerpetualCheck));

@@ -1,50 +1,63 @@
-//! The results of an independent solver.
+//! The tables against the results of an independent solver, and against themselves.
 
 use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
 
 use taishi_core::{Position, Rules};
-use taishi_tablebase::{Material, Name, Prober, Tables, Value};
+use taishi_tablebase::{Build, Material, Name, Prober, Tables, Value};
 
 use crate::{build, named};
 
-fn cases(suite: &str) -> Vec<Vec<&str>> {
+/// The fields of each case of a suite whose ending, which is the first field, is `wanted`.
+fn cases(suite: &str, wanted: impl Fn(Material) -> bool) -> Vec<Vec<&str>> {
     let lines = suite.lines().filter(|line| !line.starts_with('#'));
-    lines.map(|line| line.split('|').map(str::trim).collect()).collect()
+    let cases = lines.map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
+    cases.filter(|fields| wanted(fields[0].parse().unwrap())).collect()
 }
 
-/// Checks the cases of the endings that are `wanted`, and counts them.
+/// Checks the cases of the endings that are `wanted`. It gives how many single positions it has
+/// checked, and how many totals of a whole table.
 fn check_suites(tables: &Tables, wanted: impl Fn(Material) -> bool) -> (usize, usize) {
     let mut prober = Prober::new(tables);
-    let [mut positions, mut totals] =
-        [include_str!("../data/endings.txt"), include_str!("../data/ending-totals.txt")].map(cases);
-    for suite in [&mut positions, &mut totals] {
-        suite.retain(|case| wanted(case[0].parse().unwrap()));
-    }
+    let positions = cases(include_str!("../data/endings.txt"), &wanted);
     for case in &positions {
-        let position: Position = case[1].parse().unwrap();
-        assert_eq!(Material::of(&position), case[0].parse().ok());
-        for image in
-            [position, position.mirrored(), position.flipped(), position.flipped().mirrored()]
-        {
-            let value = prober.probe(&image, case[3].parse().unwrap());
-            assert_eq!(value.unwrap().to_string(), case[2], "{image} {}", case[3]);
-        }
+        check_position(&mut prober, case);
     }
+    let totals = cases(include_str!("../data/ending-totals.txt"), &wanted);
     for case in &totals {
-        let name = Name { material: case[0].parse().unwrap(), rules: Rules::FairyStockfish };
-        let stats = tables.stats(name).unwrap().remove(0);
-        let (plies, longest) = stats.longest_win.unwrap();
-        let numbers =
-            [stats.won, stats.drawn, stats.lost, plies.into()].map(|number| number.to_string());
-        assert_eq!(
-            (stats.ending.as_str(), &case[1..5]),
-            (case[0], &numbers.each_ref().map(String::as_str)[..])
-        );
-        for position in [longest, case[5].parse().unwrap()] {
-            assert_eq!(prober.probe(&position, name.rules), Some(Value::win(plies as u16)));
-        }
+        check_totals(tables, &mut prober, case);
     }
     (positions.len(), totals.len())
+}
+
+/// Checks a position's value, and that of its three images under the symmetries.
+fn check_position(prober: &mut Prober, case: &[&str]) {
+    let [ending, sfen, value, rules, ..] = *case else { panic!("too few fields: {case:?}") };
+    let position: Position = sfen.parse().unwrap();
+    assert_eq!(Material::of(&position), ending.parse().ok());
+    for image in [position, position.mirrored(), position.flipped(), position.flipped().mirrored()]
+    {
+        let found = prober.probe(&image, rules.parse().unwrap());
+        assert_eq!(found.unwrap().to_string(), value, "{image} {rules}");
+    }
+}
+
+/// Checks a table's counts of results, and its longest win.
+fn check_totals(tables: &Tables, prober: &mut Prober, case: &[&str]) {
+    let [ending, won, drawn, lost, plies, sfen, ..] = *case else {
+        panic!("too few fields: {case:?}")
+    };
+    let name = Name { material: ending.parse().unwrap(), rules: Rules::FairyStockfish };
+    let stats = tables.stats(name).unwrap().remove(0);
+    assert_eq!(stats.ending, ending);
+    let counts = [stats.won, stats.drawn, stats.lost].map(|count| count.to_string());
+    assert_eq!(counts, [won, drawn, lost], "{ending}");
+    let (longest_plies, longest) = stats.longest_win.unwrap();
+    assert_eq!(longest_plies.to_string(), plies, "{ending}");
+    for position in [longest, sfen.parse().unwrap()] {
+        assert_eq!(prober.probe(&position, name.rules), Some(Value::win(longest_plies as u16)));
+    }
 }
 
 #[test]
@@ -55,7 +68,7 @@ fn the_built_in_tables_agree_with_the_suites() {
 #[test]
 fn the_built_in_tables_are_what_a_build_makes_and_pass_verification() {
     let folder = tempfile::tempdir().unwrap();
-    let built_in = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("built-in");
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("built-in");
     let mut counts = HashMap::new();
     for &rules in Rules::ALL {
         let tables = build(folder.path(), &Material::all(3), rules);
@@ -63,9 +76,8 @@ fn the_built_in_tables_are_what_a_build_makes_and_pass_verification() {
             if rules == Rules::FairyStockfish {
                 assert_eq!(tables.stats(name), Tables::default().stats(name));
             } else {
-                let [made, kept] = [folder.path(), &built_in]
-                    .map(|folder| std::fs::read(folder.join(name.to_string())));
-                assert!(made.unwrap() == kept.unwrap(), "{name}");
+                let read_from = |folder: &Path| fs::read(folder.join(name.to_string())).unwrap();
+                assert!(read_from(folder.path()) == read_from(&built_in), "{name}");
             }
             *counts.entry(rules).or_insert(0) += 1;
         }
@@ -78,7 +90,8 @@ fn the_built_in_tables_are_what_a_build_makes_and_pass_verification() {
 
 #[test]
 fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() {
-    let (folder, golds) = (tempfile::tempdir().unwrap(), named("KGvKG"));
+    let folder = tempfile::tempdir().unwrap();
+    let golds = named("KGvKG");
     let lost_by_checking: Position = "G8/1k7/9/K1g6/9/9/9/9/9 b".parse().unwrap();
     let tables = build(folder.path(), &golds, Rules::FairyStockfish);
     assert_eq!(Prober::new(&tables).probe(&lost_by_checking, Rules::Standard), None);
@@ -89,9 +102,9 @@ fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() 
     // Without its own table, the other preset gets the same values from the standard one.
     let own = tempfile::tempdir().unwrap();
     let file = "KGvKG.fairy-stockfish.table";
-    std::fs::rename(folder.path().join(file), own.path().join(file)).unwrap();
-    let [mut made, mut derived] =
-        [&own, &folder].map(|folder| Prober::new(&Tables::open(folder).unwrap()));
+    fs::rename(folder.path().join(file), own.path().join(file)).unwrap();
+    let mut made = Prober::new(&Tables::open(&own).unwrap());
+    let mut derived = Prober::new(&Tables::open(&folder).unwrap());
     let mut rng = fastrand::Rng::with_seed(1);
     let mut position = lost_by_checking;
     for _ in 0..3_000 {
@@ -100,14 +113,17 @@ fn gold_against_gold_agrees_with_the_suites_and_each_preset_has_its_own_table() 
             value.is_some() && value == derived.probe(&position, Rules::FairyStockfish),
             "{position}"
         );
-        let mv = rng.choice(position.legal_moves(Rules::Standard)).filter(|_| rng.u8(..40) > 0);
-        position = mv.map_or(lost_by_checking, |mv| position.after_unchecked(mv));
+        // The random walk starts again at the end of a game, and after about 40 plies.
+        position = match rng.choice(position.legal_moves(Rules::Standard)) {
+            Some(mv) if rng.u8(..40) > 0 => position.after_unchecked(mv),
+            _ => lost_by_checking,
+        };
     }
 }
 
 #[test]
 fn a_plain_build_adds_only_the_tables_in_which_the_presets_differ() {
-    let plan = taishi_tablebase::Build::plan("no such folder", &Material::all(4), None).unwrap();
+    let plan = Build::plan("no such folder", &Material::all(4), None).unwrap();
     let (standard, others) = plan.names().split_at(134);
     assert!(standard.iter().all(|name| name.rules == Rules::Standard));
     let names: Vec<_> = others.iter().map(ToString::to_string).collect();
@@ -125,12 +141,14 @@ fn all_tables_agree_with_the_suites() {
 #[test]
 #[ignore = "takes minutes, and 5 GB of memory"]
 fn a_table_of_five_pieces_gives_each_position_the_value_of_its_best_move() {
-    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::Standard);
+    let folder = tempfile::tempdir().unwrap();
+    let rules = Rules::Standard;
     let mut prober = Prober::new(&build(folder.path(), &named("KGGvKG"), rules));
     let longest: Position = "1g2G4/9/9/9/9/9/9/K6G1/8k b".parse().unwrap();
     assert_eq!(prober.probe(&longest, rules), Some(Value::win(195)));
 
-    let (mut rng, mut position) = (fastrand::Rng::with_seed(1), longest);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut position = longest;
     for _ in 0..5_000 {
         let moves = position.legal_moves(rules);
         let best = moves.iter().map(|&mv| prober.probe_move(&position, mv, rules).unwrap()).max();

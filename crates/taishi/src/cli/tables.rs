@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
+use indicatif::ProgressBar;
 use serde_json::json;
 use taishi_core::Rules;
 use taishi_tablebase::{Build, Error, Material, Name, Progress, Stats, Tables};
@@ -14,9 +15,10 @@ use crate::cli::progress;
 use crate::io::Problems;
 use crate::io::terminal::{say, tell, warn_user};
 
+/// With no ending named, all those of up to so many pieces are built.
 const DEFAULT_PIECES: usize = 4;
-/// The steps of a table's share of a progress bar.
-const STEPS: f64 = 1e9;
+/// A progress bar counts in whole steps, and each table gets so many.
+const STEPS_PER_TABLE: u64 = 1_000_000_000;
 
 /// Make, check and count the tables of solved endings
 ///
@@ -58,6 +60,7 @@ enum Command {
     },
 }
 
+// The tables of a folder that a command works on.
 #[derive(clap::Args)]
 struct Choice {
     #[arg(value_name = "DIR")]
@@ -72,7 +75,8 @@ struct Choice {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(useful(arguments.threads)).build();
-    pool.context("cannot start the threads")?.install(|| match &arguments.command {
+    let pool = pool.context("cannot start the threads")?;
+    pool.install(|| match &arguments.command {
         Command::Build { folder, endings, rules } => build(folder, endings, *rules),
         Command::Verify { choice } => verify(choice),
         Command::Stats { choice, format } => stats(choice, *format),
@@ -81,66 +85,63 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()> {
     let endings = if endings.is_empty() { &Material::all(DEFAULT_PIECES) } else { endings };
-    let plan = Build::plan(folder, endings, rules).map_err(|error| match error {
-        Error::TooManyPieces(large) => {
-            let (memory, disk) = (size(Build::memory(large)), size(Build::size_on_disk(large)));
-            anyhow!("{error}: it would need about {memory} of memory and {disk} of disk")
-        }
-        _ => error.into(),
-    })?;
+    let plan = Build::plan(folder, endings, rules).map_err(with_cost_of_too_many_pieces)?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
-    plan.faults().iter().for_each(|fault| warn_user!("note: {fault}"));
-    let Some(largest) =
-        plan.names().iter().map(|name| Build::memory(name.material)).reduce(f64::max)
-    else {
+    for fault in plan.faults() {
+        warn_user!("note: {fault}");
+    }
+    if plan.names().is_empty() {
         tell!("Nothing to build: {} has {}", folder.display(), Tables::open(folder)?);
         return Ok(());
-    };
-    let disk: f64 = plan.names().iter().map(|name| Build::size_on_disk(name.material)).sum();
-    let count = plan.names().len();
-    tell!(
-        "{count} to build, which needs about {} of memory and {} of disk",
-        size(largest),
-        size(disk)
-    );
-    ensure_room(folder, largest, disk)?;
+    }
 
-    let weight = |name: &Name| Build::size_on_disk(name.material) as u64;
-    let (bar, mut started, mut done) =
-        (progress::share(plan.names().iter().map(weight).sum()), Instant::now(), 0);
-    plan.run(|news| match news {
-        Progress::Solving(name, plies) => {
-            bar.set_message(format!("{}, ply {plies}", name.material));
-        }
-        Progress::Written(name) => {
-            done += 1;
-            bar.inc(weight(&name));
-            let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
-            bar.suspend(|| tell!("{done}/{count}  {name}  {seconds:.1} s"));
-        }
-    })?;
-    bar.finish_and_clear();
+    // The tables are made one at a time, so the largest decides the memory.
+    let materials = || plan.names().iter().map(|name| name.material);
+    let memory = materials().map(Build::memory).fold(0.0, f64::max);
+    let disk = materials().map(Build::size_on_disk).sum();
+    tell!(
+        "{} to build, which needs about {} of memory and {} of disk",
+        plan.names().len(),
+        readable_size(memory),
+        readable_size(disk)
+    );
+    ensure_room(folder, memory, disk)?;
+
+    run_with_progress(&plan)?;
     tell!("{} has {}", folder.display(), Tables::open(folder)?);
     Ok(())
 }
 
+/// If an ending is refused as too large, this adds what it would have taken.
+fn with_cost_of_too_many_pieces(error: Error) -> anyhow::Error {
+    let Error::TooManyPieces(material) = error else { return error.into() };
+    let memory = readable_size(Build::memory(material));
+    let disk = readable_size(Build::size_on_disk(material));
+    anyhow!("{error}: it would need about {memory} of memory and {disk} of disk")
+}
+
+/// Fails unless so many bytes of memory and of disk are free.
 fn ensure_room(folder: &Path, memory: f64, disk: f64) -> Result<()> {
     let free_memory = crate::io::memory::free() as f64;
     ensure!(
         memory <= free_memory,
         "only {} of memory is free. Choose a smaller ending",
-        size(free_memory)
+        readable_size(free_memory)
     );
-    let free_disk = fs4::available_space(folder);
-    let free_disk = free_disk
+    let free_disk = fs4::available_space(folder)
         .with_context(|| format!("cannot find the free space at {}", folder.display()))?
         as f64;
-    ensure!(disk <= free_disk, "only {} of disk is free at {}", size(free_disk), folder.display());
+    ensure!(
+        disk <= free_disk,
+        "only {} of disk is free at {}",
+        readable_size(free_disk),
+        folder.display()
+    );
     Ok(())
 }
 
-fn size(bytes: f64) -> String {
+fn readable_size(bytes: f64) -> String {
     if bytes < 1e9 {
         format!("{:.0} MB", (bytes / 1e6).ceil())
     } else {
@@ -148,70 +149,131 @@ fn size(bytes: f64) -> String {
     }
 }
 
+/// Makes the tables, with a progress bar and a line for each.
+fn run_with_progress(plan: &Build) -> Result<()> {
+    // A table takes time roughly in proportion to its size.
+    let share_of = |name: &Name| Build::size_on_disk(name.material) as u64;
+    let bar = progress::share(plan.names().iter().map(share_of).sum());
+    let count = plan.names().len();
+    let mut done = 0;
+    let mut table_started = Instant::now();
+    plan.run(|progress| match progress {
+        Progress::Solving(name, plies) => {
+            bar.set_message(format!("{}, ply {plies}", name.material));
+        }
+        Progress::Written(name) => {
+            done += 1;
+            bar.inc(share_of(&name));
+            let seconds = table_started.elapsed().as_secs_f64();
+            table_started = Instant::now();
+            bar.suspend(|| tell!("{done}/{count}  {name}  {seconds:.1} s"));
+        }
+    })?;
+    bar.finish_and_clear();
+    Ok(())
+}
+
 impl Choice {
-    /// Does the `work` for each chosen table, and goes on past those that fail.
+    /// Does the `work` for each chosen table and prints its text. It goes on past those that fail.
     fn for_each(
         &self,
-        mut work: impl FnMut(&Tables, Name, &indicatif::ProgressBar) -> Result<String, Error>,
+        mut work: impl FnMut(&Tables, Name, &ProgressBar) -> Result<String, Error>,
     ) -> Result<()> {
-        let (tables, mut problems) = (Tables::open(&self.folder)?, Problems::default());
-        tables.take_faults().iter().for_each(|fault| problems.report(fault));
-        let is_chosen = |name: &&Name| {
-            (self.endings.is_empty() || self.endings.contains(&name.material))
-                && self.rules.is_none_or(|rules| rules == name.rules)
-        };
-        let names: Vec<_> = tables.names().iter().filter(is_chosen).collect();
-        let (folder, preset) = (
-            self.folder.display(),
-            self.rules.map(|rules| format!(" under {rules}")).unwrap_or_default(),
-        );
-        for ending in
-            self.endings.iter().filter(|&&ending| names.iter().all(|name| name.material != ending))
-        {
-            problems.report(format!("{folder} has no table for {ending}{preset}"));
+        let tables = Tables::open(&self.folder)?;
+        let mut problems = Problems::default();
+        report_faults(&tables, &mut problems);
+        let names: Vec<Name> =
+            tables.names().iter().copied().filter(|&name| self.includes(name)).collect();
+        self.report_missing(&names, &mut problems);
+
+        let bar = progress::share(names.len() as u64 * STEPS_PER_TABLE);
+        for (name, done) in names.into_iter().zip(1..) {
+            bar.set_message(name.to_string());
+            let result = work(&tables, name, &bar);
+            bar.set_position(done * STEPS_PER_TABLE);
+            bar.suspend(|| {
+                report_faults(&tables, &mut problems);
+                match result {
+                    Ok(text) => say!("{text}"),
+                    Err(error) => problems.report(error),
+                }
+            });
         }
-        if names.is_empty() && self.endings.is_empty() {
+        problems.verdict()
+    }
+
+    fn includes(&self, name: Name) -> bool {
+        (self.endings.is_empty() || self.endings.contains(&name.material))
+            && self.rules.is_none_or(|rules| rules == name.rules)
+    }
+
+    /// Reports what was asked for, and is not among the tables `found`.
+    fn report_missing(&self, found: &[Name], problems: &mut Problems) {
+        let folder = self.folder.display();
+        let preset = self.rules.map(|rules| format!(" under {rules}")).unwrap_or_default();
+        for &ending in &self.endings {
+            if !found.iter().any(|name| name.material == ending) {
+                problems.report(format!("{folder} has no table for {ending}{preset}"));
+            }
+        }
+        if found.is_empty() && self.endings.is_empty() {
             problems.report(format!(
                 "{folder} has no tables{preset}. Make them with `taishi tables build`"
             ));
         }
-        let bar = progress::share(names.len() as u64 * STEPS as u64);
-        for (&name, done) in names.into_iter().zip(1..) {
-            bar.set_message(name.to_string());
-            let result = work(&tables, name, &bar);
-            bar.set_position(done * STEPS as u64);
-            bar.suspend(|| {
-                tables.take_faults().iter().for_each(|fault| problems.report(fault));
-                result.map_or_else(|error| problems.report(error), |text| say!("{text}"));
-            });
-        }
-        problems.verdict()
+    }
+}
+
+fn report_faults(tables: &Tables, problems: &mut Problems) {
+    for fault in tables.take_faults() {
+        problems.report(&fault);
     }
 }
 
 fn verify(choice: &Choice) -> Result<()> {
     choice.for_each(|tables, name, bar| {
-        tables.verify(name, |part| bar.inc((part * STEPS) as u64))?;
+        tables.verify(name, |part| bar.inc((part * STEPS_PER_TABLE as f64) as u64))?;
         Ok(format!("{name} is right"))
     })
 }
 
 fn stats(choice: &Choice, format: Format) -> Result<()> {
-    let mut header = (format == Format::Table).then(|| {
-        "ending     rules                    won       drawn        lost  longest  position"
-            .to_owned()
-    });
+    const HEADER: &str =
+        "ending     rules                    won       drawn        lost  longest  position";
+    // The header is printed with the first rows, so that it never stands alone.
+    let mut needs_header = format == Format::Table;
     choice.for_each(|tables, name, _| {
-        let row = |Stats { ending, won, drawn, lost, perpetual, longest_win, .. }: Stats| {
-            let (plies, sfen) = longest_win.map(|(plies, position)| (plies, position.to_string())).unzip();
-            if format == Format::Jsonl {
-                let (rules, material) = (name.rules.name(), ending);
-                return json!({ "material": material, "rules": rules, "won": won, "drawn": drawn, "lost": lost, "perpetual": perpetual, "longest": plies, "sfen": sfen }).to_string();
-            }
-            let longest = plies.zip(sfen).map(|(plies, sfen)| format!("{plies:>9}  {sfen}")).unwrap_or_default();
-            format!("{ending:<11}{:<16}{won:>12}{drawn:>12}{lost:>12}{longest}", name.rules)
-        };
-        let rows = tables.stats(name)?.into_iter().map(row);
-        Ok(header.take().into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
+        let all_stats = tables.stats(name)?;
+        let mut lines = Vec::new();
+        if needs_header {
+            lines.push(HEADER.to_owned());
+            needs_header = false;
+        }
+        let row = if format == Format::Jsonl { json_row } else { table_row };
+        lines.extend(all_stats.iter().map(|stats| row(stats, name.rules)));
+        Ok(lines.join("\n"))
     })
+}
+
+fn json_row(stats: &Stats, rules: Rules) -> String {
+    let row = json!({
+        "material": stats.ending,
+        "rules": rules.name(),
+        "won": stats.won,
+        "drawn": stats.drawn,
+        "lost": stats.lost,
+        "perpetual": stats.perpetual,
+        "longest": stats.longest_win.map(|(plies, _)| plies),
+        "sfen": stats.longest_win.map(|(_, position)| position.to_string()),
+    });
+    row.to_string()
+}
+
+fn table_row(stats: &Stats, rules: Rules) -> String {
+    let Stats { ending, won, drawn, lost, longest_win, .. } = stats;
+    let counts = format!("{ending:<11}{rules:<16}{won:>12}{drawn:>12}{lost:>12}");
+    match longest_win {
+        Some((plies, position)) => format!("{counts}{plies:>9}  {position}"),
+        None => counts,
+    }
 }

@@ -1,92 +1,114 @@
-//! Training's whole state after an epoch. See `docs/internals/formats.md`.
+//! Training's whole state after an epoch. `docs/internals/formats.md` has the file's format.
 
 use std::path::Path;
-
-use taishi_nnue::{LANES, MAX_WIDTH};
 
 use crate::Error;
 use crate::error::InFile;
 use crate::optimizer::Optimizer;
-use crate::parameters::Parameters;
-use crate::settings::{self, EPOCHS};
+use crate::parameters::{Parameters, is_valid_width};
+use crate::recipe::{EPOCHS, Recipe};
+use crate::settings::{Difference, Differences, StoredSettings};
 
 const MAGIC: &[u8; 8] = b"TAISHICP";
 /// Version 1 has no attack inputs and no settings.
 const VERSION: u32 = 2;
+const CHECKSUM_SIZE: usize = 4;
 
 pub(crate) struct Checkpoint {
     pub(crate) weights: Parameters,
     pub(crate) optimizer: Optimizer,
     pub(crate) epochs_done: u32,
-    /// What the run was given, a `NAME: VALUE` line for each.
-    pub(crate) settings: String,
-}
-
-pub(crate) fn not_written(error: &impl std::fmt::Display) -> Error {
-    Error::Setup(format!("{error:#}"))
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let written = taishi_output::replace(path, |file| Ok(file.write_all(bytes).in_file(path)?));
-    written.map_err(|error| not_written(&error))
+    /// What the run was given: its games, its initial network and its recipe.
+    pub(crate) settings: StoredSettings,
 }
 
 impl Checkpoint {
+    /// Replaces the file, whole or not at all.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
+        let bytes = self.to_bytes();
+        taishi_output::replace(path, |file| Ok(file.write_all(&bytes).in_file(path)?))
+            .map_err(Error::not_saved)
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
         let header = [VERSION, self.weights.width() as u32, self.epochs_done, self.optimizer.steps];
-        let numbers = [&self.weights, &self.optimizer.momentum, &self.optimizer.variance];
-        let words = header
-            .into_iter()
-            .chain(numbers.into_iter().flat_map(Parameters::in_file_order).map(f32::to_bits));
-        let mut bytes: Vec<u8> =
-            MAGIC.iter().copied().chain(words.flat_map(u32::to_le_bytes)).collect();
-        bytes.extend(self.settings.bytes());
+        bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
+        for array in [&self.weights, &self.optimizer.momentum, &self.optimizer.variance] {
+            bytes.extend(array.in_file_order().flat_map(f32::to_le_bytes));
+        }
+        bytes.extend(format!("{}\n", self.settings).bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        replace_file(path, &bytes)
+        bytes
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self, Error> {
         let bytes = std::fs::read(path).in_file(path)?;
-        let refuse = |cause: &str| Error::in_file(path, cause);
-        let damaged = || refuse("the checkpoint is damaged. Delete it to train from the start");
-        let body =
-            bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("it is not a Taishi checkpoint"))?;
-        let (body, checksum) = body.split_last_chunk().ok_or_else(damaged)?;
-        let (header, words) = body.as_chunks().0.split_first_chunk().ok_or_else(damaged)?;
-        let [version, width, epochs_done, steps] = header.map(u32::from_le_bytes);
+        let Some(body) = bytes.strip_prefix(MAGIC) else {
+            return Err(Error::in_file(path, "it is not a Taishi checkpoint"));
+        };
+        let (mut rest, checksum) =
+            body.split_last_chunk::<CHECKSUM_SIZE>().ok_or_else(|| damaged(path))?;
+
+        let mut next_u32 = || take_u32(&mut rest).ok_or_else(|| damaged(path));
+        let version = next_u32()?;
+        let width = next_u32()? as usize;
+        let epochs_done = next_u32()?;
+        let steps = next_u32()?;
         if !(1..=VERSION).contains(&version) {
-            return Err(refuse(&format!(
+            let cause = format!(
                 "it has format version {version}, and this Taishi reads none above {VERSION}"
-            )));
+            );
+            return Err(Error::in_file(path, cause));
         }
-        let width = width as usize;
-        let is_whole = crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
-        if !(is_whole && (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(LANES)) {
-            return Err(damaged());
+        let summed = &bytes[..bytes.len() - CHECKSUM_SIZE];
+        if crc32fast::hash(summed) != u32::from_le_bytes(*checksum) || !is_valid_width(width) {
+            return Err(damaged(path));
         }
-        let (all, before_attacks) = Parameters::counts(width);
-        let length = if version == 1 { before_attacks } else { all };
-        let settings = body.get(size_of_val(header) + 3 * 4 * length..).ok_or_else(damaged)?;
-        let [weights, momentum, variance] = [0, 1, 2].map(|part| {
-            let numbers = words[part * length..][..length].iter().copied().map(f32::from_le_bytes);
-            Parameters::from_file_order(width, numbers)
-        });
-        let (optimizer, settings) = (
-            Optimizer::resumed(momentum, variance, steps),
-            String::from_utf8_lossy(settings).into(),
-        );
+
+        let count = match version {
+            1 => Parameters::count_without_attacks(width),
+            _ => Parameters::count(width),
+        };
+        let mut next_array = || take_array(&mut rest, width, count).ok_or_else(|| damaged(path));
+        let weights = next_array()?;
+        let momentum = next_array()?;
+        let variance = next_array()?;
+        let optimizer = Optimizer::resumed(momentum, variance, steps);
+        let settings = StoredSettings::parse(&String::from_utf8_lossy(rest));
         Ok(Self { weights, optimizer, epochs_done, settings })
     }
 
-    /// How it was made otherwise than a run with these settings and so many epochs would make it.
-    pub(crate) fn differences(&self, width: usize, epochs: u32, settings: &str) -> Vec<String> {
-        let then = format!("the width: {}\n{}", self.weights.width(), self.settings);
-        let now = format!("the width: {width}\n{settings}");
-        let done = self.epochs_done;
-        let too_far = (done > epochs)
-            .then(|| format!("it has had {done} epochs, and {epochs} are asked for"));
-        // A run may go on for more epochs than it set out to.
-        let differences = settings::differences(&then, &now).into_iter();
-        differences.filter(|difference| !difference.starts_with(EPOCHS)).chain(too_far).collect()
+    /// What keeps a run from resuming here. Its `settings` include its `recipe`.
+    pub(crate) fn differences(&self, recipe: &Recipe, settings: &StoredSettings) -> Differences {
+        let Differences(mut differences) = self.settings.differences(settings);
+        if self.weights.width() != recipe.width {
+            let width = Difference::changed("the width", self.weights.width(), recipe.width);
+            differences.insert(0, width);
+        }
+        // A run may go on for more epochs than it set out to, but it cannot take any back.
+        differences.retain(|difference| !difference.is_about(EPOCHS));
+        if self.epochs_done > recipe.epochs {
+            differences
+                .push(Difference::TooManyEpochs { done: self.epochs_done, wanted: recipe.epochs });
+        }
+        Differences(differences)
     }
+}
+
+pub(crate) fn damaged(path: &Path) -> Error {
+    Error::in_file(path, "the checkpoint is damaged. Delete it to train from the start")
+}
+
+/// Takes a number off the front of `bytes`.
+fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
+    let (number, rest) = bytes.split_first_chunk()?;
+    *bytes = rest;
+    Some(u32::from_le_bytes(*number))
+}
+
+/// Takes the first `count` parameters of a network off the front of `bytes`.
+fn take_array(bytes: &mut &[u8], width: usize, count: usize) -> Option<Parameters> {
+    let (numbers, _) = bytes.split_off(..count * size_of::<f32>())?.as_chunks();
+    Some(Parameters::from_file_order(width, numbers.iter().copied().map(f32::from_le_bytes)))
 }

@@ -1,24 +1,31 @@
 //! Any number of self-play files, read a shuffled window at a time.
+//!
+//! The samples of a long run do not fit in memory, but an index of its games does. An epoch shuffles
+//! that index, loads as many games as fit (a *window*), and shuffles their samples.
 
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use taishi_record::selfplay::{MAX_PLIES, PlayedGame};
+use taishi_record::selfplay::MAX_PLIES;
 
 use crate::Error;
-use crate::calibration::Calibration;
 use crate::error::InFile;
 use crate::games;
-use crate::sample::{Hindsight, Sample};
+use crate::sample::{Sample, TdBlend};
 
-/// One game in so many is held out. Whole games are, since a game's positions resemble each other.
-const HELD_OUT: u32 = 40;
+/// One game in so many is held out for validation. Whole games are held out, since a game's
+/// positions resemble each other.
+const HELD_OUT_ONE_IN: u32 = 40;
+/// The held-out samples take at most one part in so many of the memory.
+const HELD_OUT_SHARE: usize = 8;
+/// However little memory is given, so many samples are kept, so that the longest game fits.
+const MIN_CAPACITY: usize = HELD_OUT_SHARE * MAX_PLIES;
 /// A thread reads so many games at a time.
-const GAMES_IN_A_PART: usize = 256;
+const GAMES_PER_JOB: usize = 256;
 
-/// Where a game is, and how many samples it has.
+/// Where a game is stored, and how many samples it has. Entries sort in the order of the files.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct IndexEntry {
     file: u32,
     offset: u64,
     samples: u32,
@@ -26,54 +33,47 @@ struct Place {
 
 pub(crate) struct Dataset {
     files: Vec<PathBuf>,
-    games: Vec<Place>,
+    /// The games to train on.
+    index: Vec<IndexEntry>,
     pub(crate) held_out: Vec<Sample>,
-    pub(crate) calibration: Calibration,
-    /// Of all the games, in any order.
+    /// The sum of all the games' checksums, which does not depend on their order.
     pub(crate) checksum: u32,
     /// The most samples in memory at once, besides those held out.
-    window: usize,
-    hindsight: Hindsight,
+    window_size: usize,
+    blend: TdBlend,
 }
 
 impl Dataset {
     /// Checks and indexes the files. The samples in memory will stay within `memory` bytes.
-    pub(crate) fn open(
-        files: &[PathBuf],
-        memory: usize,
-        hindsight: Hindsight,
-    ) -> Result<Self, Error> {
-        let capacity = (memory / (size_of::<Sample>() + size_of::<&Sample>())).max(8 * MAX_PLIES);
-        let (mut games, mut held_out) = (Vec::new(), Vec::new());
-        let (mut calibration, mut checksum) = (Calibration::default(), 0_u32);
+    pub(crate) fn open(files: &[PathBuf], memory: usize, blend: TdBlend) -> Result<Self, Error> {
+        // A window is shuffled as a list of references.
+        let bytes_per_sample = size_of::<Sample>() + size_of::<&Sample>();
+        let capacity = (memory / bytes_per_sample).max(MIN_CAPACITY);
+        let mut index = Vec::new();
+        let mut held_out = Vec::new();
+        let mut checksum = 0_u32;
         for (path, file) in files.iter().zip(0..) {
             let mut reader = games::open(path)?;
-            while let (offset, Some(game)) =
-                (reader.offset(), reader.next_legal_game().in_file(path)?)
-            {
-                let samples = Sample::from_game(&game, Hindsight::default());
-                calibration.add(&samples);
+            loop {
+                let offset = reader.offset();
+                let Some(game) = reader.next_legal_game().in_file(path)? else { break };
                 checksum = checksum.wrapping_add(reader.checksum());
-                if game.id.number % HELD_OUT != HELD_OUT - 1 {
-                    games.push(Place { file, offset, samples: samples.len() as u32 });
-                } else if held_out.len() + samples.len() <= capacity / 8 {
-                    held_out.extend(Sample::from_game(&game, hindsight));
+                let samples = Sample::from_game(&game, blend);
+                let is_held_out = game.id.number % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN - 1;
+                if !is_held_out {
+                    index.push(IndexEntry { file, offset, samples: samples.len() as u32 });
+                } else if held_out.len() + samples.len() <= capacity / HELD_OUT_SHARE {
+                    held_out.extend(samples);
                 }
             }
         }
-        Ok(Self {
-            files: files.to_vec(),
-            games,
-            window: capacity - held_out.len(),
-            held_out,
-            calibration,
-            checksum,
-            hindsight,
-        })
+        let window_size = capacity - held_out.len();
+        Ok(Self { files: files.to_vec(), index, held_out, checksum, window_size, blend })
     }
 
+    /// How many samples an epoch has.
     pub(crate) fn positions(&self) -> u64 {
-        self.games.iter().map(|place| u64::from(place.samples)).sum()
+        self.index.iter().map(|entry| u64::from(entry.samples)).sum()
     }
 
     /// Visits every training sample once, in shuffled windows of games drawn from all the files.
@@ -82,41 +82,55 @@ impl Dataset {
         rng: &mut fastrand::Rng,
         mut visit: impl FnMut(&[&Sample]),
     ) -> Result<(), Error> {
-        let mut games = self.games.clone();
-        rng.shuffle(&mut games);
-        let mut rest = &mut games[..];
-        while !rest.is_empty() {
-            let mut total = 0;
-            let fits = |place: &&Place| {
-                total += place.samples as usize;
-                total <= self.window
-            };
-            let count = rest.iter().take_while(fits).count();
-            let window;
-            (window, rest) = rest.split_at_mut(count);
-            window.sort_unstable();
-            let parts = window.chunk_by(|one, other| one.file == other.file);
-            let parts: Vec<_> = parts.flat_map(|places| places.chunks(GAMES_IN_A_PART)).collect();
-            let loaded: Vec<_> =
-                parts.par_iter().map(|part| self.load(part)).collect::<Result<_, _>>()?;
-            let mut samples: Vec<&Sample> = loaded.iter().flatten().flatten().collect();
+        let mut shuffled = self.index.clone();
+        rng.shuffle(&mut shuffled);
+        let mut remaining = &mut shuffled[..];
+        while !remaining.is_empty() {
+            let (window, rest) = remaining.split_at_mut(self.games_that_fit(remaining));
+            remaining = rest;
+            let games = self.load_window(window)?;
+            let mut samples: Vec<&Sample> = games.iter().flatten().collect();
             rng.shuffle(&mut samples);
             visit(&samples);
         }
         Ok(())
     }
 
-    /// The samples of some games of one file.
-    fn load(&self, places: &[Place]) -> Result<Vec<Vec<Sample>>, Error> {
-        let path = &self.files[places[0].file as usize];
+    /// How many of these games, from the first on, fit in one window.
+    fn games_that_fit(&self, games: &[IndexEntry]) -> usize {
+        let mut samples = 0;
+        for (count, game) in games.iter().enumerate() {
+            samples += game.samples as usize;
+            if samples > self.window_size {
+                return count;
+            }
+        }
+        games.len()
+    }
+
+    /// The samples of each game of a window, read on all threads.
+    fn load_window(&self, window: &mut [IndexEntry]) -> Result<Vec<Vec<Sample>>, Error> {
+        // Once they are sorted, each job reads forwards through one file.
+        window.sort_unstable();
+        let by_file = window.chunk_by(|one, next| one.file == next.file);
+        let jobs: Vec<_> = by_file.flat_map(|entries| entries.chunks(GAMES_PER_JOB)).collect();
+        let loaded: Vec<_> =
+            jobs.par_iter().map(|job| self.load_games(job)).collect::<Result<_, _>>()?;
+        Ok(loaded.into_iter().flatten().collect())
+    }
+
+    /// The samples of each of some games, which are all in one file.
+    fn load_games(&self, entries: &[IndexEntry]) -> Result<Vec<Vec<Sample>>, Error> {
+        let path = &self.files[entries[0].file as usize];
         let mut reader = games::open(path)?;
-        let mut read = |place: &Place| -> Result<PlayedGame, Error> {
-            reader
-                .seek(place.offset)
-                .and_then(|()| reader.next_game())
-                .in_file(path)?
-                .ok_or_else(|| Error::in_file(path, "it has shrunk since training began"))
-        };
-        places.iter().map(|place| Ok(Sample::from_game(&read(place)?, self.hindsight))).collect()
+        let mut games = Vec::new();
+        for entry in entries {
+            reader.seek(entry.offset).in_file(path)?;
+            let Some(game) = reader.next_game().in_file(path)? else {
+                return Err(Error::in_file(path, "it has shrunk since training began"));
+            };
+            games.push(Sample::from_game(&game, self.blend));
+        }
+        Ok(games)
     }
 }

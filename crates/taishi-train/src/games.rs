@@ -1,64 +1,88 @@
 //! Opening a file of self-play games, and adding to it.
 
 use std::fs::File;
-use std::io::{BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use taishi_record::selfplay::{PlayedGame, Reader, Run, header};
 
+use crate::Error;
 use crate::error::InFile;
-use crate::{Error, settings};
+use crate::settings::StoredSettings;
 
-pub(crate) fn open(path: &Path) -> Result<Reader<BufReader<File>>, Error> {
+pub(crate) type GameReader = Reader<BufReader<File>>;
+
+pub(crate) fn open(path: &Path) -> Result<GameReader, Error> {
     File::open(path).and_then(|file| Reader::new(BufReader::new(file))).in_file(path)
 }
 
+/// A file that has been locked and read to its end, and not yet changed.
+pub(crate) struct GameFile {
+    path: PathBuf,
+    file: File,
+    reader: GameReader,
+}
+
+impl GameFile {
+    /// Opens or creates a file, and shows each of its games to `on_game`.
+    pub(crate) fn open(path: &Path, mut on_game: impl FnMut(&PlayedGame)) -> Result<Self, Error> {
+        let file =
+            File::options().write(true).create(true).truncate(false).open(path).in_file(path)?;
+        if taishi_output::is_locked_by_another(&file) {
+            let cause = "another process is writing to it. Give each its own file";
+            return Err(Error::in_file(path, cause));
+        }
+        let mut reader = open(path)?;
+        while let Some(game) = reader.next_game().in_file(path)? {
+            on_game(&game);
+        }
+        Ok(Self { path: path.to_owned(), file, reader })
+    }
+
+    /// The settings that the file stores for the games of a seed. Versions 1 and 2 store none.
+    pub(crate) fn settings_of(&self, seed: u64) -> Option<StoredSettings> {
+        self.reader.run(seed).map(|run| StoredSettings::parse(&run.settings))
+    }
+
+    /// Starts the run of a seed, or carries it on. It is refused if the file has that seed with
+    /// other settings.
+    pub(crate) fn begin_run(
+        mut self,
+        seed: u64,
+        settings: &StoredSettings,
+    ) -> Result<Appender, Error> {
+        let earlier = self.settings_of(seed);
+        if let Some(earlier) = &earlier {
+            let differences = earlier.differences(settings);
+            if !differences.is_empty() {
+                return Err(Error::SeedHasOtherSettings { path: self.path, seed, differences });
+            }
+        }
+        self.prepare_to_append().in_file(&self.path)?;
+        if earlier.is_none() {
+            let run = Run { seed, settings: settings.to_string() };
+            self.file.write_all(&run.to_bytes()).in_file(&self.path)?;
+        }
+        Ok(Appender { path: self.path, file: self.file })
+    }
+
+    fn prepare_to_append(&mut self) -> io::Result<()> {
+        // This drops a last game that a crash has cut short.
+        self.file.set_len(self.reader.offset())?;
+        // The new header raises the version, which changes nothing about the games that are there.
+        self.file.write_all(&header())?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
+    }
+}
+
+/// Adds the games of one run to a file.
 pub(crate) struct Appender {
     path: PathBuf,
     file: File,
 }
 
 impl Appender {
-    /// Opens or creates a file for a run, shows `existing` its games, and drops a last one cut short.
-    /// A file in which the run's seed has other settings is refused.
-    pub(crate) fn open(
-        path: &Path,
-        run: &Run,
-        mut existing: impl FnMut(&PlayedGame),
-    ) -> Result<Self, Error> {
-        let mut file =
-            File::options().write(true).create(true).truncate(false).open(path).in_file(path)?;
-        if taishi_output::is_locked_by_another(&file) {
-            return Err(Error::in_file(
-                path,
-                "another process is writing to it. Give each its own file",
-            ));
-        }
-        let mut reader = open(path)?;
-        while let Some(game) = reader.next_game().in_file(path)? {
-            existing(&game);
-        }
-        let earlier = reader.run(run.seed);
-        let differences =
-            earlier.map(|earlier| settings::differences(&earlier.settings, &run.settings));
-        if let Some(differences) = differences.filter(|differences| !differences.is_empty()) {
-            let (seed, differences) = (run.seed, differences.join("; "));
-            let cause = format!(
-                "it has a run of seed {seed} with other settings: {differences}. Use another --seed, or another file"
-            );
-            return Err(Error::in_file(path, cause));
-        }
-        let mut prepare = || {
-            file.set_len(reader.offset())?;
-            // Raising the version changes nothing about the games that the file has.
-            file.write_all(&header())?;
-            file.seek(SeekFrom::End(0))?;
-            if earlier.is_none() { file.write_all(&run.to_bytes()) } else { Ok(()) }
-        };
-        prepare().in_file(path)?;
-        Ok(Self { path: path.to_owned(), file })
-    }
-
     pub(crate) fn append(&mut self, game: &PlayedGame) -> Result<(), Error> {
         self.file.write_all(&game.to_bytes()).in_file(&self.path)
     }
@@ -89,17 +113,24 @@ mod tests {
         [header(), run().to_bytes(), game(0).to_bytes(), game(1).to_bytes()].concat()
     }
 
+    fn begin_run(path: &Path, on_game: impl FnMut(&PlayedGame)) -> Result<Appender, Error> {
+        let Run { seed, settings } = run();
+        GameFile::open(path, on_game)?.begin_run(seed, &StoredSettings::parse(&settings))
+    }
+
     fn read_all(path: &Path) -> Result<Vec<PlayedGame>, Error> {
         let mut games = Vec::new();
-        Appender::open(path, &run(), |game| games.push(game.clone())).map(|_| games)
+        begin_run(path, |game| games.push(game.clone()))?;
+        Ok(games)
     }
 
     #[test]
     fn a_file_cut_anywhere_keeps_its_whole_games_and_takes_more() {
-        let (path, bytes) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), two_games());
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let bytes = two_games();
         for length in 0..=bytes.len() {
             std::fs::write(&path, &bytes[..length]).unwrap();
-            Appender::open(&path, &run(), |_| ()).unwrap().append(&game(7)).unwrap();
+            begin_run(&path, |_| ()).unwrap().append(&game(7)).unwrap();
             let lost = (bytes.len() - length).div_ceil(game(0).to_bytes().len());
             let expected: Vec<_> =
                 (0..2_usize.saturating_sub(lost) as u32).chain([7]).map(game).collect();
@@ -113,14 +144,15 @@ mod tests {
         let start = "4k4/9/6p2/9/9/9/2P6/9/4K4 b - 31".parse().unwrap();
         let games = [game(0), PlayedGame { start, ..game(1) }];
         std::fs::write(&path, [&b"TAISHISP\x01\0\0\0"[..], &games[0].to_bytes()].concat()).unwrap();
-        Appender::open(&path, &run(), |_| ()).unwrap().append(&games[1]).unwrap();
+        begin_run(&path, |_| ()).unwrap().append(&games[1]).unwrap();
         assert_eq!(read_all(&path).unwrap(), games);
         assert!(std::fs::read(&path).unwrap().starts_with(&header()));
     }
 
     #[test]
     fn any_damaged_byte_is_reported_and_the_file_is_left_alone() {
-        let (path, bytes) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), two_games());
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let bytes = two_games();
         for index in 0..bytes.len() {
             let mut damaged = bytes.clone();
             damaged[index] ^= 0x40;

@@ -1,6 +1,8 @@
 //! Self-play, its data files, and the trainer that turns them into a network.
+//!
+//! To read the source, start at `selfplay/mod.rs` for how games are made, and at `trainer.rs` for
+//! the training loop. `docs/internals/network.md` draws the network that is trained.
 
-mod calibration;
 mod checkpoint;
 mod dataset;
 mod error;
@@ -14,11 +16,10 @@ mod recipe;
 mod sample;
 mod selfplay;
 mod settings;
-mod solved;
-mod starts;
 mod trainer;
 
 pub use error::Error;
-pub use recipe::Recipe;
-pub use selfplay::{SelfPlay, Tally};
+pub use recipe::{Recipe, RecipeError};
+pub use selfplay::{SelfPlay, Shard, Tally};
+pub use settings::Differences;
 pub use trainer::{Event, Training};

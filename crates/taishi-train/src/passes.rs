@@ -1,8 +1,14 @@
 //! The forward and the backward pass over a batch, a slice of the network at a time.
+//!
+//! ```text
+//! accumulator = bias + Σ rows of the active inputs                 for each perspective
+//! clipped     = clamp(accumulator, 0, 1)
+//! score       = Σ clipped² × output weight + Σ direct input × direct weight
+//! loss        = (logistic(score) − target)²
+//! ```
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
-
 use taishi_core::Cpu;
 
 use crate::inputs::Inputs;
@@ -11,23 +17,26 @@ use crate::sample::{Sample, logistic};
 
 /// What the forward pass of one slice leaves for each sample.
 #[derive(Default)]
-struct Trace {
-    /// The hidden units of each view, clipped but not yet squared.
-    units: Vec<[Block; 2]>,
+struct Activations {
+    /// The accumulator of each perspective, clipped but not yet squared.
+    clipped: Vec<[Block; 2]>,
     /// The slice's part of the score, in logits.
     scores: Vec<f32>,
 }
 
-/// Some samples on their way through the network. It is reused, to keep its memory.
+/// Some samples on their way through the network. One batch is used again and again, to keep its memory.
 #[derive(Default)]
 pub(crate) struct Batch {
+    /// The inputs of each sample.
     inputs: Vec<Inputs>,
-    traces: Vec<Trace>,
-    /// For each sample, how its loss changes with its score.
-    slopes: Vec<f32>,
+    /// The activations of each slice.
+    activations: Vec<Activations>,
+    /// ∂loss/∂score of each sample.
+    score_gradients: Vec<f32>,
 }
 
-/// Hands the slices to the threads in order, since the first have the most work.
+/// Hands the slices to the threads in order, since the first ones, with the attack inputs, have the
+/// most work.
 pub(crate) fn for_each_slice<T: Send>(
     slices: impl Iterator<Item = T> + Send,
     work: impl Fn(T) + Sync,
@@ -36,7 +45,7 @@ pub(crate) fn for_each_slice<T: Send>(
 }
 
 impl Batch {
-    /// Scores the samples, and gives the summed squared error of their expected results.
+    /// Scores the samples, and gives the sum of their losses.
     pub(crate) fn forward(
         &mut self,
         weights: &Parameters,
@@ -51,94 +60,118 @@ impl Batch {
             )
         });
         inputs.collect_into_vec(&mut self.inputs);
-        self.traces.resize_with(weights.slices.len(), Trace::default);
-        for_each_slice(weights.slices.iter().zip(&mut self.traces), |(rows, trace)| {
+
+        self.activations.resize_with(weights.slices.len(), Activations::default);
+        for_each_slice(weights.slices.iter().zip(&mut self.activations), |(rows, activations)| {
             cpu.run_wide(
                 #[inline(always)]
-                |_| trace.record(rows, &self.inputs),
+                |_| activations.compute(rows, &self.inputs),
             );
         });
-        let judge = |(index, inputs): (usize, &Inputs)| {
-            let expected = logistic(self.score(weights, index));
-            let error = expected - inputs.target;
-            (2.0 * error * expected * (1.0 - expected), error * error)
+
+        let gradient_and_loss = |(index, inputs): (usize, &Inputs)| {
+            let predicted = logistic(self.score(weights, index));
+            let error = predicted - inputs.target;
+            // The derivative of the logistic function is predicted × (1 − predicted).
+            (2.0 * error * predicted * (1.0 - predicted), error * error)
         };
-        let losses: Vec<f32>;
-        (self.slopes, losses) = self.inputs.par_iter().enumerate().map(judge).unzip();
+        let (score_gradients, losses): (Vec<f32>, Vec<f32>) =
+            self.inputs.par_iter().enumerate().map(gradient_and_loss).unzip();
+        self.score_gradients = score_gradients;
+        // One thread adds the losses up, so that the rounding does not depend on the threads.
         losses.into_iter().map(f64::from).sum()
     }
 
-    /// In logits.
-    fn score(&self, weights: &Parameters, index: usize) -> f32 {
-        let direct = self.inputs[index].direct.iter().zip(weights.direct);
-        direct.map(|(input, weight)| input * weight).sum::<f32>()
-            + self.traces.iter().map(|trace| trace.scores[index]).sum::<f32>()
+    /// The score of one sample, in logits.
+    fn score(&self, weights: &Parameters, sample: usize) -> f32 {
+        let direct_terms = self.inputs[sample].direct.iter().zip(weights.direct);
+        let direct: f32 = direct_terms.map(|(input, weight)| input * weight).sum();
+        let hidden: f32 = self.activations.iter().map(|slice| slice.scores[sample]).sum();
+        direct + hidden
     }
 
-    /// Adds the gradient of the loss by the rows of one slice.
+    /// Adds ∂loss/∂weight to `gradient`, for each weight in the `rows` of one slice.
     #[inline(always)]
     pub(crate) fn backward(&self, slice: usize, rows: &[Block], gradient: &mut [Block]) {
-        let samples = self.inputs.iter().zip(&self.slopes).zip(&self.traces[slice].units);
-        for ((inputs, &slope), units) in samples {
-            for (view, units) in units.iter().enumerate() {
-                let output = inputs.output_rows[view];
-                add(&mut gradient[output], &units.with(units, |unit, _| slope * unit * unit));
-                let by_sum = units.with(&rows[output], |unit, weight| {
-                    if unit < 1.0 { 2.0 * slope * unit * weight } else { 0.0 }
+        let samples =
+            self.inputs.iter().zip(&self.score_gradients).zip(&self.activations[slice].clipped);
+        for ((inputs, &score_gradient), both_clipped) in samples {
+            for (perspective, clipped) in both_clipped.iter().enumerate() {
+                // ∂score/∂(output weight) = clipped²
+                let output_row = inputs.output_rows[perspective];
+                gradient[output_row].add(&clipped.map(|unit| score_gradient * unit * unit));
+
+                // ∂score/∂accumulator = 2 × clipped × output weight, or 0 where the unit is clipped.
+                let accumulator_gradient = clipped.zip_with(&rows[output_row], |unit, weight| {
+                    if unit < 1.0 { 2.0 * score_gradient * unit * weight } else { 0.0 }
                 });
-                add(&mut gradient[BIAS_ROW], &by_sum);
+
+                // The accumulator is a plain sum, so each of its rows has that same gradient.
+                gradient[BIAS_ROW].add(&accumulator_gradient);
                 for feature in &inputs.features {
-                    add(&mut gradient[usize::from(feature[view])], &by_sum);
+                    gradient[usize::from(feature[perspective])].add(&accumulator_gradient);
                 }
-                if rows.len() > FIRST_ATTACK_ROW {
-                    for &row in &inputs.attacks[view] {
-                        add(&mut gradient[usize::from(row)], &by_sum);
+                if has_attack_rows(rows) {
+                    for &row in &inputs.attacks[perspective] {
+                        gradient[usize::from(row)].add(&accumulator_gradient);
                     }
                 }
             }
         }
     }
 
-    /// The gradient of the loss by the direct parameters.
+    /// ∂loss/∂weight for each direct parameter.
     pub(crate) fn direct_gradient(&self) -> Direct {
-        self.inputs.iter().zip(&self.slopes).fold(Direct::default(), |sum, (inputs, slope)| {
-            std::array::from_fn(|index| sum[index] + slope * inputs.direct[index])
-        })
+        let mut gradient = Direct::default();
+        for (inputs, score_gradient) in self.inputs.iter().zip(&self.score_gradients) {
+            for (sum, input) in gradient.iter_mut().zip(inputs.direct) {
+                *sum += score_gradient * input;
+            }
+        }
+        gradient
     }
 }
 
-impl Trace {
+#[inline(always)]
+const fn has_attack_rows(rows: &[Block]) -> bool {
+    rows.len() > FIRST_ATTACK_ROW
+}
+
+impl Activations {
+    /// The forward pass of the slice with these `rows`.
     #[inline(always)]
-    fn record(&mut self, rows: &[Block], batch: &[Inputs]) {
-        self.units.clear();
+    fn compute(&mut self, rows: &[Block], batch: &[Inputs]) {
+        self.clipped.clear();
         self.scores.clear();
         for inputs in batch {
-            let mut units = [rows[BIAS_ROW]; 2];
+            let mut accumulators = [rows[BIAS_ROW]; 2];
             for &[ours, theirs] in &inputs.features {
-                add(&mut units[0], &rows[usize::from(ours)]);
-                add(&mut units[1], &rows[usize::from(theirs)]);
+                accumulators[0].add(&rows[usize::from(ours)]);
+                accumulators[1].add(&rows[usize::from(theirs)]);
             }
             let mut score = Block::zeroed();
-            for (view, stored) in units.iter_mut().enumerate() {
-                let mut sums = *stored;
-                if rows.len() > FIRST_ATTACK_ROW {
-                    for &row in &inputs.attacks[view] {
-                        add(&mut sums, &rows[usize::from(row)]);
+            // Each accumulator is clipped in place.
+            for (perspective, units) in accumulators.iter_mut().enumerate() {
+                let mut sums = *units;
+                if has_attack_rows(rows) {
+                    for &row in &inputs.attacks[perspective] {
+                        sums.add(&rows[usize::from(row)]);
                     }
                 }
-                *stored = sums.with(&sums, |sum, _| sum.clamp(0.0, 1.0));
-                let weights = &rows[inputs.output_rows[view]];
-                add(&mut score, &stored.with(weights, |unit, weight| unit * unit * weight));
+                *units = sums.map(|sum| sum.clamp(0.0, 1.0));
+                let output_weights = &rows[inputs.output_rows[perspective]];
+                score.add(&units.zip_with(output_weights, |unit, weight| unit * unit * weight));
             }
-            self.units.push(units);
-            self.scores.push(score.total());
+            self.clipped.push(accumulators);
+            self.scores.push(score.sum());
         }
     }
 }
 
+/// Arithmetic lane by lane, which the compiler turns into vector instructions.
 impl Block {
     #[inline(always)]
-    fn with(&self, other: &Self, operation: impl Fn(f32, f32) -> f32) -> Self {
+    fn zip_with(&self, other: &Self, operation: impl Fn(f32, f32) -> f32) -> Self {
         let mut result = *self;
         for (lane, &other) in result.0.iter_mut().zip(&other.0) {
             *lane = operation(*lane, other);
@@ -146,9 +179,24 @@ impl Block {
         result
     }
 
-    /// Summed by halves, which vectorises.
     #[inline(always)]
-    fn total(mut self) -> f32 {
+    fn map(&self, operation: impl Fn(f32) -> f32) -> Self {
+        let mut result = *self;
+        for lane in &mut result.0 {
+            *lane = operation(*lane);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn add(&mut self, terms: &Self) {
+        *self = self.zip_with(terms, |sum, term| sum + term);
+    }
+
+    /// Adds the upper half to the lower until one lane is left. A plain loop would not vectorise,
+    /// as the compiler may not reorder a sum of floats.
+    #[inline(always)]
+    fn sum(mut self) -> f32 {
         for half in [16, 8, 4, 2, 1] {
             for lane in 0..half {
                 self.0[lane] += self.0[lane + half];
@@ -156,11 +204,6 @@ impl Block {
         }
         self.0[0]
     }
-}
-
-#[inline(always)]
-fn add(sums: &mut Block, terms: &Block) {
-    *sums = sums.with(terms, |sum, term| sum + term);
 }
 
 #[cfg(test)]
@@ -172,6 +215,7 @@ mod tests {
     use super::*;
     use crate::parameters::OUTPUT_ROWS;
 
+    /// The positions of a random game.
     fn samples(rng: &mut fastrand::Rng) -> Vec<Sample> {
         let step = |position: &Position| {
             Some(position.after_unchecked(rng.choice(position.legal_moves(Rules::Standard))?))
@@ -183,8 +227,9 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let rng = &mut fastrand::Rng::with_seed(1);
-        let (samples, weights, mut batch) =
-            (samples(rng), Parameters::random(96, rng), Batch::default());
+        let samples = samples(rng);
+        let weights = Parameters::random(96, rng);
+        let mut batch = Batch::default();
         let samples: Vec<_> = samples.iter().collect();
         batch.forward(&weights, &samples, 0.3);
         let mut gradient = Parameters { direct: batch.direct_gradient(), ..Parameters::zeros(96) };
@@ -193,18 +238,25 @@ mod tests {
         }
 
         let gradient: Vec<f32> = gradient.in_file_order().collect();
-        let (all, before_attacks) = Parameters::counts(96);
-        let starts =
-            [0, BIAS_ROW * 96, OUTPUT_ROWS.start * 96, OUTPUT_ROWS.end * 96, before_attacks, all];
-        for part in starts.windows(2) {
-            let live: Vec<_> = (part[0]..part[1]).filter(|&at| gradient[at].abs() > 0.01).collect();
+        // Eight weights are tried of each kind: features, biases, outputs, direct ones and attacks.
+        let bounds = [
+            0,
+            BIAS_ROW * 96,
+            OUTPUT_ROWS.start * 96,
+            OUTPUT_ROWS.end * 96,
+            Parameters::count_without_attacks(96),
+            Parameters::count(96),
+        ];
+        for kind in bounds.windows(2) {
+            let steep: Vec<_> =
+                (kind[0]..kind[1]).filter(|&at| gradient[at].abs() > 0.01).collect();
             for _ in 0..8 {
-                let index = live[rng.usize(..live.len())];
+                let index = steep[rng.usize(..steep.len())];
                 let mut loss_after = |change: f32| {
-                    let numbers = weights.in_file_order().enumerate();
-                    let numbers =
-                        numbers.map(|(at, it)| if at == index { it + change } else { it });
-                    batch.forward(&Parameters::from_file_order(96, numbers), &samples, 0.3)
+                    let mut numbers: Vec<f32> = weights.in_file_order().collect();
+                    numbers[index] += change;
+                    let changed = Parameters::from_file_order(96, numbers.into_iter());
+                    batch.forward(&changed, &samples, 0.3)
                 };
                 let slope = ((loss_after(0.004) - loss_after(-0.004)) / 0.008) as f32;
                 assert!((slope / gradient[index] - 1.0).abs() < 0.03, "{index}: {slope}");
@@ -221,7 +273,8 @@ mod tests {
             block.0.fill_with(|| spread * (2.0 * rng.f32() - 1.0));
         }
         let evaluator = Evaluator::from_bytes(&narrow.quantize().to_bytes()).unwrap();
-        let (mut wide, mut batch) = (Parameters::random(96, rng), Batch::default());
+        let mut wide = Parameters::random(96, rng);
+        let mut batch = Batch::default();
         wide.adopt(&narrow.quantize());
         for sample in samples(rng) {
             batch.forward(&wide, &[&sample], 0.0);

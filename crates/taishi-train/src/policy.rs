@@ -1,198 +1,263 @@
 //! Training the policy to name the move that the search chose, by Adagrad, a position at a time.
+//!
+//! ```text
+//! hidden      = Σ rows of the move's inputs
+//! logit       = Σ relu(hidden) × output weight                     each ±1
+//! probability = exp(logit) / Σ exp(logit) over the quiet moves     the softmax
+//! loss        = −ln(probability of the move that was played)       the cross-entropy
+//! ```
 
 use arrayvec::ArrayVec;
-use taishi_core::{AttackMaps, Cpu, MAX_MOVES, Move, MoveGenerator, Rules};
+use taishi_core::{AttackMaps, Cpu, MAX_MOVES, Move, MoveGenerator, Position, Rules};
 use taishi_nnue::{
     INPUTS_OF_A_MOVE, MAX_POLICY_WEIGHT, MOVE_INPUTS, MoveInputs, POLICY_SCALE, POLICY_WIDTH,
 };
 
 use crate::Error;
-use crate::recipe::Recipe;
+use crate::dataset::Dataset;
 use crate::sample::Sample;
 use crate::trainer::{BATCH_SIZE, Event, Training};
 
-/// How large the first steps are.
-struct Pace {
-    /// The learning rate falls from this along a straight line to nothing.
-    rate: f32,
-    /// What each input starts with.
-    effort: f32,
+/// How large Adagrad's steps are. An input's step is the learning rate / √(its squared gradients).
+#[derive(Clone, Copy)]
+struct Schedule {
+    /// The first learning rate, which falls along a straight line to zero.
+    learning_rate: f32,
+    /// What each input's sum of squared gradients starts at. A larger one makes the first steps smaller.
+    initial_squared_gradients: f32,
 }
 
-const FROM_NOTHING: Pace = Pace { rate: 0.05, effort: 0.3 };
-const REFINING: Pace = Pace { rate: 0.025, effort: 3.0 };
-/// What a weight in natural logarithms is multiplied by in the network file.
-const SCALE: f32 = POLICY_SCALE as f32 / std::f32::consts::LN_2;
+const FROM_NOTHING: Schedule = Schedule { learning_rate: 0.05, initial_squared_gradients: 0.3 };
+const REFINING: Schedule = Schedule { learning_rate: 0.025, initial_squared_gradients: 3.0 };
 
+/// What a weight is multiplied by when it is quantised. The trainer's logits are natural logarithms,
+/// and the engine's are to base 2.
+const SCALE: f32 = POLICY_SCALE as f32 / std::f32::consts::LN_2;
+/// Logits are clamped to this, so that `exp` cannot overflow.
+const MAX_LOGIT: f32 = 40.0;
+
+/// A number for each hidden unit.
 type Units = [f32; POLICY_WIDTH];
+/// The inputs that one move turns on.
+type ActiveInputs = [usize; INPUTS_OF_A_MOVE];
 
 impl Training {
-    /// Trains the first network's policy, or a new one if it has none, and writes the network with it.
-    /// Of the recipe it uses the epochs and the seed.
+    /// Trains the initial network's policy, or a new one if it has none, and writes the network with
+    /// it. Of the recipe, only the epochs and the seed count.
     pub fn run_policy(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
-        let Some(mut network) = self.initial.clone().filter(|it| !it.attacks.is_empty()) else {
-            let cause = "a network of format version 1 cannot hold a policy. Train it once without --policy";
-            return Err(Error::Setup(cause.into()));
+        let mut network = match &self.initial {
+            // Only a network of format version 1 has no attack weights.
+            Some(initial) if !initial.attacks.is_empty() => initial.clone(),
+            _ => return Err(Error::NoRoomForPolicy),
         };
-        self.with_data(|dataset| {
+        self.train_and_save(|dataset| {
             report(Event::started(dataset, 0));
-            let (Recipe { epochs, seed, .. }, positions) =
-                (self.recipe, dataset.positions() as f64);
-            let rng = &mut fastrand::Rng::with_seed(seed);
-            let Pace { rate, effort } =
-                if network.policy.is_empty() { FROM_NOTHING } else { REFINING };
-            let (mut learner, mut seen, cpu) = (Learner::new(rng, effort), 0.0, Cpu::fastest());
-            learner.adopt(&network.policy);
-            for number in 1..=epochs {
-                let mut loss = 0.0;
-                dataset.epoch(rng, |window| {
-                    for samples in window.chunks(BATCH_SIZE) {
-                        let progress = seen / positions / f64::from(epochs);
-                        loss += learner.learn(samples, rate * (1.0 - progress as f32), cpu);
-                        seen += samples.len() as f64;
-                        report(Event::Trained(samples.len()));
-                    }
-                })?;
-                let held_out = &dataset.held_out;
-                let held_out_loss = (!held_out.is_empty()).then(|| {
-                    let losses = held_out.iter().map(|sample| learner.forward(sample, cpu));
-                    losses.sum::<f64>() / held_out.len() as f64
-                });
-                report(Event::Epoch { number, loss: loss / positions, held_out_loss });
-            }
-            network.policy = learner.quantize();
+            network.policy = self.train_policy(dataset, &network.policy, &mut report)?;
             Ok(network)
         })
     }
+
+    /// Gives the quantised weights. With no `initial` ones, it starts from random weights.
+    fn train_policy(
+        &self,
+        dataset: &Dataset,
+        initial: &[i16],
+        report: &mut impl FnMut(Event),
+    ) -> Result<Vec<i16>, Error> {
+        let schedule = if initial.is_empty() { FROM_NOTHING } else { REFINING };
+        let mut rng = fastrand::Rng::with_seed(self.recipe.seed);
+        let mut learner = Learner::new(&mut rng, schedule);
+        learner.adopt(initial);
+
+        let cpu = Cpu::fastest();
+        let epochs = self.recipe.epochs;
+        let positions = dataset.positions() as f64;
+        let mut positions_seen = 0.0;
+        for number in 1..=epochs {
+            let mut total_loss = 0.0;
+            dataset.epoch(&mut rng, |window| {
+                for samples in window.chunks(BATCH_SIZE) {
+                    let progress = positions_seen / positions / f64::from(epochs);
+                    let learning_rate = schedule.learning_rate * (1.0 - progress as f32);
+                    total_loss += learner.learn(samples, learning_rate, cpu);
+                    positions_seen += samples.len() as f64;
+                    report(Event::Trained(samples.len()));
+                }
+            })?;
+            let held_out_loss = learner.mean_loss(&dataset.held_out, cpu);
+            report(Event::Epoch { number, loss: total_loss / positions, held_out_loss });
+        }
+        Ok(learner.quantize())
+    }
 }
 
-/// The first half of the units speak for a move, and the others against it.
+/// The output layer is fixed: the first half of the units count for a move, and the rest against it.
 #[inline(always)]
-fn voice(unit: usize) -> f32 {
+const fn output_weight(unit: usize) -> f32 {
     if unit < POLICY_WIDTH / 2 { 1.0 } else { -1.0 }
 }
 
-/// A quiet move on its way through the policy.
+/// What the forward pass leaves for one quiet move.
 struct Candidate {
-    inputs: [usize; INPUTS_OF_A_MOVE],
-    sums: Units,
-    chance: f32,
+    inputs: ActiveInputs,
+    /// The hidden units, before the ReLU.
+    hidden: Units,
+    probability: f32,
     was_played: bool,
 }
 
+/// The policy in floating point, with Adagrad's state.
 struct Learner {
+    /// A row for each input.
     weights: Vec<Units>,
-    /// For each input, the summed squares of its gradients so far.
-    effort: Vec<f32>,
-    /// Those of the last sample.
+    /// For each input, the sum of its squared gradients so far, averaged over its row.
+    squared_gradients: Vec<f32>,
+    /// The quiet moves of the last forward pass.
     candidates: Vec<Candidate>,
 }
 
 impl Learner {
-    fn new(rng: &mut fastrand::Rng, effort: f32) -> Self {
-        // Slightly above zero, so that every unit starts awake.
-        let row = |_| [(); POLICY_WIDTH].map(|()| 0.01 + 0.03 * (rng.f32() - 0.5));
-        let weights = (0..MOVE_INPUTS).map(row).collect();
-        Self { weights, effort: vec![effort; MOVE_INPUTS], candidates: Vec::new() }
+    fn new(rng: &mut fastrand::Rng, schedule: Schedule) -> Self {
+        // The mean is slightly above zero, so that the ReLU lets every unit learn at first.
+        let mut random_weight = || 0.01 + 0.03 * (rng.f32() - 0.5);
+        let weights = (0..MOVE_INPUTS).map(|_| std::array::from_fn(|_| random_weight())).collect();
+        let squared_gradients = vec![schedule.initial_squared_gradients; MOVE_INPUTS];
+        Self { weights, squared_gradients, candidates: Vec::new() }
     }
 
+    /// Copies in quantised weights, if there are any.
     fn adopt(&mut self, policy: &[i16]) {
         for (weight, &number) in self.weights.iter_mut().flatten().zip(policy) {
             *weight = f32::from(number) / SCALE;
         }
     }
 
-    /// Gives the samples' summed loss.
-    fn learn(&mut self, samples: &[&Sample], rate: f32, cpu: Cpu) -> f64 {
+    /// Takes one step for each sample, and gives the sum of their losses.
+    fn learn(&mut self, samples: &[&Sample], learning_rate: f32, cpu: Cpu) -> f64 {
         cpu.run(
             #[inline(always)]
             |cpu| {
                 let mut loss = 0.0;
                 for sample in samples {
                     loss += self.forward(sample, cpu);
-                    self.backward(rate);
+                    self.backward(learning_rate);
                 }
                 loss
             },
         )
     }
 
-    /// Finds each quiet move's chance, and gives the cross-entropy of the one that was played.
+    fn mean_loss(&mut self, samples: &[Sample], cpu: Cpu) -> Option<f64> {
+        if samples.is_empty() {
+            return None;
+        }
+        let total: f64 = samples.iter().map(|sample| self.forward(sample, cpu)).sum();
+        Some(total / samples.len() as f64)
+    }
+
+    /// Finds each quiet move's probability, and gives the sample's loss.
     #[inline(always)]
-    fn forward(&mut self, Sample { position, played, .. }: &Sample, cpu: Cpu) -> f64 {
-        let (maps, mut moves) = (AttackMaps::of(position), ArrayVec::<_, MAX_MOVES>::new());
-        let all_inputs = MoveInputs::new(position, &maps, cpu);
-        MoveGenerator::new(position, Rules::Standard).quiet(&maps, |role, from, targets| {
-            let inputs = all_inputs.of_moves(role, from);
-            moves.extend(targets.into_iter().map(|to| (Move::new(from, to, false), inputs(to))));
-        });
-        let mut total = 0.0;
+    fn forward(&mut self, sample: &Sample, cpu: Cpu) -> f64 {
         self.candidates.clear();
+        let mut moves = ArrayVec::new();
+        add_quiet_moves(&mut moves, &sample.position, cpu);
+        let mut normaliser = 0.0;
         for (mv, inputs) in moves {
-            let mut sums = Units::default();
-            for input in inputs {
-                sums.iter_mut().zip(&self.weights[input]).for_each(|(sum, weight)| *sum += weight);
-            }
-            let logit: f32 = (0..POLICY_WIDTH).map(|unit| sums[unit].max(0.0) * voice(unit)).sum();
-            let chance = logit.clamp(-40.0, 40.0).exp();
-            total += chance;
-            let was_played = *played == Some(mv);
-            self.candidates.push(Candidate { inputs, sums, chance, was_played });
+            let hidden = self.hidden_units(inputs);
+            let logit: f32 =
+                (0..POLICY_WIDTH).map(|unit| hidden[unit].max(0.0) * output_weight(unit)).sum();
+            // It becomes a probability below, once the normaliser is known.
+            let probability = logit.clamp(-MAX_LOGIT, MAX_LOGIT).exp();
+            normaliser += probability;
+            let was_played = sample.played == Some(mv);
+            self.candidates.push(Candidate { inputs, hidden, probability, was_played });
         }
         for candidate in &mut self.candidates {
-            candidate.chance /= total;
+            candidate.probability /= normaliser;
         }
         let Some(played) = self.candidates.iter().find(|candidate| candidate.was_played) else {
             // Only another preset allows the move, so there is nothing to learn.
             self.candidates.clear();
             return 0.0;
         };
-        -f64::from(played.chance.ln())
+        -f64::from(played.probability.ln())
     }
 
     #[inline(always)]
-    fn backward(&mut self, rate: f32) {
-        for Candidate { inputs, sums, chance, was_played } in &self.candidates {
-            let (error, mut slopes) = (chance - f32::from(u8::from(*was_played)), *sums);
-            for (unit, slope) in slopes.iter_mut().enumerate() {
-                *slope = if *slope > 0.0 { voice(unit) * error } else { 0.0 };
+    fn hidden_units(&self, inputs: ActiveInputs) -> Units {
+        let mut hidden = Units::default();
+        for input in inputs {
+            for (sum, weight) in hidden.iter_mut().zip(&self.weights[input]) {
+                *sum += weight;
             }
-            for &input in inputs {
-                // About half of the units are awake.
-                self.effort[input] += error * error / 2.0;
-                let (step, mut row) = (rate / self.effort[input].sqrt(), self.weights[input]);
-                row.iter_mut().zip(slopes).for_each(|(weight, slope)| *weight -= step * slope);
+        }
+        hidden
+    }
+
+    /// Takes a step of Adagrad for each move of the last forward pass.
+    #[inline(always)]
+    fn backward(&mut self, learning_rate: f32) {
+        for candidate in &self.candidates {
+            // For a softmax with cross-entropy, ∂loss/∂logit = probability − target.
+            let target = f32::from(u8::from(candidate.was_played));
+            let error = candidate.probability - target;
+            let mut gradient = Units::default();
+            for (unit, (slope, &hidden)) in gradient.iter_mut().zip(&candidate.hidden).enumerate() {
+                *slope = if hidden > 0.0 { output_weight(unit) * error } else { 0.0 };
+            }
+            for input in candidate.inputs {
+                // The gradient is ±error for about half of the units, and zero for the rest.
+                self.squared_gradients[input] += error * error / 2.0;
+                let step_size = learning_rate / self.squared_gradients[input].sqrt();
+                let mut row = self.weights[input];
+                for (weight, slope) in row.iter_mut().zip(gradient) {
+                    *weight -= step_size * slope;
+                }
                 self.weights[input] = row;
             }
         }
     }
 
     fn quantize(&self) -> Vec<i16> {
-        let rounded = |weight: &f32| (weight * SCALE).round() as i16;
-        let weights = self.weights.iter().flatten().map(rounded);
-        weights.map(|weight| weight.clamp(-MAX_POLICY_WEIGHT, MAX_POLICY_WEIGHT)).collect()
+        let rounded = self.weights.iter().flatten().map(|weight| (weight * SCALE).round() as i16);
+        rounded.map(|weight| weight.clamp(-MAX_POLICY_WEIGHT, MAX_POLICY_WEIGHT)).collect()
     }
+}
+
+/// Lists each quiet move of a position with its inputs.
+#[inline(always)]
+fn add_quiet_moves(
+    moves: &mut ArrayVec<(Move, ActiveInputs), MAX_MOVES>,
+    position: &Position,
+    cpu: Cpu,
+) {
+    let maps = AttackMaps::of(position);
+    let all_inputs = MoveInputs::new(position, &maps, cpu);
+    MoveGenerator::new(position, Rules::Standard).quiet(&maps, |role, from, targets| {
+        let inputs_to = all_inputs.of_moves(role, from);
+        moves.extend(targets.into_iter().map(|to| (Move::new(from, to, false), inputs_to(to))));
+    });
 }
 
 #[cfg(test)]
 mod tests {
-    use taishi_core::Position;
     use taishi_nnue::{BUILT_IN, Network, Weights};
 
     use super::*;
 
     #[test]
-    fn it_learns_a_move_and_the_engine_gives_the_same_chances() {
-        let (position, mv) = (Position::start(), "2g2f".parse().ok());
-        let sample = Sample { played: mv, ..Sample::new(&position, 0, None) };
-        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING.effort);
+    fn a_move_is_learned_and_the_engine_gives_the_same_probabilities() {
+        let position = Position::start();
+        let sample = Sample { played: "2g2f".parse().ok(), ..Sample::new(&position, 0, None) };
+        let mut learner = Learner::new(&mut fastrand::Rng::with_seed(1), FROM_NOTHING);
         let before = learner.forward(&sample, Cpu::Baseline);
         learner.learn(&[&sample; 5], 0.02, Cpu::Baseline);
         assert!(before > 3.0 && learner.forward(&sample, Cpu::Baseline) < before - 1.0);
 
         let policy = learner.quantize();
         let network = Network::new(&Weights { policy, ..Weights::from_bytes(BUILT_IN).unwrap() });
-        let (maps, mut scores) = (AttackMaps::of(&position), Vec::new());
+        let maps = AttackMaps::of(&position);
+        let mut scores = Vec::new();
         let mut ballot = network.policy().unwrap().ballot(&position, &maps, Cpu::Baseline);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
             ballot.judge(role, from, targets, |_, score| scores.push(score));
@@ -201,9 +266,9 @@ mod tests {
         for (score, candidate) in scores.into_iter().zip(&learner.candidates) {
             let logarithm = (score - ballot.certainty()) as f32 / SCALE;
             assert!(
-                (logarithm - candidate.chance.ln()).abs() < 0.1,
+                (logarithm - candidate.probability.ln()).abs() < 0.1,
                 "{logarithm} {}",
-                candidate.chance
+                candidate.probability
             );
         }
     }

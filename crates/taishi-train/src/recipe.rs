@@ -1,96 +1,172 @@
-//! The hyperparameters of training, and the ones that made the built-in network.
+//! The hyperparameters of training, their bounds, and the ones that made the built-in network.
 
-use std::fmt;
 use std::path::Path;
 
-use taishi_nnue::Weights;
+use serde::{Deserialize, Serialize};
+use taishi_nnue::{LANES, MAX_WIDTH, Weights};
 
 use crate::Error;
-use crate::checkpoint::Checkpoint;
-use crate::settings::{EPOCHS, recorded};
+use crate::checkpoint::{self, Checkpoint};
+use crate::parameters::is_valid_width;
+
+/// The stored name of [`Recipe::epochs`].
+pub(crate) const EPOCHS: &str = "the number of epochs";
 
 /// All that decides a trained network, beside the games and the network that it starts from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
+///
+/// A checkpoint stores each field under its serde name.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
+    /// The hidden units of each perspective. A checkpoint has this number in its header.
+    #[serde(skip)]
     pub width: usize,
-    pub epochs: u32,
+    /// The first learning rate, which then falls along a cosine.
+    #[serde(rename = "the learning rate")]
     pub learning_rate: f32,
+    /// How hard each step pulls the weights towards zero, as in AdamW.
+    #[serde(rename = "the weight decay")]
     pub weight_decay: f32,
-    /// As weight decay, but towards the weights of the adjoining squares.
+    /// How hard each step pulls a square's weights towards those of the adjoining squares.
+    #[serde(rename = "the smoothing")]
     pub smoothing: f32,
-    /// How much of the target is the game's result; the rest is the search's score.
+    /// How much of the target is the game's result. The rest is the search's score.
+    #[serde(rename = "the result weight")]
     pub result_weight: f32,
-    /// How much of a position's score is that of the next, which is blended likewise: the λ of TD(λ).
-    pub hindsight: f32,
-    /// Hindsight is halved across a ply at which the chance of winning changes by one part in so many.
-    pub damping: f32,
-    /// How much of the first network is mixed back into the result.
-    pub keep: f32,
+    /// The λ of TD(λ): how much of a position's score is taken from the later scores of its game.
+    /// The command calls it `--hindsight`.
+    #[serde(rename = "the hindsight")]
+    pub td_lambda: f32,
+    /// Decides the first weights and the order of the positions.
+    #[serde(rename = "the seed")]
     pub seed: u64,
+    /// The passes over the games.
+    #[serde(rename = "the number of epochs")]
+    pub epochs: u32,
+    /// How much of the initial network is mixed back into the trained one.
+    #[serde(rename = "the part kept")]
+    pub keep: f32,
+    /// λ is halved across a ply at which the expected result jumps by 1 / `damping`.
+    #[serde(rename = "the damping")]
+    pub damping: f32,
+}
+
+/// Why a [`Recipe`] cannot be used. The message names the setting by its flag.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum RecipeError {
+    #[error("--width must be a multiple of {LANES}, up to {MAX_WIDTH}")]
+    Width,
+    #[error("--learning-rate must be above 0, and at most 1")]
+    LearningRate,
+    #[error("--{flag} must be from 0 to {most}")]
+    OutOfRange { flag: &'static str, most: f32 },
 }
 
 impl Recipe {
-    /// For a network that starts from random weights.
+    /// The recipe for a network that starts from random weights.
     pub const FROM_NOTHING: Self = Self {
         width: 192,
-        epochs: 2,
         learning_rate: 0.004,
         weight_decay: 0.05,
         smoothing: 0.3,
         result_weight: 0.05,
-        hindsight: 0.7,
-        damping: 0.0,
-        keep: 0.0,
+        td_lambda: 0.7,
         seed: 1,
+        epochs: 2,
+        keep: 0.0,
+        damping: 0.0,
     };
 
-    /// A grown network gains most from one slow pass over games that it has not seen. Those are few
-    /// beside all that it has learned from, so it goes only part of the way that they lead it.
+    /// The recipe for fine-tuning a trained network, which gains most from one slow pass over games
+    /// that it has not seen. Those games are few beside all that it has learned from, so much of
+    /// the old weights is kept.
     pub const fn refining(network: &Weights) -> Self {
         Self {
             width: network.width,
-            epochs: 1,
             learning_rate: 0.0004,
             weight_decay: 0.0,
             smoothing: 0.7,
-            hindsight: 0.95,
-            damping: 8.0,
+            td_lambda: 0.95,
+            epochs: 1,
             keep: 0.4,
+            damping: 8.0,
             ..Self::FROM_NOTHING
         }
     }
 
-    /// The one that a checkpoint was made with. What an older checkpoint does not record had the
-    /// default of its time.
+    /// The recipe that a checkpoint was made with.
     pub fn of_checkpoint(path: &Path) -> Result<Self, Error> {
-        let Checkpoint { weights, epochs_done, settings, .. } = Checkpoint::load(path)?;
-        Ok(Self {
-            width: weights.width(),
-            epochs: recorded(&settings, EPOCHS).unwrap_or(epochs_done.max(8)),
-            learning_rate: recorded(&settings, "the learning rate").unwrap_or(0.002),
-            weight_decay: recorded(&settings, "the weight decay").unwrap_or(0.3),
-            smoothing: recorded(&settings, "the smoothing").unwrap_or(0.0),
-            result_weight: recorded(&settings, "the result weight").unwrap_or(0.25),
-            hindsight: recorded(&settings, "the hindsight").unwrap_or(0.0),
-            damping: recorded(&settings, "the damping").unwrap_or(0.0),
-            keep: recorded(&settings, "the part kept").unwrap_or(0.0),
-            seed: recorded(&settings, "the seed").unwrap_or(1),
-        })
+        let checkpoint = Checkpoint::load(path)?;
+        let width = checkpoint.weights.width();
+        // A setting that an older checkpoint does not store had the default of that time.
+        let old_defaults = Self {
+            width,
+            learning_rate: 0.002,
+            weight_decay: 0.3,
+            smoothing: 0.0,
+            result_weight: 0.25,
+            td_lambda: 0.0,
+            seed: 1,
+            epochs: checkpoint.epochs_done.max(8),
+            keep: 0.0,
+            damping: 0.0,
+        };
+        let stored = checkpoint.settings.to_struct(&old_defaults);
+        Ok(Self { width, ..stored.map_err(|_| checkpoint::damaged(path))? })
+    }
+
+    /// Checks that each setting is within its bounds.
+    pub fn check(&self) -> Result<(), RecipeError> {
+        if !is_valid_width(self.width) {
+            return Err(RecipeError::Width);
+        }
+        let is_rate_valid = self.learning_rate > 0.0 && self.learning_rate <= 1.0;
+        if !is_rate_valid {
+            return Err(RecipeError::LearningRate);
+        }
+        for (flag, value, most) in [
+            ("result-weight", self.result_weight, 1.0),
+            ("hindsight", self.td_lambda, 1.0),
+            ("keep", self.keep, 1.0),
+            ("weight-decay", self.weight_decay, 100.0),
+            ("smoothing", self.smoothing, 100.0),
+            ("damping", self.damping, 100.0),
+        ] {
+            if !(0.0..=most).contains(&value) {
+                return Err(RecipeError::OutOfRange { flag, most });
+            }
+        }
+        Ok(())
     }
 }
 
-/// The lines that a checkpoint keeps. Its header has the width.
-impl fmt::Display for Recipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "the learning rate: {}", self.learning_rate)?;
-        writeln!(f, "the weight decay: {}", self.weight_decay)?;
-        writeln!(f, "the smoothing: {}", self.smoothing)?;
-        writeln!(f, "the result weight: {}", self.result_weight)?;
-        writeln!(f, "the hindsight: {}", self.hindsight)?;
-        writeln!(f, "the seed: {}", self.seed)?;
-        writeln!(f, "{EPOCHS}: {}", self.epochs)?;
-        writeln!(f, "the part kept: {}", self.keep)?;
-        writeln!(f, "the damping: {}", self.damping)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::StoredSettings;
+
+    #[test]
+    fn the_stored_names_are_those_of_released_checkpoints() {
+        let released = "the learning rate: 0.004\nthe weight decay: 0.05\nthe smoothing: 0.3\n\
+            the result weight: 0.05\nthe hindsight: 0.7\nthe seed: 1\nthe number of epochs: 2\n\
+            the part kept: 0\nthe damping: 0";
+        let stored = StoredSettings::of(&Recipe::FROM_NOTHING);
+        assert_eq!(stored.to_string(), released);
+        assert_eq!(stored.get(EPOCHS), Some("2"));
+    }
+
+    #[test]
+    fn a_setting_out_of_bounds_is_named() {
+        let usual = Recipe::FROM_NOTHING;
+        assert_eq!(usual.check(), Ok(()));
+        for (recipe, flag) in [
+            (Recipe { width: 0, ..usual }, "--width"),
+            (Recipe { width: 48, ..usual }, "--width"),
+            (Recipe { learning_rate: f32::NAN, ..usual }, "--learning-rate"),
+            (Recipe { td_lambda: 1.5, ..usual }, "--hindsight"),
+            (Recipe { damping: -1.0, ..usual }, "--damping"),
+        ] {
+            assert!(recipe.check().unwrap_err().to_string().starts_with(flag), "{recipe:?}");
+        }
     }
 }

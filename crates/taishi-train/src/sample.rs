@@ -1,16 +1,19 @@
-//! One training position, with what it teaches.
+//! One training position, and the target that the network learns for it.
+//!
+//! Targets are *expected results*, from 0 for a loss to 1 for a win:
+//! expected result = logistic(score / `POINTS_PER_LOGIT`).
 
 use taishi_core::{Color, Move, Position};
 use taishi_nnue::POINTS_PER_LOGIT;
-
 use taishi_record::selfplay::PlayedGame;
 
 /// Larger scores are mates or mop-ups of a bare royal, which the network does not judge.
 const MAX_SCORE: i16 = 3_500;
-/// A win is as good as certain at this score, and its chance still differs from 1 in an `f32`.
-const SURE: i16 = 2_000;
+/// Scores are clamped to this before they are blended. A win is as good as certain here, and yet
+/// its expected result differs from 1 in an `f32`, so it can be turned back into a score.
+const SURE_WIN: i16 = 2_000;
 
-/// For the mover, in half points.
+/// How a game ended, for the side to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GameResult {
     Loss,
@@ -18,12 +21,25 @@ pub(crate) enum GameResult {
     Win,
 }
 
+impl GameResult {
+    #[inline(always)]
+    const fn points(self) -> f32 {
+        match self {
+            Self::Loss => 0.0,
+            Self::Draw => 0.5,
+            Self::Win => 1.0,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     pub(crate) position: Position,
-    /// None if a random move came later, so that the result says nothing about this position.
+    /// `None` if a random move came later, so that the result says nothing about this position.
     pub(crate) result: Option<GameResult>,
+    /// The mover's score, blended with the later scores of its game.
     pub(crate) score: i16,
+    /// The move that the search chose, which the policy learns.
     pub(crate) played: Option<Move>,
 }
 
@@ -32,40 +48,66 @@ pub(crate) fn logistic(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-/// How far a position's score is mixed with those that follow, as in TD(λ).
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Hindsight {
+#[inline(always)]
+fn expected_result(score: i16) -> f32 {
+    logistic(f32::from(score) / POINTS_PER_LOGIT as f32)
+}
+
+/// The inverse of [`expected_result`].
+fn score_of(expected: f32) -> i16 {
+    (POINTS_PER_LOGIT as f32 * (expected / (1.0 - expected)).ln()).round() as i16
+}
+
+/// Temporal-difference blending, TD(λ): a position's score is mixed with the later scores of its
+/// game, because the later searches have seen further. In expected results for the mover,
+///
+/// ```text
+/// blended[t] = searched[t] + λ[t] × (blended[t + 1] − searched[t])
+/// λ[t]       = lambda / (1 + (damping × (searched[t + 1] − searched[t]))²)
+/// ```
+///
+/// The damping lowers λ across a sudden jump. A jump mostly comes from a blunder of the short
+/// search, and so says little about the position before it.
+#[derive(Clone, Copy)]
+pub(crate) struct TdBlend {
     pub(crate) lambda: f32,
     pub(crate) damping: f32,
 }
 
-impl Hindsight {
-    /// The next score's part, where the chance of winning changes so much on the way to it. A jump
-    /// mostly comes from a blunder of the short search, and so says little about the position.
-    fn part(self, change: f32) -> f32 {
-        self.lambda / (1.0 + (self.damping * change).powi(2))
-    }
+/// The expected result of one ply for its mover, before and after blending.
+#[derive(Clone, Copy)]
+struct Estimate {
+    searched: f32,
+    blended: f32,
 }
 
-/// Each ply's score with hindsight. A later search has seen further, unless a random move came between.
-fn blended_scores(game: &PlayedGame, hindsight: Hindsight) -> Vec<i16> {
-    let scale = POINTS_PER_LOGIT as f32;
-    // The next ply's own chance, and its blended one.
-    let mut next: Option<(f32, f32)> = None;
-    let blend = |&(_, score): &(Move, Option<i16>)| {
-        next = score.map(|score| {
-            let own = logistic(f32::from(score.clamp(-SURE, SURE)) / scale);
-            let change_to = |theirs: f32| 1.0 - theirs - own;
-            let shift = next.map_or(0.0, |(next, blended)| {
-                hindsight.part(change_to(next)) * change_to(blended)
-            });
-            (own, own + shift)
-        });
-        next.map_or(0, |(_, chance)| (scale * (chance / (1.0 - chance)).ln()).round() as i16)
-    };
-    let mut scores: Vec<i16> = game.moves.iter().rev().map(blend).collect();
-    scores.reverse();
-    scores
+impl TdBlend {
+    /// Each ply's blended score, or 0 for a random move. No blending reaches across a random move.
+    fn scores(self, game: &PlayedGame) -> Vec<i16> {
+        let mut scores = vec![0; game.moves.len()];
+        let mut next_ply = None;
+        for (ply, &(_, score)) in game.moves.iter().enumerate().rev() {
+            let Some(score) = score else {
+                next_ply = None;
+                continue;
+            };
+            let searched = expected_result(score.clamp(-SURE_WIN, SURE_WIN));
+            let blended = match next_ply {
+                Some(next_ply) => self.blend(searched, next_ply),
+                None => searched,
+            };
+            scores[ply] = score_of(blended);
+            next_ply = Some(Estimate { searched, blended });
+        }
+        scores
+    }
+
+    fn blend(self, searched: f32, next_ply: Estimate) -> f32 {
+        // The next ply is the opponent's, whose expected result is one minus ours.
+        let jump = 1.0 - next_ply.searched - searched;
+        let lambda = self.lambda / (1.0 + (self.damping * jump).powi(2));
+        searched + lambda * (1.0 - next_ply.blended - searched)
+    }
 }
 
 impl Sample {
@@ -78,23 +120,20 @@ impl Sample {
         Self { position: *position, result: Some(result), score, played: None }
     }
 
-    /// A game's quiet positions. In the others the score is the search's doing, not the position's.
-    pub(crate) fn from_game(game: &PlayedGame, hindsight: Hindsight) -> Vec<Self> {
-        let (blended, mut samples) =
-            (blended_scores(game, hindsight), Vec::with_capacity(game.moves.len()));
+    /// The positions of a game that are worth learning from.
+    pub(crate) fn from_game(game: &PlayedGame, blend: TdBlend) -> Vec<Self> {
+        let blended_scores = blend.scores(game);
+        let last_random_ply = game.moves.iter().rposition(|(_, score)| score.is_none());
+        let mut samples = Vec::with_capacity(game.moves.len());
         let mut position = game.start;
-        let last_random = game.moves.iter().rposition(|(_, score)| score.is_none());
         for (ply, &(mv, score)) in game.moves.iter().enumerate() {
-            let is_quiet =
-                !mv.is_promotion() && position.kind_at(mv.to()).is_none() && !position.in_check();
-            let is_fight = !Color::ALL.iter().any(|&side| position.is_bare(side));
-            if is_quiet && is_fight && score.is_some_and(|score| score.abs() <= MAX_SCORE) {
-                let sample = Self::new(&position, blended[ply], game.winner);
-                samples.push(Self {
-                    result: sample.result.filter(|_| Some(ply) > last_random),
-                    played: Some(mv),
-                    ..sample
-                });
+            if score.is_some_and(|score| is_worth_learning(&position, mv, score)) {
+                let mut sample = Self::new(&position, blended_scores[ply], game.winner);
+                sample.played = Some(mv);
+                if last_random_ply.is_some_and(|random_ply| random_ply > ply) {
+                    sample.result = None;
+                }
+                samples.push(sample);
             }
             position.play_unchecked(mv);
         }
@@ -102,13 +141,24 @@ impl Sample {
         samples
     }
 
-    /// The expected result that it teaches: a blend of its score and its game's result.
+    /// The expected result to learn: `result_weight` of the game's result, and the rest by the score.
     #[inline(always)]
     pub(crate) fn target(&self, result_weight: f32) -> f32 {
-        let by_score = logistic(f32::from(self.score) / POINTS_PER_LOGIT as f32);
-        let by_result = self.result.map_or(by_score, |result| f32::from(result as u8) / 2.0);
-        by_score + result_weight * (by_result - by_score)
+        let by_score = expected_result(self.score);
+        match self.result {
+            Some(result) => by_score + result_weight * (result.points() - by_score),
+            None => by_score,
+        }
     }
+}
+
+/// Whether a position is quiet, and of a kind that the network is asked about. Where the best move
+/// is a tactic, the score is the search's doing, and a static evaluation cannot learn it.
+fn is_worth_learning(position: &Position, best: Move, score: i16) -> bool {
+    let is_quiet =
+        !best.is_promotion() && position.kind_at(best.to()).is_none() && !position.in_check();
+    let is_mop_up = Color::ALL.into_iter().any(|side| position.is_bare(side));
+    is_quiet && !is_mop_up && score.abs() <= MAX_SCORE
 }
 
 #[cfg(test)]
@@ -117,7 +167,7 @@ mod tests {
     use taishi_record::selfplay::GameId;
 
     #[test]
-    fn hindsight_reaches_back_as_far_as_a_random_move() {
+    fn blending_reaches_back_as_far_as_a_random_move() {
         let mv = "7g7f".parse().unwrap();
         let scores = [Some(70), None, Some(0), Some(0), Some(31_990)];
         let game = PlayedGame {
@@ -126,11 +176,11 @@ mod tests {
             winner: Some(Color::Black),
             moves: scores.map(|score| (mv, score)).to_vec(),
         };
-        let blend = |lambda, damping| blended_scores(&game, Hindsight { lambda, damping });
-        assert_eq!(blend(0.0, 0.0), [70, 0, 0, 0, SURE]);
-        // The chances are 1, then 1/4 for the other side, then 5/8.
-        assert_eq!(blend(0.5, 0.0), [70, 0, 102, -220, SURE]);
-        // Only the jump of one half is damped, to half its part: the chances are 1, 3/8 and 9/16.
-        assert_eq!(blend(0.5, 2.0), [70, 0, 50, -102, SURE]);
+        let blend = |lambda, damping| TdBlend { lambda, damping }.scores(&game);
+        assert_eq!(blend(0.0, 0.0), [70, 0, 0, 0, SURE_WIN]);
+        // From the end, the expected results are 1, then 1/4 for the other side, then 5/8.
+        assert_eq!(blend(0.5, 0.0), [70, 0, 102, -220, SURE_WIN]);
+        // Only the jump of one half is damped, to half its λ: they are 1, 3/8 and 9/16.
+        assert_eq!(blend(0.5, 2.0), [70, 0, 50, -102, SURE_WIN]);
     }
 }

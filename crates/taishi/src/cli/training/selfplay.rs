@@ -1,10 +1,11 @@
-use std::num::NonZeroU32;
+//! `taishi selfplay`: playing the games that a network learns from.
+
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
 use taishi_output::{Inputs, replaceable};
-use taishi_train::SelfPlay;
+use taishi_train::{SelfPlay, Tally};
 
 use crate::cli::arguments::{
     KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful,
@@ -32,12 +33,6 @@ pub(crate) struct Arguments {
     /// games, branch off at any position
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
-    /// Search a sample of the positions with this many nodes instead
-    #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..))]
-    deep_nodes: Option<u64>,
-    /// That sample is one position in so many
-    #[arg(long, value_name = "N", default_value = "8", requires = "deep_nodes")]
-    deep_one_in: NonZeroU32,
     /// Spend the time on close positions, which teach a grown network most
     #[arg(long)]
     contested: bool,
@@ -57,39 +52,47 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { out, games, nodes, seed, threads, shard, knowledge, preset, .. } = arguments;
-    // Games are appended, so the file keeps what it holds. But a run must not draw starts from itself.
-    let inputs = arguments.starts.iter().fold(knowledge.add_to(Inputs::default()), Inputs::with);
-    replaceable(&out, &inputs)?;
-    let knowledge = knowledge.load()?;
-    let (branch_from, others): (Vec<_>, Vec<_>) =
-        arguments.starts.into_iter().partition(|name| taishi_record::is_self_play(name));
-    let bar = progress::bar(games.saturating_sub(shard.index).div_ceil(shard.count).into());
+    let self_play = arguments.into_self_play()?;
+    let shard = self_play.shard;
+    let games_in_shard = self_play.games.saturating_sub(shard.index).div_ceil(shard.count);
+    let bar = progress::bar(games_in_shard.into());
     let started = Instant::now();
-    let rate = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
-    let shard = (shard.index, shard.count);
-    let run = SelfPlay {
-        output: out,
-        games,
-        seed,
-        nodes,
-        threads: useful(threads),
-        shard,
-        rules: preset.rules,
-        evaluator: knowledge.evaluator().clone(),
-        branch_from,
-        starts: starts::read(&others, preset.rules)?,
-        deeper: arguments.deep_nodes.map(|nodes| (arguments.deep_one_in, nodes)),
-        tables: knowledge.tables().clone(),
-        contested: arguments.contested,
-    };
-    let tally = run.run(|tally| {
+    let per_second = |positions: u64| positions as f64 / started.elapsed().as_secs_f64();
+    let Tally { games, black_wins, white_wins, draws, new_positions } = self_play.run(|tally| {
         bar.set_position(tally.games);
-        bar.set_message(format!("{:.0} positions/s", rate(tally.new_positions)));
+        bar.set_message(format!("{:.0} positions/s", per_second(tally.new_positions)));
     })?;
     bar.finish_and_clear();
-    let [black, white, drawn] = tally.results;
-    tell!("{} games: Black won {black}, White {white}, {drawn} drawn", tally.games);
-    tell!("{} new positions, {:.0} a second", tally.new_positions, rate(tally.new_positions));
+    tell!("{games} games: Black won {black_wins}, White {white_wins}, {draws} drawn");
+    tell!("{new_positions} new positions, {:.0} a second", per_second(new_positions));
     Ok(())
+}
+
+impl Arguments {
+    /// Checks the output, and loads the network, the tables and the starts.
+    fn into_self_play(self) -> Result<SelfPlay> {
+        // Games are appended, so the file keeps what it holds. But a run must not draw starts from itself.
+        let knowledge_files = self.knowledge.add_to(Inputs::default());
+        let inputs = self.starts.iter().fold(knowledge_files, Inputs::with);
+        replaceable(&self.out, &inputs)?;
+
+        let knowledge = self.knowledge.load()?;
+        let rules = self.preset.rules;
+        let (files_of_games, other_starts): (Vec<_>, Vec<_>) =
+            self.starts.into_iter().partition(|name| taishi_record::is_self_play(name));
+        Ok(SelfPlay {
+            output: self.out,
+            games: self.games,
+            seed: self.seed,
+            nodes: self.nodes,
+            threads: useful(self.threads),
+            shard: taishi_train::Shard { index: self.shard.index, count: self.shard.count },
+            rules,
+            evaluator: knowledge.evaluator().clone(),
+            branch_from: files_of_games,
+            starts: starts::read(&other_starts, rules)?,
+            tables: knowledge.tables().clone(),
+            contested: self.contested,
+        })
+    }
 }

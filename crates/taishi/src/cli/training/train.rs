@@ -1,9 +1,12 @@
+//! `taishi train`: turning self-play games into a network.
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
 use taishi_engine::{Disk, Files};
-use taishi_nnue::{BUILT_IN, LANES, MAX_WIDTH, Weights};
+use taishi_nnue::{BUILT_IN, Weights};
 use taishi_output::{Inputs, replaceable};
 use taishi_search::Evaluator;
 use taishi_train::{Event, Recipe, Training};
@@ -36,7 +39,7 @@ pub(crate) struct Arguments {
         "hindsight", "damping", "keep",
     ])]
     policy: bool,
-    /// The hidden units in each side's view: a multiple of 32, up to 256 [default: 192, or that of --init]
+    /// The hidden units in each side's perspective: a multiple of 32, up to 256 [default: 192, or that of --init]
     #[arg(long)]
     width: Option<usize>,
     /// The passes over the data [default: 2, or 1 with --init or --policy]
@@ -76,64 +79,20 @@ pub(crate) struct Arguments {
     seed: Option<u64>,
 }
 
-fn read_network(path: &Path) -> Result<Weights> {
-    let name = path.to_string_lossy();
-    let read = || anyhow::Ok(Weights::from_bytes(&Disk.read(&name, Evaluator::MAX_FILE_SIZE)?)?);
-    read().with_context(|| format!("cannot load the network {name}"))
-}
-
-impl Arguments {
-    fn recipe(&self, initial: Option<&Weights>) -> Result<Recipe> {
-        let usual = match self.checkpoint.as_deref().filter(|path| path.exists()) {
-            Some(checkpoint) => Recipe::of_checkpoint(checkpoint)?,
-            None => initial.map_or(Recipe::FROM_NOTHING, Recipe::refining),
-        };
-        let recipe = Recipe {
-            width: self.width.unwrap_or(usual.width),
-            epochs: self.epochs.unwrap_or(usual.epochs),
-            learning_rate: self.learning_rate.unwrap_or(usual.learning_rate),
-            weight_decay: self.weight_decay.unwrap_or(usual.weight_decay),
-            smoothing: self.smoothing.unwrap_or(usual.smoothing),
-            result_weight: self.result_weight.unwrap_or(usual.result_weight),
-            hindsight: self.hindsight.unwrap_or(usual.hindsight),
-            damping: self.damping.unwrap_or(usual.damping),
-            keep: self.keep.unwrap_or(usual.keep),
-            seed: self.seed.unwrap_or(usual.seed),
-        };
-        ensure!(
-            (1..=MAX_WIDTH).contains(&recipe.width) && recipe.width.is_multiple_of(LANES),
-            "--width must be a multiple of {LANES}, up to {MAX_WIDTH}"
-        );
-        ensure!(
-            recipe.learning_rate > 0.0 && recipe.learning_rate <= 1.0,
-            "--learning-rate must be above 0, and at most 1"
-        );
-        for (flag, value, most) in [
-            ("result-weight", recipe.result_weight, 1.0),
-            ("hindsight", recipe.hindsight, 1.0),
-            ("keep", recipe.keep, 1.0),
-            ("weight-decay", recipe.weight_decay, 100.0),
-            ("smoothing", recipe.smoothing, 100.0),
-            ("damping", recipe.damping, 100.0),
-        ] {
-            ensure!((0.0..=most).contains(&value), "--{flag} must be from 0 to {most}");
-        }
-        Ok(recipe)
-    }
-}
-
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let inputs =
+    let mut inputs =
         arguments.files.iter().chain(&arguments.init).fold(Inputs::default(), Inputs::with);
-    let resolve = |path, inputs: &Inputs| replaceable(path, inputs).map(|it| it.path().to_owned());
-    let checkpoint =
-        arguments.checkpoint.as_deref().map(|path| resolve(path, &inputs)).transpose()?;
-    let output = resolve(&arguments.out, &checkpoint.iter().fold(inputs, Inputs::with))?;
+    let mut checkpoint = None;
+    if let Some(path) = &arguments.checkpoint {
+        let resolved = replaceable(path, &inputs)?.path().to_owned();
+        // The checkpoint is read as well as written, so the network must not replace it.
+        inputs = inputs.with(&resolved);
+        checkpoint = Some(resolved);
+    }
+    let output = replaceable(&arguments.out, &inputs)?.path().to_owned();
     ensure!(checkpoint.as_ref() != Some(&output), "--out and --checkpoint name the same file");
-    let initial = match &arguments.init {
-        Some(path) => Some(read_network(path)?),
-        None => arguments.policy.then(|| Weights::from_bytes(BUILT_IN)).transpose()?,
-    };
+
+    let initial = arguments.initial_network()?;
     let recipe = arguments.recipe(initial.as_ref())?;
     let training = Training {
         data: arguments.files,
@@ -144,29 +103,87 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         memory_megabytes: arguments.memory,
         threads: useful(arguments.threads),
     };
-    let (bar, started, epochs) = (progress::bar(0), Instant::now(), recipe.epochs);
-    let report = |event| match event {
-        Event::Started { positions, held_out, epochs_done, win_curve } => {
-            tell!("{positions} positions to train on, {held_out} held out");
-            if let Some((midpoint, spread)) = win_curve {
-                tell!(
-                    "In these games the chance of a win is logistic((score - {midpoint}) / {spread})"
-                );
-            }
-            if epochs_done > 0 {
-                tell!("Resuming after epoch {epochs_done}");
-            }
-            bar.set_length(positions * u64::from(epochs.saturating_sub(epochs_done)));
-        }
-        Event::Trained(positions) => bar.inc(positions as u64),
-        Event::Epoch { number, loss, held_out_loss } => {
-            let held_out = held_out_loss.map_or("none".into(), |loss| format!("{loss:.6}"));
-            let rate = bar.position() as f64 / started.elapsed().as_secs_f64();
-            bar.suspend(|| tell!("epoch {number}/{epochs}: loss {loss:.6}, held-out loss {held_out}, {rate:.0} positions/s"));
-        }
-    };
-    if arguments.policy { training.run_policy(report) } else { training.run(report) }?;
-    bar.finish_and_clear();
+    let log = Log { bar: progress::bar(0), started: Instant::now(), epochs: recipe.epochs };
+    if arguments.policy {
+        training.run_policy(|event| log.show(&event))?;
+    } else {
+        training.run(|event| log.show(&event))?;
+    }
+    log.bar.finish_and_clear();
     tell!("Wrote {}", arguments.out.display());
     Ok(())
+}
+
+impl Arguments {
+    fn initial_network(&self) -> Result<Option<Weights>> {
+        match &self.init {
+            Some(path) => {
+                let network = read_network(path)
+                    .with_context(|| format!("cannot load the network {}", path.display()))?;
+                Ok(Some(network))
+            }
+            None if self.policy => Ok(Some(Weights::from_bytes(BUILT_IN)?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The flags that were given, and defaults for the others.
+    fn recipe(&self, initial: Option<&Weights>) -> Result<Recipe> {
+        let existing_checkpoint = self.checkpoint.as_deref().filter(|path| path.exists());
+        let defaults = match (existing_checkpoint, initial) {
+            (Some(checkpoint), _) => Recipe::of_checkpoint(checkpoint)?,
+            (None, Some(network)) => Recipe::refining(network),
+            (None, None) => Recipe::FROM_NOTHING,
+        };
+        Ok(Recipe {
+            width: self.width.unwrap_or(defaults.width),
+            learning_rate: self.learning_rate.unwrap_or(defaults.learning_rate),
+            weight_decay: self.weight_decay.unwrap_or(defaults.weight_decay),
+            smoothing: self.smoothing.unwrap_or(defaults.smoothing),
+            result_weight: self.result_weight.unwrap_or(defaults.result_weight),
+            td_lambda: self.hindsight.unwrap_or(defaults.td_lambda),
+            seed: self.seed.unwrap_or(defaults.seed),
+            epochs: self.epochs.unwrap_or(defaults.epochs),
+            keep: self.keep.unwrap_or(defaults.keep),
+            damping: self.damping.unwrap_or(defaults.damping),
+        })
+    }
+}
+
+fn read_network(path: &Path) -> Result<Weights> {
+    let bytes = Disk.read(&path.to_string_lossy(), Evaluator::MAX_FILE_SIZE)?;
+    Ok(Weights::from_bytes(&bytes)?)
+}
+
+/// Shows a run's progress to the user.
+struct Log {
+    /// The bar counts the positions that this process has trained on.
+    bar: ProgressBar,
+    started: Instant,
+    epochs: u32,
+}
+
+impl Log {
+    fn show(&self, event: &Event) {
+        match *event {
+            Event::Started { positions, held_out, epochs_done } => {
+                tell!("{positions} positions to train on, {held_out} held out");
+                if epochs_done > 0 {
+                    tell!("Resuming after epoch {epochs_done}");
+                }
+                let epochs_left = self.epochs.saturating_sub(epochs_done);
+                self.bar.set_length(positions * u64::from(epochs_left));
+            }
+            Event::Trained(positions) => self.bar.inc(positions as u64),
+            Event::Epoch { number, loss, held_out_loss } => {
+                let epochs = self.epochs;
+                let held_out = held_out_loss.map_or("none".into(), |loss| format!("{loss:.6}"));
+                let speed = self.bar.position() as f64 / self.started.elapsed().as_secs_f64();
+                let line = format!(
+                    "epoch {number}/{epochs}: loss {loss:.6}, held-out loss {held_out}, {speed:.0} positions/s"
+                );
+                self.bar.suspend(|| tell!("{line}"));
+            }
+        }
+    }
 }

@@ -10,6 +10,8 @@ set -euo pipefail
 
 folder=${1:?usage: scripts/generation.sh FOLDER}
 mkdir -p "$folder"
+
+# Each generation has a numbered folder. This one is the first that has no result yet.
 number=1
 while [[ -e $folder/$number/result.txt ]]; do number=$((number + 1)); done
 here=$folder/$number
@@ -22,11 +24,15 @@ if [[ ! -e $champion ]]; then
     champion=handwritten
 fi
 
-: "${YOUTH:=12}" # for so many generations from nothing, a network is trained hard
+# The line `: "${NAME:=VALUE}"` sets NAME unless the environment has already set it.
+: "${YOUTH:=12}" # a network that began from nothing is young for so many generations
 if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
+    # A young network learns fastest from many cheap games, with a high learning rate.
     : "${GAMES:=20000}" "${NODES:=130}" # self-play games, and nodes a move in them
     : "${WINDOW:=6}"                    # how many of the latest generations' games to train on
-    [[ $champion == handwritten ]] || : "${LEARNING_RATE:=0.001}" "${KEEP:=0}"
+    if [[ $champion != handwritten ]]; then
+        : "${LEARNING_RATE:=0.001}" "${KEEP:=0}"
+    fi
     : "${EPOCHS:=2}" "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}" "${DAMPING:=0}"
 else
     # A grown network gains most from one slow pass over games that it has not seen.
@@ -47,6 +53,7 @@ echo "Generation $number: self-play by $champion"
 "$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
     --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"} ${CONTESTED:+--contested}
 
+# Train on the games of the latest generations. `${NAME:+WORDS}` gives WORDS only if NAME is set.
 sources=()
 for ((older = number; older > 0 && older > number - WINDOW; older--)); do sources+=("$folder/$older/games.bin"); done
 if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
@@ -56,7 +63,7 @@ if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
     ${SMOOTHING:+--smoothing "$SMOOTHING"} ${HINDSIGHT:+--hindsight "$HINDSIGHT"} \
     ${RESULT_WEIGHT:+--result-weight "$RESULT_WEIGHT"} ${KEEP:+--keep "$KEEP"} ${DAMPING:+--damping "$DAMPING"}
 
-# A limit on nodes makes the result independent of the machine's load.
+# Match the challenger against the champion. A limit on nodes makes the result independent of the machine's load.
 "$TAISHI" match --engine "name=challenger option.EvalFile=\"$here/challenger.nnue\"" \
     --engine "name=champion option.EvalFile=\"$champion\"" --each "nodes=$MATCH_NODES option.USI_Hash=2" \
     --games "$MATCH_GAMES" --concurrency "$THREADS" --seed "$number" --resign --draw \
@@ -64,8 +71,12 @@ if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
 result=$("$TAISHI" report "$here/match")
 echo "$result"
 
+# The report gives the challenger's games as "+WINS =DRAWS -LOSSES".
 [[ $result =~ \+([0-9]+)\ =[0-9]+\ -([0-9]+) ]]
-if ((BASH_REMATCH[1] > BASH_REMATCH[2])); then
+wins=${BASH_REMATCH[1]}
+losses=${BASH_REMATCH[2]}
+if ((wins > losses)); then
+    # The rename replaces best.nnue whole or not at all.
     cp "$here/challenger.nnue" "$folder/best.partial"
     mv "$folder/best.partial" "$folder/best.nnue"
     echo "The challenger is the new $folder/best.nnue"

@@ -282,7 +282,7 @@ fn self_play_of_every_version_is_added_to() {
     }
 }
 
-/// The fixture has two games, which a release played with `--deep-nodes 200 --deep-one-in 4`.
+/// The fixture has two games, played with the former flags `--deep-nodes 200 --deep-one-in 4`.
 #[test]
 fn a_released_run_with_a_deep_search_is_finished_as_it_was_begun() {
     let folder = Folder::new();

@@ -6,10 +6,11 @@
 
 use crate::{Score, Skill};
 
-/// Between these levels and these counts of pieces, the numbers are blended.
+/// The numbers are fitted at these levels and these counts of pieces, and interpolated between them.
 const LEVELS: [u32; 5] = [2, 6, 10, 14, 20];
 const PIECES: [u32; 4] = [5, 10, 24, 42];
 
+/// The score at which a win has even chances. There is a row for each level, and a column for each count of pieces.
 const MIDPOINTS: [[f64; 4]; 5] = [
     [1598.0, 1244.0, 230.0, 176.0],
     [628.0, 654.0, 200.0, 140.0],
@@ -17,6 +18,7 @@ const MIDPOINTS: [[f64; 4]; 5] = [
     [298.0, 212.0, 92.0, 74.0],
     [150.0, 106.0, 84.0, 64.0],
 ];
+/// How many more points multiply the odds of a win by e, in the same rows and columns.
 const SPREADS: [[f64; 4]; 5] = [
     [406.0, 582.0, 534.0, 480.0],
     [154.0, 262.0, 372.0, 382.0],
@@ -25,12 +27,20 @@ const SPREADS: [[f64; 4]; 5] = [
     [16.0, 28.0, 50.0, 60.0],
 ];
 
-/// The value `at` a point, on the straight line between the nearest two `knots`.
-fn blend<const N: usize>(knots: [u32; N], values: [f64; N], at: u32) -> f64 {
+/// The value `at` a point, on the straight line between the `values` at the nearest two `knots`. Beyond
+/// the first or the last knot, it is the value at that knot.
+fn interpolate<const N: usize>(knots: [u32; N], values: [f64; N], at: u32) -> f64 {
     let next = knots.partition_point(|&knot| knot < at).clamp(1, N - 1);
-    let (low, high) = (knots[next - 1], knots[next]);
-    let part = f64::from(at.clamp(low, high) - low) / f64::from(high - low);
-    values[next - 1] + part * (values[next] - values[next - 1])
+    let low = knots[next - 1];
+    let high = knots[next];
+    let fraction = f64::from(at.clamp(low, high) - low) / f64::from(high - low);
+    values[next - 1] + fraction * (values[next] - values[next - 1])
+}
+
+/// Interpolates in a table of fitted numbers, first along each row and then between the rows.
+fn fitted(table: [[f64; 4]; 5], pieces: u32, level: Skill) -> f64 {
+    let at_each_level = table.map(|row| interpolate(PIECES, row, pieces));
+    interpolate(LEVELS, at_each_level, level.level().into())
 }
 
 /// The chances of a win, a draw and a loss, in thousandths that add up to 1000.
@@ -42,7 +52,7 @@ pub struct Wdl {
     pub loss: u32,
 }
 
-/// As data it is `[win, draw, loss]`.
+/// It is serialised as `[win, draw, loss]`.
 impl serde::Serialize for Wdl {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.win, self.draw, self.loss].serialize(serializer)
@@ -50,11 +60,13 @@ impl serde::Serialize for Wdl {
 }
 
 impl Wdl {
-    /// For a result that is known: a win if the score is above 0, and a draw if it is 0.
+    /// The chances when the result is known: a win if the score is above 0, a draw at 0, and a loss below.
     pub fn certain(score: Score) -> Self {
-        let [win, draw, loss] =
-            [1, 0, -1].map(|sign| 1000 * u32::from(score.value().signum() == sign));
-        Self { win, draw, loss }
+        match score.value() {
+            1.. => Self { win: 1000, draw: 0, loss: 0 },
+            0 => Self { win: 0, draw: 1000, loss: 0 },
+            ..0 => Self { win: 0, draw: 0, loss: 1000 },
+        }
     }
 
     /// The expected result, from 0 to 1, with a draw as a half.
@@ -64,13 +76,12 @@ impl Wdl {
 
     /// How games between two players of a level end from a score, with so many pieces left.
     pub fn of(score: Score, pieces: u32, level: Skill) -> Wdl {
-        let [midpoint, spread] = [MIDPOINTS, SPREADS].map(|rows| {
-            blend(LEVELS, rows.map(|row| blend(PIECES, row, pieces)), level.level().into())
-        });
-        let chance =
+        let midpoint = fitted(MIDPOINTS, pieces, level);
+        let spread = fitted(SPREADS, pieces, level);
+        let win_chance =
             |lead: f64| (1000.0 / (1.0 + ((midpoint - lead) / spread).exp())).round() as u32;
-        let win = chance(score.value().into());
-        let loss = chance(-f64::from(score.value())).min(1000 - win);
+        let win = win_chance(score.value().into());
+        let loss = win_chance(-f64::from(score.value())).min(1000 - win);
         Self { win, draw: 1000 - win - loss, loss }
     }
 }
@@ -81,14 +92,17 @@ mod tests {
 
     #[test]
     fn chances_are_symmetric_and_rise_with_the_score_at_any_material_and_level() {
-        for (pieces, level) in
-            (0..=42).flat_map(|pieces| (1..=20).map(move |level| (pieces, Skill::new(level))))
-        {
-            let all: Vec<_> =
-                (-300..=300).map(|score| Wdl::of(Score::Cp(5 * score), pieces, level)).collect();
-            assert!(all.iter().zip(all.iter().rev()).all(|(ours, theirs)| ours.win == theirs.loss));
-            assert!(all.is_sorted_by_key(|wdl| wdl.win));
-            assert_eq!(Wdl::of(Score::Mate(99), pieces, level).win, 1000);
+        for pieces in 0..=42 {
+            for level in (1..=20).map(Skill::new) {
+                let all: Vec<_> = (-300..=300)
+                    .map(|score| Wdl::of(Score::Cp(5 * score), pieces, level))
+                    .collect();
+                assert!(
+                    all.iter().zip(all.iter().rev()).all(|(ours, theirs)| ours.win == theirs.loss)
+                );
+                assert!(all.is_sorted_by_key(|wdl| wdl.win));
+                assert_eq!(Wdl::of(Score::Mate(99), pieces, level).win, 1000);
+            }
         }
     }
 
@@ -102,9 +116,7 @@ mod tests {
                 );
             }
         }
-        assert!(
-            Wdl::of(Score::Cp(0), 4, Skill::MAX).draw
-                > 2 * Wdl::of(Score::Cp(0), 42, Skill::MAX).draw
-        );
+        let draws_when_even = |pieces| Wdl::of(Score::Cp(0), pieces, Skill::MAX).draw;
+        assert!(draws_when_even(4) > 2 * draws_when_even(42));
     }
 }

@@ -1,4 +1,4 @@
-//! From a game of shō shōgi and some limits to the best lines and their scores.
+//! Taishi's search. It takes a game of shō shōgi and some limits, and finds the best lines and their scores.
 //!
 //! ```
 //! use taishi_core::{Game, Rules};
@@ -10,14 +10,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To read the source, start at `searcher.rs` (threads), then `alphabeta/deepening.rs` (the root) and
-//! `alphabeta/alpha_beta.rs` (every other node). The numbers that tune them are in `params.rs`.
+//! To read the source, start at `searcher.rs` (threads), then `alphabeta/deepening.rs` (iterative deepening) and
+//! `alphabeta/alpha_beta.rs` (one node, step by step). The numbers that tune them are in `params.rs`.
+//! The repository's `docs/internals/search.md` is a guide to the rest.
 
 mod alphabeta;
 mod chances;
 mod eval;
 mod mate;
 mod ordering;
+mod params;
 mod perft;
 mod prefetch;
 mod progress;
@@ -29,18 +31,17 @@ mod tablebase_root;
 mod testing;
 mod time;
 mod transposition;
+mod tunable;
 mod value;
 
-#[cfg(feature = "tune")]
-pub use alphabeta::params::TUNABLES;
-#[cfg(feature = "tune")]
-pub use alphabeta::tunable::Tunable;
 pub use chances::Wdl;
 pub use eval::Evaluator;
 pub use mate::{
     Bounds, Cooks, Dual, MAX_MATE_PLIES, MateLimits, Proof, QUICK_MATE_PLIES, Solution, Step,
 };
 pub use ordering::static_exchange::value as piece_value;
+#[cfg(feature = "tune")]
+pub use params::TUNABLES;
 pub use perft::divide;
 pub use progress::Progress;
 pub use report::{Bound, Line, Report};
@@ -51,3 +52,5 @@ pub use taishi_nnue::NetworkError;
 pub use time::clock::Clock;
 pub use time::control::Control;
 pub use time::limits::{Limits, MAX_DEPTH};
+#[cfg(feature = "tune")]
+pub use tunable::Tunable;

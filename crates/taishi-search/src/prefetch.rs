@@ -1,6 +1,6 @@
-//! The search waits for memory more than it computes, as its tables are larger than a core's cache.
+//! Prefetching. The search waits for memory more than it computes, since its tables are larger than a core's cache.
 
-/// Starts loading something into the cache, for use a little later.
+/// Starts loading something into the cache, for use a little later. It does nothing except on x86-64.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(crate) fn prefetch<T>(item: &T) {

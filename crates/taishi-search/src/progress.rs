@@ -5,7 +5,7 @@ use crate::{Bounds, Report};
 /// News of work in hand. A callback gets it on the thread that started the work.
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a> {
-    /// There is nothing new. It comes many times a second, so that the callback can stop the work.
+    /// There is nothing new. This comes many times a second, so that the callback can stop the work.
     Working,
     /// A search has finished a depth, or found a new bound during a long one.
     Depth(&'a Report),
@@ -13,9 +13,9 @@ pub enum Progress<'a> {
     Proving(Bounds),
     /// Work on many positions, such as a review, has finished one more.
     Positions {
-        /// How many are finished.
+        /// How many positions are finished.
         done: usize,
-        /// How many there are in all.
+        /// How many positions there are in all.
         total: usize,
     },
 }

@@ -1,3 +1,5 @@
+//! What a search answers with: its lines, their scores and bounds, and its counts.
+
 use std::time::Duration;
 
 use taishi_core::{Move, Position};
@@ -19,42 +21,43 @@ pub struct Report {
     pub table_hits: u64,
 }
 
-/// A sequence of best moves.
+/// A principal variation: a sequence of best moves, with its score.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     /// The moves. There is always at least one.
     pub moves: Vec<Move>,
-    /// Its worth to the side to move.
+    /// The line's worth to the side to move.
     pub score: Score,
     /// Whether the score is exact.
     pub bound: Bound,
-    /// The depth at which it was found. At 0, nothing could be searched: the score is only the
+    /// The depth at which the line was found. At 0, nothing could be searched: the score is only the
     /// position's evaluation.
     pub depth: u32,
     /// The furthest ply looked at.
     pub seldepth: u32,
     /// Whether the tables hold the position, so that the result is certain.
     pub is_solved: bool,
-    /// Those on the board at the root, which decide what the score is worth.
+    /// The number of pieces on the board at the root, which decides what the score is worth.
     pub(crate) pieces: u32,
 }
 
 /// How a score relates to the true one.
+// The numbers are bit flags, so an exact score is both an upper and a lower bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// The true score is at most this.
     Upper = 1,
     /// The true score is at least this.
     Lower = 2,
-    /// It is the true score.
+    /// This is the true score.
     Exact = 3,
 }
 
 impl Line {
     /// A line from the `root` whose score is exact, and that looked no further than its depth.
     pub fn exact(root: &Position, moves: Vec<Move>, score: Score, depth: u32) -> Self {
-        let (bound, pieces) = (Bound::Exact, root.occupied().len());
-        Self { moves, score, bound, depth, seldepth: depth, is_solved: false, pieces }
+        let pieces = root.occupied().len();
+        Self { moves, score, bound: Bound::Exact, depth, seldepth: depth, is_solved: false, pieces }
     }
 
     /// The chances of the side to move, between two players of a level.
@@ -68,7 +71,7 @@ impl Line {
 }
 
 impl Bound {
-    /// The bound that a search with this window has shown.
+    /// Which kind of bound `value` is, as the result of a search with this window.
     pub(crate) const fn of(value: i32, alpha: i32, beta: i32) -> Self {
         if value >= beta {
             Self::Lower
@@ -79,7 +82,8 @@ impl Bound {
         }
     }
 
-    /// Whether `value`, with this bound, shows on which side of `threshold` the truth lies.
+    /// Whether `value`, with this bound, shows on which side of `threshold` the true score lies. That takes a
+    /// lower bound at or above the threshold, or an upper bound below it.
     pub(crate) const fn settles(self, value: i32, threshold: i32) -> bool {
         let needed = if value >= threshold { Self::Lower } else { Self::Upper };
         self as u8 & needed as u8 != 0
@@ -97,7 +101,7 @@ impl Report {
         self.lines.first()?.moves.get(1).copied()
     }
 
-    /// The speed of the search.
+    /// The speed of the search, by all threads together.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
     }

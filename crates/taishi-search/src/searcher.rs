@@ -1,4 +1,6 @@
-//! Lazy SMP: every thread searches the same position, and they help each other only through the
+//! The [`Searcher`], which owns the threads and tables, and starts each search.
+//!
+//! Its threads work by Lazy SMP: every thread searches the same position, and they help each other only through the
 //! transposition table. The thread that got furthest gives the answer.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -6,9 +8,9 @@ use serde::Serialize;
 use taishi_core::{Game, Move, Position, Rules};
 use taishi_tablebase::{Prober, Tables};
 
-use crate::alphabeta::{Memory, Shared, Worker};
+use crate::alphabeta::{Shared, ThreadData, Worker};
 use crate::mate::{self, Guide};
-use crate::tablebase_root::{self, Solved};
+use crate::tablebase_root::{self, SolvedRoot};
 use crate::transposition::{Entry, TranspositionTable};
 use crate::value::is_decisive;
 use crate::{
@@ -26,7 +28,7 @@ pub enum ResourceError {
 }
 
 impl ResourceError {
-    /// So many threads cannot be started, for this reason.
+    /// The error that so many threads cannot be started, for this reason.
     pub fn threads(threads: usize, reason: impl std::fmt::Display) -> Self {
         Self::Threads { threads, reason: reason.to_string() }
     }
@@ -38,8 +40,9 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, ResourceError> {
     pool.map_err(|error| ResourceError::threads(threads, error))
 }
 
-fn memory_for(threads: usize, tables: &Tables) -> Result<Memory, ResourceError> {
-    Memory::new(tables).ok_or_else(|| ResourceError::threads(threads, "out of memory"))
+/// The data for one of so many `threads`. Their number is only for the error.
+fn new_thread_data(threads: usize, tables: &Tables) -> Result<ThreadData, ResourceError> {
+    ThreadData::new(tables).ok_or_else(|| ResourceError::threads(threads, "out of memory"))
 }
 
 fn transposition_table(megabytes: usize) -> Result<TranspositionTable, ResourceError> {
@@ -47,28 +50,36 @@ fn transposition_table(megabytes: usize) -> Result<TranspositionTable, ResourceE
         .map_err(|error| ResourceError::Hash { megabytes, reason: error.to_string() })
 }
 
-/// The helpers end when the leader does, even by a panic.
-struct FinishOnDrop<'a>(&'a Shared<'a>);
+/// Ends the helpers when the main thread ends, even by a panic.
+struct FinishOnDrop<'a> {
+    shared: &'a Shared<'a>,
+}
 
 impl Drop for FinishOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.finish();
+        self.shared.finish();
     }
 }
 
-/// The deeper of two threads' answers, or at one depth the better. The first stands if the
-/// limits ask for a certain depth or several lines, or if either is a mate, which only the leader completes.
-fn deeper(first: Vec<Line>, second: Vec<Line>, limits: &Limits) -> Vec<Line> {
-    match (&first[..], &second[..]) {
-        ([ours], [theirs])
-            if limits.depth.is_none()
-                && ![ours, theirs].iter().any(|line| is_decisive(line.score.value()))
-                && (theirs.depth, theirs.score) > (ours.depth, ours.score) =>
-        {
-            second
-        }
-        _ => first,
+/// Chooses between two threads' answers: the deeper, or at equal depth the higher score.
+///
+/// The `current` one stands if the limits ask for a certain depth or for several lines. It also stands if
+/// either is a mate, since only the main thread completes a mating line.
+fn better_answer(current: Vec<Line>, other: Vec<Line>, limits: &Limits) -> Vec<Line> {
+    let ([current_line], [other_line]) = (&current[..], &other[..]) else { return current };
+    let is_mate = |line: &Line| is_decisive(line.score.value());
+    if limits.depth.is_some() || is_mate(current_line) || is_mate(other_line) {
+        return current;
     }
+    let rank = |line: &Line| (line.depth, line.score);
+    if rank(other_line) > rank(current_line) { other } else { current }
+}
+
+/// The threads beyond the caller's own.
+struct Helpers {
+    pool: ThreadPool,
+    /// There is one for each thread of the pool.
+    data: Vec<ThreadData>,
 }
 
 /// What a [`Searcher`] searches with.
@@ -80,7 +91,7 @@ pub struct Equipment {
     pub tables: Option<u32>,
     /// The size of the transposition table.
     pub hash_megabytes: usize,
-    /// The caller's is included.
+    /// The number of threads, the caller's included.
     pub threads: usize,
 }
 
@@ -91,12 +102,12 @@ pub struct Searcher {
     tt: TranspositionTable,
     pub(crate) evaluator: Evaluator,
     tables: Tables,
-    main: Memory,
-    /// The threads beyond the caller's own.
-    helpers: Option<(ThreadPool, Vec<Memory>)>,
-    /// The rules and move limit that the table's scores hold for.
-    conditions: Option<(Rules, u32)>,
-    /// The hashes of the positions that the last search knew may not occur again.
+    /// The data of the main thread, which is the caller's own.
+    main_thread: ThreadData,
+    helpers: Option<Helpers>,
+    /// The rules and the move limit for which the table's scores hold. It is `None` if nothing has been learned.
+    rules_and_limit: Option<(Rules, u32)>,
+    /// The hashes of the positions that, at the last search, were one occurrence away from ending the game.
     last_chances: Vec<u64>,
 }
 
@@ -110,9 +121,9 @@ impl Searcher {
             tt: transposition_table(hash_megabytes)?,
             evaluator: Evaluator::default(),
             tables: Tables::default(),
-            main: memory_for(1, &Tables::default())?,
+            main_thread: new_thread_data(1, &Tables::default())?,
             helpers: None,
-            conditions: None,
+            rules_and_limit: None,
             last_chances: Vec::new(),
         })
     }
@@ -127,14 +138,13 @@ impl Searcher {
 
     /// Sets the number of threads, the caller's included.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        self.helpers = match threads {
-            0 | 1 => None,
-            _ => {
-                let memories = (1..threads)
-                    .map(|_| memory_for(threads, &self.tables))
-                    .collect::<Result<_, _>>()?;
-                Some((thread_pool(threads - 1)?, memories))
-            }
+        self.helpers = if threads > 1 {
+            let data = (1..threads)
+                .map(|_| new_thread_data(threads, &self.tables))
+                .collect::<Result<_, _>>()?;
+            Some(Helpers { pool: thread_pool(threads - 1)?, data })
+        } else {
+            None
         };
         Ok(())
     }
@@ -147,38 +157,40 @@ impl Searcher {
 
     /// Changes the solved endings, and forgets the scores that were found without them.
     pub fn set_tables(&mut self, tables: Tables) {
-        self.memories().for_each(|memory| memory.prober = Prober::new(&tables));
+        for data in self.all_thread_data() {
+            data.prober = Prober::new(&tables);
+        }
         self.tables = tables;
         self.clear();
     }
 
-    /// All about it that bears on its answers.
+    /// Everything about the searcher's set-up that bears on its answers.
     pub fn equipment(&self) -> Equipment {
         Equipment {
             network: self.evaluator.checksum(),
             tables: self.tables.checksum(),
             hash_megabytes: self.tt.megabytes(),
-            threads: 1 + self.helpers.as_ref().map_or(0, |(_, memories)| memories.len()),
+            threads: 1 + self.helpers.as_ref().map_or(0, |helpers| helpers.data.len()),
         }
     }
 
-    fn memories(&mut self) -> impl Iterator<Item = &mut Memory> {
-        self.helpers.iter_mut().flat_map(|(_, memories)| memories).chain([&mut self.main])
+    fn all_thread_data(&mut self) -> impl Iterator<Item = &mut ThreadData> {
+        self.helpers.iter_mut().flat_map(|helpers| &mut helpers.data).chain([&mut self.main_thread])
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        if self.conditions.take().is_some() {
+        if self.rules_and_limit.take().is_some() {
             self.tt.clear();
-            self.memories().for_each(Memory::clear);
+            self.all_thread_data().for_each(ThreadData::clear);
         }
     }
 
     /// Forgets earlier searches if they had other rules or another move limit.
     fn play_under(&mut self, rules: Rules, max_plies: u32) {
-        if self.conditions != Some((rules, max_plies)) {
+        if self.rules_and_limit != Some((rules, max_plies)) {
             self.clear();
-            self.conditions = Some((rules, max_plies));
+            self.rules_and_limit = Some((rules, max_plies));
         }
     }
 
@@ -197,30 +209,49 @@ impl Searcher {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        mut watcher: impl FnMut(Progress<'_>),
+        watcher: impl FnMut(Progress<'_>),
     ) -> Report {
         self.play_under(game.rules(), game.max_plies());
-        // A mate that was found earlier may lead through a position that would now end the game.
+        self.note_last_chances(game);
+        match SolvedRoot::find(&mut self.main_thread.prober, game, limits) {
+            Some(solved) => self.answer_from_tables(solved, game, limits, control, watcher),
+            None => self.search_tree(game, limits, control, watcher),
+        }
+    }
+
+    /// Distrusts the stored mates if some position has newly come to be one occurrence away from ending the
+    /// game. A mate that was found earlier may lead through that position.
+    fn note_last_chances(&mut self, game: &Game) {
         let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
         if !self.last_chances.starts_with(&last_chances) {
-            self.tt.doubt_mates();
+            self.tt.distrust_old_mates();
         }
         self.last_chances = last_chances;
-        let has_time = || tablebase_root::has_time(limits, control);
-        if let Some(solved) = Solved::find(&mut self.main.prober, game, limits) {
-            let started = control.now();
-            let contest = solved.contest(&mut self.main.prober, has_time);
-            let guess = contest.map(|limits| {
+    }
+
+    /// Answers for a root that the tablebases hold. Only a draw needs a search, to choose among the drawing moves.
+    fn answer_from_tables(
+        &mut self,
+        solved: SolvedRoot<'_>,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut watcher: impl FnMut(Progress<'_>),
+    ) -> Report {
+        let started = control.now();
+        let has_time = || tablebase_root::has_spare_time(limits, control);
+        let mut report = match solved.tie_break_limits(&mut self.main_thread.prober, has_time) {
+            Some(limits) => {
                 self.search_tree(game, &limits, control, |_| watcher(Progress::Working))
-            });
-            let mut report = guess.unwrap_or_default();
-            (report.nodes, report.table_hits) = (report.nodes + solved.hits(), solved.hits());
-            report.lines = solved.lines(&mut self.main.prober, report.lines.first(), has_time);
-            report.time = control.now().saturating_sub(started);
-            watcher(Progress::Depth(&report));
-            return report;
-        }
-        self.search_tree(game, limits, control, watcher)
+            }
+            None => Report::default(),
+        };
+        report.nodes += solved.hits();
+        report.table_hits = solved.hits();
+        report.lines = solved.lines(&mut self.main_thread.prober, report.lines.first(), has_time);
+        report.time = control.now().saturating_sub(started);
+        watcher(Progress::Depth(&report));
+        report
     }
 
     /// Proves a forced win from the game's present position, under its rules, its history and its move limit, and
@@ -243,15 +274,17 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Progress<'_>),
     ) -> Solution {
-        // A clean slate makes the answer repeatable. Against time it is not, and clearing a large table takes long.
+        // Clearing makes the answer repeatable. With a limit on time it cannot be, and a large table is slow to clear.
         if limits.time.is_none() {
             self.clear();
         }
-        // The finder's searches know no move limit.
+        // The finder's searches have no move limit, which is written as 0.
         self.play_under(game.rules(), 0);
-        mate::prove_mate(game, limits, &self.tables.clone(), Some(self), control, &mut watcher)
+        let tables = self.tables.clone();
+        mate::prove_mate(game, limits, &tables, Some(self), control, &mut watcher)
     }
 
+    /// Runs the alpha-beta search on all threads.
     fn search_tree(
         &mut self,
         game: &Game,
@@ -259,39 +292,38 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Progress<'_>),
     ) -> Report {
-        let shared = &Shared::new(game, limits, control, self.tt.share(), &self.evaluator);
-        let mut lead = || {
-            let _finish = FinishOnDrop(shared);
-            Worker::new(shared, &mut self.main).lead(&mut watcher)
+        let shared = &Shared::new(game, limits, control, self.tt.new_search(), &self.evaluator);
+        let mut run_main_thread = || {
+            let _finish = FinishOnDrop { shared };
+            Worker::new(shared, &mut self.main_thread).run_as_main_thread(&mut watcher)
         };
-        let lines = match &mut self.helpers {
-            None => lead(),
-            Some((pool, memories)) => {
-                let mut answers = vec![Vec::new(); memories.len()];
-                let leading = pool.in_place_scope(|scope| {
-                    for (memory, answer) in memories.iter_mut().zip(&mut answers) {
-                        scope.spawn(move |_| *answer = Worker::new(shared, memory).help());
-                    }
-                    lead()
-                });
-                answers.into_iter().fold(leading, |best, other| deeper(best, other, limits))
+        let Some(helpers) = &mut self.helpers else { return shared.report(run_main_thread()) };
+
+        let mut helpers_answers = vec![Vec::new(); helpers.data.len()];
+        let mut best_answer = helpers.pool.in_place_scope(|scope| {
+            for (data, answer) in helpers.data.iter_mut().zip(&mut helpers_answers) {
+                scope.spawn(move |_| *answer = Worker::new(shared, data).run_as_helper());
             }
-        };
-        shared.report(lines)
+            run_main_thread()
+        });
+        for answer in helpers_answers {
+            best_answer = better_answer(best_answer, answer, limits);
+        }
+        shared.report(best_answer)
     }
 }
 
 impl Guide for Searcher {
-    fn recall(&mut self, position: &Position) -> Option<(Move, Score)> {
-        let entry = self
-            .tt
-            .resume()
-            .probe(position.hash(), 0)
-            .filter(|entry| entry.bound != Bound::Upper)?;
+    fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
+        let entry = self.tt.share().probe(position.hash(), 0)?;
+        // An entry that failed low does not vouch for its move.
+        if entry.bound == Bound::Upper {
+            return None;
+        }
         Some((entry.best_move?, Score::from_value(entry.value)))
     }
 
-    fn advise(
+    fn suggest(
         &mut self,
         game: &Game,
         limits: &Limits,
@@ -301,18 +333,18 @@ impl Guide for Searcher {
         self.search(game, limits, control, |_| on_working())
     }
 
-    fn learn(&mut self, position: &Position, mv: Move, plies: u32) {
-        let value = Score::mate(true, plies).value();
-        let (raw_eval, depth) = (self.evaluator.evaluate(position), 2 * plies as i32);
+    fn store_win(&mut self, position: &Position, mv: Move, plies: u32) {
         let entry = Entry {
             best_move: Some(mv),
-            value,
-            raw_eval,
-            depth,
+            value: Score::mate(true, plies).value(),
+            raw_eval: self.evaluator.evaluate(position),
+            // A proof holds at any depth, so the entry is given one that makes it hard to replace.
+            depth: 2 * plies as i32,
+            // There may be a shorter win.
             bound: Bound::Lower,
-            was_pv: false,
+            tt_pv: false,
         };
-        self.tt.resume().store(position.hash(), 0, entry);
+        self.tt.share().store(position.hash(), 0, entry);
     }
 }
 
@@ -323,23 +355,25 @@ mod tests {
     #[test]
     fn a_helper_answers_only_with_one_line_that_is_deeper_or_better() {
         let game = Game::default();
-        let (root, mv) = (game.position(), game.legal_moves()[0]);
-        let line = |depth, score| Line::exact(root, vec![mv], score, depth);
-        let yields = |first: &[Line], second: &[Line], limits: &Limits| {
-            deeper(first.to_vec(), second.to_vec(), limits) == second
+        let mv = game.legal_moves()[0];
+        let line = |depth, score| Line::exact(game.position(), vec![mv], score, depth);
+        let helper_wins = |first: &[Line], second: &[Line], limits: &Limits| {
+            better_answer(first.to_vec(), second.to_vec(), limits) == second
         };
-        let (leading, free) = ([line(9, Score::Cp(50))], Limits::default());
+        let main = [line(9, Score::Cp(50))];
+        let no_limits = Limits::default();
         for (depth, value, is_taken) in
             [(10, 0, true), (9, 51, true), (9, 49, false), (8, 900, false)]
         {
-            assert_eq!(yields(&leading, &[line(depth, Score::Cp(value))], &free), is_taken);
+            assert_eq!(helper_wins(&main, &[line(depth, Score::Cp(value))], &no_limits), is_taken);
         }
 
         let further = line(10, Score::Cp(0));
-        let (one, two) = ([further.clone()], [further.clone(), further]);
-        assert!(!yields(&leading, &one, &Limits::depth(9)));
-        assert!(!yields(&[line(9, Score::mate(true, 5))], &one, &free));
-        assert!(!yields(&leading, &[line(10, Score::mate(true, 5))], &free));
-        assert!(!yields(&[leading[0].clone(), leading[0].clone()], &two, &free));
+        let one_line = [further.clone()];
+        let two_lines = [further.clone(), further];
+        assert!(!helper_wins(&main, &one_line, &Limits::depth(9)));
+        assert!(!helper_wins(&[line(9, Score::mate(true, 5))], &one_line, &no_limits));
+        assert!(!helper_wins(&main, &[line(10, Score::mate(true, 5))], &no_limits));
+        assert!(!helper_wins(&[main[0].clone(), main[0].clone()], &two_lines, &no_limits));
     }
 }

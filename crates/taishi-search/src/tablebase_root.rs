@@ -1,4 +1,6 @@
-//! Answering from the tables, where they hold the root itself.
+//! Answering from the endgame tablebases, where they hold the root itself.
+
+use std::cmp::Reverse;
 
 use taishi_core::{Game, Move, Outcome};
 use taishi_tablebase::{Prober, Value};
@@ -7,17 +9,19 @@ use crate::time::clock::Budget;
 use crate::value::MAX_EVAL;
 use crate::{Control, Limits, Line, Score};
 
-/// A search that only chooses among drawing moves goes no deeper.
-const DEPTH_IN_A_DRAW: u32 = 12;
+/// A search that only chooses among drawing moves goes no deeper than this.
+const MAX_TIE_BREAK_DEPTH: u32 = 12;
 
-/// The root's moves with their exact worth, best first.
-pub(crate) struct Solved<'a> {
+/// A root that the tablebases hold.
+pub(crate) struct SolvedRoot<'a> {
     game: &'a Game,
     limits: &'a Limits,
+    /// The moves with their exact values, best first.
     ranked: Vec<(Move, Value)>,
 }
 
-impl<'a> Solved<'a> {
+impl<'a> SolvedRoot<'a> {
+    /// Returns `None` if the tablebases lack the root or may not be used, or if there is no legal move.
     pub(crate) fn find(prober: &mut Prober, game: &'a Game, limits: &'a Limits) -> Option<Self> {
         if limits.ignores_tables {
             return None;
@@ -26,113 +30,131 @@ impl<'a> Solved<'a> {
         if ranked.iter().any(|(mv, _)| limits.moves.contains(mv)) {
             ranked.retain(|(mv, _)| limits.moves.contains(mv));
         }
-        (!ranked.is_empty()).then_some(Self { game, limits, ranked })
+        if ranked.is_empty() { None } else { Some(Self { game, limits, ranked }) }
     }
 
+    /// The tablebase hits to report, which is one for each move.
     pub(crate) const fn hits(&self) -> u64 {
         self.ranked.len() as u64
     }
 
-    /// In a draw, the limits for a search that picks the most promising of the moves that set
-    /// problems. It plays as if the game were open, as it is for an opponent without tables.
-    pub(crate) fn contest(
+    /// If the root is a draw, the limits for a search that chooses among the drawing moves that are hardest
+    /// to answer. That search ignores the tablebases, since an opponent without them may still go wrong.
+    pub(crate) fn tie_break_limits(
         &self,
         prober: &mut Prober,
         has_time: impl FnMut() -> bool,
     ) -> Option<Limits> {
-        let drawing = self.ranked.iter().take_while(|(_, value)| *value == Value::DRAW);
-        let drawing: Vec<_> = drawing.map(|&(mv, _)| mv).collect();
-        let depth = self.limits.depth.map_or(DEPTH_IN_A_DRAW, |depth| depth.min(DEPTH_IN_A_DRAW));
-        (!drawing.is_empty()).then(|| Limits {
-            moves: prober.testing_moves(self.game, &drawing, has_time),
-            depth: Some(depth),
+        let best_if_drawn = self.ranked.iter().take_while(|(_, value)| *value == Value::DRAW);
+        let drawing_moves: Vec<_> = best_if_drawn.map(|&(mv, _)| mv).collect();
+        if drawing_moves.is_empty() {
+            return None;
+        }
+        Some(Limits {
+            moves: prober.testing_moves(self.game, &drawing_moves, has_time),
+            depth: Some(self.limits.depth.unwrap_or(u32::MAX).min(MAX_TIE_BREAK_DEPTH)),
             lines: 1,
             ignores_tables: true,
             ..self.limits.clone()
         })
     }
 
-    /// The best lines. The `favourite` of a contest comes first.
+    /// The best lines. If there was a tie-break, its `favourite` comes first.
     pub(crate) fn lines(
         mut self,
         prober: &mut Prober,
         favourite: Option<&Line>,
         mut has_time: impl FnMut() -> bool,
     ) -> Vec<Line> {
-        let favourite = favourite.map_or(&[][..], |line| &line.moves);
-        self.ranked.sort_by_key(|(mv, _)| favourite.first() != Some(mv));
-        let wanted = self.ranked.iter().take(self.limits.lines.max(1));
-        let line = |&(mv, value): &(Move, Value)| {
-            let (moves, score) = if value != Value::DRAW {
+        let favourite: &[Move] = favourite.map_or(&[], |line| &line.moves);
+        let is_favourite = |mv: Move| favourite.first() == Some(&mv);
+        self.ranked.sort_by_key(|&(mv, _)| !is_favourite(mv));
+
+        let mut lines = Vec::new();
+        for &(mv, value) in self.ranked.iter().take(self.limits.lines.max(1)) {
+            lines.push(if value != Value::DRAW {
                 self.decided_line(prober, mv, value, &mut has_time)
-            } else if favourite.first() == Some(&mv) {
-                (self.while_drawn(prober, favourite), Score::Cp(0))
+            } else if is_favourite(mv) {
+                self.solved_line(self.drawn_prefix(prober, favourite), Score::Cp(0))
             } else {
-                (vec![mv], Score::Cp(0))
-            };
-            // It holds at any depth, and so at the one that was asked for.
-            let (length, depth) = (moves.len() as u32, self.limits.depth.map(|depth| depth.max(1)));
-            let line = Line::exact(self.game.position(), moves, score, length);
-            Line { is_solved: true, depth: depth.unwrap_or(length), ..line }
-        };
-        let mut lines: Vec<_> = wanted.map(line).collect();
-        lines.sort_by_key(|line| std::cmp::Reverse(line.score));
+                self.solved_line(vec![mv], Score::Cp(0))
+            });
+        }
+        lines.sort_by_key(|line| Reverse(line.score));
         lines
     }
 
+    fn solved_line(&self, moves: Vec<Move>, score: Score) -> Line {
+        let length = moves.len() as u32;
+        // The score holds at any depth, and so at the one that was asked for.
+        let depth = self.limits.depth.map_or(length, |depth| depth.max(1));
+        Line { is_solved: true, depth, ..Line::exact(self.game.position(), moves, score, length) }
+    }
+
+    /// The line of a move that the tablebases give as won or lost.
     fn decided_line(
         &self,
         prober: &mut Prober,
         mv: Move,
         value: Value,
         has_time: impl FnMut() -> bool,
-    ) -> (Vec<Move>, Score) {
-        let (mut moves, sign) = (vec![mv], if value.is_win() { 1 } else { -1 });
-        // A win by perpetual check has no fixed length, so it is given that of its line.
-        let plies = match complete(prober, self.game, &mut moves, has_time) {
-            None => value.plies(),
-            Some(Outcome { winner: None, .. }) => return (moves, Score::Cp(0)),
+    ) -> Line {
+        let mut moves = vec![mv];
+        let plies = match complete_line(prober, self.game, &mut moves, has_time) {
+            // The game's history or its move limit makes a draw of it.
+            Some(Outcome { winner: None, .. }) => return self.solved_line(moves, Score::Cp(0)),
+            // A win by perpetual check has no length in the tables, so the line's own length is used.
             Some(_) => Some(moves.len() as u32),
+            None => value.plies(),
         };
-        (moves, plies.map_or(Score::Cp(sign * MAX_EVAL), |plies| Score::Mate(sign * plies as i32)))
+        let sign = if value.is_win() { 1 } else { -1 };
+        let score = match plies {
+            Some(plies) => Score::Mate(sign * plies as i32),
+            None => Score::Cp(sign * MAX_EVAL),
+        };
+        self.solved_line(moves, score)
     }
 
-    /// The start of a line, up to the first move that would lose.
-    fn while_drawn(&self, prober: &mut Prober, line: &[Move]) -> Vec<Move> {
-        let (mut position, rules) =
-            (self.game.position().after_unchecked(line[0]), self.game.rules());
-        let holds = |&&mv: &&Move| {
-            let value = prober.probe_move(&position, mv, rules);
+    /// The start of a line whose first move draws, up to the first move that does not keep the draw.
+    fn drawn_prefix(&self, prober: &mut Prober, line: &[Move]) -> Vec<Move> {
+        let mut prefix = vec![line[0]];
+        let mut position = self.game.position().after_unchecked(line[0]);
+        for &mv in &line[1..] {
+            if prober.probe_move(&position, mv, self.game.rules()) != Some(Value::DRAW) {
+                break;
+            }
             position.play_unchecked(mv);
-            value == Some(Value::DRAW)
-        };
-        line[..1].iter().chain(line[1..].iter().take_while(holds)).copied().collect()
+            prefix.push(mv);
+        }
+        prefix
     }
 }
 
-/// Whether there is time for what a move can do without: spelling out its line, or seeking problems.
-pub(crate) fn has_time(limits: &Limits, control: &Control) -> bool {
+/// Whether there is time for work that the move could do without: completing its line, or finding the drawing
+/// moves that are hardest to answer. Such work gets an eighth of the clock's hard limit, or half of a fixed time.
+pub(crate) fn has_spare_time(limits: &Limits, control: &Control) -> bool {
     let clock = control.late_clock().or(limits.clock.as_ref());
-    let deadline = clock
-        .map(|clock| Budget::new(clock).hard / 8)
-        .into_iter()
-        .chain(limits.movetime.map(|time| time / 2));
-    !control.stop().is_set()
-        && deadline.min().is_none_or(|deadline| control.elapsed() < Some(deadline))
+    let by_clock = clock.map(|clock| Budget::new(clock).hard / 8);
+    let by_movetime = limits.movetime.map(|time| time / 2);
+    let deadline = [by_clock, by_movetime].into_iter().flatten().min();
+    !control.stop().is_set() && deadline.is_none_or(|deadline| !control.has_used(deadline))
 }
 
-/// Carries a line that ends in a won table position on to the end of the game, while it `has_time`.
-/// It gives the result, if the line now ends the game.
-pub(crate) fn complete(
+/// Extends a line that stops in a won tablebase position to the end of the game, for as long as `has_time`
+/// allows. Returns the game's outcome, if the line now reaches it.
+pub(crate) fn complete_line(
     prober: &mut Prober,
     game: &Game,
     line: &mut Vec<Move>,
     has_time: impl FnMut() -> bool,
 ) -> Option<Outcome> {
-    let mut ending = game.clone();
-    if line.iter().all(|&mv| ending.play(mv).is_ok()) {
-        prober.play_out(&mut ending, has_time);
-        *line = ending.moves()[game.moves().len()..].to_vec();
+    let mut continued = game.clone();
+    for &mv in line.iter() {
+        if continued.play(mv).is_err() {
+            return continued.outcome();
+        }
     }
-    ending.outcome()
+    prober.play_out(&mut continued, has_time);
+    *line = continued.moves()[game.moves().len()..].to_vec();
+    continued.outcome()
 }

@@ -1,155 +1,214 @@
-//! The main search. `PV` says whether the node needs an exact score, or only a bound.
+//! The main search: a fail-soft principal variation search, for every node but the root.
+//!
+//! The constant `PV` says whether a node is a PV node, which has an open window and needs an exact score.
+//! Any other node has a null window, and only has to say on which side of beta its score lies.
 
 use taishi_core::{Move, Position};
 
-use super::node::{Candidate, Failures, Node, Query, pressure_on, softened};
+use super::node::{Candidate, FailedMoves, Node, Query, pressure_on, soften_fail_high};
 use super::selectivity::Singularity;
 use super::{Searched, Worker};
-use crate::alphabeta::params;
-use crate::ordering::history::Slots;
+use crate::ordering::history::HistorySlots;
 use crate::ordering::picker::is_tactical;
+use crate::params;
 use crate::transposition::Entry;
-use crate::value::{INFINITE, MATE};
+use crate::value::{INFINITE, is_valid, mated_in};
 
 impl Worker<'_> {
+    /// Searches a position, by quiescence if no depth is left.
     #[inline(always)]
     pub(super) fn search<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
         if query.depth <= 0 {
             return self.quiescence::<PV>(position, Query { depth: 0, ..query });
         }
+        // The recursion passes through `run`, which calls the copy that is compiled for this CPU.
         self.cpu.run(
             #[inline(always)]
             move |_| self.search_node::<PV>(position, query),
         )
     }
 
+    /// One node of the main search. `query` stays as the parent asked it, while `node.query` changes.
     #[inline(always)]
     fn search_node<const PV: bool>(&mut self, position: &Position, query: Query) -> Searched {
-        if let Some(value) = self.enter::<PV>(position, query) {
+        debug_assert!(query.depth > 0);
+        let is_singular_search = query.excluded.is_some();
+
+        // Step 1. Terminal nodes and mate distance pruning. The rules, the tablebases or a shorter mate
+        // elsewhere may give the score at once.
+        if let Some(value) = self.enter_node::<PV>(position, query) {
             return Ok(value);
         }
-        let entry = if query.excluded.is_none() { self.probe(position, query.ply) } else { None };
+
+        // Step 2. Transposition table cutoff. An earlier search may have answered this query already. A PV
+        // node searches on, to get a whole line. A singular search asks about fewer moves than the entry did.
+        let tt_entry = if is_singular_search { None } else { self.probe_tt(position, query.ply) };
         if !PV
-            && let Some(entry) = entry
-            && self.is_deep_enough(entry, query.depth)
-            && entry.bound.settles(entry.value, query.beta)
+            && let Some(entry) = tt_entry
+            && self.allows_tt_cutoff(entry, query)
         {
-            self.learn_from_tt_cutoff(position, query, entry);
+            self.update_history_after_tt_cutoff(position, query, entry);
             return Ok(entry.value);
         }
 
-        let mut node = self.open::<PV>(position, query, entry);
-        self.learn_from_evaluation(&node);
-        self.revise_reduction(&mut node);
+        // Step 3. Static evaluation. Nearly every later step compares it with the window.
+        let mut node = self.evaluate_node::<PV>(position, query, tt_entry);
+        self.record_new_evaluation(&node);
+
+        // Step 4. Hindsight extension or reduction. The parent reduced its move before this evaluation was
+        // known, and may have reduced it too much or too little.
+        self.hindsight_adjust_depth(&mut node);
+
+        // Step 5. Razoring, reverse futility pruning and null move pruning. A node whose evaluation is far
+        // outside the window will hardly come back into it, so its moves are not searched.
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
+
+        // Step 6. Internal iterative reduction. Without a hash move the ordering is poor, and a full search costly.
         Self::internal_iterative_reduction::<PV>(&mut node);
 
-        let killer = self.frames[query.ply].killer;
-        let mut picker = self.picker(position, node.tt_move(), killer);
+        // Step 7. Futility pruning of the node's quiet moves. If none is likely to reach alpha, only the
+        // checks among them are generated.
+        let killer = self.stack[query.ply].killer;
+        let mut picker = self.move_picker(position, node.tt_move(), killer);
         if !PV {
-            Self::prune_quiets(&mut node, &mut picker);
+            Self::prune_futile_quiets(&mut node, &mut picker);
         }
-        let mut failures = Failures::new();
+
+        // Step 8. The move loop. The picker hands out legal moves, the likeliest to cause a cutoff first.
+        let mut failed_moves = FailedMoves::new();
         while let Some(mv) = self.next_move(&mut picker, query.ply) {
+            debug_assert!(
+                Some(mv) != node.tt_move() || position.is_legal(mv, self.rules),
+                "the hash move {mv} is illegal in {position}"
+            );
             self.tt.prefetch(position.hash_after(mv));
-            let candidate = self.candidate(position, query.ply, mv, picker.promise());
+            let candidate = self.candidate(position, query.ply, mv, picker.stat_score());
+
+            // Step 9. Pruning at shallow depth, by move count, futility, history and static exchange. Most
+            // late moves cannot matter, and skipping them buys depth for the others.
             if Some(mv) == query.excluded || self.prune_move(&node, candidate, &mut picker) {
                 continue;
             }
-            let extension = match self.singularity::<PV>(&node, mv)? {
+
+            // Step 10. Singular extension and multi-cut. A hash move that alone holds the score deserves more
+            // depth. If other moves beat beta too, the node will fail high whichever is best.
+            let extension = match self.test_singularity::<PV>(&node, mv)? {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(value) => return Ok(value),
             };
+
+            // Step 11. Make the move, search it with late move reduction and any re-searches, and unmake it.
             let value = self.search_move::<PV>(&node, candidate, extension)?;
-            if self.improves::<PV>(&mut node, mv, value) {
+
+            // Step 12. New best move, and beta cutoff. After a cutoff the parent will avoid this node, so the
+            // other moves do not matter, and the histories learn which move did it.
+            let raised_alpha = self.update_best::<PV>(&mut node, mv, value);
+            if raised_alpha {
                 if value >= query.beta {
-                    self.learn_from_cutoff(&node, candidate, &failures);
+                    self.update_histories_after_cutoff(&node, candidate, &failed_moves);
                     break;
                 }
-            } else if !failures.is_full() {
-                failures.push(mv);
+            } else if !failed_moves.is_full() {
+                failed_moves.push(mv);
             }
         }
 
+        // Step 13. Checkmate and stalemate, which both lose in this game. A singular search that has no move
+        // has only left out the one legal move, so it fails low.
         if node.best_value == -INFINITE {
-            // With no legal move a side loses, in check or not.
-            return Ok(if query.excluded.is_some() {
-                query.alpha
-            } else {
-                query.ply as i32 - MATE
-            });
+            debug_assert_eq!(node.moves_searched, 0);
+            return Ok(if is_singular_search { query.alpha } else { mated_in(query.ply) });
         }
+
+        // Step 14. Store the result in the transposition table, and update correction history. The result of a
+        // singular search is not the position's, so it is not kept.
         if !PV {
-            node.best_value = softened(node.best_value, query.beta, node.query.depth);
+            node.best_value = soften_fail_high(node.best_value, query.beta, node.query.depth);
         }
-        if query.excluded.is_none() {
-            self.learn_from_result(&node, query.alpha);
+        if !is_singular_search {
+            self.record_result(&node, query.alpha);
         }
+        debug_assert!(is_valid(node.best_value), "{}", node.best_value);
         Ok(node.best_value)
     }
 
-    /// Evaluates a position and gathers what the pruning rules ask about it.
+    /// Evaluates a position, and gathers all that the pruning and reduction rules ask about it.
     #[inline(always)]
-    pub(super) fn open<'p, const PV: bool>(
+    pub(super) fn evaluate_node<'p, const PV: bool>(
         &mut self,
         position: &'p Position,
         query: Query,
-        entry: Option<Entry>,
+        tt_entry: Option<Entry>,
     ) -> Node<'p> {
         let ply = query.ply;
         let mut raw_eval = 0;
+        // A singular search revisits a node whose evaluation is on the stack already.
         if query.excluded.is_none() {
-            (raw_eval, self.frames[ply].eval) = self.evaluate(position, ply, entry);
+            let static_eval = self.evaluate(position, ply, tt_entry);
+            raw_eval = static_eval.raw;
+            self.stack[ply].eval = static_eval.adjusted;
         }
-        self.frames[ply + 1].killer = None;
-        self.frames[ply + 2].cutoffs = 0;
-        let (eval, maps, us) =
-            (self.frames[ply].eval, &self.frames[ply].maps, position.side_to_move());
-        let earlier = |back| self.frames[ply.checked_sub(back)?].eval;
+        self.stack[ply + 1].killer = None;
+        self.stack[ply + 2].cutoffs = 0;
+
+        let eval = self.stack[ply].eval;
+        let eval_before = |plies_ago| self.stack[ply.checked_sub(plies_ago)?].eval;
+        // If we were in check on our last turn, the turn before that stands in for it.
+        let our_last_eval = eval_before(2).or_else(|| eval_before(4));
+        let improving = eval.is_some_and(|now| our_last_eval.is_none_or(|before| now > before));
+        // Each evaluation is for the side to move, so the opponent has gone from `before` to `-now`.
+        let opponent_loss = eval_before(1).zip(eval).map(|(before, now)| before + now);
+
+        let maps = &self.stack[ply].maps;
+        let us = position.side_to_move();
         Node {
             position,
             query,
-            entry,
+            tt_entry,
             raw_eval,
             eval,
-            improving: eval > earlier(2).or_else(|| earlier(4)),
-            // Each evaluation is for the side to move there.
-            opponent_loss: earlier(1).zip(eval).map(|(before, now)| before + now),
-            attack: pressure_on(!us, position, &maps.ours),
-            danger: pressure_on(us, position, &maps.theirs),
-            was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
+            improving,
+            opponent_loss,
+            king_attack: pressure_on(!us, position, &maps.ours),
+            king_danger: pressure_on(us, position, &maps.theirs),
+            tt_pv: PV || tt_entry.is_some_and(|entry| entry.tt_pv),
             moves_searched: 0,
             best_value: -INFINITE,
             best_move: None,
         }
     }
 
-    /// A move that the picker has not `judged` goes by its history.
+    /// Describes a move for the pruning and reduction rules. The picker has a stat score only for the quiet
+    /// moves that it has generated, so that of any other move is looked up here.
     #[inline(always)]
     pub(super) fn candidate(
         &self,
         position: &Position,
         ply: usize,
         mv: Move,
-        judged: Option<i32>,
+        pickers_stat_score: Option<i32>,
     ) -> Candidate {
         let is_quiet = !is_tactical(position, mv);
-        let promise = match judged {
-            Some(promise) => promise,
+        let stat_score = match pickers_stat_score {
+            Some(stat_score) => stat_score,
+            // This is a hash move or a killer. It has proved itself, so a fixed bonus stands in for the policy.
             None if is_quiet => {
-                let context = &self.frames[ply].context;
-                self.history.quiets(context).score(Slots::of(context, position, mv))
+                let context = &self.stack[ply].context;
+                self.history.quiets(context).score(HistorySlots::of(context, position, mv))
                     + params::proven_move_promise()
             }
             None => self.history.tactical(position, mv),
         };
-        Candidate { mv, is_quiet, promise }
+        Candidate { mv, is_quiet, stat_score }
     }
 
-    /// Principal variation search: the first move gets a full search, and each later one only a
-    /// reduced attempt to beat it, repeated more carefully for as long as it succeeds.
+    /// Makes a move, searches it, unmakes it, and returns its score for the node's side.
+    ///
+    /// This is principal variation search. The first move is searched in full. Each later one is expected to
+    /// be worse, so it gets the cheapest search that could show otherwise, and a dearer one each time that
+    /// it beats alpha.
     #[inline(always)]
     pub(super) fn search_move<const PV: bool>(
         &mut self,
@@ -157,42 +216,53 @@ impl Worker<'_> {
         candidate: Candidate,
         extension: i32,
     ) -> Searched {
-        let Query { ply, alpha, beta, expects_cutoff, .. } = node.query;
+        let Query { ply, alpha, beta, cut_node, .. } = node.query;
         let mut child = *node.position;
         child.play_unchecked(candidate.mv);
         let child = &child;
-        self.descend(node.position, Some(candidate.mv), child, ply)?;
-        let mut depth = node.query.depth - 1 + extension;
-        let null_window =
-            |depth, expects_cutoff| Query::null_window(ply + 1, depth, -alpha, expects_cutoff);
+        self.make_move(node.position, Some(candidate.mv), child, ply)?;
 
+        let mut new_depth = node.query.depth - 1 + extension;
+        let null_window = |depth, cut_node| Query::null_window(ply + 1, depth, -alpha, cut_node);
+        let is_first_move = node.moves_searched == 0;
+
+        // The first move of a PV node skips the null-window searches, as if it had beaten alpha in them.
         let mut value = INFINITE;
-        if node.moves_searched > 0 && node.query.depth > 1 {
-            let reduced =
-                (depth - self.late_move_reduction(node, candidate)).clamp(1, depth.max(1));
-            self.frames[ply].reduction = depth - reduced;
-            value = -self.search::<false>(child, null_window(reduced, true))?;
-            self.frames[ply].reduction = 0;
-            if value > alpha && reduced < depth {
-                depth += i32::from(value > node.best_value + params::deeper_margin());
-                depth -= i32::from(
-                    depth > reduced + 1 && value < node.best_value + params::shallower_margin(),
-                );
-                value = -self.search::<false>(child, null_window(depth, !expects_cutoff))?;
+        if !is_first_move && node.query.depth > 1 {
+            // Step 11a. Late move reduction: a null window at reduced depth. The reduction is put on the
+            // stack for the child's hindsight adjustment.
+            let reduction = self.late_move_reduction(node, candidate);
+            let reduced_depth = (new_depth - reduction).clamp(1, new_depth.max(1));
+            self.stack[ply].reduction = new_depth - reduced_depth;
+            value = -self.search::<false>(child, null_window(reduced_depth, true))?;
+            self.stack[ply].reduction = 0;
+
+            // Step 11b. Re-search without the reduction. A move that has beaten the best by much gets one ply
+            // more, and one that has barely done so gets one less.
+            if value > alpha && reduced_depth < new_depth {
+                new_depth += i32::from(value > node.best_value + params::deeper_margin());
+                let is_marginal = value < node.best_value + params::shallower_margin();
+                new_depth -= i32::from(new_depth > reduced_depth + 1 && is_marginal);
+                value = -self.search::<false>(child, null_window(new_depth, !cut_node))?;
             }
-        } else if node.moves_searched > 0 || !PV {
-            value = -self.search::<false>(child, null_window(depth, !expects_cutoff))?;
+        } else if !is_first_move || !PV {
+            // Step 11c. A null window at full depth, for a move that is not reduced.
+            value = -self.search::<false>(child, null_window(new_depth, !cut_node))?;
         }
+
+        // Step 11d. The full window, since a PV node needs the exact score of a move that may be its best.
         if PV && value > alpha {
-            value = -self.search::<true>(child, Query::exact(ply + 1, depth, -beta, -alpha))?;
+            value =
+                -self.search::<true>(child, Query::window(ply + 1, new_depth, -beta, -alpha))?;
         }
-        self.ascend();
+        self.unmake_move();
+        debug_assert!(is_valid(value), "{value}");
         Ok(value)
     }
 
-    /// Takes a move's score into account, and says whether it beat alpha.
+    /// Counts a searched move, and makes it the node's best if it raises alpha. Returns whether it did.
     #[inline(always)]
-    pub(super) fn improves<const PV: bool>(
+    pub(super) fn update_best<const PV: bool>(
         &mut self,
         node: &mut Node<'_>,
         mv: Move,
@@ -206,7 +276,7 @@ impl Worker<'_> {
         node.query.alpha = value;
         node.best_move = Some(mv);
         if PV {
-            self.extend_pv(node.query.ply, mv);
+            self.update_pv(node.query.ply, mv);
         }
         true
     }

@@ -1,96 +1,132 @@
+//! What the search knows about one node: its parent's question, its own state, and the move in hand.
+
 use arrayvec::ArrayVec;
 use taishi_core::{AttackMap, Color, Move, Position, Role, attacks};
 
-use crate::alphabeta::params;
+use super::MAX_PLY;
+use crate::params;
 use crate::transposition::Entry;
-use crate::value::is_decisive;
+use crate::value::{INFINITE, is_decisive};
 
-/// What a parent asks of a child.
+/// What a parent asks of a child. These are the usual arguments of an alpha-beta function.
 #[derive(Clone, Copy)]
 pub(super) struct Query {
+    /// The distance from the root.
     pub(super) ply: usize,
+    /// The plies left to search. In quiescence it is zero or negative.
     pub(super) depth: i32,
     pub(super) alpha: i32,
     pub(super) beta: i32,
-    /// Whether the first move is expected to refute the parent's.
-    pub(super) expects_cutoff: bool,
-    /// A move to leave out, when asking whether any other is as good.
+    /// Whether this is an expected cut node, which should fail high on one of its first moves.
+    pub(super) cut_node: bool,
+    /// The move that a singular search leaves out, to ask whether any other is as good.
     pub(super) excluded: Option<Move>,
 }
 
 impl Query {
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]
-    pub(super) const fn null_window(
-        ply: usize,
-        depth: i32,
-        beta: i32,
-        expects_cutoff: bool,
-    ) -> Self {
-        Self { ply, depth, alpha: beta - 1, beta, expects_cutoff, excluded: None }
+    pub(super) const fn null_window(ply: usize, depth: i32, beta: i32, cut_node: bool) -> Self {
+        Self { ply, depth, alpha: beta - 1, beta, cut_node, excluded: None }
     }
 
-    /// Asks for the exact score, if it lies within the window.
+    /// Asks for the exact score, if it lies between `alpha` and `beta`.
     #[inline(always)]
-    pub(super) const fn exact(ply: usize, depth: i32, alpha: i32, beta: i32) -> Self {
-        Self { ply, depth, alpha, beta, expects_cutoff: false, excluded: None }
+    pub(super) const fn window(ply: usize, depth: i32, alpha: i32, beta: i32) -> Self {
+        Self { ply, depth, alpha, beta, cut_node: false, excluded: None }
+    }
+
+    /// Asserts, in a debug build, what must hold on entering any node.
+    #[inline(always)]
+    pub(super) fn debug_assert_valid<const PV: bool>(self) {
+        let Self { ply, alpha, beta, cut_node, excluded, .. } = self;
+        debug_assert!(ply < MAX_PLY);
+        debug_assert!(-INFINITE <= alpha && alpha < beta && beta <= INFINITE, "({alpha}, {beta})");
+        if PV {
+            debug_assert!(!cut_node, "a PV node is not expected to fail high");
+            debug_assert!(excluded.is_none(), "a singular search has a null window");
+        } else {
+            debug_assert_eq!(alpha, beta - 1, "only a PV node has an open window");
+        }
     }
 }
 
-/// A node being searched.
+/// A node of the main search, while its moves are searched.
 pub(super) struct Node<'a> {
     pub(super) position: &'a Position,
+    /// The parent's query as it now stands: alpha rises with each best move, and the depth may be adjusted.
     pub(super) query: Query,
-    pub(super) entry: Option<Entry>,
+    pub(super) tt_entry: Option<Entry>,
+    /// The evaluator's own score, which is kept only to be stored in the transposition table.
     pub(super) raw_eval: i32,
-    /// The static evaluation, or none in check.
+    /// The static evaluation, or `None` in check.
     pub(super) eval: Option<i32>,
-    /// Whether the evaluation has risen since our last turn.
+    /// Whether the static evaluation has risen since our last turn.
     pub(super) improving: bool,
-    /// What the opponent's last move lost by the evaluation, unless either side was in check.
+    /// By how much the opponent's last move lowered their own static evaluation. It is negative if the move
+    /// gained, and `None` if either position is a check.
     pub(super) opponent_loss: Option<i32>,
-    /// How hard we press the opponent's royal, and how hard ours is pressed. With an attack under
-    /// way, one quiet move can change the score by much.
-    pub(super) attack: i32,
-    pub(super) danger: i32,
-    /// Whether the position is, or has been, on a principal variation.
-    pub(super) was_pv: bool,
+    /// How many squares beside the opponent's royal we attack. With an attack under way, one quiet move
+    /// can change the score by much.
+    pub(super) king_attack: i32,
+    /// How many squares beside our own royal the opponent attacks.
+    pub(super) king_danger: i32,
+    /// Whether this is a PV node, or the transposition table says that the position has been one.
+    pub(super) tt_pv: bool,
     pub(super) moves_searched: i32,
     pub(super) best_value: i32,
-    /// The best move, once one has beaten alpha.
+    /// The best move, once one has raised alpha.
     pub(super) best_move: Option<Move>,
 }
 
 impl Node<'_> {
+    /// The transposition table's move. It may be illegal here, since two positions can share an entry.
     #[inline(always)]
     pub(super) fn tt_move(&self) -> Option<Move> {
-        self.entry?.best_move
+        self.tt_entry?.best_move
     }
 
-    /// As much of the opponent's loss as the margins of pruning count.
+    /// The opponent's loss, clamped to the range that the pruning margins take into account.
     #[inline(always)]
-    pub(super) fn recent_gain(&self) -> i32 {
+    pub(super) fn clamped_opponent_loss(&self) -> i32 {
         let (least, most) = params::OPPONENT_LOSS_BOUNDS;
         self.opponent_loss.unwrap_or(0).clamp(least, most)
     }
 
-    /// The static evaluation, improved by what the transposition table knows.
+    /// The best guess at the node's score without a search, or `None` in check.
     #[inline(always)]
     pub(super) fn estimate(&self) -> Option<i32> {
-        Some(refine(self.eval?, self.entry))
+        Some(refine_by_tt(self.eval?, self.tt_entry))
     }
 }
 
-/// How many of the squares beside a side's lone royal are attacked, up to four.
+/// A move that is about to be searched, or pruned.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub(super) mv: Move,
+    /// Whether the move is neither a capture nor a promotion.
+    pub(super) is_quiet: bool,
+    /// The move's history score, plus for most quiet moves the policy's opinion. It is near zero for an
+    /// ordinary move, and the higher it is, the less the move is reduced or pruned.
+    pub(super) stat_score: i32,
+}
+
+/// The first moves of a node that were searched and did not raise alpha. After a cutoff they get a history penalty.
+pub(super) type FailedMoves = ArrayVec<Move, 32>;
+
+/// How many of the squares beside a side's lone royal the `attackers` attack, up to a cap.
+/// A side with two royals can afford to lose one, so for it the count is zero.
 #[inline(always)]
 pub(super) fn pressure_on(side: Color, position: &Position, attackers: &AttackMap) -> i32 {
     let Some(royal) = position.lone_royal(side) else { return 0 };
-    (attacks::steps(side, Role::Royal, royal) & attackers.once).len().min(4) as i32
+    let attacked_neighbours = attacks::steps(side, Role::Royal, royal) & attackers.once;
+    attacked_neighbours.len().min(params::KING_PRESSURE_CAP) as i32
 }
 
+/// The transposition table's score if its bound shows that it is nearer the truth than `eval`, or else `eval`.
 #[inline(always)]
-pub(super) fn refine(eval: i32, entry: Option<Entry>) -> i32 {
-    match entry {
+pub(super) fn refine_by_tt(eval: i32, tt_entry: Option<Entry>) -> i32 {
+    match tt_entry {
         Some(entry) if !is_decisive(entry.value) && entry.bound.settles(entry.value, eval) => {
             entry.value
         }
@@ -98,24 +134,13 @@ pub(super) fn refine(eval: i32, entry: Option<Entry>) -> i32 {
     }
 }
 
-/// A cutoff's excess over beta is less sure than the cutoff, the more so the shallower the search.
+/// Pulls a score that failed high towards beta, to (value × depth + beta) / (depth + 1). The excess over
+/// beta is less certain than the cutoff itself, the more so the shallower the search.
 #[inline(always)]
-pub(super) fn softened(value: i32, beta: i32, depth: i32) -> i32 {
+pub(super) fn soften_fail_high(value: i32, beta: i32, depth: i32) -> i32 {
     if value > beta && !is_decisive(value) && !is_decisive(beta) {
         (value * depth + beta) / (depth + 1)
     } else {
         value
     }
-}
-
-/// The moves that were searched in vain, as many as are worth blaming.
-pub(super) type Failures = ArrayVec<Move, 32>;
-
-/// A move about to be searched.
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub(super) mv: Move,
-    pub(super) is_quiet: bool,
-    /// How well it has done before, and for most quiet moves also what the policy thinks of it.
-    pub(super) promise: i32,
 }

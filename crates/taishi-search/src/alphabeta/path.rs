@@ -1,61 +1,102 @@
-//! The positions from the root to the present node, and the rules that need earlier ones.
+//! The positions from the root to the present node, for the rules that look back: repetition, perpetual
+//! check, and the count of idle plies.
 
 use taishi_core::{Cycle, Game, Move, Occurrences, Position};
 
 const FILTER_SIZE: usize = 1 << 10;
 
+/// Each side must move away and back before a position can recur.
+const SHORTEST_CYCLE: usize = 4;
+
+/// One position on the path.
 #[derive(Clone, Copy)]
 struct Step {
     hash: u64,
-    /// For how many turns in a row the side to move has been in check, and the other side.
-    checks: [u32; 2],
-    /// Plies since a capture, a promotion or a pawn move.
+    /// For how many of its turns in a row the side to move has been in check.
+    checks_on_mover: u32,
+    /// The same count for the other side.
+    checks_on_opponent: u32,
+    /// The plies since the last capture, promotion or pawn move.
     idle_plies: u32,
-    /// How far back the same position could have occurred.
-    horizon: u32,
+    /// How many plies back the same position could have occurred. A null move resets this too.
+    reversible_plies: u32,
 }
 
-pub(crate) struct Path<'a> {
+/// A position that has occurred before.
+#[derive(Clone, Copy)]
+pub(super) struct Repetition {
+    /// What has happened since the position's first occurrence.
+    pub(super) cycle: Cycle,
+    /// Whether the position has occurred often enough for the rules to end the game.
+    pub(super) ends_the_game: bool,
+}
+
+pub(super) struct Path<'a> {
+    /// The game that led to the root.
     game: &'a Game,
-    pub(crate) is_near_repetition: bool,
+    /// Whether some position of the game is one occurrence away from ending it.
+    pub(super) is_near_repetition: bool,
+    /// The root comes first, and the present node last.
     steps: Vec<Step>,
-    /// How many steps have each value of the hash's low bits. It spares nearly every scan.
+    /// For each value of a hash's low bits, how many steps have it. A position that is alone in its slot
+    /// is not on the path twice, which spares nearly every scan for a repetition.
     filter: [u8; FILTER_SIZE],
 }
 
 impl<'a> Path<'a> {
-    pub(crate) fn new(game: &'a Game, plies: usize) -> Self {
-        let (steps, is_near_repetition) = (Vec::with_capacity(plies), game.is_near_repetition());
-        let mut path = Self { game, is_near_repetition, steps, filter: [0; FILTER_SIZE] };
-        let (root, idle_plies) = (game.position(), game.idle_plies());
-        let checks =
-            [root.side_to_move(), !root.side_to_move()].map(|side| game.checks_suffered(side));
-        path.add(Step { hash: root.hash(), checks, idle_plies, horizon: idle_plies });
+    /// A path that holds only the game's present position, with room for `capacity` positions.
+    pub(super) fn new(game: &'a Game, capacity: usize) -> Self {
+        let mut path = Self {
+            game,
+            is_near_repetition: game.is_near_repetition(),
+            steps: Vec::with_capacity(capacity),
+            filter: [0; FILTER_SIZE],
+        };
+        let root = game.position();
+        path.add(Step {
+            hash: root.hash(),
+            checks_on_mover: game.checks_suffered(root.side_to_move()),
+            checks_on_opponent: game.checks_suffered(!root.side_to_move()),
+            idle_plies: game.idle_plies(),
+            reversible_plies: game.idle_plies(),
+        });
         path
+    }
+
+    /// The present node's distance from the root.
+    #[inline(always)]
+    pub(super) fn ply(&self) -> usize {
+        self.steps.len() - 1
     }
 
     #[inline(always)]
     fn last(&self) -> &Step {
-        &self.steps[self.steps.len() - 1]
+        &self.steps[self.ply()]
     }
 
-    /// Adds a move, or a null move, from `before` to `after`.
+    /// Adds the position `after` a move, or after a null move if `mv` is `None`.
     #[inline(always)]
-    pub(crate) fn push(
+    pub(super) fn push(
         &mut self,
         before: &Position,
         mv: Option<Move>,
         after: &Position,
-        in_check: bool,
+        gives_check: bool,
     ) {
-        let Step { checks: [ours, theirs], idle_plies, horizon, .. } = *self.last();
-        let (idle_plies, horizon) = match mv {
-            None => (idle_plies, 0),
+        let parent = *self.last();
+        let (idle_plies, reversible_plies) = match mv {
+            None => (parent.idle_plies, 0),
             Some(mv) if before.is_irreversible(mv) => (0, 0),
-            Some(_) => (idle_plies + 1, horizon + 1),
+            Some(_) => (parent.idle_plies + 1, parent.reversible_plies + 1),
         };
-        let checks = [if in_check { theirs + 1 } else { 0 }, ours];
-        self.add(Step { hash: after.hash(), checks, idle_plies, horizon });
+        // The parent's opponent is now the mover.
+        self.add(Step {
+            hash: after.hash(),
+            checks_on_mover: if gives_check { parent.checks_on_opponent + 1 } else { 0 },
+            checks_on_opponent: parent.checks_on_mover,
+            idle_plies,
+            reversible_plies,
+        });
     }
 
     #[inline(always)]
@@ -65,47 +106,62 @@ impl<'a> Path<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn pop(&mut self) {
+    pub(super) fn pop(&mut self) {
+        debug_assert!(self.ply() > 0, "the root stays on the path");
         if let Some(step) = self.steps.pop() {
             self.filter[step.hash as usize % FILTER_SIZE] -= 1;
         }
     }
 
+    /// Whether the side to move is in check.
     #[inline(always)]
-    pub(crate) fn in_check(&self) -> bool {
-        self.last().checks[0] > 0
+    pub(super) fn in_check(&self) -> bool {
+        self.last().checks_on_mover > 0
     }
 
+    /// The plies since the last capture, promotion or pawn move.
     #[inline(always)]
-    pub(crate) fn idle_plies(&self) -> u32 {
+    pub(super) fn idle_plies(&self) -> u32 {
         self.last().idle_plies
     }
 
-    /// The cycle that the present node ends, and whether that ends the game. One inside the search
-    /// counts at once, as it could be repeated. Occurrences before the root count as the rules say.
+    /// The repetition that the present node completes, if it counts. A cycle within the search counts the
+    /// first time, since it could be played again. One that began before the root counts only when the
+    /// rules say that it ends the game.
     #[inline(always)]
-    pub(crate) fn repetition(&self) -> Option<(Cycle, bool)> {
-        let may_be_one =
+    pub(super) fn repetition(&self) -> Option<Repetition> {
+        let may_repeat =
             self.is_near_repetition || self.filter[self.last().hash as usize % FILTER_SIZE] > 1;
-        may_be_one.then(|| self.find_repetition())?
+        if may_repeat { self.find_repetition() } else { None }
     }
 
-    fn find_repetition(&self) -> Option<(Cycle, bool)> {
-        let (now, ply) = (self.last(), self.steps.len() - 1);
-        let (mut count, mut span) = (1, 0);
-        for distance in (4..=ply.min(now.horizon as usize)).step_by(2) {
+    fn find_repetition(&self) -> Option<Repetition> {
+        let now = self.last();
+        let ply = self.ply();
+        let reversible_plies = now.reversible_plies as usize;
+
+        let mut occurrences = 1;
+        let mut plies_since_first = 0;
+        for distance in (SHORTEST_CYCLE..=ply.min(reversible_plies)).step_by(2) {
             if self.steps[ply - distance].hash == now.hash {
-                // The root is counted with the game's positions.
-                (count, span) = (count + u32::from(distance < ply), distance);
+                // The root is left out here, because it is counted below with the game's positions.
+                occurrences += u32::from(distance < ply);
+                plies_since_first = distance;
             }
         }
-        let is_in_search = span > 0;
-        if now.horizon as usize >= ply
-            && let Some(earlier) = self.game.occurrences(now.hash)
+        let repeats_within_search = plies_since_first > 0;
+
+        if reversible_plies >= ply
+            && let Some(in_game) = self.game.occurrences(now.hash)
         {
-            (count, span) = (count + earlier.count, ply + earlier.plies_since_first);
+            occurrences += in_game.count;
+            plies_since_first = ply + in_game.plies_since_first;
         }
-        let is_final = count >= Occurrences::FINAL;
-        (is_in_search || is_final).then(|| (Cycle::new(span, now.checks), is_final))
+        let ends_the_game = occurrences >= Occurrences::FINAL;
+        if !repeats_within_search && !ends_the_game {
+            return None;
+        }
+        let cycle = Cycle::new(plies_since_first, [now.checks_on_mover, now.checks_on_opponent]);
+        Some(Repetition { cycle, ends_the_game })
     }
 }

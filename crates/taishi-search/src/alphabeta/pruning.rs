@@ -1,18 +1,22 @@
-//! Reasons to search a node, or one of its moves, no further.
+//! Forward pruning: the reasons not to search a node, or one of its moves.
 
-use taishi_core::Role;
+use taishi_core::{Move, Role};
 
 use super::node::{Candidate, Node, Query};
 use super::{Searched, Worker};
-use crate::alphabeta::params;
-use crate::ordering::picker::{Picker, Quiets};
+use crate::ordering::picker::{MovePicker, Quiets};
 use crate::ordering::static_exchange;
+use crate::params;
 use crate::value::{WIN, is_decisive};
 
+/// The tunables that weigh a stat score are given for each so many of its points.
+const STAT_SCORE_UNIT: i32 = 10_000;
+
 impl Worker<'_> {
-    /// A score for a node that is so far outside the window that its moves need no search.
+    /// Returns a score for a non-PV node that is so far outside the window that its moves need no search.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<'_>) -> Searched<Option<i32>> {
+        // In check there is no estimate to go by, and no estimate says anything about a mate.
         let Some(estimate) = node.estimate() else { return Ok(None) };
         if node.query.excluded.is_some() || is_decisive(node.query.beta) {
             return Ok(None);
@@ -20,33 +24,13 @@ impl Worker<'_> {
         if estimate < node.query.beta {
             return self.razoring(node, estimate);
         }
-        match self.reverse_futility(node, estimate) {
-            None => self.null_move(node, estimate),
-            value => Ok(value),
+        if let Some(value) = self.reverse_futility_pruning(node, estimate) {
+            return Ok(Some(value));
         }
+        self.null_move_pruning(node, estimate)
     }
 
-    /// Reverse futility pruning: we are so far ahead that the opponent is unlikely to catch up in the depth that is left.
-    #[inline(always)]
-    fn reverse_futility(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
-        let Query { depth, beta, .. } = node.query;
-        let is_threatened = self.frames[node.query.ply].maps.has_threatened_piece(node.position);
-        let per_ply =
-            params::reverse_futility_margin() + params::reverse_futility_for_danger() * node.danger;
-        let margin = params::reverse_futility_base()
-            + per_ply * depth
-            + params::reverse_futility_growth() * (depth - 1) * (depth - 2)
-            + params::reverse_futility_on_pv() * i32::from(node.was_pv)
-            - params::reverse_futility_relief_for_attack() * node.attack
-            - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
-            - params::reverse_futility_relief_at_cut_node() * i32::from(node.query.expects_cutoff)
-            - params::reverse_futility_relief_for_loss() * node.recent_gain() / 100
-            + params::reverse_futility_if_threatened() * i32::from(is_threatened);
-        (depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta)
-            .then_some(i32::midpoint(estimate, beta))
-    }
-
-    /// Razoring: we are so far behind that only winning material could help.
+    /// Razoring: we are so far below alpha that only winning material could help, so quiescence decides.
     #[inline(always)]
     fn razoring(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
         let Query { depth, alpha, .. } = node.query;
@@ -59,117 +43,161 @@ impl Worker<'_> {
         Ok((value <= alpha).then_some(value))
     }
 
-    /// Null move pruning: we stay ahead even after passing, so surely some move does too.
+    /// Reverse futility pruning: we are so far above beta that the opponent is unlikely to catch up in the
+    /// depth that is left. The margin grows with the depth and with each sign of danger.
     #[inline(always)]
-    fn null_move(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
-        let (position, Query { ply, depth, beta, expects_cutoff, .. }) =
-            (node.position, node.query);
-        // A side with few pieces may have no harmless move: that is how bare kings are mated.
-        let spare_pieces =
-            position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
-        // A lost side is seldom worse off soon after passing, so a slow mate would stay hidden.
+    fn reverse_futility_pruning(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
+        let Query { ply, depth, beta, cut_node, .. } = node.query;
+        let is_threatened = self.stack[ply].maps.has_threatened_piece(node.position);
+        let margin_per_ply = params::reverse_futility_margin()
+            + params::reverse_futility_for_danger() * node.king_danger;
+        let margin = params::reverse_futility_base()
+            + margin_per_ply * depth
+            + params::reverse_futility_growth() * (depth - 1) * (depth - 2)
+            + params::reverse_futility_on_pv() * i32::from(node.tt_pv)
+            - params::reverse_futility_relief_for_attack() * node.king_attack
+            - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
+            - params::reverse_futility_relief_at_cut_node() * i32::from(cut_node)
+            - params::reverse_futility_relief_for_loss() * node.clamped_opponent_loss() / 100
+            + params::reverse_futility_if_threatened() * i32::from(is_threatened);
+        let is_safely_ahead =
+            depth <= params::REVERSE_FUTILITY_MAX_DEPTH && estimate - margin >= beta;
+        // No search has confirmed the estimate, so only half of its excess over beta is claimed.
+        is_safely_ahead.then_some(i32::midpoint(estimate, beta))
+    }
+
+    /// Null move pruning: if a reduced search still reaches beta after we pass, some real move surely does too.
+    #[inline(always)]
+    fn null_move_pruning(&mut self, node: &Node<'_>, estimate: i32) -> Searched<Option<i32>> {
+        let position = node.position;
+        let Query { ply, depth, beta, cut_node, .. } = node.query;
+        debug_assert!(estimate >= beta);
+
+        // A side that is lost anyway is seldom worse off soon after passing, so a slow mate would stay hidden.
+        let is_lost = beta <= -params::WINNING_SCORE;
+        // A side with only a royal and pawns may be in zugzwang. That is how bare kings are mated.
+        let non_pawns = position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
         if depth < params::NULL_MOVE_MIN_DEPTH
-            || beta <= -params::WINNING_SCORE
-            || self.frames[ply - 1].piece_to.is_none()
-            || !spare_pieces.has_several()
+            || is_lost
+            || self.follows_a_null_move(ply)
+            || !non_pawns.has_several()
         {
             return Ok(None);
         }
+
+        let for_lead = (estimate - beta) / params::NULL_MOVE_EVAL_DIVISOR;
         let reduction = params::null_move_reduction()
             + depth / params::NULL_MOVE_DEPTH_DIVISOR
-            + ((estimate - beta) / params::NULL_MOVE_EVAL_DIVISOR).min(3);
+            + for_lead.min(params::NULL_MOVE_MAX_EVAL_REDUCTION);
         let mut child = *position;
         child.pass();
         self.tt.prefetch(child.hash());
-        self.descend(position, None, &child, ply)?;
-        let query = Query::null_window(ply + 1, depth - reduction, 1 - beta, !expects_cutoff);
+        self.make_move(position, None, &child, ply)?;
+        let query = Query::null_window(ply + 1, depth - reduction, 1 - beta, !cut_node);
         let value = -self.search::<false>(&child, query)?;
-        self.ascend();
-        Ok((value >= beta).then_some(if value >= WIN { beta } else { value }))
+        self.unmake_move();
+
+        if value < beta {
+            return Ok(None);
+        }
+        // Passing is not legal, so a mate that is found after it is not proved.
+        Ok(Some(if value >= WIN { beta } else { value }))
     }
 
-    /// Futility pruning of all the quiet moves but checks, which spares generating and judging them.
-    /// Not where a mate is near, as only a search of every defence can show it.
     #[inline(always)]
-    pub(super) fn prune_quiets(node: &mut Node<'_>, picker: &mut Picker<'_>) {
-        let (Some(eval), Some(estimate)) = (node.eval, node.estimate()) else { return };
+    fn follows_a_null_move(&self, ply: usize) -> bool {
+        self.stack[ply - 1].piece_to.is_none()
+    }
+
+    /// Futility pruning of all of a node's quiet moves but the checks, which spares generating and scoring
+    /// them. It is off once a side is winning, since only a search of every defence can show a mate.
+    #[inline(always)]
+    pub(super) fn prune_futile_quiets(node: &mut Node<'_>, picker: &mut MovePicker<'_>) {
+        let Some(eval) = node.eval else { return };
+        let Some(estimate) = node.estimate() else { return };
         let Query { depth, alpha, .. } = node.query;
-        let per_ply = params::node_futility_margin()
-            + params::node_futility_for_attack() * node.attack
-            + params::node_futility_for_danger() * node.danger;
-        let hope = eval + params::node_futility_base() + per_ply * depth
-            - params::node_futility_for_loss() * node.recent_gain() / 100;
+        let margin_per_ply = params::node_futility_margin()
+            + params::node_futility_for_attack() * node.king_attack
+            + params::node_futility_for_danger() * node.king_danger;
+        let futility_value = eval + params::node_futility_base() + margin_per_ply * depth
+            - params::node_futility_for_loss() * node.clamped_opponent_loss() / 100;
         if depth <= params::FUTILITY_MAX_DEPTH
             && alpha.abs() < params::WINNING_SCORE
-            && hope.max(estimate) <= alpha
+            && futility_value.max(estimate) <= alpha
         {
-            node.best_value = hope;
+            // This score stands for the pruned moves, so the node cannot be mistaken for a mate.
+            node.best_value = futility_value;
             picker.limit_quiets(Quiets::Checks);
         }
     }
 
-    /// Whether a move is not worth searching. It may rule out the remaining quiet moves too.
+    /// Whether to skip a move. This may also tell the picker to drop the remaining quiet moves but the checks.
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
         node: &Node<'_>,
         candidate: Candidate,
-        picker: &mut Picker<'_>,
+        picker: &mut MovePicker<'_>,
     ) -> bool {
-        // Until some move avoids a loss, any of them may be the only defence. In check there are few.
-        let Some(eval) = node.eval.filter(|_| node.best_value > -WIN) else { return false };
-        let (position, Query { ply, depth, alpha, .. }) = (node.position, node.query);
+        // Evasions are few, so none is pruned.
+        let Some(eval) = node.eval else { return false };
+        // Until some move avoids being mated, any move may be the only defence.
+        if node.best_value <= -WIN {
+            return false;
+        }
+        let Query { ply, depth, alpha, .. } = node.query;
+
+        // Each kind of move has rules of its own. A move that passes them may lose this much material.
         let tolerated_loss = if !candidate.is_quiet {
-            if Self::capture_futility_pruning(node, candidate, eval) {
+            if Self::capture_futility_pruning(node, candidate.mv, eval) {
                 return true;
-            } else if !picker.is_at_losing_moves() {
+            }
+            // The picker has already tested the exchange of each good capture.
+            if !picker.is_at_bad_tactical_moves() {
                 return false;
             }
             params::tactical_exchange_margin() * depth
         } else if alpha >= WIN && self.root_depth > 2 * ply as i32 + 4 {
-            // In the search for a shorter mate, the move that mates may be anywhere in the list.
+            // We have a mate and seek a shorter one, whose move may be anywhere in the list. So in about
+            // the first half of the depth, no quiet move is pruned.
             return false;
-        } else if picker.is_at_a_check() {
-            // Sudden attacks on the king start with a quiet check.
+        } else if picker.last_quiet_gives_check() {
+            // Sudden attacks on the king start with a quiet check, so it is treated like a capture.
             params::tactical_exchange_margin() * depth
         } else {
-            let reduced = (depth - 1 - Self::basic_reduction(node) / params::PLY).max(0);
+            // This is about the depth to which late move reduction would search the move.
+            let lmr_depth = (depth - 1 - Self::base_reduction(node) / params::ONE_PLY).max(0);
             if Self::late_move_pruning(node, candidate)
-                || Self::futility_pruning(node, candidate, eval, reduced)
+                || Self::futility_pruning(node, candidate, eval, lmr_depth)
             {
+                // The later quiet moves have lower stat scores, so they would be pruned too.
                 picker.limit_quiets(Quiets::Checks);
                 return true;
-            } else if Self::history_pruning(depth, candidate) {
+            }
+            if Self::history_pruning(depth, candidate) {
                 return true;
             }
-            params::quiet_exchange_margin() * reduced * reduced
+            params::quiet_exchange_margin() * lmr_depth * lmr_depth
         };
-        // Static exchange pruning.
-        !static_exchange::wins_at_least(
-            position,
-            &self.frames[ply].maps,
-            candidate.mv,
-            -tolerated_loss,
-        )
+
+        // Static exchange (SEE) pruning: the move loses more material than the depth could win back.
+        let maps = &self.stack[ply].maps;
+        !static_exchange::wins_at_least(node.position, maps, candidate.mv, -tolerated_loss)
     }
 
-    /// Futility pruning of captures: even what this one wins leaves us short of alpha.
+    /// Futility pruning of a capture or a promotion: even with the material that it wins, we stay below alpha.
     #[inline(always)]
-    fn capture_futility_pruning(
-        node: &Node<'_>,
-        Candidate { mv, .. }: Candidate,
-        eval: i32,
-    ) -> bool {
+    fn capture_futility_pruning(node: &Node<'_>, mv: Move, eval: i32) -> bool {
         let Query { depth, alpha, .. } = node.query;
-        let hope = static_exchange::gain_and_stake(node.position, mv).0
+        let margin = static_exchange::material_gain(node.position, mv)
             + params::tactical_futility_base()
             + params::tactical_futility_margin() * (depth - 1);
         depth <= params::TACTICAL_FUTILITY_MAX_DEPTH
-            && eval + hope <= alpha
+            && eval + margin <= alpha
             && !static_exchange::may_be_decisive(node.position, mv)
     }
 
-    /// Late move pruning: at low depth, quiet moves far down the list are not searched.
+    /// Late move pruning: quiet moves are skipped once about base + growth × depth² moves have been searched.
     #[inline(always)]
     fn late_move_pruning(node: &Node<'_>, candidate: Candidate) -> bool {
         let (base, growth) = if node.improving {
@@ -177,25 +205,26 @@ impl Worker<'_> {
         } else {
             (params::late_move_base(), params::late_move_growth())
         };
-        let allowance = params::late_move_allowance_for_promise() * candidate.promise / 10_000;
-        node.moves_searched >= (base + growth * node.query.depth.pow(2) + allowance) / 100
+        let allowance =
+            params::late_move_allowance_for_promise() * candidate.stat_score / STAT_SCORE_UNIT;
+        let hundredths_of_moves = base + growth * node.query.depth.pow(2) + allowance;
+        node.moves_searched >= hundredths_of_moves / 100
     }
 
-    /// Futility pruning: we are too far behind for a quiet move to reach alpha.
+    /// Futility pruning of a quiet move: we are too far below alpha for it to get there.
     #[inline(always)]
-    fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, depth: i32) -> bool {
-        let hope = params::futility_base()
-            + params::futility_margin() * depth
-            + params::futility_for_attack() * node.attack * (depth + 1)
-            + params::futility_hope_for_promise() * candidate.promise / 10_000;
-        depth <= params::FUTILITY_MAX_DEPTH && eval + hope <= node.query.alpha
+    fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, lmr_depth: i32) -> bool {
+        let margin = params::futility_base()
+            + params::futility_margin() * lmr_depth
+            + params::futility_for_attack() * node.king_attack * (lmr_depth + 1)
+            + params::futility_hope_for_promise() * candidate.stat_score / STAT_SCORE_UNIT;
+        lmr_depth <= params::FUTILITY_MAX_DEPTH && eval + margin <= node.query.alpha
     }
 
-    /// History pruning: this move has failed nearly everywhere else, or the policy sees nothing in it.
+    /// History pruning: this quiet move has failed nearly everywhere else, or the policy sees nothing in it.
     #[inline(always)]
     fn history_pruning(depth: i32, candidate: Candidate) -> bool {
-        depth <= params::HISTORY_PRUNING_MAX_DEPTH
-            && candidate.promise
-                < -params::history_pruning_base() - params::history_pruning_margin() * depth
+        let threshold = -params::history_pruning_base() - params::history_pruning_margin() * depth;
+        depth <= params::HISTORY_PRUNING_MAX_DEPTH && candidate.stat_score < threshold
     }
 }

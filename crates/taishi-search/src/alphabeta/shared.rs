@@ -10,7 +10,8 @@ use crate::transposition::SharedTranspositions;
 use crate::value::MAX_EVAL;
 use crate::{Control, Evaluator, Limits, Line, Report};
 
-/// On a cache line of its own, so that counting does not evict what the threads only read.
+/// The totals of all threads. They have a cache line of their own, so that counting does not evict what
+/// the threads only read.
 #[repr(align(128))]
 #[derive(Default)]
 struct Counts {
@@ -18,15 +19,18 @@ struct Counts {
     table_hits: AtomicU64,
 }
 
+/// The task of one search, and the little that its threads tell each other outside the transposition table.
 pub(crate) struct Shared<'a> {
     pub(super) game: &'a Game,
     pub(super) limits: &'a Limits,
     pub(super) control: &'a Control,
     pub(super) tt: SharedTranspositions<'a>,
     pub(super) evaluator: &'a Evaluator,
+    /// When the search began, by the time of its `control`.
     started: Duration,
     /// Whether the search began before its clock did.
     pub(super) was_pondering: bool,
+    /// Whether the main thread is done, so that the helpers must stop.
     finished: AtomicBool,
     counts: Counts,
 }
@@ -52,10 +56,12 @@ impl<'a> Shared<'a> {
         }
     }
 
-    pub(super) fn static_eval(&self, position: &Position) -> i32 {
+    /// Evaluates a position from scratch, with none of the search's adjustments.
+    pub(super) fn raw_eval(&self, position: &Position) -> i32 {
         self.evaluator.evaluate(position).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
+    /// Adds to the count of nodes, and returns the new total.
     pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
         self.counts.nodes.fetch_add(nodes, Relaxed) + nodes
     }
@@ -64,34 +70,37 @@ impl<'a> Shared<'a> {
         self.counts.table_hits.fetch_add(hits, Relaxed);
     }
 
-    /// Pondering included.
+    /// The time since the search began, pondering included.
     pub(super) fn time_spent(&self) -> Duration {
         self.control.now().saturating_sub(self.started)
     }
 
+    /// The time for this move, if the game has a clock.
     pub(super) fn budget(&self) -> Option<Budget> {
         self.control.late_clock().or(self.limits.clock.as_ref()).map(Budget::new)
     }
 
+    /// The time on the mover's clock at which the search is cut off, if there is one.
     pub(super) fn deadline(&self) -> Option<Duration> {
-        self.budget().map(|budget| budget.hard).into_iter().chain(self.limits.movetime).min()
+        let by_clock = self.budget().map(|budget| budget.hard);
+        [by_clock, self.limits.movetime].into_iter().flatten().min()
     }
 
-    /// Whether the move has had its share of the clock. Time spent pondering counts, since it has
-    /// done this move's work.
-    pub(super) fn has_had_its_share(&self, trend: Trend) -> bool {
+    /// Whether the clock is running and the move has had its share of it. Time spent pondering counts,
+    /// since it has done this move's work.
+    pub(super) fn has_used_soft_time(&self, trend: Trend) -> bool {
         self.control.elapsed().is_some()
             && self.budget().is_some_and(|budget| self.time_spent() >= budget.soft(trend))
     }
 
-    /// Whether a hard limit has been reached.
-    pub(super) fn must_stop(&self, nodes: u64) -> bool {
+    /// Whether the search must stop at once, even in the middle of a depth.
+    pub(super) fn has_reached_hard_limit(&self, nodes: u64) -> bool {
         self.control.stop().is_set()
             || self.limits.nodes.is_some_and(|limit| nodes >= limit)
-            || self.deadline().is_some_and(|limit| self.control.elapsed() >= Some(limit))
+            || self.deadline().is_some_and(|limit| self.control.has_used(limit))
     }
 
-    /// Tells the helpers that the leader is done.
+    /// Tells the helpers that the main thread is done.
     pub(crate) fn finish(&self) {
         self.finished.store(true, Relaxed);
     }
@@ -100,6 +109,7 @@ impl<'a> Shared<'a> {
         self.finished.load(Relaxed)
     }
 
+    /// A report of these lines, with the counts as they now stand.
     pub(crate) fn report(&self, lines: Vec<Line>) -> Report {
         Report {
             lines,

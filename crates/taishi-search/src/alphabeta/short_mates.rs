@@ -1,73 +1,93 @@
-//! Pruning can hide a quiet mate for many depths, above all when other moves win easily too. So
-//! the root also runs the exact prover, as far as a small part of its effort pays for.
+//! Running the mate prover beside the search.
+//!
+//! Pruning can hide a mate by quiet moves for many depths, above all when other moves win easily too. So
+//! after each depth the main thread gives the prover, which prunes nothing, a share of its effort.
 
 use taishi_tablebase::Tables;
 
 use super::Worker;
-use crate::alphabeta::params;
 use crate::mate::prove_mate;
-use crate::value::MATE;
-use crate::{Line, MateLimits, Proof, Score, Solution};
+use crate::params;
+use crate::value::mate_in;
+use crate::{Line, MateLimits, Progress, Proof, Score};
 
+/// The lengths of mate that the prover is asked for, in plies. The longest that is affordable is chosen.
+const MATE_LENGTHS: [u32; 2] = [5, 3];
+
+/// What the prover has done so far in one search.
 #[derive(Default)]
 pub(super) struct ShortMate {
-    /// How far the prover has looked.
-    plies: u32,
+    /// The longest mate that the prover has been asked for.
+    plies_tried: u32,
     found: Option<Line>,
 }
 
 impl ShortMate {
     /// Puts the proved mate first among `lines`, unless the search has found one as short.
-    pub(super) fn promote(&self, lines: &mut Vec<Line>) {
-        let (Some(mate), Some(best)) = (&self.found, lines.first()) else { return };
+    pub(super) fn put_first(&self, lines: &mut Vec<Line>) {
+        let Some(mate) = &self.found else { return };
+        let Some(best) = lines.first() else { return };
         if mate.score.value() > best.score.value() {
-            let (count, mate) = (lines.len(), Line { depth: best.depth, ..mate.clone() });
+            let line_count = lines.len();
+            let mate = Line { depth: best.depth, ..mate.clone() };
             lines.retain(|line| line.moves[0] != mate.moves[0]);
             lines.insert(0, mate);
-            lines.truncate(count);
+            lines.truncate(line_count);
         }
     }
 }
 
 impl Worker<'_> {
-    /// Looks further for a mate, if the search so far makes that cheap enough.
-    pub(super) fn seek_short_mate(&mut self, mate: &mut ShortMate, moves: usize, best_value: i32) {
+    /// Asks the prover for a longer mate than before, if the search has grown enough to pay for that.
+    pub(super) fn seek_short_mate(
+        &mut self,
+        mate: &mut ShortMate,
+        move_count: usize,
+        best_value: i32,
+    ) {
         let limits = self.shared.limits;
+        // A soft limit on nodes is for self-play and weak levels, which do not want the prover.
+        if mate.found.is_some() || limits.soft_nodes.is_some() {
+            return;
+        }
         // Whoever asks for a mate expects one, whatever the score says.
         let share = if limits.mate.is_some() || best_value >= params::WINNING_SCORE {
             params::PROVER_SHARE_WHEN_WINNING
         } else {
             params::PROVER_SHARE
         };
-        // Most attacks are refuted by the first reply, so only the attacker's moves multiply.
-        let is_affordable = |plies: &u32| {
-            (moves as f64).powi(plies.div_ceil(2) as i32) <= share * self.nodes as f64
+
+        // Most attacks are refuted by the first reply, so a proof costs about moves ^ (attacker's turns).
+        let cost = |plies: u32| (move_count as f64).powi(plies.div_ceil(2) as i32);
+        let is_worth_trying = |&plies: &u32| {
+            mate_in(plies as usize) > best_value && cost(plies) <= share * self.nodes as f64
         };
-        let would_be_shorter = |plies: &u32| best_value < MATE - *plies as i32;
-        let Some(plies) = [5, 3].into_iter().filter(would_be_shorter).find(is_affordable) else {
-            return;
-        };
-        // A soft limit on nodes is for self-play and weak levels, which do not want the prover.
-        let is_wanted = limits.soft_nodes.is_none();
-        if plies <= mate.plies || mate.found.is_some() || !is_wanted {
-            return;
+        let Some(plies) = MATE_LENGTHS.into_iter().find(is_worth_trying) else { return };
+        if plies > mate.plies_tried {
+            mate.plies_tried = plies;
+            let max_nodes = params::PROVER_OVERRUN * share * self.nodes as f64;
+            mate.found = self.prove_short_mate(plies, max_nodes as u64);
         }
-        mate.plies = plies;
-        let (shared, nodes) = (self.shared, params::PROVER_OVERRUN * share * self.nodes as f64);
+    }
+
+    /// The shortest mate within `plies`, if the prover finds one within `max_nodes`.
+    fn prove_short_mate(&mut self, plies: u32, max_nodes: u64) -> Option<Line> {
+        let shared = self.shared;
         let limits = MateLimits {
             plies: Some(plies),
             time: shared.deadline(),
-            nodes: Some(nodes as u64),
-            moves: limits.moves.clone(),
+            nodes: Some(max_nodes),
+            moves: shared.limits.moves.clone(),
             ..MateLimits::default()
         };
+        let tables = Tables::default();
+        let mut watcher = |_: Progress<'_>| self.tell(Progress::Working);
         let solution =
-            prove_mate(shared.game, &limits, &Tables::default(), None, shared.control, &mut |_| {
-                self.tell(crate::Progress::Working);
-            });
-        if let Solution { proof: Proof::Mate, line, .. } = solution {
-            let (root, plies) = (shared.game.position(), line.len() as u32);
-            mate.found = Some(Line::exact(root, line, Score::mate(true, plies), plies));
+            prove_mate(shared.game, &limits, &tables, None, shared.control, &mut watcher);
+        if solution.proof != Proof::Mate {
+            return None;
         }
+        let length = solution.line.len() as u32;
+        Some(Line::exact(shared.game.position(), solution.line, Score::mate(true, length), length))
     }
 }

@@ -1,66 +1,84 @@
-//! Asking the tables of solved endings, from inside the tree.
+//! Probing the endgame tablebases from inside the tree.
 
 use taishi_core::Position;
 use taishi_tablebase::Value;
 
 use super::Worker;
 use super::node::Query;
-use crate::alphabeta::params;
-use crate::value::{MATE, MAX_EVAL, WIN};
+use crate::params;
+use crate::value::{MAX_EVAL, WIN, mate_in};
 use crate::{Line, Score, tablebase_root};
 
+/// Up to this ply, a node may unpack a block whatever the ration says.
+const ALWAYS_UNPACK_MAX_PLY: usize = 2;
+/// A node this deep may use the whole ration of blocks, and a shallower one its proportion.
+const FULL_RATION_DEPTH: i32 = 8;
+/// A hit can be slow, so it brings the next check of the clock this many nodes nearer.
+const NODES_PER_HIT: u64 = params::NODES_BETWEEN_POLLS / 8;
+
 impl Worker<'_> {
-    /// The exact score of a node, if the tables have it at a price that it is worth.
+    /// The exact score of a node, if a tablebase has it and reading it is worth the time.
     #[inline(always)]
-    pub(super) fn solved<const PV: bool>(
+    pub(super) fn probe_tablebase<const PV: bool>(
         &mut self,
         position: &Position,
         query: Query,
     ) -> Option<i32> {
-        let is_worth_asking = self.prober.may_know(position) && !self.shared.limits.ignores_tables;
-        is_worth_asking.then(|| self.ask_tables(position, query, PV))?
-    }
-
-    /// Carries on each mate that ends in a table. Self-play and weak levels, which set a soft limit,
-    /// want no more than the move.
-    pub(super) fn spell_out_mates(&mut self, lines: &mut [Line]) {
-        let shared = self.shared;
-        if !self.is_leader() || shared.limits.soft_nodes.is_some() {
-            return;
-        }
-        for line in lines {
-            if matches!(line.score, Score::Mate(plies) if plies.unsigned_abs() as usize > line.moves.len())
-            {
-                let has_time = || tablebase_root::has_time(shared.limits, shared.control);
-                tablebase_root::complete(self.prober, shared.game, &mut line.moves, has_time);
-            }
+        if self.prober.may_know(position) && !self.shared.limits.ignores_tables {
+            self.read_tablebase(position, query, PV)
+        } else {
+            None
         }
     }
 
     #[inline(never)]
-    fn ask_tables(
-        &mut self,
-        position: &Position,
-        Query { ply, depth, .. }: Query,
-        is_pv: bool,
-    ) -> Option<i32> {
-        // Unpacking a block costs as much as a hundred nodes. So there is a ration, of which deep
-        // nodes may use all, and shallow ones only the first part.
-        let ration = self.nodes * depth.clamp(0, 8) as u64 / (8 * params::NODES_PER_BLOCK);
-        let is_within_ration = self.prober.blocks_unpacked() - self.blocks_before < ration;
-        let value = if is_pv || ply <= 2 || is_within_ration {
-            self.prober.probe(position, self.rules)
+    fn read_tablebase(&mut self, position: &Position, query: Query, is_pv: bool) -> Option<i32> {
+        let Query { ply, depth, .. } = query;
+        let may_unpack =
+            is_pv || ply <= ALWAYS_UNPACK_MAX_PLY || self.is_within_block_ration(depth);
+        let value = if may_unpack {
+            self.prober.probe(position, self.rules)?
         } else {
-            self.prober.probe_if_at_hand(position, self.rules)
-        }?;
+            self.prober.probe_if_at_hand(position, self.rules)?
+        };
         self.table_hits += 1;
-        // The clock must not wait for many of these.
-        self.next_poll = self.next_poll.saturating_sub(params::NODES_BETWEEN_POLLS / 8);
-        let end = value.plies().map(|plies| ply + plies as usize);
-        if value == Value::DRAW || end.is_some_and(|end| end > self.last_ply) {
+        self.next_poll = self.next_poll.saturating_sub(NODES_PER_HIT);
+
+        // A win by perpetual check has no fixed length, and so no last ply.
+        let last_ply = value.plies().map(|plies| ply + plies as usize);
+        if value == Value::DRAW || last_ply.is_some_and(|last| last > self.move_limit_ply) {
             return Some(self.draw_value(position));
         }
-        let mate = end.map(|end| MATE - end as i32).filter(|&score| score >= WIN);
-        Some(mate.unwrap_or(MAX_EVAL) * if value.is_win() { 1 } else { -1 })
+        let winners_score = match last_ply {
+            Some(last) if mate_in(last) >= WIN => mate_in(last),
+            // The win has no length, or is too long to be written as a mate.
+            _ => MAX_EVAL,
+        };
+        Some(if value.is_win() { winners_score } else { -winners_score })
+    }
+
+    /// Tables are compressed in blocks, and unpacking one costs as much as a hundred nodes. So the search has
+    /// a ration of blocks that grows with its nodes, and shallow nodes may use only the first part of it.
+    fn is_within_block_ration(&self, depth: i32) -> bool {
+        let ration = self.nodes * depth.clamp(0, FULL_RATION_DEPTH) as u64
+            / (FULL_RATION_DEPTH as u64 * params::NODES_PER_BLOCK);
+        self.prober.blocks_unpacked() - self.blocks_before < ration
+    }
+
+    /// Extends each mating line that stops at a tablebase hit, so that it runs to the end of the game.
+    pub(super) fn complete_tablebase_mates(&mut self, lines: &mut [Line]) {
+        let shared = self.shared;
+        // Self-play and weak levels, which set a soft limit on nodes, want no more than the move.
+        if !self.is_main_thread() || shared.limits.soft_nodes.is_some() {
+            return;
+        }
+        for line in lines {
+            if let Score::Mate(plies) = line.score
+                && line.moves.len() < plies.unsigned_abs() as usize
+            {
+                let has_time = || tablebase_root::has_spare_time(shared.limits, shared.control);
+                tablebase_root::complete_line(self.prober, shared.game, &mut line.moves, has_time);
+            }
+        }
     }
 }

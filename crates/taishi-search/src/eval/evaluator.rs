@@ -1,4 +1,4 @@
-//! The choice between a network and the hand-written terms.
+//! The evaluator, which chooses between a network, the hand-written terms and the mop-up evaluation.
 
 use std::sync::Arc;
 
@@ -32,28 +32,36 @@ impl Evaluator {
     /// Loads the contents of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let network = Some(Arc::new(Network::new(&Weights::from_bytes(bytes)?)));
-        Ok(Self { network, checksum: bytes.last_chunk().copied().map(u32::from_le_bytes) })
+        // A network file ends with its checksum.
+        let checksum = bytes.last_chunk().copied().map(u32::from_le_bytes);
+        Ok(Self { network, checksum })
     }
 
-    /// That of the network's file, which tells it from others.
+    /// The checksum of the network's file, which tells it from other networks. The hand-written terms have none.
     pub const fn checksum(&self) -> Option<u32> {
         self.checksum
     }
 
-    /// Its network's policy, or else the built-in one.
+    /// The policy of this evaluator's network, or the built-in policy if it has none.
     pub(crate) fn policy(&self) -> &Policy {
-        let own = || self.network.as_ref()?.policy();
-        own()
-            .or_else(|| BUILT_IN.network.as_ref()?.policy())
+        self.own_policy()
+            .or_else(|| BUILT_IN.own_policy())
             .expect("the built-in network has a policy")
+    }
+
+    fn own_policy(&self) -> Option<&Policy> {
+        self.network.as_ref()?.policy()
     }
 
     /// The score of a position for the side to move, with no search.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        mop_up::evaluate(position).unwrap_or_else(|| match &self.network {
+        if let Some(score) = mop_up::evaluate(position) {
+            return score;
+        }
+        match &self.network {
             Some(network) => network.evaluate(position),
             None => handwritten::evaluate(position),
-        })
+        }
     }
 }
 
@@ -63,23 +71,26 @@ impl Default for Evaluator {
     }
 }
 
-/// An evaluator as one thread of a search uses it, along a line of moves.
-pub(crate) struct Evaluation {
+/// An evaluator as one thread of a search uses it. It follows the moves, so that the network's accumulators
+/// can be updated and need not be recomputed.
+pub(crate) struct IncrementalEvaluator {
     evaluator: Evaluator,
     accumulators: Accumulators,
     cpu: Cpu,
 }
 
-impl Evaluation {
+impl IncrementalEvaluator {
+    /// Makes room for lines of so many `plies`. `reset` must be called before the first evaluation.
     pub(crate) fn new(plies: usize, cpu: Cpu) -> Self {
         Self { evaluator: Evaluator::handwritten(), accumulators: Accumulators::new(plies), cpu }
     }
 
-    /// Must be called before another evaluator is used.
+    /// Forgets the cached accumulators. This must be called before another evaluator is used.
     pub(crate) fn clear(&mut self) {
         self.accumulators.forget();
     }
 
+    /// Starts a search from `root`.
     pub(crate) fn reset(&mut self, evaluator: &Evaluator, root: &Position) {
         self.evaluator = evaluator.clone();
         if let Some(network) = &evaluator.network {
@@ -101,8 +112,9 @@ impl Evaluation {
         }
     }
 
+    /// The same score as [`Evaluator::evaluate`] gives, for the position that has been reached at `ply`.
     #[inline(always)]
-    pub(crate) fn value(&mut self, ply: usize, position: &Position, maps: &AttackMaps) -> i32 {
+    pub(crate) fn evaluate(&mut self, ply: usize, position: &Position, maps: &AttackMaps) -> i32 {
         match &self.evaluator.network {
             Some(network) if !mop_up::is_mop_up(position) => self.cpu.run_wide(
                 #[inline(always)]
@@ -136,38 +148,52 @@ mod tests {
         Evaluator::from_bytes(&weights.to_bytes()).unwrap()
     }
 
+    /// Walks up and down a random tree below the root, and checks the scores of about half of its nodes.
+    fn check_random_walk(
+        incremental: &mut IncrementalEvaluator,
+        evaluator: &Evaluator,
+        root: Position,
+        rng: &mut fastrand::Rng,
+    ) {
+        incremental.reset(evaluator, &root);
+        let mut line = vec![root];
+        for _ in 0..20 {
+            line.truncate(rng.usize(1..=16).min(8));
+            let ply = line.len() - 1;
+            let before = line[ply];
+            let mut mv = rng.choice(before.legal_moves(Rules::Standard));
+            // One move in nine is replaced by a null move.
+            if mv.is_some() && rng.u8(..9) == 0 {
+                mv = None;
+            }
+            let mut after = before;
+            match mv {
+                Some(mv) => after.play_unchecked(mv),
+                None => after.pass(),
+            }
+            incremental.advance(ply, &before, mv, &after);
+            line.push(after);
+            if rng.bool() {
+                let value = incremental.evaluate(ply + 1, &after, &AttackMaps::of(&after));
+                assert_eq!(value, evaluator.evaluate(&after), "{:?} {after}", incremental.cpu);
+            }
+        }
+    }
+
     #[test]
     fn every_instruction_set_updates_to_what_the_portable_one_recomputes() {
+        const ROOTS_PER_EVALUATOR: usize = 50;
         let rng = &mut fastrand::Rng::with_seed(5);
         let evaluators = [32, 96, 192, 256].map(|width| random_evaluator(width, rng));
         let mut princes_alone = 0;
         for cpu in Cpu::available() {
-            let mut evaluation = Evaluation::new(9, cpu);
+            let mut incremental = IncrementalEvaluator::new(9, cpu);
             for (number, root) in random_positions(2, 30_000).into_iter().step_by(10).enumerate() {
-                let evaluator = &evaluators[number / 50 % 4];
-                if number % 50 == 0 {
-                    evaluation.clear();
+                let evaluator = &evaluators[number / ROOTS_PER_EVALUATOR % evaluators.len()];
+                if number % ROOTS_PER_EVALUATOR == 0 {
+                    incremental.clear();
                 }
-                evaluation.reset(evaluator, &root);
-                // A walk up and down a tree, which evaluates only some of its nodes.
-                let mut line = vec![root];
-                for _ in 0..20 {
-                    line.truncate(rng.usize(1..=16).min(8));
-                    let (ply, before) = (line.len() - 1, line[line.len() - 1]);
-                    let mv =
-                        rng.choice(before.legal_moves(Rules::Standard)).filter(|_| rng.u8(..9) > 0);
-                    let mut after = before;
-                    match mv {
-                        Some(mv) => after.play_unchecked(mv),
-                        None => after.pass(),
-                    }
-                    evaluation.advance(ply, &before, mv, &after);
-                    line.push(after);
-                    if rng.bool() {
-                        let value = evaluation.value(ply + 1, &after, &AttackMaps::of(&after));
-                        assert_eq!(value, evaluator.evaluate(&after), "{cpu:?} {after}");
-                    }
-                }
+                check_random_walk(&mut incremental, evaluator, root, rng);
                 let royal = root.lone_royal(Color::Black).and_then(|square| root.kind_at(square));
                 princes_alone += usize::from(royal == Some(Kind::Prince));
             }

@@ -1,42 +1,44 @@
-//! Just enough judgement to play the games that the first network learns from.
+//! A hand-written evaluation, with just enough judgement to play the games that the first network learns from.
 
 use taishi_core::{Color, Position, Role, attacks};
 
+use super::geometry::{MIDDLE, files_from_middle, ranks_advanced};
 use crate::ordering::static_exchange;
 
+/// What it is worth to be the side to move.
 const TEMPO: i32 = 12;
+
+/// No two squares are more king's steps apart than this.
+const MAX_DISTANCE: i32 = 8;
 
 pub(super) fn evaluate(position: &Position) -> i32 {
     let us = position.side_to_move();
-    side(position, us) - side(position, !us) + TEMPO
+    evaluate_side(position, us) - evaluate_side(position, !us) + TEMPO
 }
 
-fn side(position: &Position, us: Color) -> i32 {
-    let royal = |color| position.pieces(color, Role::Royal).first();
-    let (Some(ours), Some(theirs)) = (royal(us), royal(!us)) else { return 0 };
-    let (army, occupied) = (position.by_color(us), position.occupied());
+/// One side's material, and a bonus for how well each of its pieces stands.
+fn evaluate_side(position: &Position, us: Color) -> i32 {
+    let Some(our_royal) = position.pieces(us, Role::Royal).first() else { return 0 };
+    let Some(their_royal) = position.pieces(!us, Role::Royal).first() else { return 0 };
+    let our_pieces = position.by_color(us);
+    let occupied = position.occupied();
     let mut score = 0;
     for role in Role::ALL {
         for square in position.pieces(us, role) {
-            let advance = if us == Color::Black {
-                square.rank().opposite().index()
-            } else {
-                square.rank().index()
-            } as i32;
-            let mobility = || (attacks::of(us, role, square, occupied) - army).len() as i32;
-            let nearness = |royal| 8 - square.distance(royal) as i32;
-            let centrality = 4 - square.file().index().abs_diff(4) as i32;
-            score += static_exchange::value(role)
-                + match role {
-                    Role::Pawn => advance * advance,
-                    Role::Lance | Role::Knight => 3 * mobility(),
-                    Role::Bishop | Role::Rook => 5 * mobility(),
-                    Role::Horse | Role::Dragon => 3 * mobility() + 4 * nearness(theirs),
-                    Role::Silver | Role::Gold | Role::Elephant => {
-                        3 * centrality + 4 * nearness(ours) + 9 * nearness(theirs)
-                    }
-                    Role::Royal => 0,
-                };
+            let mobility = || (attacks::of(us, role, square, occupied) - our_pieces).len() as i32;
+            let nearness = |royal| MAX_DISTANCE - square.distance(royal) as i32;
+            let centrality = MIDDLE - files_from_middle(square);
+            let placement = match role {
+                Role::Pawn => ranks_advanced(us, square).pow(2),
+                Role::Lance | Role::Knight => 3 * mobility(),
+                Role::Bishop | Role::Rook => 5 * mobility(),
+                Role::Horse | Role::Dragon => 3 * mobility() + 4 * nearness(their_royal),
+                Role::Silver | Role::Gold | Role::Elephant => {
+                    3 * centrality + 4 * nearness(our_royal) + 9 * nearness(their_royal)
+                }
+                Role::Royal => 0,
+            };
+            score += static_exchange::value(role) + placement;
         }
     }
     score

@@ -1,52 +1,60 @@
-//! Mop-up evaluation, against a bare royal. Self-play is adjudicated long before, so the network has little to say.
+//! Mop-up evaluation, for when one side has only a bare royal. Self-play games are adjudicated long before
+//! that, so the network has learned little about it.
 //!
-//! The built-in tables do it with one spare piece. With more, it is enough to close in, until the
-//! search sees a mate or a won table.
+//! The built-in tablebases give the mate when the winner has one piece beside its royal. With more, it is
+//! enough to close in, until the search sees a mate or a won tablebase position.
 
-use taishi_core::{Color, Position, Role, Square};
+use taishi_core::{Color, Position, Role};
 
+use super::geometry::{files_from_middle, manhattan_distance, ranks_advanced, ranks_from_middle};
 use crate::ordering::static_exchange;
 
-/// Above any score of a game that is still a fight, so that the winner is glad to get here.
+/// This is above any score of a game that is still a fight, so that the winner is glad to get here.
 const WON: i32 = 4_000;
 
+/// Whether either side has no more than one piece. The `&` spares a branch.
 #[inline(always)]
 pub(crate) fn is_mop_up(position: &Position) -> bool {
     !(position.by_color(Color::Black).has_several() & position.by_color(Color::White).has_several())
 }
 
+/// The score for the side to move, or `None` if the mop-up evaluation does not apply.
 #[inline(always)]
 pub(super) fn evaluate(position: &Position) -> Option<i32> {
     let us = position.side_to_move();
-    match (position.by_color(us).has_several(), position.by_color(!us).has_several()) {
-        (true, true) => None,
-        (true, false) => hunt(position, us),
-        (false, true) => hunt(position, !us).map(|score| -score),
-        (false, false) => Some(0),
+    let we_have_pieces = position.by_color(us).has_several();
+    let they_have_pieces = position.by_color(!us).has_several();
+    if we_have_pieces && they_have_pieces {
+        None
+    } else if we_have_pieces {
+        hunters_score(position, us)
+    } else if they_have_pieces {
+        hunters_score(position, !us).map(|score| -score)
+    } else {
+        Some(0)
     }
 }
 
-/// Generals are weak backwards, so the bare king is driven to a far corner.
-fn hunt(position: &Position, hunter: Color) -> Option<i32> {
+/// The score for the side that hunts the bare king, or `None` if the other side's one piece is not a royal.
+fn hunters_score(position: &Position, hunter: Color) -> Option<i32> {
     let bare_king = position.lone_royal(!hunter)?;
-    let advance = |square: Square| match hunter {
-        Color::Black => square.rank().opposite().index() as i32,
-        Color::White => square.rank().index() as i32,
-    };
+    // The loop counts the hunter's royal as material, so the bare king's value is taken off.
     let mut score = WON - static_exchange::value(Role::Royal);
     for square in position.by_color(hunter) {
         let role = position.kind_at(square)?.role();
-        let steps = (square.file().index().abs_diff(bare_king.file().index())
-            + square.rank().index().abs_diff(bare_king.rank().index())) as i32;
+        let distance = manhattan_distance(square, bare_king);
         score += static_exchange::value(role);
+        // Pieces that mate at close range come near, and those that must first promote go forward.
         score += match role {
-            Role::Royal => -14 * steps,
-            Role::Gold | Role::Silver | Role::Elephant | Role::Horse => -8 * steps,
-            Role::Pawn | Role::Knight | Role::Lance => 10 * advance(square),
+            Role::Royal => -14 * distance,
+            Role::Gold | Role::Silver | Role::Elephant | Role::Horse => -8 * distance,
+            Role::Pawn | Role::Knight | Role::Lance => 10 * ranks_advanced(hunter, square),
             _ => 0,
         };
     }
-    let (to_the_side, to_an_end) =
-        (bare_king.file().index().abs_diff(4), bare_king.rank().index().abs_diff(4));
-    Some(score + (20 * to_the_side + 10 * to_an_end) as i32 + 15 * advance(bare_king))
+    // Generals are weak backwards, so the bare king is driven to a corner that is far from the hunter's camp.
+    let cornering = 20 * files_from_middle(bare_king)
+        + 10 * ranks_from_middle(bare_king)
+        + 15 * ranks_advanced(hunter, bare_king);
+    Some(score + cornering)
 }

@@ -23,8 +23,8 @@ pub(super) const EFFORTS_AT_THE_ROOT: u64 = 64;
 /// The ordinary search, as the finder uses it. Nothing that it says is trusted.
 pub(crate) trait Guide {
     /// The best move and its score, as far as an earlier search knows.
-    fn recall(&mut self, position: &Position) -> Option<(Move, Score)>;
-    fn advise(
+    fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)>;
+    fn suggest(
         &mut self,
         game: &Game,
         limits: &Limits,
@@ -32,7 +32,7 @@ pub(crate) trait Guide {
         on_working: &mut dyn FnMut(),
     ) -> Report;
     /// Takes note of a proved win.
-    fn learn(&mut self, position: &Position, mv: Move, plies: u32);
+    fn store_win(&mut self, position: &Position, mv: Move, plies: u32);
 }
 
 /// One try at a proof. What it proves stays in the prover, whether or not it succeeds.
@@ -66,13 +66,13 @@ impl Finder<'_, '_> {
         }
         // Short wins are not remembered. If a longer one were, a line could come back to it for the short one.
         if let Some((mv, length)) = self.prover.shortest_win(situation, plies.min(SHORT_WIN))? {
-            self.guide.learn(&situation.position, mv, length);
+            self.guide.store_win(&situation.position, mv, length);
             return Ok(Some(length));
         }
         if plies <= SHORT_WIN || self.path.contains(&situation.key()) {
             return Ok(None);
         }
-        let hint = self.guide.recall(&situation.position).filter(|&(mv, score)| {
+        let hint = self.guide.stored_move(&situation.position).filter(|&(mv, score)| {
             matches!(score, Score::Mate(distance @ 1..) if distance as u32 <= plies)
                 && self.prover.is_attack(situation, mv)
         });
@@ -97,14 +97,14 @@ impl Finder<'_, '_> {
         self.path.pop();
         let Some(rest) = rest else { return Ok(None) };
         self.prover.remember(situation, mv, rest + 1)?;
-        self.guide.learn(&situation.position, mv, rest + 1);
+        self.guide.store_win(&situation.position, mv, rest + 1);
         Ok(Some(rest + 1))
     }
 
     fn defend(&mut self, situation: &Situation, plies: u32) -> Found {
         let (mut moves, mut longest) = (self.prover.moves(situation), 0);
         // If there is an escape, it is most likely the move that the search expects.
-        let expected = self.guide.recall(&situation.position).map(|(mv, _)| mv);
+        let expected = self.guide.stored_move(&situation.position).map(|(mv, _)| mv);
         moves.sort_by_key(|&mv| Some(mv) != expected);
         for mv in moves {
             self.prover.count_node()?;
@@ -139,7 +139,7 @@ impl Finder<'_, '_> {
             soft_nodes: Some(nodes),
             ..Limits::nodes((2 * nodes).min(prover.nodes_left() / COST_OF_A_SEARCH_NODE + 1))
         };
-        let report = self.guide.advise(
+        let report = self.guide.suggest(
             &Game::new(situation.position, prover.rules),
             &limits,
             prover.control,

@@ -89,19 +89,19 @@ fn every_defence_of_a_long_win_is_answered_under_each_preset() {
 struct Liar(fastrand::Rng);
 
 impl Guide for Liar {
-    fn recall(&mut self, position: &Position) -> Option<(Move, Score)> {
+    fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
         Some((self.0.choice(position.legal_moves(Rules::Standard))?, Score::Mate(5)))
     }
 
-    fn advise(&mut self, game: &Game, _: &Limits, _: &Control, _: &mut dyn FnMut()) -> Report {
+    fn suggest(&mut self, game: &Game, _: &Limits, _: &Control, _: &mut dyn FnMut()) -> Report {
         let line = |(mv, score)| Line::exact(game.position(), vec![mv], score, 9);
         Report {
-            lines: Vec::from_iter(self.recall(game.position()).map(line)),
+            lines: Vec::from_iter(self.stored_move(game.position()).map(line)),
             ..Report::default()
         }
     }
 
-    fn learn(&mut self, _: &Position, _: Move, _: u32) {}
+    fn store_win(&mut self, _: &Position, _: Move, _: u32) {}
 }
 
 #[test]

@@ -1,52 +1,62 @@
-//! A list of moves that gives up the best first, without being sorted.
+//! A list of scored moves that hands out the best first, without being sorted.
+//!
+//! Each move is packed with its score into one `i32`, its sort key:
+//!
+//! | Bits | Content |
+//! |---|---|
+//! | 16 to 31 | The score, divided by 16 so that it fits |
+//! | 15 | Whether the move gives check |
+//! | 0 to 14 | The move |
+//!
+//! No two moves have the same key. So the next best move has the largest key below the last one taken, and
+//! vector instructions can find that with no branch to mispredict.
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use taishi_core::{Cpu, MAX_MOVES, Move};
 
-/// A move, and above it a bit that says whether it is a check.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Tag(u16);
+const MOVE_MASK: u16 = 0x7fff;
+const CHECK_BIT: i32 = 1 << 15;
+const SCORE_SHIFT: u32 = 16;
+/// A key leaves out this many of the score's low bits.
+const DROPPED_SCORE_BITS: u32 = 4;
 
-impl Tag {
+/// The keys are scanned in groups of this many, which fill one vector register.
+const LANES: usize = 8;
+/// This key sorts last, and holds no move.
+const PADDING: i32 = i32::MIN;
+
+/// The low half of a key: a move, and whether it gives check.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct TaggedMove(u16);
+
+impl TaggedMove {
     #[inline(always)]
     pub(super) fn new(mv: Move, is_check: bool) -> Self {
-        Self((Keys::CHECK as u16 * u16::from(is_check)) | mv.to_bits())
+        Self((CHECK_BIT as u16 * u16::from(is_check)) | mv.to_bits())
     }
 
     #[inline(always)]
     pub(super) fn is_check(self) -> bool {
-        i32::from(self.0) & Keys::CHECK != 0
+        i32::from(self.0) & CHECK_BIT != 0
     }
 
     #[inline(always)]
-    pub(super) fn key(self, score: i32) -> i32 {
-        (score >> 4) << 16 | i32::from(self.0)
+    fn key(self, score: i32) -> i32 {
+        (score >> DROPPED_SCORE_BITS) << SCORE_SHIFT | i32::from(self.0)
     }
 }
 
-/// Moves with their scores, each as one number: a sixteenth of the score, and below it the move's
-/// tag. The next best is then the largest number below the last, which vector instructions find
-/// with no branch to mispredict.
-pub(super) struct Keys {
-    keys: ArrayVec<i32, { MAX_MOVES + Self::LANES }>,
+pub(super) struct ScoredMoves {
+    keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
+    /// The key of the last move that was taken. Keys stay in the list, so all from this one up are used.
     last_taken: i32,
 }
 
-impl Keys {
-    const CHECK: i32 = 1 << 15;
-    const LANES: usize = 8;
-    /// It sorts last, and holds no move.
-    const PADDING: i32 = i32::MIN;
-
+impl ScoredMoves {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self { keys: ArrayVec::new(), last_taken: i32::MAX }
-    }
-
-    #[inline(always)]
-    pub(super) const fn last_is_a_check(&self) -> bool {
-        self.last_taken & Self::CHECK != 0
     }
 
     #[inline(always)]
@@ -56,45 +66,62 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, key: i32) {
-        self.keys.push(key);
+    pub(super) fn push(&mut self, mv: TaggedMove, score: i32) {
+        self.keys.push(mv.key(score));
     }
 
-    #[inline(always)]
-    pub(super) const fn last_score(&self) -> i32 {
-        self.last_taken >> 16 << 4
-    }
-
-    /// Makes sure that every key is in a whole group of lanes.
+    /// Pads the list so that every move is in a whole group of lanes. This must follow the last `push`.
     #[inline(always)]
     pub(super) fn pad(&mut self) {
-        let _ = self.keys.try_extend_from_slice(&[Self::PADDING; Self::LANES - 1]);
+        let padded = self.keys.try_extend_from_slice(&[PADDING; LANES - 1]);
+        debug_assert!(padded.is_ok(), "the list has room for every move and the padding");
     }
 
+    /// Whether the last move that was taken gives check.
+    #[inline(always)]
+    pub(super) const fn last_is_a_check(&self) -> bool {
+        self.last_taken & CHECK_BIT != 0
+    }
+
+    /// The score of the last move that was taken, rounded down to a multiple of 16.
+    #[inline(always)]
+    pub(super) const fn last_score(&self) -> i32 {
+        (self.last_taken >> SCORE_SHIFT) << DROPPED_SCORE_BITS
+    }
+
+    /// Turns every move but the checks into padding.
     #[inline(always)]
     pub(super) fn keep_only_checks(&mut self) {
-        let mut any = 0;
-        for group in self.keys.as_chunks_mut::<{ Self::LANES }>().0 {
+        let mut bits_seen = 0;
+        let (groups, _) = self.keys.as_chunks_mut::<LANES>();
+        for group in groups {
             for key in group {
-                any |= *key;
-                *key = if *key & Self::CHECK == 0 { Self::PADDING } else { *key };
+                bits_seen |= *key;
+                *key = if *key & CHECK_BIT == 0 { PADDING } else { *key };
             }
         }
-        if any & Self::CHECK == 0 {
+        // An empty list spares `take_best` a scan of nothing but padding.
+        if bits_seen & CHECK_BIT == 0 {
             self.clear();
         }
     }
 
+    /// Takes the best move that has not been taken yet.
     #[inline(always)]
     pub(super) fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
-        // Shifted so that the last one taken and all above it wrap around to the bottom.
-        let shift = Self::PADDING.wrapping_sub(self.last_taken);
-        let groups = Some(self.keys.as_chunks().0).filter(|groups| !groups.is_empty())?;
+        let (groups, _) = self.keys.as_chunks::<LANES>();
+        if groups.is_empty() {
+            return None;
+        }
+        // Adding this, with wrapping, sends the last key taken to `i32::MIN`. The keys above it follow it to
+        // the bottom of the range, and those below it go to the top, so the largest sum is the next best.
+        let shift = i32::MIN.wrapping_sub(self.last_taken);
         let best = cpu.largest_shifted(groups, shift).wrapping_sub(shift);
         if best >= self.last_taken {
             return None;
         }
-        let mv = Move::from_bits(best as u16 & 0x7fff)?;
+        // If the best is padding, it holds no move, and the list is used up.
+        let mv = Move::from_bits(best as u16 & MOVE_MASK)?;
         self.last_taken = best;
         Some(mv)
     }

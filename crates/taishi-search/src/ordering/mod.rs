@@ -1,4 +1,4 @@
-//! Move ordering: which moves to search first.
+//! Move ordering. Alpha-beta cuts off soonest when the best move comes first. Start at `picker.rs`.
 
 pub(crate) mod history;
 mod keys;

@@ -1,28 +1,38 @@
-//! Hands out moves from most to least promising, generating each stage only when it is reached.
+//! Staged move generation: the picker hands out a node's legal moves, the likeliest to be best first. It
+//! generates each stage only on reaching it, since most cutoffs come from the first move or two.
 
 use taishi_core::{
     AttackMaps, Bitboard, Cpu, Kind, Move, MoveGenerator, MoveList, Position, Rules,
 };
 use taishi_nnue::Policy;
 
-use crate::alphabeta::params;
-use crate::ordering::history::{Context, History};
-use crate::ordering::keys::{Keys, Tag};
-use crate::ordering::priors::Priors;
-use crate::ordering::quiets::QuietMoves;
+use crate::ordering::history::{History, HistoryContext};
+use crate::ordering::keys::{ScoredMoves, TaggedMove};
+use crate::ordering::priors::PriorCache;
+use crate::ordering::quiets::QuietScorer;
 use crate::ordering::static_exchange;
+use crate::params;
 
+/// In ordering captures, a point of material counts as this many points of score.
+const MATERIAL_WEIGHT: i32 = 16;
+
+/// The stages, in their order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    /// The transposition table's move, which needs no generation.
+    TtMove,
     GenerateTactical,
+    /// The captures and promotions that do not lose material, the most valuable victim first.
     GoodTactical,
+    /// The killer has just been handed out, if there is one.
     Killer,
+    /// The quiet moves, by the policy and by history.
     Quiet,
+    /// The captures and promotions that lose material.
     BadTactical,
 }
 
-/// Which of the quiet moves are still wanted.
+/// Which of the quiet moves the search still wants, from the fewest to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Quiets {
     None,
@@ -30,38 +40,41 @@ pub(crate) enum Quiets {
     All,
 }
 
-/// What moves are ordered by. The search changes it between moves, and so lends it for each one.
-pub(crate) struct Advice<'a> {
+/// What moves are ordered by. The search changes these between moves, so the picker cannot keep them, and
+/// borrows them for each move.
+pub(crate) struct OrderingSources<'a> {
     pub(crate) history: &'a History,
     pub(crate) policy: &'a Policy,
-    pub(crate) priors: &'a mut Priors,
-    pub(crate) context: &'a Context,
+    pub(crate) priors: &'a mut PriorCache,
+    pub(crate) context: &'a HistoryContext,
     pub(crate) maps: &'a AttackMaps,
     pub(crate) cpu: Cpu,
 }
 
-pub(crate) struct Picker<'a> {
+pub(crate) struct MovePicker<'a> {
     position: &'a Position,
     generator: MoveGenerator<'a>,
-    /// Whether some position of the game is one occurrence from ending it.
+    /// Whether some position of the game is one occurrence away from ending it.
     is_near_repetition: bool,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
-    /// The moves of this stage that are not yet picked.
-    keys: Keys,
-    losing: MoveList,
-    quiets: Quiets,
-    /// The score of a quiet move that is as promising as usual.
-    par: i32,
+    /// The generated moves of the present stage.
+    moves: ScoredMoves,
+    /// The captures and promotions that have been put off to the last stage.
+    bad_tactical: MoveList,
+    wanted_quiets: Quiets,
+    /// The score of an ordinary quiet move here. A move's stat score is its own score less this.
+    baseline: i32,
 }
 
+/// Whether a move is a capture or a promotion. Any other move is called quiet, even if it gives check.
 #[inline(always)]
 pub(crate) fn is_tactical(position: &Position, mv: Move) -> bool {
     mv.is_promotion() || position.kind_at(mv.to()).is_some()
 }
 
-/// These pieces keep all their moves when they promote, so declining gains no move.
+/// Whether a move declines to promote a piece that would keep all its moves by promoting.
 #[inline(always)]
 fn declines_free_promotion(position: &Position, mv: Move) -> bool {
     let zone = Bitboard::promotion_zone(position.side_to_move());
@@ -73,7 +86,8 @@ fn declines_free_promotion(position: &Position, mv: Move) -> bool {
         )
 }
 
-impl<'a> Picker<'a> {
+impl<'a> MovePicker<'a> {
+    /// `tt_move` and `killer` need not be legal. The picker checks each before handing it out.
     #[inline(always)]
     pub(crate) fn new(
         position: &'a Position,
@@ -86,98 +100,95 @@ impl<'a> Picker<'a> {
             position,
             generator: MoveGenerator::new(position, rules),
             is_near_repetition,
-            stage: Stage::TableMove,
+            stage: Stage::TtMove,
             tt_move,
+            // The killer was quiet in a sibling. If it captures here, it comes with the other captures.
             killer: killer.filter(|&mv| Some(mv) != tt_move && !is_tactical(position, mv)),
-            keys: Keys::new(),
-            losing: MoveList::new(),
-            quiets: Quiets::All,
-            par: 0,
+            moves: ScoredMoves::new(),
+            bad_tactical: MoveList::new(),
+            wanted_quiets: Quiets::All,
+            baseline: 0,
         }
     }
 
-    /// From now on, hands out no more of the quiet moves than these.
+    /// From now on, hands out only these of the generated quiet moves. A limit is never widened again.
     #[inline(always)]
-    pub(crate) fn limit_quiets(&mut self, quiets: Quiets) {
-        if quiets < self.quiets {
-            self.quiets = quiets;
-            self.drop_unwanted_quiets();
+    pub(crate) fn limit_quiets(&mut self, wanted: Quiets) {
+        if wanted >= self.wanted_quiets {
+            return;
+        }
+        self.wanted_quiets = wanted;
+        if self.stage == Stage::Quiet {
+            match wanted {
+                Quiets::All => {}
+                Quiets::Checks => self.moves.keep_only_checks(),
+                Quiets::None => self.moves.clear(),
+            }
         }
     }
 
+    /// Whether the last move, and so every move that is left, is a capture or a promotion that loses material.
     #[inline(always)]
-    fn drop_unwanted_quiets(&mut self) {
-        match self.quiets {
-            _ if self.stage != Stage::Quiet => {}
-            Quiets::All => {}
-            Quiets::Checks => self.keys.keep_only_checks(),
-            Quiets::None => self.keys.clear(),
-        }
-    }
-
-    /// Whether only the captures and promotions that lose material are left.
-    #[inline(always)]
-    pub(crate) fn is_at_losing_moves(&self) -> bool {
+    pub(crate) fn is_at_bad_tactical_moves(&self) -> bool {
         self.stage == Stage::BadTactical
     }
 
-    /// Whether the last move, if it is quiet and not the table's, gives check.
+    /// Whether the last move gives check. It must be the killer or a generated quiet move.
     #[inline(always)]
-    pub(crate) fn is_at_a_check(&self) -> bool {
+    pub(crate) fn last_quiet_gives_check(&self) -> bool {
         match self.killer {
-            Some(mv) if self.stage == Stage::Killer => {
-                static_exchange::gives_direct_check(self.position, mv)
+            Some(killer) if self.stage == Stage::Killer => {
+                static_exchange::gives_direct_check(self.position, killer)
             }
-            _ => self.keys.last_is_a_check(),
+            _ => self.moves.last_is_a_check(),
         }
     }
 
-    /// What the last move was ordered by, if it is one of the generated quiet moves.
+    /// The last move's stat score, if it is one of the generated quiet moves.
     #[inline(always)]
-    pub(crate) fn promise(&self) -> Option<i32> {
-        (self.stage == Stage::Quiet).then(|| self.keys.last_score() - self.par)
+    pub(crate) fn stat_score(&self) -> Option<i32> {
+        (self.stage == Stage::Quiet).then(|| self.moves.last_score() - self.baseline)
     }
 
+    /// The next move. A stage that has none left falls through to the one after it.
     #[inline(always)]
-    pub(crate) fn next(&mut self, advice: Advice<'_>) -> Option<Move> {
-        let Advice { history, maps, cpu, .. } = advice;
-        if self.stage == Stage::TableMove {
+    pub(crate) fn next(&mut self, sources: OrderingSources<'_>) -> Option<Move> {
+        let OrderingSources { history, maps, cpu, .. } = sources;
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateTactical;
-            // Two positions can share an entry, so its move may be nonsense here.
+            // Two positions can share an entry, so its move may be illegal here.
             if self.tt_move.is_some_and(|mv| self.generator.allows(mv)) {
                 return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateTactical {
             self.stage = Stage::GoodTactical;
-            self.add_tactical(history, maps);
+            self.generate_tactical(history, maps);
         }
         if self.stage == Stage::GoodTactical {
             while let Some(mv) = self.take_best(cpu) {
-                if static_exchange::wins_at_least(
-                    self.position,
-                    maps,
-                    mv,
-                    -self.tolerated_loss(history, mv),
-                ) {
+                let threshold = -self.tolerated_loss(history, mv);
+                if static_exchange::wins_at_least(self.position, maps, mv, threshold) {
                     return Some(mv);
                 }
-                self.losing.push(mv);
+                self.bad_tactical.push(mv);
             }
-            self.losing.reverse();
+            // The last stage pops these from the end, and should get the best first.
+            self.bad_tactical.reverse();
+
             self.stage = Stage::Killer;
-            if let Some(mv) = self.killer
-                && self.generator.allows(mv)
-                && !self.is_pointless(mv)
+            if let Some(killer) = self.killer
+                && self.generator.allows(killer)
+                && !self.is_pointless(killer)
             {
-                return Some(mv);
+                return Some(killer);
             }
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::Quiet;
-            self.keys.clear();
-            if self.quiets != Quiets::None {
-                self.add_quiets(advice);
+            self.moves.clear();
+            if self.wanted_quiets != Quiets::None {
+                self.generate_quiets(sources);
             }
         }
         if self.stage == Stage::Quiet {
@@ -186,13 +197,14 @@ impl<'a> Picker<'a> {
             }
             self.stage = Stage::BadTactical;
         }
-        self.losing.pop()
+        self.bad_tactical.pop()
     }
 
-    /// A capture that has done well may seem to lose a little. Quiescence takes no such chance.
+    /// How much material a capture may seem to lose and still count as good. It grows with the capture's history.
     #[inline(always)]
     fn tolerated_loss(&self, history: &History, mv: Move) -> i32 {
-        if self.quiets == Quiets::None {
+        // Only quiescence wants no quiet moves at all, and it takes no such chance.
+        if self.wanted_quiets == Quiets::None {
             return 0;
         }
         params::good_capture_loss()
@@ -200,46 +212,51 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn add_tactical(&mut self, history: &History, maps: &AttackMaps) {
-        let (position, mut moves) = (self.position, MoveList::new());
+    fn generate_tactical(&mut self, history: &History, maps: &AttackMaps) {
+        let position = self.position;
+        let mut generated = MoveList::new();
         self.generator.tactical(
             maps,
             #[inline(always)]
-            |mv| moves.push(mv),
+            |mv| generated.push(mv),
         );
-        for &mv in &moves {
-            let score = 16 * static_exchange::gain_and_stake(position, mv).0
+        for &mv in &generated {
+            let score = MATERIAL_WEIGHT * static_exchange::material_gain(position, mv)
                 + history.tactical(position, mv) / 2;
-            self.keys.push(Tag::new(mv, false).key(score));
+            // Only quiet moves are ever tagged as checks.
+            self.moves.push(TaggedMove::new(mv, false), score);
         }
-        self.keys.pad();
+        self.moves.pad();
     }
 
     #[inline(always)]
-    fn add_quiets(&mut self, advice: Advice<'_>) {
-        let Advice { history, policy, priors, context, maps, cpu } = advice;
-        let moves = QuietMoves::new(self.position, &self.generator, maps, *context, history);
-        // The policy knows nothing of escapes from check, and is too slow for a few checks.
-        if self.quiets == Quiets::All && !maps.in_check(self.position) {
-            self.par = moves.list_by_policy(policy, priors, &mut self.keys, cpu);
+    fn generate_quiets(&mut self, sources: OrderingSources<'_>) {
+        let OrderingSources { history, policy, priors, context, maps, cpu } = sources;
+        let scorer = QuietScorer::new(self.position, &self.generator, maps, *context, history);
+        // The policy knows nothing of check evasions, and is too slow to run for a few checks.
+        if self.wanted_quiets == Quiets::All && !maps.in_check(self.position) {
+            self.baseline = scorer.list_with_policy(policy, priors, &mut self.moves, cpu);
         } else {
-            moves.list_by_history(self.quiets == Quiets::Checks, &mut self.keys);
+            scorer.list_without_policy(self.wanted_quiets == Quiets::Checks, &mut self.moves);
         }
-        self.keys.pad();
+        self.moves.pad();
     }
 
+    /// The best of the generated moves that are left, skipping those that have a stage of their own.
     #[inline(always)]
     fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
         loop {
-            let mv = self.keys.take_best(cpu)?;
-            if ![self.tt_move, self.killer].contains(&Some(mv)) && !self.is_pointless(mv) {
+            let mv = self.moves.take_best(cpu)?;
+            let has_own_stage = [self.tt_move, self.killer].contains(&Some(mv));
+            if !has_own_stage && !self.is_pointless(mv) {
                 return Some(mv);
             }
         }
     }
 
-    /// Declining a free promotion helps only to repeat a position, or to keep an elephant from becoming a
-    /// first royal, which could be lost.
+    /// Whether a move can be left out because its promoting twin is at least as good. Declining a free
+    /// promotion helps only to repeat a position, or to keep an elephant from becoming the only royal of a
+    /// side that had none to lose.
     #[inline(always)]
     fn is_pointless(&self, mv: Move) -> bool {
         declines_free_promotion(self.position, mv)

@@ -1,61 +1,83 @@
-//! The quiet moves of the latest positions, with the policy's scores. A search comes back to a
-//! position at every depth, and so finds nearly half of them here.
+//! A cache of the latest positions' quiet moves, with the policy's score for each, which is called its prior.
+//!
+//! The search comes back to a position at every depth, so nearly half of the lists that it needs are here.
+//! That spares both generating the moves and running the policy.
 
 use bytemuck::{Zeroable, try_zeroed_box};
 use taishi_core::{MAX_MOVES, Position};
 
-use crate::ordering::quiets::QuietMove;
+use crate::ordering::history::HistorySlots;
+use crate::ordering::keys::TaggedMove;
 
-/// More would crowd the networks out of the processor's cache.
+/// A cache of more positions would crowd the networks out of the processor's cache.
 const POSITIONS: usize = 1 << 12;
-const RING: usize = 32 * POSITIONS;
+/// The moves of all positions share one ring buffer, with room for 32 of each on average.
+const RING_SIZE: usize = 32 * POSITIONS;
 
-/// Where one position's moves are.
+/// A quiet move, with all that its stat score needs to know of the position. The alignment lets it be
+/// copied as one word.
 #[derive(Clone, Copy, Zeroable)]
-struct Place {
+#[repr(align(8))]
+pub(super) struct QuietMove {
+    pub(super) tagged: TaggedMove,
+    pub(super) slots: HistorySlots,
+    /// The policy's score for the move.
+    pub(super) prior: i16,
+}
+
+/// Says where one position's moves are in the ring.
+#[derive(Clone, Copy, Zeroable)]
+struct Header {
     hash: u64,
-    /// How many moves had been written before them.
+    /// How many moves had been written to the ring before this list.
     start: u32,
     len: u16,
-    certainty: i16,
+    /// The softmax's normaliser. A move's probability is 2^((prior − normaliser) / `POLICY_SCALE`).
+    normaliser: i16,
 }
 
 #[derive(Zeroable)]
-pub(crate) struct Priors {
-    places: [Place; POSITIONS],
-    /// New lists overwrite the oldest. One that starts near the ring's end runs on past it.
-    moves: [QuietMove; RING + MAX_MOVES],
+pub(crate) struct PriorCache {
+    /// Indexed by the low bits of a position's hash.
+    headers: [Header; POSITIONS],
+    /// New lists overwrite the oldest. A list that starts near the ring's end runs on into the spare room
+    /// after it, so that every list is one slice.
+    ring: [QuietMove; RING_SIZE + MAX_MOVES],
+    /// How many moves have been written in all. It wraps around.
     written: u32,
 }
 
-impl Priors {
-    /// None if there is no memory for it.
+impl PriorCache {
+    /// Returns `None` if there is not enough memory.
     pub(crate) fn new() -> Option<Box<Self>> {
         try_zeroed_box().ok()
     }
 
-    /// Must be called before other rules or another policy are used.
+    /// Forgets all positions. This must be called before other rules or another policy are used.
     pub(crate) fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut self.places);
+        bytemuck::write_zeroes(&mut self.headers);
     }
 
-    /// A position's moves, and the score that would be a chance of one. If they are not known, `judge`
-    /// writes them, and gives their number and that score.
+    /// Returns a position's quiet moves and their softmax's normaliser. If they are not in the cache, `compute`
+    /// writes the moves to the slice that it is given, and returns their number and the normaliser.
     #[inline(always)]
-    pub(super) fn recall_or(
+    pub(super) fn get_or_compute(
         &mut self,
         position: &Position,
-        judge: impl FnOnce(&mut [QuietMove]) -> (u8, i32),
+        compute: impl FnOnce(&mut [QuietMove]) -> (u8, i32),
     ) -> (&[QuietMove], i32) {
-        let (hash, start) = (position.hash(), self.written);
-        let place = &mut self.places[hash as usize % POSITIONS];
-        let is_overwritten = start.wrapping_sub(place.start) as usize > RING;
-        if place.hash != hash || is_overwritten {
-            let (len, certainty) = judge(&mut self.moves[start as usize % RING..][..MAX_MOVES]);
-            *place = Place { hash, start, len: len.into(), certainty: certainty as i16 };
+        let hash = position.hash();
+        let header = &mut self.headers[hash as usize % POSITIONS];
+        let is_overwritten = self.written.wrapping_sub(header.start) as usize > RING_SIZE;
+        if header.hash != hash || is_overwritten {
+            let start = self.written;
+            let room = &mut self.ring[start as usize % RING_SIZE..][..MAX_MOVES];
+            let (len, normaliser) = compute(room);
+            *header = Header { hash, start, len: len.into(), normaliser: normaliser as i16 };
             self.written = start.wrapping_add(len.into());
         }
-        (&self.moves[place.start as usize % RING..][..place.len.into()], place.certainty.into())
+        let moves = &self.ring[header.start as usize % RING_SIZE..][..header.len.into()];
+        (moves, header.normaliser.into())
     }
 }
 
@@ -64,22 +86,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_list_comes_back_whole_or_is_judged_again() {
-        let (positions, rng) =
-            (crate::testing::random_positions(3, 3_000), &mut fastrand::Rng::with_seed(1));
-        let (mut priors, mut judged) = (Priors::new().unwrap(), 0);
-        // The lists are long, so that the ring overwrites many whose places still stand.
+    fn a_list_comes_back_whole_or_is_computed_again() {
+        let positions = crate::testing::random_positions(3, 3_000);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut cache = PriorCache::new().unwrap();
+        let mut computed = 0;
         for _ in 0..20_000 {
             let position = &positions[rng.usize(..positions.len())];
-            let (len, mark) = (position.hash() as u8, (position.hash() >> 32) as i16);
-            let (moves, certainty) = priors.recall_or(position, |moves| {
-                judged += 1;
-                moves[..len.into()].iter_mut().for_each(|mv| mv.prior = mark);
+            // The lists are long, so the ring overwrites many whose headers still stand.
+            let len = position.hash() as u8;
+            // Each position marks its moves, so that a move from another list would show.
+            let mark = (position.hash() >> 32) as i16;
+            let (moves, normaliser) = cache.get_or_compute(position, |moves| {
+                computed += 1;
+                for mv in &mut moves[..len.into()] {
+                    mv.prior = mark;
+                }
                 (len, mark.into())
             });
-            assert_eq!((moves.len(), certainty), (len.into(), mark.into()));
+            assert_eq!(moves.len(), len.into());
+            assert_eq!(normaliser, mark.into());
             assert!(moves.iter().all(|mv| mv.prior == mark));
         }
-        assert!((10_000..16_000).contains(&judged), "{judged}");
+        assert!((10_000..16_000).contains(&computed), "{computed}");
     }
 }

@@ -1,136 +1,140 @@
-//! How promising each quiet move is. The policy judges it in this very position, and the histories
-//! know how it has done in this search.
+//! Generating and scoring quiet moves. The policy network judges a move in this very position, and the
+//! history tables know how it has done elsewhere in this search:
+//!
+//! score = history + `policy_weight` × prior, plus `check_bonus` if the move gives check.
 
-use bytemuck::Zeroable;
 use taishi_core::{
     AttackMaps, Bitboard, Cpu, Move, MoveGenerator, Position, Role, Square, attacks,
 };
 use taishi_nnue::{POLICY_SCALE, Policy};
 
-use crate::alphabeta::params;
-use crate::ordering::history::{Context, History, QuietHistory, Slots};
-use crate::ordering::keys::{Keys, Tag};
-use crate::ordering::priors::Priors;
+use crate::ordering::history::{History, HistoryContext, HistorySlots, QuietHistory};
+use crate::ordering::keys::{ScoredMoves, TaggedMove};
+use crate::ordering::priors::{PriorCache, QuietMove};
+use crate::params;
 
-/// All that a quiet move's promise needs of its position. It is aligned to be copied as one word.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(8))]
-pub(super) struct QuietMove {
-    tag: Tag,
-    slots: Slots,
-    pub(super) prior: i16,
-}
-
-pub(super) struct QuietMoves<'a> {
+/// Lists one node's quiet moves with their scores.
+pub(super) struct QuietScorer<'a> {
     position: &'a Position,
     generator: &'a MoveGenerator<'a>,
     maps: &'a AttackMaps,
-    context: Context,
+    context: HistoryContext,
     history: QuietHistory<'a>,
 }
 
-impl<'a> QuietMoves<'a> {
+impl<'a> QuietScorer<'a> {
     #[inline(always)]
     pub(super) fn new(
         position: &'a Position,
         generator: &'a MoveGenerator<'a>,
         maps: &'a AttackMaps,
-        context: Context,
+        context: HistoryContext,
         history: &'a History,
     ) -> Self {
         Self { position, generator, maps, context, history: history.quiets(&context) }
     }
 
-    /// Lists them all, and gives the score of a move that is as promising as usual.
+    /// Adds all the quiet moves to `list`, scored by the policy and by history.
+    ///
+    /// Priors can only be compared within one position. So this returns a baseline, the score of a move
+    /// that has the usual probability and no history. A move's stat score is its score less the baseline.
     #[inline(always)]
-    pub(super) fn list_by_policy(
+    pub(super) fn list_with_policy(
         &self,
         policy: &Policy,
-        priors: &mut Priors,
-        keys: &mut Keys,
+        priors: &mut PriorCache,
+        list: &mut ScoredMoves,
         cpu: Cpu,
     ) -> i32 {
         self.history.prefetch();
-        let (moves, certainty) = priors.recall_or(
+        let (moves, normaliser) = priors.get_or_compute(
             self.position,
             #[inline(always)]
-            |moves| self.judge(policy, moves, cpu),
+            |room| self.run_policy(policy, room, cpu),
         );
         for &mv in moves {
-            keys.push(self.key(mv));
+            list.push(mv.tagged, self.score(mv));
         }
-        params::policy_weight() * (certainty - params::policy_usual() * POLICY_SCALE / 100)
+        let usual_prior = normaliser - params::policy_usual() * POLICY_SCALE / 100;
+        params::policy_weight() * usual_prior
     }
 
+    /// Writes each quiet move and its prior to `moves`. Returns their number, and the softmax's normaliser.
     #[inline(always)]
-    fn judge(&self, policy: &Policy, moves: &mut [QuietMove], cpu: Cpu) -> (u8, i32) {
-        let (mut ballot, mut len) = (policy.ballot(self.position, self.maps, cpu), 0_u8);
-        let checks = checking_squares(self.position);
+    fn run_policy(&self, policy: &Policy, moves: &mut [QuietMove], cpu: Cpu) -> (u8, i32) {
+        let mut softmax = policy.ballot(self.position, self.maps, cpu);
+        let mut len = 0_u8;
+        let checks_by_role = checking_squares(self.position);
         self.generator.quiet(
             self.maps,
             #[inline(always)]
             |role, from, targets| {
-                ballot.judge(
+                softmax.judge(
                     role,
                     from,
                     targets,
                     #[inline(always)]
-                    |to, score| {
-                        let mv = self.describe(role, from, to, checks[role.index()]);
-                        moves[usize::from(len)] = QuietMove { prior: score as i16, ..mv };
+                    |to, prior| {
+                        let mv = self.quiet_move(role, from, to, checks_by_role[role.index()]);
+                        moves[usize::from(len)] = QuietMove { prior: prior as i16, ..mv };
                         len += 1;
                     },
                 );
             },
         );
-        (len, ballot.certainty())
+        (len, softmax.certainty())
     }
 
-    /// Lists them all, or only the checks.
+    /// Adds all the quiet moves to `list`, or only the checks, scored without the policy.
     #[inline(always)]
-    pub(super) fn list_by_history(&self, only_checks: bool, keys: &mut Keys) {
-        let wanted = if only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
-        let checks = checking_squares(self.position);
+    pub(super) fn list_without_policy(&self, only_checks: bool, list: &mut ScoredMoves) {
+        let other_squares = if only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
+        let checks_by_role = checking_squares(self.position);
         self.generator.quiet(
             self.maps,
             #[inline(always)]
             |role, from, targets| {
-                let checks = checks[role.index()];
-                for to in targets & (wanted | checks) {
-                    keys.push(self.key(self.describe(role, from, to, checks)));
+                let checks = checks_by_role[role.index()];
+                for to in targets & (checks | other_squares) {
+                    let mv = self.quiet_move(role, from, to, checks);
+                    list.push(mv.tagged, self.score(mv));
                 }
             },
         );
     }
 
+    /// Describes a move, with a prior of zero. `checks` are the squares from which its piece would give check.
     #[inline(always)]
-    fn describe(&self, role: Role, from: Square, to: Square, checks: Bitboard) -> QuietMove {
-        let tag = Tag::new(Move::new(from, to, false), checks.contains(to));
-        QuietMove { tag, slots: Slots::new(&self.context, role, from, to), prior: 0 }
+    fn quiet_move(&self, role: Role, from: Square, to: Square, checks: Bitboard) -> QuietMove {
+        QuietMove {
+            tagged: TaggedMove::new(Move::new(from, to, false), checks.contains(to)),
+            slots: HistorySlots::new(&self.context, role, from, to),
+            prior: 0,
+        }
     }
 
     #[inline(always)]
-    fn key(&self, QuietMove { tag, slots, prior }: QuietMove) -> i32 {
-        tag.key(
-            self.history.score(slots)
-                + params::policy_weight() * i32::from(prior)
-                + params::check_bonus() * i32::from(tag.is_check()),
-        )
+    fn score(&self, mv: QuietMove) -> i32 {
+        self.history.score(mv.slots)
+            + params::policy_weight() * i32::from(mv.prior)
+            + params::check_bonus() * i32::from(mv.tagged.is_check())
     }
 }
 
-/// For each role, where a piece of the side to move would attack a lone royal.
+/// For each role, the squares from which a piece of the side to move would attack the opponent's lone royal.
+/// There are none if the opponent has two royals, since it cannot then be in check.
 #[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 11] {
-    let (mut squares, them) = ([Bitboard::EMPTY; 11], !position.side_to_move());
+fn checking_squares(position: &Position) -> [Bitboard; Role::ALL.len()] {
+    let mut squares = [Bitboard::EMPTY; Role::ALL.len()];
+    let them = !position.side_to_move();
     if let Some(royal) = position.lone_royal(them) {
-        // A piece checks from where the other side's piece of its role would attack it back.
+        // Our piece checks from the squares that their piece of the same role would attack from the royal's square.
         for role in Role::ALL {
             squares[role.index()] = attacks::steps(them, role, royal);
         }
         let occupied = position.occupied();
-        let (diagonal, straight) =
-            (attacks::bishop(royal, occupied), attacks::rook(royal, occupied));
+        let diagonal = attacks::bishop(royal, occupied);
+        let straight = attacks::rook(royal, occupied);
         squares[Role::Lance.index()] = attacks::lance(them, royal, occupied);
         squares[Role::Bishop.index()] = diagonal;
         squares[Role::Horse.index()] |= diagonal;

@@ -1,11 +1,13 @@
-//! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
+//! Static exchange evaluation (SEE): what a move wins if both sides go on capturing on its square.
 
-use taishi_core::{AttackMap, AttackMaps, Bitboard, Kind, Move, Position, Role, attacks};
+use taishi_core::{AttackMap, AttackMaps, Bitboard, Kind, Move, Position, Role, Square, attacks};
 
-/// A royal is only ever taken while its side has two, and then it is ordinary material.
-const VALUES: [i32; 11] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
+/// The values of the roles, indexed by `Role::index`. In an exchange a royal is only ever taken while its
+/// side has two, and then it is ordinary material.
+const VALUES: [i32; Role::ALL.len()] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
 
-const CHEAPEST_FIRST: [Role; 11] = [
+/// The order in which pieces recapture. The royal comes last, since a lone one may not be put at risk.
+const CHEAPEST_FIRST: [Role; Role::ALL.len()] = [
     Role::Pawn,
     Role::Knight,
     Role::Lance,
@@ -25,10 +27,12 @@ pub const fn value(role: Role) -> i32 {
     VALUES[role.index()]
 }
 
+/// The value of what stands on a square, which is zero if that is nothing. A table spares the branch.
 #[inline(always)]
 fn value_of(kind: Option<Kind>) -> i32 {
     static BY_KIND: [i32; 17] = {
-        let (mut values, mut index) = ([0; 17], 0);
+        let mut values = [0; 17];
+        let mut index = 0;
         while index < Kind::ALL.len() {
             values[index] = value(Kind::ALL[index].role());
             index += 1;
@@ -38,15 +42,21 @@ fn value_of(kind: Option<Kind>) -> i32 {
     BY_KIND[Kind::index_or_last(kind)]
 }
 
-/// The material that a move wins at once, and the worth of the piece that it leaves there.
+/// The material that a move wins at once: its victim, and what its own piece gains by promoting.
 #[inline(always)]
-pub(crate) fn gain_and_stake(position: &Position, mv: Move) -> (i32, i32) {
-    let mover = position.kind_at(mv.from());
-    let stake = value_of(mover.map(|kind| kind.after(mv)));
-    (value_of(position.kind_at(mv.to())) + stake - value_of(mover), stake)
+pub(crate) fn material_gain(position: &Position, mv: Move) -> i32 {
+    let promotion_gain = stake(position, mv) - value_of(position.kind_at(mv.from()));
+    value_of(position.kind_at(mv.to())) + promotion_gain
 }
 
-/// Whether a legal move wins at least `threshold`. Pins and later promotions are ignored.
+/// The value of the piece that a move leaves on its destination, where it may be recaptured.
+#[inline(always)]
+fn stake(position: &Position, mv: Move) -> i32 {
+    value_of(position.kind_at(mv.from()).map(|kind| kind.after(mv)))
+}
+
+/// Whether a legal move wins at least `threshold` once the exchange on its square is over. Pins, and
+/// promotions by the recaptures, are ignored. The attack maps settle most cases without playing it out.
 #[inline(always)]
 pub(crate) fn wins_at_least(
     position: &Position,
@@ -54,61 +64,74 @@ pub(crate) fn wins_at_least(
     mv: Move,
     threshold: i32,
 ) -> bool {
-    let (gain, stake) = gain_and_stake(position, mv);
+    let gain = material_gain(position, mv);
     if gain < threshold {
         return false;
     }
-    // What the side that has just captured is short of, should it lose that piece for nothing.
-    let shortfall = threshold + stake - gain;
-    // A slider that attacks the piece where it stands may follow it along the line.
+    // This is how far below the threshold we would be if our piece were recaptured for nothing.
+    let shortfall = threshold + stake(position, mv) - gain;
+
+    // A slider that attacks our piece where it now stands may follow it along the line.
     let theirs = &maps.theirs;
     let is_out_of_reach =
         !theirs.once.contains(mv.to()) && !theirs.by_sliders().contains(mv.from());
     if shortfall <= 0 || is_out_of_reach {
         return true;
     }
-    // What we take back cannot make up the loss if the recapturer is cheap, or if we have no backer.
-    let (ours, target) = (&maps.ours, Bitboard::of(mv.to()));
-    let is_lost = (shortfall > value(Role::Pawn)) & theirs.by_pawns.intersects(target)
+
+    // If they can recapture with a piece that is worth less than the shortfall, taking that piece is not
+    // enough. Each value here is the highest in its group, and `&` and `|` spare the branches.
+    let target = Bitboard::of(mv.to());
+    let has_cheap_recapture = (shortfall > value(Role::Pawn)) & theirs.by_pawns.intersects(target)
         | (shortfall > value(Role::Lance)) & theirs.by_light.intersects(target)
         | (shortfall > value(Role::Elephant)) & theirs.by_generals.intersects(target);
-    if is_lost || (theirs.once.intersects(target) && !may_be_backed(position, ours, mv)) {
+    if has_cheap_recapture
+        || (theirs.once.intersects(target) && !may_be_supported(position, &maps.ours, mv))
+    {
         return false;
     }
     survives_recaptures(position, mv, shortfall)
 }
 
-/// A slider of ours may stand behind the piece that moves, or behind the one that takes it.
+/// Whether a second piece of ours may bear on a move's destination. It may attack the square already, or be
+/// a slider behind the piece that moves, or a slider behind the piece that recaptures.
 #[inline(always)]
-fn may_be_backed(position: &Position, ours: &AttackMap, mv: Move) -> bool {
+fn may_be_supported(position: &Position, ours: &AttackMap, mv: Move) -> bool {
     if ours.twice.contains(mv.to()) || ours.by_sliders().contains(mv.from()) {
         return true;
     }
-    let (occupied, enemy) = (position.occupied(), position.by_color(!position.side_to_move()));
+    let occupied = position.occupied();
     let straight = (ours.by_lances | ours.by_rook) & attacks::rook(mv.to(), occupied);
     let diagonal = ours.by_bishop & attacks::bishop(mv.to(), occupied);
-    (straight | diagonal).intersects(enemy)
+    (straight | diagonal).intersects(position.by_color(!position.side_to_move()))
 }
 
+/// Plays the exchange out, always with the cheapest attacker, and returns whether the mover reaches its threshold.
+///
+/// `shortfall` is always that of the side which captured last: by how much it would miss its goal if its
+/// piece were now taken for nothing.
 fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> bool {
-    let (us, target) = (position.side_to_move(), mv.to());
+    debug_assert!(shortfall > 0);
+    let us = position.side_to_move();
+    let target = mv.to();
     let mut occupied = position.occupied() - Bitboard::of(mv.from()) - Bitboard::of(target);
     let mut side = !us;
     loop {
         // Asking afresh each time uncovers the sliders behind pieces that have gone.
         let attackers = position.attackers(side, target, occupied) & occupied;
-        if attackers.is_empty() {
-            return side != us;
-        }
-        let cheapest = CHEAPEST_FIRST
-            .into_iter()
-            .find_map(|role| Some((role, (attackers & position.by_role(role)).first()?)));
-        let Some((role, from)) = cheapest else { return side != us };
+        // A side that cannot recapture has lost the exchange.
+        let Some((role, from)) = cheapest(position, attackers) else { return side != us };
         occupied -= Bitboard::of(from);
+
+        // A lone royal may recapture only if the square is no longer guarded, and that ends the exchange.
         if role == Role::Royal && position.lone_royal(side).is_some() {
             let is_guarded = position.attackers(!side, target, occupied).intersects(occupied);
-            return (side == us) != is_guarded;
+            let winner = if is_guarded { !side } else { side };
+            return winner == us;
         }
+
+        // This side's goal is to leave the other at least one point short. If it would do so even after losing
+        // the piece that it has just captured with, it has won.
         shortfall = value(role) + 1 - shortfall;
         if shortfall <= 0 {
             return side == us;
@@ -117,20 +140,32 @@ fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> boo
     }
 }
 
-/// Whether a move may be worth far more than it takes: it checks, or leaves a bare royal.
+/// The role and the square of the least valuable of some pieces.
+#[inline(always)]
+fn cheapest(position: &Position, pieces: Bitboard) -> Option<(Role, Square)> {
+    if pieces.is_empty() {
+        return None;
+    }
+    CHEAPEST_FIRST.into_iter().find_map(|role| {
+        let square = (pieces & position.by_role(role)).first()?;
+        Some((role, square))
+    })
+}
+
+/// Whether a move may be worth far more than the material that it takes, because it gives check or
+/// leaves the opponent a bare royal.
 #[inline(always)]
 pub(crate) fn may_be_decisive(position: &Position, mv: Move) -> bool {
     let survivors = position.by_color(!position.side_to_move()) - Bitboard::of(mv.to());
     !survivors.has_several() || gives_direct_check(position, mv)
 }
 
-/// Whether a move attacks the enemy's lone royal with the piece that moves.
+/// Whether a move attacks the enemy's lone royal with the piece that moves. Discovered checks do not count.
 #[inline(always)]
 pub(crate) fn gives_direct_check(position: &Position, mv: Move) -> bool {
     let us = position.side_to_move();
-    let (Some(royal), Some(kind)) = (position.lone_royal(!us), position.kind_at(mv.from())) else {
-        return false;
-    };
+    let Some(royal) = position.lone_royal(!us) else { return false };
+    let Some(kind) = position.kind_at(mv.from()) else { return false };
     attacks::of(us, kind.after(mv).role(), mv.to(), position.occupied()).contains(royal)
 }
 
@@ -150,13 +185,13 @@ mod tests {
     }
 
     #[test]
-    fn the_covers_shortcuts_agree_with_playing_the_exchange_out() {
+    fn the_shortcuts_by_attack_maps_agree_with_playing_the_exchange_out() {
         for position in crate::testing::random_positions(4, 2_000) {
             let maps = AttackMaps::of(&position);
             for mv in position.legal_moves(taishi_core::Rules::Standard) {
-                let (gain, stake) = gain_and_stake(&position, mv);
+                let gain = material_gain(&position, mv);
                 for threshold in [-500, -300, -90, 0, 150] {
-                    let shortfall = threshold + stake - gain;
+                    let shortfall = threshold + stake(&position, mv) - gain;
                     let expected = gain >= threshold
                         && (shortfall <= 0 || survives_recaptures(&position, mv, shortfall));
                     assert_eq!(
@@ -182,12 +217,11 @@ mod tests {
             ("k8/9/9/4+e4/4p4/4+R4/9/4L4/8K b", "5f5e", 100 - 1300 + 950),
             ("k8/9/9/4P4/9/9/9/9/8K b", "5d5c+", 400),
         ] {
-            let (position, mv) = (sfen.parse().unwrap(), mv.parse().unwrap());
-            assert!(wins_at_least(&position, &AttackMaps::of(&position), mv, expected), "{sfen}");
-            assert!(
-                !wins_at_least(&position, &AttackMaps::of(&position), mv, expected + 1),
-                "{sfen}"
-            );
+            let position = sfen.parse().unwrap();
+            let mv = mv.parse().unwrap();
+            let maps = AttackMaps::of(&position);
+            assert!(wins_at_least(&position, &maps, mv, expected), "{sfen}");
+            assert!(!wins_at_least(&position, &maps, mv, expected + 1), "{sfen}");
         }
     }
 }

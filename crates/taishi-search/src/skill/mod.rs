@@ -1,4 +1,7 @@
 //! Playing below full strength, in a way that a person can enjoy.
+//!
+//! A weak level searches several candidate moves briefly, misjudges their lines as `sight.rs` describes, and
+//! draws lots among those that then look good.
 
 mod sight;
 
@@ -16,11 +19,14 @@ use sight::Sight;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Skill(u8);
 
+/// Every level considers at least this many moves.
+const MIN_CANDIDATES: usize = 6;
+
 impl Skill {
     /// Full strength.
     pub const MAX: Self = Self(20);
 
-    /// Levels below this guess at solved endings too, and so can be beaten there.
+    /// Levels below this do not use the tablebases, and so can be beaten in solved endings too.
     const KNOWS_ENDINGS: u8 = 15;
 
     /// With this lead, about a silver, a level plays one level better for each of its moves since the last capture,
@@ -36,22 +42,23 @@ impl Skill {
         }
     }
 
-    /// From 1 to 20.
+    /// The level as a number from 1 to 20.
     pub const fn level(self) -> u8 {
         self.0
     }
 
-    /// So many levels higher, but no higher than it takes to finish a game.
+    /// This level raised by so many, but not above `KNOWS_ENDINGS`, which is enough to finish a game.
     fn raised_by(self, levels: u32) -> Self {
-        let raised = (u32::from(self.0) + levels).min(Self::KNOWS_ENDINGS.into());
-        Self(self.0.max(raised as u8))
+        let raised = (u32::from(self.level()) + levels).min(Self::KNOWS_ENDINGS.into());
+        Self(self.level().max(raised as u8))
     }
 
-    /// Each measure of skill changes by a fixed ratio from level to level, which keeps the steps even.
+    /// A measure of skill, `at_level_zero` × `ratio`^level. A fixed ratio keeps the steps between levels even.
     fn scaled(self, at_level_zero: f64, ratio: f64) -> f64 {
-        at_level_zero * ratio.powi(self.0.into())
+        at_level_zero * ratio.powi(self.level().into())
     }
 
+    /// The soft limit on the nodes of a search.
     fn nodes(self) -> u64 {
         self.scaled(30.0, 1.47) as u64
     }
@@ -61,11 +68,12 @@ impl Skill {
         self.scaled(1.25, 0.83)
     }
 
+    /// How many of the best moves are searched, and so can be chosen.
     fn candidates(self) -> usize {
-        (self.scaled(35.0, 0.82) as usize).max(6)
+        (self.scaled(35.0, 0.82) as usize).max(MIN_CANDIDATES)
     }
 
-    /// A move that scores this much worse is e times less likely.
+    /// The softmax's temperature: a move that seems this many points worse is e times less likely.
     fn temperature(self) -> f64 {
         self.scaled(125.0, 0.86)
     }
@@ -83,61 +91,80 @@ impl Skill {
         if self == Self::MAX {
             return searcher.search(game, limits, control, watcher);
         }
-        let shown = limits.lines.max(1);
-        let mut limits = limits.clone();
         let position = game.position();
-        let is_finishing = position.is_bare(!position.side_to_move());
-        let level = if is_finishing {
+        let is_mopping_up = position.is_bare(!position.side_to_move());
+        let level = if is_mopping_up {
             self.raised_by(Self::KNOWS_ENDINGS.into())
         } else if searcher.evaluator.evaluate(position) >= Self::FAR_AHEAD {
             self.raised_by(game.idle_plies() / 2)
         } else {
             self
         };
-        limits.soft_nodes = Some(limits.soft_nodes.unwrap_or(u64::MAX).min(level.nodes()));
-        limits.lines = if is_finishing { shown } else { shown.max(level.candidates()) };
-        limits.ignores_tables = level.0 < Self::KNOWS_ENDINGS;
+
+        // The search has a line for each candidate, but the caller sees only as many as it asked for.
+        let lines_shown = limits.lines.max(1);
+        let limits = Limits {
+            soft_nodes: Some(limits.soft_nodes.unwrap_or(u64::MAX).min(level.nodes())),
+            lines: if is_mopping_up { lines_shown } else { lines_shown.max(level.candidates()) },
+            ignores_tables: level.level() < Self::KNOWS_ENDINGS,
+            ..limits.clone()
+        };
         let mut report = searcher.search(game, &limits, control, |progress| match progress {
             Progress::Depth(report) => {
                 let mut report = report.clone();
-                report.lines.truncate(shown);
+                report.lines.truncate(lines_shown);
                 watcher(Progress::Depth(&report));
             }
             other => watcher(other),
         });
 
-        let sight =
-            Sight { game, evaluator: &searcher.evaluator, blindness: level.blindness(), seed };
-        let guesses =
-            report.lines.iter().take_while(|line| !line.is_solved && !is_finishing).count();
-        let guesses = &report.lines[..guesses];
-        if let Some(chosen) = taking_back(game, guesses).or_else(|| level.draw(guesses, &sight)) {
-            report.lines[..=chosen].rotate_right(1);
+        // Against a bare king the best move is always played.
+        if !is_mopping_up {
+            let evaluator = &searcher.evaluator;
+            let sight = Sight { game, evaluator, blindness: level.blindness(), seed };
+            if let Some(chosen) = level.choose(&report.lines, &sight) {
+                report.lines[..=chosen].rotate_right(1);
+            }
         }
-        report.lines.truncate(shown);
+        report.lines.truncate(lines_shown);
         report
     }
 
-    /// Draws one of the lines, with the chances falling as their apparent scores do.
-    fn draw(self, lines: &[Line], sight: &Sight<'_>) -> Option<usize> {
-        // Adding Gumbel noise and taking the best is the same as drawing by softmax.
+    /// The index of the line to play, or `None` to play the best.
+    fn choose(self, lines: &[Line], sight: &Sight<'_>) -> Option<usize> {
+        // A line from the tablebases is certain, so it is not misjudged.
+        let unsolved = lines.iter().take_while(|line| !line.is_solved).count();
+        let lines = &lines[..unsolved];
+        obvious_recapture(sight.game, lines).or_else(|| self.sample_by_softmax(lines, sight))
+    }
+
+    /// Draws the index of a line, with a probability proportional to e^(perceived score / temperature).
+    fn sample_by_softmax(self, lines: &[Line], sight: &Sight<'_>) -> Option<usize> {
+        // Adding Gumbel noise, −ln(−ln(uniform)), and taking the best is the same as sampling from the softmax.
         let mut rng = fastrand::Rng::with_seed(sight.seed);
-        let noisy = |(line, index): (&Line, usize)| {
-            let noise = -(-rng.f64().max(f64::MIN_POSITIVE).ln()).ln();
-            Some((sight.perceive(line)? + (self.temperature() * noise) as i32, index))
-        };
-        lines.iter().zip(0..).filter_map(noisy).max().map(|(_, index)| index)
+        let mut noisy_scores = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            let uniform = rng.f64().max(f64::MIN_POSITIVE);
+            let noise = -(-uniform.ln()).ln();
+            if let Some(score) = sight.perceived_score(line) {
+                noisy_scores.push((score + (self.temperature() * noise) as i32, index));
+            }
+        }
+        noisy_scores.into_iter().max().map(|(_, index)| index)
     }
 }
 
-/// The best line that takes the piece which has just captured, if that is within a pawn of the best of all
-/// and costs no material.
-fn taking_back(game: &Game, lines: &[Line]) -> Option<usize> {
-    let (square, position) = (game.last_capture()?.to(), game.position());
-    let least = lines.first()?.score.value() - static_exchange::value(Role::Pawn);
-    let is_free = |mv| static_exchange::wins_at_least(position, &AttackMaps::of(position), mv, 1);
+/// The index of the best line that takes the piece which has just captured, if that wins material and scores
+/// within a pawn of the best line of all.
+fn obvious_recapture(game: &Game, lines: &[Line]) -> Option<usize> {
+    let square = game.last_capture()?.to();
+    let position = game.position();
+    let least_score = lines.first()?.score.value() - static_exchange::value(Role::Pawn);
+    let wins_material =
+        |mv| static_exchange::wins_at_least(position, &AttackMaps::of(position), mv, 1);
     lines.iter().position(|line| {
-        line.moves[0].to() == square && line.score.value() >= least && is_free(line.moves[0])
+        let mv = line.moves[0];
+        mv.to() == square && line.score.value() >= least_score && wins_material(mv)
     })
 }
 

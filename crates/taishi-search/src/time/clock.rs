@@ -1,16 +1,30 @@
-//! How long to think.
+//! Time management: how much of the clock to spend on a move.
+//!
+//! A move has a soft limit, after which no new depth is started, and a hard limit, at which the search is cut off.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::alphabeta::params;
+use crate::params;
 
-/// Games run past 200 plies, so the time is spread thinly.
+/// The main time is spread over this many moves. Games run past 200 plies, so it is spread thinly.
 const MOVES_AHEAD: u32 = 28;
 const MOVES_AHEAD_IN_SUDDEN_DEATH: u32 = 55;
-/// How far past its share a troubled move may go.
+/// In sudden death, the overhead of this many moves is kept in hand.
+const OVERHEADS_IN_RESERVE: u32 = 8;
+/// The hard limit is at most this many times a move's share.
 const MAX_STRETCH: u32 = 5;
+
+/// With this much effort on the best move, and this much stability, the soft limit is not adjusted.
+const USUAL_EFFORT: f64 = 0.6;
+const USUAL_STABILITY: f64 = 4.0;
+/// More stability than this shortens a move no further.
+const MAX_STABILITY: u32 = 7;
+/// A drop in the score is clamped to this range, and lengthens the soft limit by drop / `SCORE_DROP_SCALE`.
+const SCORE_DROP_BOUNDS: (i32, i32) = (-20, 80);
+const SCORE_DROP_SCALE: f64 = 160.0;
+
 /// A clock longer than this is as good as none, and capping it keeps the sums from overflowing.
 const LONGEST: Duration = Duration::from_secs(1 << 30);
 
@@ -39,9 +53,9 @@ impl Clock {
 /// How settled a search looks after a depth.
 #[derive(Clone, Copy)]
 pub(crate) struct Trend {
-    /// The best move's part of the nodes.
+    /// The fraction of all nodes that went to the best move. It is high when the other moves are easily refuted.
     pub(crate) effort: f64,
-    /// For how many depths it has been best.
+    /// For how many depths in a row the best move has stayed the same.
     pub(crate) stability: u32,
     /// By how much the last depth lowered the score.
     pub(crate) score_drop: i32,
@@ -50,47 +64,60 @@ pub(crate) struct Trend {
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// Time that costs nothing to use.
+    /// The byoyomi, which costs nothing to use.
     free: Duration,
     /// The share of the main time for an ordinary move.
     share: Duration,
-    /// The search is cut off here.
+    /// The hard limit, at which the search is cut off.
     pub(crate) hard: Duration,
 }
 
 impl Budget {
     pub(crate) fn new(clock: &Clock) -> Self {
-        let [remaining, increment, byoyomi] =
-            [clock.remaining, clock.increment, clock.byoyomi].map(|time| time.min(LONGEST));
+        let remaining = clock.remaining.min(LONGEST);
+        let increment = clock.increment.min(LONGEST);
+        let byoyomi = clock.byoyomi.min(LONGEST);
+
         let is_sudden_death = increment.is_zero() && byoyomi.is_zero();
-        let (moves, spendable) = match clock.moves_to_go {
-            Some(moves @ 1..) => (moves.min(MOVES_AHEAD) + 1, remaining),
-            // Nothing will refill the clock, so keep the overhead of several moves in hand.
+        let share_of_remaining = match clock.moves_to_go {
+            // One move more than there are leaves a reserve for the last.
+            Some(moves @ 1..) => remaining / (moves.min(MOVES_AHEAD) + 1),
+            // Nothing will refill the clock, so the overhead of several moves is kept in hand.
             _ if is_sudden_death => {
-                let reserve = clock.overhead.saturating_mul(8).min(remaining / 2);
-                (MOVES_AHEAD_IN_SUDDEN_DEATH, remaining.saturating_sub(reserve))
+                let reserve =
+                    clock.overhead.saturating_mul(OVERHEADS_IN_RESERVE).min(remaining / 2);
+                remaining.saturating_sub(reserve) / MOVES_AHEAD_IN_SUDDEN_DEATH
             }
-            _ => (MOVES_AHEAD, remaining),
+            _ => remaining / MOVES_AHEAD,
         };
-        let share = spendable / moves + increment * 3 / 4;
+        let share = share_of_remaining + increment * 3 / 4;
+
+        // No move takes more than three quarters of the main time.
+        let most_main_time = (share * MAX_STRETCH).min(remaining * 3 / 4);
+        // The overhead must fit in too. If it is nearly all the time there is, the search still gets a tenth.
         let total = remaining + byoyomi;
-        let safe = total.saturating_sub(clock.overhead).max(total / 10);
-        let hard = (byoyomi + (share * MAX_STRETCH).min(remaining * 3 / 4)).min(safe);
+        let before_flag_fall = total.saturating_sub(clock.overhead).max(total / 10);
+        let hard = (byoyomi + most_main_time).min(before_flag_fall);
         Self { free: byoyomi, share, hard }
     }
 
-    /// What an ordinary move takes.
+    /// About how long an ordinary move takes.
     pub(crate) fn usual(&self) -> Duration {
         (self.free + self.share).min(self.hard)
     }
 
-    /// No new depth is started after this.
-    pub(crate) fn soft(&self, Trend { effort, stability, score_drop }: Trend) -> Duration {
+    /// The soft limit, after which no new depth is started. Each sign of doubt about the best move lengthens it.
+    pub(crate) fn soft(&self, trend: Trend) -> Duration {
         let percent = |number: i32| f64::from(number) / 100.0;
-        let by_effort = 1.0 + percent(params::clock_by_effort()) * (0.6 - effort);
+        let by_effort = 1.0 + percent(params::clock_by_effort()) * (USUAL_EFFORT - trend.effort);
+
+        let stability = f64::from(trend.stability.min(MAX_STABILITY));
         let by_stability =
-            1.0 + percent(params::clock_by_stability()) * (4.0 - f64::from(stability.min(7)));
-        let by_score = 1.0 + f64::from(score_drop.clamp(-20, 80)) / 160.0;
+            1.0 + percent(params::clock_by_stability()) * (USUAL_STABILITY - stability);
+
+        let (least, most) = SCORE_DROP_BOUNDS;
+        let by_score = 1.0 + f64::from(trend.score_drop.clamp(least, most)) / SCORE_DROP_SCALE;
+
         let factor = percent(params::clock_use()) * by_effort * by_stability * by_score;
         self.free + self.share.mul_f64(factor.max(0.0))
     }
@@ -100,14 +127,19 @@ impl Budget {
 mod tests {
     use super::*;
 
+    /// A time that is zero, short, long or absurd.
+    fn random_time(rng: &mut fastrand::Rng) -> Duration {
+        let most_millis = [0, 100, 100_000, u64::MAX][rng.usize(..4)];
+        Duration::from_millis(rng.u64(..=most_millis))
+    }
+
     #[test]
     fn no_clock_is_overstepped() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let [remaining, increment, byoyomi] = [(); 3].map(|()| {
-                let scale = [0, 100, 100_000, u64::MAX][rng.usize(..4)];
-                Duration::from_millis(rng.u64(..=scale))
-            });
+            let remaining = random_time(&mut rng);
+            let increment = random_time(&mut rng);
+            let byoyomi = random_time(&mut rng);
             let moves_to_go = rng.bool().then(|| rng.u32(..50));
             let overhead = Duration::from_millis(25);
             let budget =
@@ -119,7 +151,8 @@ mod tests {
 
     #[test]
     fn byoyomi_is_used_in_full() {
-        let [byoyomi, overhead] = [1000, 25].map(Duration::from_millis);
+        let byoyomi = Duration::from_secs(1);
+        let overhead = Duration::from_millis(25);
         let budget = Budget::new(&Clock { byoyomi, overhead, ..Clock::default() });
         assert_eq!(budget.hard, Duration::from_millis(975));
         assert!(budget.soft(Trend { effort: 1.0, stability: 9, score_drop: 0 }) >= budget.hard);

@@ -1,3 +1,5 @@
+//! Controlling a running search from outside: stopping it, and starting its clock after pondering.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -18,61 +20,64 @@ pub struct Control {
     clock_start: OnceCell<Duration>,
     /// A clock that came only when the pondering ended.
     late_clock: OnceCell<Clock>,
-    time: Time,
+    time: TimeSource,
 }
 
+/// Where a control reads the time.
 #[derive(Debug)]
-enum Time {
+enum TimeSource {
+    /// The real time since an instant.
     Since(Instant),
-    /// In microseconds.
+    /// A count of microseconds, which the caller advances.
     Simulated(Arc<AtomicU64>),
 }
 
 impl Control {
-    /// For a search whose time counts from now.
+    /// A control for a search whose time counts from now.
     pub fn new() -> Self {
         let control = Self::pondering();
         control.start_clock();
         control
     }
 
-    /// For a search on the opponent's time, which ignores its time limits until
+    /// A control for a search on the opponent's time, which ignores its time limits until
     /// [`start_clock`](Self::start_clock).
     pub fn pondering() -> Self {
         Self {
             stop: Stop::default(),
             clock_start: OnceCell::new(),
             late_clock: OnceCell::new(),
-            time: Time::Since(Instant::now()),
+            time: TimeSource::Since(Instant::now()),
         }
     }
 
     /// As [`pondering`](Self::pondering), but time passes only as the caller adds to `microseconds`.
     /// It makes play on a clock repeatable.
     pub fn simulated(microseconds: Arc<AtomicU64>) -> Self {
-        Self { time: Time::Simulated(microseconds), ..Self::pondering() }
+        Self { time: TimeSource::Simulated(microseconds), ..Self::pondering() }
     }
 
-    /// The same, but ended by a [`Stop`] that other work may share.
+    /// This control, but ended by a [`Stop`] that other work may share.
     pub fn stopped_by(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
 
+    /// The time since the control was made, pondering included.
     pub(crate) fn now(&self) -> Duration {
         match &self.time {
-            Time::Since(origin) => origin.elapsed(),
-            Time::Simulated(microseconds) => {
+            TimeSource::Since(origin) => origin.elapsed(),
+            TimeSource::Simulated(microseconds) => {
                 Duration::from_micros(microseconds.load(Ordering::Relaxed))
             }
         }
     }
 
-    /// The opponent has played the expected move: time counts from now.
+    /// Ends the pondering, as when the opponent has played the expected move. Time counts from now.
     pub fn start_clock(&self) {
         self.clock_start.get_or_init(|| self.now());
     }
 
-    /// The same, with a clock that replaces any in the search's limits.
+    /// As [`start_clock`](Self::start_clock), with a clock that replaces any in the search's limits.
     pub fn start_clock_with(&self, clock: Clock) {
         self.late_clock.get_or_init(|| clock);
         self.start_clock();
@@ -82,7 +87,7 @@ impl Control {
         self.late_clock.get()
     }
 
-    /// Once this is set, the search ends as soon as it has a move.
+    /// The flag that stops the search. Once it is set, the search ends as soon as it has a move.
     pub const fn stop(&self) -> &Stop {
         &self.stop
     }
@@ -90,6 +95,11 @@ impl Control {
     /// The time used on the mover's clock, or none while pondering.
     pub fn elapsed(&self) -> Option<Duration> {
         self.clock_start.get().map(|&start| self.now().saturating_sub(start))
+    }
+
+    /// Whether so much time has been used on the mover's clock. While pondering, it never has.
+    pub(crate) fn has_used(&self, time: Duration) -> bool {
+        self.elapsed().is_some_and(|elapsed| elapsed >= time)
     }
 }
 

@@ -1,3 +1,5 @@
+//! What a caller asks of a search.
+
 use std::time::Duration;
 
 use serde::Serialize;
@@ -8,6 +10,12 @@ use crate::Clock;
 
 /// No search goes deeper than this many plies, extensions and captures aside.
 pub const MAX_DEPTH: u32 = 100;
+
+/// For estimates, a search to a depth takes about `NODES_AT_DEPTH_ZERO` × `BRANCHING_FACTOR`^depth nodes.
+const NODES_AT_DEPTH_ZERO: f64 = 100.0;
+const BRANCHING_FACTOR: f64 = 1.7;
+/// For estimates, this is the speed of one thread.
+const NODES_PER_SECOND: f64 = 3e6;
 
 /// What to search, and when to stop. The first limit reached ends the search; the default has none.
 ///
@@ -40,7 +48,7 @@ pub struct Limits {
     /// Whether to answer from the last depth that was finished, so that each score is exact.
     /// Otherwise a move that has overtaken the best since then is given, with a lower bound.
     pub whole_depths: bool,
-    /// Whether to guess even where the tables know.
+    /// Whether to search without the tables of solved endings, even where they have the answer.
     pub ignores_tables: bool,
 }
 
@@ -63,13 +71,16 @@ impl Limits {
     /// About how long the search will take, if a time or a clock bounds it.
     pub fn expected_time(&self) -> Option<Duration> {
         let by_clock = self.clock.as_ref().map(|clock| Budget::new(clock).usual());
-        self.movetime.into_iter().chain(by_clock).min()
+        [self.movetime, by_clock].into_iter().flatten().min()
     }
 
     /// About how many nodes the search will take on one thread, if it is bounded.
     pub fn expected_nodes(&self) -> Option<u64> {
-        let by_depth = self.depth.map(|depth| (100.0 * 1.7_f64.powi(depth as i32)) as u64);
-        let by_time = self.expected_time().map(|time| (time.as_secs_f64() * 3e6) as u64);
+        let by_depth = self
+            .depth
+            .map(|depth| (NODES_AT_DEPTH_ZERO * BRANCHING_FACTOR.powi(depth as i32)) as u64);
+        let by_time =
+            self.expected_time().map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
         [by_depth, by_time, self.nodes].into_iter().flatten().min()
     }
 

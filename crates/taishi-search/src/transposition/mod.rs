@@ -1,135 +1,64 @@
-//! The transposition table that all threads share, with no lock. An entry is one atomic word and a short
-//! key. The key is mixed with the word, so a pair that two threads have torn matches no position.
+//! The transposition table, which all threads share with no lock.
+//!
+//! A slot is two atomics: a packed entry, and a short key that says whose it is. Two threads that write one
+//! slot at once may leave the entry of one with the key of the other. The key is mixed with the entry, so
+//! such a torn pair is no likelier to match a position than any other entry is.
 
-pub(crate) mod pages;
+mod entry;
+mod pages;
 
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
-
-use taishi_core::Move;
 
 use crate::Bound;
 use crate::prefetch::prefetch;
 use crate::value::is_decisive;
+pub(crate) use entry::Entry;
+use entry::{GENERATIONS, PackedEntry};
 use pages::Pages;
 
-/// What an earlier search learned about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
-    pub(crate) best_move: Option<Move>,
-    pub(crate) value: i32,
-    /// The evaluator's own score, unless the side to move is in check.
-    pub(crate) raw_eval: i32,
-    pub(crate) depth: i32,
-    pub(crate) bound: Bound,
-    /// Whether the position has been on a principal variation.
-    pub(crate) was_pv: bool,
-}
+const SLOTS_PER_BUCKET: usize = 3;
+const MIN_BYTES: usize = 1 << 15;
+/// No system's pages are smaller than this.
+const PAGE_BYTES: usize = 4096;
 
-impl Entry {
-    /// Whether it has a forced win for either side, which holds at any depth.
-    #[inline(always)]
-    pub(crate) const fn is_a_mate(&self) -> bool {
-        is_decisive(self.value) && self.bound.settles(self.value, 0)
-    }
-}
+/// A new bound replaces the same position's entry from this search unless that is more than so many plies
+/// deeper. A position that has been a PV node is allowed some plies more.
+const REPLACEMENT_SLACK: i32 = 3;
+const EXTRA_SLACK_FOR_PV: i32 = 2;
+/// In choosing which other position to evict, each search of age counts as so many plies less depth.
+const DEPTH_PER_AGE: i32 = 4;
 
-/// From the low bits: value 16, move 15, PV flag 1, evaluation 16, depth 7, bound 2, age 4, and 3
-/// more bits of the key. An empty word has no bound.
-#[derive(Clone, Copy)]
-struct Word(u64);
-
-const KEY_SHIFT: u32 = 61;
-const AGES: u64 = 16;
-
-impl Word {
-    #[inline(always)]
-    fn new(hash: u64, entry: Entry, age: u64) -> Self {
-        Self(
-            u64::from(entry.value as u16)
-                | u64::from(entry.best_move.map_or(0, Move::to_bits)) << 16
-                | u64::from(entry.was_pv) << 31
-                | u64::from(entry.raw_eval as u16) << 32
-                | (entry.depth.clamp(0, 127) as u64) << 48
-                | (entry.bound as u64) << 55
-                | age << 57
-                | hash >> 16 << KEY_SHIFT,
-        )
-    }
-
-    #[inline(always)]
-    fn key(self, hash: u64) -> u16 {
-        (hash ^ self.0 ^ self.0 >> 32) as u16
-    }
-
-    #[inline(always)]
-    fn matches(self, key: u16, hash: u64) -> bool {
-        key == self.key(hash) && (self.0 ^ hash >> 16 << KEY_SHIFT) >> KEY_SHIFT == 0 && self.0 != 0
-    }
-
-    #[inline(always)]
-    fn best_move(self) -> Option<Move> {
-        Move::from_bits((self.0 >> 16) as u16 & 0x7fff)
-    }
-
-    #[inline(always)]
-    fn depth(self) -> i32 {
-        (self.0 >> 48) as i32 & 127
-    }
-
-    /// The number of searches since it was written.
-    #[inline(always)]
-    fn staleness(self, age: u64) -> i32 {
-        (age.wrapping_sub(self.0 >> 57) % AGES) as i32
-    }
-
-    #[inline(always)]
-    fn entry(self) -> Entry {
-        Entry {
-            best_move: self.best_move(),
-            value: (self.0 as i16).into(),
-            raw_eval: ((self.0 >> 32) as i16).into(),
-            depth: self.depth(),
-            bound: match self.0 >> 55 & 3 {
-                1 => Bound::Upper,
-                2 => Bound::Lower,
-                _ => Bound::Exact,
-            },
-            was_pv: self.0 >> 31 & 1 != 0,
-        }
-    }
-}
-
-const SLOTS: usize = 3;
-
-/// Half a cache line.
+/// The slots that one position may use. A bucket fills half a cache line.
 #[repr(C, align(32))]
 struct Bucket {
-    words: [AtomicU64; SLOTS],
-    keys: [AtomicU16; SLOTS],
+    entries: [AtomicU64; SLOTS_PER_BUCKET],
+    keys: [AtomicU16; SLOTS_PER_BUCKET],
 }
 
 #[derive(PartialEq)]
 enum State {
-    /// The system has yet to hand over the pages.
+    /// The memory is reserved, but the system has yet to hand over its pages.
     Untouched,
     Empty,
     Used,
 }
 
+/// The table as its owner has it between searches.
 pub(crate) struct TranspositionTable {
     memory: Pages,
-    age: u64,
-    /// How many of the latest searches have mates that still hold.
-    sound_searches: u64,
+    /// The number of the latest search, modulo `GENERATIONS`.
+    generation: u64,
+    /// A mate score is believed only if its entry's age is less than this.
+    mate_age_limit: u64,
     state: State,
 }
 
 impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> std::io::Result<Self> {
         Ok(Self {
-            memory: pages::zeroed(bytes.max(1 << 15))?,
-            age: 0,
-            sound_searches: AGES,
+            memory: pages::zeroed(bytes.max(MIN_BYTES))?,
+            generation: 0,
+            mate_age_limit: GENERATIONS,
             state: State::Untouched,
         })
     }
@@ -138,15 +67,17 @@ impl TranspositionTable {
         self.memory.len() >> 20
     }
 
-    /// Stops trusting the mates that have been found so far. It takes no time, as clearing would.
-    pub(crate) const fn doubt_mates(&mut self) {
-        self.sound_searches = 0;
+    /// Stops believing the mates that have been found so far. Unlike clearing the table, this takes no time.
+    pub(crate) const fn distrust_old_mates(&mut self) {
+        self.mate_age_limit = 0;
     }
 
-    /// Touches every page of a new table.
+    /// Writes to every page of a new table, so that the system hands them over now and not during a search.
     pub(crate) fn claim_memory(&mut self) {
         if self.state == State::Untouched {
-            self.memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+            for byte in self.memory.iter_mut().step_by(PAGE_BYTES) {
+                *byte = 0;
+            }
             self.state = State::Empty;
         }
     }
@@ -156,107 +87,124 @@ impl TranspositionTable {
             self.memory.fill(0);
             self.state = State::Empty;
         }
-        self.age = 0;
+        self.generation = 0;
     }
 
-    /// Starts a search, and gives the view that its threads share.
+    /// Makes all entries one search older, and returns the handle that the new search's threads share.
+    pub(crate) fn new_search(&mut self) -> SharedTranspositions<'_> {
+        self.generation = (self.generation + 1) % GENERATIONS;
+        self.mate_age_limit += 1;
+        self.share()
+    }
+
+    /// A handle to the table as the last search left it.
     pub(crate) fn share(&mut self) -> SharedTranspositions<'_> {
-        self.age = (self.age + 1) % AGES;
-        self.sound_searches += 1;
-        self.resume()
-    }
-
-    /// The same view, as the last search left it.
-    pub(crate) fn resume(&mut self) -> SharedTranspositions<'_> {
         self.state = State::Used;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.
         let (_, buckets, _) = unsafe { self.memory.align_to_mut() };
-        SharedTranspositions { buckets, age: self.age, sound_searches: self.sound_searches }
+        SharedTranspositions {
+            buckets,
+            generation: self.generation,
+            mate_age_limit: self.mate_age_limit,
+        }
     }
 }
 
+/// The table as the threads of one search use it. Each has a copy of this handle.
 #[derive(Clone, Copy)]
 pub(crate) struct SharedTranspositions<'a> {
     buckets: &'a [Bucket],
-    sound_searches: u64,
-    age: u64,
+    mate_age_limit: u64,
+    generation: u64,
 }
 
 impl SharedTranspositions<'_> {
-    /// The hash's high bits choose the bucket, and its low bits are the key.
+    /// The bucket at hash × buckets / 2^64. So the hash's high bits choose it, and leave the low bits for the key.
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &Bucket {
         &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
     }
 
-    /// Starts loading a bucket, which takes as long as the rest of a node.
+    /// Starts loading a position's bucket, which takes as long as the rest of a node.
     #[inline(always)]
     pub(crate) fn prefetch(&self, hash: u64) {
         prefetch(self.bucket(hash));
     }
 
+    /// The entry of a position that is `ply` plies from the root.
     #[inline(always)]
     pub(crate) fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
         let bucket = self.bucket(hash);
-        for slot in 0..SLOTS {
-            let word = Word(bucket.words[slot].load(Relaxed));
-            if word.matches(bucket.keys[slot].load(Relaxed), hash) {
-                let entry = word.entry();
+        for slot in 0..SLOTS_PER_BUCKET {
+            let packed = PackedEntry { bits: bucket.entries[slot].load(Relaxed) };
+            if packed.matches(bucket.keys[slot].load(Relaxed), hash) {
+                let entry = packed.unpack();
                 if is_decisive(entry.value)
-                    && word.staleness(self.age) as u64 >= self.sound_searches
+                    && packed.age(self.generation) as u64 >= self.mate_age_limit
                 {
                     return None;
                 }
-                return Some(Entry { value: shift_mate(entry.value, -(ply as i32)), ..entry });
+                return Some(Entry { value: value_from_tt(entry.value, ply), ..entry });
             }
         }
         None
     }
 
+    /// Stores an entry in the position's own slot, or else in the least useful slot of its bucket.
     #[inline(always)]
     pub(crate) fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(hash);
-        let (mut target, mut lowest_worth) = (0, i32::MAX);
-        for slot in 0..SLOTS {
-            let old = Word(bucket.words[slot].load(Relaxed));
+        let mut target_slot = 0;
+        let mut lowest_worth = i32::MAX;
+        for slot in 0..SLOTS_PER_BUCKET {
+            let old = PackedEntry { bits: bucket.entries[slot].load(Relaxed) };
             if old.matches(bucket.keys[slot].load(Relaxed), hash) {
-                let is_deeper = old.depth() > entry.depth + 3 + 2 * i32::from(entry.was_pv);
-                if is_deeper && entry.bound != Bound::Exact && old.staleness(self.age) == 0 {
+                let slack = REPLACEMENT_SLACK + EXTRA_SLACK_FOR_PV * i32::from(entry.tt_pv);
+                let is_much_deeper = old.depth() > entry.depth + slack;
+                if is_much_deeper && entry.bound != Bound::Exact && old.age(self.generation) == 0 {
                     return;
                 }
+                // A node that fails low has no best move, so the old one stays.
                 entry.best_move = entry.best_move.or(old.best_move());
-                target = slot;
+                target_slot = slot;
                 break;
             }
-            let worth =
-                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.staleness(self.age) };
+            let worth = if old.is_empty() {
+                i32::MIN
+            } else {
+                old.depth() - DEPTH_PER_AGE * old.age(self.generation)
+            };
             if worth < lowest_worth {
-                (target, lowest_worth) = (slot, worth);
+                target_slot = slot;
+                lowest_worth = worth;
             }
         }
-        entry.value = shift_mate(entry.value, ply as i32);
-        let word = Word::new(hash, entry, self.age);
-        bucket.words[target].store(word.0, Relaxed);
-        bucket.keys[target].store(word.key(hash), Relaxed);
+        entry.value = value_to_tt(entry.value, ply);
+        let packed = PackedEntry::new(hash, entry, self.generation);
+        bucket.entries[target_slot].store(packed.bits, Relaxed);
+        bucket.keys[target_slot].store(packed.key(hash), Relaxed);
     }
 
-    /// How many of the first thousand entries this search wrote.
+    /// How many of the first thousand slots hold an entry from this search.
     pub(crate) fn permille_full(&self) -> u32 {
-        let words = self
-            .buckets
-            .iter()
-            .flat_map(|bucket| &bucket.words)
-            .take(1000)
-            .map(|slot| Word(slot.load(Relaxed)));
-        words.filter(|word| word.0 != 0 && word.staleness(self.age) == 0).count() as u32
+        let slots = self.buckets.iter().flat_map(|bucket| &bucket.entries).take(1000);
+        let entries = slots.map(|slot| PackedEntry { bits: slot.load(Relaxed) });
+        entries.filter(|entry| !entry.is_empty() && entry.age(self.generation) == 0).count() as u32
     }
 }
 
-/// The search counts a mate's distance from the root, and the table from the entry's position.
+/// The search counts a mate's distance from the root. The table counts it from the entry's own position,
+/// since that may be reached at any ply.
 #[inline(always)]
-fn shift_mate(value: i32, plies: i32) -> i32 {
-    if is_decisive(value) { value + plies * value.signum() } else { value }
+fn value_to_tt(value: i32, ply: usize) -> i32 {
+    if is_decisive(value) { value + ply as i32 * value.signum() } else { value }
+}
+
+/// The inverse of `value_to_tt`.
+#[inline(always)]
+fn value_from_tt(value: i32, ply: usize) -> i32 {
+    if is_decisive(value) { value - ply as i32 * value.signum() } else { value }
 }
 
 #[cfg(test)]
@@ -267,7 +215,7 @@ mod tests {
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_from_the_new_root() {
         let mut table = TranspositionTable::new(1 << 16).unwrap();
-        let shared = table.share();
+        let shared = table.new_search();
         let best_move = "8h2b+".parse().ok();
         let entry = Entry {
             best_move,
@@ -275,7 +223,7 @@ mod tests {
             raw_eval: -300,
             depth: 77,
             bound: Bound::Upper,
-            was_pv: true,
+            tt_pv: true,
         };
         shared.store(0x1234_5678_9abc_def0, 6, entry);
         assert_eq!(
@@ -284,26 +232,27 @@ mod tests {
         );
         assert_eq!(shared.probe(0x1234_5678_9abc_def1, 2), None);
         table.clear();
-        assert_eq!(table.share().probe(0x1234_5678_9abc_def0, 2), None);
+        assert_eq!(table.new_search().probe(0x1234_5678_9abc_def0, 2), None);
     }
 
     #[test]
-    fn only_the_mates_from_before_a_doubt_are_ignored() {
+    fn only_the_mates_from_before_the_distrust_are_ignored() {
         let entry = |value| Entry {
             best_move: None,
             value,
             raw_eval: 0,
             depth: 5,
             bound: Bound::Exact,
-            was_pv: false,
+            tt_pv: false,
         };
-        let (mut table, mate) = (TranspositionTable::new(0).unwrap(), MATE - 9);
-        let before = table.share();
+        let mut table = TranspositionTable::new(0).unwrap();
+        let mate = MATE - 9;
+        let before = table.new_search();
         before.store(1, 0, entry(mate));
         before.store(2, 0, entry(50));
-        table.doubt_mates();
-        table.share().store(3, 0, entry(mate));
-        let later = table.share();
+        table.distrust_old_mates();
+        table.new_search().store(3, 0, entry(mate));
+        let later = table.new_search();
         assert_eq!([1, 2, 3].map(|hash| later.probe(hash, 0).is_some()), [false, true, true]);
     }
 }

@@ -23,8 +23,8 @@ mod mapped {
 mod on_the_heap {
     pub(crate) type Pages = Vec<u8>;
 
-    /// The heap may start a vector inside a bucket. With this much more, the table has as many whole
-    /// ones as elsewhere, and so searches alike.
+    /// The heap may not align the vector to a bucket. With this many spare bytes, the table has as many whole
+    /// buckets as on other targets, so the search gives the same results.
     const SLACK: usize = 31;
 
     pub(crate) fn zeroed(bytes: usize) -> std::io::Result<Pages> {

@@ -1,7 +1,7 @@
 //! Numbers that are constants in an ordinary build, and can be set in one with the feature `tune`.
 
-/// Declares each `name = value, step STEP;` as a function. A tuner tries a number one step higher
-/// and one lower.
+/// Turns each `name = value, step STEP;` into a function `name()` that returns the value. With the feature
+/// `tune`, the function reads the value from `TUNABLES`, where a tuner tries it one step higher and one lower.
 macro_rules! tunable {
     ($($(#[$doc:meta])* $name:ident = $value:literal, step $step:literal;)*) => {
         $(
@@ -15,6 +15,7 @@ macro_rules! tunable {
             }
         )*
 
+        /// The place of each number in `TUNABLES`.
         #[cfg(feature = "tune")]
         #[expect(non_camel_case_types)]
         enum Index {
@@ -36,12 +37,12 @@ pub use adjustable::Tunable;
 mod adjustable {
     use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-    /// One number of the search. Which there are changes with the search.
+    /// One number of the search. The set of them may change from release to release.
     #[derive(Debug)]
     pub struct Tunable {
-        /// As in `params.rs`.
+        /// The name that it has in `params.rs`.
         pub name: &'static str,
-        /// How far to move it to feel a difference.
+        /// How far a tuner must move the value to notice a difference in play.
         pub step: i32,
         value: AtomicI32,
     }
@@ -51,13 +52,13 @@ mod adjustable {
             Self { name, step, value: AtomicI32::new(value) }
         }
 
-        /// Its present value.
+        /// The present value.
         #[inline(always)]
         pub fn value(&self) -> i32 {
             self.value.load(Relaxed)
         }
 
-        /// Changes it for every search of this process.
+        /// Changes the value for every search of this process.
         pub fn set(&self, value: i32) {
             self.value.store(value, Relaxed);
         }

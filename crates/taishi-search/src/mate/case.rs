@@ -1,33 +1,36 @@
-//! One question, whether a side can force a win from a position, worked on from both ends. Exhaustive search
-//! raises the length below which there is no win, and the finder lowers the length of the best that is known.
+//! A case is one question: can this side force a win from this position, and how fast?
+//!
+//! It is worked on from both ends. Exhaustive search raises the length within which there is no win, and the
+//! finder lowers the length of the best win that is known. The case is settled when the two meet.
 
 use taishi_core::{Color, Move};
 
-use super::exhaustion;
 use super::finder::{Finder, Guide};
 use super::limits::Interrupted;
+use super::no_win;
 use super::prover::Prover;
 use super::situation::Situation;
+use super::solution::Proof;
 use crate::Score;
 
-/// Most wins are shorter than this, and are found before it is worth asking whether there is none.
-const EXHAUSTION_FROM_PLIES: u32 = 7;
+/// Most wins are shorter than this, and are found before it is worth asking whether there is none at all.
+const NO_WIN_PROOF_MIN_PLIES: u32 = 7;
 
 pub(super) struct Case {
     pub(super) start: Situation,
     pub(super) attacker: Color,
-    /// The longest win that is wanted.
+    /// The length of the longest win to look for.
     horizon: u32,
-    /// There is no win in this many plies.
+    /// There is no win within this many plies.
     pub(super) searched_plies: u32,
     /// The shortest win so far, against its longest defence.
     pub(super) line: Option<Vec<Move>>,
-    /// Whether `searched_plies` is as high as it can be.
+    /// Whether the answer is final: `line` is the shortest win, or there is none within the horizon.
     pub(super) is_settled: bool,
-    /// What the ordinary search last thought of the attacker's chances.
-    pub(super) outlook: Option<Score>,
-    /// Whether a table has the position, so that only the length of a win is in question.
-    is_solved: bool,
+    /// The score that the ordinary search last gave the attacker.
+    outlook: Option<Score>,
+    /// Whether a tablebase has the position, so that only the length of a win is in question.
+    is_in_tablebase: bool,
 }
 
 impl Case {
@@ -35,7 +38,7 @@ impl Case {
         start: Situation,
         attacker: Color,
         horizon: u32,
-        is_solved: bool,
+        is_in_tablebase: bool,
     ) -> Self {
         Self {
             start,
@@ -45,45 +48,60 @@ impl Case {
             line: None,
             is_settled: false,
             outlook: None,
-            is_solved,
+            is_in_tablebase,
         }
     }
 
-    /// For a game that the attacker has won already.
-    pub(super) fn over(start: Situation, attacker: Color) -> Self {
+    /// The case of a game that the attacker has won already.
+    pub(super) fn already_won(start: Situation, attacker: Color) -> Self {
         Self { line: Some(Vec::new()), is_settled: true, ..Self::new(start, attacker, 0, true) }
     }
 
-    pub(super) fn plies(&self) -> Option<u32> {
+    pub(super) const fn has_a_win(&self) -> bool {
+        self.line.is_some()
+    }
+
+    /// The length of the shortest win so far.
+    pub(super) fn win_plies(&self) -> Option<u32> {
         self.line.as_ref().map(|line| line.len() as u32)
     }
 
-    /// Searches every line of one more ply.
+    /// Whether the ordinary search has looked at the case, and gives the attacker at least this score.
+    pub(super) fn looks_at_least(&self, score: Score) -> bool {
+        self.outlook.is_some_and(|outlook| outlook >= score)
+    }
+
+    /// What the case has proved, from the point of view of the `mover` at the root.
+    pub(super) fn proof(&self, mover: Color) -> Proof {
+        if !self.has_a_win() {
+            if self.is_settled { Proof::NoWin } else { Proof::Unknown }
+        } else if self.attacker == mover {
+            if self.is_settled { Proof::Mate } else { Proof::Win }
+        } else if self.is_settled {
+            Proof::Mated
+        } else {
+            Proof::Loss
+        }
+    }
+
+    /// Searches every line that is one ply longer than those searched so far.
     pub(super) fn deepen(&mut self, prover: &mut Prover<'_>) -> Result<(), Interrupted> {
-        let start = &self.start;
-        let plies = self.searched_plies + 1;
-        let is_attacking = start.position.side_to_move() == self.attacker;
         prover.attacker = self.attacker;
+        let plies = self.searched_plies + 1;
+
         // Only the bare-king rule lets a game be won on the loser's move.
-        let may_end = is_attacking == (plies % 2 == 1) || prover.rules.bare_king_loses();
+        let attacker_moves_last = self.attacker_moves_first() == (plies % 2 == 1);
+        let may_end = attacker_moves_last || prover.rules.bare_king_loses();
         if may_end && plies <= self.horizon {
-            let holds_in = if is_attacking {
-                prover.winning_move(start, plies)?.is_none().then(|| start.clone())
-            } else {
-                prover.defence(start, plies)?.map(|mv| prover.play(start, mv))
-            };
-            let Some(holds_in) = holds_in else {
-                (self.line, self.is_settled) = (Some(prover.shortest_line(start, plies)?), true);
+            let Some(refuge) = self.find_refuge(prover, plies)? else {
+                self.line = Some(prover.shortest_line(&self.start, plies)?);
+                self.is_settled = true;
                 return Ok(());
             };
-            let effort = (prover.nodes / 8).min(prover.nodes_until_pause() / 2)
-                + 100 * u64::from(plies * plies);
-            let may_be_none = self.line.is_none() && (!self.is_solved || prover.limits.checks_only);
-            if plies >= EXHAUSTION_FROM_PLIES && may_be_none {
-                self.searched_plies = plies;
-                if exhaustion::never_wins(prover, &holds_in, effort)? {
-                    self.searched_plies = self.horizon;
-                }
+            // This is noted first, since the attempt below may be interrupted.
+            self.searched_plies = plies;
+            if self.proves_no_win_at_all(prover, &refuge)? {
+                self.searched_plies = self.horizon;
             }
         }
         self.searched_plies = self.searched_plies.max(plies).min(self.horizon);
@@ -91,8 +109,48 @@ impl Case {
         Ok(())
     }
 
-    /// Seeks ever shorter wins with searches of so many nodes, until a try fails.
-    pub(super) fn seek(
+    fn attacker_moves_first(&self) -> bool {
+        self.start.position.side_to_move() == self.attacker
+    }
+
+    /// Returns `None` if the attacker wins within `plies`. Otherwise it returns where the defender holds out,
+    /// with the attacker to move: the start itself, or the situation after a good enough defence.
+    fn find_refuge(
+        &self,
+        prover: &mut Prover<'_>,
+        plies: u32,
+    ) -> Result<Option<Situation>, Interrupted> {
+        let start = &self.start;
+        if self.attacker_moves_first() {
+            let attacker_wins = prover.winning_move(start, plies)?.is_some();
+            Ok(if attacker_wins { None } else { Some(start.clone()) })
+        } else {
+            let defence = prover.holding_move(start, plies)?;
+            Ok(defence.map(|mv| prover.play(start, mv)))
+        }
+    }
+
+    /// Tries briefly to prove that the defender can hold out for ever from the `refuge`.
+    fn proves_no_win_at_all(
+        &self,
+        prover: &mut Prover<'_>,
+        refuge: &Situation,
+    ) -> Result<bool, Interrupted> {
+        // A tablebase's win may need quiet moves, so it says nothing about a win by checks alone.
+        let is_known_to_win =
+            self.has_a_win() || (self.is_in_tablebase && !prover.limits.checks_only);
+        if is_known_to_win || self.searched_plies < NO_WIN_PROOF_MIN_PLIES {
+            return Ok(false);
+        }
+        // The attempt gets an eighth of the nodes so far, within half of what is left of the turn, and a
+        // minimum that grows with the depth.
+        let share = (prover.nodes / 8).min(prover.nodes_left_in_turn() / 2);
+        let minimum = 100 * u64::from(self.searched_plies.pow(2));
+        no_win::try_to_prove(prover, refuge, share + minimum)
+    }
+
+    /// Lets the finder seek ever shorter wins, until it fails. Each of its searches has `effort` nodes.
+    pub(super) fn run_finder(
         &mut self,
         prover: &mut Prover<'_>,
         guide: &mut dyn Guide,
@@ -101,12 +159,14 @@ impl Case {
         prover.attacker = self.attacker;
         let start = self.start.without_past();
         loop {
-            let plies = self.plies().map_or(self.horizon, |best| best - 1);
-            if plies <= self.searched_plies + 1 {
+            let max_plies = self.win_plies().map_or(self.horizon, |best| best - 1);
+            // Exhaustive search will get that far with its next step.
+            if max_plies <= self.searched_plies + 1 {
                 return Ok(());
             }
-            let mut finder = Finder { prover, guide, effort, path: Vec::new(), outlook: None };
-            let found = finder.prove(&start, plies);
+            let mut finder = Finder::new(prover, guide, effort);
+            let found = finder.prove(&start, max_plies);
+            // The outlook is worth keeping even if the finder was interrupted.
             self.outlook = finder.outlook.or(self.outlook);
             let Some(plies) = found? else { return Ok(()) };
             self.line = Some(prover.without_limits(|prover| prover.proved_line(&start, plies))?);

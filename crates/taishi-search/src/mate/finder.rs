@@ -1,7 +1,8 @@
-//! Proving long wins: find first, and prove second.
+//! The finder, which proves wins that are too long for exhaustive search.
 //!
-//! At an attacking node one good move is enough, and the ordinary search suggests it. At a defending node
-//! every move is tried. So a proof costs little more than its own size, and a bad suggestion can only fail.
+//! The attacker needs only one good move at each turn, and the ordinary search suggests it. Every move of the
+//! defender is tried. So a proof costs little more than its own size, and a bad suggestion can only make the
+//! attempt fail: it can never make a false proof.
 //!
 //! Where the search sees no mate yet, its best move is followed anyway. The wins that are proved further
 //! down go into its transposition table, and from there it sees the longer ones.
@@ -10,20 +11,25 @@
 
 use taishi_core::{Game, Move, Position};
 
+use super::facts::Win;
+use super::known_wins::SHORT_WIN;
 use super::limits::Interrupted;
-use super::prover::{Attack, COST_OF_A_SEARCH_NODE, Prover, SHORT_WIN};
+use super::prover::Prover;
 use super::situation::Situation;
+use super::verdict::Verdict;
 use crate::{Control, Limits, Report, Score};
 
 /// A line is not followed unless the attacker's score is this high.
 pub(super) const PROMISING: Score = Score::Cp(300);
-/// The first move decides the most, and so gets so many times the nodes of each later one.
-pub(super) const EFFORTS_AT_THE_ROOT: u64 = 64;
+/// The first move decides the most, so its search gets this many times the nodes of each later one.
+pub(super) const ROOT_EFFORT_FACTOR: u64 = 64;
 
 /// The ordinary search, as the finder uses it. Nothing that it says is trusted.
 pub(crate) trait Guide {
-    /// The best move and its score, as far as an earlier search knows.
+    /// The best move and its score, as far as an earlier search knows. The move may even be illegal.
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)>;
+
+    /// Searches a position, and calls `on_working` many times a second.
     fn suggest(
         &mut self,
         game: &Game,
@@ -31,26 +37,34 @@ pub(crate) trait Guide {
         control: &Control,
         on_working: &mut dyn FnMut(),
     ) -> Report;
-    /// Takes note of a proved win.
+
+    /// Takes note that `mv` has been proved to win within `plies`.
     fn store_win(&mut self, position: &Position, mv: Move, plies: u32);
 }
 
-/// One try at a proof. What it proves stays in the prover, whether or not it succeeds.
+/// One attempt at a proof. What it proves on the way stays in the prover, whether or not it succeeds.
 pub(super) struct Finder<'f, 'a> {
-    pub(super) prover: &'f mut Prover<'a>,
-    pub(super) guide: &'f mut dyn Guide,
-    /// The nodes for each search.
-    pub(super) effort: u64,
-    /// The attacking nodes above the present one.
-    pub(super) path: Vec<u64>,
-    /// The attacker's score at the first of them.
+    prover: &'f mut Prover<'a>,
+    guide: &'f mut dyn Guide,
+    /// The nodes for each of the guide's searches.
+    effort: u64,
+    /// The keys of the attacker's nodes above the present one.
+    path: Vec<u64>,
+    /// The first score that the guide gave the attacker in this attempt.
     pub(super) outlook: Option<Score>,
 }
 
-/// The plies of a proved win, or none if this try has failed.
+/// The length of a proved win, or `None` if this attempt has failed.
 type Found = Result<Option<u32>, Interrupted>;
 
-impl Finder<'_, '_> {
+/// An attacking move and the guide's score for it, or `None` if there is no move to try.
+type Suggestion = Result<Option<(Move, Score)>, Interrupted>;
+
+impl<'f, 'a> Finder<'f, 'a> {
+    pub(super) fn new(prover: &'f mut Prover<'a>, guide: &'f mut dyn Guide, effort: u64) -> Self {
+        Self { prover, guide, effort, path: Vec::new(), outlook: None }
+    }
+
     /// Seeks a win within `plies`, whichever side is to move.
     pub(super) fn prove(&mut self, situation: &Situation, plies: u32) -> Found {
         if situation.position.side_to_move() == self.prover.attacker {
@@ -60,95 +74,109 @@ impl Finder<'_, '_> {
         }
     }
 
+    /// A node with the attacker to move, at which a single move is tried.
     fn attack(&mut self, situation: &Situation, plies: u32) -> Found {
-        if let Some(known) = self.prover.known_win(situation, plies) {
-            return Ok(Some(known));
-        }
-        // Short wins are not remembered. If a longer one were, a line could come back to it for the short one.
-        if let Some((mv, length)) = self.prover.shortest_win(situation, plies.min(SHORT_WIN))? {
-            self.guide.store_win(&situation.position, mv, length);
+        // Step 1. A win that is proved already, or that a tablebase holds, needs no more work.
+        if let Some(length) = self.prover.known_win_plies(situation, plies) {
             return Ok(Some(length));
+        }
+
+        // Step 2. Look for a short win exhaustively. Those are not stored, so if a longer win were stored
+        // for this position, its line could come back here for the short one, and so repeat the position.
+        if let Some(win) = self.prover.find_win(situation, plies.min(SHORT_WIN))? {
+            self.guide.store_win(&situation.position, win.mv, win.plies);
+            return Ok(Some(win.plies));
         }
         if plies <= SHORT_WIN || self.path.contains(&situation.key()) {
             return Ok(None);
         }
-        let hint = self.guide.stored_move(&situation.position).filter(|&(mv, score)| {
-            matches!(score, Score::Mate(distance @ 1..) if distance as u32 <= plies)
-                && self.prover.is_attack(situation, mv)
-        });
-        let hint = if hint.is_some() && !self.path.is_empty() {
-            hint
-        } else {
-            self.search(situation, plies)?
-        };
-        let Some((mv, score)) = hint else { return Ok(None) };
+
+        // Step 3. Ask the guide for a move, and give up unless it thinks that the attacker is well ahead.
+        let Some((mv, score)) = self.suggestion(situation, plies)? else { return Ok(None) };
         self.outlook.get_or_insert(score);
         if score < PROMISING {
             return Ok(None);
         }
 
+        // Step 4. Prove the move against every defence.
         let after = Situation::new(situation.position.after_unchecked(mv));
         self.path.push(situation.key());
-        let rest = match self.prover.judge_attack(&after) {
-            Attack::Wins => Some(0),
-            Attack::Fails => None,
-            Attack::Open => self.defend(&after, plies - 1)?,
+        let plies_after = match self.prover.verdict_after_attack(&after) {
+            Verdict::Won => Some(0),
+            Verdict::Failed => None,
+            Verdict::Open => self.defend(&after, plies - 1)?,
         };
         self.path.pop();
-        let Some(rest) = rest else { return Ok(None) };
-        self.prover.remember(situation, mv, rest + 1)?;
-        self.guide.store_win(&situation.position, mv, rest + 1);
-        Ok(Some(rest + 1))
+        let Some(plies_after) = plies_after else { return Ok(None) };
+
+        // Step 5. Store the win, both as part of the proof and to help the guide see further.
+        let win = Win { mv, plies: plies_after + 1 };
+        self.prover.store_finders_win(situation, win)?;
+        self.guide.store_win(&situation.position, win.mv, win.plies);
+        Ok(Some(win.plies))
     }
 
+    /// A node with the defender to move, at which every move must be shown to lose.
     fn defend(&mut self, situation: &Situation, plies: u32) -> Found {
-        let (mut moves, mut longest) = (self.prover.moves(situation), 0);
-        // If there is an escape, it is most likely the move that the search expects.
+        // If there is an escape, it is most likely the move that the guide expects, so that comes first.
+        let mut moves = self.prover.allowed_moves(situation);
         let expected = self.guide.stored_move(&situation.position).map(|(mv, _)| mv);
         moves.sort_by_key(|&mv| Some(mv) != expected);
+
+        let mut longest = 0;
         for mv in moves {
             self.prover.count_node()?;
             let after = Situation::new(situation.position.after_unchecked(mv));
-            let rest = match self.prover.judge_defence(&after) {
-                Some(is_lost) => is_lost.then_some(0),
-                None => self.attack(&after, plies - 1)?,
+            let plies_after = match self.prover.verdict_after_defence(&after) {
+                Verdict::Won => Some(0),
+                Verdict::Failed => None,
+                Verdict::Open => self.attack(&after, plies - 1)?,
             };
-            let Some(rest) = rest else { return Ok(None) };
-            longest = longest.max(rest + 1);
+            let Some(plies_after) = plies_after else { return Ok(None) };
+            longest = longest.max(plies_after + 1);
         }
         Ok(Some(longest))
     }
 
-    fn search(
-        &mut self,
-        situation: &Situation,
-        plies: u32,
-    ) -> Result<Option<(Move, Score)>, Interrupted> {
+    /// The attacking move to try. Below the root, a stored mate that is short enough spares a search.
+    fn suggestion(&mut self, situation: &Situation, plies: u32) -> Suggestion {
+        let stored = self.guide.stored_move(&situation.position);
+        if let Some((mv, Score::Mate(length @ 1..))) = stored
+            && length as u32 <= plies
+            && !self.is_at_root()
+            && self.prover.is_viable_attack(situation, mv)
+        {
+            return Ok(stored);
+        }
+        self.search(situation, plies)
+    }
+
+    fn is_at_root(&self) -> bool {
+        self.path.is_empty()
+    }
+
+    /// Has the guide search for a win within `plies`, among the moves that the attacker may play.
+    fn search(&mut self, situation: &Situation, plies: u32) -> Suggestion {
+        let nodes = if self.is_at_root() { self.effort * ROOT_EFFORT_FACTOR } else { self.effort };
         let prover = &mut *self.prover;
         let mut moves = situation.position.legal_moves(prover.rules).to_vec();
-        let legal = moves.len();
-        moves.retain(|&mv| prover.is_attack(situation, mv));
+        let legal_count = moves.len();
+        moves.retain(|&mv| prover.is_viable_attack(situation, mv));
         if moves.is_empty() {
             return Ok(None);
         }
-        let nodes = self.effort * if self.path.is_empty() { EFFORTS_AT_THE_ROOT } else { 1 };
         let limits = Limits {
-            moves: if moves.len() < legal { moves } else { Vec::new() },
+            // A search that is given a list of moves does not store its root, so it gets one only if it must.
+            moves: if moves.len() < legal_count { moves } else { Vec::new() },
             mate: Some(plies),
             movetime: prover.limits.time,
             soft_nodes: Some(nodes),
-            ..Limits::nodes((2 * nodes).min(prover.nodes_left() / COST_OF_A_SEARCH_NODE + 1))
+            ..Limits::nodes((2 * nodes).min(prover.search_nodes_left()))
         };
-        let report = self.guide.suggest(
-            &Game::new(situation.position, prover.rules),
-            &limits,
-            prover.control,
-            &mut || prover.tell_progress(),
-        );
-        prover.nodes += report.nodes;
-        prover.search_nodes += report.nodes;
-        prover.count_node()?;
-        prover.check_limits()?;
+        let game = Game::new(situation.position, prover.rules);
+        let report =
+            self.guide.suggest(&game, &limits, prover.control, &mut || prover.tell_progress());
+        prover.count_search_nodes(report.nodes)?;
         Ok(report.lines.first().map(|line| (line.moves[0], line.score)))
     }
 }

@@ -1,4 +1,4 @@
-//! What bounds a proof.
+//! What a caller asks of a proof, and what bounds it.
 
 use std::time::Duration;
 
@@ -7,15 +7,18 @@ use taishi_core::Move;
 /// No proof is sought beyond this many plies, unless a table has one.
 pub const MAX_MATE_PLIES: u32 = 199;
 
+/// Exhaustive search is quick enough for wins of up to this many plies.
+pub const QUICK_MATE_PLIES: u32 = 7;
+
 /// What to prove, and how hard to try.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent questions")]
 pub struct MateLimits {
-    /// The longest win to look for.
+    /// The length of the longest win to look for.
     pub plies: Option<u32>,
-    /// When to give up.
+    /// Give up after this long.
     pub time: Option<Duration>,
-    /// Give up after about so many positions of exhaustive search. One of the ordinary search counts for several.
+    /// Give up after about so many nodes of exhaustive search. A node of the ordinary search counts as several.
     pub nodes: Option<u64>,
     /// Try only these first moves. If none of them is legal, all are tried.
     pub moves: Vec<Move>,
@@ -33,5 +36,5 @@ pub struct MateLimits {
     pub either_side: bool,
 }
 
-/// A limit was reached, or the search was stopped.
+/// A limit was reached, the proof was stopped, or the present turn has ended.
 pub(super) struct Interrupted;

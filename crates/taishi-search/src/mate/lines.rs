@@ -1,4 +1,6 @@
-//! Spelling out what has been proved.
+//! Spelling out what has been proved: the main line, the other moves that win as fast, and the variations.
+
+use std::cmp::Reverse;
 
 use taishi_core::Move;
 
@@ -6,6 +8,7 @@ use super::limits::Interrupted;
 use super::prover::Prover;
 use super::situation::Situation;
 use super::solution::{Dual, Step};
+use super::verdict::Verdict;
 
 /// Variations within variations are given for as long as the whole has no more moves than this.
 const MAX_STEPS: usize = 400;
@@ -14,14 +17,22 @@ const MAX_STEPS: usize = 400;
 #[derive(Clone, Copy)]
 struct Defence {
     mv: Move,
-    /// None if the move itself ends the game.
+    /// The attacker's answer, or `None` if the defence itself ends the game.
     answer: Option<Move>,
-    /// To the end, the move included.
+    /// The plies to the end of the game, the defence included.
     plies: u32,
 }
 
+/// Defences that the same answer beats, and that a solution therefore shows together.
+struct DefenceGroup {
+    /// The defence that is spelled out.
+    shown: Defence,
+    /// The others, which are only named.
+    alike: Vec<Move>,
+}
+
 impl Prover<'_> {
-    /// A shortest win, of exactly `plies`, against the longest defence.
+    /// The main line of a win whose shortest length is known to be exactly `plies`.
     pub(super) fn shortest_line(
         &mut self,
         start: &Situation,
@@ -29,13 +40,15 @@ impl Prover<'_> {
     ) -> Result<Vec<Move>, Interrupted> {
         let mut line = Vec::new();
         let mut situation = start.clone();
-        for left in (1..=plies).rev() {
+        for plies_left in (1..=plies).rev() {
             let next = if situation.position.side_to_move() == self.attacker {
-                self.winning_move(&situation, left)?
-            } else if left > 1 {
-                self.defence(&situation, left - 1)?
+                self.winning_move(&situation, plies_left)?
+            } else if plies_left > 1 {
+                // A longest defence is one that would hold if the attacker had one ply less.
+                self.holding_move(&situation, plies_left - 1)?
             } else {
-                self.moves(&situation).first().copied()
+                // Every move loses at once.
+                self.allowed_moves(&situation).first().copied()
             };
             let Some(mv) = next else { break };
             line.push(mv);
@@ -44,28 +57,10 @@ impl Prover<'_> {
         Ok(line)
     }
 
-    /// Each defence of a position that is lost within `plies`, the longest first.
-    fn defences(&mut self, situation: &Situation, plies: u32) -> Result<Vec<Defence>, Interrupted> {
-        let mut defences = Vec::new();
-        for mv in self.moves(situation) {
-            let after = self.play(situation, mv);
-            let answer = if self.judge_defence(&after).is_some() {
-                None
-            } else {
-                self.shortest_win(&after, plies - 1)?
-            };
-            defences.push(Defence {
-                mv,
-                answer: answer.map(|(mv, _)| mv),
-                plies: 1 + answer.map_or(0, |(_, plies)| plies),
-            });
-        }
-        defences.sort_by_key(|defence| std::cmp::Reverse(defence.plies));
-        Ok(defences)
-    }
-
-    /// The longest line of a win that is proved within `plies`. Parts of the proof may have been shortened since,
-    /// so it is followed again until its length is what the proof says.
+    /// The longest line of a win that is proved within `plies`, but may be shorter.
+    ///
+    /// Parts of the proof may have been shortened since their parents were stored, so the line that seems
+    /// longest may not be. It is followed again and again, until its length is what the proof says.
     pub(super) fn proved_line(
         &mut self,
         start: &Situation,
@@ -73,57 +68,102 @@ impl Prover<'_> {
     ) -> Result<Vec<Move>, Interrupted> {
         loop {
             let mut line = Vec::new();
-            plies = self.follow(start, plies, &mut line)?;
+            plies = self.follow_longest(start, plies, &mut line)?;
             if line.len() as u32 == plies {
                 return Ok(line);
             }
         }
     }
 
-    /// Adds what seems the longest line, and corrects the lengths along it. It gives that of the first position.
-    fn follow(
+    /// Appends what seems the longest line, and corrects the stored lengths along it. Returns the corrected
+    /// length of the win from `situation`.
+    fn follow_longest(
         &mut self,
         situation: &Situation,
         plies: u32,
         line: &mut Vec<Move>,
     ) -> Result<u32, Interrupted> {
         if situation.position.side_to_move() == self.attacker {
-            let Some((mv, plies)) = self.shortest_win(situation, plies)? else { return Ok(0) };
-            line.push(mv);
-            // The finder's wins hold whatever the past, and so must the lengths that are noted for them.
-            let is_the_finders = self.remembered(situation, plies).is_some();
-            let after = self.play(situation, mv);
-            let after = if is_the_finders { after.without_past() } else { after };
-            let rest = if plies > 1 { self.follow(&after, plies - 1, line)? } else { 0 };
-            if is_the_finders {
-                self.shorten(situation, rest + 1);
-            }
-            return Ok(rest + 1);
+            self.follow_attack(situation, plies, line)
+        } else {
+            self.follow_defence(situation, plies, line)
         }
+    }
+
+    fn follow_attack(
+        &mut self,
+        situation: &Situation,
+        plies: u32,
+        line: &mut Vec<Move>,
+    ) -> Result<u32, Interrupted> {
+        let Some(win) = self.find_win(situation, plies)? else { return Ok(0) };
+        line.push(win.mv);
+        let mut after = self.play(situation, win.mv);
+        // The finder's wins hold whatever the past, and so must the lengths that are stored for them.
+        let is_the_finders = self.finders_win(situation, win.plies).is_some();
+        if is_the_finders {
+            after = after.without_past();
+        }
+        let plies_after =
+            if win.plies > 1 { self.follow_longest(&after, win.plies - 1, line)? } else { 0 };
+        if is_the_finders {
+            self.finders_wins.shorten(situation.key(), plies_after + 1);
+        }
+        Ok(plies_after + 1)
+    }
+
+    fn follow_defence(
+        &mut self,
+        situation: &Situation,
+        plies: u32,
+        line: &mut Vec<Move>,
+    ) -> Result<u32, Interrupted> {
         let defences = self.defences(situation, plies)?;
         let Some(longest) = defences.first() else { return Ok(0) };
         line.push(longest.mv);
-        let rest = self.follow(&self.play(situation, longest.mv), longest.plies - 1, line)?;
-        Ok(defences.get(1).map_or(0, |next| next.plies).max(rest + 1))
+        let after = self.play(situation, longest.mv);
+        let corrected = 1 + self.follow_longest(&after, longest.plies - 1, line)?;
+        // If that defence has turned out shorter, the second longest may now be the longest.
+        let second_longest = defences.get(1).map_or(0, |defence| defence.plies);
+        Ok(corrected.max(second_longest))
     }
 
-    /// The other first moves that win as fast as a shortest line.
+    /// Each defence of a position that is lost within `plies`, the longest first.
+    fn defences(&mut self, situation: &Situation, plies: u32) -> Result<Vec<Defence>, Interrupted> {
+        let mut defences = Vec::new();
+        for mv in self.allowed_moves(situation) {
+            let after = self.play(situation, mv);
+            let win = match self.verdict_after_defence(&after) {
+                Verdict::Open => self.find_win(&after, plies - 1)?,
+                Verdict::Won | Verdict::Failed => None,
+            };
+            defences.push(match win {
+                Some(win) => Defence { mv, answer: Some(win.mv), plies: 1 + win.plies },
+                None => Defence { mv, answer: None, plies: 1 },
+            });
+        }
+        defences.sort_by_key(|defence| Reverse(defence.plies));
+        Ok(defences)
+    }
+
+    /// The other moves that win as fast as the first move of a shortest `line`. A defender's move has none.
     pub(super) fn alternatives(
         &mut self,
         situation: &Situation,
         line: &[Move],
     ) -> Result<Vec<Move>, Interrupted> {
         let mut others = Vec::new();
-        for mv in self.moves(situation) {
-            let is_another = situation.position.side_to_move() == self.attacker && mv != line[0];
-            if is_another && self.move_wins(situation, mv, line.len() as u32)? {
-                others.push(mv);
+        if situation.position.side_to_move() == self.attacker {
+            for mv in self.allowed_moves(situation) {
+                if mv != line[0] && self.move_wins(situation, mv, line.len() as u32)? {
+                    others.push(mv);
+                }
             }
         }
         Ok(others)
     }
 
-    /// The same for the later moves.
+    /// The alternatives to each later move of a shortest `line`.
     pub(super) fn duals(
         &mut self,
         mut situation: Situation,
@@ -133,20 +173,25 @@ impl Prover<'_> {
         for played in 1..line.len() {
             situation = self.play(&situation, line[played - 1]);
             let moves = self.alternatives(&situation, &line[played..])?;
-            duals.extend((!moves.is_empty()).then_some(Dual { ply: played as u32 + 1, moves }));
+            if !moves.is_empty() {
+                duals.push(Dual { ply: played as u32 + 1, moves });
+            }
         }
         Ok(duals)
     }
 
-    /// A winning line with the other defences, nested as deeply as stays readable.
+    /// A winning line with the other defences as variations, nested as deeply as stays readable.
     pub(super) fn variations(
         &mut self,
         start: &Situation,
         line: &[Move],
     ) -> Result<Vec<Step>, Interrupted> {
-        let mut steps = self.steps(start.clone(), line, 1, &mut { usize::MAX })?;
+        // The first level of variations is given however large it is.
+        let mut unlimited_room = usize::MAX;
+        let mut steps = self.steps(start.clone(), line, 1, &mut unlimited_room)?;
         for nesting in 2..=line.len() as u32 / 2 {
-            match self.steps(start.clone(), line, nesting, &mut { MAX_STEPS }) {
+            let mut room = MAX_STEPS;
+            match self.steps(start.clone(), line, nesting, &mut room) {
                 Ok(deeper) if deeper != steps => steps = deeper,
                 _ => break,
             }
@@ -154,7 +199,8 @@ impl Prover<'_> {
         Ok(steps)
     }
 
-    /// It is interrupted if there is no `room` for them.
+    /// The steps of a line, with so many levels of variations. Each line uses up some `room`, and this fails
+    /// if there is not enough.
     fn steps(
         &mut self,
         mut situation: Situation,
@@ -167,7 +213,7 @@ impl Prover<'_> {
         for (played, &mv) in line.iter().enumerate() {
             let is_a_defence = situation.position.side_to_move() != self.attacker;
             steps.push(if is_a_defence {
-                self.branch(&situation, &line[played..], nesting, room)?
+                self.defence_step(&situation, &line[played..], nesting, room)?
             } else {
                 Step::new(mv)
             });
@@ -176,8 +222,8 @@ impl Prover<'_> {
         Ok(steps)
     }
 
-    /// The first step of a `line`, which is a defence, with the other defences.
-    fn branch(
+    /// The step for the first move of a `line`, which is a defence, with the other defences as its variations.
+    fn defence_step(
         &mut self,
         situation: &Situation,
         line: &[Move],
@@ -185,31 +231,46 @@ impl Prover<'_> {
         room: &mut usize,
     ) -> Result<Step, Interrupted> {
         let main = Defence { mv: line[0], answer: line.get(1).copied(), plies: line.len() as u32 };
-        let mut groups = vec![(main, Vec::new())];
-        for defence in
-            self.defences(situation, main.plies)?.into_iter().filter(|other| other.mv != main.mv)
-        {
-            match groups.iter_mut().find(|(first, _)| first.answer == defence.answer) {
-                Some((_, alike)) => alike.push(defence.mv),
-                None => groups.push((defence, Vec::new())),
-            }
+        let mut other_groups = self.group_defences(situation, main)?;
+        let main_group = other_groups.remove(0);
+
+        let mut step = Step { alike: main_group.alike, ..Step::new(main.mv) };
+        if nesting == 0 {
+            step.is_abridged = !other_groups.is_empty();
+            return Ok(step);
         }
-        let mut step = Step {
-            alike: groups.remove(0).1,
-            is_abridged: nesting == 0 && !groups.is_empty(),
-            ..Step::new(main.mv)
-        };
-        for (Defence { mv, plies, .. }, alike) in groups.into_iter().filter(|_| nesting > 0) {
-            let after = self.play(situation, mv);
-            let rest = self.proved_line(&after, plies - 1)?;
-            let first = Step { alike, ..Step::new(mv) };
-            step.others.push([vec![first], self.steps(after, &rest, nesting - 1, room)?].concat());
+        for DefenceGroup { shown, alike } in other_groups {
+            let after = self.play(situation, shown.mv);
+            let rest = self.proved_line(&after, shown.plies - 1)?;
+            let mut variation = vec![Step { alike, ..Step::new(shown.mv) }];
+            variation.extend(self.steps(after, &rest, nesting - 1, room)?);
+            step.others.push(variation);
         }
         Ok(step)
+    }
+
+    /// Groups all of a position's defences by their answers. The group of the `main` defence comes first.
+    fn group_defences(
+        &mut self,
+        situation: &Situation,
+        main: Defence,
+    ) -> Result<Vec<DefenceGroup>, Interrupted> {
+        let mut groups = vec![DefenceGroup { shown: main, alike: Vec::new() }];
+        for defence in self.defences(situation, main.plies)? {
+            if defence.mv == main.mv {
+                continue;
+            }
+            match groups.iter_mut().find(|group| group.shown.answer == defence.answer) {
+                Some(group) => group.alike.push(defence.mv),
+                None => groups.push(DefenceGroup { shown: defence, alike: Vec::new() }),
+            }
+        }
+        Ok(groups)
     }
 }
 
 impl Step {
+    /// A step with no variations.
     const fn new(mv: Move) -> Self {
         Self { mv, alike: Vec::new(), others: Vec::new(), is_abridged: false }
     }

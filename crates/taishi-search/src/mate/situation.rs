@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use taishi_core::{Color, Cycle, Game, Move, Occurrences, Position};
 
-/// The shortest cycle has four plies, and must be played three times.
+/// The plies of the shortest perpetual check: a cycle has at least four, and must be played three times.
 const SHORTEST_PERPETUAL_CHECK: u32 = 4 * (Occurrences::FINAL - 1);
 
+/// A position, and the series of checks by the defender that has led to it, if there is one.
 #[derive(Clone)]
 pub(super) struct Situation {
     pub(super) position: Position,
@@ -22,9 +23,12 @@ pub(super) struct Situation {
 }
 
 /// A position in a series of the defender's checks. The series starts just before the first check.
+/// It is a linked list, so that the branches of the tree share their common past.
 struct Earlier {
     hash: u64,
+    /// Whether the position has occurred in the game itself.
     is_played: bool,
+    /// Whether the side to move was in check.
     in_check: bool,
     previous: Option<Rc<Earlier>>,
 }
@@ -43,11 +47,13 @@ impl Situation {
             return played(*game.position());
         }
         let series: Vec<_> = game.positions_backwards().take(plies + 1).collect();
-        let last = series.into_iter().rev().fold(None, |before: Option<Self>, position| {
-            let previous = before.and_then(|before| before.series_up_to(&position, attacker));
-            Some(Self { previous, ..played(position) })
-        });
-        last.unwrap_or_else(|| played(*game.position()))
+        let mut from_the_oldest = series.into_iter().rev();
+        let mut situation = played(from_the_oldest.next().unwrap_or(*game.position()));
+        for position in from_the_oldest {
+            let previous = situation.series_up_to(&position, attacker);
+            situation = Self { previous, ..played(position) };
+        }
+        situation
     }
 
     /// The situation after a legal move, under rules by which perpetual check loses.
@@ -72,6 +78,7 @@ impl Situation {
         })
     }
 
+    /// The same position, with its series of checks forgotten.
     pub(super) fn without_past(&self) -> Self {
         Self { previous: None, ..self.clone() }
     }
@@ -91,12 +98,13 @@ impl Situation {
         self.series().any(|earlier| earlier.is_played)
     }
 
-    /// The key of what holds here whatever the past.
+    /// The key for results that hold here whatever the past. A restricted root has a key of its own.
     pub(super) fn key(&self) -> u64 {
         self.position.hash() ^ u64::from(self.is_restricted)
     }
 
-    /// The key of what holds here within so many `plies`. It takes in the series if that could end the game in time.
+    /// The key for the results of a search of so many `plies`. If the series of checks could end the game within
+    /// them, the result depends on it, so its positions are added in.
     pub(super) fn key_within(&self, plies: u32) -> u64 {
         if self.series().count() as u32 + plies < SHORTEST_PERPETUAL_CHECK {
             return self.key();
@@ -104,10 +112,11 @@ impl Situation {
         self.series().fold(self.key(), |key, earlier| key.wrapping_add(earlier.hash.rotate_left(1)))
     }
 
-    /// If the position occurs in the series, and has now occurred often enough to end the game: the cycle
-    /// since its first occurrence.
+    /// The cycle since the position's first occurrence, if the position occurs in the series and has now
+    /// occurred often enough to end the game.
     pub(super) fn final_cycle(&self, game: &Game, attacker: Color) -> Option<Cycle> {
         let hash = self.position.hash();
+        // These are the earlier occurrences in the series, each with its distance in plies.
         let repeats = || self.series().zip(1..).filter(|(earlier, _)| earlier.hash == hash);
         let (_, plies) = repeats().last()?;
         let in_proof = repeats().filter(|(earlier, _)| !earlier.is_played).count();
@@ -121,12 +130,13 @@ impl Situation {
         }
         // The attacker has been in check at every turn, so the question is whether the defender has too.
         let is_mutual = self.series().take(plies).all(|earlier| earlier.in_check);
-        let attackers_checks = plies as u32;
-        let defenders_checks = if is_mutual { attackers_checks } else { 0 };
+        let checks_on_attacker = plies as u32;
+        let checks_on_defender = if is_mutual { checks_on_attacker } else { 0 };
+        // A cycle takes the checks that the side to move has suffered, and then those of the other side.
         Some(if self.position.side_to_move() == attacker {
-            Cycle::new(plies, [attackers_checks, defenders_checks])
+            Cycle::new(plies, [checks_on_attacker, checks_on_defender])
         } else {
-            Cycle::new(plies, [defenders_checks, attackers_checks])
+            Cycle::new(plies, [checks_on_defender, checks_on_attacker])
         })
     }
 }

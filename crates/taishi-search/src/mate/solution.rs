@@ -1,26 +1,26 @@
-//! What comes of a proof.
+//! What a proof answers with: its result, its line, and a composer's cooks, duals and variations.
 
 use taishi_core::Move;
 
 /// What has been proved about the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
-    /// It can force a win, and there is none shorter than the line.
+    /// The side to move can force a win, and there is none shorter than the line.
     Mate,
-    /// It can force a win within the length of the line, and perhaps sooner.
+    /// The side to move can force a win within the length of the line, and perhaps sooner.
     Win,
-    /// It is the defender, and holds out for just as long as the line.
+    /// The side to move is the defender, and can hold out for exactly as long as the line.
     Mated,
-    /// It is the defender, and holds out for no longer than the line.
+    /// The side to move is the defender, and loses within the length of the line, and perhaps sooner.
     Loss,
-    /// It has no forced win within the plies that were searched.
+    /// The side to move has no forced win within the plies that were searched.
     NoWin,
-    /// The search was cut short.
+    /// The proof was cut short before it could say.
     Unknown,
 }
 
 impl Proof {
-    /// As in JSON.
+    /// The name that JSON output gives it.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Mate => "mate",
@@ -36,7 +36,7 @@ impl Proof {
 /// A proof, with what a composer wants to know beyond it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
-    /// What is known.
+    /// What has been proved.
     pub proof: Proof,
     /// The win against its longest defence. It is empty if there is none, or if the game is lost already.
     pub line: Vec<Move>,
@@ -44,11 +44,11 @@ pub struct Solution {
     pub searched_plies: u32,
     /// Whether the ordinary search sees a win that there was no time to prove.
     pub is_suspected: bool,
-    /// The other first moves that win as fast. None if they were not sought to the end.
+    /// The other first moves that win as fast. It is `None` unless the search for them was finished.
     pub alternatives: Option<Vec<Move>>,
-    /// Where the win has other ways on after its first move. None if they were not sought to the end.
+    /// The other moves that win as fast at later points of the line. It is `None` unless the search for them was finished.
     pub duals: Option<Vec<Dual>>,
-    /// None if they were not asked for, or if the side to move has no win.
+    /// The other first moves that win, however slowly. It is `None` if they were not asked for, or if the side to move has no win.
     pub cooks: Option<Cooks>,
     /// The line with the other defences, if they were asked for.
     pub variations: Vec<Step>,
@@ -71,14 +71,14 @@ impl Solution {
 pub struct Dual {
     /// Which ply of the line they can replace, from 1.
     pub ply: u32,
-    /// There is at least one.
+    /// The moves, of which there is at least one.
     pub moves: Vec<Move>,
 }
 
-/// The other first moves that win.
+/// A problem's cooks: the first moves that win, however slowly, other than the solution's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cooks {
-    /// Each with the plies of the shortest win that was found for it, the fastest first.
+    /// Each cook, with the plies of the shortest win that was found for it, the fastest first.
     pub moves: Vec<(Move, u32)>,
     /// No further move wins within this many plies.
     pub searched_plies: u32,
@@ -102,6 +102,6 @@ pub struct Step {
 pub struct Bounds {
     /// There is no win in this many plies.
     pub searched_plies: u32,
-    /// There is one in this many.
+    /// There is a win in this many plies, if one has been found.
     pub plies: Option<u32>,
 }

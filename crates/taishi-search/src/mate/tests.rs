@@ -4,39 +4,41 @@ use std::collections::HashMap;
 
 use taishi_core::{Color, Game, Move, Position, Rules};
 
+use super::case::Case;
+use super::prover::Prover;
 use super::situation::Situation;
-use super::{Case, Guide, MateLimits, Prover};
+use super::{Guide, MateLimits};
 use crate::{Control, Limits, Line, Report, Score, Searcher};
 
+/// Plays the attacker's strategy against every defence, and asserts that each game is won in time.
 struct Verifier<'a> {
     attacker: Color,
     /// The attacker's move, given the plies that are left.
     strategy: &'a mut dyn FnMut(&Position, u32) -> Move,
-    /// The positions that are done, each with the fewest plies that it was given.
+    /// The positions that have been verified, each with the fewest plies that it was given.
     won: HashMap<u64, u32>,
 }
 
 impl Verifier<'_> {
     fn check(&mut self, game: &mut Game, plies: u32) {
         let position = *game.position();
-        assert_eq!(
-            game.positions().filter(|it| it.hash() == position.hash()).count(),
-            1,
-            "{game} repeats"
-        );
+        let occurrences = game.positions().filter(|seen| seen.hash() == position.hash()).count();
+        assert_eq!(occurrences, 1, "{game} repeats");
         if let Some(outcome) = game.outcome() {
-            return assert_eq!(outcome.winner, Some(self.attacker), "{game}");
+            assert_eq!(outcome.winner, Some(self.attacker), "{game}");
+            return;
         }
         assert!(plies > 0, "{game} is not over");
         if self.won.get(&position.hash()).is_some_and(|&fewest| fewest <= plies) {
             return;
         }
         let is_attacking = position.side_to_move() == self.attacker;
-        for mv in if is_attacking {
+        let moves = if is_attacking {
             vec![(self.strategy)(&position, plies)]
         } else {
             game.legal_moves().to_vec()
-        } {
+        };
+        for mv in moves {
             game.play(mv).unwrap();
             self.check(game, plies - 1);
             game.undo();
@@ -45,7 +47,7 @@ impl Verifier<'_> {
     }
 }
 
-/// Gives the finder a few turns, and verifies what it proves. It says whether that was anything.
+/// Gives the finder a few turns, and verifies what it proves. Returns whether it proved a win.
 fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool {
     let start = Game::new(sfen.parse().unwrap(), rules);
     let mut game = start.clone();
@@ -57,13 +59,15 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
     let attacker = game.position().side_to_move();
     let mut case = Case::new(prover.root(attacker), attacker, 25, false);
     for _ in 0..3 {
-        prover.pause_after(300_000);
-        let _ = case.seek(&mut prover, guide, effort);
+        prover.start_turn(300_000);
+        // A turn that is interrupted still keeps what it has proved.
+        let _ = case.run_finder(&mut prover, guide, effort);
     }
     let Some(line) = case.line else { return false };
-    prover.pause_after(u64::MAX);
+    prover.start_turn(u64::MAX);
     let strategy = &mut |position: &Position, plies| {
-        prover.shortest_win(&Situation::new(*position), plies).ok().flatten().unwrap().0
+        let win = prover.find_win(&Situation::new(*position), plies);
+        win.ok().flatten().expect("the proof covers every defence").mv
     };
     Verifier { attacker, strategy, won: HashMap::new() }.check(&mut game, line.len() as u32);
     assert!(line.iter().all(|&mv| game.play(mv).is_ok()));
@@ -85,12 +89,14 @@ fn every_defence_of_a_long_win_is_answered_under_each_preset() {
     assert!(proved >= 6, "{proved}");
 }
 
-/// It calls every position a mate, by a random move.
-struct Liar(fastrand::Rng);
+/// A guide that calls every position a mate, by a random move.
+struct Liar {
+    rng: fastrand::Rng,
+}
 
 impl Guide for Liar {
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
-        Some((self.0.choice(position.legal_moves(Rules::Standard))?, Score::Mate(5)))
+        Some((self.rng.choice(position.legal_moves(Rules::Standard))?, Score::Mate(5)))
     }
 
     fn suggest(&mut self, game: &Game, _: &Limits, _: &Control, _: &mut dyn FnMut()) -> Report {
@@ -106,7 +112,7 @@ impl Guide for Liar {
 
 #[test]
 fn a_short_win_is_taken_whatever_longer_one_the_guide_promises() {
-    let liar = &mut Liar(fastrand::Rng::with_seed(1));
+    let liar = &mut Liar { rng: fastrand::Rng::with_seed(1) };
     for _ in 0..20 {
         assert!(proves("4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b", Rules::Standard, liar, 1));
     }
@@ -114,7 +120,7 @@ fn a_short_win_is_taken_whatever_longer_one_the_guide_promises() {
 
 #[test]
 fn a_guide_that_lies_gets_nothing_false_proved() {
-    let liar = &mut Liar(fastrand::Rng::with_seed(1));
+    let liar = &mut Liar { rng: fastrand::Rng::with_seed(1) };
     let crushing =
         (0..200).filter(|_| proves("8k/9/6+R1p/5+B3/9/9/9/9/K8 b", Rules::Standard, liar, 1));
     assert!(crushing.count() > 0);

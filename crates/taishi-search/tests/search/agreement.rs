@@ -3,13 +3,15 @@
 
 use fastrand::Rng;
 use taishi_core::{Color, Game, Kind, Move, Piece, Position, Reason, Role, Rules, Square};
-use taishi_search::{Control, Limits, MateLimits, Proof, Score, Searcher, Step};
+use taishi_search::{Control, Limits, Line, MateLimits, Proof, Score, Searcher, Step};
 use taishi_tablebase::{Prober, Tables};
 
-use crate::prove_mate;
+use crate::support::{prove_mate, reversed};
 
+/// The plain search is slow, so it knows the truth only about wins of up to this many plies.
 const HORIZON: u32 = 4;
 
+/// The plain search: whether a side can force a win within `plies`.
 fn wins_within(game: &mut Game, side: Color, plies: u32) -> bool {
     if let Some(outcome) = game.outcome() {
         return outcome.winner == Some(side);
@@ -22,6 +24,7 @@ fn wins_within(game: &mut Game, side: Color, plies: u32) -> bool {
     if is_attacking { results.any(|wins| wins) } else { results.all(|wins| wins) }
 }
 
+/// Whether a side can force a win within `plies`, starting with this move by either side.
 fn move_wins(game: &mut Game, mv: Move, side: Color, plies: u32) -> bool {
     let foreseen = game.outcome_after(mv);
     game.play(mv).unwrap();
@@ -58,15 +61,14 @@ fn crowded_corner(rng: &mut Rng) -> Position {
     }
 }
 
-/// Four plies that come back to the position. Where the mover can give two checks in them, it does.
-fn cycle(game: &Game, rng: &mut Rng) -> Option<[Move; 4]> {
-    let back = |mv: Move| Move::new(mv.to(), mv.from(), false);
+/// Four plies that come back to the position. Of many random tries, the one with the most checks by the mover is taken.
+fn shuffling_moves(game: &Game, rng: &mut Rng) -> Option<[Move; 4]> {
     let attempt = |_| {
         let mut trial = game.clone();
         let first = rng.choice(trial.legal_moves())?;
         trial.play(first).ok()?;
         let reply = rng.choice(trial.legal_moves())?;
-        let moves = [first, reply, back(first), back(reply)];
+        let moves = [first, reply, reversed(first), reversed(reply)];
         moves[1..].iter().try_for_each(|&mv| trial.play(mv)).ok()?;
         let checks = trial.checks_suffered(!game.position().side_to_move());
         (trial.position().hash() == game.position().hash()).then_some((checks, moves))
@@ -78,8 +80,10 @@ fn cycle(game: &Game, rng: &mut Rng) -> Option<[Move; 4]> {
 fn random_game(rng: &mut Rng) -> Game {
     loop {
         let mut game = Game::new(crowded_corner(rng), Rules::ALL[rng.usize(..3)]);
-        let past = cycle(&game, rng).into_iter().flatten().cycle().take(rng.usize(..24).min(11));
-        let is_open = past.into_iter().all(|mv| game.outcome().is_none() && game.play(mv).is_ok());
+        let endless_shuffle = shuffling_moves(&game, rng).into_iter().flatten().cycle();
+        // Twelve plies would end the game by repetition, and about half of the games stop just short of that.
+        let mut past = endless_shuffle.take(rng.usize(..24).min(11));
+        let is_open = past.all(|mv| game.outcome().is_none() && game.play(mv).is_ok());
         if rng.u8(..4) == 0 {
             game.set_max_plies(game.position().ply() + rng.u32(1..6));
         }
@@ -89,12 +93,59 @@ fn random_game(rng: &mut Rng) -> Game {
     }
 }
 
+/// The winner and the reason, if the line ends the game. It must be legal, and not run past the end.
 fn ending_of(game: &Game, line: &[Move]) -> Option<(Option<Color>, Reason)> {
     let mut end = game.clone();
     for &mv in line {
         assert!(end.outcome().is_none() && end.play(mv).is_ok(), "{game}: {line:?}");
     }
     end.outcome().map(|outcome| (outcome.winner, outcome.reason))
+}
+
+/// A forced win within the horizon, by the plain search.
+#[derive(Clone, Copy, PartialEq)]
+struct TrueWin {
+    winner: Color,
+    plies: u32,
+}
+
+fn true_win(game: &Game) -> Option<TrueWin> {
+    let mover = game.position().side_to_move();
+    [mover, !mover].into_iter().find_map(|winner| {
+        let plies = shortest_win(game, winner)?;
+        Some(TrueWin { winner, plies })
+    })
+}
+
+/// Checks that the prover finds exactly the true win, and returns how its line ends.
+fn check_prover(game: &Game, truth: Option<TrueWin>, case: &str) -> Option<Reason> {
+    // In a problem, a side with no royal is the attacker, and only its win is sought.
+    let sought = truth.filter(|win| !game.position().pieces(!win.winner, Role::Royal).is_empty());
+    let limits = MateLimits { plies: Some(HORIZON), either_side: true, ..MateLimits::default() };
+    let solution = prove_mate(game, &limits);
+    assert_eq!(solution.plies(), sought.map(|win| win.plies), "{case}");
+
+    let sought = sought?;
+    let (winner, reason) = ending_of(game, &solution.line).expect(case);
+    assert_eq!(winner, Some(sought.winner), "{case}");
+    Some(reason)
+}
+
+/// Checks that the search never misses a win in one, and claims no mate that is false or too short.
+fn check_search(game: &Game, line: &Line, truth: Option<TrueWin>, case: &str) {
+    let mover = game.position().side_to_move();
+    if truth == Some(TrueWin { winner: mover, plies: 1 }) {
+        assert_eq!(line.score, Score::Mate(1), "{case}");
+        let (winner, _) = ending_of(game, &line.moves).expect(case);
+        assert_eq!(winner, Some(mover), "{case}");
+    }
+    if let Score::Mate(plies) = line.score
+        && (plies.unsigned_abs() <= HORIZON || truth.is_some())
+    {
+        let truth = truth.expect(case);
+        assert_eq!(truth.winner == mover, plies > 0, "{case}");
+        assert!(truth.plies <= plies.unsigned_abs(), "{case}");
+    }
 }
 
 #[test]
@@ -106,40 +157,19 @@ fn the_prover_the_search_and_the_tables_agree_with_the_referee() {
     for _ in 0..1_500 {
         let game = random_game(&mut rng);
         let case = format!("{game}, {}, limit {}", game.rules(), game.max_plies());
-        let mover = game.position().side_to_move();
-        let truth =
-            [mover, !mover].into_iter().find_map(|side| Some((side, shortest_win(&game, side)?)));
+        let truth = true_win(&game);
 
-        // In a problem, a side with no royal is the attacker, and only its win is sought.
-        let sought =
-            truth.filter(|&(side, _)| !game.position().pieces(!side, Role::Royal).is_empty());
-        let limits =
-            MateLimits { plies: Some(HORIZON), either_side: true, ..MateLimits::default() };
-        let solution = prove_mate(&game, &limits);
-        assert_eq!(solution.plies(), sought.map(|(_, plies)| plies), "{case}");
-        if let Some((side, _)) = sought {
-            let (winner, reason) = ending_of(&game, &solution.line).expect(&case);
-            assert_eq!(winner, Some(side), "{case}");
-            reasons.push(reason);
-        }
+        reasons.extend(check_prover(&game, truth, &case));
 
         let depth = rng.u32(1..8);
         searcher.clear();
-        let line =
-            searcher.search(&game, &Limits::depth(depth), &Control::new(), |_| ()).lines.remove(0);
-        if truth == Some((mover, 1)) {
-            assert_eq!(line.score, Score::Mate(1), "{case}, depth {depth}");
-            assert_eq!(ending_of(&game, &line.moves).expect(&case).0, Some(mover), "{case}");
-        }
-        if let Score::Mate(plies) = line.score
-            && (plies.unsigned_abs() <= HORIZON || truth.is_some())
-        {
-            let (side, shortest) = truth.expect(&case);
-            assert!((side == mover) == (plies > 0) && shortest <= plies.unsigned_abs(), "{case}");
-        }
+        let report = searcher.search(&game, &Limits::depth(depth), &Control::new(), |_| ());
+        check_search(&game, &report.lines[0], truth, &format!("{case}, depth {depth}"));
 
-        if let (Some(value), Some((side, _))) = (tables.judge(&game), truth) {
-            assert_eq!(value.winner(mover), Some(side), "{case}");
+        if let Some(value) = tables.judge(&game)
+            && let Some(truth) = truth
+        {
+            assert_eq!(value.winner(game.position().side_to_move()), Some(truth.winner), "{case}");
         }
     }
     for reason in [Reason::Checkmate, Reason::Stalemate, Reason::BareKing, Reason::PerpetualCheck] {
@@ -178,12 +208,13 @@ fn endings(game: &Game, steps: &[Step]) -> Vec<(Option<Color>, Reason)> {
         found.extend(step.others.iter().flat_map(|line| endings(&game, line)));
         assert!(game.outcome().is_none() && game.play(step.mv).is_ok(), "{game}");
     }
-    found.extend(ending_of(&game, &[]).or(Some((None, Reason::MoveLimit))));
+    // A line that does not end the game counts as a draw.
+    found.push(ending_of(&game, &[]).unwrap_or((None, Reason::MoveLimit)));
     found
 }
 
 #[test]
-fn a_defender_that_only_checks_can_save_loses_by_perpetual_check() {
+fn a_defender_whose_only_resource_is_checking_loses_by_perpetual_check() {
     // An independent solver gives this as lost under the standard rules, and drawn under Fairy-Stockfish's.
     let mut game: Game = "k1G6/9/1K7/g8/9/9/9/9/9 w".parse().unwrap();
     let limits = MateLimits {

@@ -1,10 +1,11 @@
-//! Won endings are converted.
+//! The search converts won endings, at full strength and at low levels.
 
 use taishi_core::{Color, Game, Kind, Piece, Position, Rules, Square};
 
-use crate::skill::play_out;
+use crate::support::play_out;
 
-/// Either side hunts the other's bare king, which can neither be taken nor take anything.
+/// A random position in which the side to move has a king and these `kinds`, against a bare king. The bare
+/// king is not in check, and attacks nothing.
 fn quiet_start(kinds: &[Kind], rng: &mut fastrand::Rng) -> Position {
     loop {
         let hunter = Color::ALL[rng.usize(..2)];
@@ -16,8 +17,9 @@ fn quiet_start(kinds: &[Kind], rng: &mut fastrand::Rng) -> Position {
             continue;
         };
         let prey = position.by_color(!hunter);
-        let is_near = |square| position.attackers(!hunter, square, prey) == prey;
-        if !position.is_checked(!hunter) && !position.by_color(hunter).into_iter().any(is_near) {
+        let is_attacked = |square| position.attackers(!hunter, square, prey) == prey;
+        if !position.is_checked(!hunter) && !position.by_color(hunter).into_iter().any(is_attacked)
+        {
             return position;
         }
     }
@@ -49,23 +51,26 @@ fn a_rook_or_two_golds_mate_a_bare_king_from_awkward_starts() {
 }
 
 #[test]
-fn they_do_so_from_random_starts_with_a_tenth_of_the_nodes() {
+fn a_rook_or_two_golds_mate_from_random_starts_with_a_tenth_of_the_nodes() {
     assert_won_from_random_starts(12, 10_000);
 }
 
 #[test]
 #[ignore = "takes minutes"]
-fn they_do_so_from_many_random_starts() {
+fn a_rook_or_two_golds_mate_from_many_random_starts() {
     assert_won_from_random_starts(100, 100_000);
 }
 
 #[test]
 fn a_low_level_mates_a_bare_king_with_any_two_generals_nine_times_in_ten() {
     let rng = &mut fastrand::Rng::with_seed(2);
-    let generals = [Kind::Gold, Kind::Silver, Kind::Elephant];
-    for pair in
-        [[0, 0], [0, 1], [1, 1], [0, 2], [1, 2]].map(|pair| pair.map(|index| generals[index]))
-    {
+    for pair in [
+        [Kind::Gold, Kind::Gold],
+        [Kind::Gold, Kind::Silver],
+        [Kind::Silver, Kind::Silver],
+        [Kind::Gold, Kind::Elephant],
+        [Kind::Silver, Kind::Elephant],
+    ] {
         let is_won = |&seed: &u64| {
             let start = quiet_start(&pair, rng);
             let mut levels = [20; 2];

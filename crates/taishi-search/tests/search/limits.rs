@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use taishi_core::{Game, Rules};
-use taishi_search::{Bound, Clock, Control, Limits, Report, Score, Searcher};
+use taishi_search::{Bound, Clock, Control, Limits, Progress, Report, Score, Searcher};
 
+/// Positions with so many captures that even the first depth takes long.
 const CROWDED: [&str; 2] = [
     "+P1+P+R+S2g+P/4+N+p1g+s/1+P+P+p+B+E1+n1/2+p+l2k+L+N/2+PG+b1+P2/+SG+P+p5/1K+p+p+e4/1+s1+p+P2+L1/2+r1+p+n+l+p1 w - 1 moves 6f5f",
     "2+N4g1/3bs1g1l/5s1pn/r1e1kppPG/l1pppPSEp/ppPPPKPSP/PP1G2N1L/L6R1/2B1+n4 b - 241",
@@ -42,16 +43,14 @@ fn a_score_that_is_called_exact_is_that_of_its_finished_depth() {
         "l7l/3s2g2/2ng1knsp/p1peppp2/2rp5/P2PPPP1P/1KNSSEN2/4G2R1/L4G2L w - 54".parse().unwrap();
     let mut depths = Vec::new();
     Searcher::new(1).unwrap().search(&game, &Limits::nodes(9_000), &Control::new(), |progress| {
-        if let taishi_search::Progress::Depth(report) = progress {
+        if let Progress::Depth(report) = progress {
             depths.push(report.lines[0].clone());
         }
     });
     for nodes in (300..8_000).step_by(37) {
         for whole_depths in [false, true] {
-            let line =
-                search(&game, &Limits { whole_depths, ..Limits::nodes(nodes) }, &Control::new())
-                    .lines
-                    .remove(0);
+            let limits = Limits { whole_depths, ..Limits::nodes(nodes) };
+            let line = search(&game, &limits, &Control::new()).lines.remove(0);
             if whole_depths || line.bound != Bound::Lower {
                 assert_eq!(line, depths[line.depth as usize - 1], "{nodes} nodes");
             }
@@ -59,59 +58,79 @@ fn a_score_that_is_called_exact_is_that_of_its_finished_depth() {
     }
 }
 
-/// Searches while time passes at two million nodes a second, and gives the time on the clock.
-/// That starts after so long, perhaps with a clock of its own.
+const fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+/// When the pondering of a simulated search ends, and its clock starts.
+#[derive(Clone, Copy)]
+struct PonderHit {
+    after: Duration,
+    /// A clock that comes only with the hit.
+    clock: Option<Clock>,
+}
+
+const NO_PONDERING: PonderHit = PonderHit { after: Duration::ZERO, clock: None };
+
+/// Searches while simulated time passes at about two million nodes a second. Returns the report, and the
+/// time that was used on the clock.
 fn simulate(
     searcher: &mut Searcher,
     game: &Game,
     limits: &Limits,
-    hit: (Duration, Option<Clock>),
+    hit: PonderHit,
 ) -> (Report, Duration) {
-    let time = Arc::new(AtomicU64::new(0));
-    let control = Control::simulated(Arc::clone(&time));
-    let start_if_due = || match hit {
-        (at, _) if Duration::from_micros(time.load(Relaxed)) < at => {}
-        (_, Some(clock)) => control.start_clock_with(clock),
-        (_, None) => control.start_clock(),
+    let microseconds = Arc::new(AtomicU64::new(0));
+    let control = Control::simulated(Arc::clone(&microseconds));
+    let start_clock_if_due = || {
+        if Duration::from_micros(microseconds.load(Relaxed)) >= hit.after {
+            match hit.clock {
+                Some(clock) => control.start_clock_with(clock),
+                None => control.start_clock(),
+            }
+        }
     };
-    start_if_due();
+    start_clock_if_due();
     let report = searcher.search(game, limits, &control, |progress| {
-        let is_a_depth = matches!(progress, taishi_search::Progress::Depth(_));
-        time.fetch_add(if is_a_depth { 100 } else { 2_000 }, Relaxed);
-        start_if_due();
+        // The watcher hears of each depth, and otherwise of every 4,096 nodes.
+        let is_a_depth = matches!(progress, Progress::Depth(_));
+        microseconds.fetch_add(if is_a_depth { 100 } else { 2_000 }, Relaxed);
+        start_clock_if_due();
     });
     (report, control.elapsed().unwrap())
 }
 
+/// Takes a move's time from a clock, and refills the clock as at the `start` when its moves are used up.
+fn charge(clock: &mut Clock, used: Duration, start: &Clock) {
+    clock.remaining = clock.remaining.saturating_sub(used) + clock.increment;
+    clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+    if clock.moves_to_go == Some(0) {
+        clock.remaining += start.remaining;
+        clock.moves_to_go = start.moves_to_go;
+    }
+}
+
 #[test]
 fn whole_games_never_overstep_any_kind_of_clock() {
-    let ms = Duration::from_millis;
     for (start, rules) in [
         (Clock::new(ms(900)), Rules::Standard),
         (Clock { increment: ms(8), ..Clock::new(ms(20)) }, Rules::BareKing),
         (Clock { byoyomi: ms(9), ..Clock::new(ms(30)) }, Rules::FairyStockfish),
         (Clock { moves_to_go: Some(10), ..Clock::new(ms(100)) }, Rules::Standard),
     ] {
-        let (mut searcher, mut game) = (Searcher::new(1).unwrap(), Game::default());
-        let (mut clocks, mut spent) = ([Clock { overhead: ms(3), ..start }; 2], Duration::ZERO);
+        let mut searcher = Searcher::new(1).unwrap();
+        let mut game = Game::default();
         game.set_rules(rules);
         game.set_max_plies(160);
+        let mut clocks = [Clock { overhead: ms(3), ..start }; 2];
+        let mut spent = Duration::ZERO;
         while game.outcome().is_none() {
             let clock = &mut clocks[game.position().side_to_move().index()];
-            let (report, used) = simulate(
-                &mut searcher,
-                &game,
-                &Limits { clock: Some(*clock), ..Limits::default() },
-                (ms(0), None),
-            );
+            let limits = Limits { clock: Some(*clock), ..Limits::default() };
+            let (report, used) = simulate(&mut searcher, &game, &limits, NO_PONDERING);
             assert!(used <= clock.remaining + clock.byoyomi, "{used:?} of {clock:?}");
-            (clock.remaining, spent) =
-                (clock.remaining.saturating_sub(used) + clock.increment, spent + used);
-            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
-            if clock.moves_to_go == Some(0) {
-                (clock.remaining, clock.moves_to_go) =
-                    (clock.remaining + start.remaining, start.moves_to_go);
-            }
+            charge(clock, used, &start);
+            spent += used;
             game.play(report.best_move().unwrap()).unwrap();
         }
         assert!(spent > ms(2) * game.moves().len() as u32, "only {spent:?} of {start:?} was used");
@@ -120,14 +139,17 @@ fn whole_games_never_overstep_any_kind_of_clock() {
 
 #[test]
 fn after_long_pondering_the_move_comes_at_once_and_a_late_clock_is_obeyed() {
-    let (ms, game) = (Duration::from_millis, Game::default());
-    let used =
-        |limits: &Limits, hit| simulate(&mut Searcher::new(1).unwrap(), &game, limits, hit).1;
+    let time_used = |limits: &Limits, hit| {
+        let (_, used) = simulate(&mut Searcher::new(1).unwrap(), &Game::default(), limits, hit);
+        used
+    };
     let clocked = Limits { clock: Some(Clock::new(ms(2_000))), ..Limits::default() };
-    assert!(used(&clocked, (ms(0), None)) > ms(10));
-    assert!(used(&clocked, (ms(200), None)) <= ms(2));
-    let late = Clock { byoyomi: ms(50), ..Clock::default() };
-    assert!((ms(30)..=ms(52)).contains(&used(&Limits::default(), (ms(10), Some(late)))));
+    assert!(time_used(&clocked, NO_PONDERING) > ms(10));
+    assert!(time_used(&clocked, PonderHit { after: ms(200), clock: None }) <= ms(2));
+
+    let late_clock = Clock { byoyomi: ms(50), ..Clock::default() };
+    let used = time_used(&Limits::default(), PonderHit { after: ms(10), clock: Some(late_clock) });
+    assert!((ms(30)..=ms(52)).contains(&used));
 }
 
 #[test]
@@ -144,7 +166,9 @@ fn scores_sort_as_their_values_do_and_negation_reverses_them() {
         Score::Won,
     ];
     for pair in scores.windows(2) {
-        assert!(pair[0] < pair[1] && -pair[0] > -pair[1] && pair[0].value() < pair[1].value());
-        assert_eq!((-(-pair[0]), (-pair[0]).value()), (pair[0], -pair[0].value()));
+        let (worse, better) = (pair[0], pair[1]);
+        assert!(worse < better && -worse > -better && worse.value() < better.value());
+        assert_eq!(-(-worse), worse);
+        assert_eq!((-worse).value(), -worse.value());
     }
 }

@@ -2,13 +2,17 @@
 
 use fastrand::Rng;
 use taishi_core::{Color, Game, Kind, Move, Piece, Position, Rules, Square};
-use taishi_search::{Bound, Control, Limits, MateLimits, Proof, Report, Score, Searcher, Solution};
+use taishi_search::{
+    Bound, Control, Limits, MateLimits, Progress, Proof, Report, Score, Searcher, Solution,
+};
 
-use crate::prove_mate;
+use crate::support::{prove_mate, reversed};
 
+/// Asserts that the moves end the game in exactly so many plies, which are negative if the side to move loses.
 #[track_caller]
 fn assert_mates(game: &Game, moves: &[Move], plies: i32) {
-    let (mut end, side) = (game.clone(), game.position().side_to_move());
+    let mut end = game.clone();
+    let side = game.position().side_to_move();
     let case =
         format!("{game}, {}, limit {}: {plies} by {moves:?}", game.rules(), game.max_plies());
     for &mv in moves {
@@ -19,18 +23,40 @@ fn assert_mates(game: &Game, moves: &[Move], plies: i32) {
     assert_eq!(moves.len(), plies.unsigned_abs() as usize, "{case}");
 }
 
-/// Gives the number of mates.
-fn check(game: &Game, report: &Report) -> usize {
+/// Checks that a report's lines are sorted, and that each exact mate among them does mate. Returns their number.
+fn check_mates(game: &Game, report: &Report) -> usize {
     assert!(report.lines.is_sorted_by(|one, next| one.score >= next.score), "{game}");
-    let exact = report.lines.iter().filter(|line| line.bound == Bound::Exact);
-    let mates = exact.filter_map(|line| match line.score {
-        Score::Mate(plies) => Some((line, plies)),
-        _ => None,
-    });
-    mates.inspect(|(line, plies)| assert_mates(game, &line.moves, *plies)).count()
+    let mut mates = 0;
+    for line in &report.lines {
+        if line.bound == Bound::Exact
+            && let Score::Mate(plies) = line.score
+        {
+            assert_mates(game, &line.moves, plies);
+            mates += 1;
+        }
+    }
+    mates
 }
 
-/// A few pieces against a king that may have one.
+/// Gives the prover a short try for either side, and checks any shortest mate that it finds. Returns whether it found one.
+fn check_proof(game: &Game) -> bool {
+    let limits = MateLimits {
+        plies: Some(15),
+        nodes: Some(5_000),
+        either_side: true,
+        ..MateLimits::default()
+    };
+    let Solution { proof, line, .. } = prove_mate(game, &limits);
+    let plies = match proof {
+        Proof::Mate => line.len() as i32,
+        Proof::Mated => -(line.len() as i32),
+        _ => return false,
+    };
+    assert_mates(game, &line, plies);
+    true
+}
+
+/// Two kings and so many other pieces, of which only the third is White's.
 fn random_ending(rng: &mut Rng, spares: usize) -> Game {
     let kinds = [Kind::Gold, Kind::Rook, Kind::Silver, Kind::Horse, Kind::Elephant, Kind::Pawn];
     loop {
@@ -52,12 +78,13 @@ fn random_ending(rng: &mut Rng, spares: usize) -> Game {
 
 /// Plays the first two moves of a line and takes them back, until some positions may not come again.
 fn shuffle(game: &mut Game, line: &[Move], rng: &mut Rng) {
-    let [one, other, ..] = *line else { return };
-    let back = |mv: Move| Move::new(mv.to(), mv.from(), false);
-    for mv in [one, other, back(one), back(other)].into_iter().cycle().take(rng.usize(8..12)) {
+    let [first, reply, ..] = *line else { return };
+    let cycle = [first, reply, reversed(first), reversed(reply)];
+    for mv in cycle.into_iter().cycle().take(rng.usize(8..12)) {
         if game.play(mv).is_err() {
             break;
-        } else if game.outcome().is_some() {
+        }
+        if game.outcome().is_some() {
             game.undo();
             break;
         }
@@ -65,15 +92,12 @@ fn shuffle(game: &mut Game, line: &[Move], rng: &mut Rng) {
 }
 
 #[test]
-fn whole_endings_with_shuffles_and_move_limits() {
-    let (mut rng, mut searcher) = (Rng::with_seed(1), Searcher::new(1).unwrap());
-    let (mut mates, mut near_repetition, mut proofs) = (0, 0, 0);
-    let either_side = MateLimits {
-        plies: Some(15),
-        nodes: Some(5_000),
-        either_side: true,
-        ..MateLimits::default()
-    };
+fn every_mate_holds_through_whole_endings_with_shuffles_and_move_limits() {
+    let mut rng = Rng::with_seed(1);
+    let mut searcher = Searcher::new(1).unwrap();
+    let mut mates = 0;
+    let mut mates_near_repetition = 0;
+    let mut proofs = 0;
     for round in 0..60 {
         let mut game = random_ending(&mut rng, 1 + round % 4);
         game.set_max_plies(if rng.bool() { rng.u32(20..60) } else { 0 });
@@ -81,37 +105,30 @@ fn whole_endings_with_shuffles_and_move_limits() {
         // The searcher keeps its hash table, as it does in a game.
         while game.outcome().is_none() && game.moves().len() < 90 {
             let report = searcher.search(&game, &limits, &Control::new(), |progress| {
-                if let taishi_search::Progress::Depth(report) = progress {
-                    check(&game, report);
+                if let Progress::Depth(report) = progress {
+                    check_mates(&game, report);
                 }
             });
-            let found = check(&game, &report);
+            let found = check_mates(&game, &report);
             mates += found;
-            near_repetition += usize::from(found > 0 && game.is_near_repetition());
-            let (line, sign) = match prove_mate(&game, &either_side) {
-                Solution { proof: Proof::Mate, line, .. } => (line, 1),
-                Solution { proof: Proof::Mated, line, .. } => (line, -1),
-                _ => (Vec::new(), 0),
-            };
-            if sign != 0 {
-                assert_mates(&game, &line, sign * line.len() as i32);
-                proofs += 1;
-            }
-            let (line, before) = (&report.lines[0].moves, game.moves().len());
+            mates_near_repetition += usize::from(found > 0 && game.is_near_repetition());
+            proofs += usize::from(check_proof(&game));
+
+            let best_line = &report.lines[0].moves;
+            let moves_before = game.moves().len();
             if found > 0 && rng.u8(..4) == 0 {
-                shuffle(&mut game, line, &mut rng);
+                shuffle(&mut game, best_line, &mut rng);
             }
-            if game.moves().len() == before {
-                // A careless move makes the win longer than it has been before.
-                let careless = rng.choice(game.legal_moves()).filter(|_| rng.u8(..5) == 0);
-                game.play(careless.unwrap_or(line[0])).unwrap();
+            if game.moves().len() == moves_before {
+                // One move in five is careless, which makes the win longer than it has been before.
+                let careless = rng.choice(game.legal_moves()).unwrap();
+                game.play(if rng.u8(..5) == 0 { careless } else { best_line[0] }).unwrap();
             }
         }
     }
-    assert!(
-        mates > 500 && near_repetition > 100 && proofs > 50,
-        "{mates} {near_repetition} {proofs}"
-    );
+    assert!(mates > 500, "{mates}");
+    assert!(mates_near_repetition > 100, "{mates_near_repetition}");
+    assert!(proofs > 50, "{proofs}");
 }
 
 #[test]
@@ -122,11 +139,9 @@ fn a_tables_win_goes_round_the_positions_that_may_not_come_again() {
     game.set_max_plies(40);
     let limits = Limits { lines: 20, ..Limits::depth(8) };
     let report = Searcher::new(1).unwrap().search(&game, &limits, &Control::new(), |_| ());
-    check(&game, &report);
-    assert_eq!(
-        (report.lines[0].moves[0].to_string(), report.lines[0].score),
-        ("4b5b".into(), Score::Mate(21))
-    );
+    check_mates(&game, &report);
+    assert_eq!(report.lines[0].moves[0].to_string(), "4b5b");
+    assert_eq!(report.lines[0].score, Score::Mate(21));
     let proof = prove_mate(&game, &MateLimits::default());
     assert!(matches!(proof, Solution { proof: Proof::Mate, line, .. } if line.len() == 21));
 }

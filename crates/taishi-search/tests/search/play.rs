@@ -1,12 +1,10 @@
-//! What the search understands.
+//! The search and the prover find the mates of the suites, and follow the rules of each preset.
 
-use taishi_core::{Color, Game, Position, Rules};
+use taishi_core::{Color, Game, Position, Role, Rules};
 use taishi_nnue::{BUILT_IN, Weights};
-use taishi_search::{
-    Control, Evaluator, Limits, Line, MateLimits, Proof, Score, Searcher, Solution,
-};
+use taishi_search::{Control, Evaluator, Limits, Line, MateLimits, Proof, Score, Searcher};
 
-use crate::prove_mate;
+use crate::support::prove_mate;
 
 const MATES: &str = include_str!("../data/mates.txt");
 const LONG_MATES: &str = include_str!("../data/long-mates.txt");
@@ -21,6 +19,7 @@ fn best_line(game: &Game, limits: &Limits) -> Line {
     Searcher::new(4).unwrap().search(game, limits, &Control::new(), |_| ()).lines.remove(0)
 }
 
+/// The best move and its score, at depth 10.
 fn best(position: &str, rules: Rules) -> (String, Score) {
     let line = best_line(&Game::from_usi(position, rules).unwrap(), &Limits::depth(10));
     (line.moves[0].to_string(), line.score)
@@ -29,11 +28,12 @@ fn best(position: &str, rules: Rules) -> (String, Score) {
 #[test]
 fn the_search_finds_a_mate_in_each_position_of_the_suite() {
     for case in cases(MATES) {
-        let (game, plies) =
-            (Game::from_usi(case[0], Rules::Standard).unwrap(), case[1].parse::<u32>().unwrap());
+        let [sfen, plies, winning_moves, ..] = case[..] else { panic!("{case:?} lacks a field") };
+        let game = Game::from_usi(sfen, Rules::Standard).unwrap();
+        let plies: u32 = plies.parse().unwrap();
         let line = best_line(&game, &Limits { mate: Some(plies), ..Limits::nodes(200_000) });
-        assert_eq!(line.score, Score::Mate(plies as i32), "{}", case[0]);
-        assert!(case[2].split(' ').any(|mv| mv == line.moves[0].to_string()), "{}", case[0]);
+        assert_eq!(line.score, Score::Mate(plies as i32), "{sfen}");
+        assert!(winning_moves.split(' ').any(|mv| mv == line.moves[0].to_string()), "{sfen}");
     }
 }
 
@@ -48,11 +48,12 @@ fn the_search_sees_most_long_mates() {
 }
 
 #[test]
-fn nothing_of_a_network_outlasts_it() {
+fn changing_the_evaluator_leaves_no_trace_of_the_old_one() {
     let mut other = Weights::from_bytes(BUILT_IN).unwrap();
     other.hidden.iter_mut().chain(&mut other.policy).for_each(|weight| *weight /= 2);
     let game = Game::new(Position::start(), Rules::Standard);
-    let (mut searcher, limits) = (Searcher::new(4).unwrap(), Limits::nodes(10_000));
+    let mut searcher = Searcher::new(4).unwrap();
+    let limits = Limits::nodes(10_000);
     let mut best_by = |evaluator| {
         searcher.set_evaluator(evaluator);
         searcher.search(&game, &limits, &Control::new(), |_| ()).lines.remove(0)
@@ -65,17 +66,18 @@ fn nothing_of_a_network_outlasts_it() {
 #[test]
 fn the_prince_answers_a_mate_only_where_the_preset_lets_it() {
     let mated_but_for_the_elephant = "4k4/9/9/E8/9/9/4p4/4g4/4K4 b";
-    assert!(best(mated_but_for_the_elephant, Rules::Standard).0.starts_with("9d"));
+    let (mv, _) = best(mated_but_for_the_elephant, Rules::Standard);
+    assert!(mv.starts_with("9d"));
     let game = Game::from_usi(mated_but_for_the_elephant, Rules::FairyStockfish).unwrap();
-    assert_eq!(
-        Searcher::new(1).unwrap().search(&game, &Limits::depth(3), &Control::new(), |_| ()).lines,
-        []
-    );
+    let report =
+        Searcher::new(1).unwrap().search(&game, &Limits::depth(3), &Control::new(), |_| ());
+    assert_eq!(report.lines, []);
 }
 
 #[test]
 fn a_spare_royal_is_traded_for_a_dragon_and_a_hanging_last_one_is_taken() {
-    assert_eq!(best("k8/pp7/4g4/4+r4/4+E4/9/9/7PP/7GK b", Rules::Standard).0, "5e5d");
+    let (mv, _) = best("k8/pp7/4g4/4+r4/4+E4/9/9/7PP/7GK b", Rules::Standard);
+    assert_eq!(mv, "5e5d");
     let (mv, score) = best("4k4/9/p8/9/9/9/9/9/K4R3 w moves 5a4a", Rules::Standard);
     assert_eq!((&mv[..4], score), ("4i4a", Score::Mate(1)));
 }
@@ -90,7 +92,8 @@ fn the_history_decides_repetition_and_perpetual_check() {
         )
     };
     assert_eq!(best(&shuffle(2), Rules::Standard), ("5b5a".into(), Score::Cp(0)));
-    assert!(best(&shuffle(0), Rules::Standard).1.value() < -200);
+    let (_, score) = best(&shuffle(0), Rules::Standard);
+    assert!(score.value() < -200);
 
     let checks = format!(
         "4k4/9/p8/9/5R3/9/P8/9/K8 b moves {}4e5e 5a4a 5e4e",
@@ -111,9 +114,9 @@ fn the_bare_king_rule_and_the_move_limit_are_followed() {
     }
 }
 
-/// Whether the mover can force a win within `plies`, by trying everything on the referee.
+/// Whether the `attacker` can force a win within `plies`, found by trying every line with only the rules.
 fn can_win(game: &Game, attacker: Color, plies: u32) -> bool {
-    let after = |&mv| {
+    let wins_after = |&mv| {
         let mut next = game.clone();
         next.play(mv).unwrap();
         can_win(&next, attacker, plies - 1)
@@ -121,32 +124,35 @@ fn can_win(game: &Game, attacker: Color, plies: u32) -> bool {
     match game.outcome() {
         Some(outcome) => outcome.winner == Some(attacker),
         None if plies == 0 => false,
-        None if game.position().side_to_move() == attacker => game.legal_moves().iter().any(after),
-        None => game.legal_moves().iter().all(after),
+        None if game.position().side_to_move() == attacker => {
+            game.legal_moves().iter().any(wins_after)
+        }
+        None => game.legal_moves().iter().all(wins_after),
     }
+}
+
+/// The length of the shortest mate within `plies`, by the prover.
+fn proved_mate(game: &Game, plies: u32) -> Option<u32> {
+    let solution = prove_mate(game, &MateLimits { plies: Some(plies), ..MateLimits::default() });
+    (solution.proof == Proof::Mate).then_some(solution.line.len() as u32)
 }
 
 #[test]
 fn the_prover_agrees_with_trying_everything_under_each_preset() {
-    let (mut rng, mut wins) = (fastrand::Rng::with_seed(3), 0);
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut wins = 0;
     for case in cases(MATES) {
+        let full: Position = case[0].parse().unwrap();
+        let attacker = full.side_to_move();
         for &rules in Rules::ALL {
-            let full: Position = case[0].parse().unwrap();
-            let thinned = full.placement().filter(|(_, piece)| {
-                piece.kind.role() == taishi_core::Role::Royal || rng.u8(..4) > 0
-            });
-            let game =
-                Game::new(Position::compose(thinned, full.side_to_move(), 0).unwrap(), rules);
-            let limits = MateLimits { plies: Some(3), ..MateLimits::default() };
-            let proved = match prove_mate(&game, &limits) {
-                Solution { proof: Proof::Mate, line, .. } => Some(line.len() as u32),
-                _ => None,
-            };
-            assert_eq!(
-                proved,
-                (1..=3).find(|&plies| can_win(&game, full.side_to_move(), plies)),
-                "{game} {rules}"
-            );
+            // A quarter of the pieces are removed, so that some mates vanish and others appear.
+            let thinned = full
+                .placement()
+                .filter(|(_, piece)| piece.kind.role() == Role::Royal || rng.u8(..4) > 0);
+            let game = Game::new(Position::compose(thinned, attacker, 0).unwrap(), rules);
+            let proved = proved_mate(&game, 3);
+            let truth = (1..=3).find(|&plies| can_win(&game, attacker, plies));
+            assert_eq!(proved, truth, "{game} {rules}");
             wins += usize::from(proved.is_some());
         }
     }
@@ -155,13 +161,7 @@ fn the_prover_agrees_with_trying_everything_under_each_preset() {
 
 #[test]
 fn a_problem_needs_no_king_for_its_attacker() {
-    let solve = |sfen: &str| match prove_mate(
-        &sfen.parse().unwrap(),
-        &MateLimits { plies: Some(5), ..MateLimits::default() },
-    ) {
-        Solution { proof: Proof::Mate, line, .. } => Some(line.len()),
-        _ => None,
-    };
+    let solve = |sfen: &str| proved_mate(&sfen.parse().unwrap(), 5);
     assert_eq!(solve("4k4/9/4PG3/9/9/9/9/9/9 b"), Some(1));
     assert_eq!(solve("4k4/9/2+N3+P2/5+R3/3p5/9/1P1P5/9/9 b"), Some(3));
     assert_eq!(solve("4k4/9/9/9/4P4/9/9/9/9 b"), None);

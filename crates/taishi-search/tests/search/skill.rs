@@ -1,85 +1,57 @@
 //! How the weaker levels play.
 
-use taishi_core::{Color, Game, Kind};
-use taishi_search::{Control, Limits, Searcher, Skill};
+use std::collections::HashSet;
 
-/// Plays a game out between two levels, and gives the winner.
-pub fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
-    let mut searcher = Searcher::new(4).unwrap();
-    game.set_max_plies(200);
-    loop {
-        if let Some(outcome) = game.outcome() {
-            return outcome.winner;
-        }
-        let skill = Skill::new(levels[game.position().side_to_move().index()]);
-        let seed = 1000 * seed + u64::from(game.position().ply());
-        let report = skill.search(
-            &mut searcher,
-            &game,
-            &Limits::nodes(nodes),
-            &Control::new(),
-            seed,
-            |_| (),
-        );
-        game.play(report.best_move().unwrap()).unwrap();
-    }
-}
+use taishi_core::{Color, Game, Kind};
+use taishi_search::{Control, Limits, Searcher};
+
+use crate::support::{move_of_level, play_out};
 
 #[test]
 fn level_one_varies_its_opening_and_loses_to_level_ten() {
     let mut searcher = Searcher::new(1).unwrap();
-    let mut first = |seed| {
-        Skill::new(1).search(
-            &mut searcher,
-            &Game::default(),
-            &Limits::default(),
-            &Control::new(),
-            seed,
-            |_| (),
-        )
-    };
-    assert!(
-        (0..30).map(|seed| first(seed).best_move()).collect::<std::collections::HashSet<_>>().len()
-            > 8
-    );
+    let first_moves: HashSet<_> = (0..30)
+        .map(|seed| move_of_level(1, &mut searcher, &Game::default(), &Limits::default(), seed))
+        .collect();
+    assert!(first_moves.len() > 8);
     assert_eq!(play_out(Game::default(), [1, 10], 100_000, 1), Some(Color::White));
 }
 
-/// Random games that end where a rook or a bishop has captured, and is best taken back.
-fn rash_captures(count: usize) -> Vec<Game> {
-    let (mut rng, mut searcher) = (fastrand::Rng::with_seed(1), Searcher::new(1).unwrap());
-    let rash_capture = |_| {
-        let mut game = Game::default();
-        while game.moves().len() < 60 && game.outcome().is_none() {
-            let mv = rng.choice(game.legal_moves())?;
-            let mover = game.position().kind_at(mv.from());
-            game.play(mv).unwrap();
-            if game.last_capture().is_some() && matches!(mover, Some(Kind::Rook | Kind::Bishop)) {
-                let report = searcher.search(&game, &Limits::depth(6), &Control::new(), |_| ());
-                return (report.best_move()?.to() == mv.to()).then_some(game);
-            }
+/// Plays random moves until a rook or a bishop captures, and returns the game if that piece is best taken back.
+fn try_rash_capture(rng: &mut fastrand::Rng, searcher: &mut Searcher) -> Option<Game> {
+    let mut game = Game::default();
+    while game.moves().len() < 60 && game.outcome().is_none() {
+        let mv = rng.choice(game.legal_moves())?;
+        let mover = game.position().kind_at(mv.from());
+        game.play(mv).unwrap();
+        if game.last_capture().is_some() && matches!(mover, Some(Kind::Rook | Kind::Bishop)) {
+            let report = searcher.search(&game, &Limits::depth(6), &Control::new(), |_| ());
+            return (report.best_move()?.to() == mv.to()).then_some(game);
         }
-        None
-    };
-    (0..).filter_map(rash_capture).take(count).collect()
+    }
+    None
+}
+
+fn rash_captures(count: usize) -> Vec<Game> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut searcher = Searcher::new(1).unwrap();
+    let mut games = Vec::new();
+    while games.len() < count {
+        games.extend(try_rash_capture(&mut rng, &mut searcher));
+    }
+    games
 }
 
 #[test]
 fn every_level_takes_back_a_piece_nine_times_in_ten() {
-    let (games, mut searcher) = (rash_captures(60), Searcher::new(1).unwrap());
+    let games = rash_captures(60);
+    let mut searcher = Searcher::new(1).unwrap();
     for level in 1..20 {
-        let takes_back = |&(game, seed): &(&Game, u64)| {
-            let report = Skill::new(level).search(
-                &mut searcher,
-                game,
-                &Limits::nodes(3000),
-                &Control::new(),
-                seed,
-                |_| (),
-            );
-            report.best_move().unwrap().to() == game.last_capture().unwrap().to()
-        };
-        let taken = games.iter().zip(0..).filter(takes_back).count();
+        let mut taken = 0;
+        for (game, seed) in games.iter().zip(0..) {
+            let mv = move_of_level(level, &mut searcher, game, &Limits::nodes(3000), seed);
+            taken += usize::from(mv.to() == game.last_capture().unwrap().to());
+        }
         assert!(taken >= 54, "level {level} takes back {taken} of 60");
     }
 }

@@ -203,7 +203,8 @@ impl Searcher {
     /// Searches the game's present position until a limit is reached or `control` stops it.
     /// If there is a legal move, the answer has one.
     ///
-    /// The `watcher` hears the [`Progress`] on the caller's thread, and may stop the `control`. If it panics, all threads end.
+    /// The `watcher` hears the [`Progress`] on the caller's thread, and may stop the `control`.
+    /// If it panics, all threads end.
     pub fn search(
         &mut self,
         game: &Game,

@@ -46,7 +46,8 @@ pub struct Solution {
     pub is_suspected: bool,
     /// The other first moves that win as fast. It is `None` unless the search for them was finished.
     pub alternatives: Option<Vec<Move>>,
-    /// The other moves that win as fast at later points of the line. It is `None` unless the search for them was finished.
+    /// The other moves that win as fast at later points of the line.
+    /// It is `None` unless the search for them was finished.
     pub duals: Option<Vec<Dual>>,
     /// The other first moves that win, however slowly. It is `None` if they were not asked for, or if the side to move has no win.
     pub cooks: Option<Cooks>,

@@ -23,7 +23,8 @@ const SYNONYMS: [(&str, &[&str]); 12] = [
     ("adjudication", &[]),
 ];
 
-/// What may stand before a reason, in the order in which it does.
+/// The words that may stand before a reason, as in `White wins on time`. At most one of each group
+/// comes, and the groups come in this order.
 const PREAMBLE: [&[&str]; 4] = [
     &["xboard adjudication: "],
     &["white ", "black "],
@@ -31,10 +32,12 @@ const PREAMBLE: [&[&str]; 4] = [
     &["by ", "on "],
 ];
 
+/// The result of a game or of a variation, as a record states it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
-    /// None for a draw.
+    /// The side that won, or `None` for a draw.
     pub winner: Option<Color>,
+    /// Why the game ended, such as `checkmate`. It is free text, and is empty if the record does not say.
     pub reason: String,
 }
 
@@ -53,11 +56,15 @@ impl Ending {
         for words in PREAMBLE {
             phrase = words.iter().find_map(|word| phrase.strip_prefix(word)).unwrap_or(phrase);
         }
-        let known =
-            SYNONYMS.iter().find(|(ours, others)| phrase == *ours || others.contains(&phrase));
-        known.map_or(&self.reason, |(ours, _)| ours)
+        for (ours, others) in SYNONYMS {
+            if phrase == ours || others.contains(&phrase) {
+                return ours;
+            }
+        }
+        &self.reason
     }
 
+    /// Whether this is the result that some preset gives the game, and so no decision of the players.
     fn is_given_by_some_preset(&self, game: &Game) -> bool {
         let mut game = game.clone();
         Rules::ALL.iter().any(|&rules| {
@@ -68,10 +75,12 @@ impl Ending {
 }
 
 impl Record {
-    /// Puts the reason for the result in our words. If the record has no result, or no reason for
-    /// it, it gets that of its preset.
+    /// Puts the reason for the result in our words. A record with no result gets the one that its
+    /// preset gives. So does a record with no reason, if the preset agrees on the winner.
     pub fn conclude(&mut self) {
-        if let Some(ending) = self.ending.as_mut().filter(|ending| !ending.reason.is_empty()) {
+        if let Some(ending) = &mut self.ending
+            && !ending.reason.is_empty()
+        {
             ending.reason = ending.plain_reason().into();
         } else if let Some(outcome) = self.game(self.rules().unwrap_or_default()).outcome()
             && self.ending.as_ref().is_none_or(|given| given.winner == outcome.winner)
@@ -94,11 +103,12 @@ impl Record {
         }
         let verdict = game.outcome().map(Ending::from);
         // A resignation or the like stands, unless the rules had decided the game otherwise by then.
-        let stands = |given: &Ending| {
-            let is_contradicted = verdict.as_ref().is_some_and(|it| it.winner != given.winner);
-            !(goes_on || is_contradicted || given.is_given_by_some_preset(&game))
-        };
-        if !given.as_ref().is_some_and(stands) {
+        let given_result_stands = given.as_ref().is_some_and(|given| {
+            let is_contradicted =
+                verdict.as_ref().is_some_and(|verdict| verdict.winner != given.winner);
+            !goes_on && !is_contradicted && !given.is_given_by_some_preset(&game)
+        });
+        if !given_result_stands {
             self.ending = verdict;
         }
         let has_changed = self.ending != given;
@@ -119,14 +129,16 @@ impl Record {
         game
     }
 
-    /// The later moves and their result become a variation. A variation replaces a move, so this
-    /// one starts by repeating the last.
+    /// Cuts the main line after so many plies, and keeps the later moves and their result as a
+    /// variation. A variation must replace a move, so this one starts by repeating the last move kept.
     fn end_main_line_after(&mut self, plies: usize) {
         let mut later_moves = self.plies.split_off(plies);
-        if let (Some(last), Some(very_last)) = (self.plies.last_mut(), later_moves.last_mut()) {
-            very_last.ending = self.ending.take();
-            later_moves.insert(0, Ply::new(last.mv));
-            last.variations.push(later_moves);
+        if let Some(last_kept) = self.plies.last_mut()
+            && let Some(last_played) = later_moves.last_mut()
+        {
+            last_played.ending = self.ending.take();
+            later_moves.insert(0, Ply::new(last_kept.mv));
+            last_kept.variations.push(later_moves);
         }
     }
 }

@@ -8,31 +8,33 @@ use crate::{Message, Record, kif, match_line, pgn, positions};
 
 /// A way of writing games down.
 #[derive(Clone, Copy)]
-pub struct Format(pub(crate) &'static Codec);
+pub struct Format {
+    pub(crate) codec: &'static Codec,
+}
 
 impl Format {
-    /// Kakinoki's KIF. KI2 is read as KIF.
-    pub const KIF: Self = Self(&kif::CODEC);
-    /// XBoard's PGN.
-    pub const PGN: Self = Self(&pgn::CODEC);
+    /// [KIF](kif), the usual Japanese format. Its shorter relative KI2 is read as KIF.
+    pub const KIF: Self = Self { codec: &kif::CODEC };
+    /// [PGN](pgn), as XBoard writes it.
+    pub const PGN: Self = Self { codec: &pgn::CODEC };
     /// One `position` command a line. SFENs, FENs and EPD are read as USI.
-    pub const USI: Self = Self(&positions::USI);
-    /// Each game's last position.
-    pub const SFEN: Self = Self(&positions::SFEN);
+    pub const USI: Self = Self { codec: &positions::USI };
+    /// One SFEN a line. Only the last position of each game is written.
+    pub const SFEN: Self = Self { codec: &positions::SFEN };
     /// A match's `games.jsonl`, which is only read.
-    pub const MATCH: Self = Self(&match_line::CODEC);
+    pub const MATCH: Self = Self { codec: &match_line::CODEC };
 
     /// Every format, in the order in which they are tried on a line.
     pub const ALL: &[Self] = &[Self::MATCH, Self::PGN, Self::KIF, Self::USI, Self::SFEN];
 
-    /// In lower case, such as `kif`.
+    /// The format's name in lower case, such as `kif`.
     pub const fn name(self) -> &'static str {
-        self.0.name
+        self.codec.name
     }
 
     /// The endings of its files' names, in lower case and without the dot.
     pub const fn extensions(self) -> &'static [&'static str] {
-        self.0.extensions
+        self.codec.extensions
     }
 
     /// The format with this name or file ending, in any case.
@@ -41,17 +43,17 @@ impl Format {
         Self::ALL.iter().copied().find(|format| format.extensions().contains(&name.as_str()))
     }
 
-    /// The format that a line gives away, if it does.
+    /// The format that this line belongs to, if the line is enough to tell.
     pub fn detect(line: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|format| (format.0.recognises)(line.trim()))
+        Self::ALL.iter().copied().find(|format| (format.codec.recognises)(line.trim()))
     }
 
-    /// The formats for which [`write`](Self::write) gives anything.
+    /// The formats that can be [written](Self::write) as well as read.
     pub fn writable() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|format| format.0.write.is_some())
+        Self::ALL.iter().copied().filter(|format| format.codec.write.is_some())
     }
 
-    /// Their names, for an error to list.
+    /// The names of the writable formats, as a phrase for an error: `one of pgn, kif, …`.
     pub fn writable_names() -> String {
         let names: Vec<_> = Self::writable().map(Self::name).collect();
         format!("one of {}", names.join(", "))
@@ -59,19 +61,20 @@ impl Format {
 
     /// Whether it keeps names, comments, variations and results, and not only moves.
     pub const fn is_lossless(self) -> bool {
-        self.0.is_lossless
+        self.codec.is_lossless
     }
 
-    /// One game, ending so that another can follow. A game that could not be read again is refused.
+    /// Writes one game, in such a way that the next can be appended to it. A game with too many moves
+    /// to be read again is refused.
     pub fn write(self, record: &Record) -> Result<String, Message> {
-        let write = self.0.write.ok_or_else(Self::unwritable)?;
+        let write = self.codec.write.ok_or_else(Self::unwritable)?;
         if record.move_count() > MAX_MOVES {
             return Err(too_many_moves());
         }
         Ok(write(record))
     }
 
-    /// The refusal of a format that is not known, or only read.
+    /// The error for asking to write a format that is not known, or that is only read.
     pub fn unwritable() -> Message {
         format!("the format must be {}", Self::writable_names()).into()
     }

@@ -3,11 +3,14 @@
 use taishi_core::Square::{self, S1a, S2a, S2b, S3a, S4a, S6a, S7a, S8a, S8b, S9a};
 use taishi_core::{Color, Position};
 
-/// The pieces that the giver, who is White and moves first, goes without.
+/// A start in which the stronger player, called the giver, goes without some pieces. The giver is
+/// White, and moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handicap {
     name: &'static str,
+    /// The name in KIF, in which 落ち means "left out" and 枚 counts pieces.
     japanese: &'static str,
+    /// The squares of the start position that are left empty.
     missing: &'static [Square],
 }
 
@@ -20,7 +23,7 @@ const fn handicap(
 }
 
 impl Handicap {
-    /// The usual ones, from the smallest to the largest.
+    /// The usual handicaps, from the smallest to the largest.
     pub const USUAL: &[Self] = &[
         handicap("lance", "香落ち", &[S1a]),
         handicap("bishop", "角落ち", &[S2b]),
@@ -30,29 +33,31 @@ impl Handicap {
         handicap("six", "六枚落ち", &[S2b, S8b, S1a, S9a, S2a, S8a]),
         handicap("eight", "八枚落ち", &[S2b, S8b, S1a, S9a, S2a, S8a, S3a, S7a]),
     ];
+    /// Handicaps that are read in a record, but are not offered to the user.
     const RARE: &[Self] = &[
         handicap("right lance", "右香落ち", &[S9a]),
         handicap("rook and lance", "飛香落ち", &[S8b, S1a]),
         handicap("ten", "十枚落ち", &[S2b, S8b, S1a, S9a, S2a, S8a, S3a, S7a, S4a, S6a]),
     ];
 
-    /// The one that KIF calls so, with or without the last ち.
+    /// The handicap with this name in KIF. People leave off the last ち, shorten 飛車 (rook) to 飛, and
+    /// write the number of pieces in digits.
     pub(crate) fn from_japanese(name: &str) -> Option<Self> {
-        let name = name.trim_end_matches('ち').replace("飛落", "飛車落");
-        let digits = [('2', "二"), ('4', "四"), ('6', "六"), ('8', "八")];
-        let name = digits
-            .iter()
-            .fold(name.replace("10", "十"), |name, &(digit, kanji)| name.replace(digit, kanji));
+        let mut name = name.trim_end_matches('ち').replace("飛落", "飛車落");
+        for (digits, kanji) in [("10", "十"), ("2", "二"), ("4", "四"), ("6", "六"), ("8", "八")]
+        {
+            name = name.replace(digits, kanji);
+        }
         let mut all = Self::USUAL.iter().chain(Self::RARE);
         all.find(|handicap| handicap.japanese.trim_end_matches('ち') == name).copied()
     }
 
-    /// In English, such as `rook` or `six`.
+    /// The name in English, such as `rook` or `six`.
     pub const fn name(self) -> &'static str {
         self.name
     }
 
-    /// Where the game starts.
+    /// The position that a game with this handicap starts from.
     #[expect(clippy::missing_panics_doc, reason = "taking pieces away leaves a position")]
     pub fn position(self) -> Position {
         let start = Position::start();

@@ -13,7 +13,6 @@
 //! assert_eq!(Format::USI.write(&record).unwrap(), "position startpos moves 7g7f 3c3d\n");
 //! # Ok::<(), taishi_record::ReadError>(())
 //! ```
-#![allow(missing_docs)]
 
 pub mod book;
 mod codec;
@@ -29,6 +28,7 @@ pub mod positions;
 mod reading;
 mod record;
 pub mod selfplay;
+mod standard_shogi;
 pub mod text;
 
 pub use ending::Ending;

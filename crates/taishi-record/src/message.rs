@@ -4,16 +4,17 @@ use std::fmt;
 
 use taishi_core::{IllegalMove, ParseGameError, ParseMoveError, SetupError, SfenError, Violation};
 
-/// An error or a note. It displays as English, and its code and values say the same in no language.
+/// An error or a note. It displays as English. A front that speaks another language looks up its own
+/// sentence by the `code`, and fills in the `values`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
-    /// Its kind, such as `not-a-move`. One that is `other` has its English as its only value.
+    /// The kind of message, such as `not-a-move`. The kind `other` has its English as its only value.
     pub code: &'static str,
-    /// What its English names, in that order.
+    /// The moves, numbers and names that fill the gaps in the English, in their order there.
     pub values: Vec<String>,
-    /// The move of a `position` command that it is about, from 1.
+    /// Which move of a `position` command the message is about, counted from 1.
     pub move_number: Option<usize>,
-    /// The English.
+    /// The whole message in English.
     pub text: String,
 }
 
@@ -36,12 +37,12 @@ macro_rules! message {
 }
 
 impl Message {
-    /// The same, with other English, such as that of an error which wraps it.
+    /// Replaces the English, as for an error that wraps this one, and keeps the code and the values.
     pub fn worded(self, text: impl fmt::Display) -> Self {
         Self { text: text.to_string(), ..self }
     }
 
-    /// That a move, as it was written, breaks a rule.
+    /// The message that a move breaks a rule. It quotes the move as the user has `written` it.
     pub fn illegal(written: &str, violation: Violation) -> Self {
         let code = match violation {
             Violation::NoRoyal => "game-over",

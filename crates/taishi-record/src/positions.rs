@@ -1,73 +1,104 @@
-//! Lists with one position or game a line: SFENs, FENs and `position` commands.
+//! Lists with one position or game a line. Each of these is read:
+//!
+//! ```text
+//! position startpos moves 7g7f 3c3d          a command of USI or UCI, with or without `position`
+//! 4k4/9/4PG3/9/9/9/9/9/4K4 b - 1             an SFEN, which ends in at most one counter
+//! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - 0 1         a FEN, which ends in two
+//! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - bm Ge8;     EPD, which has opcodes in place of the counters
+//! startpos # Rules: bare-king                a note after the position, here with its preset
+//! ```
 
 use taishi_core::{Game, Move, ParseGameError, Position, Rules};
 
 use crate::codec::Codec;
 use crate::reading::cursor::Cursor;
-use crate::record::{RULES_TAG, VARIANT, is_standard_shogi, standard_shogi_refusal};
+use crate::record::RULES_TAG;
+use crate::standard_shogi::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
 use crate::{Message, ReadError, Record, message};
 
-/// Enough for the longest game that can be written.
+/// The longest line that is parsed, in bytes. It is enough for the longest game that can be written.
 const MAX_LINE: usize = 2 << 20;
 /// Lines above the first position are a title, unless there are more than this.
 const MAX_TITLE_LINES: usize = 10;
+/// A word with so many slashes is taken for a board. A whole board has eight, but a mistyped one
+/// should get an error too.
+const MIN_BOARD_SLASHES: usize = 4;
+/// EPD starts with the board, the side to move, and the two fields that chess has for castling and
+/// en passant.
+const EPD_POSITION_FIELDS: usize = 4;
 
 pub(crate) const USI: Codec = Codec {
     name: "usi",
     extensions: &["usi", "fen", "epd"],
     recognises,
     read: read_game,
-    write: Some(|record| {
-        line(&format!("position {}", record.game(Rules::Standard)), &record.start, record.rules())
-    }),
+    write: Some(write_position_command),
     is_lossless: false,
 };
 
-pub(crate) const SFEN: Codec = Codec {
-    name: "sfen",
-    extensions: &["sfen"],
-    write: Some(|record| {
-        let last = record
-            .plies
-            .iter()
-            .fold(record.start, |position, ply| position.after_unchecked(ply.mv));
-        line(&last.to_string(), &last, record.rules())
-    }),
-    ..USI
-};
+pub(crate) const SFEN: Codec =
+    Codec { name: "sfen", extensions: &["sfen"], write: Some(write_last_position), ..USI };
 
-/// What a line cannot say goes in notes after it.
-fn line(text: &str, start: &Position, rules: Option<Rules>) -> String {
-    let variant = is_standard_shogi(start).then(|| format!(" # {VARIANT}"));
-    let rules = rules.filter(|&rules| rules != Rules::Standard);
-    let rules = rules.map(|rules| format!(" {}", rules_note(rules)));
-    format!("{text}{}{}\n", variant.unwrap_or_default(), rules.unwrap_or_default())
+fn write_position_command(record: &Record) -> String {
+    let command = format!("position {}", record.game(Rules::Standard));
+    with_notes(command, &record.start, record.rules())
 }
 
+fn write_last_position(record: &Record) -> String {
+    let mut position = record.start;
+    for ply in &record.plies {
+        position.play_unchecked(ply.mv);
+    }
+    with_notes(position.to_string(), &position, record.rules())
+}
+
+/// Ends a line with notes on what its own syntax cannot say: the variant, if the line could be taken
+/// for standard shogi, and the preset, if that is not the standard one.
+fn with_notes(mut line: String, start: &Position, rules: Option<Rules>) -> String {
+    if is_standard_shogi(start) {
+        line.extend([" # ", VARIANT]);
+    }
+    if let Some(rules) = rules
+        && rules != Rules::Standard
+    {
+        line.extend([" ", &rules_note(rules)]);
+    }
+    line + "\n"
+}
+
+/// The note that names a preset, which [`noted_rules`] reads.
 pub(crate) fn rules_note(rules: Rules) -> String {
     format!("# {RULES_TAG}: {rules}")
 }
 
 /// The preset that a line names in a note, as in `startpos # Rules: bare-king`.
 pub fn noted_rules(line: &str) -> Option<Rules> {
-    narrow(line).split('#').skip(1).find_map(|note| {
-        let (name, value) = note.split_once(':')?;
-        let value = value.split_whitespace().next()?.trim_end_matches([',', '"']);
-        name.trim().eq_ignore_ascii_case(RULES_TAG).then(|| value.parse().ok())?
-    })
+    narrow(line).split('#').skip(1).find_map(rules_in_note)
 }
 
+fn rules_in_note(note: &str) -> Option<Rules> {
+    let (name, value) = note.split_once(':')?;
+    if !name.trim().eq_ignore_ascii_case(RULES_TAG) {
+        return None;
+    }
+    // A spreadsheet may have put a quote and commas after the preset's name.
+    value.split_whitespace().next()?.trim_end_matches([',', '"']).parse().ok()
+}
+
+/// Whether a word looks like the board of an SFEN or a FEN. The colon rules out a web address.
 fn is_board(word: &str) -> bool {
-    word.matches('/').count() >= 4 && !word.contains(':')
+    word.matches('/').count() >= MIN_BOARD_SLASHES && !word.contains(':')
 }
 
 /// Whether a line is meant as a position, well formed or not.
 pub fn recognises(line: &str) -> bool {
     let line = narrow(line);
-    let words: Vec<_> = line.trim_matches([' ', '"']).split_whitespace().take(2).collect();
-    match words[..] {
-        _ if is_comment(&line) => false,
+    if is_comment(&line) {
+        return false;
+    }
+    let first_words: Vec<_> = line.trim_matches([' ', '"']).split_whitespace().take(2).collect();
+    match first_words[..] {
         ["startpos", ..] | ["position" | "sfen" | "fen", "startpos" | "sfen" | "fen"] => true,
         ["position" | "sfen" | "fen", second] => second.contains('/'),
         [first, ..] => is_board(first),
@@ -75,6 +106,7 @@ pub fn recognises(line: &str) -> bool {
     }
 }
 
+/// Whether a line is blank, or is a comment that starts with `#`, `;` or `//`.
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty() || line.starts_with(['#', '＃', ';']) || line.starts_with("//")
@@ -85,59 +117,80 @@ pub fn is_comment(line: &str) -> bool {
 pub fn parse_line(line: &str, chosen: Option<Rules>) -> Result<Game, ParseGameError> {
     let rules = chosen.or_else(|| noted_rules(line)).unwrap_or_default();
     let line = narrow(line);
-    // A note may follow the position.
-    let has_opcodes = line.split('#').next().is_some_and(|line| line.contains(';'));
-    let line = line.split(['#', '|', ';']).next().unwrap_or_default();
-    // Spreadsheets quote a cell, and pad its row.
-    let mut words: Vec<_> =
-        line.trim().trim_end_matches(',').trim_matches('"').split_whitespace().collect();
-    if words.first() == Some(&"position") {
-        words.remove(0);
-    }
-    // In EPD, opcodes stand where a FEN has its counters.
-    if let [_, _, "-", "-", opcode, ..] = words[..]
-        && opcode.starts_with(char::is_alphabetic)
-        && (has_opcodes || matches!(opcode, "bm" | "am" | "id"))
-        && opcode != "moves"
-    {
-        words.truncate(4);
-    }
-    let head = words.split(|&word| word == "moves").next().unwrap_or_default();
-    // A FEN ends in two counters, and an SFEN in at most one.
-    let counters = head.iter().rev().take_while(|word| word.parse::<u64>().is_ok()).count();
-    let has_uci_moves = words
-        .get(head.len() + 1)
-        .is_some_and(|word| word.starts_with(|letter: char| letter.is_ascii_lowercase()));
-    let is_uci = match head.first() {
-        Some(&"sfen") => false,
-        Some(&"startpos") => has_uci_moves,
-        first => first == Some(&"fen") || counters >= 2 || head.ends_with(&["-", "-"]),
-    };
-    if is_uci {
+    let words = position_words(&line);
+    if is_uci(&words) {
         Game::from_uci(&words.join(" "), rules)
     } else {
         Game::from_usi(&words.join(" "), rules)
     }
 }
 
+/// The words of a line that give the position and its moves, without what surrounds them.
+fn position_words(line: &str) -> Vec<&str> {
+    // Each opcode of EPD ends in a semicolon.
+    let has_semicolon = line.split('#').next().is_some_and(|line| line.contains(';'));
+    let before_notes = line.split(['#', '|', ';']).next().unwrap_or_default();
+    // Spreadsheets quote a cell, and pad its row with commas.
+    let cell = before_notes.trim().trim_end_matches(',').trim_matches('"');
+    let mut words: Vec<_> = cell.split_whitespace().collect();
+    if words.first() == Some(&"position") {
+        words.remove(0);
+    }
+    // In EPD, opcodes stand where a FEN has its counters.
+    if let [_, _, "-", "-", opcode, ..] = words[..]
+        && opcode.starts_with(char::is_alphabetic)
+        && (has_semicolon || matches!(opcode, "bm" | "am" | "id"))
+        && opcode != "moves"
+    {
+        words.truncate(EPD_POSITION_FIELDS);
+    }
+    words
+}
+
+/// Whether the words are in the notation of UCI and FEN, and not in that of USI and SFEN.
+fn is_uci(words: &[&str]) -> bool {
+    let position = words.split(|&word| word == "moves").next().unwrap_or_default();
+    match position.first() {
+        Some(&"sfen") => false,
+        Some(&"fen") => true,
+        Some(&"startpos") => {
+            // A move starts with a letter in UCI (`c3c4`), and with a digit in USI (`7g7f`).
+            let first_move = words.get(position.len() + 1);
+            first_move.is_some_and(|mv| mv.starts_with(|letter: char| letter.is_ascii_lowercase()))
+        }
+        _ => {
+            // A FEN ends in two counters, and an SFEN in at most one. EPD ends in two dashes.
+            let counters = position.iter().rev().take_while(|word| word.parse::<u64>().is_ok());
+            counters.count() >= 2 || position.ends_with(&["-", "-"])
+        }
+    }
+}
+
 /// Whether a line that is not recognised is a mistyped position, and so no title.
 fn resembles_a_position(line: &str) -> bool {
+    let is_move = |word: &str| word.parse::<Move>().is_ok() || Move::from_uci(word).is_ok();
+    let is_list_of_moves =
+        |pair: &[&str]| (pair[0] == "moves" || is_move(pair[0])) && is_move(pair[1]);
     let line = narrow(line).to_lowercase();
-    let is_move = |word: &str| word.parse::<Move>().or_else(|_| Move::from_uci(word)).is_ok();
     let words: Vec<_> = line.split_whitespace().collect();
     words.first().is_some_and(|first| first.starts_with("startp") || is_move(first))
         || words.iter().any(|word| is_board(word))
-        || words.windows(2).any(|pair| (pair[0] == "moves" || is_move(pair[0])) && is_move(pair[1]))
+        || words.windows(2).any(is_list_of_moves)
 }
 
 /// Whether the next line is part of a title: prose, with a position soon below it.
 fn is_at_title(cursor: &mut Cursor<'_>) -> bool {
-    let (mut distance, mut prose) = (0, 0);
-    while let Some(line) = cursor.look_ahead(distance).filter(|_| prose <= MAX_TITLE_LINES) {
+    let mut distance = 0;
+    let mut lines_of_prose = 0;
+    while let Some(line) = cursor.look_ahead(distance)
+        && lines_of_prose <= MAX_TITLE_LINES
+    {
         if recognises(&line.text) || (!is_comment(&line.text) && resembles_a_position(&line.text)) {
             return distance > 0;
         }
-        prose += usize::from(!is_comment(&line.text));
+        if !is_comment(&line.text) {
+            lines_of_prose += 1;
+        }
         distance += 1;
     }
     false
@@ -151,17 +204,19 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
         cursor.skip_while(is_comment);
     }
     let number = cursor.start_game()?;
-    let text = cursor.next_line()?.text;
-    let read = || {
-        if text.len() > MAX_LINE {
-            return Err(message!("too-large", "the line is longer than {} MiB", MAX_LINE >> 20));
-        }
-        let game = parse_line(&text, None).map_err(|error| Message::from(&error))?;
-        if is_standard_shogi(game.start()) && !cursor.wants_positions && !text.contains(VARIANT) {
-            return Err(standard_shogi_refusal());
-        }
-        // Whether it is over depends on rules that the user may yet choose.
-        Ok(Record { ending: None, ..Record::from_game(&game) })
-    };
-    Some(read().map_err(|cause| ReadError::new(number, cause)))
+    let line = cursor.next_line()?;
+    let record = read_record(&line.text, cursor.wants_positions);
+    Some(record.map_err(|cause| ReadError::new(number, cause)))
+}
+
+fn read_record(line: &str, wants_positions: bool) -> Result<Record, Message> {
+    if line.len() > MAX_LINE {
+        return Err(message!("too-large", "the line is longer than {} MiB", MAX_LINE >> 20));
+    }
+    let game = parse_line(line, None).map_err(|error| Message::from(&error))?;
+    if is_standard_shogi(game.start()) && !wants_positions && !line.contains(VARIANT) {
+        return Err(standard_shogi_refusal());
+    }
+    // The record gets no result, since that depends on rules which the user may yet choose.
+    Ok(Record { ending: None, ..Record::from_game(&game) })
 }

@@ -1,19 +1,27 @@
 //! A game with all that a file can say about it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use taishi_core::{Color, Game, Kind, Move, Position, Rules};
+use taishi_core::{Game, Move, Position, Rules};
 
-use crate::{Ending, Message, message};
+use crate::{Ending, Message};
 
+/// The tag that names the preset of rules under which a game was played.
 pub(crate) const RULES_TAG: &str = "Rules";
 
+/// A header of a record: its name, and then its value.
+pub(crate) type Tag = (String, String);
+
+/// A record must start at a ply below this, which leaves room to count on in a `u32`.
+pub(crate) const START_PLY_LIMIT: u32 = 1_000_000_000;
+
+/// Why a game could not be read, and where. It also carries a note on what a reader passed over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
-    /// From 1, or 0 for the input as a whole.
+    /// The line's number, counted from 1, or 0 if the error is about the input as a whole.
     pub line: usize,
+    /// What is wrong there.
     pub cause: Message,
 }
 
@@ -27,33 +35,45 @@ impl std::fmt::Display for ReadError {
 }
 
 impl ReadError {
+    /// An error on this line, or about the whole input if `line` is 0.
     pub fn new(line: usize, cause: impl Into<Message>) -> Self {
         Self { line, cause: cause.into() }
     }
 }
 
+/// One game: its players, its moves with their comments and variations, and its result.
+///
+/// Every format is read into this, and written from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    /// By colour. Empty if unknown.
+    /// Black's name and then White's. A name that is not known is empty.
     pub players: [String; 2],
-    /// The other headers, under their PGN names where they have one.
+    /// The other headers, each as a name and a value. They go by their PGN names where they have one.
     pub tags: Vec<(String, String)>,
+    /// The position before the first move.
     pub start: Position,
-    /// What is said before the first move.
+    /// The comment that stands before the first move.
     pub comment: String,
-    /// Each is possible in its position, though it may leave a royal hanging.
+    /// The main line. Each move is pseudo-legal: it may leave a royal hanging, as people's moves do.
     pub plies: Vec<Ply>,
+    /// The result of the main line, or `None` if the game is unfinished.
     pub ending: Option<Ending>,
 }
 
+/// One move of a record, with all that the record says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ply {
+    /// The move that was played.
     pub mv: Move,
+    /// The comment that follows the move, or an empty text.
     pub comment: String,
+    /// How long the player thought about this move.
     pub time: Option<Duration>,
+    /// What an engine's search found for this move.
     pub score: Option<Evaluation>,
+    /// An annotator's judgement of the move, such as `!` or `??`.
     pub mark: Option<Mark>,
-    /// Lines that could have been played in place of this move. None is empty.
+    /// Lines that could have been played in place of this move. Each has at least one move.
     pub variations: Vec<Vec<Ply>>,
     /// A variation's own result, which only its last move can have.
     pub ending: Option<Ending>,
@@ -62,23 +82,31 @@ pub struct Ply {
 /// An engine's opinion of its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Evaluation {
-    /// For the mover. A mate is [as XBoard writes it](taishi_core::Score::to_xboard).
+    /// The score for the side that moved. A mate is [as XBoard writes it](taishi_core::Score::to_xboard).
     pub centipawns: i32,
+    /// The depth of the search in plies, or 0 if it is not known.
     pub depth: u32,
 }
 
-/// In the order of PGN's codes `$1` to `$6`.
+/// An annotator's judgement of a move. The cases are in the order of PGN's codes `$1` to `$6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
+    /// A good move, written `!`.
     Good,
+    /// A bad move, written `?`.
     Mistake,
+    /// A very good move, written `!!`.
     Brilliant,
+    /// A very bad move, written `??`.
     Blunder,
+    /// A move that is worth a look, written `!?`.
     Interesting,
+    /// A dubious move, written `?!`.
     Inaccuracy,
 }
 
 impl Mark {
+    /// Every mark, so that PGN's code `$n` stands for `ALL[n - 1]`.
     pub const ALL: [Self; 6] = [
         Self::Good,
         Self::Mistake,
@@ -88,16 +116,26 @@ impl Mark {
         Self::Inaccuracy,
     ];
 
+    /// The signs that are written after a move with this mark.
     pub const fn symbol(self) -> &'static str {
-        ["!", "?", "!!", "??", "!?", "?!"][self as usize]
+        match self {
+            Self::Good => "!",
+            Self::Mistake => "?",
+            Self::Brilliant => "!!",
+            Self::Blunder => "??",
+            Self::Interesting => "!?",
+            Self::Inaccuracy => "?!",
+        }
     }
 
+    /// The mark that is written with exactly these signs, if there is one.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|mark| mark.symbol() == symbol)
     }
 }
 
 impl Ply {
+    /// A move about which nothing is said yet.
     pub const fn new(mv: Move) -> Self {
         Self {
             mv,
@@ -112,6 +150,7 @@ impl Ply {
 }
 
 impl Record {
+    /// A game from this position that has no players, moves or result yet.
     pub fn new(start: Position) -> Self {
         Self {
             players: Default::default(),
@@ -123,7 +162,7 @@ impl Record {
         }
     }
 
-    /// With the game's preset and its result.
+    /// The record of a game, with its preset and with the result that the rules give it.
     pub fn from_game(game: &Game) -> Self {
         let plies = game.moves().iter().copied().map(Ply::new).collect();
         let ending = game.outcome().map(Ending::from);
@@ -132,7 +171,7 @@ impl Record {
         record
     }
 
-    /// The main line.
+    /// Plays the main line out under these rules.
     pub fn game(&self, rules: Rules) -> Game {
         let mut game = Game::new(self.start, rules);
         let played = self.plies.iter().try_for_each(|ply| game.play_leniently(ply.mv));
@@ -171,14 +210,17 @@ impl Record {
         count
     }
 
-    /// The same for games that have the same start and main line.
+    /// A hash of the start position and the main line, for finding games that repeat each other.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         hasher.write_u64(self.start.hash());
-        self.plies.iter().for_each(|ply| ply.mv.hash(&mut hasher));
+        for ply in &self.plies {
+            ply.mv.hash(&mut hasher);
+        }
         hasher.finish()
     }
 
+    /// The value of the first header with this name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -206,7 +248,9 @@ pub fn append(comment: &mut String, more: &str) {
     comment.push_str(more);
 }
 
-/// A name or a header's value on one line, so that it cannot pass for the next.
+/// Puts a name or a header's value on one line, so that no part of it can pass for another header.
+///
+/// Control characters become spaces, and so do Unicode's separators of lines and paragraphs.
 pub fn one_line(text: &str) -> String {
     text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'),
@@ -214,39 +258,9 @@ pub fn one_line(text: &str) -> String {
     )
 }
 
-/// A comment's lines, however they end, with nothing in them that a terminal would obey.
+/// Splits a comment into lines, whatever their line ends. Control characters other than the tab
+/// become spaces, since a terminal would obey them.
 pub(crate) fn lines_of(comment: &str) -> impl Iterator<Item = String> {
     let is_command = |letter: char| letter.is_control() && letter != '\t';
     comment.lines().flat_map(|line| line.split('\r')).map(move |line| line.replace(is_command, " "))
-}
-
-/// What we write beside a start position that would be taken for standard shogi's.
-pub(crate) const VARIANT: &str = "shoshogi";
-pub(crate) fn standard_shogi_refusal() -> Message {
-    message!(
-        "standard-shogi",
-        "this is a standard shogi record: its start position has no drunk elephants"
-    )
-}
-
-pub(crate) fn drop_refusal(written: &str) -> Message {
-    message!(
-        "drop",
-        "{} is a drop, and shō shōgi has none. Is this a standard shogi record?",
-        written
-    )
-}
-
-/// Standard shogi's start position is ours without the elephants.
-pub(crate) fn standard_shogi() -> &'static Position {
-    static START: LazyLock<Position> = LazyLock::new(|| {
-        let ours = Position::start();
-        let pieces = ours.placement().filter(|(_, piece)| piece.kind != Kind::Elephant);
-        Position::compose(pieces, Color::Black, 0).expect("the kings stay")
-    });
-    &START
-}
-
-pub(crate) fn is_standard_shogi(start: &Position) -> bool {
-    start.placement().eq(standard_shogi().placement())
 }

@@ -5,68 +5,85 @@ use std::fmt;
 
 use taishi_core::{Move, Position};
 
-use crate::record::{VARIANT, standard_shogi};
+use crate::standard_shogi::{VARIANT, standard_shogi_start};
 
-/// A move of a book.
+/// A move of a book, with what is known about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BookMove {
-    /// The move.
+    /// The move itself.
     pub mv: Move,
     /// The reply that is expected.
     pub reply: Option<Move>,
-    /// For the mover, with mates near ±32,000.
+    /// The score for the side that moves, with mates near ±32,000.
     pub score: i32,
-    /// That of the search which gave the score.
+    /// The depth of the search that gave the score.
     pub depth: u32,
-    /// The games that played it.
+    /// How many games played the move.
     pub count: u64,
 }
 
 impl BookMove {
-    /// With no score, and from no game.
+    /// A move that has no score yet, and that no game has played.
     pub const fn new(mv: Move) -> Self {
         Self { mv, reply: None, score: 0, depth: 0, count: 0 }
     }
 
-    /// The format has no sign for a missing score but a score and a depth of 0.
+    /// Whether the move has been searched. The format shows a missing score only by a score and a
+    /// depth of 0.
     pub const fn has_score(&self) -> bool {
         self.score != 0 || self.depth > 0
     }
 
-    /// Counts add up, and the deeper score stays.
+    /// Takes in what else is known of the same move. Counts add up, and the deeper score stays.
     pub(super) fn absorb(&mut self, other: &Self) {
         self.count = self.count.saturating_add(other.count);
         if !self.has_score() || other.depth > self.depth {
-            (self.score, self.depth) = (other.score, other.depth);
+            self.score = other.score;
+            self.depth = other.depth;
         }
         self.reply = self.reply.or(other.reply);
     }
 }
 
-/// Best first, and then commonest first. A move with no score comes after all that have one.
+/// Sorts moves best first, and then commonest first. A move with no score comes after all that have
+/// one. The move's own bits break a tie, so that the order does not depend on how the book was made.
 pub(super) fn sort(moves: &mut [BookMove]) {
     moves.sort_by_key(|known| {
         (Reverse((known.has_score(), known.score, known.count)), known.mv.to_bits())
     });
 }
 
+/// Comment lines of a book, ready to be written: each has its `#` and its line end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Comment {
+    /// The move that the lines stand below, or `None` if they are about the position.
+    about: Option<Move>,
+    lines: String,
+}
+
 /// A position with its moves. It displays as its lines of the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// A quarter of the size of a `Position`.
+    /// The position is kept as text, which takes a quarter of the memory that a `Position` does.
     sfen: Box<str>,
     hash: u64,
+    /// The ply that the SFEN gives, which is the lowest at which the position has been met.
     ply: u32,
     moves: Vec<BookMove>,
-    /// Whole lines, each with its mark and its end, about a move or else about the position.
-    comments: Vec<(Option<Move>, String)>,
+    comments: Vec<Comment>,
 }
 
 impl Entry {
     /// A position with no moves yet.
     pub fn new(position: &Position) -> Self {
-        let (sfen, hash, ply) = (position.to_string().into(), position.hash(), position.ply());
-        Self { sfen, hash, ply, moves: Vec::with_capacity(1), comments: Vec::new() }
+        Self {
+            sfen: position.to_string().into(),
+            hash: position.hash(),
+            ply: position.ply(),
+            // Most positions of a large book have only one move.
+            moves: Vec::with_capacity(1),
+            comments: Vec::new(),
+        }
     }
 
     /// The position, with the lowest move number that it is known by.
@@ -83,7 +100,7 @@ impl Entry {
         self.ply
     }
 
-    /// Best first, and then commonest first.
+    /// The position's moves, best first and then commonest first.
     pub fn moves(&self) -> &[BookMove] {
         &self.moves
     }
@@ -111,26 +128,36 @@ impl Entry {
         sort(&mut self.moves);
     }
 
-    /// It leaves the moves to be sorted.
+    /// Takes in what is known of a move. The caller must [`sort`](Self::sort) the moves afterwards.
     pub(super) fn absorb(&mut self, other: &BookMove) {
         self.find_or_add(other.mv).absorb(other);
     }
 
-    pub(super) fn comment(&mut self, about: Option<Move>, lines: String) {
-        self.comments.extend((!lines.is_empty()).then_some((about, lines)));
+    pub(super) fn add_comment(&mut self, about: Option<Move>, lines: String) {
+        if !lines.is_empty() {
+            self.comments.push(Comment { about, lines });
+        }
+    }
+
+    fn write_comments(&self, f: &mut fmt::Formatter<'_>, about: Option<Move>) -> fmt::Result {
+        for comment in self.comments.iter().filter(|comment| comment.about == about) {
+            f.write_str(&comment.lines)?;
+        }
+        Ok(())
     }
 
     /// Whether it is the start of standard shogi, and has no note that says otherwise.
     pub(super) fn looks_like_standard_shogi(&self) -> bool {
-        self.hash == standard_shogi().hash()
-            && !self.comments.iter().any(|(_, text)| text.contains(VARIANT))
+        self.hash == standard_shogi_start().hash()
+            && !self.comments.iter().any(|comment| comment.lines.contains(VARIANT))
     }
 
     /// Takes in another entry for the same position. Counts add up, and the deeper score stays.
     pub fn merge(&mut self, other: Self) {
         debug_assert_eq!(self.hash, other.hash);
         if other.ply < self.ply {
-            (self.sfen, self.ply) = (other.sfen, other.ply);
+            self.sfen = other.sfen;
+            self.ply = other.ply;
         }
         self.comments.extend(other.comments);
         for known in &other.moves {
@@ -142,19 +169,18 @@ impl Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comments = |f: &mut fmt::Formatter<'_>, subject| {
-            let mut own = self.comments.iter().filter(|(about, _)| *about == subject);
-            own.try_for_each(|(_, lines)| f.write_str(lines))
-        };
         writeln!(f, "sfen {}", self.sfen)?;
         if self.looks_like_standard_shogi() {
             writeln!(f, "# {VARIANT}")?;
         }
-        comments(f, None)?;
-        self.moves.iter().try_for_each(|&BookMove { mv, reply, score, depth, count }| {
-            let reply: &dyn fmt::Display = if let Some(reply) = &reply { reply } else { &"none" };
-            writeln!(f, "{mv} {reply} {score} {depth} {count}")?;
-            comments(f, Some(mv))
-        })
+        self.write_comments(f, None)?;
+        for &BookMove { mv, reply, score, depth, count } in &self.moves {
+            match reply {
+                Some(reply) => writeln!(f, "{mv} {reply} {score} {depth} {count}")?,
+                None => writeln!(f, "{mv} none {score} {depth} {count}")?,
+            }
+            self.write_comments(f, Some(mv))?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use taishi_core::{Position, Rules};
+use taishi_core::{Move, Position, Rules};
 
 use super::BookMove;
 use super::entry::sort;
@@ -13,12 +13,12 @@ use crate::ReadError;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Index {
     rules: Option<Rules>,
-    /// In the order of their positions' hashes.
+    /// Each move with its position's hash, sorted by that hash.
     moves: Vec<(u64, BookMove)>,
 }
 
 impl Index {
-    /// As [`Book::read`](super::Book::read). It fails, too, if the system refuses the memory.
+    /// Reads a whole book as [`Book::read`](super::Book::read) does. It also fails if the system refuses the memory.
     pub fn read(input: impl Read) -> Result<(Self, Vec<Fault>), ReadError> {
         let mut moves = Vec::new();
         let (heading, faults) = read_each(input, |entry| {
@@ -33,7 +33,7 @@ impl Index {
         Ok((Self { rules: heading.rules, moves }, faults))
     }
 
-    /// The preset that its scores were searched under, if it says.
+    /// The preset that the book's scores were searched under, if the book says.
     pub const fn rules(&self) -> Option<Rules> {
         self.rules
     }
@@ -45,14 +45,15 @@ impl Index {
         if moves.is_empty() {
             moves = self.stored(&position.flipped());
             for known in &mut moves {
-                (known.mv, known.reply) =
-                    (known.mv.flipped(), known.reply.map(taishi_core::Move::flipped));
+                known.mv = known.mv.flipped();
+                known.reply = known.reply.map(Move::flipped);
             }
         }
         sort(&mut moves);
         moves
     }
 
+    /// The moves under a position's own hash. A file may have a position twice, so they are merged.
     fn stored(&self, position: &Position) -> Vec<BookMove> {
         let first = self.moves.partition_point(|&(hash, _)| hash < position.hash());
         let mut moves: Vec<BookMove> = Vec::new();

@@ -1,5 +1,14 @@
 //! An opening book: positions, each with its known moves. It reads and displays as YaneuraOu's text
-//! format.
+//! format, which most shogi engines use:
+//!
+//! ```text
+//! #YANEURAOU-DB2016 1.00
+//! sfen lnsgkgsnl/1r2e2b1/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL b - 1
+//! 7g7f 3c3d 30 20 4
+//! 2g2f none 0 0 1
+//! ```
+//!
+//! Each line below a position is a move, the expected reply, a score, its depth, and a count of games.
 //!
 //! ```
 //! use taishi_core::Position;
@@ -19,7 +28,9 @@
 
 mod entry;
 mod games;
+mod heading;
 mod index;
+mod lines;
 mod read;
 
 use std::collections::HashMap;
@@ -39,10 +50,11 @@ pub const HEADER: &str = "#YANEURAOU-DB2016 1.00";
 /// A book to add to. A position is in it once, however it is reached. To play from one, an [`Index`] is enough.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
-    /// The preset that its scores were searched under, if it says.
+    /// The preset that the book's scores were searched under, if the book says.
     pub rules: Option<Rules>,
     /// What is said above the first position.
     comment: String,
+    /// The positions, by their hashes.
     entries: HashMap<u64, Entry>,
 }
 
@@ -62,7 +74,8 @@ impl Book {
         self.entries.get(&position.hash()).map_or(&[], Entry::moves)
     }
 
-    /// The positions, in the order of the file. Other programs search that by halves.
+    /// The positions in the order in which they are written, which is that of their SFENs. Other
+    /// programs rely on that order for a binary search of the file.
     pub fn entries(&self) -> Vec<&Entry> {
         let mut entries: Vec<_> = self.entries.values().collect();
         entries.sort_unstable_by_key(|entry| entry.sfen());
@@ -73,7 +86,9 @@ impl Book {
     pub fn add(&mut self, entry: Entry) {
         match self.entries.entry(entry.hash()) {
             Occupied(known) => known.into_mut().merge(entry),
-            Vacant(place) => _ = place.insert(entry),
+            Vacant(place) => {
+                place.insert(entry);
+            }
         }
     }
 
@@ -85,8 +100,11 @@ impl Book {
 
 impl fmt::Display for Book {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rules = self.rules.map(|rules| rules_note(rules) + "\n").unwrap_or_default();
-        write!(f, "{HEADER}\n{rules}{}", self.comment)?;
+        writeln!(f, "{HEADER}")?;
+        if let Some(rules) = self.rules {
+            writeln!(f, "{}", rules_note(rules))?;
+        }
+        f.write_str(&self.comment)?;
         self.entries().into_iter().try_for_each(|entry| entry.fmt(f))
     }
 }

@@ -1,27 +1,40 @@
-//! The board diagram.
+//! The diagram that draws a start position in the header.
+//!
+//! ```text
+//! 後手の持駒：なし                     White's pieces in hand: none
+//!   ９ ８ ７ ６ ５ ４ ３ ２ １         the files
+//! +---------------------------+
+//! | ・ ・ ・ ・v玉 ・ ・ ・ ・|一      rank 1: ・ is an empty square, and v marks a piece of White's
+//! | ・ ・ ・ ・ 歩 ・ ・ ・ ・|二      rank 2, with a pawn of Black's, and so on for nine ranks
+//! +---------------------------+
+//! 先手の持駒：なし                     Black's pieces in hand: none
+//! 手数＝41  直前の手：不明  まで       41 plies have been played, and the last of them is unknown
+//! 後手番                               White is to move
+//! ```
 
-use taishi_core::{Color, Piece, Position, Square};
+use taishi_core::{Color, Piece, Position, Square, excerpt};
 
-use super::notation::{RANKS, kanji, take_kind};
+use super::written::{RANKS, kanji, take_kind};
 use crate::{Message, message};
 
+const RULE: &str = "+---------------------------+\n";
+/// The signs that people write for an empty square.
+const EMPTY_SQUARES: [char; 5] = ['・', '･', '·', '.', '□'];
+
 pub(super) fn write(position: &Position) -> String {
-    let rule = "+---------------------------+\n";
-    let mut text = format!("後手の持駒：なし\n  ９ ８ ７ ６ ５ ４ ３ ２ １\n{rule}");
+    let mut text = format!("後手の持駒：なし\n  ９ ８ ７ ６ ５ ４ ３ ２ １\n{RULE}");
     for (rank, numeral) in RANKS.into_iter().enumerate() {
         text.push('|');
         for square in (0..9).rev().filter_map(|file| Square::new(file, rank)) {
-            let piece = position.piece_at(square);
-            text.push(if piece.is_some_and(|piece| piece.color == Color::White) {
-                'v'
-            } else {
-                ' '
+            text.extend(match position.piece_at(square) {
+                Some(Piece { color: Color::Black, kind }) => [' ', kanji(kind)],
+                Some(Piece { color: Color::White, kind }) => ['v', kanji(kind)],
+                None => [' ', '・'],
             });
-            text.push(piece.map_or('・', |piece| kanji(piece.kind)));
         }
         text.extend(['|', numeral, '\n']);
     }
-    text.extend([rule, "先手の持駒：なし\n"]);
+    text.extend([RULE, "先手の持駒：なし\n"]);
     if position.ply() > 0 {
         // Some readers want the last move and まで here, and others a colon in every header.
         text.extend(["手数＝", &position.ply().to_string(), "  直前の手：不明  まで\n"]);
@@ -37,26 +50,13 @@ pub(super) fn is_frame(line: &str) -> bool {
     line.starts_with("+--") || line == "987654321"
 }
 
-/// Reads a row that has no spaces, from after its first `|`.
+/// Reads the pieces of a row that has no spaces, from after its first `|`.
 pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, Message> {
     let mut rest = row.split('|').next().unwrap_or(row);
     let mut cells = Vec::new();
-    while let Some(letter) = rest.chars().next() {
-        if matches!(letter, '・' | '･' | '·' | '.' | '□') {
-            cells.push(None);
-            rest = &rest[letter.len_utf8()..];
-            continue;
-        }
-        let color = if matches!(letter, 'v' | 'V') { Color::White } else { Color::Black };
-        let (kind, after) =
-            take_kind(rest.trim_start_matches(['v', 'V', '^'])).ok_or_else(|| {
-                message!(
-                    "not-a-piece",
-                    "the board has an unknown piece at '{}'",
-                    taishi_core::excerpt(rest)
-                )
-            })?;
-        cells.push(Some(Piece { color, kind }));
+    while !rest.is_empty() {
+        let (cell, after) = take_cell(rest)?;
+        cells.push(cell);
         rest = after;
     }
     if cells.len() != 9 {
@@ -66,10 +66,21 @@ pub(super) fn read_row(row: &str, rank: usize) -> Result<Vec<(Square, Piece)>, M
             cells.len()
         ));
     }
-    Ok(cells
-        .into_iter()
-        .rev()
-        .enumerate()
-        .filter_map(|(file, piece)| Some((Square::new(file, rank)?, piece?)))
-        .collect())
+    // A row runs from file 9 down to file 1.
+    let by_file = cells.into_iter().rev().enumerate();
+    Ok(by_file.filter_map(|(file, piece)| Some((Square::new(file, rank)?, piece?))).collect())
+}
+
+/// Reads one square of a row, and gives the rest. Some programs mark Black's pieces with `^`.
+fn take_cell(text: &str) -> Result<(Option<Piece>, &str), Message> {
+    if let Some(rest) = text.strip_prefix(EMPTY_SQUARES) {
+        return Ok((None, rest));
+    }
+    let color = if text.starts_with(['v', 'V']) { Color::White } else { Color::Black };
+    match take_kind(text.trim_start_matches(['v', 'V', '^'])) {
+        Some((kind, rest)) => Ok((Some(Piece { color, kind }), rest)),
+        None => {
+            Err(message!("not-a-piece", "the board has an unknown piece at '{}'", excerpt(text)))
+        }
+    }
 }

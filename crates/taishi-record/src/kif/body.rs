@@ -1,16 +1,22 @@
-//! The moves of a game, with their comments, variations and endings.
-
-use std::time::Duration;
+//! Reading all that stands below the header: the moves, with their comments, variations and endings.
+//!
+//! The main line comes first, whole and with its ending. Each variation follows under a heading that
+//! gives the number of the move which it replaces.
 
 use taishi_core::{Color, Move, excerpt};
 
-use super::header::{self, with_mover};
-use super::notation::{starts_with_a_move, take_move};
-use super::{ending, notes, syntax};
+use super::header::{Start, with_mover};
+use super::notation::take_move;
+use super::written::starts_with_a_move;
+use super::{board, ending, fields, notes, syntax, time};
 use crate::reading::tree::TreeBuilder;
-use crate::text::narrow;
-use crate::{Ending, Evaluation, Mark, Message, Record, append, message};
+use crate::text::{narrow, split_prefix};
+use crate::{Ending, Mark, Message, Record, append, message};
 
+/// What may stand between the moves on one line, with the Japanese comma and full stop.
+const MOVE_SEPARATORS: [char; 5] = [' ', '\t', ',', '、', '。'];
+
+/// A game whose moves are being read.
 pub(super) struct Body {
     record: Record,
     tree: TreeBuilder,
@@ -18,80 +24,86 @@ pub(super) struct Body {
     is_mover_a_guess: bool,
     /// The number of the first move: 1, or that of a position taken from a longer game.
     first_number: Option<usize>,
-    /// The open line's last word, once it has had one.
-    last_word: Option<String>,
-    reason: Option<String>,
-    /// What the user should hear about the line just read.
-    pub(super) note: Option<Message>,
+    /// The word or the summary that has ended the current line of play, if one has.
+    ended_by: Option<String>,
+    /// The reason from our note on the current line's ending, until [`Self::close_ending`] uses it.
+    noted_reason: Option<String>,
+    /// What the user should hear about the line of text just read.
+    note: Option<Message>,
 }
 
-/// Whether a narrowed line is a move, a comment, a variation's heading or a summary.
+/// Whether a narrowed line is of a kind that stands below the header: a move, an ending, a comment,
+/// a variation's heading, a summary, or a line that is ignored.
 pub(super) fn belongs(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with('*')
-        || line.starts_with("変化")
-        || line.starts_with("まで")
-        || (syntax::is_ignored(line) && !line.starts_with("#KIF"))
+        || line.starts_with(syntax::VARIATION)
+        || line.starts_with(syntax::SUMMARY)
+        || (syntax::is_ignored(line) && !line.starts_with(syntax::SIGNATURE))
         || syntax::is_move_line(line)
-        || (syntax::take_number(line).0.is_some()
-            && !super::board::is_frame(&line.replace(' ', "")))
-        || ending::take_word(syntax::take_side(line).1).is_some_and(|(_, rest)| rest.is_empty())
+        || is_numbered(line)
+        || is_only_an_ending(line)
+}
+
+/// Whether a line starts with a move's number, whatever follows. A diagram's `9 8 7 …` is no such line.
+fn is_numbered(line: &str) -> bool {
+    let (number, _) = syntax::take_number(line);
+    number.is_some() && !board::is_frame(&line.replace(' ', ""))
+}
+
+/// Whether a line is an ending with no number, such as `投了` or `△投了`.
+fn is_only_an_ending(line: &str) -> bool {
+    let (_, rest) = syntax::take_side(line);
+    ending::take_word(rest).is_some_and(|(_, after)| after.is_empty())
+}
+
+/// Takes what could be another program's word for an ending, which runs up to a space or a time.
+fn take_unknown_ending(text: &str) -> Option<(&str, &str)> {
+    let (word, rest) = split_prefix(text, |letter| !matches!(letter, ' ' | '('));
+    ending::could_be_a_word(word).then_some((word, rest))
 }
 
 impl Body {
-    pub(super) fn new(record: Record, is_mover_a_guess: bool) -> Self {
+    pub(super) fn new(Start { record, is_mover_a_guess }: Start) -> Self {
         let tree = TreeBuilder::new(record.start);
         Self {
             record,
             tree,
             is_mover_a_guess,
             first_number: None,
-            last_word: None,
-            reason: None,
+            ended_by: None,
+            noted_reason: None,
             note: None,
         }
     }
 
-    /// Whether the open line has had its last word.
+    /// Whether the current line of play has had its ending, so that no move can follow.
     pub(super) fn has_ended(&self) -> bool {
-        self.last_word.is_some()
+        self.ended_by.is_some()
     }
 
-    /// Reads a line that [`belongs`].
+    /// What the user should hear about the line of text just read.
+    pub(super) fn take_note(&mut self) -> Option<Message> {
+        self.note.take()
+    }
+
+    /// Reads a line of text that starts no other game.
     pub(super) fn read(&mut self, line: &str) -> Result<(), Message> {
         let narrowed = narrow(line);
         let mut text = narrowed.trim();
-        if let Some(text) = syntax::comment(line) {
-            self.comment(text);
-        } else if let Some(number) = text.strip_prefix("変化") {
-            let number = number.trim_matches([':', ' ', '手', '目']).parse::<usize>();
-            self.variation(number.map_err(|_| {
-                message!("bad-move-number", "expected a move number, as in 変化：5手")
-            })?)?;
+        if !belongs(&narrowed) {
+            self.read_stray_line(line)?;
+        } else if let Some(comment) = syntax::comment(line) {
+            self.read_comment(comment);
+        } else if let Some(heading) = text.strip_prefix(syntax::VARIATION) {
+            // 手 and 手目 are the counters that follow a move's number.
+            let Ok(number) = heading.trim_matches([':', ' ', '手', '目']).parse() else {
+                return Err(message!("bad-move-number", "expected a move number, as in 変化：5手"));
+            };
+            self.open_variation(number)?;
         } else {
             while !syntax::is_ignored(text) {
-                text = self.step(text)?.trim_start_matches([' ', '\t', ',', '、', '。']);
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a line that does not belong, and that starts no other game.
-    pub(super) fn read_stray(&mut self, line: &str) -> Result<(), Message> {
-        let shown = excerpt(line.trim());
-        match syntax::field(line) {
-            Some((name, value)) if !name.contains(|digit: char| digit.is_numeric()) => {
-                header::add_field(&mut self.record, name, value);
-            }
-            _ if self.last_word.is_some() => {
-                self.note = Some(message!("passed-over", "passed over: {}", shown));
-            }
-            _ => {
-                return Err(message!(
-                    "not-a-move",
-                    "'{}' is not a move, a comment or a variation",
-                    shown
-                ));
+                text = self.take_move_or_ending(text)?.trim_start_matches(MOVE_SEPARATORS);
             }
         }
         Ok(())
@@ -103,79 +115,99 @@ impl Body {
         self.record
     }
 
-    fn comment(&mut self, text: &str) {
-        if let Some(reason) = text.strip_prefix(notes::REASON).filter(|_| self.has_ended()) {
-            return self.reason = Some(reason.into());
+    /// Reads a line that does not [belong](belongs) here. A late field is kept, and prose after the
+    /// ending is passed over. Anything else may be a mistyped move, and so is an error.
+    fn read_stray_line(&mut self, line: &str) -> Result<(), Message> {
+        let shown = excerpt(line.trim());
+        if let Some((name, value)) = syntax::field(line)
+            && !name.contains(char::is_numeric)
+        {
+            fields::add(&mut self.record, name, value);
+        } else if self.has_ended() {
+            self.note = Some(message!("passed-over", "passed over: {}", shown));
+        } else {
+            return Err(message!(
+                "not-a-move",
+                "'{}' is not a move, a comment or a variation",
+                shown
+            ));
         }
-        let sign = if self.tree.position().side_to_move() == Color::White { 1 } else { -1 };
-        if let Some(ply) = self.tree.last_ply() {
-            if let Some(Ok(centipawns)) = text.strip_prefix(notes::SCORE).map(str::parse::<i32>) {
-                return ply.score =
-                    Some(Evaluation { centipawns: centipawns.saturating_mul(sign), depth: 0 });
-            } else if let (Some(Ok(depth)), Some(score)) =
-                (text.strip_prefix(notes::DEPTH).map(str::parse), &mut ply.score)
-            {
-                return score.depth = depth;
-            } else if let Some(mark) = text.strip_prefix(notes::MARK).and_then(Mark::from_symbol) {
-                return ply.mark = Some(mark);
-            }
-        }
-        syntax::add_line(self.tree.comment(), text);
+        Ok(())
     }
 
-    fn variation(&mut self, number: usize) -> Result<(), Message> {
+    /// Reads one line of a comment, which is either one of our [`notes`] or a person's words.
+    fn read_comment(&mut self, text: &str) {
+        if self.has_ended()
+            && let Some(reason) = text.strip_prefix(notes::REASON)
+        {
+            self.noted_reason = Some(reason.into());
+            return;
+        }
+        let last_mover = !self.tree.position().side_to_move();
+        if let Some(ply) = self.tree.last_ply()
+            && notes::read_into(ply, last_mover, text)
+        {
+            return;
+        }
+        syntax::add_comment_line(self.tree.comment(), text);
+    }
+
+    /// Starts the variation that replaces the move with this number, in the latest line that has one.
+    fn open_variation(&mut self, number: usize) -> Result<(), Message> {
+        // If no move has had a number, they may count on from the diagram's ply, or start again at 1.
         let plies_before = self.record.start.ply() as usize;
-        let first =
-            self.first_number.unwrap_or(if number > plies_before { plies_before + 1 } else { 1 });
-        let index = number
-            .checked_sub(first)
-            .ok_or(message!("variation-off-line", "the variation starts before the first move"))?;
+        let likely_first = if number > plies_before { plies_before + 1 } else { 1 };
+        let Some(index) = number.checked_sub(self.first_number.unwrap_or(likely_first)) else {
+            return Err(message!(
+                "variation-off-line",
+                "the variation starts before the first move"
+            ));
+        };
         self.close_ending();
         self.tree.close_from(index);
-        match (index == self.tree.length(), self.tree.previous_move()) {
-            // It takes the place of a resignation.
-            (true, Some(last)) => self.tree.open_continuation(last),
+        match self.tree.previous_move() {
+            // The variation replaces an ending such as a resignation, and so plays on from there.
+            Some(last) if index == self.tree.length() => self.tree.open_continuation(last),
             _ => self.tree.open(index),
         }
     }
 
-    /// Reads a move or an ending from the start of a text, and gives the rest.
-    fn step<'t>(&mut self, text: &'t str) -> Result<&'t str, Message> {
-        if text.starts_with("まで") {
-            self.summary(text);
+    /// Reads a move, an ending or a summary from the start of a narrowed text, and gives the rest.
+    fn take_move_or_ending<'t>(&mut self, text: &'t str) -> Result<&'t str, Message> {
+        if text.starts_with(syntax::SUMMARY) {
+            self.read_summary(text);
             return Ok("");
         }
         let (number, rest) = syntax::take_number(text);
         let (side, rest) = syntax::take_side(rest);
-        if let Some(number) = number.filter(|_| self.first_number.is_none()) {
-            self.first_number = Some(number.saturating_sub(self.tree.length()));
+        if let Some(number) = number {
+            self.first_number.get_or_insert(number.saturating_sub(self.tree.length()));
         }
         if starts_with_a_move(rest) {
-            return self.play(number, side, rest);
+            self.check_that_a_move_may_come(number)?;
+            return self.play(side, rest);
         }
-        let unknown = rest
-            .split([' ', '('])
-            .next()
-            .filter(|word| number.is_some() && ending::could_be_a_word(word));
-        let Some((word, rest)) =
-            ending::take_word(rest).or(unknown.map(|word| rest.split_at(word.len())))
-        else {
+        let ending = match ending::take_word(rest) {
+            Some(known) => Some(known),
+            None if number.is_some() => take_unknown_ending(rest),
+            None => None,
+        };
+        let Some((word, rest)) = ending else {
             return Err(message!("not-a-move", "'{}' is not a move", excerpt(rest)));
         };
-        self.end(word);
-        Ok(take_time(rest).1)
+        self.end_with(word);
+        let (_, rest) = time::take(rest);
+        Ok(rest)
     }
 
-    fn play<'t>(
-        &mut self,
-        number: Option<usize>,
-        side: Option<Color>,
-        text: &'t str,
-    ) -> Result<&'t str, Message> {
-        let expected = self.first_number.unwrap_or(1).saturating_add(self.tree.length());
-        if let Some(word) = &self.last_word {
+    fn check_that_a_move_may_come(&self, number: Option<usize>) -> Result<(), Message> {
+        if let Some(word) = &self.ended_by {
             return Err(message!("move-after-end", "a move cannot follow '{}'", excerpt(word)));
-        } else if let Some(number) = number.filter(|&number| number != expected) {
+        }
+        let expected = self.first_number.unwrap_or(1).saturating_add(self.tree.length());
+        if let Some(number) = number
+            && number != expected
+        {
             return Err(message!(
                 "wrong-number",
                 "this move is numbered {}, but {} comes next",
@@ -183,12 +215,19 @@ impl Body {
                 expected
             ));
         }
+        Ok(())
+    }
+
+    /// Plays the move that a text starts with, notes its mark and its time, and gives the rest.
+    /// `side` is the colour of the ▲ or △ before it, if it had one.
+    fn play<'t>(&mut self, side: Option<Color>, text: &'t str) -> Result<&'t str, Message> {
         let (mv, rest) = self.find_move(side, text)?;
         self.tree.push(mv)?;
-        let marks = rest.len() - rest.trim_start_matches(['!', '?']).len();
-        let (mark, (time, rest)) = (Mark::from_symbol(&rest[..marks]), take_time(&rest[marks..]));
+        let (signs, rest) = split_prefix(rest, |letter| matches!(letter, '!' | '?'));
+        let (time, rest) = time::take(rest);
         if let Some(ply) = self.tree.last_ply() {
-            (ply.time, ply.mark) = (time, mark);
+            ply.time = time;
+            ply.mark = Mark::from_symbol(signs);
         }
         Ok(rest)
     }
@@ -198,7 +237,7 @@ impl Body {
         side: Option<Color>,
         text: &'t str,
     ) -> Result<(Move, &'t str), Message> {
-        let (position, previous) = (self.tree.position(), self.tree.previous_move());
+        let position = self.tree.position();
         let mover = position.side_to_move();
         let found = match side {
             Some(side) if side != mover => Err(message!(
@@ -207,20 +246,22 @@ impl Body {
                 side,
                 mover
             )),
-            _ => take_move(text, &position, previous),
+            _ => take_move(text, &position, self.tree.previous_move()),
         };
-        if std::mem::take(&mut self.is_mover_a_guess) && found.is_err() && side != Some(mover) {
-            let other = with_mover(&position, !mover);
-            if let Ok(found) = take_move(text, &other, None) {
-                self.tree.restart(other);
+        // If the header did not say whose turn it is, a first move that fails is tried for the other side.
+        let is_mover_a_guess = std::mem::take(&mut self.is_mover_a_guess);
+        if is_mover_a_guess && found.is_err() && side != Some(mover) {
+            let other_to_move = with_mover(&position, !mover);
+            if let Ok(found) = take_move(text, &other_to_move, None) {
+                self.tree.restart(other_to_move);
                 return Ok(found);
             }
         }
         found
     }
 
-    /// The result of the open line. A variation with no move has nowhere to keep one.
-    fn ending(&mut self) -> Option<&mut Option<Ending>> {
+    /// Where the current line's result is kept. A variation with no move has nowhere to keep one.
+    fn ending_slot(&mut self) -> Option<&mut Option<Ending>> {
         if self.tree.is_in_variation() {
             self.tree.last_ply().map(|ply| &mut ply.ending)
         } else {
@@ -228,17 +269,20 @@ impl Body {
         }
     }
 
-    /// The note with the reason may stand above the summary that has the result, so it waits for this.
+    /// Leaves the current line of play, and gives its result the reason that was noted. That has to
+    /// wait until now, since the note may stand above the summary that has the result.
     fn close_ending(&mut self) {
-        if let (Some(reason), Some(Some(ending))) = (self.reason.take(), self.ending()) {
+        if let Some(reason) = self.noted_reason.take()
+            && let Some(Some(ending)) = self.ending_slot()
+        {
             ending.reason = reason;
         }
-        self.last_word = None;
+        self.ended_by = None;
     }
 
-    /// A word that gives no result is kept as a comment.
-    fn end(&mut self, word: &str) {
-        let found = ending::read_word(word, self.tree.position().side_to_move());
+    /// Ends the current line with a word such as 投了. One that gives no result is kept as a comment,
+    /// unless it only says that the game was interrupted.
+    fn end_with(&mut self, word: &str) {
         if ending::take_word(word).is_none() {
             self.note = Some(message!(
                 "unknown-ending",
@@ -246,44 +290,36 @@ impl Body {
                 excerpt(word)
             ));
         }
-        match self.ending() {
-            Some(ending) if found.is_some() => *ending = found,
-            _ if word == ending::INTERRUPTED => {}
-            _ => append(self.tree.comment(), word),
+        if let Some(result) = ending::read_word(word, self.tree.position().side_to_move())
+            && let Some(slot) = self.ending_slot()
+        {
+            *slot = Some(result);
+        } else if word != ending::INTERRUPTED {
+            append(self.tree.comment(), word);
         }
-        self.last_word = Some(word.into());
+        self.ended_by = Some(word.into());
     }
 
-    fn summary(&mut self, text: &str) {
-        let (found, word) = ending::read_summary(text, self.tree.position().side_to_move());
-        let is_news = self.last_word.is_none();
-        match (found, self.ending()) {
-            (Some(found), Some(Some(given))) if found.winner == given.winner => {}
-            (Some(found), Some(given)) => {
-                let overruled = given.replace(found);
-                if overruled.is_some() {
+    /// Reads a summary such as `まで77手で先手の勝ち`. It usually repeats the ending above it, but it
+    /// may stand alone, and where the two name different winners it counts for more.
+    fn read_summary(&mut self, text: &str) {
+        let words = ending::words_of_summary(text);
+        let stands_alone = !self.has_ended();
+        match ending::read_summary(words, self.tree.position().side_to_move()) {
+            Some(result) => match self.ending_slot() {
+                Some(Some(given)) if given.winner == result.winner => {}
+                Some(Some(given)) => {
+                    *given = result;
                     self.note =
                         Some(message!("two-results", "this result overrules the one above"));
                 }
-            }
-            (Some(_), None) if is_news => append(self.tree.comment(), word),
-            (None, _) if is_news && !word.is_empty() => self.end(word),
-            _ => {}
+                Some(empty_slot) => *empty_slot = Some(result),
+                None if stands_alone => append(self.tree.comment(), words),
+                None => {}
+            },
+            None if stands_alone && !words.is_empty() => self.end_with(words),
+            None => {}
         }
-        self.last_word.get_or_insert_with(|| excerpt(text));
+        self.ended_by.get_or_insert_with(|| excerpt(text));
     }
-}
-
-/// Splits off `(1:16/00:03:20)`, of which the first is the move's time, and a variation's `+`.
-fn take_time(text: &str) -> (Option<Duration>, &str) {
-    let read = || {
-        let (times, rest) = text.trim_start().strip_prefix('(')?.split_once(')')?;
-        let spent = times.split('/').next().filter(|spent| spent.contains(':'))?;
-        let seconds = spent.split(':').try_fold(0_u32, |total, part| {
-            total.checked_mul(60)?.checked_add(part.split('.').next()?.trim().parse().ok()?)
-        })?;
-        Some((Some(Duration::from_secs(seconds.into())), rest))
-    };
-    let (time, rest) = read().unwrap_or((None, text));
-    (time, rest.trim_start().trim_start_matches('+'))
 }

@@ -1,77 +1,103 @@
-//! Telling KIF's kinds of line apart. Texts here are narrowed, unless they are comments or fields.
+//! Telling KIF's kinds of line apart.
+//!
+//! The functions here expect [narrowed](narrow) text, except those for comments and fields, whose
+//! words must stay as they were written. A function called `take_…` reads something from the start of
+//! a text, and gives the rest of the text with it.
 
 use taishi_core::Color;
 
-use super::{ending, notation, notes};
+use super::{ending, notes, written};
 use crate::append;
-use crate::text::narrow;
+use crate::text::{narrow, split_digits};
+
+/// The start of a file's first line, `#KIF version=2.0 encoding=UTF-8`.
+pub(super) const SIGNATURE: &str = "#KIF";
+/// The start of a variation's heading. `変化：5手` means "variation from move 5".
+pub(super) const VARIATION: &str = "変化";
+/// The start of the summary below the moves. `まで77手で先手の勝ち` means "after 77 moves, Black wins".
+pub(super) const SUMMARY: &str = "まで";
+/// The start of the heading above the moves, `手数----指手---------消費時間--`.
+const MOVES_HEADING: &str = "手数-";
+
+/// The starts of lines that no other format has.
+const TELLING_STARTS: [&str; 10] = [
+    SIGNATURE,
+    MOVES_HEADING,
+    // The field for the handicap.
+    "手合割",
+    // The players of an even game, and those of a handicap game.
+    "先手:",
+    "後手:",
+    "下手:",
+    "上手:",
+    // White's pieces in hand, which stand above a diagram, and the diagram's frame.
+    "後手の持駒",
+    "上手の持駒",
+    "+---------------------------+",
+];
 
 /// Whether a line can only be KIF or KI2.
 pub(super) fn recognises(line: &str) -> bool {
-    let starts =
-        ["#KIF", "手合割", "手数-", "先手:", "後手:", "下手:", "上手:", "後手の持駒", "上手の持駒"];
     let line = narrow(line);
-    starts.iter().any(|start| line.starts_with(start))
-        || line.starts_with("+---------------------------+")
-        || is_move_line(&line)
+    TELLING_STARTS.iter().any(|start| line.starts_with(start)) || is_move_line(&line)
 }
 
-/// Splits off a ▲ or a △.
+/// Takes the sign that says whose move follows: a black one such as ▲, or a white one such as △.
 pub(super) fn take_side(text: &str) -> (Option<Color>, &str) {
     let text = text.trim_start();
-    match (text.strip_prefix(['▲', '☗', '▼']), text.strip_prefix(['△', '☖', '▽'])) {
-        (Some(rest), _) => (Some(Color::Black), rest.trim_start()),
-        (_, Some(rest)) => (Some(Color::White), rest.trim_start()),
-        _ => (None, text),
+    if let Some(rest) = text.strip_prefix(['▲', '☗', '▼']) {
+        (Some(Color::Black), rest.trim_start())
+    } else if let Some(rest) = text.strip_prefix(['△', '☖', '▽']) {
+        (Some(Color::White), rest.trim_start())
+    } else {
+        (None, text)
     }
 }
 
-/// Splits off a move's number, unless the digits are its square.
+/// Takes a move's number, as in `12 7六歩`, `12.7六歩`, `12▲7六歩` or `12手目 7六歩` ("12th move").
+///
+/// A move's square starts with a digit too, so the digits of `7六歩` and of `76 歩` are left alone.
 pub(super) fn take_number(text: &str) -> (Option<usize>, &str) {
     let text = text.trim_start();
-    let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let digits = &text[..text.len() - rest.len()];
-    if digits.is_empty() {
-        return (None, text);
-    }
+    let (digits, rest) = split_digits(text);
+    let Ok(number) = digits.parse() else { return (None, text) };
     let after = rest.strip_prefix("手目").unwrap_or(rest).trim_start_matches(['.', ' ', '\t']);
-    let is_set_apart = after != rest || take_side(rest).0.is_some();
-    let is_a_square = notation::take_kind(after.trim_start_matches(notation::RANKS)).is_some()
-        && !notation::starts_with_a_move(after);
-    match digits.parse() {
-        Ok(number) if is_set_apart && !is_a_square => (Some(number), after),
-        _ => (None, text),
-    }
+    let (side, _) = take_side(rest);
+    let is_set_apart = after != rest || side.is_some();
+    let is_a_square = written::take_kind(after.trim_start_matches(written::RANKS)).is_some()
+        && !written::starts_with_a_move(after);
+    if is_set_apart && !is_a_square { (Some(number), after) } else { (None, text) }
 }
 
+/// Whether a line starts with a move, or with a numbered ending such as `3 投了`.
 pub(super) fn is_move_line(line: &str) -> bool {
     let (number, rest) = take_number(line);
-    let rest = take_side(rest).1;
-    notation::starts_with_a_move(rest) || (number.is_some() && ending::take_word(rest).is_some())
+    let (_, rest) = take_side(rest);
+    written::starts_with_a_move(rest) || (number.is_some() && ending::take_word(rest).is_some())
 }
 
-/// The heading above the moves.
-pub(super) fn is_heading(line: &str) -> bool {
-    line.trim_start().starts_with("手数-")
+/// Whether a line is the heading that stands between the header and the moves.
+pub(super) fn is_moves_heading(line: &str) -> bool {
+    line.trim_start().starts_with(MOVES_HEADING)
 }
 
-/// Blank lines, programs' own remarks and bookmarks.
+/// Whether a line is blank, a program's own remark (`#`) or a bookmark (`&`).
 pub(super) fn is_ignored(line: &str) -> bool {
     line.trim_start().chars().next().is_none_or(|first| matches!(first, '#' | '&'))
 }
 
-/// The text of a comment line.
+/// The text of a comment, if the line is one. Each line of a comment starts with `*`.
 pub(super) fn comment(line: &str) -> Option<&str> {
     line.trim_start().strip_prefix(['*', '＊'])
 }
 
-/// A header's name and value.
+/// The name and the value of a header's field, if the line has the form `NAME：VALUE`.
 pub(super) fn field(line: &str) -> Option<(&str, &str)> {
     line.split_once(['：', ':']).map(|(name, value)| (name.trim(), value.trim()))
 }
 
 /// Adds a line to a comment, keeping blank lines inside it.
-pub(super) fn add_line(comment: &mut String, line: &str) {
+pub(super) fn add_comment_line(comment: &mut String, line: &str) {
     if line.is_empty() && !comment.is_empty() {
         comment.push('\n');
     }

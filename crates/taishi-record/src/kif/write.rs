@@ -1,41 +1,32 @@
+//! Writing a record as KIF: the header, the main line, and then each variation.
+
 use std::fmt::Write;
 use std::time::Duration;
 
 use taishi_core::{Color, Move, Position};
 
-use super::header::{DATE, FIELDS, PLAYERS};
 use super::notation::to_japanese;
-use super::{board, ending, notes, syntax};
-use crate::record::{VARIANT, is_standard_shogi, lines_of, one_line};
-use crate::{Ending, Ply, Record, append, dates};
+use super::{board, ending, fields, notes, time};
+use crate::record::{lines_of, one_line};
+use crate::standard_shogi::{VARIANT, is_standard_shogi};
+use crate::{Ending, Ply, Record, append};
 
-/// The encoding that the first line declares.
+/// The encoding that a file's first line declares.
 #[derive(Clone, Copy)]
 pub enum Charset {
+    /// The encoding that other programs expect of a file whose name ends in `.kif`.
     ShiftJis,
+    /// The encoding of a file whose name ends in `.kifu`, which can hold any text.
     Utf8,
 }
 
+/// Writes one game as KIF. The `charset` is only declared: [`to_shift_jis`](crate::text::to_shift_jis)
+/// does the encoding.
 pub fn write(record: &Record, charset: Charset) -> String {
-    let mut text = String::from(match charset {
-        Charset::ShiftJis => "#KIF version=2.0 encoding=Shift_JIS\n",
-        Charset::Utf8 => "#KIF version=2.0 encoding=UTF-8\n",
-    });
-    if is_standard_shogi(&record.start) {
-        text.extend(["# ", VARIANT, "\n"]);
-    }
-    let mut comment = write_fields(&mut text, &record.tags);
-    append(&mut comment, &record.comment);
-    // KIF has no name for our start position, so the board is always drawn.
-    text += &board::write(&record.start);
-    for (header, name) in PLAYERS.iter().zip(&record.players) {
-        let _ = writeln!(text, "{}：{}", header[0], one_line(name));
-    }
-    text += "手数----指手---------消費時間--\n";
-    write_comment(&mut text, &comment);
-
+    let mut text = String::new();
+    write_header(&mut text, record, charset);
     let start =
-        Cursor { position: record.start, number: 1, previous: None, used: [Duration::ZERO; 2] };
+        Point { position: record.start, number: 1, previous: None, time_used: [Duration::ZERO; 2] };
     let (end, branches) = write_moves(&mut text, start, &record.plies, false);
     if let Some(ending) = &record.ending {
         write_ending(&mut text, ending, &end);
@@ -44,125 +35,113 @@ pub fn write(record: &Record, charset: Charset) -> String {
     text
 }
 
-/// Where KIF has no true word, the line is called interrupted, and its summary has the result.
-fn write_ending(text: &mut String, ending: &Ending, end: &Cursor) {
+/// A point in a line of play, with all that is needed to write the next move.
+#[derive(Clone, Copy)]
+struct Point {
+    position: Position,
+    /// The number of the next move.
+    number: usize,
+    previous: Option<Move>,
+    /// The time that each colour has used so far.
+    time_used: [Duration; 2],
+}
+
+/// A point at which a line has variations. They are written after the whole of that line.
+struct Branch<'a> {
+    start: Point,
+    variations: &'a [Vec<Ply>],
+}
+
+fn write_header(text: &mut String, record: &Record, charset: Charset) {
+    text.push_str(match charset {
+        Charset::ShiftJis => "#KIF version=2.0 encoding=Shift_JIS\n",
+        Charset::Utf8 => "#KIF version=2.0 encoding=UTF-8\n",
+    });
+    if is_standard_shogi(&record.start) {
+        text.extend(["# ", VARIANT, "\n"]);
+    }
+    let mut comment = fields::write(text, &record.tags);
+    append(&mut comment, &record.comment);
+    // KIF has no name for our start position, so the board is always drawn.
+    text.push_str(&board::write(&record.start));
+    for (side, player) in Color::ALL.into_iter().zip(&record.players) {
+        let _ = writeln!(text, "{}：{}", fields::name_of(side), one_line(player));
+    }
+    text.push_str("手数----指手---------消費時間--\n");
+    write_comment(text, &comment);
+}
+
+fn write_comment(text: &mut String, comment: &str) {
+    for line in lines_of(comment) {
+        text.extend(["*", &notes::escape(line), "\n"]);
+    }
+}
+
+/// Writes the moves of one line of play, and gives its end and the places where it branches.
+/// `has_later_sibling` says that another variation will replace the line's first move.
+fn write_moves<'a>(
+    text: &mut String,
+    mut point: Point,
+    plies: &'a [Ply],
+    has_later_sibling: bool,
+) -> (Point, Vec<Branch<'a>>) {
+    let mut branches = Vec::new();
+    for (index, ply) in plies.iter().enumerate() {
+        if !ply.variations.is_empty() {
+            branches.push(Branch { start: point, variations: &ply.variations });
+        }
+        let has_alternative = !ply.variations.is_empty() || (index == 0 && has_later_sibling);
+        write_ply(text, &mut point, ply, has_alternative);
+    }
+    (point, branches)
+}
+
+/// Writes a move with its comment and its notes, and takes the `point` on past it.
+fn write_ply(text: &mut String, point: &mut Point, ply: &Ply, has_alternative: bool) {
+    let mover = point.position.side_to_move();
+    let name = to_japanese(&point.position, ply.mv, point.previous);
+    let from = ply.mv.from();
+    let _ = write!(text, "{:>4} {name}({}{})", point.number, from.file(), from.rank().index() + 1);
+    if let Some(spent) = ply.time {
+        point.time_used[mover.index()] += spent;
+        time::write(text, spent, point.time_used[mover.index()]);
+    }
+    text.push_str(if has_alternative { "+\n" } else { "\n" });
+    write_comment(text, &ply.comment);
+    notes::write(text, ply, mover);
+
+    point.position.play_unchecked(ply.mv);
+    point.number += 1;
+    point.previous = Some(ply.mv);
+}
+
+/// Writes a result as a word and a summary. Where KIF has no true word, the line is called
+/// interrupted, and only the summary has the result.
+fn write_ending(text: &mut String, ending: &Ending, end: &Point) {
     let mover = end.position.side_to_move();
-    let word = ending::word(ending, mover).unwrap_or(ending::INTERRUPTED);
-    let summary = ending::summary(ending, mover);
+    let word = ending::word_for(ending, mover).unwrap_or(ending::INTERRUPTED);
+    let summary = ending::summary_for(ending, mover);
     let _ = writeln!(text, "{:>4} {word}", end.number);
-    let as_read = ending::read_word(word, mover).or(ending::read_summary(&summary, mover).0);
+    // The reason gets a note if the word and the summary would not give it back.
+    let as_read = ending::read_word(word, mover).or(ending::read_summary(&summary, mover));
     if as_read.as_ref() != Some(ending) {
         let _ = writeln!(text, "*{}{}", notes::REASON, one_line(&ending.reason));
     }
     let _ = writeln!(text, "まで{}手で{summary}", end.number - 1);
 }
 
-/// Gives back, as a comment, the tags whose names KIF would take for something else.
-fn write_fields(text: &mut String, mut tags: &[(String, String)]) -> String {
-    let mut others = String::new();
-    while let Some((name, value)) = tags.first() {
-        let joined = |count| {
-            let values: Vec<_> = tags.get(..count)?.iter().map(|tag| tag.1.as_str()).collect();
-            let date = values.join(" ").replace('.', "/");
-            (dates::tags(&date)? == tags[..count]).then_some((date, count))
-        };
-        let is_reserved = name.contains([':', '：'])
-            || name.contains("の持駒")
-            || PLAYERS.concat().contains(&name.as_str())
-            || ["手数", "手番", "まで", "変化"].iter().any(|start| name.starts_with(start))
-            || name == "手合割"
-            || !name.starts_with(char::is_alphabetic)
-            || syntax::is_move_line(&crate::text::narrow(name));
-        let (date, count) = joined(2).or_else(|| joined(1)).unzip();
-        let field =
-            FIELDS.iter().find(|field| field.1 == name).map_or(name.as_str(), |field| field.0);
-        match date {
-            Some(date) => text.extend([DATE, "：", &date, "\n"]),
-            None if is_reserved => append(&mut others, &format!("{name}: {value}")),
-            None => text.extend([&one_line(field), "：", &one_line(value), "\n"]),
-        }
-        tags = &tags[count.unwrap_or(1)..];
-    }
-    others
-}
-
-/// What is needed to write the next move.
-#[derive(Clone, Copy)]
-struct Cursor {
-    position: Position,
-    number: usize,
-    previous: Option<Move>,
-    used: [Duration; 2],
-}
-
-type Branches<'a> = Vec<(Cursor, &'a [Vec<Ply>])>;
-
-fn write_comment(text: &mut String, comment: &str) {
-    lines_of(comment).for_each(|line| text.extend(["*", &notes::escape(line), "\n"]));
-}
-
-fn write_moves<'a>(
-    text: &mut String,
-    mut cursor: Cursor,
-    plies: &'a [Ply],
-    mut has_sibling: bool,
-) -> (Cursor, Branches<'a>) {
-    let mut branches = Vec::new();
-    for ply in plies {
-        if !ply.variations.is_empty() {
-            branches.push((cursor, &ply.variations[..]));
-            has_sibling = true;
-        }
-        let (from, mover) = (ply.mv.from(), cursor.position.side_to_move());
-        let name = to_japanese(&cursor.position, ply.mv, cursor.previous);
-        let _ =
-            write!(text, "{:>4} {name}({}{})", cursor.number, from.file(), from.rank().index() + 1);
-        if let Some(time) = ply.time {
-            cursor.used[mover.index()] += time;
-            let (now, total) = (time.as_secs(), cursor.used[mover.index()].as_secs());
-            let _ = write!(
-                text,
-                "   ({:>2}:{:02}/{:02}:{:02}:{:02})",
-                now / 60,
-                now % 60,
-                total / 3600,
-                total / 60 % 60,
-                total % 60
-            );
-        }
-        text.push_str(if std::mem::take(&mut has_sibling) { "+\n" } else { "\n" });
-        write_comment(text, &ply.comment);
-        if let Some(score) = ply.score {
-            let for_black = if mover == Color::Black {
-                score.centipawns
-            } else {
-                score.centipawns.saturating_neg()
-            };
-            let _ =
-                writeln!(text, "*{}{for_black}\n*{}{}", notes::SCORE, notes::DEPTH, score.depth);
-        }
-        ply.mark.iter().for_each(|mark| text.extend(["*", notes::MARK, mark.symbol(), "\n"]));
-        cursor = Cursor {
-            position: cursor.position.after_unchecked(ply.mv),
-            number: cursor.number + 1,
-            previous: Some(ply.mv),
-            ..cursor
-        };
-    }
-    (cursor, branches)
-}
-
-/// A reader hangs a variation on the latest line that has its number, so the deepest come first.
-fn write_variations(text: &mut String, branches: Branches<'_>) {
-    for (cursor, variations) in branches.into_iter().rev() {
+/// Writes the variations of one line. A reader hangs each on the latest line that has its number, so
+/// those that branch off last must come first.
+fn write_variations(text: &mut String, branches: Vec<Branch<'_>>) {
+    for Branch { start, variations } in branches.into_iter().rev() {
         for (index, variation) in variations.iter().enumerate() {
-            let _ = writeln!(text, "\n変化：{}手", cursor.number);
-            let has_sibling = index + 1 < variations.len();
-            let (end, inner) = write_moves(text, cursor, variation, has_sibling);
+            let _ = writeln!(text, "\n変化：{}手", start.number);
+            let has_later_sibling = index + 1 < variations.len();
+            let (end, inner_branches) = write_moves(text, start, variation, has_later_sibling);
             if let Some(ending) = variation.last().and_then(|ply| ply.ending.as_ref()) {
                 write_ending(text, ending, &end);
             }
-            write_variations(text, inner);
+            write_variations(text, inner_branches);
         }
     }
 }

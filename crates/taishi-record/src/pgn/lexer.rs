@@ -1,76 +1,121 @@
-//! Splitting PGN into tokens.
+//! Splitting PGN into tokens. A line that starts with `%` or `#` is for programs, and is skipped.
 
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Line;
-use crate::text::{narrow, narrow_letter};
+use crate::text::{narrow, narrow_letter, split_prefix};
 use crate::{Message, message};
 
-pub(super) fn unclosed() -> Message {
+/// The error for a `{` that has no `}`.
+pub(super) fn unclosed_comment() -> Message {
     message!("unclosed-comment", "the comment that opens here is never closed")
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
+    /// The name and the value in `[Name "value"]`.
     Tag(String, String),
-    /// Between braces.
+    /// The text between `{` and `}`, which may run over several lines.
     Comment(String),
-    /// Lines that start with `;`. They can hold any text, braces too.
+    /// The other kind of comment, which runs from a `;` to the end of the line. It can hold any text,
+    /// braces too. Several such lines in a row make one token.
     Remark(String),
+    /// The `(` that opens a variation.
     Open,
+    /// The `)` that closes a variation.
     Close,
+    /// Anything else, narrowed: a move, its number, a mark or a result.
     Word(String),
+    /// Something that is not PGN, and why not.
     Bad(Message),
+}
+
+impl Token {
+    pub(super) const fn is_tag(&self) -> bool {
+        matches!(self, Self::Tag(..))
+    }
+
+    pub(super) const fn is_comment(&self) -> bool {
+        matches!(self, Self::Comment(_) | Self::Remark(_))
+    }
 }
 
 /// The tokens of one game.
 pub(super) struct Lexer<'c, 'a> {
     pub(super) cursor: &'c mut Cursor<'a>,
     line: Line,
-    /// How much of the line has been read, and where its last token starts.
+    /// How many bytes of the line have been read.
     read: usize,
+    /// Where in the line its latest token starts.
     token_start: usize,
     /// Tokens that have been looked at, each with its line, the next one last.
     ahead: Vec<(Token, usize)>,
 }
 
-/// Reads `[Name "value"]` from the start of a line, and gives its length too.
-fn tag(text: &str) -> Option<(&str, String, usize)> {
+/// Reads `[Name "value"]` from the start of a text, and gives the rest.
+fn take_tag(text: &str) -> Option<(Token, &str)> {
     let inner = text.strip_prefix('[')?.trim_start_matches([' ', '\t']);
-    let (name, rest) =
-        inner.split_at(inner.find(|letter: char| !letter.is_alphanumeric() && letter != '_')?);
-    let rest = rest
-        .trim_start_matches([' ', '\t', '\u{3000}'])
-        .strip_prefix(['"', '“'])
-        .filter(|_| !name.is_empty())?;
+    let (name, rest) = split_prefix(inner, |letter| letter.is_alphanumeric() || letter == '_');
+    if name.is_empty() {
+        return None;
+    }
+    // Word processors turn quotes into curly ones, and Japanese input gives a full-width space.
+    let quoted = rest.trim_start_matches([' ', '\t', '\u{3000}']).strip_prefix(['"', '“'])?;
+    let (value, rest) = take_tag_value(quoted)?;
+    Some((Token::Tag(name.into(), value), rest))
+}
+
+/// Reads a tag's value from after its opening quote, and gives what follows the tag's `]`.
+fn take_tag_value(text: &str) -> Option<(String, &str)> {
     let mut value = String::new();
-    let mut letters = rest.chars();
+    let mut letters = text.chars();
     loop {
-        match letters.next()? {
-            // A path may end in a backslash that its writer did not escape.
-            '\\' if letters.as_str().starts_with(['\\', '"'])
-                && !is_last_quote(letters.as_str()) =>
-            {
-                value.extend(letters.next());
-            }
-            // Many writers leave inner quotes unescaped, so only one before `]` ends the value.
-            '"' | '”' if letters.as_str().trim_start_matches(' ').starts_with(']') => {
-                return Some((
-                    name,
-                    value,
-                    text.len() - letters.as_str().trim_start_matches(' ').len() + 1,
-                ));
-            }
-            letter => value.push(letter),
+        let letter = letters.next()?;
+        let rest = letters.as_str();
+        // Many writers leave inner quotes unescaped, so only one before `]` ends the value.
+        if matches!(letter, '"' | '”')
+            && let Some(after) = rest.trim_start_matches(' ').strip_prefix(']')
+        {
+            return Some((value, after));
+        }
+        // A backslash escapes a backslash or a quote. But a path may end in one that its writer did
+        // not escape, so it cannot escape the last quote of the line.
+        if letter == '\\' && rest.starts_with(['\\', '"']) && rest.trim_end() != "\"]" {
+            value.extend(letters.next());
+        } else {
+            value.push(letter);
         }
     }
 }
 
-fn is_last_quote(text: &str) -> bool {
-    text.trim_end() == "\"]"
+pub(super) fn starts_with_a_tag(line: &str) -> bool {
+    take_tag(line).is_some()
 }
 
-pub(super) fn is_tag(line: &str) -> bool {
-    tag(line).is_some()
+fn is_only_a_tag(line: &str) -> bool {
+    take_tag(line).is_some_and(|(_, rest)| rest.is_empty())
+}
+
+/// Reads a token other than a comment from a text whose first letter is `first`, and gives the rest.
+fn take_token(text: &str, first: char) -> (Token, &str) {
+    if first == '[' {
+        return take_tag(text).unwrap_or_else(|| {
+            (Token::Bad(message!("bad-tag", "a tag must look like [Name \"value\"]")), "")
+        });
+    }
+    let after_first = &text[first.len_utf8()..];
+    match narrow_letter(first) {
+        '(' => (Token::Open, after_first),
+        ')' => (Token::Close, after_first),
+        _ => {
+            let rest = after_first.trim_start_matches(|letter| !ends_a_word(letter));
+            (Token::Word(narrow(&text[..text.len() - rest.len()])), rest)
+        }
+    }
+}
+
+/// Whether a letter is a space, or starts a token of its own as the `$` in `c4$1` does.
+fn ends_a_word(letter: char) -> bool {
+    letter.is_whitespace() || "{[();$".contains(narrow_letter(letter))
 }
 
 impl<'c, 'a> Lexer<'c, 'a> {
@@ -87,6 +132,7 @@ impl<'c, 'a> Lexer<'c, 'a> {
         self.ahead.last().map(|(token, _)| token)
     }
 
+    /// Whether there is a next token, and it passes a test.
     pub(super) fn is_at(&mut self, is_wanted: impl FnOnce(&Token) -> bool) -> bool {
         self.peek().is_some_and(is_wanted)
     }
@@ -96,7 +142,7 @@ impl<'c, 'a> Lexer<'c, 'a> {
         &mut self,
         is_wanted: impl FnOnce(&Token) -> bool,
     ) -> Option<(Token, usize)> {
-        self.is_at(is_wanted).then(|| self.ahead.pop())?
+        if self.is_at(is_wanted) { self.ahead.pop() } else { None }
     }
 
     pub(super) fn put_back(&mut self, token: Token, line: usize) {
@@ -105,8 +151,11 @@ impl<'c, 'a> Lexer<'c, 'a> {
 
     /// The next token, if it is a comment that starts on the line of the last.
     pub(super) fn comment_on_this_line(&mut self) -> Option<String> {
-        self.rest().trim_start().starts_with(['{', ';']).then_some(())?;
-        match self.next_if(|token| matches!(token, Token::Comment(_) | Token::Remark(_)))?.0 {
+        if !self.rest().trim_start().starts_with(['{', ';']) {
+            return None;
+        }
+        let (token, _) = self.next_if(Token::is_comment)?;
+        match token {
             Token::Comment(text) | Token::Remark(text) => Some(text),
             _ => None,
         }
@@ -121,14 +170,18 @@ impl<'c, 'a> Lexer<'c, 'a> {
         }
     }
 
+    /// What is still to be read of the line.
     fn rest(&self) -> &str {
         &self.line.text[self.read..]
     }
 
     fn start_line(&mut self, line: Line) {
-        (self.line, self.read, self.token_start) = (line, 0, 0);
+        self.line = line;
+        self.read = 0;
+        self.token_start = 0;
     }
 
+    /// Reads the next token from the text, and gives the number of the line on which it starts.
     fn scan(&mut self) -> Option<(Token, usize)> {
         while self.rest().trim_start().is_empty() {
             self.cursor.skip_while(|line| line.starts_with(['%', '#']));
@@ -137,33 +190,20 @@ impl<'c, 'a> Lexer<'c, 'a> {
         }
         self.read = self.line.text.len() - self.rest().trim_start().len();
         self.token_start = self.read;
-        let (number, rest) = (self.line.number, self.rest());
-        let first = rest.chars().next()?;
-        let (token, length) = match (first, narrow_letter(first)) {
-            (';', _) => return Some((self.remark(), number)),
-            ('{', _) => return Some((self.comment(), number)),
-            ('[', _) => match tag(rest) {
-                Some((name, value, length)) => (Token::Tag(name.into(), value), length),
-                None => (
-                    Token::Bad(message!("bad-tag", "a tag must look like [Name \"value\"]")),
-                    rest.len(),
-                ),
-            },
-            (_, '(') => (Token::Open, first.len_utf8()),
-            (_, ')') => (Token::Close, first.len_utf8()),
-            _ => {
-                let ends_word = |letter: char| {
-                    letter.is_whitespace() || "{[();$".contains(narrow_letter(letter))
-                };
-                let end = rest.char_indices().skip(1).find(|&(_, letter)| ends_word(letter));
-                let length = end.map_or(rest.len(), |(end, _)| end);
-                (Token::Word(narrow(&rest[..length])), length)
+        let number = self.line.number;
+        let token = match self.rest().chars().next()? {
+            ';' => self.remark(),
+            '{' => self.comment(),
+            first => {
+                let (token, rest) = take_token(self.rest(), first);
+                self.read = self.line.text.len() - rest.len();
+                token
             }
         };
-        self.read += length;
         Some((token, number))
     }
 
+    /// Reads from a `;` to the end of the line, and each further line that starts with one.
     fn remark(&mut self) -> Token {
         let mut lines = Vec::new();
         loop {
@@ -177,7 +217,8 @@ impl<'c, 'a> Lexer<'c, 'a> {
         }
     }
 
-    /// A tag on a line of its own is the next game's, so the comment has lost its end.
+    /// Reads from a `{` to its `}`. A tag on a line of its own is taken for the next game's, which means
+    /// that the comment has lost its end.
     fn comment(&mut self) -> Token {
         let mut text = String::new();
         self.read += 1;
@@ -189,10 +230,8 @@ impl<'c, 'a> Lexer<'c, 'a> {
             }
             text.extend([self.rest(), "\n"]);
             self.read = self.line.text.len();
-            let is_only_a_tag =
-                |line: &str| tag(line).is_some_and(|(_, _, length)| length == line.len());
             let Some(line) = self.cursor.next_if(|line| !is_only_a_tag(line)) else {
-                return Token::Bad(unclosed());
+                return Token::Bad(unclosed_comment());
             };
             self.start_line(line);
         }

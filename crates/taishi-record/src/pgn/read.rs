@@ -1,22 +1,26 @@
-//! Where a game starts, and where its tags end and its moves begin.
+//! Finding where a game starts, and where its tags end and its moves begin.
 
 use std::collections::HashSet;
 
-use super::lexer::{Lexer, Token, is_tag};
+use super::annotation::unless_a_diagram;
+use super::lexer::{Lexer, Token, starts_with_a_tag, unclosed_comment};
 use super::move_text::{self, MoveText};
 use super::san::looks_like_a_move;
 use super::tags::Tags;
 use crate::reading::cursor::Cursor;
-use crate::text::narrow;
+use crate::text::{narrow, split_digits};
 use crate::{ReadError, Record, append, message};
 
-/// Whether a line can only be PGN: a tag, or a numbered move.
+/// A game has each of these tags only once, so a second one belongs to the next game.
+const ONCE_A_GAME: [&str; 3] = ["Event", "White", "Result"];
+
+/// Whether a line can only be PGN: it starts with a tag, or with a numbered move such as `1. c4`.
 pub(super) fn recognises(line: &str) -> bool {
     let line = narrow(line);
-    let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let rest = after_number.trim_start_matches(['.', ' ']);
-    is_tag(&line)
-        || (after_number != line && after_number.starts_with('.') && starts_with_a_move(rest))
+    let (number, rest) = split_digits(&line);
+    let is_numbered = !number.is_empty() && rest.starts_with('.');
+    starts_with_a_tag(&line)
+        || (is_numbered && starts_with_a_move(rest.trim_start_matches(['.', ' '])))
 }
 
 fn starts_with_a_move(text: &str) -> bool {
@@ -24,80 +28,95 @@ fn starts_with_a_move(text: &str) -> bool {
     word.is_some_and(looks_like_a_move)
 }
 
+/// Whether a line of a text that is known to be PGN could be a game's first.
 fn starts_a_game(line: &str) -> bool {
     let line = line.trim_start();
-    let is_only_moves = || narrow(line).split_whitespace().all(starts_with_a_move);
     recognises(line)
         || line.starts_with(['{', ';'])
         || line.starts_with("[Event")
-        || (!line.is_empty() && is_only_moves())
+        || (!line.is_empty() && narrow(line).split_whitespace().all(starts_with_a_move))
 }
 
 pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
-    // Titles stand above and between games.
-    while let Some(line) = cursor.next_if(|line| !starts_a_game(line)) {
-        if !(line.text.trim().is_empty() || line.text.trim_start().starts_with(['%', '#'])) {
-            cursor.note_title(&line);
-        }
-    }
+    skip_titles(cursor);
     let first_line = cursor.start_game()?;
     let mut lexer = Lexer::new(cursor);
-    let game = read_tags(&mut lexer, first_line).and_then(|(tags, is_bare)| {
-        // A comment with no game after it is not a game.
-        if is_bare && lexer.peek().is_none() {
-            lexer.cursor.note(
-                first_line,
-                message!("stray-comment", "passed over: a comment that belongs to no game"),
-            );
-            return Ok(None);
-        }
-        MoveText::read(tags, &mut lexer).map(Some)
-    });
+    let game = read_tags_and_moves(&mut lexer, first_line);
     lexer.finish();
     if game.is_err() {
-        cursor.skip_while(|line| !is_tag(line.trim_start()));
+        // The rest of the bad game is skipped.
+        cursor.skip_while(|line| !starts_with_a_tag(line.trim_start()));
     }
     game.transpose()
 }
 
-/// All the tags are read even after a bad one, so that the rest do not start another game. It also
-/// says whether there was none.
-fn read_tags(lexer: &mut Lexer<'_, '_>, first_line: usize) -> Result<(Tags, bool), ReadError> {
-    let (mut tags, mut names, mut first_error) = (Tags::new(), HashSet::new(), None);
-    while let Some((token, line)) = lexer.next_if(|token| match token {
-        // Only in the next game does one of these come twice.
-        Token::Tag(name, _) => {
-            !(matches!(&name[..], "Event" | "White" | "Result") && names.contains(name))
+/// Passes over what people write above and between games, with a note for each line of prose.
+fn skip_titles(cursor: &mut Cursor<'_>) {
+    while let Some(line) = cursor.next_if(|line| !starts_a_game(line)) {
+        let text = line.text.trim();
+        if !text.is_empty() && !text.starts_with(['%', '#']) {
+            cursor.note_title(&line);
         }
-        other => matches!(other, Token::Bad(_) | Token::Comment(_) | Token::Remark(_)),
-    }) {
-        let outcome = match token {
+    }
+}
+
+/// Reads one game. It gives `None` if the text has only a comment left, which is no game.
+fn read_tags_and_moves(
+    lexer: &mut Lexer<'_, '_>,
+    first_line: usize,
+) -> Result<Option<Record>, ReadError> {
+    let mut tags = Tags::new();
+    let tag_count = read_tags(lexer, &mut tags)?;
+    tags.record.start = tags.start().map_err(|cause| ReadError::new(first_line, cause))?;
+    if tag_count == 0 && lexer.peek().is_none() {
+        let note = message!("stray-comment", "passed over: a comment that belongs to no game");
+        lexer.cursor.note(first_line, note);
+        return Ok(None);
+    }
+    MoveText::read(tags, lexer).map(Some)
+}
+
+/// Reads the tags and the comments before the first move, and gives the number of distinct tags. It
+/// goes on after a bad tag, so that the rest are not taken for another game.
+fn read_tags(lexer: &mut Lexer<'_, '_>, tags: &mut Tags) -> Result<usize, ReadError> {
+    let mut names = HashSet::new();
+    let mut first_error = None;
+    while let Some((token, line)) = lexer.next_if(|token| stands_before_the_moves(token, &names)) {
+        match token {
             Token::Tag(name, value) => {
-                let outcome = tags.read(&name, value);
+                if let Err(cause) = tags.read(&name, value) {
+                    first_error.get_or_insert(ReadError::new(line, cause));
+                }
                 names.insert(name);
-                outcome
             }
-            Token::Bad(cause) if cause == super::lexer::unclosed() => {
+            // Such a comment has run on to the next game, whose tags must be left for it.
+            Token::Bad(cause) if cause == unclosed_comment() => {
                 return Err(ReadError::new(line, cause));
             }
-            Token::Bad(cause) => Err(cause),
+            Token::Bad(cause) => {
+                first_error.get_or_insert(ReadError::new(line, cause));
+            }
+            // In a game with no moves, this comment may be the reason for the result.
             Token::Comment(text) if lexer.is_at(move_text::is_result) => {
                 lexer.put_back(Token::Comment(text), line);
                 break;
             }
-            Token::Comment(text) => {
-                append(&mut tags.record.comment, super::annotation::introduction(&text));
-                Ok(())
-            }
-            Token::Remark(text) => {
-                append(&mut tags.record.comment, &text);
-                Ok(())
-            }
-            _ => Ok(()),
-        };
-        first_error = first_error.or(outcome.err().map(|cause| ReadError::new(line, cause)));
+            Token::Comment(text) => append(&mut tags.record.comment, unless_a_diagram(&text)),
+            Token::Remark(text) => append(&mut tags.record.comment, &text),
+            Token::Open | Token::Close | Token::Word(_) => {}
+        }
     }
-    first_error.map_or(Ok(()), Err)?;
-    tags.record.start = tags.start().map_err(|cause| ReadError::new(first_line, cause))?;
-    Ok((tags, names.is_empty()))
+    match first_error {
+        Some(error) => Err(error),
+        None => Ok(names.len()),
+    }
+}
+
+/// Whether a token belongs with the tags of a game that has had the tags with these `names`.
+fn stands_before_the_moves(token: &Token, names: &HashSet<String>) -> bool {
+    match token {
+        Token::Tag(name, _) => !(ONCE_A_GAME.contains(&name.as_str()) && names.contains(name)),
+        Token::Bad(_) | Token::Comment(_) | Token::Remark(_) => true,
+        Token::Open | Token::Close | Token::Word(_) => false,
+    }
 }

@@ -1,102 +1,107 @@
-//! A record's headers to and from PGN's tags.
+//! A record's headers to and from PGN's tags, such as `[Event "Spring Cup"]`.
 
-use taishi_core::{Color, Position, excerpt};
+use std::collections::HashSet;
 
-use super::annotation::states_a_reason;
-use crate::record::{VARIANT, is_standard_shogi, standard_shogi_refusal};
+use taishi_core::{Position, excerpt};
+
+use super::result::{self, states_a_reason};
+use crate::record::{START_PLY_LIMIT, Tag};
+use crate::standard_shogi::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::narrow;
-use crate::{Ending, Message, Record, dates, message};
+use crate::{Message, Record, dates, message};
 
-/// How the pieces move, which lets XBoard check the moves.
+/// How each piece moves, in Betza's notation, which lets XBoard check the moves.
 const VARIANT_MEN: &str =
     "P:fW;N:ffN;B:B;R:R;L:fR;S:FfW;E:FsfW;G:WfF;+P:WfF;+N:WfF;+B:BW;+R:RF;+L:WfF;+S:WfF;+E:K;K:K";
-const ROSTER: [&str; 4] = ["Event", "Site", "Date", "Round"];
-const GAME: [&str; 7] = ["White", "Black", "Result", "Variant", "VariantMen", "FEN", "SetUp"];
 
-/// The plies before the start position, where a FEN's move number cannot tell them.
+const UNKNOWN: &str = "?";
+const UNKNOWN_DATE: &str = "????.??.??";
+/// The tags that the standard wants first in every game, each with its value for when it is unknown.
+const LEADING_TAGS: [(&str, &str); 4] =
+    [("Event", UNKNOWN), ("Site", UNKNOWN), ("Date", UNKNOWN_DATE), ("Round", UNKNOWN)];
+
+/// Our tag for the plies before the start position, where a FEN's move number cannot tell them.
 const START_PLY: &str = "StartPly";
-/// A reason for the result that would not be known for one in a comment.
+/// Our tag for the reason for the result, where a reader would not know it for one in a comment.
 const REASON: &str = "ResultDetails";
-/// With a number after it, a header that cannot be a tag. Its value is `NAME：VALUE`.
+/// With a number after it, our tag for a header that cannot be a tag under its own name, as one in
+/// Japanese cannot: `[Header5 "持ち時間：30分"]`.
 const OTHER_HEADER: &str = "Header";
-
-/// The result that a word gives, if it gives one.
-pub(super) fn result(word: &str) -> Option<Ending> {
-    let winner = match word {
-        "1-0" => Some(Color::Black),
-        "0-1" => Some(Color::White),
-        "1/2-1/2" | "½-½" | "1/2" => None,
-        _ => return None,
-    };
-    Some(Ending { winner, reason: String::new() })
-}
-
-pub(super) fn result_word(ending: Option<&Ending>) -> &'static str {
-    match ending.map(|ending| ending.winner) {
-        None => "*",
-        Some(None) => "1/2-1/2",
-        Some(Some(Color::Black)) => "1-0",
-        Some(Some(Color::White)) => "0-1",
-    }
-}
 
 fn is_other_header(name: &str) -> bool {
     name.strip_prefix(OTHER_HEADER).is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 /// A record's tags, in the order in which they are written.
-pub(super) fn of(record: &Record) -> Vec<(String, String)> {
-    let mut tags =
-        ROSTER.map(|name| (name, if name == "Date" { "????.??.??" } else { "?" })).to_vec();
-    let [black, white] =
-        record.players.each_ref().map(|name| if name.is_empty() { "?" } else { name });
-    let (fen, ply) = (record.start.to_short_fen(), record.start.ply().to_string());
-    tags.extend(GAME.into_iter().zip([
-        black,
-        white,
-        result_word(record.ending.as_ref()),
-        VARIANT,
-        VARIANT_MEN,
-        &fen,
-        "1",
-    ]));
-    if Position::from_fen(&fen) != Ok(record.start) {
-        tags.push((START_PLY, &ply));
-    }
-    let reason = record.ending.as_ref().map(|ending| ending.reason.as_str());
-    tags.extend(
-        reason
-            .filter(|reason| !reason.is_empty() && !states_a_reason(reason))
-            .map(|reason| (REASON, reason)),
-    );
-
-    let mut tags: Vec<_> =
-        tags.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-    let mut written = std::collections::HashSet::from([START_PLY, REASON]);
+pub(super) fn to_write(record: &Record) -> Vec<Tag> {
+    let mut tags = Vec::from(LEADING_TAGS.map(|(name, unknown)| tag(name, unknown)));
+    let game_tags = game_tags(record);
+    // No header may use a name that has been used, or one that we read in a way of our own.
+    let mut taken_names = HashSet::from([START_PLY, REASON]);
+    taken_names.extend(game_tags.iter().map(|(name, _)| name.as_str()));
+    tags.extend_from_slice(&game_tags);
     for ((name, value), number) in record.tags.iter().zip(1..) {
-        let is_symbol = name.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        let is_valid = match name.as_str() {
-            "Date" => dates::is_pgn_date(value),
-            "TimeControl" => dates::is_pgn_time_control(value),
-            name => is_symbol && !GAME.contains(&name) && !is_other_header(name),
-        };
-        if !(is_valid && written.insert(name)) {
+        if !is_valid_tag(name, value) || !taken_names.insert(name) {
             tags.push((format!("{OTHER_HEADER}{number}"), format!("{name}：{value}")));
-        } else if let Some(place) = ROSTER.iter().position(|known| known == name) {
-            tags[place].1.clone_from(value);
+        } else if let Some(index) = LEADING_TAGS.iter().position(|(leading, _)| leading == name) {
+            tags[index] = tag(name, value);
         } else {
-            tags.push((name.clone(), value.clone()));
+            tags.push(tag(name, value));
         }
     }
     tags
 }
 
-/// A game's tags as they are read.
+fn tag(name: &str, value: &str) -> Tag {
+    (name.to_owned(), value.to_owned())
+}
+
+/// The tags that come from a record's players, result and start position, and not from its headers.
+fn game_tags(record: &Record) -> Vec<Tag> {
+    let [first_mover, second_mover] =
+        record.players.each_ref().map(|name| if name.is_empty() { UNKNOWN } else { name });
+    let fen = record.start.to_short_fen();
+    let mut tags = vec![
+        tag("White", first_mover),
+        tag("Black", second_mover),
+        tag("Result", result::to_word(record.ending.as_ref())),
+        tag("Variant", VARIANT),
+        tag("VariantMen", VARIANT_MEN),
+        tag("FEN", &fen),
+        // The standard wants this beside every FEN.
+        tag("SetUp", "1"),
+    ];
+    if Position::from_fen(&fen) != Ok(record.start) {
+        tags.push(tag(START_PLY, &record.start.ply().to_string()));
+    }
+    if let Some(ending) = &record.ending
+        && !ending.reason.is_empty()
+        && !states_a_reason(&ending.reason)
+    {
+        tags.push(tag(REASON, &ending.reason));
+    }
+    tags
+}
+
+/// Whether the standard allows a tag with this name and this value.
+fn is_valid_tag(name: &str, value: &str) -> bool {
+    match name {
+        "Date" => dates::is_pgn_date(value),
+        "TimeControl" => dates::is_pgn_time_control(value),
+        _ => {
+            name.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+                && !is_other_header(name)
+        }
+    }
+}
+
+/// What a game's tags have said so far.
 pub(super) struct Tags {
     pub(super) record: Record,
     start_ply: Option<u32>,
     names_the_variant: bool,
+    /// The reason for the result, if our tag for it has come.
     pub(super) reason: Option<String>,
 }
 
@@ -110,60 +115,45 @@ impl Tags {
         }
     }
 
+    /// Takes in one tag.
     pub(super) fn read(&mut self, name: &str, value: String) -> Result<(), Message> {
+        if value == UNKNOWN || value == UNKNOWN_DATE {
+            return Ok(());
+        }
         let record = &mut self.record;
+        let [first_mover, second_mover] = &mut record.players;
         match name {
-            _ if matches!(value.as_str(), "?" | "????.??.??") => {}
-            "White" => record.players[0] = value,
-            "Black" => record.players[1] = value,
-            "Result" => record.ending = result(narrow(&value).trim()),
+            "White" => *first_mover = value,
+            "Black" => *second_mover = value,
+            "Result" => record.ending = result::from_word(narrow(&value).trim()),
             "FEN" => {
-                let start = Position::from_fen(&narrow(&value));
-                record.start = start
+                record.start = Position::from_fen(&narrow(&value))
                     .map_err(|error| Message::from(&error).worded(format!("bad FEN: {error}")))?;
             }
             "Variant" => {
-                match value.to_lowercase().replace([' ', '-', '_'], "").replace('ō', "o").as_str()
-                {
-                    VARIANT | "sho" => self.names_the_variant = true,
-                    "shogi" => {
-                        return Err(message!(
-                            "standard-shogi",
-                            "this is a standard shogi record, not shō shōgi"
-                        ));
-                    }
-                    _ => {
-                        return Err(message!(
-                            "other-game",
-                            "this is a game of '{}', not shō shōgi",
-                            excerpt(&value)
-                        ));
-                    }
-                }
+                check_variant(&value)?;
+                self.names_the_variant = true;
             }
+            // These are written anew for every game.
             "SetUp" | "VariantMen" => {}
-            "Date" => record
-                .tags
-                .extend(dates::tags(&value).unwrap_or_else(|| vec![(name.into(), value)])),
-            START_PLY => {
-                self.start_ply = Some(
-                    value
-                        .parse()
-                        .ok()
-                        .filter(|&ply| ply < 1_000_000_000)
-                        .ok_or("StartPly needs a number")?,
-                );
-            }
+            "Date" => match dates::to_tags(&value) {
+                Some(date_and_time) => record.tags.extend(date_and_time),
+                None => record.tags.push((name.into(), value)),
+            },
+            START_PLY => match value.parse() {
+                Ok(ply) if ply < START_PLY_LIMIT => self.start_ply = Some(ply),
+                _ => return Err("StartPly needs a number".into()),
+            },
             REASON => self.reason = Some(value),
-            _ => {
-                let header = value.split_once('：').filter(|_| is_other_header(name));
-                let (name, value) = header.unwrap_or((name, &value));
-                record.tags.push((name.into(), value.into()));
-            }
+            _ => record.tags.push(match value.split_once('：') {
+                Some((own_name, own_value)) if is_other_header(name) => tag(own_name, own_value),
+                _ => (name.into(), value),
+            }),
         }
         Ok(())
     }
 
+    /// The start position, which can be judged only when all the tags have been read.
     pub(super) fn start(&self) -> Result<Position, Message> {
         let start = &self.record.start;
         if is_standard_shogi(start) && !self.names_the_variant {
@@ -171,6 +161,18 @@ impl Tags {
         }
         let ply = self.start_ply.unwrap_or(start.ply());
         Position::compose(start.placement(), start.side_to_move(), ply)
-            .map_err(|error| (&error).into())
+            .map_err(|error| Message::from(&error))
+    }
+}
+
+/// Refuses a value of the tag `Variant` that is not some spelling of shō shōgi.
+fn check_variant(value: &str) -> Result<(), Message> {
+    let name = value.to_lowercase().replace([' ', '-', '_'], "").replace('ō', "o");
+    match name.as_str() {
+        VARIANT | "sho" => Ok(()),
+        "shogi" => {
+            Err(message!("standard-shogi", "this is a standard shogi record, not shō shōgi"))
+        }
+        _ => Err(message!("other-game", "this is a game of '{}', not shō shōgi", excerpt(value))),
     }
 }

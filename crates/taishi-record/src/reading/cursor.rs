@@ -7,8 +7,13 @@ use taishi_core::excerpt;
 use crate::reading::decoding::Line;
 use crate::{Message, ReadError, message};
 
+/// The most notes that are kept at once. One more then says that there were others.
+const MAX_NOTES: usize = 100;
+
+/// The lines of a text that are still to be read. A format's reader may look ahead as far as it likes.
 pub(crate) struct Cursor<'a> {
     source: Box<dyn Iterator<Item = Result<Line, ReadError>> + 'a>,
+    /// Lines that have been looked at but not taken, with the next one first.
     ahead: VecDeque<Line>,
     /// A line that could not be read. Until it is taken, the text seems to end there.
     pub(crate) failure: Option<ReadError>,
@@ -16,6 +21,7 @@ pub(crate) struct Cursor<'a> {
     pub(crate) notes: Vec<ReadError>,
     /// The line on which the game being read starts.
     pub(crate) game_line: usize,
+    /// Whether the first game is behind us, and with it any title of the whole file.
     pub(crate) has_read_a_game: bool,
     /// Whether any position is wanted, even the start of standard shogi.
     pub(crate) wants_positions: bool,
@@ -34,7 +40,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The line so many after the next.
+    /// Looks at a later line without taking it. A `distance` of 0 is the next line.
     pub(crate) fn look_ahead(&mut self, distance: usize) -> Option<&Line> {
         while self.ahead.len() <= distance && self.failure.is_none() {
             match self.source.next()? {
@@ -49,8 +55,9 @@ impl<'a> Cursor<'a> {
         self.look_ahead(0)
     }
 
+    /// Takes the next line if it passes a test, and otherwise leaves it to be read.
     pub(crate) fn next_if(&mut self, is_wanted: impl FnOnce(&str) -> bool) -> Option<Line> {
-        is_wanted(&self.peek()?.text).then(|| self.ahead.pop_front())?
+        if is_wanted(&self.peek()?.text) { self.ahead.pop_front() } else { None }
     }
 
     pub(crate) fn next_line(&mut self) -> Option<Line> {
@@ -70,14 +77,14 @@ impl<'a> Cursor<'a> {
         self.ahead.is_empty() && self.failure.is_some()
     }
 
-    /// Marks the next line as a game's first, or gives none at the end.
+    /// Marks the next line as a game's first, and gives its number. It gives `None` at the end of the text.
     pub(crate) fn start_game(&mut self) -> Option<usize> {
         self.game_line = self.peek()?.number;
         Some(self.game_line)
     }
 
+    /// Keeps a remark about a line for the user. Unlike an error, it costs no game.
     pub(crate) fn note(&mut self, line: usize, text: impl Into<Message>) {
-        const MAX_NOTES: usize = 100;
         match self.notes.len() {
             ..MAX_NOTES => self.notes.push(ReadError::new(line, text)),
             MAX_NOTES => self.notes.push(ReadError::new(line, message!("and-so-on", "and so on"))),
@@ -85,6 +92,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Notes that a line was passed over as prose.
     pub(crate) fn note_title(&mut self, line: &Line) {
         self.note(
             line.number,

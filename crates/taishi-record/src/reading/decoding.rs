@@ -9,38 +9,81 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::{ReadError, message};
 
+/// The longest line, in bytes. It bounds the memory that a file with no line ends can take.
 const MAX_LINE: usize = 64 << 20;
+/// How many bytes are read at a time. It is also how many the encoding is guessed from.
 const BLOCK_SIZE: usize = 1 << 18;
+/// In Latin-1, the accented letters are the bytes from this one up.
+const FIRST_ACCENTED_LETTER: u8 = 0xc0;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const CONTROL_Z: char = '\u{1a}';
 
 /// A line, with no line end and no space at its end.
 pub(crate) struct Line {
     pub(crate) text: String,
-    /// From 1.
+    /// The line's number, counted from 1.
     pub(crate) number: usize,
 }
 
-type Hint = Option<&'static [u8]>;
-
-/// A short name gives the detector little to go on, so it is told that most records are Japanese.
-/// But it would then find a kanji in `Conceição`, so a text that starts with such a word gets no hint.
-fn hint(text: &[u8]) -> Hint {
-    let (before, rest) = text.split_at(text.iter().position(|byte| !byte.is_ascii())?);
-    let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphabetic)
-        || matches!(rest, [_, b'a'..=b'z', b'a'..=b'z', ..]);
-    (rest[0] < 0xc0 || !is_in_a_word).then_some(b"jp")
+/// What the detector is told about where a text comes from.
+#[derive(Clone, Copy)]
+enum Hint {
+    Japanese,
+    Unknown,
 }
 
+impl Hint {
+    /// A short name gives the detector little to go on, so it is told that most records are Japanese.
+    /// But it would then find a kanji in the Latin-1 of `Conceição`. So there is no hint if the first
+    /// byte that is not ASCII could be an accented letter within a word.
+    fn for_text(text: &[u8]) -> Self {
+        let Some(index) = text.iter().position(|byte| !byte.is_ascii()) else {
+            return Self::Unknown;
+        };
+        let (before, rest) = text.split_at(index);
+        let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphabetic)
+            || matches!(rest, [_, b'a'..=b'z', b'a'..=b'z', ..]);
+        if rest[0] >= FIRST_ACCENTED_LETTER && is_in_a_word {
+            Self::Unknown
+        } else {
+            Self::Japanese
+        }
+    }
+
+    /// The detector was made for browsers, so it takes its hint as a web site's top-level domain.
+    fn top_level_domain(self) -> Option<&'static [u8]> {
+        match self {
+            Self::Japanese => Some(b"jp"),
+            Self::Unknown => None,
+        }
+    }
+}
+
+/// The index of the last byte that surely ends a line: a line feed, or else a carriage return alone.
+fn last_line_end(bytes: &[u8]) -> Option<usize> {
+    if let Some(index) = bytes.iter().rposition(|&byte| byte == b'\n') {
+        return Some(index);
+    }
+    // A carriage return at the very end may be the first half of `\r\n`.
+    let body = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+    body.windows(2).rposition(|pair| pair[0] == b'\r' && !matches!(pair[1], b'\r' | b'\n'))
+}
+
+/// An iterator over the lines of a stream, whose encoding it guesses.
 pub(crate) struct Decoder<R> {
-    /// None once it has ended or failed.
+    /// The input, with UTF-16 already turned into UTF-8. It is `None` once it has ended or failed.
     input: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
     detector: EncodingDetector,
-    /// Set by the first text that is not ASCII.
+    /// It is `None` until the first text that is not ASCII, which settles it.
     hint: Option<Hint>,
+    /// The best guess so far.
     encoding: &'static Encoding,
     /// How many bytes the encoding was guessed from. The detector is too slow to be shown them all.
     sampled: usize,
     /// The start of a line whose end is still to come.
     partial: Vec<u8>,
+    /// Lines that are decoded and not yet given out.
     lines: VecDeque<Result<Line, ReadError>>,
     lines_read: usize,
 }
@@ -61,15 +104,12 @@ impl<R: Read> Decoder<R> {
         }
     }
 
-    /// The whole lines that have arrived, or none at the end. It waits for no more than one.
+    /// The bytes of the whole lines that have arrived, or no bytes at the end. It does not wait for more
+    /// once it has a line, so that a pipe is answered line by line.
     fn next_block(&mut self) -> std::io::Result<Vec<u8>> {
         while let Some(input) = &mut self.input {
             let bytes = input.fill_buf()?;
-            // A carriage return at the very end may be half of a line end.
-            let body = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-            let ends_a_line = |pair: &[u8]| pair[0] == b'\r' && !b"\r\n".contains(&pair[1]);
-            let end = bytes.iter().rposition(|&byte| byte == b'\n');
-            let end = end.or_else(|| body.windows(2).rposition(ends_a_line));
+            let end = last_line_end(bytes);
             let length = end.map_or(bytes.len(), |end| end + 1);
             self.partial.extend(&bytes[..length]);
             input.consume(length);
@@ -85,37 +125,41 @@ impl<R: Read> Decoder<R> {
         Ok(std::mem::take(&mut self.partial))
     }
 
-    fn decode(&mut self, block: &[u8]) {
-        if self.sampled < BLOCK_SIZE && self.detector.feed(block, false) {
-            self.sampled += block.len();
-            self.encoding = self
-                .detector
-                .guess(*self.hint.get_or_insert_with(|| hint(block)), Utf8Detection::Allow);
+    fn update_encoding(&mut self, block: &[u8]) {
+        if self.sampled >= BLOCK_SIZE {
+            return;
         }
+        let has_seen_non_ascii = self.detector.feed(block, false);
+        if has_seen_non_ascii {
+            self.sampled += block.len();
+            let hint = *self.hint.get_or_insert_with(|| Hint::for_text(block));
+            self.encoding = self.detector.guess(hint.top_level_domain(), Utf8Detection::Allow);
+        }
+    }
+
+    /// Decodes whole lines, and queues each of them or its error.
+    fn decode(&mut self, block: &[u8]) {
+        self.update_encoding(block);
         let (text, had_errors) = self.encoding.decode_without_bom_handling(block);
-        // Joining files leaves marks in the middle, and old editors end a file with Ctrl-Z.
-        let text = text.replace(['\u{feff}', '\u{1a}'], "");
+        // Joining files leaves byte-order marks in the middle, and old editors end a file with Ctrl-Z.
+        let text = text.replace([BYTE_ORDER_MARK, CONTROL_Z], "");
         for line in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
             self.lines_read += 1;
             let number = self.lines_read;
-            self.lines.push_back(if line.contains('\0') {
-                let hint = "If it is UTF-16, save it with a byte-order mark";
-                Err(ReadError::new(
-                    number,
-                    message!("bad-encoding", "this is not valid text. {}", hint),
-                ))
-            } else if had_errors && line.contains('\u{fffd}') {
-                let encoding = self.encoding.name();
-                Err(ReadError::new(
-                    number,
-                    message!("bad-encoding", "this is not valid text in {}", encoding),
-                ))
-            } else {
-                Ok(Line { text: line.trim_end().to_owned(), number })
-            });
-            // A file that is no text at all deserves one error, and not one for each line.
             if line.contains('\0') {
-                return self.input = None;
+                let advice = "If it is UTF-16, save it with a byte-order mark";
+                let cause = message!("bad-encoding", "this is not valid text. {}", advice);
+                self.lines.push_back(Err(ReadError::new(number, cause)));
+                // A file that is no text at all deserves one error, and not one for each line.
+                self.input = None;
+                return;
+            }
+            if had_errors && line.contains(char::REPLACEMENT_CHARACTER) {
+                let encoding = self.encoding.name();
+                let cause = message!("bad-encoding", "this is not valid text in {}", encoding);
+                self.lines.push_back(Err(ReadError::new(number, cause)));
+            } else {
+                self.lines.push_back(Ok(Line { text: line.trim_end().to_owned(), number }));
             }
         }
     }

@@ -19,12 +19,21 @@ pub(super) fn compressed(start: &[u8]) -> Option<Message> {
 }
 
 /// The refusal of a text with this line, if the line shows a format that has no drunk elephant.
+///
+/// CSA is the format of computer shogi. It starts with a version such as `V2.2`, and gives the board
+/// as `PI` or in rows such as `P1-KY-KE…`. JKF is a record in JSON, with the keys `header` and `moves`.
 pub(super) fn of_standard_shogi(line: &str) -> Option<Message> {
     let is_csa = line.starts_with("V2") || line.starts_with("P1-") || line == "PI";
     let first_key = line.trim_start_matches(['{', ' ', '\t']);
     let is_jkf = first_key.starts_with("\"header\"")
         || (first_key.starts_with("\"moves\"") && first_key.contains("[{"));
-    let format = if is_csa { "CSA" } else { is_jkf.then_some("JKF")? };
+    let format = if is_csa {
+        "CSA"
+    } else if is_jkf {
+        "JKF"
+    } else {
+        return None;
+    };
     Some(message!(
         "standard-shogi",
         "this is a {} file, which can only hold a standard shogi record",

@@ -6,7 +6,8 @@ use crate::positions::is_comment;
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Decoder;
 use crate::reading::foreign;
-use crate::{Format, ReadError, Record, message, selfplay};
+use crate::standard_shogi::VARIANT;
+use crate::{Format, Message, ReadError, Record, message, selfplay};
 
 /// A format must show itself within so many lines that are not blank or comments.
 const MAX_UNRECOGNISED_LINES: usize = 1_000;
@@ -14,21 +15,30 @@ const MAX_UNRECOGNISED_LINES: usize = 1_000;
 /// One game of a stream, or why it could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// The line on which it starts, from 1. In self-play each game counts as a line.
+    /// The line on which the game starts, counted from 1. In self-play each game counts as a line.
     pub line: usize,
-    /// As it is written. [`Record::conclude`] adds the result that the rules give.
+    /// The game as it is written. [`Record::conclude`] adds the result that the rules give.
     pub record: Result<Record, ReadError>,
+}
+
+impl Entry {
+    /// An error that is about the stream as a whole, and not about one of its lines.
+    fn of_bad_stream(cause: impl Into<Message>) -> Self {
+        Self { line: 0, record: Err(ReadError::new(0, cause)) }
+    }
 }
 
 /// Reads one game at a time, so its memory does not grow with the stream. A bad game gives an
 /// error, and the rest go on.
 pub struct Reader<'a> {
     stream: Stream<'a>,
+    /// The notes on a self-play file. Those on a text are in its cursor.
     notes: Vec<ReadError>,
 }
 
 type Input<'a> = BufReader<Box<dyn Read + 'a>>;
 
+/// How far a reader has come with its input, and what that has turned out to be.
 enum Stream<'a> {
     /// Nothing is read before the first game is asked for.
     Unread {
@@ -44,18 +54,18 @@ enum Stream<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// For a stream of games. It is an error if a text has none.
+    /// Makes a reader of games. It is an error if a text has none.
     pub fn new(input: impl Read + 'a) -> Self {
-        Self::of(Box::new(input), false)
+        Self::unread(Box::new(input), false)
     }
 
-    /// For a stream whose positions are what matter. It may be empty, and unless it shows another
-    /// format, each of its lines is an entry.
+    /// Makes a reader for a list of positions, such as one to analyse. The list may be empty, and may
+    /// hold standard shogi's start. Unless it shows another format, each of its lines is an entry.
     pub fn of_positions(input: impl Read + 'a) -> Self {
-        Self::of(Box::new(input), true)
+        Self::unread(Box::new(input), true)
     }
 
-    fn of(input: Box<dyn Read + 'a>, wants_positions: bool) -> Self {
+    fn unread(input: Box<dyn Read + 'a>, wants_positions: bool) -> Self {
         let stream = Stream::Unread { input: BufReader::new(input), wants_positions };
         Self { stream, notes: Vec::new() }
     }
@@ -78,13 +88,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// An error is one of the stream as a whole, which ends it.
+    /// Reads the next game. The stream is marked as ended unless it is put back, so an `Err` ends it.
     fn next_entry(&mut self) -> std::io::Result<Option<Entry>> {
         match std::mem::replace(&mut self.stream, Stream::Ended) {
             Stream::Unread { mut input, wants_positions } => {
                 let start = input.fill_buf()?;
                 if let Some(refusal) = foreign::compressed(start) {
-                    return Ok(Some(Entry { line: 0, record: Err(ReadError::new(0, refusal)) }));
+                    return Ok(Some(Entry::of_bad_stream(refusal)));
                 }
                 self.stream = if start.starts_with(selfplay::MAGIC) {
                     Stream::SelfPlay { reader: selfplay::Reader::new(input)?, games: 0 }
@@ -120,15 +130,17 @@ impl Iterator for Reader<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let failed = |cause: std::io::Error| {
-            Some(Entry { line: 0, record: Err(ReadError::new(0, cause.to_string())) })
-        };
-        self.next_entry().unwrap_or_else(failed)
+        match self.next_entry() {
+            Ok(entry) => entry,
+            Err(cause) => Some(Entry::of_bad_stream(cause.to_string())),
+        }
     }
 }
 
+/// The games of a stream that is text.
 struct Text<'a> {
     cursor: Cursor<'a>,
+    /// The format is found when the first game is asked for, and holds for the whole text.
     format: Option<Format>,
     has_ended: bool,
 }
@@ -138,48 +150,63 @@ impl<'a> Text<'a> {
         Self { cursor, format: None, has_ended: false }
     }
 
-    /// A comment can quote another format, so the first line that is recognised decides.
-    fn detect(&mut self) -> Result<Format, ReadError> {
+    /// Finds the format. The first line that is recognised decides, since a comment further down
+    /// can quote another format.
+    fn detect_format(&mut self) -> Result<Format, ReadError> {
         self.cursor.skip_while(|line| {
-            let is_telling = line.starts_with("#KIF") || line.contains("shoshogi");
-            is_comment(line) && !line.starts_with(';') && !is_telling
+            // These look like comments, but mean something in KIF or are part of a game in PGN.
+            let is_needed =
+                line.starts_with("#KIF") || line.contains(VARIANT) || line.starts_with(';');
+            is_comment(line) && !is_needed
         });
-        let mut refusal = None;
+        let mut first_refusal = None;
         for distance in 0..MAX_UNRECOGNISED_LINES {
             let Some(line) = self.cursor.look_ahead(distance) else { break };
-            let foreign = foreign::of_standard_shogi(&line.text);
-            if let Some(format) = Format::detect(&line.text).filter(|_| foreign.is_none()) {
+            if let Some(refusal) = foreign::of_standard_shogi(&line.text) {
+                first_refusal.get_or_insert(refusal);
+            } else if let Some(format) = Format::detect(&line.text) {
                 return Ok(format);
             }
-            refusal = refusal.or(foreign);
         }
-        if let Some(refusal) = refusal {
+        if let Some(refusal) = first_refusal {
             return Err(ReadError::new(1, refusal));
-        } else if self.cursor.wants_positions {
+        }
+        if self.cursor.wants_positions {
             return Ok(Format::USI);
         }
-        let nothing =
+        let no_game =
             message!("no-game", "found no game: expected KIF, KI2, PGN, or lines of SFEN or USI");
-        Err(self.cursor.failure.take().unwrap_or_else(|| ReadError::new(1, nothing)))
+        Err(self.cursor.failure.take().unwrap_or_else(|| ReadError::new(1, no_game)))
+    }
+
+    /// The text's format, which is detected on the first call.
+    fn format(&mut self) -> Result<Format, ReadError> {
+        if let Some(format) = self.format {
+            return Ok(format);
+        }
+        let format = self.detect_format()?;
+        self.format = Some(format);
+        Ok(format)
     }
 
     fn next_game(&mut self) -> Option<Result<Record, ReadError>> {
-        let format = match self.format.map_or_else(|| self.detect(), Ok) {
-            Ok(format) => *self.format.insert(format),
+        let format = match self.format() {
+            Ok(format) => format,
             Err(error) => {
                 self.has_ended = true;
                 return Some(Err(error));
             }
         };
-        let game = (format.0.read)(&mut self.cursor);
+        let game = (format.codec.read)(&mut self.cursor);
         self.cursor.has_read_a_game = true;
         if !self.cursor.is_at_failure() {
             return game;
         }
-        // A game that ran into the bad line may have been cut short by it.
+        // The game ran into a line that could not be decoded. That may have cut it short, so it is dropped.
         let failure = self.cursor.failure.take()?;
         self.cursor.game_line = failure.line;
-        // Its remaining lines could pass for another game, unless each line is one.
+        // In KIF and PGN, which are the lossless formats, the game's remaining lines could pass for
+        // another game. In the others each line is a game, so reading can go on.
         self.has_ended = format.is_lossless();
         Some(Err(failure))
     }
@@ -189,7 +216,10 @@ impl Iterator for Text<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let record = (!self.has_ended).then(|| self.next_game())??;
+        if self.has_ended {
+            return None;
+        }
+        let record = self.next_game()?;
         Some(Entry { line: self.cursor.game_line, record })
     }
 }

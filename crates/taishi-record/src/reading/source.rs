@@ -1,5 +1,6 @@
 //! Where games come from: a file, a folder, standard input, or a position given as a text.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,31 +10,39 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{Format, ReadError, Reader, Record, selfplay};
 
-/// The files of a match's folder.
+/// The file that holds a match's settings. A folder that has it is a match's folder.
 pub const MATCH_SETTINGS: &str = "match.json";
+/// The file of a match's folder that holds its games, one on each line.
 pub const MATCH_GAMES: &str = "games.jsonl";
+/// The file of a match's folder that holds the same games as PGN, for other programs.
 pub const MATCH_PGN: &str = "games.pgn";
 
+/// Something to read games from. It displays as the name that messages give it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
+    /// A file in any format. It is not opened until it is read.
     File(PathBuf),
+    /// The program's standard input.
     Stdin,
-    /// Such as a position that is given in place of a file's name.
+    /// A text in memory, such as a position that is given in place of a file's name.
     Bytes(Vec<u8>),
     /// A record in a match's folder that is not the match's own. It is often a copy of some of the match's games,
     /// so it is only named in a note.
     BesideAMatch(PathBuf),
 }
 
-/// Where an entry came from. Line 0 is the source as a whole.
+/// Where a game or an error was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
+    /// The name of the [`Source`].
     pub source: String,
+    /// The line's number, counted from 1, or 0 for the source as a whole.
     pub line: usize,
 }
 
 impl Place {
-    /// A cause that is about the whole source names it itself.
+    /// Puts the place before a cause, as in `game.kif, line 31: …`. A cause that is about the whole
+    /// source names the source already, and so is left as it is.
     pub fn describe(&self, cause: &str) -> String {
         match self.line {
             0 => cause.into(),
@@ -45,7 +54,7 @@ impl Place {
 /// What reading a source brings, in its order.
 #[derive(Debug)]
 pub enum Found {
-    /// With the format, if it is a text's.
+    /// A game, and the format that it was written in. A game of self-play has no format.
     Game(Place, Box<Record>, Option<Format>),
     /// A game or a source that cannot be read, and why.
     Bad(Place, String),
@@ -66,46 +75,59 @@ pub fn is_self_play(path: &Path) -> bool {
         && start == *selfplay::MAGIC
 }
 
-/// Checkpoints end in `.bin` too.
+/// Whether a file in a folder should be read. The trainer's checkpoints end in `.bin` as self-play
+/// files do, so for that ending the contents decide.
 fn is_record(file: &Path) -> bool {
     Format::named(&extension(file)).is_some() || (extension(file) == "bin" && is_self_play(file))
 }
 
+/// Whether a name below the folder starts with a dot. The folder that the user named may do so.
 fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-fn is_a_matchs_own(file: &Path) -> bool {
+/// Whether a file is one of the two in which a match keeps its games.
+fn is_written_by_a_match(file: &Path) -> bool {
     [MATCH_GAMES, MATCH_PGN].iter().any(|name| file.ends_with(name))
         && file.with_file_name(MATCH_SETTINGS).exists()
 }
 
+/// The path that a step of a walk through folders has come to, or `None` if there is nothing new there.
+fn path_of(step: walkdir::Result<DirEntry>) -> io::Result<Option<PathBuf>> {
+    let error = match step {
+        Ok(entry) => return Ok(Some(entry.into_path())),
+        Err(error) => error,
+    };
+    // A link back to a folder that is being read leads to nothing new.
+    if error.loop_ancestor().is_some() {
+        return Ok(None);
+    }
+    match error.path() {
+        // A broken link is kept. If it is named as a record, reading it will say that it leads nowhere.
+        Some(path) if path.is_symlink() && !path.exists() => Ok(Some(path.into())),
+        _ => Err(error.into()),
+    }
+}
+
 fn records_below(folder: &Path) -> io::Result<Vec<Source>> {
     let mut sources = Vec::new();
+    // The latest match's folder that does not lie in another. The walk comes to a folder before its files.
     let mut match_folder: Option<PathBuf> = None;
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        let path = match entry {
-            Ok(entry) => entry.into_path(),
-            // A link back to a folder that is being read leads to nothing new.
-            Err(error) if error.loop_ancestor().is_some() => continue,
-            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                // If it is named as a record, reading it will say that it leads nowhere.
-                Some(broken_link) => broken_link.into(),
-                None => return Err(error.into()),
-            },
-        };
+    for step in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        let Some(path) = path_of(step)? else { continue };
+        let is_in_a_match = match_folder.as_ref().is_some_and(|folder| path.starts_with(folder));
         if path.join(MATCH_SETTINGS).exists() {
             sources.push(Source::File(path.join(MATCH_GAMES)));
-            if match_folder.as_ref().is_none_or(|outer| !path.starts_with(outer)) {
+            if !is_in_a_match {
                 match_folder = Some(path);
             }
-        } else if path.is_dir() || !is_record(&path) || is_a_matchs_own(&path) {
-            // There is nothing to read here.
-        } else if match_folder.as_ref().is_some_and(|folder| path.starts_with(folder)) {
-            sources.push(Source::BesideAMatch(path));
-        } else {
-            sources.push(Source::File(path));
+        } else if !path.is_dir() && is_record(&path) && !is_written_by_a_match(&path) {
+            sources.push(if is_in_a_match {
+                Source::BesideAMatch(path)
+            } else {
+                Source::File(path)
+            });
         }
     }
     Ok(sources)
@@ -128,60 +150,95 @@ impl Source {
         Ok(sources)
     }
 
-    /// Its games, one at a time.
+    /// Reads the source's games one at a time, with its errors and notes between them.
     pub fn games(self) -> impl Iterator<Item = Found> {
         self.read(Reader::new)
     }
 
-    /// The same, [where positions are what matter](Reader::of_positions).
+    /// Like [`games`](Self::games), but for [a list of positions](Reader::of_positions).
     pub fn positions(self) -> impl Iterator<Item = Found> {
         self.read(Reader::of_positions)
     }
 
-    fn read(self, reader: fn(Box<dyn Read>) -> Reader<'static>) -> impl Iterator<Item = Found> {
+    fn read(self, new_reader: fn(Box<dyn Read>) -> Reader<'static>) -> Findings {
         let name = self.to_string();
-        let (mut reader, refusal) = match self.open() {
-            Ok(Some(input)) => (Some(reader(input)), None),
-            Ok(None) => {
+        let input: Box<dyn Read> = match self {
+            Self::File(path) => match File::open(path) {
+                Ok(file) => Box::new(file),
+                Err(cause) => {
+                    let cause = format!("cannot read {name}: {cause}");
+                    let place = Place { source: name.clone(), line: 0 };
+                    return Findings::only(name, Found::Bad(place, cause));
+                }
+            },
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Bytes(bytes) => Box::new(io::Cursor::new(bytes)),
+            Self::BesideAMatch(_) => {
                 let note = format!(
                     "{name} is passed over, as it is in a match's folder. Name it to read it"
                 );
-                (None, Some(Found::Note(note)))
-            }
-            Err(cause) => {
-                let place = Place { source: name.clone(), line: 0 };
-                (None, Some(Found::Bad(place, format!("cannot read {name}: {cause}"))))
+                return Findings::only(name, Found::Note(note));
             }
         };
-        let step = move || {
-            let open = reader.as_mut()?;
-            let (entry, notes, format) = (open.next(), open.take_notes(), open.format());
-            if entry.is_none() {
-                reader = None;
-            }
-            let place = |line| Place { source: name.clone(), line };
-            let cause = |error: ReadError| match error.line {
-                0 => format!("{name}: {}", error.cause),
-                _ => error.cause.text,
-            };
-            let note = |note: ReadError| Found::Note(place(note.line).describe(&cause(note)));
-            let game = entry.map(|entry| match entry.record {
-                Ok(record) => Found::Game(place(entry.line), Box::new(record), format),
-                Err(error) => Found::Bad(place(error.line), cause(error)),
-            });
-            Some(notes.into_iter().map(note).chain(game).collect::<Vec<_>>())
-        };
-        refusal.into_iter().chain(std::iter::from_fn(step).flatten())
+        Findings { name, reader: Some(new_reader(input)), waiting: VecDeque::new() }
+    }
+}
+
+/// The games, errors and notes of one source, each with its place.
+struct Findings {
+    /// The source's name.
+    name: String,
+    /// It is dropped at the end of the source, which closes the file.
+    reader: Option<Reader<'static>>,
+    /// What has been read but not yet given out. A game may bring notes, which go before it.
+    waiting: VecDeque<Found>,
+}
+
+impl Findings {
+    /// For a source that is not read, and gives only the reason why.
+    fn only(name: String, found: Found) -> Self {
+        Self { name, reader: None, waiting: VecDeque::from([found]) }
     }
 
-    /// There is no stream for a source that is passed over.
-    fn open(self) -> io::Result<Option<Box<dyn Read>>> {
-        Ok(Some(match self {
-            Self::BesideAMatch(_) => return Ok(None),
-            Self::File(path) => Box::new(File::open(path)?),
-            Self::Stdin => Box::new(io::stdin()),
-            Self::Bytes(bytes) => Box::new(io::Cursor::new(bytes)),
-        }))
+    fn place(&self, line: usize) -> Place {
+        Place { source: self.name.clone(), line }
+    }
+
+    /// An error's text. One about the whole source names it, as [`Place::describe`] expects.
+    fn cause(&self, error: ReadError) -> String {
+        match error.line {
+            0 => format!("{}: {}", self.name, error.cause),
+            _ => error.cause.text,
+        }
+    }
+
+    fn read_next_game(&mut self) {
+        let Some(reader) = &mut self.reader else { return };
+        let entry = reader.next();
+        let format = reader.format();
+        for note in reader.take_notes() {
+            let text = self.place(note.line).describe(&self.cause(note));
+            self.waiting.push_back(Found::Note(text));
+        }
+        let Some(entry) = entry else {
+            self.reader = None;
+            return;
+        };
+        self.waiting.push_back(match entry.record {
+            Ok(record) => Found::Game(self.place(entry.line), Box::new(record), format),
+            Err(error) => Found::Bad(self.place(error.line), self.cause(error)),
+        });
+    }
+}
+
+impl Iterator for Findings {
+    type Item = Found;
+
+    fn next(&mut self) -> Option<Found> {
+        if self.waiting.is_empty() {
+            self.read_next_game();
+        }
+        self.waiting.pop_front()
     }
 }
 

@@ -15,9 +15,14 @@ pub(crate) fn too_many_moves() -> Message {
     message!("too-many-moves", "a game may have {} moves, variations included", MAX_MOVES)
 }
 
+/// Gathers a game's moves into its main line and variations, in the order in which a file gives them.
+///
+/// The lines form a stack. Moves and comments go to the top one, called the *current* line, and a
+/// variation is hung on its parent when it is closed. An `index` counts plies from the game's start.
 pub(crate) struct TreeBuilder {
     /// The main line, then each open variation within the one before.
     lines: Vec<OpenLine>,
+    /// How many moves have been added, in all lines together.
     moves: usize,
     /// What is said before the game's first move.
     introduction: String,
@@ -25,9 +30,11 @@ pub(crate) struct TreeBuilder {
     preface: Option<String>,
 }
 
+/// A line that may still get more moves.
 struct OpenLine {
-    /// How many plies from the start it begins.
+    /// How many plies of the game come before its first move.
     offset: usize,
+    /// The position after its last move.
     end: Position,
     plies: Vec<Ply>,
     /// Its start, and the position after every [`LANDMARK_SPACING`] plies from there.
@@ -47,11 +54,14 @@ impl OpenLine {
         }
     }
 
-    fn position_before(&self, index: usize) -> Position {
-        let landmark = index / LANDMARK_SPACING;
-        self.plies[landmark * LANDMARK_SPACING..index]
-            .iter()
-            .fold(self.landmarks[landmark], |position, ply| position.after_unchecked(ply.mv))
+    /// The position after so many of this line's own plies, replayed from the nearest landmark.
+    fn position_after(&self, plies: usize) -> Position {
+        let landmark = plies / LANDMARK_SPACING;
+        let mut position = self.landmarks[landmark];
+        for ply in &self.plies[landmark * LANDMARK_SPACING..plies] {
+            position.play_unchecked(ply.mv);
+        }
+        position
     }
 }
 
@@ -65,28 +75,34 @@ impl TreeBuilder {
         }
     }
 
-    fn line(&mut self) -> &mut OpenLine {
+    fn current(&self) -> &OpenLine {
+        self.lines.last().expect("the main line is never closed")
+    }
+
+    fn current_mut(&mut self) -> &mut OpenLine {
         self.lines.last_mut().expect("the main line is never closed")
     }
 
-    pub(crate) fn position(&mut self) -> Position {
-        self.line().end
+    /// The position at the end of the current line, in which the next move is played.
+    pub(crate) fn position(&self) -> Position {
+        self.current().end
     }
 
     pub(crate) fn is_in_variation(&self) -> bool {
         self.lines.len() > 1
     }
 
-    /// How many plies from the start the open line ends.
-    pub(crate) fn length(&mut self) -> usize {
-        self.line().offset + self.line().plies.len()
+    /// The number of plies from the game's start to the end of the current line.
+    pub(crate) fn length(&self) -> usize {
+        self.current().offset + self.current().plies.len()
     }
 
+    /// The current line's last move, if it has one of its own.
     pub(crate) fn last_ply(&mut self) -> Option<&mut Ply> {
-        self.line().plies.last_mut()
+        self.current_mut().plies.last_mut()
     }
 
-    /// Where a comment at this point belongs.
+    /// The comment that words at this point of the file should be added to.
     pub(crate) fn comment(&mut self) -> &mut String {
         let last_ply = self.lines.last_mut().and_then(|line| line.plies.last_mut());
         match (&mut self.preface, last_ply) {
@@ -102,23 +118,24 @@ impl TreeBuilder {
     }
 
     /// The move that led to the present position, which may be in an outer line.
-    pub(crate) fn previous_move(&mut self) -> Option<Move> {
+    pub(crate) fn previous_move(&self) -> Option<Move> {
         let index = self.length().checked_sub(1)?;
         let line = self.lines.iter().rev().find(|line| line.offset <= index)?;
         Some(line.plies[index - line.offset].mv)
     }
 
+    /// Adds a move to the current line. The caller has checked that it is pseudo-legal.
     pub(crate) fn push(&mut self, mv: Move) -> Result<(), Message> {
         self.moves += 1;
         if self.moves > MAX_MOVES {
             return Err(too_many_moves());
         }
         let comment = self.preface.take().unwrap_or_default();
-        self.line().push(Ply { comment, ..Ply::new(mv) });
+        self.current_mut().push(Ply { comment, ..Ply::new(mv) });
         Ok(())
     }
 
-    /// Opens a variation in place of the open line's move at `index` plies from the start.
+    /// Opens a variation in place of the current line's move at `index`.
     pub(crate) fn open(&mut self, index: usize) -> Result<(), Message> {
         if self.lines.len() > MAX_NESTING {
             return Err(message!(
@@ -127,56 +144,61 @@ impl TreeBuilder {
                 MAX_NESTING
             ));
         }
-        let line = self.line();
-        let local = index.checked_sub(line.offset).filter(|&local| local < line.plies.len());
-        let start = line.position_before(local.ok_or(message!(
-            "variation-off-line",
-            "a variation replaces a move that has not been played"
-        ))?);
+        let parent = self.current();
+        if !(parent.offset..self.length()).contains(&index) {
+            return Err(message!(
+                "variation-off-line",
+                "a variation replaces a move that has not been played"
+            ));
+        }
+        let start = parent.position_after(index - parent.offset);
         self.lines.push(OpenLine::new(index, start));
         self.preface = Some(String::new());
         Ok(())
     }
 
-    /// Opens a variation that goes on where the open line ends. It repeats the last move.
+    /// Opens a variation that goes on where the current line ends. A variation must replace a move,
+    /// so this one starts by repeating the `last`.
     pub(crate) fn open_continuation(&mut self, last: Move) -> Result<(), Message> {
-        let index = self.length() - 1;
-        self.open(index).and_then(|()| self.push(last))?;
+        self.open(self.length() - 1)?;
+        self.push(last)?;
         self.preface = Some(String::new());
         Ok(())
     }
 
-    /// Closes variations until the open one is a line that could branch at `index`.
+    /// Closes variations until the current line is one that could branch at `index`: it starts
+    /// before that move, and reaches it.
     pub(crate) fn close_from(&mut self, index: usize) {
-        while self.is_in_variation() && (self.line().offset >= index || self.length() < index) {
+        while self.is_in_variation() && (self.current().offset >= index || self.length() < index) {
             self.close();
         }
     }
 
+    /// Closes the current line, if it is a variation, and hangs it on the move that it replaces.
     pub(crate) fn close(&mut self) {
-        let Some(mut closed) = self.is_in_variation().then(|| self.lines.pop()).flatten() else {
+        if !self.is_in_variation() {
             return;
-        };
-        // Words with no move after them stay as near to their place as they can.
-        let unplaced = self.preface.take().unwrap_or_default();
-        let parent = self.line();
+        }
+        let mut closed = self.lines.pop().expect("a variation is open");
+        let unplaced_words = self.preface.take().unwrap_or_default();
+        let parent = self.current_mut();
         let replaced = &mut parent.plies[closed.offset - parent.offset];
-        append(
-            closed.plies.last_mut().map_or(&mut replaced.comment, |ply| &mut ply.comment),
-            &unplaced,
-        );
+        // Words with no move after them stay as near to their place as they can.
+        let nearest_ply = closed.plies.last_mut().unwrap_or(replaced);
+        append(&mut nearest_ply.comment, &unplaced_words);
         let Some(first) = closed.plies.first_mut() else { return };
-        // An alternative to a variation's first move is its sibling.
+        // An alternative to a variation's first move is an alternative to the replaced move too.
         let siblings = std::mem::take(&mut first.variations);
         replaced.variations.push(closed.plies);
         replaced.variations.extend(siblings);
     }
 
-    /// Gives a record its start and its moves, and adds to its comment.
+    /// Closes all variations. It gives a record its start and its moves, and adds to its comment.
     pub(crate) fn finish(mut self, record: &mut Record) {
         self.close_from(0);
         append(&mut record.comment, &self.introduction);
-        record.start = self.line().position_before(0);
-        record.plies = std::mem::take(&mut self.line().plies);
+        let main_line = self.current_mut();
+        record.start = main_line.position_after(0);
+        record.plies = std::mem::take(&mut main_line.plies);
     }
 }

@@ -11,13 +11,19 @@ const ROOM_IN_EMS: f64 = 36.0;
 /// A line of narrow letters holds this many.
 const MAX_COLUMNS: usize = 72;
 
+/// The error for a text that is too long to be a diagram's caption.
 #[derive(Debug, thiserror::Error)]
-#[error("the caption has {0} characters, and a diagram has room for {MAX_CHARACTERS}")]
-pub struct CaptionTooLong(usize);
+#[error("the caption has {characters} characters, and a diagram has room for {MAX_CHARACTERS}")]
+pub struct CaptionTooLong {
+    characters: usize,
+}
 
-/// A caption's lines, from the top.
+/// The words below a diagram. One is made by parsing a text, or from a game's [`Outcome`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Caption(Vec<String>);
+pub struct Caption {
+    /// The lines from the top. None of them is empty.
+    lines: Vec<String>,
+}
 
 impl Caption {
     /// Wraps the text at the most columns with which every line fits.
@@ -29,21 +35,17 @@ impl Caption {
             .map(|columns| textwrap::wrap(&text, columns))
             .find(|lines| lines.iter().all(|line| fits(line)))
             .unwrap_or_else(|| textwrap::wrap(&text, 1));
-        Self(
-            lines
-                .iter()
-                .map(|line| line.trim().to_owned())
-                .filter(|line| !line.is_empty())
-                .collect(),
-        )
+        let trimmed = lines.iter().map(|line| line.trim().to_owned());
+        Self { lines: trimmed.filter(|line| !line.is_empty()).collect() }
     }
 
     pub(crate) fn lines(&self) -> &[String] {
-        &self.0
+        &self.lines
     }
 }
 
-/// An SVG's viewer chooses the font, so this is an upper bound for the usual sans-serif ones.
+/// A letter's width, in units of the font's size. An SVG's viewer chooses the font, so this is an upper
+/// bound for the usual sans-serif ones.
 fn width_in_ems(letter: char) -> f64 {
     match letter {
         _ if letter.width() == Some(0) => 0.0,
@@ -59,10 +61,11 @@ impl FromStr for Caption {
     type Err = CaptionTooLong;
 
     fn from_str(text: &str) -> Result<Self, CaptionTooLong> {
-        match text.chars().count() {
-            count if count > MAX_CHARACTERS => Err(CaptionTooLong(count)),
-            _ => Ok(Self::wrapping(text)),
+        let characters = text.chars().count();
+        if characters > MAX_CHARACTERS {
+            return Err(CaptionTooLong { characters });
         }
+        Ok(Self::wrapping(text))
     }
 }
 

@@ -1,133 +1,82 @@
-//! Positions as SVG. The kanji are outlines, so no font is needed.
+//! Positions as SVG. The kanji are outlines, so no Japanese font is needed.
+//!
+//! Lengths are in the units of the SVG's `viewBox`, two to a pixel, with y growing downwards.
 
 use std::fmt::Write;
 
-use taishi_core::{Color, Kind, Move, Piece, Position, Role, Square};
+use taishi_core::{Color, Move, Position, Square};
 
 pub use crate::caption::{Caption, CaptionTooLong};
 use crate::markup;
-use taishi_record::kif::kanji;
+pub use crate::pieces::{Style, piece_shapes, piece_svg};
 
-/// A character and its outline on each line, in a box of 1000 units. `scripts/glyphs.py` makes it.
-const GLYPHS: &str = include_str!("../assets/glyphs.txt");
-
-const CELL: (usize, usize) = (100, 108);
+const CELL_WIDTH: usize = 100;
+const CELL_HEIGHT: usize = 108;
+const BOARD_WIDTH: usize = 9 * CELL_WIDTH;
+const BOARD_HEIGHT: usize = 9 * CELL_HEIGHT;
+/// The room around the board, which holds the names of the files and the ranks.
 const MARGIN: usize = 44;
-const LINE_HEIGHT: usize = 34;
+const WIDTH: usize = BOARD_WIDTH + 2 * MARGIN;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    #[default]
-    Kanji,
-    /// A letter, with marks that show how the piece moves.
-    Letters,
-}
+/// The baseline of the files' numbers, above the board.
+const FILE_NAME_BASELINE: usize = 32;
+/// The middle of the ranks' letters, in the margin to the right of the board.
+const RANK_NAME_X: usize = MARGIN + BOARD_WIDTH + MARGIN / 2;
+/// How far a letter's baseline lies below its middle.
+const HALF_LETTER_HEIGHT: usize = 9;
+/// The baseline of the caption's first line.
+const CAPTION_BASELINE: usize = BOARD_HEIGHT + 2 * MARGIN - 4;
+const CAPTION_LINE_HEIGHT: usize = 34;
+const ROOM_BELOW_CAPTION: usize = 20;
 
+/// An arrow's tip stops this far short of the middle of its square.
+const ARROW_GAP: f64 = 8.0;
+const ARROW_HEAD_LENGTH: f64 = 38.0;
+
+const WOOD: &str = "#e9bf72";
+/// The colour of the grid and of all text.
+const INK: &str = "#3b2a10";
+const LAST_MOVE_GREEN: &str = "#8fbf2f";
+const CHECK_RED: &str = "#f00";
+const ARROW_GREEN: &str = "#15781b";
+const ARROW_BLUE: &str = "#1d4fa8";
+
+/// How to draw a position, and what to show with it.
 #[derive(Clone, Debug, Default)]
 pub struct Diagram {
+    /// What is drawn on the pieces.
     pub style: Style,
+    /// A move whose two squares are shaded.
     pub last_move: Option<Move>,
-    /// The first is drawn green, and the others blue.
+    /// Moves to draw as arrows. The first is green, and the others are blue.
     pub arrows: Vec<Move>,
     /// Whether White is at the bottom.
     pub is_flipped: bool,
-    /// Without one, the diagram says whose move it is.
+    /// The words below the board. Without any, the diagram says whose move it is.
     pub caption: Option<Caption>,
 }
 
-fn glyph(letter: char, centre: (f64, f64), size: f64, fill: &str) -> String {
-    let outline =
-        GLYPHS.lines().find_map(|line| line.strip_prefix(letter)).unwrap_or_default().trim();
-    let (x, y, scale) = (centre.0 - size / 2.0, centre.1 - size / 2.0, size / 1000.0);
-    format!(r#"<path transform="translate({x} {y}) scale({scale})" fill="{fill}" d="{outline}"/>"#)
-}
-
-/// Dots for steps and strokes for slides, around a letter.
-fn move_marks(role: Role, ink: &str) -> String {
-    let mut marks = String::new();
-    let reach =
-        taishi_core::attacks::of(Color::Black, role, Square::S5e, taishi_core::Bitboard::EMPTY);
-    for square in
-        reach.into_iter().filter(|square| role == Role::Knight || square.distance(Square::S5e) == 1)
-    {
-        let (right, down) =
-            (4.0 - square.file().index() as f64, square.rank().index() as f64 - 4.0);
-        let (x, y) = (
-            50.0 + right * (26.5 + 3.0 * down),
-            60.0 + 28.0 * down.max(-1.15) - if right == 0.0 && down < 0.0 { 8.0 } else { 0.0 },
-        );
-        let further = Square::new(
-            (2 * square.file().index()).wrapping_sub(4),
-            (2 * square.rank().index()).wrapping_sub(4),
-        );
-        let _ = if further.is_some_and(|further| reach.contains(further)) {
-            let (dx, dy) = (right * 3.5, down * 3.5);
-            write!(
-                marks,
-                r#"<path d="M{} {}L{} {}" stroke="{ink}" stroke-width="5" stroke-linecap="round"/>"#,
-                x - 1.4 * dx,
-                y - 1.4 * dy,
-                x + dx,
-                y + dy
-            )
-        } else {
-            write!(marks, r#"<circle cx="{x}" cy="{y}" r="3.8" fill="{ink}"/>"#)
-        };
-    }
-    marks
-}
-
-/// A piece in a cell of 100 × 108 units, pointing up unless it is `turned`.
-pub fn piece_shapes(piece: Piece, style: Style, turned: bool) -> String {
-    let kind = piece.kind;
-    // Letters stay upright for both sides, so there the colour tells them apart too.
-    let (wood, inks) = match (style, piece.color) {
-        (Style::Letters, Color::Black) => ("#3d2a17", ["#fbeccb", "#ff9484"]),
-        _ => ("#fbeccb", ["#1d1408", "#b3141c"]),
-    };
-    let ink = inks[usize::from(kind.is_promoted())];
-    let scale = match kind.unpromoted() {
-        Kind::Pawn => 0.86,
-        Kind::Lance | Kind::Knight => 0.9,
-        Kind::Silver | Kind::Gold => 0.95,
-        _ => 1.0,
-    };
-    let half_turn =
-        |centre_y| if turned { format!("rotate(180 50 {centre_y})") } else { String::new() };
-    let face = match style {
-        Style::Kanji => {
-            let letter =
-                if kind == Kind::King && piece.color == Color::White { '王' } else { kanji(kind) };
-            glyph(letter, (50.0, 61.0), 62.0, ink)
-        }
-        Style::Letters => {
-            let letter = kind.unpromoted().symbol().chars().next().unwrap_or('?');
-            format!(
-                r#"{}<g transform="{}">{}</g>"#,
-                move_marks(kind.role(), ink),
-                half_turn(60),
-                glyph(letter, (50.0, 58.0), 47.0, ink)
-            )
-        }
-    };
-    let shadow = if turned { -2.5 } else { 2.5 };
-    let outline = "M50 5 83 16.500 94 102H6L17 16.500Z";
-    format!(
-        r##"<g transform="{} translate(50 54) scale({scale}) translate(-50 -54)" stroke-linejoin="round"><path d="{outline}" transform="translate({} {shadow})" fill="#4a2f0e" opacity=".4"/><path d="{outline}" fill="{wood}" stroke="#6b4a1e" stroke-width="1.6"/>{face}</g>"##,
-        half_turn(54),
-        shadow / 2.0,
-    )
-}
-
-/// One piece as a square image, with White's pointing down.
-pub fn piece_svg(piece: Piece, style: Style) -> String {
-    let shapes = piece_shapes(piece, style, piece.color == Color::White);
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="108" height="108" viewBox="-4 0 108 108">{shapes}</svg>"#
-    )
-}
-
 impl Diagram {
+    /// Draws a position as a whole SVG document, whose title is its SFEN.
+    pub fn to_svg(&self, position: &Position) -> String {
+        let caption = match &self.caption {
+            Some(caption) => caption.clone(),
+            None => Caption::wrapping(&format!("{} to move", position.side_to_move())),
+        };
+        // Each layer is drawn over those before it.
+        let mut svg = String::new();
+        draw_background(&mut svg, position, &caption);
+        self.draw_shaded_squares(&mut svg, position);
+        draw_grid(&mut svg);
+        self.draw_coordinates(&mut svg);
+        self.draw_pieces(&mut svg, position);
+        for (index, &mv) in self.arrows.iter().enumerate() {
+            self.draw_arrow(&mut svg, mv, if index == 0 { ARROW_GREEN } else { ARROW_BLUE });
+        }
+        draw_caption(&mut svg, &caption);
+        svg + "</svg>\n"
+    }
+
     /// The top left corner of a square's cell.
     fn corner(&self, square: Square) -> (usize, usize) {
         let (column, row) = if self.is_flipped {
@@ -135,107 +84,112 @@ impl Diagram {
         } else {
             (square.file().opposite().index(), square.rank().index())
         };
-        (MARGIN + column * CELL.0, MARGIN + row * CELL.1)
+        crossing(column, row)
     }
 
-    fn shade(&self, square: Square, fill: &str) -> String {
+    fn centre(&self, square: Square) -> (usize, usize) {
         let (x, y) = self.corner(square);
-        format!(
-            r#"<rect x="{x}" y="{y}" width="{}" height="{}" fill="{fill}" opacity=".45"/>"#,
-            CELL.0, CELL.1
-        )
+        (x + CELL_WIDTH / 2, y + CELL_HEIGHT / 2)
     }
 
-    fn arrow(&self, mv: Move, color: &str) -> String {
-        let [(x, y), (to_x, to_y)] = [mv.from(), mv.to()].map(|square| {
-            let (x, y) = self.corner(square);
-            ((x + CELL.0 / 2) as f64, (y + CELL.1 / 2) as f64)
-        });
-        let (length, angle) =
-            ((to_x - x).hypot(to_y - y) - 8.0, (to_y - y).atan2(to_x - x).to_degrees());
-        let neck = length - 38.0;
-        format!(
-            r#"<path transform="translate({x} {y}) rotate({angle:.1})" fill="{color}" opacity=".75" d="M14-8H{neck:.0}V-23L{length:.0} 0 {neck:.0} 23V8H14Z"/>"#
-        )
+    /// Shades the squares of the last move, and that of a royal in check.
+    fn draw_shaded_squares(&self, svg: &mut String, position: &Position) {
+        if let Some(mv) = self.last_move {
+            self.shade(svg, mv.from(), LAST_MOVE_GREEN);
+            self.shade(svg, mv.to(), LAST_MOVE_GREEN);
+        }
+        if let Some(royal) = position.lone_royal(position.side_to_move())
+            && position.in_check()
+        {
+            self.shade(svg, royal, CHECK_RED);
+        }
     }
 
-    fn grid(&self) -> String {
-        let (width, height) = (9 * CELL.0, 9 * CELL.1);
-        let mut svg = String::new();
-        for index in 0..=9 {
-            let (x, y, weight) = (
-                MARGIN + index * CELL.0,
-                MARGIN + index * CELL.1,
-                if index % 9 == 0 { 4 } else { 2 },
-            );
-            let _ = write!(
-                svg,
-                r##"<path d="M{x} {MARGIN}v{height}M{MARGIN} {y}h{width}" stroke="#3b2a10" stroke-width="{weight}" stroke-linecap="square"/>"##
-            );
-        }
-        for (column, row) in [(3, 3), (3, 6), (6, 3), (6, 6)] {
-            let _ = write!(
-                svg,
-                r##"<circle cx="{}" cy="{}" r="6" fill="#3b2a10"/>"##,
-                MARGIN + column * CELL.0,
-                MARGIN + row * CELL.1
-            );
-        }
+    fn shade(&self, svg: &mut String, square: Square, fill: &str) {
+        let (x, y) = self.corner(square);
+        let _ = write!(
+            svg,
+            r#"<rect x="{x}" y="{y}" width="{CELL_WIDTH}" height="{CELL_HEIGHT}" fill="{fill}" opacity=".45"/>"#
+        );
+    }
+
+    /// Names the files and the ranks. A diagonal of the board has one square of each.
+    fn draw_coordinates(&self, svg: &mut String) {
         for square in (0..9).filter_map(|index| Square::new(index, index)) {
-            let ((x, y), name) = (self.corner(square), square.to_string());
-            let _ = write!(svg, r#"<text x="{}" y="32">{}</text>"#, x + CELL.0 / 2, &name[..1]);
-            let _ = write!(
-                svg,
-                r#"<text x="{}" y="{}">{}</text>"#,
-                MARGIN + width + 22,
-                y + CELL.1 / 2 + 9,
-                &name[1..]
-            );
+            let (x, y) = self.centre(square);
+            let name = square.to_string();
+            let (file, rank) = name.split_at(1);
+            let baseline = y + HALF_LETTER_HEIGHT;
+            let _ = write!(svg, r#"<text x="{x}" y="{FILE_NAME_BASELINE}">{file}</text>"#);
+            let _ = write!(svg, r#"<text x="{RANK_NAME_X}" y="{baseline}">{rank}</text>"#);
         }
-        svg
     }
 
-    pub fn to_svg(&self, position: &Position) -> String {
-        let mover = position.side_to_move();
-        let caption = self.caption.clone();
-        let caption = caption.unwrap_or_else(|| Caption::wrapping(&format!("{mover} to move")));
-        let width = 9 * CELL.0 + 2 * MARGIN;
-        let first_baseline = 9 * CELL.1 + 2 * MARGIN - 4;
-        let height = first_baseline + caption.lines().len().saturating_sub(1) * LINE_HEIGHT + 20;
-        let mut svg = format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{}" height="{}" role="img" font-family="sans-serif" font-size="26" text-anchor="middle" fill="#3b2a10"><title>{position}</title><rect width="{width}" height="{height}" rx="10" fill="#e9bf72"/>"##,
-            width / 2,
-            height / 2,
-        );
-        svg.extend(
-            self.last_move
-                .iter()
-                .flat_map(|mv| [mv.from(), mv.to()])
-                .map(|square| self.shade(square, "#8fbf2f")),
-        );
-        svg.extend(
-            position
-                .lone_royal(mover)
-                .filter(|_| position.in_check())
-                .map(|square| self.shade(square, "#f00")),
-        );
-        svg += &self.grid();
+    fn draw_pieces(&self, svg: &mut String, position: &Position) {
+        let side_at_top = if self.is_flipped { Color::Black } else { Color::White };
         for (square, piece) in position.placement() {
             let (x, y) = self.corner(square);
-            let shapes =
-                piece_shapes(piece, self.style, (piece.color == Color::White) != self.is_flipped);
+            let shapes = piece_shapes(piece, self.style, piece.color == side_at_top);
             let _ = write!(svg, "\n<g transform=\"translate({x} {y})\">{shapes}</g>");
         }
-        svg.extend(
-            self.arrows
-                .iter()
-                .enumerate()
-                .map(|(index, &mv)| self.arrow(mv, if index == 0 { "#15781b" } else { "#1d4fa8" })),
+    }
+
+    /// Draws an arrow along the x axis, and then moves and rotates it into place.
+    fn draw_arrow(&self, svg: &mut String, mv: Move, color: &str) {
+        let (x, y) = self.centre(mv.from());
+        let (to_x, to_y) = self.centre(mv.to());
+        let (dx, dy) = (to_x as f64 - x as f64, to_y as f64 - y as f64);
+        let angle = dy.atan2(dx).to_degrees();
+        let tip = dx.hypot(dy) - ARROW_GAP;
+        let neck = tip - ARROW_HEAD_LENGTH;
+        // The shaft starts 14 from the centre and is 2 × 8 wide. The head is 2 × 23 wide.
+        let _ = write!(
+            svg,
+            r#"<path transform="translate({x} {y}) rotate({angle:.1})" fill="{color}" opacity=".75" d="M14-8H{neck:.0}V-23L{tip:.0} 0 {neck:.0} 23V8H14Z"/>"#
         );
-        for (index, line) in caption.lines().iter().enumerate() {
-            let (x, y) = (width / 2, first_baseline + index * LINE_HEIGHT);
-            let _ = write!(svg, "\n<text x=\"{x}\" y=\"{y}\">{}</text>", markup::escape(line));
-        }
-        svg + "</svg>\n"
+    }
+}
+
+/// The point where two lines of the grid cross, counted from the top left corner of the board.
+const fn crossing(column: usize, row: usize) -> (usize, usize) {
+    (MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT)
+}
+
+/// Opens the document, with room for the caption, and fills it with the board's colour.
+fn draw_background(svg: &mut String, position: &Position, caption: &Caption) {
+    let further_lines = caption.lines().len().saturating_sub(1);
+    let height = CAPTION_BASELINE + further_lines * CAPTION_LINE_HEIGHT + ROOM_BELOW_CAPTION;
+    let _ = write!(
+        svg,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{}" height="{}" role="img" font-family="sans-serif" font-size="26" text-anchor="middle" fill="{INK}">"#,
+        WIDTH / 2,
+        height / 2,
+    );
+    let _ = write!(svg, "<title>{position}</title>");
+    let _ = write!(svg, r#"<rect width="{WIDTH}" height="{height}" rx="10" fill="{WOOD}"/>"#);
+}
+
+/// Draws the lines, and the four dots that mark the promotion zones on a real board.
+fn draw_grid(svg: &mut String) {
+    for index in 0..=9 {
+        let (x, y) = crossing(index, index);
+        let is_edge = index == 0 || index == 9;
+        let weight = if is_edge { 4 } else { 2 };
+        let _ = write!(
+            svg,
+            r#"<path d="M{x} {MARGIN}v{BOARD_HEIGHT}M{MARGIN} {y}h{BOARD_WIDTH}" stroke="{INK}" stroke-width="{weight}" stroke-linecap="square"/>"#
+        );
+    }
+    for (column, row) in [(3, 3), (3, 6), (6, 3), (6, 6)] {
+        let (x, y) = crossing(column, row);
+        let _ = write!(svg, r#"<circle cx="{x}" cy="{y}" r="6" fill="{INK}"/>"#);
+    }
+}
+
+fn draw_caption(svg: &mut String, caption: &Caption) {
+    let x = WIDTH / 2;
+    for (index, line) in caption.lines().iter().enumerate() {
+        let y = CAPTION_BASELINE + index * CAPTION_LINE_HEIGHT;
+        let _ = write!(svg, "\n<text x=\"{x}\" y=\"{y}\">{}</text>", markup::escape(line));
     }
 }

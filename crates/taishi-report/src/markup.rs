@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The templates' escaper.
+/// The escaper that `askama.toml` gives every template, in place of askama's own.
 #[derive(Clone, Copy)]
 pub(crate) struct Markup;
 
@@ -19,8 +19,9 @@ pub(crate) fn escape(text: &str) -> String {
         (letter.is_control() && !matches!(letter, '\n' | '\t'))
             || matches!(letter, '\u{fffe}' | '\u{ffff}')
     };
-    let Ok(escaped) =
-        askama::filters::escape(text.replace(is_forbidden, "\u{fffd}"), askama::filters::Html);
+    let text = text.replace(is_forbidden, "\u{fffd}");
+    // Escaping cannot fail, so this pattern always matches.
+    let Ok(escaped) = askama::filters::escape(text, askama::filters::Html);
     escaped.to_string()
 }
 

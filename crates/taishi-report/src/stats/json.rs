@@ -1,20 +1,23 @@
 //! The statistics for scripts.
 
 use serde_json::{Value, json};
+use taishi_core::Color;
 
+use super::Statistics;
 use super::histogram::Histogram;
-use super::tally::{Tally, elo};
-use super::{Row, Statistics, commonest_first};
+use super::tally::{Row, Tally, commonest_first, elo};
 
 impl Statistics {
-    /// One object, with the commonest `most_rows` of each table. What is unknown or infinite is null.
+    /// The statistics as one object, with the commonest `most_rows` of each table. What is unknown or infinite is null.
     pub fn to_json(&self, most_rows: usize) -> Value {
-        let [players, reasons, endings] =
-            [&self.players, &self.reasons, &self.endings].map(commonest_first);
+        let players = commonest_first(&self.players);
+        let reasons = commonest_first(&self.reasons);
+        let endings = commonest_first(&self.endings);
         let openings = self.opening_rows();
-        let rows = |rows: &[Row<'_>]| rows.iter().take(most_rows).map(row).collect::<Value>();
+        let rows = |rows: &[Row<'_>]| rows.iter().take(most_rows).map(row_json).collect::<Value>();
         let left_out = |rows: &[Row<'_>]| rows.len().saturating_sub(most_rows);
-        let (results, princes) = (self.results, &self.princes);
+        let results = self.results;
+        let princes = &self.princes;
         let (score, interval) = results.score().unzip();
         json!({
             "version": 1,
@@ -32,13 +35,13 @@ impl Statistics {
             "players": rows(&players),
             "reasons": rows(&reasons),
             "openings": rows(&openings),
-            "lengths": histogram(&self.lengths),
+            "lengths": histogram_json(&self.lengths),
             "princes": {
-                "plies": histogram(&princes.plies),
-                "first": tally(princes.first()),
-                "black_alone": tally(princes.alone[0]),
-                "white_alone": tally(princes.alone[1]),
-                "first_of_two": tally(princes.first_of_two),
+                "plies": histogram_json(&princes.plies),
+                "first": tally_json(princes.first()),
+                "black_alone": tally_json(princes.alone[Color::Black.index()]),
+                "white_alone": tally_json(princes.alone[Color::White.index()]),
+                "first_of_two": tally_json(princes.first_of_two),
             },
             "endings": rows(&endings),
             "rows_left_out": {
@@ -51,7 +54,7 @@ impl Statistics {
     }
 }
 
-fn tally(tally: Tally) -> Value {
+fn tally_json(tally: Tally) -> Value {
     let (score, interval) = tally.score().unzip();
     json!({
         "games": tally.games(),
@@ -63,13 +66,13 @@ fn tally(tally: Tally) -> Value {
     })
 }
 
-fn row(&(name, results): &Row<'_>) -> Value {
-    let mut row = tally(results);
-    row["name"] = name.into();
-    row
+fn row_json(row: &Row<'_>) -> Value {
+    let mut object = tally_json(row.tally);
+    object["name"] = row.name.into();
+    object
 }
 
-fn histogram(histogram: &Histogram) -> Option<Value> {
+fn histogram_json(histogram: &Histogram) -> Option<Value> {
     let mut summary = json!(histogram.spread()?);
     summary["bins"] = json!(histogram.bins());
     Some(summary)

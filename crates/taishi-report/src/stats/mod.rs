@@ -22,35 +22,49 @@ mod text;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taishi_core::{Color, Material, Position};
+use taishi_record::{Handicap, Record, one_line};
 
 use self::histogram::Histogram;
-use self::princes::Princes;
-use self::tally::Tally;
+use self::princes::{FirstPrinces, Princes};
+use self::tally::{Row, Tally, commonest_first};
 pub use self::tally::{elo, score_interval};
-use taishi_record::{Handicap, Record, one_line};
 
 /// Results by colour, player, reason, opening and ending; lengths; and princes.
 pub struct Statistics {
+    /// How many plies make an opening.
     opening_plies: usize,
     /// The fingerprints of the games so far.
     seen: HashSet<u64>,
+    /// How many games have repeated an earlier one move for move.
     repeated_games: u64,
-    /// For Black, as are the reasons and the openings.
+    /// Black's results in all games.
     results: Tally,
+    /// Each player's own results, by name.
     players: BTreeMap<String, Tally>,
+    /// Black's results, by the reason why the game ended.
     reasons: BTreeMap<String, Tally>,
-    /// By the position reached, under the first order of moves that was seen to reach it.
-    openings: HashMap<u64, (String, Tally)>,
-    /// Games that start elsewhere, by their handicap.
+    /// Games from the usual start, by the hash of the position that their opening reaches.
+    openings: HashMap<u64, Opening>,
+    /// Black's results in games that start elsewhere, by their handicap.
     other_starts: BTreeMap<String, Tally>,
-    handicaps: Vec<(u64, &'static str)>,
+    /// The name of each usual handicap, by the hash of its start position.
+    handicaps: HashMap<u64, &'static str>,
     lengths: Histogram,
     princes: Princes,
+    /// The games that reached each material of few pieces, such as `KRvKG`, for the side named first.
     endings: BTreeMap<String, Tally>,
 }
 
+/// The games that reach one position, in any order of moves.
+struct Opening {
+    /// The first order of moves that was seen to reach the position.
+    name: String,
+    /// Black's results.
+    tally: Tally,
+}
+
 impl Statistics {
-    /// An opening is the position after so many plies.
+    /// Statistics of no games yet. A game's opening will be the position after `opening_plies` plies.
     pub fn new(opening_plies: usize) -> Self {
         let start = |handicap: &Handicap| (handicap.position().hash(), handicap.name());
         Self {
@@ -71,7 +85,7 @@ impl Statistics {
 
     /// Counts a game's main line, with the result that its record gives.
     pub fn add(&mut self, record: &Record) {
-        // A record of only a result shows no game to be the same as.
+        // Records that have a result but no moves may be of different games, so they are no repeats.
         let is_repeat = !record.plies.is_empty() && !self.seen.insert(record.fingerprint());
         self.repeated_games += u64::from(is_repeat);
         let for_side = |side| Tally::of(record.ending.as_ref(), side, is_repeat);
@@ -89,44 +103,43 @@ impl Statistics {
         }
         *self.opening_of(record) += for_side(Color::Black);
 
-        let mut crowned = [None; 2];
+        // Only a capture or a promotion can make a prince or reach an ending.
+        let mut first_princes = FirstPrinces::default();
         for (ply, position) in record.material_changes() {
-            princes::spot(&position, ply, &mut crowned);
+            first_princes.look_at(&position, ply);
             if position.occupied().len() as usize <= Material::MAX_PIECES
                 && let Some((material, first)) = Material::with_first_side(&position)
             {
                 *self.endings.entry(material.to_string()).or_default() += for_side(first);
             }
         }
-        self.princes.add(crowned, for_side);
+        self.princes.add(&first_princes, for_side);
     }
 
+    /// The tally in the table of openings that a game belongs to, which is added if it is new.
     fn opening_of(&mut self, record: &Record) -> &mut Tally {
         if record.start.hash() != Position::start().hash() {
-            let handicap = self.handicaps.iter().find(|(hash, _)| *hash == record.start.hash());
-            let name =
-                handicap.map_or("a set position".into(), |(_, name)| format!("handicap: {name}"));
+            let name = match self.handicaps.get(&record.start.hash()) {
+                Some(handicap) => format!("handicap: {handicap}"),
+                None => "a set position".into(),
+            };
             return self.other_starts.entry(name).or_default();
         }
-        let moves = record.plies.iter().take(self.opening_plies).map(|ply| ply.mv);
-        let reached = moves.clone().fold(record.start, |position, mv| position.after_unchecked(mv));
-        let name = || {
-            let names: Vec<_> = moves.map(|mv| mv.to_string()).collect();
-            if names.is_empty() { "no moves".into() } else { names.join(" ") }
-        };
-        &mut self.openings.entry(reached.hash()).or_insert_with(|| (name(), Tally::default())).1
+        let plies = &record.plies[..record.plies.len().min(self.opening_plies)];
+        let mut reached = record.start;
+        for ply in plies {
+            reached.play_unchecked(ply.mv);
+        }
+        let opening = self.openings.entry(reached.hash()).or_insert_with(|| {
+            let moves: Vec<_> = plies.iter().map(|ply| ply.mv.to_string()).collect();
+            let name = if moves.is_empty() { "no moves".into() } else { moves.join(" ") };
+            Opening { name, tally: Tally::default() }
+        });
+        &mut opening.tally
     }
 
     fn opening_rows(&self) -> Vec<Row<'_>> {
-        let from_the_start = self.openings.values().map(|(name, tally)| (name, tally));
+        let from_the_start = self.openings.values().map(|opening| (&opening.name, &opening.tally));
         commonest_first(from_the_start.chain(&self.other_starts))
     }
-}
-
-type Row<'a> = (&'a str, Tally);
-
-fn commonest_first<'a>(rows: impl IntoIterator<Item = (&'a String, &'a Tally)>) -> Vec<Row<'a>> {
-    let mut rows: Vec<_> = rows.into_iter().map(|(name, &tally)| (name.as_str(), tally)).collect();
-    rows.sort_by_key(|&(name, tally)| (std::cmp::Reverse(tally.games()), name));
-    rows
 }

@@ -1,31 +1,39 @@
 //! What the text and the page both say, and in which order.
 
+use super::Statistics;
 use super::histogram::{Bin, Histogram, Spread};
-use super::tally::{Tally, elo, percent_within, score_interval};
-use super::{Row, Statistics, commonest_first};
+use super::tally::{Row, Tally, commonest_first, elo, percent_within, score_interval};
 
 /// A part of the report. It may lack any of its remarks, chart and table.
 #[derive(Default)]
 pub(super) struct Section<'a> {
     pub(super) title: &'static str,
+    /// Whole sentences, which come first.
     pub(super) remarks: Vec<String>,
+    /// The columns of the chart.
     pub(super) bins: Vec<Bin>,
     /// Whose results the rows give.
-    pub(super) side: &'static str,
+    pub(super) point_of_view: &'static str,
     pub(super) rows: Vec<Row<'a>>,
-    /// How many more rows there are.
-    pub(super) left_out: usize,
+    /// How many rarer rows are not shown.
+    pub(super) rows_left_out: usize,
 }
 
 impl<'a> Section<'a> {
-    fn table(title: &'static str, side: &'static str, mut rows: Vec<Row<'a>>, most: usize) -> Self {
-        let left_out = rows.len().saturating_sub(most);
-        rows.truncate(most);
-        Self { title, side, rows, left_out, ..Self::default() }
+    fn table(
+        title: &'static str,
+        point_of_view: &'static str,
+        mut rows: Vec<Row<'a>>,
+        most_rows: usize,
+    ) -> Self {
+        let rows_left_out = rows.len().saturating_sub(most_rows);
+        rows.truncate(most_rows);
+        Self { title, point_of_view, rows, rows_left_out, ..Self::default() }
     }
 }
 
-fn spread(subject: &str, histogram: &Histogram) -> Option<String> {
+/// A sentence on a histogram that has any games, such as "Games last 40 to 210 plies: …".
+fn spread_remark(subject: &str, histogram: &Histogram) -> Option<String> {
     let Spread { min, median, mean, max } = histogram.spread()?;
     Some(format!(
         "{subject} {min} to {max} plies: {median} at the median, and {mean:.1} on average."
@@ -33,9 +41,10 @@ fn spread(subject: &str, histogram: &Histogram) -> Option<String> {
 }
 
 impl Statistics {
-    /// No table has more than `most_rows`.
+    /// The sections that have anything to say. No table has more than `most_rows`.
     pub(super) fn outline(&self, most_rows: usize) -> Vec<Section<'_>> {
-        let table = |title, side, rows| Section::table(title, side, rows, most_rows);
+        let table =
+            |title, point_of_view, rows| Section::table(title, point_of_view, rows, most_rows);
         let mut sections = vec![
             self.overview(),
             table("Players", "each player", commonest_first(&self.players)),
@@ -43,7 +52,7 @@ impl Statistics {
             table("Openings", "Black", self.opening_rows()),
             Section {
                 title: "Lengths",
-                remarks: Vec::from_iter(spread("Games last", &self.lengths)),
+                remarks: Vec::from_iter(spread_remark("Games last", &self.lengths)),
                 bins: self.lengths.bins(),
                 ..Section::default()
             },
@@ -55,7 +64,8 @@ impl Statistics {
     }
 
     fn overview(&self) -> Section<'_> {
-        let results @ Tally { wins, draws, losses, unfinished, .. } = self.results;
+        let results = self.results;
+        let Tally { wins, draws, losses, unfinished, .. } = results;
         let mut remarks = vec![format!(
             "Games: {}. Black won {wins}, White won {losses}, {draws} drawn, {unfinished} unfinished.",
             results.games()
@@ -75,27 +85,33 @@ impl Statistics {
                 self.repeated_games
             ));
         }
-        let rows = Vec::from_iter((results.games() > 0).then_some(("all games", results)));
-        Section { title: "Results", remarks, side: "Black", rows, ..Section::default() }
+        let mut rows = Vec::new();
+        if results.games() > 0 {
+            rows.push(Row { name: "all games", tally: results });
+        }
+        Section { title: "Results", remarks, point_of_view: "Black", rows, ..Section::default() }
     }
 
     fn prince_section(&self) -> Section<'_> {
-        let (with, all) = (self.princes.plies.count(), self.results.games());
-        let share = with as f64 / all as f64;
-        let how_often = (all > 0).then(|| {
-            let interval = score_interval(share, share * (1.0 - share), all - self.repeated_games);
-            format!("Games with a prince: {with}, or {}.", percent_within(share, interval))
-        });
+        let mut remarks = Vec::new();
+        let games = self.results.games();
+        if games > 0 {
+            let with_prince = self.princes.plies.count();
+            let share = with_prince as f64 / games as f64;
+            // Each game has a prince or has none, so the variance is p(1 − p).
+            let interval =
+                score_interval(share, share * (1.0 - share), games - self.repeated_games);
+            let percent = percent_within(share, interval);
+            remarks.push(format!("Games with a prince: {with_prince}, or {percent}."));
+        }
+        remarks.extend(spread_remark("The first appears after", &self.princes.plies));
         Section {
             title: "Princes",
-            remarks: how_often
-                .into_iter()
-                .chain(spread("The first appears after", &self.princes.plies))
-                .collect(),
+            remarks,
             bins: self.princes.plies.bins(),
-            side: "the first prince's side",
+            point_of_view: "the first prince's side",
             rows: self.princes.rows(),
-            left_out: 0,
+            rows_left_out: 0,
         }
     }
 }

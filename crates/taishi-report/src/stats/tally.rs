@@ -1,28 +1,52 @@
 //! One side's results, and how sure they make us of its score.
 
+use std::cmp::Reverse;
 use std::ops::AddAssign;
 
 use taishi_core::Color;
-
 use taishi_record::Ending;
 
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.959_963_984_540_054;
+/// The chance that a 95% interval leaves on each side of itself.
+const TAIL_95: f64 = 0.025;
 
-/// The 95% interval of a mean of so many independent scores, each from 0 to 1.
+/// The 95% interval of the mean of `count` independent scores, each from 0 to 1, as `[low, high]`.
+///
+/// It is the usual mean ± 1.96 √(variance / count), but wider where a few games that went alike would
+/// make that too narrow. Three wins have no variance, yet they do not show a certain win.
 pub fn score_interval(mean: f64, variance: f64, count: u64) -> [f64; 2] {
-    let spread = Z_95 * (variance / count as f64).sqrt();
-    // A result that has not been seen may still be this likely, however alike the others were.
-    let unseen = 1.0 - 0.025_f64.powf(1.0 / count as f64);
-    [mean - spread.max(unseen * mean), mean + spread.max(unseen * (1.0 - mean))]
-        .map(|score| score.clamp(0.0, 1.0))
+    let margin = Z_95 * (variance / count as f64).sqrt();
+    // A result with chance p stays unseen in n games with chance (1 − p)^n. Setting that to the tail's
+    // 2.5% gives the greatest p that we cannot rule out: p = 1 − 0.025^(1/n).
+    let unseen_chance = 1.0 - TAIL_95.powf(1.0 / count as f64);
+    // That share of the games could be losses, or could be wins.
+    let low = mean - margin.max(unseen_chance * mean);
+    let high = mean + margin.max(unseen_chance * (1.0 - mean));
+    [low.clamp(0.0, 1.0), high.clamp(0.0, 1.0)]
 }
 
-/// The rating difference that a score from 0 to 1 stands for.
+/// The rating difference that a score from 0 to 1 stands for: 400 log10(score / (1 − score)).
 pub fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// A named line of a table of results.
+pub(super) struct Row<'a> {
+    pub(super) name: &'a str,
+    pub(super) tally: Tally,
+}
+
+/// The rows of a table, those with the most games first, and then by name.
+pub(super) fn commonest_first<'a>(
+    tallies: impl IntoIterator<Item = (&'a String, &'a Tally)>,
+) -> Vec<Row<'a>> {
+    let mut rows: Vec<_> = tallies.into_iter().map(|(name, &tally)| Row { name, tally }).collect();
+    rows.sort_by_key(|row| (Reverse(row.tally.games()), row.name));
+    rows
+}
+
+/// The results of some games, as one side sees them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub(super) wins: u64,
@@ -36,14 +60,14 @@ pub(super) struct Tally {
 impl Tally {
     /// One game, as a side sees it.
     pub(super) fn of(ending: Option<&Ending>, side: Color, is_repeat: bool) -> Self {
-        let is = |winner| u64::from(ending.is_some_and(|ending| ending.winner == winner));
-        Self {
-            wins: is(Some(side)),
-            draws: is(None),
-            losses: is(Some(!side)),
-            unfinished: ending.is_none().into(),
-            repeats: (is_repeat && ending.is_some()).into(),
+        let Some(ending) = ending else { return Self { unfinished: 1, ..Self::default() } };
+        let mut tally = Self { repeats: is_repeat.into(), ..Self::default() };
+        match ending.winner {
+            Some(winner) if winner == side => tally.wins = 1,
+            Some(_) => tally.losses = 1,
+            None => tally.draws = 1,
         }
+        tally
     }
 
     pub(super) const fn finished(self) -> u64 {
@@ -56,18 +80,26 @@ impl Tally {
 
     /// The share of the points, and its interval, if any game was finished.
     pub(super) fn score(self) -> Option<(f64, [f64; 2])> {
+        if self.finished() == 0 {
+            return None;
+        }
         let share = |games: u64| games as f64 / self.finished() as f64;
         let mean = share(self.wins) + share(self.draws) / 2.0;
+        // The variance is E[x²] − mean², where x² is 1 for a win and ¼ for a draw.
         let variance = (share(self.wins) + share(self.draws) / 4.0 - mean * mean).max(0.0);
         let distinct = (self.finished() - self.repeats).max(1);
-        (self.finished() > 0).then(|| (mean, score_interval(mean, variance, distinct)))
+        Some((mean, score_interval(mean, variance, distinct)))
     }
 
     pub(super) fn score_text(self) -> String {
-        self.score().map_or("-".into(), |(mean, interval)| percent_within(mean, interval))
+        match self.score() {
+            Some((mean, interval)) => percent_within(mean, interval),
+            None => "-".into(),
+        }
     }
 }
 
+/// A share and its interval as text, such as `55.0% (48.1 to 61.9)`.
 pub(super) fn percent_within(mean: f64, [low, high]: [f64; 2]) -> String {
     format!("{:.1}% ({:.1} to {:.1})", 100.0 * mean, 100.0 * low, 100.0 * high)
 }
@@ -89,18 +121,23 @@ mod tests {
     #[test]
     fn the_interval_covers_the_true_score_about_nineteen_times_in_twenty() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let covers = |_: &u32| {
+        // Four wins and three draws in ten games.
+        let true_score = 0.55;
+        let mut covered = 0;
+        for _ in 0..2_000 {
             let mut tally = Tally::default();
             for _ in 0..200 {
-                *match rng.u8(..10) {
-                    ..4 => &mut tally.wins,
-                    4..7 => &mut tally.draws,
-                    _ => &mut tally.losses,
-                } += 1;
+                match rng.u8(..10) {
+                    ..4 => tally.wins += 1,
+                    4..7 => tally.draws += 1,
+                    _ => tally.losses += 1,
+                }
             }
-            tally.score().is_some_and(|(_, [low, high])| (low..high).contains(&0.55))
-        };
-        let covered = (0..2_000).filter(covers).count();
+            let (_, [low, high]) = tally.score().unwrap();
+            if (low..high).contains(&true_score) {
+                covered += 1;
+            }
+        }
         assert!((1_860..1_940).contains(&covered), "{covered}");
     }
 

@@ -5,17 +5,20 @@ use std::fmt::Write;
 use super::Statistics;
 use super::histogram::Bin;
 use super::outline::Section;
+use super::tally::Row;
 
+/// How many `#` signs stand for a chart's commonest length.
 const LONGEST_BAR: u64 = 40;
 
 impl Statistics {
-    /// Plain text, with the commonest `most_rows` of each table.
+    /// The statistics as plain text, with the commonest `most_rows` of each table.
     pub fn to_text(&self, most_rows: usize) -> String {
-        self.outline(most_rows).iter().map(section).collect::<Vec<_>>().join("\n")
+        self.outline(most_rows).iter().map(section_text).collect::<Vec<_>>().join("\n")
     }
 }
 
-fn section(section: &Section<'_>) -> String {
+/// A section's title, and below it the indented lines of its remarks, its chart and its table.
+fn section_text(section: &Section<'_>) -> String {
     let mut lines = section.remarks.clone();
     let tallest = section.bins.iter().map(|bin| bin.games).max().unwrap_or(1);
     for Bin { from, to, games } in &section.bins {
@@ -24,18 +27,19 @@ fn section(section: &Section<'_>) -> String {
     }
     // Names come last, where no width of theirs can spoil the columns.
     if !section.rows.is_empty() {
-        lines.push(format!("  games     won   drawn    lost  score for {}", section.side));
+        lines.push(format!("  games     won   drawn    lost  score for {}", section.point_of_view));
     }
-    for (name, tally) in &section.rows {
+    for Row { name, tally } in &section.rows {
         let counts = [tally.games(), tally.wins, tally.draws, tally.losses];
         let counts = counts.map(|count| format!("{count:>7}")).join(" ");
         lines.push(format!("{counts}  {:<24} {name}", tally.score_text()));
     }
-    if section.left_out > 0 {
-        lines.push(format!("and {} more", section.left_out));
+    if section.rows_left_out > 0 {
+        lines.push(format!("and {} more", section.rows_left_out));
     }
-    lines.iter().fold(format!("{}\n", section.title), |mut text, line| {
+    let mut text = format!("{}\n", section.title);
+    for line in lines {
         let _ = writeln!(text, "  {}", line.trim_end());
-        text
-    })
+    }
+    text
 }

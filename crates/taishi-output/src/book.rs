@@ -1,8 +1,10 @@
-//! Writing a book of any size in bounded memory. A part that has grown large goes to a file with no
-//! name, in order, and at the end the parts are merged.
+//! Writing a book of any size in bounded memory, by an external merge sort.
+//!
+//! When the positions in memory grow too many, they are spilled in sorted order to a file with no name.
+//! At the end these parts are merged.
 
 use std::fs::File;
-use std::io::{BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -11,13 +13,14 @@ use taishi_record::{ReadError, Record};
 
 use crate::Sink;
 
-/// Some 20 MB.
+/// So many positions take some 20 MB.
 const POSITIONS_IN_MEMORY: usize = 100_000;
 
 /// A book that is being made from games.
 pub struct BookSink {
     in_memory: Book,
     most_in_memory: usize,
+    /// The parts that have been spilled, each a book of its own.
     parts: Vec<File>,
 }
 
@@ -27,17 +30,25 @@ impl Default for BookSink {
     }
 }
 
+/// Writes a book to a file with no name, and gives that ready to be read.
+fn spill(book: &Book) -> io::Result<File> {
+    let mut file = BufWriter::new(tempfile::tempfile()?);
+    write!(file, "{book}")?;
+    file.rewind()?;
+    Ok(file.into_inner()?)
+}
+
+/// What the parts are merged by. An error has no SFEN and so sorts first, which brings it out at once.
+fn sort_key(entry: &Result<Entry, ReadError>) -> Option<&str> {
+    entry.as_ref().ok().map(Entry::sfen)
+}
+
 impl BookSink {
-    /// Counts the first so many plies of a game.
+    /// Adds a game's first `plies`, as [`Book::add_game`] does.
     pub fn add(&mut self, record: &Record, plies: usize) -> Result<()> {
         self.in_memory.add_game(record, plies);
         if self.in_memory.len() >= self.most_in_memory {
-            let spill = || -> std::io::Result<File> {
-                let mut file = BufWriter::new(tempfile::tempfile()?);
-                write!(file, "{}", self.in_memory)?;
-                file.rewind().and_then(|()| Ok(file.into_inner()?))
-            };
-            self.parts.push(spill().context("cannot write a temporary file")?);
+            self.parts.push(spill(&self.in_memory).context("cannot write a temporary file")?);
             self.in_memory = Book::default();
         }
         Ok(())
@@ -51,14 +62,13 @@ impl BookSink {
             parts.push(Box::new(Entries::new(file)?));
         }
         parts.push(Box::new(self.in_memory.entries().into_iter().cloned().map(Ok)));
-        // An error comes out as soon as it is met.
-        let sorted = parts.into_iter().kmerge_by(|one, other| {
-            one.as_ref().ok().map(Entry::sfen) < other.as_ref().ok().map(Entry::sfen)
-        });
-        let (mut sorted, mut positions) = (sorted.peekable(), 0);
+        let mut sorted =
+            parts.into_iter().kmerge_by(|one, other| sort_key(one) < sort_key(other)).peekable();
+        let mut positions = 0;
         sink.write(format!("{HEADER}\n"))?;
         while let Some(entry) = sorted.next() {
             let mut entry = entry.context("cannot read a temporary file")?;
+            // Several parts may have the same position, and the sort has brought those together.
             let hash = entry.hash();
             while let Some(Ok(twin)) =
                 sorted.next_if(|next| next.as_ref().is_ok_and(|next| next.hash() == hash))
@@ -82,34 +92,45 @@ mod tests {
     use super::*;
     use crate::Inputs;
 
+    /// A book of 300 random games, which keeps at most so many positions in memory.
+    fn random_book(most_in_memory: usize) -> BookSink {
+        let mut book = BookSink { most_in_memory, ..BookSink::default() };
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let mut game = Game::default();
+            for _ in 0..6 {
+                game.play(game.legal_moves()[rng.usize(..4)]).unwrap();
+            }
+            book.add(&Record::from_game(&game), 20).unwrap();
+        }
+        book
+    }
+
+    /// The lines of the book's file without their replies, since any game's reply may be the one kept.
+    fn written_lines(book: BookSink) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("book.db");
+        let mut sink = Sink::new(Some(&path), &Inputs::default()).unwrap();
+        book.write_to(&mut sink, 2).unwrap();
+        sink.finish(None).unwrap();
+        let without_reply = |line: &str| {
+            let mut words = line.split(' ').collect_vec();
+            if !line.starts_with("sfen") {
+                words.remove(1);
+            }
+            words.join(" ")
+        };
+        std::fs::read_to_string(path).unwrap().lines().map(without_reply).collect()
+    }
+
     #[test]
     fn a_book_written_in_parts_has_the_counts_of_one_held_whole() {
-        let written = |most_in_memory| {
-            let (mut book, mut rng) =
-                (BookSink { most_in_memory, ..BookSink::default() }, fastrand::Rng::with_seed(1));
-            for _ in 0..300 {
-                let mut game = Game::default();
-                for _ in 0..6 {
-                    game.play(game.legal_moves()[rng.usize(..4)]).unwrap();
-                }
-                book.add(&Record::from_game(&game), 20).unwrap();
-            }
-            let (parts, folder) = (book.parts.len(), tempfile::tempdir().unwrap());
-            let path = folder.path().join("book.db");
-            let mut sink = Sink::new(Some(&path), &Inputs::default()).unwrap();
-            book.write_to(&mut sink, 2).and_then(|_| sink.finish(None)).unwrap();
-            // Any game's reply may be the one that is kept.
-            let without_reply = |line: &str| {
-                let words = line.split(' ').enumerate();
-                words
-                    .filter(|&(index, _)| index != 1 || line.starts_with("sfen"))
-                    .map(|(_, word)| word)
-                    .join(" ")
-            };
-            (parts, std::fs::read_to_string(path).unwrap().lines().map(without_reply).collect_vec())
-        };
-        let ((no_parts, whole), (parts, merged)) = (written(usize::MAX), written(50));
-        assert!(no_parts == 0 && parts > 10 && whole.len() > 100);
-        assert_eq!(merged, whole);
+        let whole = random_book(usize::MAX);
+        let in_parts = random_book(50);
+        assert!(whole.parts.is_empty());
+        assert!(in_parts.parts.len() > 10);
+        let expected = written_lines(whole);
+        assert!(expected.len() > 100);
+        assert_eq!(written_lines(in_parts), expected);
     }
 }

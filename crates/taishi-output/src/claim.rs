@@ -11,20 +11,22 @@ use crate::{Destination, Inputs, is_locked_by_another, replaceable};
 /// The sole right to rewrite a file, so that nobody's work on it is lost.
 pub struct Claim {
     destination: Destination,
-    /// It is kept open for its lock. A file that does not exist yet is locked by its first save.
+    /// The file, which is kept open only for its lock. A file that does not exist yet is locked by its first save.
     held: Option<File>,
 }
 
-/// Only Unix locks files. Elsewhere an open file gains nothing, and on some disks it cannot be replaced.
-fn to_hold(file: Option<File>) -> Option<File> {
-    file.filter(|_| cfg!(unix))
+/// Keeps a file open only on Unix, where that holds its lock. Elsewhere an open file gains nothing, and on
+/// some disks it cannot be replaced.
+fn hold_if_lockable(file: Option<File>) -> Option<File> {
+    if cfg!(unix) { file } else { None }
 }
 
 impl Claim {
-    /// It fails if the file cannot be written, or is claimed already.
+    /// Claims a file until this is dropped. It fails if the file is an input, cannot be written, or is
+    /// claimed by another process.
     pub fn new(path: &Path, inputs: &Inputs) -> Result<Self> {
         let destination = replaceable(path, inputs)?;
-        let held = to_hold(File::options().append(true).open(destination.path()).ok());
+        let held = hold_if_lockable(File::options().append(true).open(destination.path()).ok());
         ensure!(
             !held.as_ref().is_some_and(is_locked_by_another),
             "another process is working on {}",
@@ -33,12 +35,16 @@ impl Claim {
         Ok(Self { destination, held })
     }
 
-    /// Replaces the file, unless something else has changed it. No draft is then kept, as the last save was a
-    /// moment ago.
+    /// Replaces the file, unless something else has changed it. Contents that are refused are not rescued to
+    /// another file, since the last save was only a moment ago.
     pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let draft = self.destination.draft(self.destination.gather(write)?)?;
+        let contents = self.destination.gather(write)?;
+        let draft = self.destination.draft(contents)?;
         let replacement = self.destination.put_in_place(draft).map_err(|refusal| refusal.cause)?;
-        self.held = to_hold(replacement).or(self.held.take());
+        // A lock belongs to a file and not to its name, so from now on the new file must be held.
+        if let Some(file) = hold_if_lockable(replacement) {
+            self.held = Some(file);
+        }
         Ok(())
     }
 }

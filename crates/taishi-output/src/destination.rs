@@ -12,13 +12,22 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::Inputs;
-use crate::file::{cannot_write, is_locked_by_another, would_change};
+use crate::file::{cannot_write, lock_new_file, would_change};
 
-/// A file's length and time of change, or none if there is no file.
-type Stamp = Option<(u64, SystemTime)>;
+/// A longer end of a file's name is not taken for an extension, and is not given to a rescued draft.
+const MAX_EXTENSION_BYTES: usize = 15;
 
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
+/// A file's length and time of change, which show whether someone else has written to it.
+#[derive(PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: SystemTime,
+}
+
+/// The stamp that a file has now, or `None` if there is no file.
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some(Stamp { length: metadata.len(), modified: metadata.modified().ok()? })
 }
 
 /// Checks, before any work, that a file can be written and is no input.
@@ -34,39 +43,26 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
 
 /// A file that is to be written, as it was when the work began.
 pub struct Destination {
-    /// With its links followed.
+    /// The absolute path with its links followed, so that saving replaces the file and not a link to it.
     path: PathBuf,
-    stamp: Stamp,
+    /// The file's stamp when we last looked at it or wrote it.
+    stamp: Option<Stamp>,
 }
 
 impl Destination {
-    /// It fails if the file cannot be written.
+    /// Notes how a file is now. It fails if the file could not be written, so that no work is wasted.
     pub fn new(path: &Path) -> Result<Self> {
-        let check = || {
-            match path.metadata() {
-                Ok(existing) => {
-                    ensure!(existing.is_file(), "it is not an ordinary file");
-                    ensure!(!existing.permissions().readonly(), "it is read-only");
-                    File::options().write(true).open(path)?;
-                }
-                Err(error) if error.kind() == ErrorKind::NotFound => {
-                    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-                    ensure!(!names_a_folder, "it names a folder");
-                }
-                Err(error) => bail!(error),
-            }
-            let dangling = || {
-                let target =
-                    path.read_link().map_or(path.into(), |target| path.with_file_name(target));
-                std::path::absolute(target)
-            };
-            let path = path.canonicalize().or_else(|_| dangling())?;
-            let destination = Self { stamp: stamp(&path), path };
-            ensure!(destination.folder().is_dir(), "its folder does not exist");
-            tempfile::tempfile_in(destination.folder())?;
-            Ok(destination)
-        };
-        check().with_context(|| cannot_write(path))
+        Self::checked(path).with_context(|| cannot_write(path))
+    }
+
+    fn checked(path: &Path) -> Result<Self> {
+        check_file(path)?;
+        let path = follow_links(path)?;
+        let destination = Self { stamp: stamp(&path), path };
+        ensure!(destination.folder().is_dir(), "its folder does not exist");
+        // Making a file is the only sure test that the folder takes new ones.
+        tempfile::tempfile_in(destination.folder())?;
+        Ok(destination)
     }
 
     /// The file that the name leads to.
@@ -78,6 +74,7 @@ impl Destination {
         self.path.parent().unwrap_or(&self.path)
     }
 
+    /// A new, empty spool. It is in the destination's folder, and so on the disk that must hold the result.
     pub(crate) fn spool(&self) -> Result<BufWriter<File>> {
         tempfile::tempfile_in(self.folder())
             .map(BufWriter::new)
@@ -91,7 +88,7 @@ impl Destination {
         self.save_from(contents)
     }
 
-    /// The same, for contents that are whole already.
+    /// Like [`save`](Self::save), for contents that are whole already.
     pub(crate) fn save_from(&mut self, contents: impl Read) -> Result<()> {
         let draft = self.draft(contents)?;
         match self.put_in_place(draft) {
@@ -100,45 +97,49 @@ impl Destination {
         }
     }
 
-    /// What `write` writes, ready to be read.
+    /// Runs `write` into a spool, and gives the spool ready to be read from its start.
     pub(crate) fn gather(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<File> {
         let mut spool = self.spool()?;
         write(&mut spool)?;
         rewound(spool).with_context(|| cannot_write(&self.path))
     }
 
-    /// The draft's name is short, since the destination's may be as long as a name can be.
-    pub(crate) fn draft(&self, mut contents: impl Read) -> Result<NamedTempFile> {
-        let mut make = || -> io::Result<NamedTempFile> {
-            let create =
-                |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-            let mut draft =
-                tempfile::Builder::new().prefix(".taishi-").make_in(self.folder(), create)?;
-            if let Ok(old) = self.path.metadata() {
-                inherit(draft.as_file(), &old);
-            }
-            io::copy(&mut contents, draft.as_file_mut())?;
-            draft.as_file().sync_all()?;
-            Ok(draft)
-        };
-        make().with_context(|| cannot_write(&self.path))
+    /// Copies contents to a hidden file beside the destination, and waits until they are on the disk.
+    pub(crate) fn draft(&self, contents: impl Read) -> Result<NamedTempFile> {
+        self.write_draft(contents).with_context(|| cannot_write(&self.path))
     }
 
-    /// Gives the file that now has the name. One that the draft has replaced is locked for as long as it is open.
+    fn write_draft(&self, mut contents: impl Read) -> io::Result<NamedTempFile> {
+        // The library's own way to create the file would let only its owner read it.
+        let create =
+            |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        // The draft's name is short, since the destination's may be as long as a name can be.
+        let mut draft =
+            tempfile::Builder::new().prefix(".taishi-").make_in(self.folder(), create)?;
+        if let Ok(old) = self.path.metadata() {
+            inherit(draft.as_file(), &old);
+        }
+        io::copy(&mut contents, draft.as_file_mut())?;
+        draft.as_file().sync_all()?;
+        Ok(draft)
+    }
+
+    /// Gives a draft the destination's name, unless another program has written there meanwhile.
+    ///
+    /// It returns the new file, which stays locked for as long as it is kept open. It returns `None` if
+    /// the old file could not be replaced, and has been filled with the draft's contents instead.
     pub(crate) fn put_in_place(
         &mut self,
         mut draft: NamedTempFile,
     ) -> Result<Option<File>, Refusal> {
-        if stamp(&self.path) != self.stamp {
-            // Two runs of one command may well have the same result.
-            let is_same =
-                draft.rewind().is_ok() && self.path.exists() && !would_change(&self.path, &draft);
-            if self.path.exists() && !is_same {
+        if self.has_changed() {
+            if self.holds_other_contents(&mut draft) {
                 return Err(Refusal { draft, cause: self.changed_meanwhile() });
             }
+            // Nothing would be lost: the file is gone, or a second run has had the same result.
             self.stamp = stamp(&self.path);
         }
-        is_locked_by_another(draft.as_file());
+        lock_new_file(draft.as_file());
         let renamed = if self.stamp.is_some() {
             draft.persist(&self.path)
         } else {
@@ -146,25 +147,36 @@ impl Destination {
         };
         let file = match renamed {
             Ok(file) => Some(file),
+            // Another program has made the file since we looked, so we must look again.
             Err(failure)
-                if failure.error.kind() == ErrorKind::AlreadyExists
-                    && stamp(&self.path) != self.stamp =>
+                if failure.error.kind() == ErrorKind::AlreadyExists && self.has_changed() =>
             {
                 return self.put_in_place(failure.file);
             }
             // No file can take the place of one that is mounted by itself, as in a container, but it can be filled.
-            Err(mut failure) => match self.fill_from(&mut failure.file) {
-                Ok(()) => None,
-                Err(error) => {
+            Err(mut failure) => {
+                if let Err(error) = self.fill_from(&mut failure.file) {
                     let cause = anyhow!(error).context(cannot_write(&self.path));
                     return Err(Refusal { draft: failure.file, cause });
                 }
-            },
+                None
+            }
         };
         self.stamp = stamp(&self.path);
         Ok(file)
     }
 
+    /// Whether the file has been made, written or removed since we last looked.
+    fn has_changed(&self) -> bool {
+        stamp(&self.path) != self.stamp
+    }
+
+    /// Whether the file exists, and is not known to hold the same bytes as the draft.
+    fn holds_other_contents(&self, draft: &mut NamedTempFile) -> bool {
+        self.path.exists() && (draft.rewind().is_err() || would_change(&self.path, draft))
+    }
+
+    /// Copies a draft into the destination's own file. Unlike renaming, this is not safe from a crash.
     fn fill_from(&self, draft: &mut NamedTempFile) -> io::Result<()> {
         draft.rewind()?;
         let mut file = File::create(&self.path)?;
@@ -179,10 +191,15 @@ impl Destination {
         )
     }
 
-    /// Keeps a draft under a name that is not hidden, with the destination's ending.
+    /// Keeps a refused draft under a name that is not hidden, with the destination's ending. It gives the
+    /// refusal's cause, with that name added.
     fn rescue(&self, Refusal { draft, cause }: Refusal) -> anyhow::Error {
         let hidden = draft.path().file_name().unwrap_or_default().to_string_lossy();
-        let ending = self.path.extension().filter(|ending| ending.len() < 16).unwrap_or_default();
+        let ending = self
+            .path
+            .extension()
+            .filter(|ending| ending.len() <= MAX_EXTENSION_BYTES)
+            .unwrap_or_default();
         let visible = self.folder().join(hidden.trim_start_matches('.')).with_extension(ending);
         match draft.persist(&visible) {
             Ok(_) => anyhow!("{cause:#}. This result is in {}", visible.display()),
@@ -191,12 +208,42 @@ impl Destination {
     }
 }
 
-/// A draft that could not take its place.
+/// Checks that a path names an ordinary file that we may write, or one that does not exist yet.
+fn check_file(path: &Path) -> Result<()> {
+    match path.metadata() {
+        Ok(existing) => {
+            ensure!(existing.is_file(), "it is not an ordinary file");
+            ensure!(!existing.permissions().readonly(), "it is read-only");
+            File::options().write(true).open(path)?;
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+            ensure!(!names_a_folder, "it names a folder");
+        }
+        Err(error) => bail!(error),
+    }
+    Ok(())
+}
+
+/// The absolute path of the file that a name leads to, even if that file does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    if let Ok(existing) = path.canonicalize() {
+        return Ok(existing);
+    }
+    match path.read_link() {
+        // A link's target is relative to the folder that the link is in.
+        Ok(target) => std::path::absolute(path.with_file_name(target)),
+        Err(_) => std::path::absolute(path),
+    }
+}
+
+/// A draft that could not take its place, and why not. Dropping it deletes the draft.
 pub(crate) struct Refusal {
     draft: NamedTempFile,
     pub(crate) cause: anyhow::Error,
 }
 
+/// Flushes a spool, and gives its file ready to be read from the start.
 pub(crate) fn rewound(spool: BufWriter<File>) -> io::Result<File> {
     let mut file = spool.into_inner().map_err(IntoInnerError::into_error)?;
     file.rewind()?;

@@ -1,22 +1,33 @@
-//! Small questions about one file.
+//! Comparing a file with its new contents, and locking it.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+/// The words that go before the cause of any failure to write a file.
 pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Whether a file exists, and holds anything but these bytes.
+/// Whether a file exists, and holds anything but these bytes. One that cannot be read counts as different.
 pub(crate) fn would_change(path: &Path, new: impl Read) -> bool {
-    let bytes = |input| BufReader::<Box<dyn Read + '_>>::new(input).bytes().map(Result::ok);
-    path.exists()
-        && !File::open(path).is_ok_and(|old| bytes(Box::new(old)).eq(bytes(Box::new(new))))
+    if !path.exists() {
+        return false;
+    }
+    let Ok(old) = File::open(path) else { return true };
+    let old_bytes = BufReader::new(old).bytes().map(Result::ok);
+    let new_bytes = BufReader::new(new).bytes().map(Result::ok);
+    old_bytes.ne(new_bytes)
 }
 
-/// Locks a file for as long as it is open, unless another process has. Only Unix does so: other
-/// systems' locks are mandatory, and would shut out readers.
+/// Tries to lock a file for as long as it is open, and says whether another process has it locked.
+///
+/// Only Unix locks here. Other systems' locks are mandatory, and would shut out readers.
 pub fn is_locked_by_another(file: &File) -> bool {
     cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// Locks a file that we have just made, and that no other process can have locked yet.
+pub(crate) fn lock_new_file(file: &File) {
+    let _ = is_locked_by_another(file);
 }

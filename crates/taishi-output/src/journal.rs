@@ -9,15 +9,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::file::cannot_write;
-use crate::is_locked_by_another;
+use crate::file::{cannot_write, is_locked_by_another, lock_new_file};
 
 const HEADER: &str = "# Taishi's unfinished analysis, version 2\n";
 const VERSION_1_HEADER: &str = "# Taishi's unfinished analysis, version 1\n";
 /// A job that ends sooner than this leaves no file, however it ends.
 const WORTH_KEEPING: Duration = Duration::from_millis(300);
 
-/// Lines of text, each under a key.
+/// The answers that a long job has finished, so that a run which is interrupted can be resumed.
+///
+/// Each answer is one line of text, under a key that stands for the question. Threads may share it.
 pub struct Journal {
     path: PathBuf,
     /// What earlier runs have left.
@@ -26,72 +27,89 @@ pub struct Journal {
     state: Mutex<State>,
 }
 
+/// What a journal's file held when it was opened. The lines themselves stay on the disk.
 #[derive(Default)]
 struct Index {
-    /// Where each line starts.
+    /// For each key, the byte at which its line starts.
     offsets: HashMap<u128, u64>,
     is_version_1: bool,
 }
 
 enum State {
-    /// With the lines so far.
+    /// There is no file yet, and these are the lines that it will start with.
     Unwritten(String),
     Open(File),
-    /// It has failed, or has been removed.
+    /// Writing has failed, or the file has been removed.
     Closed,
 }
 
-fn entry(line: &str) -> Option<(u128, &str)> {
+/// Splits a whole line, `KEY TEXT`, into its key, which is in hexadecimal, and its text.
+fn parse_entry(line: &str) -> Option<(u128, &str)> {
     let (key, text) = line.strip_suffix('\n')?.trim_end().split_once(' ')?;
     Some((u128::from_str_radix(key, 16).ok()?, text))
 }
 
-/// A line that a crash has cut short is dropped.
-fn index(file: &File) -> Result<Index> {
+/// Locks a journal's file and finds its lines. A last line that a crash has cut short is cut off.
+fn lock_and_index(file: &File) -> Result<Index> {
     ensure!(!is_locked_by_another(file), "another process is working on it");
-    let (mut reader, mut line, mut offsets) = (BufReader::new(file), Vec::new(), HashMap::new());
-    let mut offset = reader.read_until(b'\n', &mut line)? as u64;
-    let is_version_1 = line == VERSION_1_HEADER.as_bytes();
+    let mut reader = BufReader::new(file);
+    let mut header = Vec::new();
+    reader.read_until(b'\n', &mut header)?;
+    let is_version_1 = header == VERSION_1_HEADER.as_bytes();
     ensure!(
-        line == HEADER.as_bytes() || is_version_1 || offset == 0,
+        header == HEADER.as_bytes() || is_version_1 || header.is_empty(),
         "it is not what this version of Taishi keeps there. Move it, or choose another output"
     );
-    for line in std::iter::from_fn(|| {
-        let mut line = Vec::new();
-        reader.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n")).map(|_| line)
-    }) {
-        offsets.extend(entry(&String::from_utf8_lossy(&line)).map(|(key, _)| (key, offset)));
+    let mut offsets = HashMap::new();
+    let mut offset = header.len() as u64;
+    while let Some(line) = read_whole_line(&mut reader) {
+        if let Some((key, _)) = parse_entry(&String::from_utf8_lossy(&line)) {
+            offsets.insert(key, offset);
+        }
         offset += line.len() as u64;
     }
     file.set_len(offset)?;
     Ok(Index { offsets, is_version_1 })
 }
 
+/// The next line with its line end, or `None` if there is no more that has one.
+fn read_whole_line(reader: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    reader.read_until(b'\n', &mut line).ok()?;
+    line.ends_with(b"\n").then_some(line)
+}
+
+/// Opens and indexes the file that an earlier run has left, if there is one.
+fn open(path: &Path) -> Result<(Index, State)> {
+    match File::options().read(true).write(true).open(path) {
+        Ok(file) => Ok((lock_and_index(&file)?, State::Open(file))),
+        // The output's name may be too long to take another ending.
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
+            Ok((Index::default(), State::Unwritten(String::new())))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Adds lines at the end of the file, after the header if the file is empty.
 fn append(mut file: &File, lines: &str) -> io::Result<()> {
     let header = if file.seek(SeekFrom::End(0))? == 0 { HEADER } else { "" };
     file.write_all([header, lines].concat().as_bytes())
 }
 
 impl Journal {
-    /// Opens that of an output, which is its name with `.partial` added.
+    /// Opens the journal of an output, whose name is the output's with `.partial` added. If there is none
+    /// yet, it is made when there is something worth keeping.
     pub fn beside(output: &Path) -> Result<Self> {
         let mut path = output.as_os_str().to_owned();
         path.push(".partial");
         let path = PathBuf::from(path);
-        let open = || match File::options().read(true).write(true).open(&path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) =>
-            {
-                Ok((Index::default(), State::Unwritten(String::new())))
-            }
-            Err(error) => Err(error.into()),
-            Ok(file) => index(&file).map(|earlier| (earlier, State::Open(file))),
-        };
-        let (earlier, state) = open().with_context(|| format!("cannot use {}", path.display()))?;
+        let (earlier, state) =
+            open(&path).with_context(|| format!("cannot use {}", path.display()))?;
         Ok(Self { path, earlier, opened: Instant::now(), state: state.into() })
     }
 
-    /// The file's name.
+    /// The path of the journal's own file, which need not exist.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -112,37 +130,50 @@ impl Journal {
 
     /// What an earlier run left under a key.
     pub fn find(&self, key: u128) -> Option<String> {
-        let (&offset, mut line) = (self.earlier.offsets.get(&key)?, String::new());
+        let &offset = self.earlier.offsets.get(&key)?;
         let State::Open(file) = &mut *self.state() else { return None };
         file.seek(SeekFrom::Start(offset)).ok()?;
+        let mut line = String::new();
         BufReader::new(file).read_line(&mut line).ok()?;
-        entry(&line).map(|(_, text)| text.into())
+        parse_entry(&line).map(|(_, text)| text.into())
     }
 
-    /// Adds a line. After one failure it keeps no more, and says nothing.
+    /// Adds a line. Only the first failure is an error: after it, lines are dropped without a word.
     pub fn add(&self, key: u128, text: &str) -> Result<()> {
-        let (mut state, line) = (self.state(), format!("{key:032x} {text}\n"));
-        let written = match std::mem::replace(&mut *state, State::Closed) {
-            State::Unwritten(lines) if self.opened.elapsed() < WORTH_KEEPING => {
-                Ok(State::Unwritten(lines + &line))
-            }
-            State::Unwritten(lines) => File::create_new(&self.path).and_then(|file| {
-                // The file is new, so this only takes the lock.
-                is_locked_by_another(&file);
-                append(&file, &(lines + &line)).map(|()| State::Open(file))
-            }),
-            State::Open(file) => append(&file, &line).map(|()| State::Open(file)),
-            State::Closed => Ok(State::Closed),
-        };
-        *state = written.with_context(|| cannot_write(&self.path))?;
+        let line = format!("{key:032x} {text}\n");
+        let mut state = self.state();
+        // If the writing fails, the journal stays closed.
+        let before = std::mem::replace(&mut *state, State::Closed);
+        *state = self.write_line(before, &line).with_context(|| cannot_write(&self.path))?;
         Ok(())
     }
 
-    /// For when the output is whole.
+    /// Adds a line in the way that a state allows, and gives the state after that.
+    fn write_line(&self, state: State, line: &str) -> io::Result<State> {
+        match state {
+            State::Unwritten(lines) if self.opened.elapsed() < WORTH_KEEPING => {
+                Ok(State::Unwritten(lines + line))
+            }
+            State::Unwritten(lines) => {
+                let file = File::create_new(&self.path)?;
+                lock_new_file(&file);
+                append(&file, &(lines + line))?;
+                Ok(State::Open(file))
+            }
+            State::Open(file) => {
+                append(&file, line)?;
+                Ok(State::Open(file))
+            }
+            State::Closed => Ok(State::Closed),
+        }
+    }
+
+    /// Deletes the journal, which is not needed once the output is whole.
     pub fn remove(&self) -> Result<()> {
         let State::Open(file) = std::mem::replace(&mut *self.state(), State::Closed) else {
             return Ok(());
         };
+        // Some systems cannot remove a file that is open.
         drop(file);
         std::fs::remove_file(&self.path)
             .with_context(|| format!("cannot remove {}", self.path.display()))

@@ -7,9 +7,11 @@ use taishi_record::kif::{self, Charset};
 use taishi_record::{Format, Reader, Record, extension, text};
 
 use crate::file::would_change;
+use crate::sink::Part;
 use crate::{Inputs, Shortfall, Sink, replaceable};
 
-/// Where games go.
+/// A [`Sink`] for games in one format. Several games in KIF go to files of their own, which are numbered:
+/// `games-1.kif`, `games-2.kif` and so on, in place of `games.kif`.
 pub struct RecordSink<'a> {
     sink: Sink,
     format: Format,
@@ -18,16 +20,20 @@ pub struct RecordSink<'a> {
     path: Option<&'a Path>,
     /// Whether that file is an input too.
     is_in_place: bool,
-    /// The length of each game, if each gets a file.
-    lengths: Vec<u64>,
+    /// The bytes of each game so far, if they are in KIF and so each needs a file.
+    kif_lengths: Vec<u64>,
     notes: Vec<String>,
 }
 
+/// The format that a file's contents are in, whatever its name says.
 fn format_of(path: &Path) -> Option<Format> {
     let mut reader = Reader::new(std::fs::File::open(path).ok()?);
-    reader.next().and(reader.format())
+    // The format is known only once a game has been read.
+    reader.next()?;
+    reader.format()
 }
 
+/// The name for one game of several: `games-2.kif` for the second game of `games.kif`.
 fn numbered(path: &Path, number: usize) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     let extension = path.extension().map_or("kifu".into(), |extension| extension.to_string_lossy());
@@ -35,7 +41,8 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
-fn unasked_for(path: &Path) -> anyhow::Error {
+/// The error for a numbered file that is in the way. The user did not name it, so it is not replaced.
+fn numbered_file_exists(path: &Path) -> anyhow::Error {
     anyhow!(
         "a KIF file holds one game, so one would go to {}, which exists already. Choose another name",
         path.display()
@@ -43,25 +50,39 @@ fn unasked_for(path: &Path) -> anyhow::Error {
 }
 
 impl<'a> RecordSink<'a> {
-    /// An input may be rewritten in its own format, if that format and the command keep everything.
+    /// Opens an output as [`Sink::new`] does. But an input may be rewritten in place if nothing can be
+    /// lost by that: the command `keeps_every_game`, and the file is already in this lossless format.
     pub fn new(
         path: Option<&'a Path>,
         format: Format,
         inputs: &'a Inputs,
         keeps_every_game: bool,
     ) -> Result<Self> {
-        let keeps_all =
-            |path| keeps_every_game && format.is_lossless() && format_of(path) == Some(format);
-        let is_in_place = path.is_some_and(|path| inputs.find(path).is_some() && keeps_all(path));
+        let is_in_place = path.is_some_and(|path| {
+            inputs.find(path).is_some()
+                && keeps_every_game
+                && format.is_lossless()
+                && format_of(path) == Some(format)
+        });
         let sink = if is_in_place {
-            Sink::new(path, &Inputs::default())
+            match Sink::new(path, &Inputs::default())? {
+                file @ Sink::File { .. } => file,
+                // A stream that leads back to an input would never end, so the inputs are guarded after all.
+                Sink::Stdout | Sink::Stream(_) => Sink::new(None, inputs)?,
+            }
         } else {
-            Sink::new(path, inputs)
-        }?;
-        let path = path.filter(|_| matches!(sink, Sink::File { .. }));
-        // A stream that leads back to an input would never end.
-        let sink = if is_in_place && path.is_none() { Sink::new(None, inputs)? } else { sink };
-        Ok(Self { sink, format, inputs, path, is_in_place, lengths: Vec::new(), notes: Vec::new() })
+            Sink::new(path, inputs)?
+        };
+        let path = if matches!(sink, Sink::File { .. }) { path } else { None };
+        Ok(Self {
+            sink,
+            format,
+            inputs,
+            path,
+            is_in_place,
+            kif_lengths: Vec::new(),
+            notes: Vec::new(),
+        })
     }
 
     /// The file to write, unless the output is a stream.
@@ -81,15 +102,26 @@ impl<'a> RecordSink<'a> {
 
     /// Adds a game. Several in KIF go to numbered files, none of which may replace another file.
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let format = self.format;
-        let text = format.write(record)?;
-        let Some(path) = self.path.filter(|_| format == Format::KIF) else {
-            return self.sink.write(text);
+        let text = self.format.write(record)?;
+        let path = match self.path {
+            Some(path) if self.format == Format::KIF => path,
+            _ => return self.sink.write(text),
         };
-        let bytes = (extension(path) == "kif").then(|| self.in_shift_jis(record)).flatten();
-        let bytes = bytes.unwrap_or(text.into_bytes());
-        self.lengths.push(bytes.len() as u64);
-        if self.lengths.len() == 2 {
+        let shift_jis = if extension(path) == "kif" { self.in_shift_jis(record) } else { None };
+        let bytes = shift_jis.unwrap_or(text.into_bytes());
+        self.kif_lengths.push(bytes.len() as u64);
+        self.check_numbered_files(path, &bytes)?;
+        self.sink.write(bytes)
+    }
+
+    /// Checks that the latest game can have its numbered file, so that a long job fails early if not.
+    fn check_numbered_files(&mut self, path: &Path, latest_game: &[u8]) -> Result<()> {
+        let games = self.kif_lengths.len();
+        if games == 1 {
+            return Ok(());
+        }
+        // Only the second game shows that the first needs a number too.
+        if games == 2 {
             let first = numbered(path, 1);
             replaceable(&first, self.inputs)?;
             self.notes.push(format!(
@@ -97,25 +129,29 @@ impl<'a> RecordSink<'a> {
                 first.display()
             ));
         }
-        if self.lengths.len() > 1 {
-            let own = numbered(path, self.lengths.len());
-            replaceable(&own, self.inputs)?;
-            if would_change(&own, &bytes[..]) {
-                return Err(unasked_for(&own));
-            }
+        let latest = numbered(path, games);
+        replaceable(&latest, self.inputs)?;
+        if would_change(&latest, latest_game) {
+            return Err(numbered_file_exists(&latest));
         }
-        self.sink.write(bytes)
+        Ok(())
     }
 
-    /// Puts the files in place.
+    /// Puts the file in place as [`Sink::finish`] does, or the numbered files if there are several.
     pub fn finish(self, shortfall: Option<Shortfall>) -> Result<()> {
-        let Some(path) = self.path.filter(|_| self.lengths.len() > 1) else {
-            return self.sink.finish(shortfall);
-        };
-        let parts = (1..).map(|number| numbered(path, number)).zip(self.lengths);
-        self.sink.finish_in_parts(&parts.collect::<Vec<_>>(), unasked_for)
+        match self.path {
+            Some(path) if self.kif_lengths.len() > 1 => {
+                let parts: Vec<_> = (1..)
+                    .zip(self.kif_lengths)
+                    .map(|(number, length)| Part { path: numbered(path, number), length })
+                    .collect();
+                self.sink.finish_in_parts(&parts, numbered_file_exists)
+            }
+            _ => self.sink.finish(shortfall),
+        }
     }
 
+    /// A game as Windows programs expect a `.kif` file. If Shift_JIS cannot hold it, the user gets a note.
     fn in_shift_jis(&mut self, record: &Record) -> Option<Vec<u8>> {
         let bytes =
             text::to_shift_jis(&kif::write(record, Charset::ShiftJis).replace('\n', "\r\n"));

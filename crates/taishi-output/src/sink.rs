@@ -30,17 +30,19 @@ impl Shortfall {
     }
 }
 
-/// Where a result goes.
-#[expect(missing_docs)]
+/// Where a result goes. A stream gets each piece at once, and a file gets nothing until [`finish`](Self::finish).
 pub enum Sink {
+    /// The program's standard output.
     Stdout,
     /// A device, a pipe, or a file that the shell has opened. None of them may be replaced.
     Stream(File),
-    /// The result gathers in a file with no name, which vanishes however the program ends.
+    /// An ordinary file, which need not exist yet.
     File {
-        /// As the user gave it.
+        /// The name as the user gave it, for messages.
         path: PathBuf,
+        /// The file as it was when the work began.
         destination: Destination,
+        /// The result so far, in a file with no name, which vanishes however the program ends.
         spool: BufWriter<File>,
     },
 }
@@ -50,25 +52,48 @@ fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
+/// Whether a name is `-`, or is that of the very file to which the shell has sent standard output.
+fn is_stdout(path: &Path) -> bool {
+    if path == Path::new("-") {
+        return true;
+    }
+    // Opening a pipe could block, so anything but an ordinary file is ruled out first.
+    if !path.is_file() {
+        return false;
+    }
+    match (Handle::from_path(path), Handle::stdout()) {
+        (Ok(file), Ok(stdout)) => file == stdout,
+        _ => false,
+    }
+}
+
+/// One of several files among which a result is divided.
+pub(crate) struct Part {
+    pub(crate) path: PathBuf,
+    /// How many bytes of the result it gets.
+    pub(crate) length: u64,
+}
+
 impl Sink {
-    /// With no path, or with `-`, it is standard output.
+    /// Opens an output, and fails if it is one of the inputs or cannot be written. With no path, or
+    /// with `-`, it is standard output.
     pub fn new(path: Option<&Path>, inputs: &Inputs) -> Result<Self> {
-        let is_stdout = |path: &Path| {
-            path == Path::new("-")
-                || (path.is_file()
-                    && Handle::from_path(path)
-                        .is_ok_and(|file| Handle::stdout().is_ok_and(|stdout| stdout == file)))
-        };
-        let Some(path) = path.filter(|path| !is_stdout(path)) else {
-            if let Some(input) = Handle::stdout().ok().and_then(|stdout| inputs.find_open(&stdout))
-            {
-                bail!(
-                    "standard output is also an input ({}). Write to another file",
-                    input.display()
-                );
-            }
-            return Ok(Self::Stdout);
-        };
+        match path {
+            Some(path) if !is_stdout(path) => Self::at_path(path, inputs),
+            _ => Self::stdout(inputs),
+        }
+    }
+
+    fn stdout(inputs: &Inputs) -> Result<Self> {
+        if let Ok(stdout) = Handle::stdout()
+            && let Some(input) = inputs.find_open(&stdout)
+        {
+            bail!("standard output is also an input ({}). Write to another file", input.display());
+        }
+        Ok(Self::Stdout)
+    }
+
+    fn at_path(path: &Path, inputs: &Inputs) -> Result<Self> {
         inputs.protect_from(path)?;
         if is_descriptor(path) || (path.exists() && !path.is_file()) {
             return File::options()
@@ -81,12 +106,12 @@ impl Sink {
         Ok(Self::File { path: path.to_owned(), spool: destination.spool()?, destination })
     }
 
-    /// The file that it is for, unless it is a stream.
+    /// The file that the result is for, or `None` if it goes to a stream.
     pub fn path(&self) -> Option<&Path> {
         if let Self::File { path, .. } = self { Some(path) } else { None }
     }
 
-    /// Adds to the result.
+    /// Adds bytes to the end of the result.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         match self {
             Self::Stdout => {
@@ -104,7 +129,8 @@ impl Sink {
         Ok(())
     }
 
-    /// Puts the file in place.
+    /// Puts the file in place. A result with a `shortfall` may make a new file, but is refused if it would
+    /// change one that exists.
     pub fn finish(self, shortfall: Option<Shortfall>) -> Result<()> {
         let Self::File { path, mut destination, spool } = self else { return Ok(()) };
         let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
@@ -117,28 +143,30 @@ impl Sink {
         destination.save_from(spool)
     }
 
-    /// Puts what was written in several files, each with its length. None is written if one exists with other
-    /// contents, and the `objection` to that one is then the error.
+    /// Divides the result among several files, in order. If one of them exists with other contents,
+    /// none is written, and the error is the `objection` to that one.
     pub(crate) fn finish_in_parts(
         self,
-        parts: &[(PathBuf, u64)],
+        parts: &[Part],
         objection: impl Fn(&Path) -> anyhow::Error,
     ) -> Result<()> {
         let Self::File { path, spool, .. } = self else { return Ok(()) };
         let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
+        // Every part is checked before any is written.
         let mut destinations = Vec::new();
         let mut start = 0;
-        for (path, length) in parts {
-            destinations.push((Destination::new(path)?, *length));
+        for part in parts {
+            destinations.push(Destination::new(&part.path)?);
             spool.seek(std::io::SeekFrom::Start(start))?;
-            if would_change(path, (&spool).take(*length)) {
-                return Err(objection(path));
+            if would_change(&part.path, (&spool).take(part.length)) {
+                return Err(objection(&part.path));
             }
-            start += length;
+            start += part.length;
         }
         spool.rewind()?;
-        destinations
-            .into_iter()
-            .try_for_each(|(mut part, length)| part.save_from((&spool).take(length)))
+        for (mut destination, part) in destinations.into_iter().zip(parts) {
+            destination.save_from((&spool).take(part.length))?;
+        }
+        Ok(())
     }
 }

@@ -3,24 +3,27 @@
 use taishi_core::{Game, Position, START_SFEN};
 use taishi_record::book::{Book, HEADER, Index};
 
+/// A book, and the text of each of its faults.
 fn read(text: &str) -> (Book, Vec<String>) {
     let (book, faults) = Book::read(text.as_bytes()).unwrap();
     (book, faults.iter().map(ToString::to_string).collect())
 }
 
+/// The position after these moves from the start.
 fn after(moves: &str) -> Position {
     *format!("startpos moves {moves}").parse::<Game>().unwrap().position()
 }
 
+/// The book's moves in the position after these `moves`, each with its count of games.
 fn counts(book: &Book, moves: &str) -> Vec<(String, u64)> {
     book.moves(&after(moves)).iter().map(|known| (known.mv.to_string(), known.count)).collect()
 }
 
-fn of_games(text: &str, plies: usize) -> Book {
+fn book_of_games(text: &str, plies: usize) -> Book {
     let mut book = Book::default();
-    taishi_record::Reader::new(text.as_bytes())
-        .records()
-        .for_each(|record| book.add_game(&record.unwrap(), plies));
+    for record in taishi_record::Reader::new(text.as_bytes()).records() {
+        book.add_game(&record.unwrap(), plies);
+    }
     book
 }
 
@@ -39,6 +42,7 @@ fn a_book_reads_the_same_however_it_was_saved() {
         clean.replace(" - 1", " -").replace("none 0 0 1", "None none none "),
         clean.replace(" none 0 0 1", ""),
         clean.replace("sfen ", "ＳＦＥＮ　").replace("30 20", "+３０　20"),
+        // The position comes twice, first as move 11. Its counts add up, and the deeper score stays.
         format!(
             "sfen {START_SFEN}1\n2g2f resign 0 0 1\n7g7f none 9 2 3\n{}",
             clean.replace("20 4\n2g2f none 0 0 1", "20 1")
@@ -107,7 +111,7 @@ fn what_is_no_book_of_this_game_is_refused_whole() {
 
 #[test]
 fn games_that_transpose_share_a_position_and_a_repetition_counts_once() {
-    let book = of_games(
+    let book = book_of_games(
         "startpos moves 7g7f 3c3d 2g2f 8c8d 2f2e\n\
          startpos moves 2g2f 3c3d 7g7f 8c8d 2f2e\n\
          startpos moves 2h3h 8b7b 3h2h 7b8b 2h3h 8b7b\n",
@@ -115,19 +119,20 @@ fn games_that_transpose_share_a_position_and_a_repetition_counts_once() {
     );
     assert_eq!(counts(&book, "7g7f 3c3d 2g2f"), [("8c8d".into(), 2)]);
     assert!(counts(&book, "").iter().all(|&(_, count)| count == 1));
-    assert_eq!(of_games("startpos moves 7g7f 3c3d 2g2f", 2).len(), 2);
+    assert_eq!(book_of_games("startpos moves 7g7f 3c3d 2g2f", 2).len(), 2);
     let text = book.to_string();
     assert!(text.lines().filter(|line| line.starts_with("sfen ")).is_sorted());
 }
 
 #[test]
 fn variations_are_known_but_not_counted() {
-    let book = of_games("1. c4 g6 ( 1... b6 2. h4 ) *", 20);
+    let book = book_of_games("1. c4 g6 ( 1... b6 2. h4 ) *", 20);
     assert_eq!(counts(&book, "7g7f"), [("3c3d".into(), 1), ("8c8d".into(), 0)]);
     assert_eq!(counts(&book, "7g7f 8c8d"), [("2g2f".into(), 0)]);
 }
 
-/// A position's moves in a file, as they would be written, and the file's faults.
+/// Reads a book in `tests/data`. It gives each move of one position as `MOVE SCORE DEPTH COUNT`, and the
+/// file's faults.
 fn in_file(name: &str, moves: &str) -> (Vec<String>, Vec<String>) {
     let file =
         std::fs::File::open(format!("{}/tests/data/book-{name}.db", env!("CARGO_MANIFEST_DIR")));
@@ -147,17 +152,19 @@ fn other_programs_books_are_read() {
         ("no-move-line", "", &["7g7f 3 17 120"]),
     ] {
         let (known, faults) = in_file(name, moves);
-        assert!(known == expected && faults.is_empty(), "{name}: {known:?} {faults:?}");
+        assert_eq!(known, expected, "{name}");
+        assert!(faults.is_empty(), "{name}: {faults:?}");
     }
 }
 
 #[test]
 fn a_book_that_is_cut_short_or_of_standard_shogi_is_called_so() {
-    assert!(in_file("cut-short", "").1[0].contains("promises 3 positions, and the file has 1"));
-    assert!(
-        in_file("standard-shogi", "").1[0].contains("line 2: this is a book of standard shogi")
-    );
-    let own = of_games(
+    let (_, faults) = in_file("cut-short", "");
+    assert!(faults[0].contains("promises 3 positions, and the file has 1"));
+    let (_, faults) = in_file("standard-shogi", "");
+    assert!(faults[0].contains("line 2: this is a book of standard shogi"));
+    // Our own book from that start position says that it is shō shōgi, and so has no fault.
+    let own = book_of_games(
         "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b moves 7g7f # shoshogi",
         1,
     );

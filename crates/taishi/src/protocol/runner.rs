@@ -12,15 +12,22 @@ use super::job::{Answer, Job};
 /// News from that thread, for the owner to pass back to [`Runner::receive`].
 pub(super) struct Notice {
     job_number: u64,
-    /// None once the job is done.
-    progress: Option<Report>,
+    news: News,
 }
 
+enum News {
+    Progress(Report),
+    /// The job is done, and the engine is on its way back with the answer.
+    Done,
+}
+
+/// What a protocol hears of the job that is running.
 pub(crate) enum Event {
     Progress(Report),
     Done(Answer),
 }
 
+/// A job, with all that the search thread needs for it.
 struct Order {
     engine: Box<Engine>,
     job: Job,
@@ -29,10 +36,41 @@ struct Order {
     control: Arc<Control>,
 }
 
+/// What the search thread sends back after a job.
+struct Finished {
+    engine: Box<Engine>,
+    answer: Answer,
+}
+
+enum EngineState {
+    /// The engine is here.
+    Idle(Box<Engine>),
+    /// The search thread has the engine, for the job that this controls.
+    Busy(Arc<Control>),
+}
+
+const THREAD_HAS_ENDED: &str = "the search thread has ended";
+
+/// The search thread's work: it runs each job in turn.
+fn run_orders(
+    orders: mpsc::Receiver<Order>,
+    returns: &mpsc::Sender<Finished>,
+    notify: impl Fn(Notice),
+) {
+    for Order { mut engine, job, job_number, game, control } in orders {
+        let on_report = |report: &Report| {
+            notify(Notice { job_number, news: News::Progress(report.clone()) });
+        };
+        let answer = job.run(&mut engine, &game, &control, on_report);
+        // Sending fails only when the program is already ending.
+        let _ = returns.send(Finished { engine, answer });
+        notify(Notice { job_number, news: News::Done });
+    }
+}
+
 pub(crate) struct Runner {
-    /// The engine, or the control of the job that has it.
-    engine: Result<Box<Engine>, Arc<Control>>,
-    /// Copies of the engine's own, for while it is away.
+    state: EngineState,
+    /// The options and the knowledge are copies of the engine's own, for while it is busy.
     options: Options,
     knowledge: Knowledge,
     /// The preset until the user chooses one. Each protocol has its own.
@@ -43,28 +81,20 @@ pub(crate) struct Runner {
     game: Result<Game, String>,
     job_number: u64,
     orders: mpsc::Sender<Order>,
-    returns: mpsc::Receiver<(Box<Engine>, Answer)>,
+    returns: mpsc::Receiver<Finished>,
 }
 
 impl Runner {
     pub(super) fn new(notify: impl Fn(Notice) + Send + 'static) -> Result<Self> {
         let options = Options::default();
         let knowledge = Knowledge::default();
-        let ((orders, inbox), (outbox, returns)) = (mpsc::channel(), mpsc::channel());
-        let work = move || {
-            for Order { mut engine, job, job_number, game, control } in inbox {
-                let report =
-                    |report: &Report| notify(Notice { job_number, progress: Some(report.clone()) });
-                let answer = job.run(&mut engine, &game, &control, report);
-                // Sending fails only when the program is already ending.
-                let _ = outbox.send((engine, answer));
-                notify(Notice { job_number, progress: None });
-            }
-        };
+        let (orders, inbox) = mpsc::channel();
+        let (outbox, returns) = mpsc::channel();
+        let work = move || run_orders(inbox, &outbox, notify);
         let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE);
         thread.spawn(work).context("cannot start the search thread")?;
         Ok(Self {
-            engine: Ok(Box::new(Engine::new(options.clone(), knowledge.clone())?)),
+            state: EngineState::Idle(Box::new(Engine::new(options.clone(), knowledge.clone())?)),
             options,
             knowledge,
             default_rules: Rules::Standard,
@@ -93,13 +123,17 @@ impl Runner {
 
     pub(super) fn set_game(&mut self, game: Result<Game, String>) -> Result<()> {
         self.game = game;
-        self.game().map(drop)
+        self.game()?;
+        Ok(())
     }
 
     /// Ends any job, and gives the engine.
     fn idle_engine(&mut self) -> Result<&mut Engine> {
         self.cancel();
-        self.engine.as_deref_mut().map_err(|_| anyhow!("the search thread has ended"))
+        match &mut self.state {
+            EngineState::Idle(engine) => Ok(engine),
+            EngineState::Busy(_) => Err(anyhow!(THREAD_HAS_ENDED)),
+        }
     }
 
     pub(super) fn new_game(&mut self) -> Result<()> {
@@ -108,7 +142,7 @@ impl Runner {
 
     /// Lets an idle engine do what should not wait for the clock.
     pub(super) fn get_ready(&mut self) {
-        if let Ok(engine) = &mut self.engine {
+        if let EngineState::Idle(engine) = &mut self.state {
             engine.get_ready();
         }
     }
@@ -117,7 +151,9 @@ impl Runner {
     pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<Target> {
         let engine = self.idle_engine()?;
         let target = engine.set_option(name, value, &Disk)?;
-        (self.options, self.knowledge) = (engine.options().clone(), engine.knowledge().clone());
+        let options = engine.options().clone();
+        self.knowledge = engine.knowledge().clone();
+        self.options = options;
         Ok(target)
     }
 
@@ -125,16 +161,17 @@ impl Runner {
     pub(super) fn start(&mut self, job: Job, game: Game, control: Arc<Control>) -> Result<()> {
         self.idle_engine()?;
         self.job_number += 1;
-        if let Ok(engine) = std::mem::replace(&mut self.engine, Err(Arc::clone(&control))) {
+        let busy = EngineState::Busy(Arc::clone(&control));
+        if let EngineState::Idle(engine) = std::mem::replace(&mut self.state, busy) {
             let order = Order { engine, job, job_number: self.job_number, game, control };
-            self.orders.send(order).map_err(|_| anyhow!("the search thread has ended"))?;
+            self.orders.send(order).map_err(|_| anyhow!(THREAD_HAS_ENDED))?;
         }
         Ok(())
     }
 
     /// Tells the job to finish with what it has.
     pub(super) fn hurry(&self) {
-        if let Err(control) = &self.engine {
+        if let EngineState::Busy(control) = &self.state {
             control.stop().set();
         }
     }
@@ -145,19 +182,28 @@ impl Runner {
         self.await_answer();
     }
 
+    const fn is_idle(&self) -> bool {
+        matches!(self.state, EngineState::Idle(_))
+    }
+
+    /// Waits for any job to end, and takes the engine back.
     fn await_answer(&mut self) -> Option<Answer> {
-        self.engine.as_ref().err()?;
-        let (engine, answer) = self.returns.recv().ok()?;
-        self.engine = Ok(engine);
+        if self.is_idle() {
+            return None;
+        }
+        let Finished { engine, answer } = self.returns.recv().ok()?;
+        self.state = EngineState::Idle(engine);
         Some(answer)
     }
 
     /// What a notice means, or none if its job has been cancelled.
     pub(super) fn receive(&mut self, notice: Notice) -> Option<Event> {
-        self.engine.as_ref().err().filter(|_| notice.job_number == self.job_number)?;
-        match notice.progress {
-            Some(report) => Some(Event::Progress(report)),
-            None => self.await_answer().map(Event::Done),
+        if self.is_idle() || notice.job_number != self.job_number {
+            return None;
+        }
+        match notice.news {
+            News::Progress(report) => Some(Event::Progress(report)),
+            News::Done => self.await_answer().map(Event::Done),
         }
     }
 }

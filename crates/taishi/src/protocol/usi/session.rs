@@ -1,3 +1,5 @@
+//! A session of USI or UCI.
+//!
 //! Commands run in order, so those that arrive during a search wait for its end. Only `stop`,
 //! `ponderhit`, `quit` and `isready` jump the queue.
 
@@ -6,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use taishi_core::{Color, Position};
+use taishi_core::{Color, Move, Position};
 use taishi_engine::options::{Target, VARIANT};
 use taishi_engine::{Clock, Control, Knowledge, Proof, Report};
 
@@ -61,6 +63,7 @@ impl Request {
     }
 }
 
+/// Work that waits its turn in the queue.
 enum Task {
     Run(Command),
     Complain(anyhow::Error),
@@ -69,22 +72,36 @@ enum Task {
     Search,
 }
 
+impl Task {
+    /// Whether it can be done while a search is running.
+    fn disturbs_no_search(&self) -> bool {
+        matches!(
+            self,
+            Self::Complain(_)
+                | Self::Run(Command::Draw | Command::Eval | Command::Help | Command::Position(_))
+        )
+    }
+}
+
 enum State {
     Idle,
     Searching,
+    /// The search has ended, and its answer has not yet been given.
     Holding(Answer),
 }
 
 pub(crate) struct Session {
     runner: Runner,
-    /// The dialect of the next line to be read, and that of the task in hand.
+    /// The dialect of the next line to be read. It changes as soon as a greeting arrives.
     reading: Dialect,
+    /// The dialect of the task in hand. It changes when the greeting's turn comes.
     dialect: Dialect,
     tasks: VecDeque<Task>,
     requests: VecDeque<Request>,
     state: State,
     /// The last report printed, so that the final one is not printed twice.
     reported: Report,
+    /// How many `isready` commands are in the queue.
     unanswered_pings: usize,
     is_closing: bool,
 }
@@ -148,6 +165,7 @@ impl Session {
         }
     }
 
+    /// Acts on what cannot wait in a command, and queues the rest.
     fn accept(&mut self, command: Command) {
         match command {
             Command::Nothing => {}
@@ -191,36 +209,32 @@ impl Session {
     /// Does all that can be done now.
     fn advance(&mut self) {
         loop {
-            if self.requests.front().is_some_and(|request| !request.is_held()) {
-                self.answer();
-            }
-            let may_run = match (&self.state, self.tasks.front()) {
-                (State::Idle, _) => true,
-                // These disturb no search, and someone at a terminal is waiting for them.
-                (
-                    _,
-                    Some(
-                        Task::Complain(_)
-                        | Task::Run(
-                            Command::Draw | Command::Eval | Command::Help | Command::Position(_),
-                        ),
-                    ),
-                ) => self.requests.front().is_some_and(Request::is_endless),
-                _ => false,
-            };
-            let Some(task) = may_run.then(|| self.tasks.pop_front()).flatten() else { break };
+            self.release_answer();
+            let Some(task) = self.next_task() else { break };
             if let Err(error) = self.perform(task) {
                 complain(&error);
             }
         }
-        // After a `stop`, the answer to `isready` can wait its turn, which is about to come.
-        if self.unanswered_pings > 0
-            && self.requests.front().is_some_and(|request| !request.control.stop().is_set())
-        {
+        self.answer_pings_during_search();
+    }
+
+    /// Takes the next task from the queue, if it may be done now.
+    fn next_task(&mut self) -> Option<Task> {
+        let is_idle = matches!(self.state, State::Idle);
+        // Behind a search that has no limit, someone at a terminal would wait for ever.
+        let may_overtake = self.tasks.front()?.disturbs_no_search()
+            && self.requests.front().is_some_and(Request::is_endless);
+        if is_idle || may_overtake { self.tasks.pop_front() } else { None }
+    }
+
+    /// Answers each queued `isready` at once. After a `stop` they wait their turn, which is about to come.
+    fn answer_pings_during_search(&mut self) {
+        let search_goes_on =
+            self.requests.front().is_some_and(|request| !request.control.stop().is_set());
+        if self.unanswered_pings > 0 && search_goes_on {
             self.tasks.retain(|task| !matches!(task, Task::Run(Command::IsReady)));
-            terminal::write(
-                "readyok\n".repeat(std::mem::take(&mut self.unanswered_pings)).as_bytes(),
-            );
+            terminal::write("readyok\n".repeat(self.unanswered_pings).as_bytes());
+            self.unanswered_pings = 0;
         }
     }
 
@@ -312,37 +326,56 @@ impl Session {
         self.reported = report;
     }
 
-    /// Gives the answer that is being held, if there is one.
-    fn answer(&mut self) {
-        let answer = match std::mem::replace(&mut self.state, State::Idle) {
-            State::Holding(answer) => answer,
-            other => return self.state = other,
-        };
-        let Some(request) = self.requests.pop_front() else { return };
+    /// Answers the oldest request, if its search has ended and it need not wait for `stop` or `ponderhit`.
+    fn release_answer(&mut self) {
+        if self.requests.front().is_none_or(Request::is_held) {
+            return;
+        }
+        match std::mem::replace(&mut self.state, State::Idle) {
+            State::Holding(answer) => {
+                if let Some(request) = self.requests.pop_front() {
+                    self.print_answer(answer, request.go.goal);
+                }
+            }
+            unfinished => self.state = unfinished,
+        }
+    }
+
+    fn print_best_move(&mut self, report: Report, is_hopeless: bool) {
         let dialect = self.dialect;
-        match (answer, request.go.goal) {
-            (Answer::Move { report, is_hopeless }, _) => {
-                let best = report.best_move().filter(|_| !is_hopeless || dialect == Dialect::Uci);
-                let ponder = best
-                    .and(report.ponder_move())
-                    .map(|mv| format!(" ponder {}", dialect.moves(&[mv])));
-                if report.lines.is_empty() && dialect == Dialect::Uci {
-                    say!("info depth 0 score mate 0");
-                } else if (&report.lines, report.nodes)
-                    != (&self.reported.lines, self.reported.nodes)
-                {
-                    self.report(report);
+        // UCI has no way to resign.
+        let resigns = is_hopeless && dialect == Dialect::Usi;
+        let answer = match report.best_move() {
+            Some(best) if !resigns => match report.ponder_move() {
+                Some(reply) => {
+                    format!("{} ponder {}", dialect.moves(&[best]), dialect.moves(&[reply]))
                 }
-                let best = best.map_or(dialect.no_move().into(), |mv| dialect.moves(&[mv]));
-                say!("bestmove {best}{}", ponder.unwrap_or_default());
-            }
-            (Answer::Perft(Some(counts)), goal) => {
-                for &(mv, count) in &counts {
-                    say!("{}: {count}", dialect.moves(&[mv]));
-                }
-                let total: u64 = counts.iter().map(|(_, count)| count).sum();
-                say!("\nNodes searched: {}", total + u64::from(goal == Goal::Perft(0)));
-            }
+                None => dialect.moves(&[best]),
+            },
+            _ => dialect.no_move().to_owned(),
+        };
+        if report.lines.is_empty() && dialect == Dialect::Uci {
+            say!("info depth 0 score mate 0");
+        } else if report.lines != self.reported.lines || report.nodes != self.reported.nodes {
+            self.report(report);
+        }
+        say!("bestmove {answer}");
+    }
+
+    fn print_perft(&self, counts: &[(Move, u64)], goal: Goal) {
+        for &(mv, count) in counts {
+            say!("{}: {count}", self.dialect.moves(&[mv]));
+        }
+        let total: u64 = counts.iter().map(|(_, count)| count).sum();
+        // At depth 0 the position itself is the one node.
+        say!("\nNodes searched: {}", total + u64::from(goal == Goal::Perft(0)));
+    }
+
+    fn print_answer(&mut self, answer: Answer, goal: Goal) {
+        let dialect = self.dialect;
+        match (answer, goal) {
+            (Answer::Move { report, is_hopeless }, _) => self.print_best_move(report, is_hopeless),
+            (Answer::Perft(Some(counts)), _) => self.print_perft(&counts, goal),
             (Answer::Perft(None), _) => say!("info string perft was stopped"),
             (Answer::Mate(solution), _) => match solution.proof {
                 Proof::Mate | Proof::Win => say!("checkmate {}", dialect.moves(&solution.line)),

@@ -1,4 +1,4 @@
-//! Unlike USI, this protocol leaves the engine to decide when to think.
+//! A session of XBoard's protocol. Unlike USI, this protocol leaves the engine to decide when to think.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -51,7 +51,7 @@ pub(crate) struct Session {
     is_closing: bool,
 }
 
-fn tell_of(fault: &impl ToString) {
+fn tell_user(fault: &impl ToString) {
     say!("tellusererror {}", fault.to_string().replace(char::is_control, " "));
 }
 
@@ -73,23 +73,23 @@ impl Session {
         }
     }
 
+    /// Whether a move or a hint is owed. Other commands wait until it has been given.
     fn is_busy(&self) -> bool {
         matches!(self.activity, Activity::Thinking | Activity::Hinting)
     }
 
-    fn rest(&mut self) {
+    fn cancel_search(&mut self) {
         self.runner.cancel();
         self.activity = Activity::Idle;
     }
 
     fn run_waiting(&mut self) {
-        while let Some(line) = (!self.is_busy()).then(|| self.waiting.pop_front()).flatten() {
+        while !self.is_busy()
+            && let Some(line) = self.waiting.pop_front()
+        {
             if let Err(error) = Command::parse(&line).and_then(|command| self.run(command)) {
-                say!(
-                    "Error ({}): {}",
-                    format!("{error:#}").replace(char::is_control, " "),
-                    excerpt(&line)
-                );
+                let cause = format!("{error:#}").replace(char::is_control, " ");
+                say!("Error ({cause}): {}", excerpt(&line));
             }
         }
     }
@@ -101,68 +101,34 @@ impl Session {
                 ensure!(is_variant(&name), "unsupported variant: Taishi plays only {VARIANT}");
                 say!("{}", speech::setup());
             }
-            Command::New => {
-                self.rest();
-                self.time_control.new_game();
-                if self.mode != Mode::Analyze {
-                    self.mode = Mode::Play(Color::White);
-                }
-                self.runner.new_game()?;
-                self.set_game(Ok(Game::default()))?;
-            }
+            Command::New => self.new_game()?,
             Command::SetBoard(fen) => {
                 let game = Position::from_fen(&fen).map(|start| Game::new(start, Rules::default()));
                 self.set_game(game.map_err(|error| error.to_string()))?;
             }
-            Command::Force | Command::Result | Command::Exit => self.switch(Mode::Force)?,
-            Command::Analyze => self.switch(Mode::Analyze)?,
-            Command::Go | Command::PlayOther => {
-                let mover = self.runner.game()?.position().side_to_move();
-                self.switch(Mode::Play(if matches!(command, Command::Go) {
-                    mover
-                } else {
-                    !mover
-                }))?;
+            Command::Force | Command::Result | Command::Exit => self.set_mode(Mode::Force)?,
+            Command::Analyze => self.set_mode(Mode::Analyze)?,
+            Command::Go => {
+                let mover = self.side_to_move()?;
+                self.set_mode(Mode::Play(mover))?;
             }
-            Command::UserMove(text) => match self.user_move(&text) {
-                Ok(()) => self.game_changed().and_then(|()| self.resume())?,
-                Err(error) => say!("Illegal move ({error}): {}", excerpt(&text)),
-            },
-            Command::Undo(plies) => {
-                let game = self.runner.game()?;
-                ensure!(game.moves().len() >= plies, "no move to take back");
-                (0..plies).for_each(|_| _ = game.undo());
-                self.game_changed()?;
+            Command::PlayOther => {
+                let mover = self.side_to_move()?;
+                self.set_mode(Mode::Play(!mover))?;
             }
+            Command::UserMove(text) => self.user_move(&text)?,
+            Command::Undo(plies) => self.take_back(plies)?,
             Command::Level(level) => self.time_control.set_level(level),
             Command::MoveTime(time) => self.time_control.move_time = Some(time),
             Command::Depth(depth) => self.time_control.depth = Some(depth),
             Command::NodesPerSecond(nodes) => self.time_control.nodes_per_second = nodes,
             Command::Time(time) => self.time_control.remaining = Some(time),
             Command::Post(on) => self.shows_thinking = on,
-            Command::SetOption { name, value } => {
-                self.rest();
-                let result = self.runner.set_option(&name, &value);
-                let knowledge = self.runner.knowledge();
-                match result {
-                    Ok(Target::Tables) => knowledge.tables().on_fault(|fault| tell_of(&fault)),
-                    Ok(Target::Book) => knowledge.book_faults().iter().for_each(tell_of),
-                    _ => {}
-                }
-                self.restart_background().and(result)?;
-            }
-            Command::Exclude(mv) => {
-                let moves = self.runner.game()?.legal_moves();
-                self.excluded
-                    .extend(moves.into_iter().filter(|&legal| mv.is_none_or(|mv| mv == legal)));
-                self.restart_background()?;
-            }
-            Command::Include(mv) => {
-                self.excluded.retain(|&excluded| mv.is_some_and(|mv| mv != excluded));
-                self.restart_background()?;
-            }
+            Command::SetOption { name, value } => self.set_option(&name, &value)?,
+            Command::Exclude(mv) => self.exclude(mv)?,
+            Command::Include(mv) => self.include(mv)?,
             Command::Hint => self.hint()?,
-            Command::Status => self.status()?,
+            Command::Status => self.print_status()?,
             Command::Ping(number) => {
                 self.runner.get_ready();
                 say!("pong {number}");
@@ -175,7 +141,7 @@ impl Session {
     }
 
     fn set_game(&mut self, game: Result<Game, String>) -> Result<()> {
-        self.rest();
+        self.cancel_search();
         if let Err(error) = self.runner.set_game(game) {
             say!("tellusererror Illegal position: {error}");
             return Ok(());
@@ -183,7 +149,73 @@ impl Session {
         self.game_changed()
     }
 
+    fn new_game(&mut self) -> Result<()> {
+        self.cancel_search();
+        self.time_control.new_game();
+        if self.mode != Mode::Analyze {
+            self.mode = Mode::Play(Color::White);
+        }
+        self.runner.new_game()?;
+        self.set_game(Ok(Game::default()))
+    }
+
+    fn side_to_move(&mut self) -> Result<Color> {
+        Ok(self.runner.game()?.position().side_to_move())
+    }
+
+    fn take_back(&mut self, plies: usize) -> Result<()> {
+        let game = self.runner.game()?;
+        ensure!(game.moves().len() >= plies, "no move to take back");
+        for _ in 0..plies {
+            game.undo();
+        }
+        self.game_changed()
+    }
+
+    /// Sets an option. Pondering or analysis starts again even if the value is refused.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.cancel_search();
+        let changed = self.runner.set_option(name, value);
+        let knowledge = self.runner.knowledge();
+        match changed {
+            Ok(Target::Tables) => knowledge.tables().on_fault(|fault| tell_user(&fault)),
+            Ok(Target::Book) => knowledge.book_faults().iter().for_each(tell_user),
+            _ => {}
+        }
+        self.restart_background()?;
+        changed?;
+        Ok(())
+    }
+
+    /// Leaves one move, or all of them, out of the analysis.
+    fn exclude(&mut self, only: Option<Move>) -> Result<()> {
+        for legal in self.runner.game()?.legal_moves() {
+            if only.is_none_or(|mv| mv == legal) {
+                self.excluded.push(legal);
+            }
+        }
+        self.restart_background()
+    }
+
+    /// Lets one move, or all of them, back into the analysis.
+    fn include(&mut self, only: Option<Move>) -> Result<()> {
+        match only {
+            Some(mv) => self.excluded.retain(|&excluded| excluded != mv),
+            None => self.excluded.clear(),
+        }
+        self.restart_background()
+    }
+
     fn user_move(&mut self, text: &str) -> Result<()> {
+        if let Err(error) = self.play_users_move(text) {
+            say!("Illegal move ({error}): {}", excerpt(text));
+            return Ok(());
+        }
+        self.game_changed()?;
+        self.claim_or_think()
+    }
+
+    fn play_users_move(&mut self, text: &str) -> Result<()> {
         let mv = Move::from_uci(text)?;
         let game = self.runner.game()?;
         // An opponent may play by any preset, or to the capture of the king.
@@ -197,17 +229,18 @@ impl Session {
         self.restart_background()
     }
 
-    fn switch(&mut self, mode: Mode) -> Result<()> {
+    fn set_mode(&mut self, mode: Mode) -> Result<()> {
         self.mode = mode;
-        self.restart_background().and_then(|()| self.resume())
+        self.restart_background()?;
+        self.claim_or_think()
     }
 
     /// In a game: claims its result if it is over, and thinks if it is the engine's turn.
-    fn resume(&mut self) -> Result<()> {
+    fn claim_or_think(&mut self) -> Result<()> {
         let Mode::Play(side) = self.mode else { return Ok(()) };
         let game = self.runner.game()?.clone();
         if let Some(outcome) = game.outcome() {
-            self.rest();
+            self.cancel_search();
             say!("{}", speech::claim(outcome));
         } else if game.position().side_to_move() == side {
             self.start(Activity::Thinking, Job::Play(self.time_control.limits(&game)), game)?;
@@ -217,14 +250,14 @@ impl Session {
 
     /// Starts the pondering or analysis that the present state calls for, if any.
     fn restart_background(&mut self) -> Result<()> {
-        self.rest();
-        let (reply, ponders) = (self.expected_reply, self.runner.options().ponder);
+        self.cancel_search();
+        let ponders = self.runner.options().ponder;
         let Ok(game) = self.runner.game() else { return Ok(()) };
-        match (self.mode, reply) {
+        match (self.mode, self.expected_reply) {
             (Mode::Analyze, _) => {
                 let moves = game.legal_moves().into_iter().filter(|mv| !self.excluded.contains(mv));
-                let (limits, game) =
-                    (Limits { moves: moves.collect(), ..Limits::default() }, game.clone());
+                let limits = Limits { moves: moves.collect(), ..Limits::default() };
+                let game = game.clone();
                 if !limits.moves.is_empty() {
                     self.start(Activity::Analyzing, Job::Analyse(limits), game)?;
                 }
@@ -258,7 +291,7 @@ impl Session {
         self.start(Activity::Hinting, Job::Analyse(Limits::nodes(HINT_NODES)), game)
     }
 
-    fn status(&mut self) -> Result<()> {
+    fn print_status(&mut self) -> Result<()> {
         let moves = self.runner.game()?.legal_moves().len();
         let Report { time, nodes, lines, .. } = &self.last_report;
         let depth = lines.first().map_or(0, |line| line.depth);
@@ -266,7 +299,7 @@ impl Session {
         Ok(())
     }
 
-    fn show(&mut self, report: Report) {
+    fn show_thinking(&mut self, report: Report) {
         if self.activity == Activity::Analyzing
             || (self.shows_thinking && self.activity != Activity::Hinting)
         {
@@ -281,23 +314,25 @@ impl Session {
         self.last_report = report;
     }
 
-    fn conclude(&mut self, report: Report, is_hopeless: bool) -> Result<()> {
-        let (best, reply) = (report.best_move(), report.ponder_move());
+    fn finish_search(&mut self, report: Report, is_hopeless: bool) -> Result<()> {
+        let best = report.best_move();
+        let reply = report.ponder_move();
         if report.lines != self.last_report.lines {
-            self.show(report);
+            self.show_thinking(report);
         }
         match self.activity {
             Activity::Thinking if is_hopeless => {
                 say!("resign");
-                self.switch(Mode::Force)
+                self.set_mode(Mode::Force)
             }
             Activity::Thinking => {
-                self.rest();
+                self.cancel_search();
                 let mv = best.context("there is no legal move")?;
                 self.runner.game()?.play(mv)?;
                 say!("move {}", mv.to_uci());
                 self.expected_reply = reply;
-                self.restart_background().and_then(|()| self.resume())
+                self.restart_background()?;
+                self.claim_or_think()
             }
             Activity::Hinting => {
                 if let Some(mv) = best {
@@ -315,18 +350,22 @@ impl Protocol for Session {
         let line = match line {
             Ok(line) => line,
             Err(bad) if bad.first_word == "setboard" => {
-                return drop(self.set_game(Err(bad.to_string())));
+                // Refusing a position tells the user, and cannot itself fail.
+                let _ = self.set_game(Err(bad.to_string()));
+                return;
             }
             Err(bad) => return say!("Error ({bad}): {}", bad.first_word),
         };
-        match first_word(&line).0 {
+        // These commands interrupt the engine, and do not wait for its move.
+        let (command, _) = first_word(&line);
+        match command {
             "quit" => {
-                self.rest();
+                self.cancel_search();
                 return self.on_end_of_input();
             }
             "?" if self.is_busy() => self.runner.hurry(),
             "force" | "new" | "result" | "analyze" if self.activity == Activity::Thinking => {
-                self.rest();
+                self.cancel_search();
             }
             _ => {}
         }
@@ -340,9 +379,9 @@ impl Protocol for Session {
 
     fn on_event(&mut self, event: Event) {
         match event {
-            Event::Progress(report) => self.show(report),
+            Event::Progress(report) => self.show_thinking(report),
             Event::Done(Answer::Move { report, is_hopeless }) => {
-                if let Err(error) = self.conclude(report, is_hopeless) {
+                if let Err(error) = self.finish_search(report, is_hopeless) {
                     say!("tellusererror {error:#}");
                 }
                 self.run_waiting();

@@ -1,4 +1,7 @@
 //! Outside engines, refereed games and match statistics.
+//!
+//! Start at [`Match::run`]. It gives each game to a referee, who asks two players for their moves. Each finished game
+//! goes into the match's folder and into the [`Standings`]. [`merge`] reads the standings back from folders.
 #![allow(missing_docs)]
 
 mod adjudication;
@@ -11,20 +14,20 @@ mod pgn_file;
 mod player;
 mod preset;
 mod referee;
-mod runner;
 mod settings;
+mod settings_file;
 mod spec;
 mod standings;
 mod stats;
 mod store;
 
 pub use adjudication::{DrawRule, ResignRule};
-pub use contest::Match;
+pub use contest::{Match, MatchEvent};
 pub use merging::merge;
-pub use openings::Openings;
-pub use preset::usual_preset;
-pub use settings::Settings;
+pub use openings::{Opening, Openings};
+pub use preset::{PresetChoice, choose_preset};
+pub use settings::{Settings, Shard};
 pub use spec::EngineSpec;
 pub use standings::{Standings, Summary};
-pub use stats::{EloModel, Sprt};
+pub use stats::{EloModel, Sprt, SprtError};
 pub use taishi_record::GameLine;

@@ -1,70 +1,114 @@
 //! Where each pair of games starts.
 
-use anyhow::Result;
-use taishi_core::{AttackMaps, Game, MoveGenerator, Rules};
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use taishi_core::{AttackMaps, Game, MoveGenerator, Position, Rules};
 use taishi_record::Record;
 
+/// The length of a random opening.
 const RANDOM_PLIES: usize = 8;
+/// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads neighbouring numbers over all 64 bits.
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// An opening from the user's file, checked for a match.
+pub struct Opening {
+    /// Its position and moves, in USI's form.
+    pub line: String,
+    /// What the user should know of it.
+    pub note: Option<String>,
+}
+
+impl Opening {
+    /// Checks that a record's moves are legal under the match's `rules`, and that the game is not over.
+    ///
+    /// `asked_rules` is the preset that the user named, if any. A game that is over only under a preset that was
+    /// chosen for the user is no mistake of theirs, so it gets a note and is not refused.
+    pub fn from_record(
+        record: &Record,
+        rules: Rules,
+        asked_rules: Option<Rules>,
+        max_plies: u32,
+    ) -> Result<Self> {
+        let game = replay(record, rules, max_plies)?;
+        let mut note = None;
+        if let Some(outcome) = game.outcome() {
+            let as_asked = replay(record, asked_rules.unwrap_or_default(), max_plies)?;
+            ensure!(as_asked.outcome().is_none(), "the game is already over. {outcome}");
+            note = Some(format!("under this preset the game is over at once. {outcome}"));
+        }
+        Ok(Self { line: game.to_string(), note })
+    }
+}
+
+fn replay(record: &Record, rules: Rules, max_plies: u32) -> Result<Game> {
+    let mut game = Game::new(record.start, rules);
+    game.set_max_plies(max_plies);
+    for ply in &record.plies {
+        game.play(ply.mv)?;
+    }
+    Ok(game)
+}
+
+/// The openings of a match.
 pub enum Openings {
     /// Lines in USI's form, used in order and then again from the top.
     Listed(Vec<String>),
-    Random {
-        seed: u64,
-    },
+    /// A few random quiet moves from the start position.
+    Random { seed: u64 },
 }
 
 impl Openings {
-    /// A record as a match would start from it. Its moves must be legal.
-    pub fn replay(record: &Record, rules: Rules, max_plies: u32) -> Result<Game> {
-        let mut game = Game::new(record.start, rules);
-        game.set_max_plies(max_plies);
-        record.plies.iter().try_for_each(|ply| game.play(ply.mv))?;
-        Ok(game)
-    }
-
     /// Tells one set of openings from another, wherever its file lies and however it was saved.
     pub fn fingerprint(&self) -> String {
         match self {
-            Self::Listed(lines) => format!(
-                "{} openings with checksum {:08x}",
-                lines.len(),
-                crc32fast::hash(lines.join("\n").as_bytes())
-            ),
+            Self::Listed(lines) => {
+                let checksum = crc32fast::hash(lines.join("\n").as_bytes());
+                format!("{} openings with checksum {checksum:08x}", lines.len())
+            }
             Self::Random { seed } => format!("random with seed {seed}"),
         }
     }
 
+    /// The game as it stands after the opening with this index.
     pub(crate) fn get(&self, index: u64, rules: Rules) -> Result<Game> {
         match self {
             Self::Listed(lines) => {
-                Ok(Game::from_usi(&lines[(index % lines.len() as u64) as usize], rules)?)
+                let line = &lines[(index % lines.len() as u64) as usize];
+                Ok(Game::from_usi(line, rules)?)
             }
-            Self::Random { seed } => {
-                let stream = fastrand::Rng::with_seed(*seed).u64(..)
-                    ^ index.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                let mut rng = fastrand::Rng::with_seed(stream).fork();
-                loop {
-                    if let Some(game) = random_opening(&mut rng, rules) {
-                        return Ok(game);
-                    }
-                }
-            }
+            Self::Random { seed } => Ok(random_opening(*seed, index, rules)),
         }
     }
 }
 
-/// A few random moves, unless they let either side capture or promote on the way. That leaves
+/// Each index has its own random numbers, so an opening does not depend on which others have been played.
+fn random_opening(seed: u64, index: u64, rules: Rules) -> Game {
+    let own_seed = Rng::with_seed(seed).u64(..) ^ index.wrapping_mul(GOLDEN_GAMMA);
+    let mut rng = Rng::with_seed(own_seed).fork();
+    loop {
+        if let Some(game) = try_quiet_opening(&mut rng, rules) {
+            return game;
+        }
+    }
+}
+
+/// Plays a few random moves, and gives up if they let either side capture or promote on the way. That leaves
 /// the game about even with no need for a search.
-fn random_opening(rng: &mut fastrand::Rng, rules: Rules) -> Option<Game> {
+fn try_quiet_opening(rng: &mut Rng, rules: Rules) -> Option<Game> {
     let mut game = Game::default();
     game.set_rules(rules);
     for _ in 0..RANDOM_PLIES {
-        game.play(rng.choice(game.legal_moves())?).ok()?;
-        let mut is_calm = true;
-        let maps = AttackMaps::of(game.position());
-        MoveGenerator::new(game.position(), rules).tactical(&maps, |_| is_calm = false);
-        is_calm.then_some(())?;
+        let mv = rng.choice(game.legal_moves())?;
+        game.play(mv).ok()?;
+        if has_tactical_move(game.position(), rules) {
+            return None;
+        }
     }
     Some(game)
+}
+
+fn has_tactical_move(position: &Position, rules: Rules) -> bool {
+    let mut found = false;
+    MoveGenerator::new(position, rules).tactical(&AttackMaps::of(position), |_| found = true);
+    found
 }

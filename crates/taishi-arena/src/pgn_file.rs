@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crc32fast::Hasher;
 use taishi_output::replace;
 
-pub(crate) const NAME: &str = taishi_record::MATCH_PGN;
+const NAME: &str = taishi_record::MATCH_PGN;
 /// It holds the checksum of the file as the match left it.
 const CHECKSUM_NAME: &str = ".games.pgn.crc32";
 

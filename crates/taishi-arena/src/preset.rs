@@ -5,32 +5,47 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use taishi_core::Rules;
-use taishi_record::MATCH_SETTINGS;
 
-use crate::store::read_settings;
+use crate::settings_file::SettingsFile;
+use crate::spec::THIS_PROGRAM;
 use crate::{EngineSpec, player};
 
-/// That of the match in the `folder`, or else the one that every engine plays. Unless it is the
-/// standard one, it comes with the reason.
-pub fn usual_preset(
+/// The preset that a match is to be played under.
+pub struct PresetChoice {
+    pub rules: Rules,
+    /// Why it was chosen, unless it is the standard one.
+    pub reason: Option<String>,
+}
+
+/// Chooses the preset of the match that is stored in `folder`, or else the one that every engine plays.
+pub fn choose_preset(
     engines: &[EngineSpec],
     folder: Option<&Path>,
     timeout: Duration,
-) -> Result<(Rules, Option<String>)> {
-    if let Some(folder) = folder.filter(|folder| folder.join(MATCH_SETTINGS).exists()) {
-        let rules = read_settings(folder)?.settings.rules.parse()?;
-        return Ok((
-            rules,
-            (rules != Rules::Standard).then(|| "the stored match was begun under it".into()),
-        ));
+) -> Result<PresetChoice> {
+    if let Some(folder) = folder
+        && let Some(stored) = SettingsFile::read_if_present(folder)?
+    {
+        let rules = stored.settings.rules.parse()?;
+        let reason =
+            (rules != Rules::Standard).then(|| "the stored match was begun under it".into());
+        return Ok(PresetChoice { rules, reason });
     }
-    let others = engines.iter().filter(|spec| spec.cmd != "taishi");
-    let mut bound = others.filter_map(|spec| Some((&spec.name, player::preset(spec, timeout)?)));
-    let Some((name, rules)) = bound.next() else { return Ok((Rules::Standard, None)) };
-    if let Some((other, theirs)) = bound.find(|&(_, theirs)| theirs != rules) {
-        bail!(
-            "{name} plays the preset {rules} and {other} plays {theirs}, so either may forfeit a game over a rule. Choose one with --rules"
-        );
+
+    // Taishi plays every preset, so only other engines are asked.
+    let mut engines_with_one_preset = engines
+        .iter()
+        .filter(|spec| spec.cmd != THIS_PROGRAM)
+        .filter_map(|spec| Some((&spec.name, player::only_preset(spec, timeout)?)));
+    let Some((name, rules)) = engines_with_one_preset.next() else {
+        return Ok(PresetChoice { rules: Rules::Standard, reason: None });
+    };
+    for (other, other_rules) in engines_with_one_preset {
+        if other_rules != rules {
+            bail!(
+                "{name} plays the preset {rules} and {other} plays {other_rules}, so either may forfeit a game over a rule. Choose one with --rules"
+            );
+        }
     }
-    Ok((rules, Some(format!("{name} plays no other"))))
+    Ok(PresetChoice { rules, reason: Some(format!("{name} plays no other")) })
 }

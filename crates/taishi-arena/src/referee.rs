@@ -11,14 +11,10 @@ use taishi_tablebase::Prober;
 use crate::Match;
 use crate::adjudication::by_tables;
 use crate::limit::Clock;
-use crate::player::{self, Fault, Player, Turn};
+use crate::player::{self, Fault, GameResult, Player, Turn};
 use crate::spec::Protocol;
 
-/// The reasons that are an engine's fault, and not the game's.
-pub(crate) const FAULTS: [&str; 7] =
-    ["crash", "output flood", "time forfeit", "hang", "illegal move", "false claim", "refusal"];
-
-/// One of the games that run at once, with its own copy of each engine.
+/// A referee plays one game at a time, with its own process for each engine.
 pub(crate) struct Referee<'a> {
     contest: &'a Match,
     number: usize,
@@ -26,7 +22,13 @@ pub(crate) struct Referee<'a> {
     tables: Option<Prober>,
 }
 
-struct Progress {
+/// A game that an engine has lost by a fault.
+struct Forfeit {
+    loser: Color,
+    fault: Fault,
+}
+
+struct GameState {
     game: Game,
     /// The engines, by colour.
     engines: [usize; 2],
@@ -35,7 +37,7 @@ struct Progress {
     claims: Vec<Claim>,
 }
 
-impl Progress {
+impl GameState {
     fn note_claims(&mut self, color: Color, claims: Vec<String>) {
         let ply = self.plies.len();
         self.claims.extend(claims.into_iter().map(|text| Claim {
@@ -53,77 +55,100 @@ impl<'a> Referee<'a> {
     }
 
     /// Starts an engine unless it is running.
-    pub(crate) fn ensure_started(&mut self, engine: usize) -> Result<&mut dyn Player> {
-        let (contest, spec) = (self.contest, &self.contest.settings.engines[engine]);
-        let player = if let Some(player) = self.players[engine].take() {
-            player
-        } else {
-            let name =
-                spec.name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-            let path = contest.logs.as_ref().map(|folder| {
-                folder.join(format!("{}-{name}.{}.log", engine + 1, self.number + 1))
-            });
-            let open = |path: std::path::PathBuf| {
-                File::options()
-                    .create(true)
-                    .append(true)
-                    .open(&path)
-                    .with_context(|| format!("cannot open {}", path.display()))
-            };
-            player::start(spec, &contest.settings, contest.timeout, path.map(open).transpose()?)
-                .with_context(|| format!("the engine {} cannot start", spec.name))?
+    fn ensure_started(&mut self, engine: usize) -> Result<&mut dyn Player> {
+        let player = match self.players[engine].take() {
+            Some(player) => player,
+            None => self.start(engine)?,
         };
         Ok(self.players[engine].insert(player).as_mut())
     }
 
+    fn start(&self, engine: usize) -> Result<Box<dyn Player>> {
+        let Match { settings, timeout, .. } = self.contest;
+        let spec = &settings.engines[engine];
+        player::start(spec, settings, *timeout, self.open_log(engine)?)
+            .with_context(|| format!("the engine {} cannot start", spec.name))
+    }
+
+    /// Opens `ENGINE-NAME.REFEREE.log`, if the match keeps logs.
+    fn open_log(&self, engine: usize) -> Result<Option<File>> {
+        let Some(folder) = &self.contest.logs else { return Ok(None) };
+        let name = &self.contest.settings.engines[engine].name;
+        let safe_name =
+            name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        let path = folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.number + 1));
+        let file = File::options().create(true).append(true).open(&path);
+        file.map(Some).with_context(|| format!("cannot open {}", path.display()))
+    }
+
     /// Plays the game with this number, from 0. An error is one that stops the match.
     pub(crate) fn play(&mut self, number: u64) -> Result<GameLine> {
+        // Every engine is started for the first pair of games, so that a bad one is found at once.
+        if number < 2 {
+            for engine in 0..self.players.len() {
+                self.ensure_started(engine)?;
+            }
+        }
+        let mut state = self.set_up(number)?;
+        let opening_plies = state.plies.len();
+        let played = match self.prepare(&state)? {
+            Some(forfeit) => Err(forfeit),
+            None => self.play_to_the_end(&mut state),
+        };
+        let (ending, detail) = match played {
+            Ok(ending) => (ending, String::new()),
+            Err(Forfeit { loser, fault }) => {
+                (self.forfeit(&state, loser, &fault), fault.to_string())
+            }
+        };
+        self.announce(&mut state, ending.winner);
+        Ok(self.record(number, state, opening_plies, ending, detail))
+    }
+
+    /// Plays a game's opening, and sets its clocks.
+    fn set_up(&self, number: u64) -> Result<GameState> {
         let settings = &self.contest.settings;
         let fixture = settings.fixture(number);
         let mut game = self.contest.openings.get(fixture.opening, settings.rules.parse()?)?;
         game.set_max_plies(settings.max_plies);
-        let opening_plies = game.moves().len();
-        let clock = |color: Color| {
+        let plies = game.moves().len() as u32;
+        let clocks = Color::ALL.map(|color| {
             let spec = &settings.engines[fixture.engines[color.index()]];
-            let moves =
-                usize::midpoint(opening_plies, usize::from(color == game.start().side_to_move()));
-            Clock::new(spec.limit, moves as u32, spec.proto == Protocol::Usi)
-        };
-        let mut progress = Progress {
+            let moves_made =
+                if color == game.start().side_to_move() { plies.div_ceil(2) } else { plies / 2 };
+            Clock::new(spec.limit, moves_made, spec.proto == Protocol::Usi)
+        });
+        Ok(GameState {
             engines: fixture.engines,
-            clocks: Color::ALL.map(clock),
+            clocks,
             plies: game.moves().iter().copied().map(Ply::new).collect(),
             claims: Vec::new(),
             game,
-        };
-        let (ending, detail) =
-            match self.prepare(&progress)?.map_or_else(|| self.run(&mut progress), Err) {
-                Ok(ending) => (ending, String::new()),
-                Err((color, fault)) => (self.forfeit(&progress, color, &fault), fault.to_string()),
-            };
-        for color in Color::ALL {
-            let mut claims = Vec::new();
-            if let Some(player) = &mut self.players[fixture.engines[color.index()]] {
-                let result = ending.winner.map_or(0, |winner| if winner == color { 1 } else { -1 });
-                player.end_game(result, color == Color::Black, &mut claims);
-            }
-            progress.note_claims(color, claims);
-        }
+        })
+    }
 
-        Ok(self.record(number, progress, opening_plies, ending, detail))
+    /// Tells the result to each engine that is still running.
+    fn announce(&mut self, state: &mut GameState, winner: Option<Color>) {
+        for color in Color::ALL {
+            if let Some(player) = &mut self.players[state.engines[color.index()]] {
+                let mut claims = Vec::new();
+                player.end_game(GameResult { winner, own_color: color }, &mut claims);
+                state.note_claims(color, claims);
+            }
+        }
     }
 
     fn record(
         &self,
         number: u64,
-        progress: Progress,
+        state: GameState,
         opening_plies: usize,
         ending: Ending,
         detail: String,
     ) -> GameLine {
-        let (settings, Progress { game, engines, plies, claims, .. }) =
-            (&self.contest.settings, progress);
-        let scores = plies.iter().map(|ply| ply.score.map(|it| (it.centipawns, it.depth)));
+        let settings = &self.contest.settings;
+        let GameState { game, engines, plies, claims, .. } = state;
+        let scores = plies.iter().map(|ply| ply.score.map(|score| (score.centipawns, score.depth)));
         let times = plies.iter().map(|ply| ply.time.map(|time| time.as_millis() as u64));
         let [black, white] = engines.map(|engine| &settings.engines[engine]);
         GameLine {
@@ -148,81 +173,79 @@ impl<'a> Referee<'a> {
 
     /// Readies both engines, and names one that fails to. Trouble left from an earlier game is not
     /// held against this one, so an engine gets a second try in a new process.
-    fn prepare(&mut self, progress: &Progress) -> Result<Option<(Color, Fault)>> {
+    fn prepare(&mut self, state: &GameState) -> Result<Option<Forfeit>> {
         for color in Color::ALL {
-            let (engine, clock) =
-                (progress.engines[color.index()], &progress.clocks[color.index()]);
-            if self.ensure_started(engine)?.new_game(&progress.game, clock).is_err() {
+            let engine = state.engines[color.index()];
+            let clock = &state.clocks[color.index()];
+            if self.ensure_started(engine)?.new_game(&state.game, clock).is_err() {
                 self.players[engine] = None;
-                if let Err(fault) = self.ensure_started(engine)?.new_game(&progress.game, clock) {
-                    return Ok(Some((color, fault)));
+                if let Err(fault) = self.ensure_started(engine)?.new_game(&state.game, clock) {
+                    return Ok(Some(Forfeit { loser: color, fault }));
                 }
             }
         }
         Ok(None)
     }
 
-    fn run(&mut self, progress: &mut Progress) -> Result<Ending, (Color, Fault)> {
-        let settings = &self.contest.settings;
+    fn play_to_the_end(&mut self, state: &mut GameState) -> Result<Ending, Forfeit> {
         loop {
-            let mover = progress.game.position().side_to_move();
-            if let Some(outcome) = progress.game.outcome() {
-                return Ok(outcome.into());
-            } else if let Some(ending) =
-                self.tables.as_mut().and_then(|tables| by_tables(tables, &progress.game))
-            {
+            if let Some(ending) = self.judge(state) {
                 return Ok(ending);
-            } else if settings.resign.is_some_and(|rule| rule.applies(&progress.plies)) {
-                return Ok(Ending { winner: Some(mover), reason: "adjudication".into() });
-            } else if settings
-                .draw
-                .is_some_and(|rule| rule.applies(&progress.game, &progress.plies))
-            {
-                return Ok(Ending { winner: None, reason: "adjudication".into() });
             }
-            self.take_turn(progress, mover).map_err(|fault| (mover, fault))?;
+            let mover = state.game.position().side_to_move();
+            self.take_turn(state, mover).map_err(|fault| Forfeit { loser: mover, fault })?;
         }
     }
 
-    fn take_turn(&mut self, progress: &mut Progress, mover: Color) -> Result<(), Fault> {
-        let engine = progress.engines[mover.index()];
+    /// The game's ending, if the rules, the tables or the engines' scores give one, in that order.
+    fn judge(&mut self, state: &GameState) -> Option<Ending> {
+        let GameState { game, plies, .. } = state;
+        if let Some(outcome) = game.outcome() {
+            return Some(outcome.into());
+        }
+        if let Some(tables) = &mut self.tables
+            && let Some(ending) = by_tables(tables, game)
+        {
+            return Some(ending);
+        }
+        let settings = &self.contest.settings;
+        if settings.resign.is_some_and(|rule| rule.applies(plies)) {
+            return Some(Ending {
+                winner: Some(game.position().side_to_move()),
+                reason: "adjudication".into(),
+            });
+        }
+        if settings.draw.is_some_and(|rule| rule.applies(game, plies)) {
+            return Some(Ending { winner: None, reason: "adjudication".into() });
+        }
+        None
+    }
+
+    fn take_turn(&mut self, state: &mut GameState, mover: Color) -> Result<(), Fault> {
+        let engine = state.engines[mover.index()];
         let margin = Duration::from_millis(self.contest.settings.engines[engine].timemargin);
-        let patience = progress.clocks[mover.index()]
+        let patience = state.clocks[mover.index()]
             .allowance()
             .map_or(self.contest.timeout, |time| time + margin);
-        let (player, mut claims) =
-            (self.players[engine].as_mut().expect("it was prepared"), Vec::new());
-        let reply = player
-            .think(&Turn { game: &progress.game, clocks: &progress.clocks, patience }, &mut claims);
-        progress.note_claims(mover, claims);
+        let player = self.players[engine].as_mut().expect("it was prepared");
+        let mut claims = Vec::new();
+        let reply =
+            player.think(&Turn { game: &state.game, clocks: &state.clocks, patience }, &mut claims);
+        state.note_claims(mover, claims);
         let reply = reply?;
-        progress.game.play(reply.mv).map_err(|error| Fault::IllegalMove(error.to_string()))?;
-        progress.clocks[mover.index()].charge(reply.time);
-        player.wait(&Turn { game: &progress.game, clocks: &progress.clocks, patience });
-        progress.plies.push(Ply {
-            score: reply.score,
-            time: Some(reply.time),
-            ..Ply::new(reply.mv)
-        });
+        state.game.play(reply.mv).map_err(|error| Fault::IllegalMove(error.to_string()))?;
+        state.clocks[mover.index()].charge(reply.time);
+        player.begin_opponents_turn(&Turn { game: &state.game, clocks: &state.clocks, patience });
+        state.plies.push(Ply { score: reply.score, time: Some(reply.time), ..Ply::new(reply.mv) });
         Ok(())
     }
 
     /// Gives the game to the other side, and ends the process of an engine that has misbehaved.
-    fn forfeit(&mut self, progress: &Progress, loser: Color, fault: &Fault) -> Ending {
-        let [crash, flood, time, hang, illegal, claim, refusal] = FAULTS;
-        let is_timed = progress.clocks[loser.index()].allowance().is_some();
-        let reason = match fault {
-            Fault::Crash(_) => crash,
-            Fault::Flood => flood,
-            Fault::Silence | Fault::EndlessPondering if is_timed => time,
-            Fault::Silence | Fault::EndlessPondering => hang,
-            Fault::IllegalMove(_) => illegal,
-            Fault::FalseClaim => claim,
-            Fault::Refusal(_) => refusal,
-            Fault::Resignation => "resignation",
-        };
-        if FAULTS.contains(&reason) {
-            self.players[progress.engines[loser.index()]] = None;
+    fn forfeit(&mut self, state: &GameState, loser: Color, fault: &Fault) -> Ending {
+        let is_timed = state.clocks[loser.index()].allowance().is_some();
+        let reason = fault.reason(is_timed);
+        if Fault::is_misbehaviour(reason) {
+            self.players[state.engines[loser.index()]] = None;
         }
         Ending { winner: Some(!loser), reason: reason.into() }
     }

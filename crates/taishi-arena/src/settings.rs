@@ -1,107 +1,146 @@
-//! All that decides which games a match plays, as stored in `match.json`.
+//! All that decides which games a match plays, and the schedule that follows from it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::{DrawRule, EngineSpec, ResignRule, Sprt};
 
+const DEFAULT_GAMES: u64 = 100;
+/// An SPRT is meant to end the match by itself, long before this.
+const DEFAULT_SPRT_GAMES: u64 = 100_000;
+
+/// The settings of a match, as `match.json` stores them. Two matches are the same if these serialise alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
     pub gauntlet: bool,
-    /// For each pairing. It is even.
+    /// The number of games for each pairing. It is even.
     pub games: u64,
+    /// The name of the rule preset.
     pub rules: String,
+    /// A game is drawn at this many plies, unless it is 0.
     pub max_plies: u32,
+    /// The [fingerprint](crate::Openings::fingerprint) of the openings.
     pub openings: String,
     pub draw: Option<DrawRule>,
     pub resign: Option<ResignRule>,
     pub sprt: Option<Sprt>,
-    /// The part played here, from 1, and the number of parts.
-    pub shard: (u64, u64),
+    pub shard: Shard,
 }
 
-/// Who plays a game, and from where.
+/// One of the disjoint parts of a match. It is stored as `[number, count]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[u64; 2]", into = "[u64; 2]")]
+pub struct Shard {
+    /// Which part it is, from 1.
+    pub number: u64,
+    /// How many parts there are.
+    pub count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { number: 1, count: 1 };
+
+    pub(crate) fn is_whole(self) -> bool {
+        self == Self::WHOLE
+    }
+
+    pub(crate) fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.number)
+    }
+}
+
+impl From<[u64; 2]> for Shard {
+    fn from([number, count]: [u64; 2]) -> Self {
+        Self { number, count }
+    }
+}
+
+impl From<Shard> for [u64; 2] {
+    fn from(shard: Shard) -> Self {
+        [shard.number, shard.count]
+    }
+}
+
+/// Who plays a game, and from which opening.
 pub(crate) struct Fixture {
+    /// An index into [`Settings::pairings`].
     pub(crate) pairing: usize,
+    /// The index of the opening.
     pub(crate) opening: u64,
-    /// The engines, by colour.
+    /// The indices of the engines, by colour.
     pub(crate) engines: [usize; 2],
 }
 
 impl Settings {
+    /// The value for [`games`](Self::games), from the number that the user asked for, if any. It is rounded up to
+    /// even, because each opening is played with both colours.
+    pub fn games_per_pairing(asked: Option<u64>, sprt: Option<Sprt>) -> u64 {
+        let default = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
+        asked.unwrap_or(default).next_multiple_of(2)
+    }
+
+    /// The indices of each two engines that meet.
     pub(crate) fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.engines.len();
-        let firsts = 0..if self.gauntlet { 1 } else { count };
-        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+        let challengers = if self.gauntlet { 1 } else { count };
+        let mut pairings = Vec::new();
+        for first in 0..challengers {
+            for second in first + 1..count {
+                pairings.push([first, second]);
+            }
+        }
+        pairings
     }
 
-    /// The most that one game keeps busy: the mover's threads, and those of an opponent that ponders.
+    /// The most cores that one game keeps busy: the mover's threads, and those of an opponent that ponders.
     pub(crate) fn cores_for_a_game(&self) -> usize {
-        let turns =
-            self.pairings().into_iter().flat_map(|[one, other]| [[one, other], [other, one]]);
-        let busy = turns.map(|turn| {
-            let [mover, opponent] = turn.map(|engine| &self.engines[engine]);
-            mover.threads().saturating_add(if opponent.ponder { opponent.threads() } else { 0 })
-        });
-        busy.max().unwrap_or(1)
+        let busy_cores = |mover: usize, opponent: usize| {
+            let opponent = &self.engines[opponent];
+            let pondering_threads = if opponent.ponder { opponent.threads() } else { 0 };
+            self.engines[mover].threads().saturating_add(pondering_threads)
+        };
+        self.pairings()
+            .into_iter()
+            .map(|[first, second]| busy_cores(first, second).max(busy_cores(second, first)))
+            .max()
+            .unwrap_or(1)
     }
 
+    /// The number of games in all the pairings and all the shards.
     pub(crate) fn total_games(&self) -> u64 {
         self.games.saturating_mul(self.pairings().len() as u64)
     }
 
-    /// Games are numbered from 0 over the whole match. Each even one is paired with the next.
+    /// The fixture of a game, which is numbered from 0 over the whole match. Games 2n and 2n + 1 are a pair, with
+    /// the same opening and the colours swapped. Every pairing plays an opening before any plays the next.
     pub(crate) fn fixture(&self, game: u64) -> Fixture {
         let pairings = self.pairings();
-        let (pairing, opening) =
-            ((game / 2 % pairings.len() as u64) as usize, game / 2 / pairings.len() as u64);
-        let mut engines = pairings[pairing];
-        engines.rotate_left((game % 2) as usize);
+        let pair = game / 2;
+        let pairing = (pair % pairings.len() as u64) as usize;
+        let opening = pair / pairings.len() as u64;
+        let [first, second] = pairings[pairing];
+        let engines = if game.is_multiple_of(2) { [first, second] } else { [second, first] };
         Fixture { pairing, opening, engines }
     }
 
-    /// This shard's games. A pair is never split.
+    /// The numbers of this shard's games. The pairs are dealt to the shards in turn, so a pair is never split.
     pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + use<> {
-        let pairs = (self.shard.0 - 1..self.total_games() / 2).step_by(self.shard.1 as usize);
+        let first_pair = self.shard.number - 1;
+        let pairs = (first_pair..self.total_games() / 2).step_by(self.shard.count as usize);
         pairs.flat_map(|pair| [2 * pair, 2 * pair + 1])
     }
 
-    /// A game's place in this shard's schedule.
-    pub(crate) fn place(&self, game: u64) -> u64 {
-        2 * (game / 2 / self.shard.1) + game % 2
+    /// A game's index in this shard's [schedule](Self::schedule).
+    pub(crate) fn place_in_schedule(&self, game: u64) -> u64 {
+        let pair = game / 2;
+        2 * (pair / self.shard.count) + game % 2
     }
 
+    /// The number of games that this shard plays.
     pub fn scheduled_games(&self) -> u64 {
-        2 * (self.total_games() / 2).saturating_sub(self.shard.0 - 1).div_ceil(self.shard.1)
-    }
-
-    /// Names each setting that differs from an `earlier` one.
-    pub(crate) fn differences(&self, earlier: &Self) -> Vec<String> {
-        let [now, earlier] =
-            [self, earlier].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-        let mut found = Vec::new();
-        compare("", &now, &earlier, &mut found);
-        found
-    }
-}
-
-fn compare(path: &str, now: &Value, earlier: &Value, found: &mut Vec<String>) {
-    match (now, earlier) {
-        _ if now == earlier => {}
-        (Value::Object(keys), Value::Object(earlier_keys)) => {
-            for key in keys.keys().chain(earlier_keys.keys().filter(|key| !keys.contains_key(*key)))
-            {
-                compare(format!("{path} {key}").trim(), &now[key], &earlier[key], found);
-            }
-        }
-        (Value::Array(list), Value::Array(earlier_list)) if path == "engines" => {
-            compare("the number of engines", &list.len().into(), &earlier_list.len().into(), found);
-            for (index, (now, earlier)) in list.iter().zip(earlier_list).enumerate() {
-                compare(&format!("engine {}", index + 1), now, earlier, found);
-            }
-        }
-        _ => found.push(format!("{path} was {earlier} and is now {now}").replace("null", "unset")),
+        let first_pair = self.shard.number - 1;
+        let pairs_from_the_first = (self.total_games() / 2).saturating_sub(first_pair);
+        2 * pairs_from_the_first.div_ceil(self.shard.count)
     }
 }

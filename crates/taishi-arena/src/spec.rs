@@ -10,7 +10,9 @@ use taishi_core::{excerpt, is_same_option};
 use crate::keys;
 use crate::limit::{Limit, milliseconds};
 
-const DEFAULT_TIME_MARGIN: u64 = 20;
+const DEFAULT_TIME_MARGIN_MS: u64 = 20;
+/// The `cmd` that means the running program, whether or not it is installed.
+pub(crate) const THIS_PROGRAM: &str = "taishi";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,7 +44,7 @@ impl EngineSpec {
     /// Reads each engine's keys over the common ones. With fewer than two engines, Taishi fills in.
     pub fn parse_all(engines: &[String], each: &[String]) -> Result<Vec<Self>> {
         let mut common =
-            Self { timemargin: DEFAULT_TIME_MARGIN, limit: Limit::DEFAULT, ..Self::default() };
+            Self { timemargin: DEFAULT_TIME_MARGIN_MS, limit: Limit::DEFAULT, ..Self::default() };
         common.apply(&each.join(" ")).context("--each")?;
         let mut specs: Vec<Self> = Vec::new();
         for index in 0..engines.len().max(2) {
@@ -52,7 +54,7 @@ impl EngineSpec {
                 .and_then(|()| spec.limit.check())
                 .with_context(|| format!("engine {}", index + 1))?;
             if spec.cmd.is_empty() {
-                spec.cmd = "taishi".into();
+                spec.cmd = THIS_PROGRAM.into();
             }
             let is_taken = |name: &String| specs.iter().any(|other| other.name == *name);
             if spec.name.is_empty() {
@@ -77,7 +79,8 @@ impl EngineSpec {
 
     fn apply(&mut self, text: &str) -> Result<()> {
         // A limit of its own replaces the common one whole, so that odds mean what they say.
-        let (mut limit, mut has_limit) = (Limit::default(), false);
+        let mut limit = Limit::default();
+        let mut has_limit = false;
         for (key, value) in keys::pairs(text)? {
             ensure!(
                 !format!("{key}{value}").contains(char::is_control),

@@ -7,8 +7,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use serde::Serialize;
 use taishi_core::Color;
 
-use crate::referee::FAULTS;
-use crate::stats::{Pentanomial, Rating};
+use crate::player::Fault;
+use crate::stats::{Hypothesis, Pentanomial, Rating};
 use crate::{GameLine, Settings, Sprt};
 
 /// One side's results.
@@ -36,20 +36,29 @@ impl Tally {
     }
 }
 
+/// One game of a pair.
+#[derive(Clone, Copy)]
+struct HalfPair {
+    /// What the pairing's first engine scored: 0, 1 or 2.
+    half_points: usize,
+    moves_hash: u64,
+}
+
+/// The results of a match so far.
 pub struct Standings {
     settings: Settings,
     /// For the first engine of each pairing.
     tallies: Vec<Tally>,
-    /// The half points and the hash of each game whose twin is still to come, by run and pair.
-    unpaired: HashMap<(usize, u64), (usize, u64)>,
+    /// Each game whose twin, with the colours swapped, is still to come. The key is its run and its pair.
+    unpaired: HashMap<(usize, u64), HalfPair>,
     /// The hashes of the games so far, and of the pairs.
     seen: HashSet<u64>,
     repeated_games: u64,
     reasons: BTreeMap<String, u64>,
     faults: BTreeMap<String, BTreeMap<String, u64>>,
     /// The first bound that the SPRT crossed. Games that were already in play cannot undo it.
-    verdict: Option<bool>,
-    /// A shard cannot: the test is on all the parts together.
+    verdict: Option<Hypothesis>,
+    /// Whether the SPRT may end the match. In a shard it may not, as the test is on all the parts together.
     pub(crate) may_stop_early: bool,
 }
 
@@ -74,8 +83,7 @@ struct SprtState {
     test: Sprt,
     llr: f64,
     bounds: [f64; 2],
-    /// `H0` or `H1`.
-    accepted: Option<&'static str>,
+    accepted: Option<Hypothesis>,
 }
 
 /// It displays as text, and serialises as the output of `--json`.
@@ -104,7 +112,7 @@ impl Standings {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
             tallies: vec![Tally::default(); settings.pairings().len()],
-            may_stop_early: settings.shard.1 == 1,
+            may_stop_early: settings.shard.is_whole(),
             settings,
             unpaired: HashMap::new(),
             seen: HashSet::new(),
@@ -122,35 +130,49 @@ impl Standings {
     /// Runs from other openings each number their games from 1.
     pub(crate) fn add_from_run(&mut self, run: usize, game: &GameLine) {
         let number = game.game - 1;
-        let first_engine = Color::ALL[(number % 2) as usize];
-        let half_points =
-            game.winning_color().map_or(1, |winner| 2 * usize::from(winner == first_engine));
-        let (pairing, moves) =
-            (self.settings.fixture(number).pairing, hash((&game.sfen, &game.moves)));
-        self.repeated_games += u64::from(!self.seen.insert(moves));
-        let tally = &mut self.tallies[pairing];
-        tally.games[half_points] += 1;
-        if let Some((twin, twins_moves)) = self.unpaired.remove(&(run, number / 2)) {
-            let mut both = [moves, twins_moves];
-            both.rotate_left(first_engine.index());
-            tally.distinct_pairs += u64::from(self.seen.insert(hash((pairing, both))));
-            tally.pairs[half_points + twin] += 1;
-            if self.may_stop_early && self.verdict.is_none() {
-                self.verdict = self.settings.sprt.and_then(|sprt| sprt.verdict(tally.pairs));
-            }
-        } else {
-            self.unpaired.insert((run, number / 2), (half_points, moves));
+        let first_engines_color = Color::ALL[(number % 2) as usize];
+        let half_points = match game.winning_color() {
+            Some(winner) if winner == first_engines_color => 2,
+            Some(_) => 0,
+            None => 1,
+        };
+        let this = HalfPair { half_points, moves_hash: hash((&game.sfen, &game.moves)) };
+        let pairing = self.settings.fixture(number).pairing;
+        self.tallies[pairing].games[half_points] += 1;
+        if !self.seen.insert(this.moves_hash) {
+            self.repeated_games += 1;
         }
+
+        let pair = (run, number / 2);
+        match self.unpaired.remove(&pair) {
+            Some(twin) if first_engines_color == Color::Black => self.add_pair(pairing, this, twin),
+            Some(twin) => self.add_pair(pairing, twin, this),
+            None => {
+                self.unpaired.insert(pair, this);
+            }
+        }
+        self.count_ending(game);
+    }
+
+    /// Counts the two games in which a pairing's first engine had Black and White.
+    fn add_pair(&mut self, pairing: usize, as_black: HalfPair, as_white: HalfPair) {
+        let tally = &mut self.tallies[pairing];
+        tally.pairs[as_black.half_points + as_white.half_points] += 1;
+        if self.seen.insert(hash((pairing, [as_black.moves_hash, as_white.moves_hash]))) {
+            tally.distinct_pairs += 1;
+        }
+        if self.may_stop_early && self.verdict.is_none() {
+            self.verdict = self.settings.sprt.and_then(|sprt| sprt.verdict(tally.pairs));
+        }
+    }
+
+    fn count_ending(&mut self, game: &GameLine) {
         *self.reasons.entry(game.reason.clone()).or_default() += 1;
-        if FAULTS.contains(&game.reason.as_str()) {
+        if Fault::is_misbehaviour(&game.reason) {
             let loser =
                 if game.winning_color() == Some(Color::Black) { &game.white } else { &game.black };
-            *self
-                .faults
-                .entry(loser.clone())
-                .or_default()
-                .entry(game.reason.clone())
-                .or_default() += 1;
+            let losers_faults = self.faults.entry(loser.clone()).or_default();
+            *losers_faults.entry(game.reason.clone()).or_default() += 1;
         }
     }
 
@@ -164,7 +186,8 @@ impl Standings {
 
     fn row(&self, engine: usize, opponent: Option<usize>, tally: Tally) -> Row {
         let name = |engine: usize| self.settings.engines[engine].name.clone();
-        let ([losses, draws, wins], games) = (tally.games, tally.games.iter().sum());
+        let [losses, draws, wins] = tally.games;
+        let games = losses + draws + wins;
         let score = (2 * wins + draws) as f64 / (2 * games) as f64;
         Row {
             name: name(engine),
@@ -191,14 +214,12 @@ impl Standings {
         };
         let sprt = self.settings.sprt.map(|test| {
             let pairs = self.tallies[0].pairs;
-            let verdict =
-                self.verdict.or_else(|| test.verdict(pairs).filter(|_| self.settings.shard.1 == 1));
-            SprtState {
-                test,
-                llr: test.llr(pairs),
-                bounds: test.bounds(),
-                accepted: verdict.map(|h1| if h1 { "H1" } else { "H0" }),
+            let mut accepted = self.verdict;
+            // Pooled parts are judged once, on all their games. A single shard is never judged.
+            if accepted.is_none() && self.settings.shard.is_whole() {
+                accepted = test.verdict(pairs);
             }
+            SprtState { test, llr: test.llr(pairs), bounds: test.bounds(), accepted }
         });
         Summary {
             version: GameLine::VERSION,
@@ -260,7 +281,7 @@ impl fmt::Display for Summary {
             ranking.iter().zip(1..).try_for_each(|(row, place)| writeln!(f, "{place}. {row}"))?;
         }
         if let Some(SprtState { test, llr, bounds: [lower, upper], accepted }) = &self.sprt {
-            let verdict = accepted.map_or("undecided".into(), |name| format!("{name} accepted"));
+            let verdict = accepted.map_or("undecided".into(), |name| format!("{name:?} accepted"));
             writeln!(
                 f,
                 "SPRT [{}, {}]: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",

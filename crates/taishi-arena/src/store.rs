@@ -3,136 +3,54 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
-use taishi_output::{is_locked_by_another, replace};
-use taishi_record::{MATCH_GAMES as GAMES, MATCH_SETTINGS as SETTINGS, pgn};
+use anyhow::{Context, Result, ensure};
+use taishi_output::is_locked_by_another;
+use taishi_record::{MATCH_GAMES, MATCH_PGN, MATCH_SETTINGS, pgn};
 use taishi_tablebase::Tables;
 
-use crate::pgn_file::{self, PgnFile};
+use crate::pgn_file::PgnFile;
+use crate::settings_file::SettingsFile;
 use crate::{GameLine, Settings, Standings};
 
-const VERSION: u32 = 1;
-const MAX_LINE: u64 = 64 << 20;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SettingsFile<T> {
-    version: u32,
-    pub(crate) settings: T,
-    /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    tables: Option<usize>,
-    /// It tells them from others of the same number. A match that an earlier release began has none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    tables_checksum: Option<u32>,
-}
-
-impl SettingsFile<Settings> {
-    pub(crate) fn differences(&self, earlier: &Self) -> Vec<String> {
-        let mut differences = self.settings.differences(&earlier.settings);
-        if self.tables != earlier.tables {
-            let [was, is] = [earlier, self].map(|file| {
-                file.tables.map_or("unset".into(), |count| format!("a folder of {count}"))
-            });
-            differences.push(format!("tables was {was} and is now {is}"));
-        } else if self
-            .tables_checksum
-            .zip(earlier.tables_checksum)
-            .is_some_and(|(is, was)| is != was)
-        {
-            differences.push("tables was a folder with other endings".into());
-        }
-        differences
-    }
-}
+const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// A set of places in the schedule. Games finish nearly in order, so it stays small.
 #[derive(Clone, Default)]
-pub(crate) struct Done {
-    all_below: u64,
-    others: BTreeSet<u64>,
+pub(crate) struct PlaceSet {
+    /// Every place below this one is in the set.
+    first_missing: u64,
+    /// The places above that which are in the set.
+    later: BTreeSet<u64>,
 }
 
-impl Done {
+impl PlaceSet {
     pub(crate) fn contains(&self, place: u64) -> bool {
-        place < self.all_below || self.others.contains(&place)
+        place < self.first_missing || self.later.contains(&place)
     }
 
+    /// Adds a place, and says whether it is new.
     fn insert(&mut self, place: u64) -> bool {
-        let is_new = !self.contains(place) && self.others.insert(place);
-        while self.others.remove(&self.all_below) {
-            self.all_below += 1;
+        if self.contains(place) {
+            return false;
         }
-        is_new
+        self.later.insert(place);
+        while self.later.remove(&self.first_missing) {
+            self.first_missing += 1;
+        }
+        true
     }
 }
 
+/// A match's folder, open for adding games.
 pub(crate) struct Store {
     folder: PathBuf,
-    games: File,
+    games_file: File,
     pub(crate) pgn: PgnFile,
     /// The games that were in the folder when it was opened.
-    pub(crate) done: Done,
-}
-
-pub(crate) fn read_settings(folder: &Path) -> Result<SettingsFile<Settings>> {
-    let path = folder.join(SETTINGS);
-    let read = || {
-        let text = taishi_record::text::decode(&fs::read(&path)?)?;
-        let SettingsFile::<serde_json::Value> { version, settings, tables, tables_checksum } =
-            serde_json::from_str(&text)?;
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this Taishi reads only version {VERSION}"
-        );
-        let settings: Settings = serde_json::from_value(settings)?;
-        let is_sound =
-            settings.engines.len() > 1 && (1..=settings.shard.1).contains(&settings.shard.0);
-        ensure!(is_sound, "it needs two engines, and a shard I/N with I from 1 to N");
-        Ok(SettingsFile { version, settings, tables, tables_checksum })
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Visits a folder's games, and gives the length of the file without a last line that was cut short.
-pub(crate) fn read_games(
-    folder: &Path,
-    settings: &Settings,
-    mut visit: impl FnMut(&GameLine) -> Result<()>,
-) -> Result<u64> {
-    let path = folder.join(GAMES);
-    let mut file = BufReader::new(
-        File::open(&path).with_context(|| format!("cannot read {}", path.display()))?,
-    );
-    let (mut length, mut bytes) = (0, Vec::new());
-    for number in 1_u64.. {
-        bytes.clear();
-        if file.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? == 0 {
-            break;
-        }
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        if !text.is_empty() {
-            let game = GameLine::parse(text);
-            if game.is_err() && !bytes.ends_with(b"\n") && file.fill_buf()?.is_empty() {
-                break;
-            }
-            let checked = game.and_then(|game| {
-                ensure!(
-                    (1..=settings.total_games()).contains(&game.game),
-                    "this match has no game {}",
-                    game.game
-                );
-                visit(&game)
-            });
-            checked.with_context(|| format!("{}, line {number}", path.display()))?;
-        }
-        length += bytes.len() as u64;
-    }
-    Ok(length)
+    pub(crate) played: PlaceSet,
 }
 
 impl Store {
@@ -143,97 +61,161 @@ impl Store {
         tables: Option<&Tables>,
         standings: &mut Standings,
     ) -> Result<Self> {
-        let shown = folder.display();
-        // Windows will not shorten a file that is open only for appending.
-        let open = |()| {
-            File::options()
-                .create(true)
-                .truncate(false)
-                .read(true)
-                .write(true)
-                .open(folder.join(GAMES))
-        };
-        let mut games = fs::create_dir_all(folder)
-            .and_then(open)
-            .with_context(|| format!("cannot write to {shown}"))?;
-        if is_locked_by_another(&games) {
-            bail!("another match is running in {shown}. Give each shard its own folder");
+        let cannot_write = || format!("cannot write to {}", folder.display());
+        let mut games_file = open_games_file(folder).with_context(cannot_write)?;
+        ensure!(
+            !is_locked_by_another(&games_file),
+            "another match is running in {}. Give each shard its own folder",
+            folder.display()
+        );
+
+        let mut wanted = SettingsFile::new(settings, tables)?;
+        let earlier = SettingsFile::read_if_present(folder)?;
+        match &earlier {
+            Some(earlier) => ensure_same_match(folder, &wanted, earlier)?,
+            None => ensure_no_games(folder, &games_file)?,
         }
-        let rules = settings.rules.parse()?;
-        let mut wanted = SettingsFile {
-            version: VERSION,
-            settings: settings.clone(),
-            tables: tables.map(|tables| tables.count(rules)),
-            tables_checksum: tables.and_then(Tables::checksum),
-        };
-        let earlier = folder.join(SETTINGS).exists().then(|| read_settings(folder)).transpose()?;
-        if let Some(earlier) = &earlier {
-            // A match can grow or shrink, since no game depends on how many there are.
-            let mut resized = earlier.clone();
-            resized.settings.games = settings.games;
-            let differences = wanted.differences(&resized);
-            ensure!(
-                differences.is_empty(),
-                "{shown} holds a match with other settings: {}. Use another folder",
-                differences.join("; ")
-            );
-        } else {
-            let has_games = games.metadata()?.len() > 0
-                || fs::metadata(folder.join(pgn_file::NAME)).is_ok_and(|pgn| pgn.len() > 0);
-            ensure!(!has_games, "{shown} has games but no {SETTINGS}. Use another folder");
-        }
-        let stored = earlier.as_ref().map_or(settings, |earlier| &earlier.settings);
-        let mut done = Done::default();
-        let length = read_games(folder, stored, |game| {
-            // It shrinks to no fewer than the games that it has.
-            wanted.settings.games =
-                wanted.settings.games.max(2 * settings.fixture(game.game - 1).opening + 2);
-            if done.insert(settings.place(game.game - 1)) {
+
+        let stored_settings = earlier.as_ref().map_or(settings, |earlier| &earlier.settings);
+        let mut played = PlaceSet::default();
+        let intact_length = read_games(folder, stored_settings, |game| {
+            let number = game.game - 1;
+            // A match shrinks no further than to the last opening that it has played.
+            let openings_played = settings.fixture(number).opening + 1;
+            wanted.settings.games = wanted.settings.games.max(2 * openings_played);
+            if played.insert(settings.place_in_schedule(number)) {
                 standings.add(game);
             }
             Ok(())
         })?;
-        let pgn = PgnFile::open(folder, &|visit| {
-            let mut seen = Done::default();
-            let visited = read_games(folder, stored, |game| {
-                if seen.insert(settings.place(game.game - 1)) {
-                    visit(&pgn::write(&game.to_record()?))?;
-                }
-                Ok(())
-            });
-            visited.map(drop)
-        })?;
+        let pgn =
+            PgnFile::open(folder, &|visit| read_games_as_pgn(folder, stored_settings, visit))?;
+
         if earlier.is_none_or(|earlier| earlier.settings.games != wanted.settings.games) {
-            replace(&folder.join(SETTINGS), |file| {
-                Ok(serde_json::to_writer_pretty(file, &wanted)?)
-            })?;
+            wanted.write(folder)?;
         }
-        end_with_a_line(&mut games, length).with_context(|| format!("cannot write to {shown}"))?;
-        Ok(Self { folder: folder.to_owned(), games, pgn, done })
+        prepare_to_append(&mut games_file, intact_length).with_context(cannot_write)?;
+        Ok(Self { folder: folder.to_owned(), games_file, pgn, played })
     }
 
     pub(crate) fn append(&mut self, game: &GameLine) -> Result<()> {
-        let mut write = || -> Result<()> {
-            self.games.write_all((serde_json::to_string(game)? + "\n").as_bytes())?;
-            self.pgn.append(&pgn::write(&game.to_record()?))
-        };
-        write().with_context(|| format!("cannot record a game in {}", self.folder.display()))
+        self.append_to_both_files(game)
+            .with_context(|| format!("cannot record a game in {}", self.folder.display()))
+    }
+
+    fn append_to_both_files(&mut self, game: &GameLine) -> Result<()> {
+        let line = serde_json::to_string(game)? + "\n";
+        self.games_file.write_all(line.as_bytes())?;
+        self.pgn.append(&pgn::write(&game.to_record()?))
     }
 
     /// Frees the folder for a corrected command, if the match failed before its first game.
     pub(crate) fn abandon_if_empty(self) {
-        if self.games.metadata().is_ok_and(|file| file.len() == 0) {
-            let _ = fs::remove_file(self.folder.join(SETTINGS));
+        if self.games_file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            let _ = fs::remove_file(self.folder.join(MATCH_SETTINGS));
         }
     }
 }
 
-/// Cuts a file to a length, and leaves it ready for a new line at its end.
-fn end_with_a_line(file: &mut File, length: u64) -> std::io::Result<()> {
-    let mut last = [b'\n'];
-    file.set_len(length)?;
-    if length > 0 {
-        file.seek(SeekFrom::Start(length - 1)).and_then(|_| file.read_exact(&mut last))?;
+fn open_games_file(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    // The file is not in append mode, because Windows will not shorten such a file.
+    File::options()
+        .create(true)
+        .truncate(false)
+        .read(true)
+        .write(true)
+        .open(folder.join(MATCH_GAMES))
+}
+
+fn ensure_same_match(folder: &Path, wanted: &SettingsFile, earlier: &SettingsFile) -> Result<()> {
+    let obstacles = wanted.obstacles_to_resuming(earlier)?;
+    ensure!(
+        obstacles.is_empty(),
+        "{} holds a match with other settings: {}. Use another folder",
+        folder.display(),
+        obstacles.join("; ")
+    );
+    Ok(())
+}
+
+/// Games whose settings are unknown must be neither added to nor overwritten.
+fn ensure_no_games(folder: &Path, games_file: &File) -> Result<()> {
+    let has_games = games_file.metadata()?.len() > 0
+        || fs::metadata(folder.join(MATCH_PGN)).is_ok_and(|pgn| pgn.len() > 0);
+    ensure!(
+        !has_games,
+        "{} has games but no {MATCH_SETTINGS}. Use another folder",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// Visits a folder's games, and gives the length of the file without a last line that was cut short.
+pub(crate) fn read_games(
+    folder: &Path,
+    settings: &Settings,
+    mut visit: impl FnMut(&GameLine) -> Result<()>,
+) -> Result<u64> {
+    let path = folder.join(MATCH_GAMES);
+    let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let mut reader = BufReader::new(file);
+    let mut check_and_visit = |game: GameLine| {
+        let is_scheduled = (1..=settings.total_games()).contains(&game.game);
+        ensure!(is_scheduled, "this match has no game {}", game.game);
+        visit(&game)
+    };
+    let mut intact_length = 0;
+    let mut bytes = Vec::new();
+    for line_number in 1_u64.. {
+        bytes.clear();
+        if reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
+            break;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if !text.is_empty() {
+            let game = GameLine::parse(text);
+            let was_cut_short =
+                game.is_err() && !bytes.ends_with(b"\n") && reader.fill_buf()?.is_empty();
+            if was_cut_short {
+                break;
+            }
+            game.and_then(&mut check_and_visit)
+                .with_context(|| format!("{}, line {line_number}", path.display()))?;
+        }
+        intact_length += bytes.len() as u64;
     }
-    file.write_all(if last == [b'\n'] { b"" } else { b"\n" })
+    Ok(intact_length)
+}
+
+/// Visits the PGN of a folder's games. A game that is stored twice is visited once.
+fn read_games_as_pgn(
+    folder: &Path,
+    settings: &Settings,
+    visit: &mut dyn FnMut(&str) -> Result<()>,
+) -> Result<()> {
+    let mut seen = PlaceSet::default();
+    read_games(folder, settings, |game| {
+        if seen.insert(settings.place_in_schedule(game.game - 1)) {
+            visit(&pgn::write(&game.to_record()?))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// Cuts a file to a length, and leaves its cursor at the start of a new line at its end.
+fn prepare_to_append(file: &mut File, length: u64) -> io::Result<()> {
+    file.set_len(length)?;
+    if length == 0 {
+        return Ok(());
+    }
+    let mut last_byte = [0];
+    file.seek(SeekFrom::Start(length - 1))?;
+    file.read_exact(&mut last_byte)?;
+    if last_byte != *b"\n" {
+        file.write_all(b"\n")?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use taishi_core::{Game, Move};
+use taishi_core::{Color, Game, Move};
 use taishi_record::Evaluation;
 
 use super::offer::Offer;
@@ -25,6 +25,36 @@ pub(crate) enum Fault {
     /// It called the referee's game illegal, or would not take a setting.
     Refusal(String),
     Resignation,
+}
+
+impl Fault {
+    /// The reason that a record gives for the loss. `is_timed` says whether time limited the engine.
+    pub(crate) fn reason(&self, is_timed: bool) -> &'static str {
+        match self {
+            Self::Crash(_) => "crash",
+            Self::Flood => "output flood",
+            Self::Silence | Self::EndlessPondering if is_timed => "time forfeit",
+            Self::Silence | Self::EndlessPondering => "hang",
+            Self::IllegalMove(_) => "illegal move",
+            Self::FalseClaim => "false claim",
+            Self::Refusal(_) => "refusal",
+            Self::Resignation => "resignation",
+        }
+    }
+
+    /// Whether a record's reason blames the engine. Each [`reason`](Self::reason) does but resignation.
+    pub(crate) fn is_misbehaviour(reason: &str) -> bool {
+        matches!(
+            reason,
+            "crash"
+                | "output flood"
+                | "time forfeit"
+                | "hang"
+                | "illegal move"
+                | "false claim"
+                | "refusal"
+        )
+    }
 }
 
 impl std::fmt::Display for Fault {
@@ -60,6 +90,14 @@ pub(crate) struct Reply {
     pub(crate) time: Duration,
 }
 
+/// How a game ended, as one of its players is told.
+#[derive(Clone, Copy)]
+pub(crate) struct GameResult {
+    pub(crate) winner: Option<Color>,
+    /// The side that this player had.
+    pub(crate) own_color: Color,
+}
+
 /// An engine that has said what it offers.
 pub(super) type Greeted = (Box<dyn Player>, Offer);
 
@@ -72,10 +110,10 @@ pub(crate) trait Player: Send {
     /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault>;
     /// Says that its move has been played, and that it is the opponent's `turn`.
-    fn wait(&mut self, _turn: &Turn<'_>) {}
+    fn begin_opponents_turn(&mut self, _turn: &Turn<'_>) {}
 
-    /// Tells the result: 1 for a win, 0 for a draw, -1 for a loss.
-    fn end_game(&mut self, result: i8, is_first_mover: bool, claims: &mut Vec<String>);
+    /// Tells the result, and adds any last claims.
+    fn end_game(&mut self, result: GameResult, claims: &mut Vec<String>);
     fn quit(self: Box<Self>);
 }
 

@@ -17,7 +17,7 @@ use taishi_core::Rules;
 use crate::spec::Protocol;
 use crate::{EngineSpec, Settings};
 use contract::Greeted;
-pub(crate) use contract::{Fault, Player, Turn};
+pub(crate) use contract::{Fault, GameResult, Player, Turn};
 use process::Process;
 
 /// Starts an engine and sets it up for the match. It gets `timeout` for each answer that is not a move.
@@ -30,7 +30,8 @@ pub(crate) fn start(
     let defaults =
         [("Rules", settings.rules.clone()), ("MaxPlies", settings.max_plies.to_string())];
     let (mut player, offer) = greet(spec, timeout, log)?;
-    player.set_up(spec, &offer, &defaults).map(|()| player)
+    player.set_up(spec, &offer, &defaults)?;
+    Ok(player)
 }
 
 fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Greeted> {
@@ -42,7 +43,7 @@ fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Gree
 
 /// The one preset that an engine plays, if its greeting shows that. One that cannot start is left for
 /// the match to tell of, which has a log.
-pub(crate) fn preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
+pub(crate) fn only_preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
     let (engine, offer) = greet(spec, timeout, None).ok()?;
     engine.quit();
     offer.preset(spec.proto == Protocol::Uci)

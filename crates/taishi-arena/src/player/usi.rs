@@ -8,7 +8,7 @@ use taishi_core::{Color, Game, Move};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Defaults, Fault, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
+    Defaults, Fault, GameResult, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
     variant_among,
 };
 use super::offer::{Domain, Offer};
@@ -264,7 +264,7 @@ impl Player for Engine {
         })
     }
 
-    fn wait(&mut self, turn: &Turn<'_>) {
+    fn begin_opponents_turn(&mut self, turn: &Turn<'_>) {
         let goes_on = |&mv: &Move| {
             let mut game = turn.game.clone();
             game.outcome().is_none() && game.play(mv).is_ok() && game.outcome().is_none()
@@ -281,12 +281,15 @@ impl Player for Engine {
         }
     }
 
-    fn end_game(&mut self, result: i8, _: bool, _: &mut Vec<String>) {
+    fn end_game(&mut self, result: GameResult, _: &mut Vec<String>) {
         // A failure here will show, and be dealt with, when the next game starts.
         let _ = self.stop_pondering(self.timeout);
         if !self.is_uci {
-            self.process
-                .send(["gameover lose", "gameover draw", "gameover win"][(result + 1) as usize]);
+            self.process.send(match result.winner {
+                Some(winner) if winner == result.own_color => "gameover win",
+                Some(_) => "gameover lose",
+                None => "gameover draw",
+            });
         }
     }
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use taishi_core::{Game, Move, Position};
+use taishi_core::{Color, Game, Move, Position};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Defaults, Fault, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
+    Defaults, Fault, GameResult, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
     variant_among,
 };
 use super::offer::{Domain, Offer};
@@ -284,9 +284,13 @@ impl Player for Engine {
         })
     }
 
-    fn end_game(&mut self, result: i8, is_first_mover: bool, claims: &mut Vec<String>) {
-        let for_first_mover = if is_first_mover { result } else { -result };
-        let result = ["0-1", "1/2-1/2", "1-0"][(for_first_mover + 1) as usize];
+    fn end_game(&mut self, result: GameResult, claims: &mut Vec<String>) {
+        // XBoard writes the first mover's points first.
+        let result = match result.winner {
+            Some(Color::Black) => "1-0",
+            Some(Color::White) => "0-1",
+            None => "1/2-1/2",
+        };
         // A failure here will show, and be dealt with, when the next game starts.
         let said =
             self.synchronize(&format!("force\nresult {result} {{game over}}")).unwrap_or_default();

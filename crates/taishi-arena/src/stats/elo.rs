@@ -1,7 +1,9 @@
+//! The rating difference that a match shows, with its interval.
+
 use serde::Serialize;
 use taishi_report::stats::{elo, score_interval};
 
-use super::{Pentanomial, moments};
+use super::{Pentanomial, mean_and_variance};
 
 /// A rating difference with its 95% interval. A value that is infinite is null in JSON.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -15,7 +17,7 @@ pub(crate) struct Rating {
 impl Rating {
     /// Pairs that repeat others exactly add no evidence, so only the `distinct` ones narrow it.
     pub(crate) fn of(pairs: Pentanomial, distinct: u64) -> Self {
-        let (mean, variance) = moments(pairs.map(|count| count as f64));
+        let (mean, variance) = mean_and_variance(pairs.map(|count| count as f64));
         let [low, high] = score_interval(mean, variance, distinct).map(elo);
         Self { elo: elo(mean), elo_error: (high - low) / 2.0, elo_interval: [low, high] }
     }
@@ -24,10 +26,12 @@ impl Rating {
 impl std::fmt::Display for Rating {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [low, high] = self.elo_interval;
-        match (self.elo.is_finite(), self.elo_error.is_finite()) {
-            (true, true) => write!(f, "{:+.1} ± {:.1}", self.elo, self.elo_error),
-            _ if self.elo.is_nan() => f.write_str("unknown"),
-            _ => write!(f, "{:+.1} ({low:+.0} to {high:+.0})", self.elo),
+        if self.elo.is_nan() {
+            f.write_str("unknown")
+        } else if self.elo.is_finite() && self.elo_error.is_finite() {
+            write!(f, "{:+.1} ± {:.1}", self.elo, self.elo_error)
+        } else {
+            write!(f, "{:+.1} ({low:+.0} to {high:+.0})", self.elo)
         }
     }
 }
@@ -54,9 +58,7 @@ mod tests {
     fn pairs_that_are_all_alike_leave_a_wide_interval() {
         assert_eq!(Rating::of([0, 0, 2, 0, 0], 2).to_string(), "+0.0 ± 426.5");
         assert_eq!(Rating::of([0, 0, 0, 0, 50], 50).to_string(), "+inf (+446 to +inf)");
-        assert!(
-            Rating::of([0, 30, 40, 30, 0], 3).elo_error
-                > 5.0 * Rating::of([0, 30, 40, 30, 0], 100).elo_error
-        );
+        let error_with = |distinct| Rating::of([0, 30, 40, 30, 0], distinct).elo_error;
+        assert!(error_with(3) > 5.0 * error_with(100));
     }
 }

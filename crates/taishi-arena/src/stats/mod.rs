@@ -5,20 +5,27 @@ mod elo;
 mod sprt;
 
 pub(crate) use elo::Rating;
-pub use sprt::{EloModel, Sprt};
+pub(crate) use sprt::Hypothesis;
+pub use sprt::{EloModel, Sprt, SprtError};
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
 pub(crate) type Pentanomial = [u64; 5];
 
-/// Those scores as parts of the two points at stake.
-const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// A number for each of those five outcomes of a pair.
+type PerOutcome = [f64; 5];
+
+/// The score of each outcome, as a share of the two points at stake.
+const SCORES: PerOutcome = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// Σ weight × value, over the outcomes.
+fn weighted_sum(weights: PerOutcome, values: PerOutcome) -> f64 {
+    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
+}
 
 /// The mean and the variance of the score, given a weight for each outcome.
-fn moments(weights: [f64; 5]) -> (f64, f64) {
+fn mean_and_variance(weights: PerOutcome) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
-    let average = |of: &dyn Fn(f64) -> f64| {
-        weights.iter().zip(SCORES).map(|(weight, score)| weight * of(score)).sum::<f64>() / total
-    };
-    let mean = average(&|score| score);
-    (mean, average(&|score| (score - mean).powi(2)))
+    let mean = weighted_sum(weights, SCORES) / total;
+    let squared_deviations = SCORES.map(|score| (score - mean).powi(2));
+    (mean, weighted_sum(weights, squared_deviations) / total)
 }

@@ -1,13 +1,21 @@
 //! The generalised sequential probability ratio test, as Michel Van den Bergh derived it for
 //! Fishtest: each hypothesis is the distribution that fits the pairs best while having its Elo.
 
+use std::f64::consts::{LN_10, SQRT_2};
+
 use serde::{Deserialize, Serialize};
 
-use super::{Pentanomial, SCORES, moments};
+use super::{Pentanomial, PerOutcome, SCORES, mean_and_variance, weighted_sum};
 
-/// Stands in for the count of an outcome that has not occurred, which keeps the fit solvable.
-const UNSEEN: f64 = 1e-3;
+const DEFAULT_ERROR_RATE: f64 = 0.05;
+/// This stands in for the count of an outcome that has not occurred, which keeps the fit solvable.
+const UNSEEN_COUNT: f64 = 1e-3;
+/// Halving an interval this often leaves less of it than an `f64` can tell.
+const BISECTION_STEPS: usize = 60;
+/// The fit to a normalised Elo settles within this many rounds.
+const FITTING_ROUNDS: usize = 10;
 
+/// What the Elo of a hypothesis is measured in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EloModel {
@@ -17,69 +25,161 @@ pub enum EloModel {
     Normalized,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sprt {
-    pub elo0: f64,
-    pub elo1: f64,
-    pub alpha: f64,
-    pub beta: f64,
-    pub model: EloModel,
+impl EloModel {
+    /// The largest difference that a hypothesis may state.
+    fn max_elo(self) -> f64 {
+        match self {
+            Self::Logistic => 1000.0,
+            Self::Normalized => 200.0,
+        }
+    }
 }
 
-/// The likeliest distribution, given the `observed` one, under which `terms` average zero.
-fn constrain(observed: [f64; 5], terms: [f64; 5]) -> [f64; 5] {
-    let tilted = |multiplier: f64| {
-        std::array::from_fn(|index| observed[index] / (1.0 + multiplier * terms[index]))
-    };
-    let (mut low, mut high) = (
-        -1.0 / terms.into_iter().fold(1e-9, f64::max),
-        -1.0 / terms.into_iter().fold(-1e-9, f64::min),
-    );
-    for _ in 0..60 {
-        let middle = f64::midpoint(low, high);
-        let weights: [f64; 5] = tilted(middle);
-        let average: f64 = weights.iter().zip(terms).map(|(weight, term)| weight * term).sum();
-        *(if average > 0.0 { &mut low } else { &mut high }) = middle;
-    }
-    tilted(f64::midpoint(low, high))
+/// A test of whether the first engine is `elo0` or `elo1` stronger than the second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprt {
+    /// The difference under the hypothesis H0.
+    pub(crate) elo0: f64,
+    /// The difference under the hypothesis H1.
+    pub(crate) elo1: f64,
+    /// The chance of accepting H1 when H0 is true.
+    alpha: f64,
+    /// The chance of accepting H0 when H1 is true.
+    beta: f64,
+    model: EloModel,
+}
+
+/// Why a test cannot be run.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SprtError {
+    #[error(
+        "--sprt needs ELO0,ELO1 with ELO0 below ELO1, both within ±1000 (±200 if normalized), and error rates between 0 and 0.5"
+    )]
+    BadNumbers,
+    #[error("--sprt compares exactly two engines")]
+    NotTwoEngines,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Hypothesis {
+    H0,
+    H1,
 }
 
 impl Sprt {
-    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    /// Reads and checks `ELO0,ELO1[,ALPHA,BETA]`, for a match between so many engines.
+    pub fn parse(text: &str, model: EloModel, engine_count: usize) -> Result<Self, SprtError> {
+        let numbers: Result<Vec<f64>, _> =
+            text.split(',').map(|word| word.trim().parse()).collect();
+        let test = match numbers.as_deref() {
+            Ok(&[elo0, elo1]) => {
+                Self { elo0, elo1, alpha: DEFAULT_ERROR_RATE, beta: DEFAULT_ERROR_RATE, model }
+            }
+            Ok(&[elo0, elo1, alpha, beta]) => Self { elo0, elo1, alpha, beta, model },
+            _ => return Err(SprtError::BadNumbers),
+        };
+        if !test.has_usable_numbers() {
+            return Err(SprtError::BadNumbers);
+        }
+        if engine_count != 2 {
+            return Err(SprtError::NotTwoEngines);
+        }
+        Ok(test)
+    }
+
+    fn has_usable_numbers(&self) -> bool {
+        let max_elo = self.model.max_elo();
+        let is_error_rate = |rate: f64| 0.0 < rate && rate < 0.5;
+        -max_elo <= self.elo0
+            && self.elo0 < self.elo1
+            && self.elo1 <= max_elo
+            && is_error_rate(self.alpha)
+            && is_error_rate(self.beta)
+    }
+
+    /// The log-likelihood ratios at which H0 and H1 are accepted: ln(β / (1 − α)) and ln((1 − β) / α).
     pub(crate) fn bounds(&self) -> [f64; 2] {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
-    fn fit(&self, observed: [f64; 5], elo: f64) -> [f64; 5] {
-        if self.model == EloModel::Logistic {
-            let expected = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
-            return constrain(observed, SCORES.map(|score| score - expected));
-        }
-        // This constraint involves the spread, so it is linearised and solved repeatedly.
-        let distance = elo * std::f64::consts::SQRT_2 * std::f64::consts::LN_10 / 800.0;
-        (0..10).fold([0.2; 5], |fitted, _| {
-            let (mean, variance) = moments(fitted);
-            let term = |score: f64| {
-                score
-                    - 0.5
-                    - distance * variance.sqrt() * (1.0 + (score - mean).powi(2) / variance) / 2.0
-            };
-            constrain(observed, SCORES.map(term))
-        })
-    }
-
+    /// The log-likelihood ratio, Σ count × ln(chance under H1 / chance under H0), over the five outcomes.
     pub(crate) fn llr(&self, pairs: Pentanomial) -> f64 {
-        let counts = pairs.map(|count| (count as f64).max(UNSEEN));
-        let observed = counts.map(|count| count / counts.iter().sum::<f64>());
-        let [h0, h1] = [self.elo0, self.elo1].map(|elo| self.fit(observed, elo));
-        (0..5).map(|index| counts[index] * (h1[index] / h0[index]).ln()).sum()
+        let counts = pairs.map(|count| (count as f64).max(UNSEEN_COUNT));
+        let total: f64 = counts.iter().sum();
+        let observed = counts.map(|count| count / total);
+        let under_h0 = self.fit(observed, self.elo0);
+        let under_h1 = self.fit(observed, self.elo1);
+        let log_ratios =
+            std::array::from_fn(|outcome| (under_h1[outcome] / under_h0[outcome]).ln());
+        weighted_sum(counts, log_ratios)
     }
 
-    /// Whether H1 is accepted, once either is.
-    pub(crate) fn verdict(&self, pairs: Pentanomial) -> Option<bool> {
-        let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
-        (llr <= lower || llr >= upper).then_some(llr >= upper)
+    /// The hypothesis that these pairs accept, if they are enough to decide.
+    pub(crate) fn verdict(&self, pairs: Pentanomial) -> Option<Hypothesis> {
+        let llr = self.llr(pairs);
+        let [lower, upper] = self.bounds();
+        if llr >= upper {
+            Some(Hypothesis::H1)
+        } else if llr <= lower {
+            Some(Hypothesis::H0)
+        } else {
+            None
+        }
     }
+
+    /// The distribution with this Elo under which the `observed` frequencies are likeliest.
+    fn fit(&self, observed: PerOutcome, elo: f64) -> PerOutcome {
+        match self.model {
+            EloModel::Logistic => fit_logistic(observed, elo),
+            EloModel::Normalized => fit_normalized(observed, elo),
+        }
+    }
+}
+
+/// The constraint is that the mean score is 1 / (1 + 10^(−elo / 400)).
+fn fit_logistic(observed: PerOutcome, elo: f64) -> PerOutcome {
+    let expected_score = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+    fit_with_zero_mean(observed, SCORES.map(|score| score - expected_score))
+}
+
+/// The constraint is that (mean − ½) / σ = t, where t = elo × √2 × ln 10 / 800. The deviation σ depends on the
+/// distribution that is sought, so each round makes the constraint linear around the last round's answer.
+fn fit_normalized(observed: PerOutcome, elo: f64) -> PerOutcome {
+    let t_value = elo * SQRT_2 * LN_10 / 800.0;
+    let mut fitted = [0.2; 5];
+    for _ in 0..FITTING_ROUNDS {
+        let (mean, variance) = mean_and_variance(fitted);
+        let terms = SCORES.map(|score| {
+            let squared_z_score = (score - mean).powi(2) / variance;
+            score - 0.5 - t_value * variance.sqrt() * (1.0 + squared_z_score) / 2.0
+        });
+        fitted = fit_with_zero_mean(observed, terms);
+    }
+    fitted
+}
+
+/// The likeliest distribution, given the `observed` one, under which `terms` average zero.
+///
+/// Each chance is observed / (1 + λ × term), for a Lagrange multiplier λ. The average falls as λ grows, so
+/// bisection finds λ, among the values that keep every chance positive.
+fn fit_with_zero_mean(observed: PerOutcome, terms: PerOutcome) -> PerOutcome {
+    let chances_for = |multiplier: f64| -> PerOutcome {
+        std::array::from_fn(|outcome| observed[outcome] / (1.0 + multiplier * terms[outcome]))
+    };
+    // The tiny starting values keep both ends finite when all the terms have one sign.
+    let largest_term = terms.into_iter().fold(1e-9, f64::max);
+    let smallest_term = terms.into_iter().fold(-1e-9, f64::min);
+    let mut low = -1.0 / largest_term;
+    let mut high = -1.0 / smallest_term;
+    for _ in 0..BISECTION_STEPS {
+        let middle = f64::midpoint(low, high);
+        if weighted_sum(chances_for(middle), terms) > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    chances_for(f64::midpoint(low, high))
 }
 
 #[cfg(test)]
@@ -108,24 +208,40 @@ mod tests {
         // Moving weight from ½ to 1½ points raises the mean score by half that weight.
         let shift = 2.0 * (1.0 / (1.0 + 10_f64.powf(-25.0 / 400.0)) - 0.5);
         let stronger = [0.08, 0.24 - shift, 0.36, 0.24 + shift, 0.08];
-        for (chances, truth) in [(even, false), (stronger, true)] {
-            let mut run = || {
-                let mut pairs = [0; 5];
-                loop {
-                    let mut luck = rng.f64();
-                    let mut passes = |chance: &&f64| {
-                        luck -= **chance;
-                        luck > 0.0
-                    };
-                    pairs[chances[..4].iter().take_while(&mut passes).count()] += 1;
-                    if let Some(verdict) = sprt.verdict(pairs) {
-                        return verdict;
-                    }
-                }
-            };
-            let errors = (0..RUNS).filter(|_| run() != truth).count();
-            println!("H{}: {errors} errors in {RUNS}", u8::from(truth));
+        for (chances, truth) in [(even, Hypothesis::H0), (stronger, Hypothesis::H1)] {
+            let errors = (0..RUNS).filter(|_| simulate(&sprt, chances, &mut rng) != truth).count();
+            println!("{truth:?}: {errors} errors in {RUNS}");
             assert!((25..=65).contains(&errors), "{errors} errors");
         }
+    }
+
+    /// Draws pairs with these chances until the test is decided.
+    fn simulate(sprt: &Sprt, chances: PerOutcome, rng: &mut fastrand::Rng) -> Hypothesis {
+        let mut pairs = [0; 5];
+        loop {
+            let mut luck = rng.f64();
+            let mut outcome = 0;
+            while outcome < 4 && luck > chances[outcome] {
+                luck -= chances[outcome];
+                outcome += 1;
+            }
+            pairs[outcome] += 1;
+            if let Some(verdict) = sprt.verdict(pairs) {
+                return verdict;
+            }
+        }
+    }
+
+    #[test]
+    fn settings_that_make_no_test_are_refused() {
+        let logistic = |text| Sprt::parse(text, EloModel::Logistic, 2);
+        assert_eq!(logistic("-5, 300"), Ok(test_of(-5.0, 300.0, EloModel::Logistic)));
+        for text in
+            ["", "5", "5,0", "0,0", "0,1001", "0,NaN", "0,5,0.1", "0,5,0,0.1", "0,5,0.1,0.5"]
+        {
+            assert_eq!(logistic(text), Err(SprtError::BadNumbers), "{text}");
+        }
+        assert_eq!(Sprt::parse("0,300", EloModel::Normalized, 2), Err(SprtError::BadNumbers));
+        assert_eq!(Sprt::parse("0,5", EloModel::Logistic, 3), Err(SprtError::NotTwoEngines));
     }
 }

@@ -4,7 +4,7 @@ mod analysis;
 mod arguments;
 mod bench;
 mod book;
-mod contest;
+mod matches;
 mod openings;
 mod perft;
 mod progress;
@@ -42,8 +42,8 @@ enum Command {
     Book(book::Arguments),
     Convert(records::convert::Arguments),
     Diagram(records::diagram::Arguments),
-    Match(Box<contest::Arguments>),
-    Report(contest::ReportArguments),
+    Match(Box<matches::play::Arguments>),
+    Report(matches::report::Arguments),
     Openings(openings::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
@@ -69,8 +69,8 @@ pub fn main() -> ExitCode {
         Some(Command::Convert(arguments)) => records::convert::run(&arguments),
         Some(Command::Diagram(arguments)) => records::diagram::run(&arguments),
         Some(Command::Serve(arguments)) => serve::run(&arguments),
-        Some(Command::Match(arguments)) => contest::run(&arguments),
-        Some(Command::Report(arguments)) => contest::report(&arguments),
+        Some(Command::Match(arguments)) => matches::play::run(&arguments),
+        Some(Command::Report(arguments)) => matches::report::run(&arguments),
         Some(Command::Openings(arguments)) => openings::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),

@@ -1,0 +1,213 @@
+//! A match's `match.json`, and whether two such files describe the same match.
+//!
+//! The files are compared in their serialised form, so a new field counts without being listed anywhere. Only the
+//! fields that *may* differ are named.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use taishi_output::replace;
+use taishi_record::MATCH_SETTINGS;
+use taishi_tablebase::Tables;
+
+use crate::Settings;
+
+const VERSION: u32 = 1;
+
+/// A match can grow or shrink when it is resumed, since no game depends on how many there are.
+const MAY_DIFFER_WHEN_RESUMING: &[&str] = &["games"];
+/// Folders that are pooled may also be other shards, or runs from other openings.
+const MAY_DIFFER_WHEN_POOLING: &[&str] = &["games", "openings", "shard"];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SettingsFile {
+    version: u32,
+    pub(crate) settings: Settings,
+    /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tables: Option<usize>,
+    /// The checksum that tells those tables from others of the same number. An earlier release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tables_checksum: Option<u32>,
+}
+
+/// The part of the file that every version has.
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+impl SettingsFile {
+    pub(crate) fn new(settings: &Settings, tables: Option<&Tables>) -> Result<Self> {
+        let rules = settings.rules.parse()?;
+        Ok(Self {
+            version: VERSION,
+            settings: settings.clone(),
+            tables: tables.map(|tables| tables.count(rules)),
+            tables_checksum: tables.and_then(Tables::checksum),
+        })
+    }
+
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(MATCH_SETTINGS);
+        Self::read_file(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub(crate) fn read_if_present(folder: &Path) -> Result<Option<Self>> {
+        if folder.join(MATCH_SETTINGS).exists() { Self::read(folder).map(Some) } else { Ok(None) }
+    }
+
+    fn read_file(path: &Path) -> Result<Self> {
+        let text = taishi_record::text::decode(&fs::read(path)?)?;
+        // The version is read first, because another version's settings may have any shape.
+        let Header { version } = serde_json::from_str(&text)?;
+        ensure!(
+            version == VERSION,
+            "it has format version {version}, and this Taishi reads only version {VERSION}"
+        );
+        let file: Self = serde_json::from_str(&text)?;
+        ensure!(
+            file.settings.engines.len() > 1 && file.settings.shard.is_valid(),
+            "it needs two engines, and a shard I/N with I from 1 to N"
+        );
+        Ok(file)
+    }
+
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        replace(&folder.join(MATCH_SETTINGS), |file| Ok(serde_json::to_writer_pretty(file, self)?))
+    }
+
+    /// Describes each difference that keeps this match from carrying on in the folder of an `earlier` one.
+    pub(crate) fn obstacles_to_resuming(&self, earlier: &Self) -> Result<Vec<String>> {
+        self.differences(earlier, MAY_DIFFER_WHEN_RESUMING)
+    }
+
+    /// Describes each difference that keeps this match's games from being counted with those of `other`.
+    pub(crate) fn obstacles_to_pooling(&self, other: &Self) -> Result<Vec<String>> {
+        self.differences(other, MAY_DIFFER_WHEN_POOLING)
+    }
+
+    fn differences(&self, earlier: &Self, ignored: &[&str]) -> Result<Vec<String>> {
+        let mut now = self.fields()?;
+        let mut before = earlier.fields()?;
+        let mut ignored = ignored.to_vec();
+        // The checksum adds nothing if the counts differ, and cannot be compared if one is missing.
+        if self.tables != earlier.tables
+            || self.tables_checksum.is_none()
+            || earlier.tables_checksum.is_none()
+        {
+            ignored.push("tables_checksum");
+        }
+        now.retain(|name, _| !ignored.contains(&name.as_str()));
+        before.retain(|name, _| !ignored.contains(&name.as_str()));
+
+        let mut differences = Vec::new();
+        compare("", &now.into(), &before.into(), &mut differences);
+        Ok(differences)
+    }
+
+    /// The serialised fields of the settings, and then those that the file has beside them.
+    fn fields(&self) -> Result<Map<String, Value>> {
+        let mut fields = fields_of(&self.settings)?;
+        fields.extend(fields_of(self)?.into_iter().filter(|(name, _)| name != "settings"));
+        Ok(fields)
+    }
+}
+
+fn fields_of(value: impl Serialize) -> Result<Map<String, Value>> {
+    Ok(serde_json::from_value(serde_json::to_value(value)?)?)
+}
+
+/// Adds a sentence for each place where two values differ. The `name` leads to them, as "engine 1 nodes" does.
+fn compare(name: &str, now: &Value, before: &Value, differences: &mut Vec<String>) {
+    if now == before {
+        return;
+    }
+    match (now, before) {
+        (Value::Object(fields), Value::Object(old_fields)) => {
+            let removed_keys = old_fields.keys().filter(|key| !fields.contains_key(*key));
+            for key in fields.keys().chain(removed_keys) {
+                compare(format!("{name} {key}").trim(), &now[key], &before[key], differences);
+            }
+        }
+        (Value::Array(engines), Value::Array(old_engines)) if name == "engines" => {
+            let count = Value::from(engines.len());
+            let old_count = Value::from(old_engines.len());
+            compare("the number of engines", &count, &old_count, differences);
+            for (index, (engine, old_engine)) in engines.iter().zip(old_engines).enumerate() {
+                compare(&format!("engine {}", index + 1), engine, old_engine, differences);
+            }
+        }
+        _ if name == "tables_checksum" => {
+            differences.push("tables was a folder with other endings".into());
+        }
+        _ => {
+            differences.push(format!(
+                "{name} was {} and is now {}",
+                show(name, before),
+                show(name, now)
+            ));
+        }
+    }
+}
+
+/// A setting's value as a message shows it.
+fn show(name: &str, value: &Value) -> String {
+    if name == "tables" && value.is_number() {
+        format!("a folder of {value}")
+    } else {
+        value.to_string().replace("null", "unset")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{EngineSpec, Shard};
+
+    fn file(tables: Option<usize>, tables_checksum: Option<u32>) -> SettingsFile {
+        let settings = Settings {
+            engines: EngineSpec::parse_all(&[], &[]).unwrap(),
+            gauntlet: false,
+            games: 4,
+            rules: "standard".into(),
+            max_plies: 512,
+            openings: "random with seed 1".into(),
+            draw: None,
+            resign: None,
+            sprt: None,
+            shard: Shard::WHOLE,
+        };
+        SettingsFile { version: VERSION, settings, tables, tables_checksum }
+    }
+
+    #[test]
+    fn another_shard_can_be_pooled_but_not_resumed() {
+        let whole = file(None, None);
+        let mut part = whole.clone();
+        part.settings.games = 8;
+        part.settings.shard = Shard { number: 2, count: 3 };
+        assert!(part.obstacles_to_pooling(&whole).unwrap().is_empty());
+        assert_eq!(
+            part.obstacles_to_resuming(&whole).unwrap(),
+            ["shard was [1,1] and is now [2,3]"]
+        );
+    }
+
+    #[test]
+    fn tables_are_compared_by_their_number_and_by_any_checksum() {
+        let stored = file(Some(2), Some(7));
+        let obstacles =
+            |tables, checksum| file(tables, checksum).obstacles_to_resuming(&stored).unwrap();
+        assert!(obstacles(Some(2), None).is_empty());
+        assert_eq!(obstacles(Some(2), Some(8)), ["tables was a folder with other endings"]);
+        assert_eq!(
+            obstacles(Some(3), Some(8)),
+            ["tables was a folder of 2 and is now a folder of 3"]
+        );
+        assert_eq!(obstacles(None, None), ["tables was a folder of 2 and is now unset"]);
+    }
+}

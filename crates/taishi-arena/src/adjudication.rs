@@ -1,5 +1,6 @@
 //! Ending games early, by the tables or on the engines' scores. The keys are those of cutechess-cli and fastchess.
 
+use std::num::NonZeroU16;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, bail};
@@ -28,6 +29,12 @@ pub struct ResignRule {
     twosided: bool,
 }
 
+/// Reads the value of `movecount`, which cannot be 0.
+fn move_count(value: &str) -> Result<usize> {
+    let count: NonZeroU16 = number("movecount", value)?;
+    Ok(count.get().into())
+}
+
 impl FromStr for DrawRule {
     type Err = Error;
 
@@ -36,9 +43,7 @@ impl FromStr for DrawRule {
         for (key, value) in pairs(text)? {
             match key.as_str() {
                 "movenumber" => rule.movenumber = number(&key, &value)?,
-                "movecount" => {
-                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into();
-                }
+                "movecount" => rule.movecount = move_count(&value)?,
                 "score" => rule.score = number(&key, &value)?,
                 _ => bail!("unknown key '{key}': use movenumber, movecount and score"),
             }
@@ -54,9 +59,7 @@ impl FromStr for ResignRule {
         let mut rule = Self { movecount: 4, score: 1500, twosided: false };
         for (key, value) in pairs(text)? {
             match (key.as_str(), value.as_str()) {
-                ("movecount", _) => {
-                    rule.movecount = number::<std::num::NonZeroU16>(&key, &value)?.get().into();
-                }
+                ("movecount", _) => rule.movecount = move_count(&value)?,
                 ("score", _) => rule.score = number(&key, &value)?,
                 ("twosided", "true" | "false") => rule.twosided = value == "true",
                 _ => bail!(
@@ -71,29 +74,40 @@ impl FromStr for ResignRule {
 /// The result of a solved ending. A win by perpetual check is played out, as it has no length to
 /// hold against the move limit.
 pub(crate) fn by_tables(tables: &mut Prober, game: &Game) -> Option<Ending> {
-    let value =
-        tables.judge(game).filter(|&value| value == Value::DRAW || value.plies().is_some())?;
+    let value = tables.judge(game)?;
+    let is_win_by_perpetual_check = value != Value::DRAW && value.plies().is_none();
+    if is_win_by_perpetual_check {
+        return None;
+    }
     Some(Ending {
         winner: value.winner(game.position().side_to_move()),
         reason: "solved ending".into(),
     })
 }
 
-/// Whether one side's last `count` scores all pass a test. `back` is 0 for the side that has just moved.
-fn streak(plies: &[Ply], back: usize, count: usize, test: impl Fn(i64) -> bool) -> bool {
-    let scores = plies.iter().rev().skip(back).step_by(2).take(count);
-    scores.take_while(|ply| ply.score.is_some_and(|score| test(score.centipawns.into()))).count()
-        == count
+/// Whether the side that made the last of these plies gave a score that passes a test for each of its last `count`
+/// moves.
+fn last_scores_pass(plies: &[Ply], count: usize, test: impl Fn(i64) -> bool) -> bool {
+    let own_plies = plies.iter().rev().step_by(2).take(count);
+    let passes = |ply: &&Ply| ply.score.is_some_and(|score| test(score.centipawns.into()));
+    own_plies.filter(passes).count() == count
+}
+
+/// The plies up to the other side's last move.
+fn without_last(plies: &[Ply]) -> &[Ply] {
+    &plies[..plies.len().saturating_sub(1)]
 }
 
 impl DrawRule {
     pub(crate) fn applies(&self, game: &Game, plies: &[Ply]) -> bool {
-        let is_level =
-            |back| streak(plies, back, self.movecount, |score| score.abs() <= self.score.into());
-        game.position().ply() as usize / 2 >= self.movenumber
-            && game.idle_plies() as usize + 1 >= 2 * self.movecount
-            && is_level(0)
-            && is_level(1)
+        let is_late_enough = game.position().ply() as usize / 2 >= self.movenumber;
+        // The move that restarted the count is the first of it.
+        let is_quiet_long_enough = game.idle_plies() as usize + 1 >= 2 * self.movecount;
+        let is_level = |score: i64| score.abs() <= self.score.into();
+        is_late_enough
+            && is_quiet_long_enough
+            && last_scores_pass(plies, self.movecount, is_level)
+            && last_scores_pass(without_last(plies), self.movecount, is_level)
     }
 }
 
@@ -101,7 +115,9 @@ impl ResignRule {
     /// Whether the side that has just moved has lost.
     pub(crate) fn applies(&self, plies: &[Ply]) -> bool {
         let limit = i64::from(self.score);
-        streak(plies, 0, self.movecount, |score| score <= -limit)
-            && (!self.twosided || streak(plies, 1, self.movecount, |score| score >= limit))
+        let mover_gives_up = last_scores_pass(plies, self.movecount, |score| score <= -limit);
+        let opponent_agrees =
+            last_scores_pass(without_last(plies), self.movecount, |score| score >= limit);
+        mover_gives_up && (opponent_agrees || !self.twosided)
     }
 }

@@ -7,24 +7,25 @@ use taishi_core::excerpt;
 
 /// Splits at spaces outside quotes. A backslash is ordinary, as paths on Windows are full of them.
 pub(crate) fn words(text: &str) -> Result<Vec<String>> {
-    let (mut words, mut quote) = (vec![String::new()], None);
+    let mut words = vec![String::new()];
+    let mut open_quote = None;
     for letter in text.chars() {
-        let word = words.last_mut().expect("it starts with one");
-        match letter {
-            _ if quote == Some(letter) => quote = None,
-            // Inside a word, as in a name, a quote is just a letter.
-            '"' | '\'' if quote.is_none() && (word.is_empty() || word.ends_with(['=', '.'])) => {
-                quote = Some(letter);
-            }
-            _ if quote.is_none() && letter.is_whitespace() => words.push(String::new()),
+        let word = words.last_mut().expect("the list starts with an empty word");
+        // A quote opens only at the start of a word, a value or an option's name. Elsewhere it is just a letter.
+        let may_open_quote = word.is_empty() || word.ends_with(['=', '.']);
+        match open_quote {
+            Some(quote) if letter == quote => open_quote = None,
+            None if may_open_quote && matches!(letter, '"' | '\'') => open_quote = Some(letter),
+            None if letter.is_whitespace() => words.push(String::new()),
             _ => word.push(letter),
         }
     }
-    ensure!(quote.is_none(), "a quote is never closed");
+    ensure!(open_quote.is_none(), "a quote is never closed");
     words.retain(|word| !word.is_empty());
     Ok(words)
 }
 
+/// Splits a list into its keys and values.
 pub(crate) fn pairs(text: &str) -> Result<Vec<(String, String)>> {
     let mut pairs = Vec::new();
     let mut words = words(text)?.into_iter();

@@ -20,6 +20,7 @@ mod spec;
 mod standings;
 mod stats;
 mod store;
+mod summary;
 
 pub use adjudication::{DrawRule, ResignRule};
 pub use contest::{Match, MatchEvent};
@@ -28,6 +29,7 @@ pub use openings::{Opening, Openings};
 pub use preset::{PresetChoice, choose_preset};
 pub use settings::{Settings, Shard};
 pub use spec::EngineSpec;
-pub use standings::{Standings, Summary};
+pub use standings::Standings;
 pub use stats::{EloModel, Sprt, SprtError};
+pub use summary::Summary;
 pub use taishi_record::GameLine;

@@ -8,6 +8,12 @@ use taishi_core::excerpt;
 
 use crate::keys::number;
 
+/// A time in seconds must be below this, which is over three years.
+const MAX_SECONDS: f64 = 1e8;
+/// Engines take `movetime` as when to stop, not when to have answered by. They get half as long again, and this.
+const MOVETIME_GRACE_MS: u64 = 250;
+
+/// The limits on an engine's thinking. The fields are named as the user's keys are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Limit {
     pub(crate) tc: Option<TimeControl>,
@@ -25,15 +31,16 @@ pub(crate) struct TimeControl {
     pub(crate) increment: u64,
 }
 
-fn seconds(text: &str) -> Option<u64> {
+/// Reads a time in seconds, such as `0.25` or `0.25s`, as milliseconds.
+fn parse_seconds(text: &str) -> Option<u64> {
     let seconds: f64 = text.trim_end_matches('s').parse().ok()?;
-    (0.0..1e8).contains(&seconds).then(|| (seconds * 1000.0).round() as u64)
+    (0.0..MAX_SECONDS).contains(&seconds).then(|| (seconds * 1000.0).round() as u64)
 }
 
 /// Reads `250`, `250ms` or `0.25s`.
 pub(crate) fn milliseconds(key: &str, text: &str) -> Result<u64> {
     let time = match text.trim_end_matches("ms") {
-        text if text.ends_with('s') => seconds(text),
+        text if text.ends_with('s') => parse_seconds(text),
         text => text.parse::<u32>().ok().map(u64::from),
     };
     time.with_context(|| {
@@ -45,16 +52,22 @@ pub(crate) fn milliseconds(key: &str, text: &str) -> Result<u64> {
 }
 
 impl TimeControl {
+    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
     fn parse(text: &str) -> Option<Self> {
         let (moves, rest) = text.split_once('/').unwrap_or(("0", text));
         let (base, increment) = rest.split_once('+').unwrap_or((rest, "0"));
         let (minutes, base) = base.split_once(':').unwrap_or(("0", base));
         Some(Self {
             moves: moves.parse().ok()?,
-            base: 60 * seconds(minutes)? + seconds(base)?,
-            increment: seconds(increment)?,
+            base: 60 * parse_seconds(minutes)? + parse_seconds(base)?,
+            increment: parse_seconds(increment)?,
         })
     }
+}
+
+/// A time in milliseconds, in seconds.
+pub(crate) fn in_seconds(milliseconds: u64) -> f64 {
+    milliseconds as f64 / 1000.0
 }
 
 impl Limit {
@@ -79,7 +92,7 @@ impl Limit {
             "tc" => self.tc = Some(TimeControl::parse(value).with_context(not_a_clock)?),
             "byoyomi" => self.byoyomi = Some(milliseconds(key, value)?),
             "movetime" => self.movetime = Some(milliseconds(key, value)?),
-            "st" => self.movetime = Some(seconds(value).context("st needs seconds")?),
+            "st" => self.movetime = Some(parse_seconds(value).context("st needs seconds")?),
             "nodes" => self.nodes = Some(number(key, value)?),
             "depth" | "plies" => self.depth = Some(number(key, value)?),
             _ => return Ok(false),
@@ -88,10 +101,8 @@ impl Limit {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        ensure!(
-            ![self.movetime, self.nodes, self.depth.map(u64::from)].contains(&Some(0)),
-            "a limit cannot be 0"
-        );
+        let has_a_zero = self.movetime == Some(0) || self.nodes == Some(0) || self.depth == Some(0);
+        ensure!(!has_a_zero, "a limit cannot be 0");
         ensure!(*self != Self::default(), "tc=inf needs another limit, such as nodes= or depth=");
         let TimeControl { base, increment, .. } = self.tc.unwrap_or_default();
         ensure!(
@@ -107,16 +118,19 @@ impl Limit {
 
     /// As PGN's tag `TimeControl` has it. A time for each move is a period of one move.
     pub(crate) fn to_pgn(self) -> String {
-        let seconds = |milliseconds: u64| milliseconds as f64 / 1000.0;
-        let main = self.tc.map(|TimeControl { moves, base, increment }| {
+        let mut periods = Vec::new();
+        if let Some(TimeControl { moves, base, increment }) = self.tc {
             let moves = if moves > 0 { format!("{moves}/") } else { String::new() };
             let increment =
-                if increment > 0 { format!("+{}", seconds(increment)) } else { String::new() };
-            format!("{moves}{}{increment}", seconds(base))
-        });
-        let each_move = self.byoyomi.or(self.movetime.filter(|_| main.is_none()));
-        let periods: Vec<_> =
-            main.into_iter().chain(each_move.map(|time| format!("1/{}", seconds(time)))).collect();
+                if increment > 0 { format!("+{}", in_seconds(increment)) } else { String::new() };
+            periods.push(format!("{moves}{}{increment}", in_seconds(base)));
+        }
+        // Beside a clock, `movetime` is only a cap, which the tag cannot express.
+        let time_for_each_move =
+            if self.tc.is_some() { self.byoyomi } else { self.byoyomi.or(self.movetime) };
+        if let Some(time) = time_for_each_move {
+            periods.push(format!("1/{}", in_seconds(time)));
+        }
         if periods.is_empty() { "-".into() } else { periods.join(":") }
     }
 
@@ -125,6 +139,7 @@ impl Limit {
     }
 }
 
+/// One side's clock during a game.
 #[derive(Clone, Copy)]
 pub(crate) struct Clock {
     pub(crate) limit: Limit,
@@ -138,10 +153,11 @@ impl Clock {
     /// The opening's moves count towards the first period, as an engine counts them under XBoard.
     pub(crate) fn new(limit: Limit, opening_moves: u32, lends_increment: bool) -> Self {
         let tc = limit.tc.unwrap_or_default();
-        let first = if tc.base == 0 { tc.increment } else { tc.base };
+        // With no base time, the first move has one increment to spend.
+        let starting_time = if tc.base == 0 { tc.increment } else { tc.base };
         Self {
             limit,
-            remaining: Duration::from_millis(first),
+            remaining: Duration::from_millis(starting_time),
             moves_made: opening_moves,
             lends_increment,
         }
@@ -155,13 +171,18 @@ impl Clock {
         self.limit.tc.map_or(0, |tc| tc.increment)
     }
 
+    /// The part of the increment that a move may spend before it has earned it.
     fn loan(&self) -> u64 {
         if self.lends_increment { self.increment() } else { 0 }
     }
 
+    /// The moves left in this period, if the clock has periods.
     pub(crate) fn moves_to_go(&self) -> Option<u32> {
         let period = self.limit.tc?.moves;
-        Some(period - self.moves_made.checked_rem(period)?)
+        if period == 0 {
+            return None;
+        }
+        Some(period - self.moves_made % period)
     }
 
     /// The longest that the next move may take, if time limits it at all.
@@ -169,17 +190,19 @@ impl Clock {
         let extra = self.limit.byoyomi.unwrap_or(self.loan());
         let by_clock =
             self.limit.has_clock().then(|| self.remaining + Duration::from_millis(extra));
-        // Engines take `movetime` as when to stop, not when to have answered by.
-        let by_movetime =
-            self.limit.movetime.map(|time| Duration::from_millis(time + time / 2 + 250));
+        let by_movetime = self
+            .limit
+            .movetime
+            .map(|time| Duration::from_millis(time + time / 2 + MOVETIME_GRACE_MS));
         by_clock.into_iter().chain(by_movetime).min()
     }
 
+    /// Takes off the time of a move, and adds the increment and any new period.
     pub(crate) fn charge(&mut self, used: Duration) {
-        let refill =
+        let new_period =
             if self.moves_to_go() == Some(1) { self.limit.tc.map_or(0, |tc| tc.base) } else { 0 };
         let left = (self.remaining + Duration::from_millis(self.loan())).saturating_sub(used);
-        self.remaining = left + Duration::from_millis(self.increment() - self.loan() + refill);
+        self.remaining = left + Duration::from_millis(self.increment() - self.loan() + new_period);
         self.moves_made += 1;
     }
 }

@@ -10,7 +10,7 @@ use crc32fast::Hasher;
 use taishi_output::replace;
 
 const NAME: &str = taishi_record::MATCH_PGN;
-/// It holds the checksum of the file as the match left it.
+/// The file that holds the checksum of `games.pgn` as the match left it.
 const CHECKSUM_NAME: &str = ".games.pgn.crc32";
 
 /// Gives the text of each of the match's games to a visitor.
@@ -18,14 +18,15 @@ pub(crate) type Games<'a> = &'a dyn Fn(&mut dyn FnMut(&str) -> Result<()>) -> Re
 
 pub(crate) struct PgnFile {
     path: PathBuf,
-    /// That of all that the match has written. There is none for a file that someone has changed.
+    /// The checksum of all that the match has written. There is none for a file that someone has changed.
     checksum: Option<Hasher>,
 }
 
 impl PgnFile {
     pub(crate) fn open(folder: &Path, games: Games<'_>) -> Result<Self> {
         let path = folder.join(NAME);
-        if path.exists() && !has_its_checksum(&path)? && !is_start_of(&path, games)? {
+        let was_edited = path.exists() && !has_its_checksum(&path)? && !is_start_of(&path, games)?;
+        if was_edited {
             // A file that cannot be added to is refused now, before any game is played.
             gap_after(&mut File::open(&path)?)?;
             return Ok(Self { path, checksum: None });
@@ -70,21 +71,27 @@ fn gap_after(file: &mut File) -> Result<&'static str> {
     let mut ending = Vec::new();
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
     file.read_to_end(&mut ending)?;
+    // UTF-16 writes each ASCII character with a zero byte.
     ensure!(!ending.contains(&0), "{NAME} has been saved as UTF-16. Save it as UTF-8, or move it");
     Ok(if ending.is_empty() || ending == b"\n\n" { "" } else { "\n\n" })
 }
 
-fn read(path: &Path) -> Result<BufReader<File>> {
+fn open_to_read(path: &Path) -> Result<BufReader<File>> {
     File::open(path).map(BufReader::new).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Whether the file is just as the match left it.
 fn has_its_checksum(path: &Path) -> Result<bool> {
     let Ok(noted) = fs::read_to_string(path.with_file_name(CHECKSUM_NAME)) else {
         return Ok(false);
     };
-    let mut file = read(path)?;
+    let mut file = open_to_read(path)?;
     let mut checksum = Hasher::new();
-    while let bytes @ [_, ..] = file.fill_buf()? {
+    loop {
+        let bytes = file.fill_buf()?;
+        if bytes.is_empty() {
+            break;
+        }
         checksum.update(bytes);
         let length = bytes.len();
         file.consume(length);
@@ -94,7 +101,7 @@ fn has_its_checksum(path: &Path) -> Result<bool> {
 
 /// Whether the file holds nothing but a start of the games, as a crash may leave it.
 fn is_start_of(path: &Path, games: Games<'_>) -> Result<bool> {
-    let mut file = read(path)?;
+    let mut file = open_to_read(path)?;
     let mut agrees = true;
     games(&mut |text| {
         let mut stored = Vec::new();

@@ -17,7 +17,9 @@ use crate::spec::Protocol;
 /// A referee plays one game at a time, with its own process for each engine.
 pub(crate) struct Referee<'a> {
     contest: &'a Match,
+    /// Which of the referees this is, from 0. It names the logs.
     number: usize,
+    /// The process of each engine, while it is running.
     players: Vec<Option<Box<dyn Player>>>,
     tables: Option<Prober>,
 }
@@ -28,6 +30,7 @@ struct Forfeit {
     fault: Fault,
 }
 
+/// A game that is being played.
 struct GameState {
     game: Game,
     /// The engines, by colour.
@@ -102,7 +105,7 @@ impl<'a> Referee<'a> {
             }
         };
         self.announce(&mut state, ending.winner);
-        Ok(self.record(number, state, opening_plies, ending, detail))
+        Ok(self.to_game_line(number, state, opening_plies, ending, detail))
     }
 
     /// Plays a game's opening, and sets its clocks.
@@ -138,7 +141,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn record(
+    fn to_game_line(
         &self,
         number: u64,
         state: GameState,

@@ -10,6 +10,7 @@ use taishi_core::{excerpt, is_same_option};
 use crate::keys;
 use crate::limit::{Limit, milliseconds};
 
+const KNOWN_KEYS: &str = "cmd, arg, args, dir, name, proto, option.NAME, tc, byoyomi, movetime, nodes, depth, ponder, timemargin";
 const DEFAULT_TIME_MARGIN_MS: u64 = 20;
 /// The `cmd` that means the running program, whether or not it is installed.
 pub(crate) const THIS_PROGRAM: &str = "taishi";
@@ -23,6 +24,7 @@ pub(crate) enum Protocol {
     Xboard,
 }
 
+/// An engine's keys, from `--engine` and `--each`. The fields are named as the keys are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineSpec {
     pub name: String,
@@ -56,14 +58,14 @@ impl EngineSpec {
             if spec.cmd.is_empty() {
                 spec.cmd = THIS_PROGRAM.into();
             }
-            let is_taken = |name: &String| specs.iter().any(|other| other.name == *name);
             if spec.name.is_empty() {
-                let stem = Path::new(&spec.cmd).file_name().unwrap_or_default().to_string_lossy();
-                let mut names = std::iter::once(stem.to_string())
-                    .chain((2..=engines.len() + 2).map(|number| format!("{stem}-{number}")));
-                spec.name = names.find(|name| !is_taken(name)).unwrap_or_default();
+                spec.name = unused_name(&spec.cmd, &specs);
             }
-            ensure!(!is_taken(&spec.name), "two engines are named '{}'", excerpt(&spec.name));
+            ensure!(
+                !is_taken(&spec.name, &specs),
+                "two engines are named '{}'",
+                excerpt(&spec.name)
+            );
             specs.push(spec);
         }
         Ok(specs)
@@ -77,6 +79,7 @@ impl EngineSpec {
         asked.and_then(|(_, value)| value.parse().ok()).unwrap_or(1)
     }
 
+    /// Sets each key of a list.
     fn apply(&mut self, text: &str) -> Result<()> {
         // A limit of its own replaces the common one whole, so that odds mean what they say.
         let mut limit = Limit::default();
@@ -109,10 +112,9 @@ impl EngineSpec {
                 }
                 _ if limit.set(&key, &value)? => has_limit = true,
                 _ => {
-                    let known = "cmd, arg, args, dir, name, proto, option.NAME, tc, byoyomi, movetime, nodes, depth, ponder, timemargin";
-                    let name = key
-                        .strip_prefix("option.")
-                        .with_context(|| format!("unknown key '{}': use {known}", excerpt(&key)))?;
+                    let name = key.strip_prefix("option.").with_context(|| {
+                        format!("unknown key '{}': use {KNOWN_KEYS}", excerpt(&key))
+                    })?;
                     self.options.insert(name.to_owned(), value);
                 }
             }
@@ -122,4 +124,20 @@ impl EngineSpec {
         }
         Ok(())
     }
+}
+
+fn is_taken(name: &str, others: &[EngineSpec]) -> bool {
+    others.iter().any(|other| other.name == name)
+}
+
+/// The program's file name, with `-2`, `-3` and so on if another engine has that name.
+fn unused_name(cmd: &str, others: &[EngineSpec]) -> String {
+    let program = Path::new(cmd).file_name().unwrap_or_default().to_string_lossy();
+    let mut name = program.to_string();
+    let mut number = 1;
+    while is_taken(&name, others) {
+        number += 1;
+        name = format!("{program}-{number}");
+    }
+    name
 }

@@ -1,15 +1,14 @@
-//! The running totals of a match, and its summary.
+//! The running totals of a match.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use serde::Serialize;
 use taishi_core::Color;
 
 use crate::player::Fault;
 use crate::stats::{Hypothesis, Pentanomial, Rating};
-use crate::{GameLine, Settings, Sprt};
+use crate::summary::{Row, SprtState, Summary};
+use crate::{GameLine, Settings};
 
 /// One side's results.
 #[derive(Clone, Copy, Default)]
@@ -17,10 +16,12 @@ struct Tally {
     /// Losses, draws and wins.
     games: [u64; 3],
     pairs: Pentanomial,
+    /// The pairs that are no exact repeat of an earlier one.
     distinct_pairs: u64,
 }
 
 impl Tally {
+    /// The same results from the opponent's side.
     fn reversed(mut self) -> Self {
         self.games.reverse();
         self.pairs.reverse();
@@ -47,61 +48,21 @@ struct HalfPair {
 /// The results of a match so far.
 pub struct Standings {
     settings: Settings,
-    /// For the first engine of each pairing.
+    /// The results of each pairing, from its first engine's side.
     tallies: Vec<Tally>,
     /// Each game whose twin, with the colours swapped, is still to come. The key is its run and its pair.
     unpaired: HashMap<(usize, u64), HalfPair>,
     /// The hashes of the games so far, and of the pairs.
     seen: HashSet<u64>,
     repeated_games: u64,
+    /// How many games ended for each reason.
     reasons: BTreeMap<String, u64>,
+    /// The same for the games that an engine lost by misbehaving, by engine.
     faults: BTreeMap<String, BTreeMap<String, u64>>,
     /// The first bound that the SPRT crossed. Games that were already in play cannot undo it.
     verdict: Option<Hypothesis>,
     /// Whether the SPRT may end the match. In a shard it may not, as the test is on all the parts together.
     pub(crate) may_stop_early: bool,
-}
-
-#[derive(Serialize)]
-struct Row {
-    name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    opponent: Option<String>,
-    games: u64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    score: f64,
-    pentanomial: Pentanomial,
-    #[serde(flatten)]
-    rating: Rating,
-}
-
-#[derive(Serialize)]
-struct SprtState {
-    #[serde(flatten)]
-    test: Sprt,
-    llr: f64,
-    bounds: [f64; 2],
-    accepted: Option<Hypothesis>,
-}
-
-/// It displays as text, and serialises as the output of `--json`.
-#[derive(Serialize)]
-pub struct Summary {
-    version: u32,
-    total_games: u64,
-    planned_games: u64,
-    /// Those whose moves are exactly an earlier game's.
-    repeated_games: u64,
-    /// The first engine against all the others.
-    #[serde(flatten)]
-    first: Row,
-    sprt: Option<SprtState>,
-    engines: Vec<Row>,
-    pairings: Vec<Row>,
-    reasons: BTreeMap<String, u64>,
-    faults: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
 pub(crate) fn hash(value: impl Hash) -> u64 {
@@ -202,16 +163,21 @@ impl Standings {
         }
     }
 
+    /// An engine's results against all its opponents.
+    fn overall_row(&self, engine: usize) -> Row {
+        let mut total = Tally::default();
+        for ([first, second], &tally) in self.settings.pairings().into_iter().zip(&self.tallies) {
+            if engine == first {
+                total = total.plus(tally);
+            } else if engine == second {
+                total = total.plus(tally.reversed());
+            }
+        }
+        self.row(engine, None, total)
+    }
+
     pub fn summary(&self) -> Summary {
         let pairings = self.settings.pairings();
-        let overall = |engine| {
-            let involved =
-                pairings.iter().zip(&self.tallies).filter(|(pairing, _)| pairing.contains(&engine));
-            let sides = involved.map(
-                |(pairing, &tally)| if pairing[0] == engine { tally } else { tally.reversed() },
-            );
-            self.row(engine, None, sides.fold(Tally::default(), Tally::plus))
-        };
         let sprt = self.settings.sprt.map(|test| {
             let pairs = self.tallies[0].pairs;
             let mut accepted = self.verdict;
@@ -226,9 +192,11 @@ impl Standings {
             total_games: self.games(),
             planned_games: self.settings.scheduled_games().max(self.games()),
             repeated_games: self.repeated_games,
-            first: overall(0),
+            first: self.overall_row(0),
             sprt,
-            engines: (0..self.settings.engines.len()).map(overall).collect(),
+            engines: (0..self.settings.engines.len())
+                .map(|engine| self.overall_row(engine))
+                .collect(),
             pairings: pairings
                 .iter()
                 .zip(&self.tallies)
@@ -237,67 +205,5 @@ impl Standings {
             reasons: self.reasons.clone(),
             faults: self.faults.clone(),
         }
-    }
-}
-
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, wins, draws, losses, rating, .. } = self;
-        let opponent =
-            self.opponent.as_ref().map(|opponent| format!(" vs {opponent}")).unwrap_or_default();
-        write!(
-            f,
-            "{name}{opponent}: +{wins} ={draws} -{losses}, {:.1}%, Elo {rating}",
-            100.0 * self.score.max(0.0)
-        )
-    }
-}
-
-impl Summary {
-    /// The first engine's score on one line.
-    pub fn headline(&self) -> String {
-        let llr = self.sprt.as_ref().map(|sprt| format!(", LLR {:.2}", sprt.llr));
-        format!("{}{}", self.first, llr.unwrap_or_default())
-    }
-}
-
-fn counts(counts: &BTreeMap<String, u64>) -> String {
-    counts.iter().map(|(name, count)| format!("{name} {count}")).collect::<Vec<_>>().join(", ")
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{} of {} games. Elo is given with its 95% interval, from game pairs.",
-            self.total_games, self.planned_games
-        )?;
-        for row in &self.pairings {
-            writeln!(f, "{row}\n  pairs by points (0, ½, 1, 1½, 2): {:?}", row.pentanomial)?;
-        }
-        if self.engines.len() > 2 {
-            let mut ranking: Vec<_> = self.engines.iter().collect();
-            ranking.sort_by(|one, other| other.score.total_cmp(&one.score));
-            ranking.iter().zip(1..).try_for_each(|(row, place)| writeln!(f, "{place}. {row}"))?;
-        }
-        if let Some(SprtState { test, llr, bounds: [lower, upper], accepted }) = &self.sprt {
-            let verdict = accepted.map_or("undecided".into(), |name| format!("{name:?} accepted"));
-            writeln!(
-                f,
-                "SPRT [{}, {}]: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
-                test.elo0, test.elo1
-            )?;
-        }
-        if self.repeated_games > 0 {
-            let count = self.repeated_games;
-            writeln!(
-                f,
-                "Games that repeat an earlier one exactly: {count}. A repeated pair does not narrow the interval."
-            )?;
-        }
-        write!(f, "Endings: {}", counts(&self.reasons))?;
-        self.faults
-            .iter()
-            .try_for_each(|(name, faults)| write!(f, "\nFaults of {name}: {}", counts(faults)))
     }
 }

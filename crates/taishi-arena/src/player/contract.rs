@@ -10,14 +10,20 @@ use super::offer::Offer;
 use crate::EngineSpec;
 use crate::limit::Clock;
 
+/// The most characters of an engine's line that a record keeps.
+const MAX_QUOTE: usize = 200;
+/// An engine that has not greeted by now most likely speaks another protocol.
+const MAX_HANDSHAKE: Duration = Duration::from_secs(10);
+
 /// A way of losing a game other than by its rules.
 #[derive(Debug)]
 pub(crate) enum Fault {
     Crash(String),
+    /// It wrote more than any answer needs.
     Flood,
     /// No answer came by the deadline.
     Silence,
-    /// The same, where the answer was owed to the `stop` that ends its pondering.
+    /// No answer came to the `stop` that should have ended its pondering.
     EndlessPondering,
     IllegalMove(String),
     /// It claimed a result that the rules do not give, and would not move.
@@ -78,9 +84,9 @@ impl std::error::Error for Fault {}
 /// A request for a move.
 pub(crate) struct Turn<'a> {
     pub(crate) game: &'a Game,
-    /// By colour.
+    /// The clocks, by colour.
     pub(crate) clocks: &'a [Clock; 2],
-    /// How long to wait.
+    /// How long to wait for the move.
     pub(crate) patience: Duration,
 }
 
@@ -104,7 +110,9 @@ pub(super) type Greeted = (Box<dyn Player>, Offer);
 /// The options that the match sets in an engine that has them.
 pub(super) type Defaults<'a> = &'a [(&'a str, String)];
 
+/// An engine as the referee sees it, whichever protocol it speaks.
 pub(crate) trait Player: Send {
+    /// Sets the variant and the options, once for each process.
     fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()>;
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
     /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
@@ -120,6 +128,7 @@ pub(crate) trait Player: Send {
 /// What engines call the game, the usual name first.
 pub(super) const VARIANTS: [&str; 2] = ["shoshogi", "sho"];
 
+/// The game's name among the variants that an engine lists.
 pub(super) fn variant_among<'a>(listed: impl Iterator<Item = &'a str>) -> Result<&'static str> {
     let listed: Vec<_> = listed.collect();
     VARIANTS
@@ -130,9 +139,9 @@ pub(super) fn variant_among<'a>(listed: impl Iterator<Item = &'a str>) -> Result
 
 /// An engine's line, cut to a length that suits a record.
 pub(super) fn quote(line: &str) -> String {
-    line.chars().filter(|letter| !letter.is_control()).take(200).collect()
+    line.chars().filter(|letter| !letter.is_control()).take(MAX_QUOTE).collect()
 }
 
 pub(super) fn handshake_deadline(sent: Instant, timeout: Duration) -> Instant {
-    sent + timeout.min(Duration::from_secs(10))
+    sent + timeout.min(MAX_HANDSHAKE)
 }

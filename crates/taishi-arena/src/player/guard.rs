@@ -10,31 +10,36 @@ mod system {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
 
+    /// The script reads the engine's id, and waits for its input to close. It then kills any group that the engine
+    /// leads, the engine itself, and its own group.
     const SCRIPT: &str = r#"read -r id && { read -r line; kill -9 "-$id" "$id"; }; kill -9 0"#;
 
-    pub(crate) struct Guard(Child);
+    pub(crate) struct Guard {
+        shell: Child,
+    }
 
     impl Guard {
         pub(crate) fn spawn(engine: &mut Command) -> io::Result<(Child, Self)> {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", SCRIPT]).process_group(0);
-            let mut guard = Self(
-                shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
-            );
-            let child = engine.process_group(guard.0.id() as i32).spawn()?;
-            guard
-                .0
-                .stdin
-                .iter_mut()
-                .try_for_each(|input| input.write_all(format!("{}\n", child.id()).as_bytes()))?;
+            let shell = Command::new("/bin/sh")
+                .args(["-c", SCRIPT])
+                .process_group(0)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?;
+            let mut guard = Self { shell };
+            let child = engine.process_group(guard.shell.id() as i32).spawn()?;
+            if let Some(input) = &mut guard.shell.stdin {
+                input.write_all(format!("{}\n", child.id()).as_bytes())?;
+            }
             Ok((child, guard))
         }
     }
 
     impl Drop for Guard {
         fn drop(&mut self) {
-            // Waiting closes its input.
-            let _ = self.0.wait();
+            // Waiting closes the shell's input.
+            let _ = self.shell.wait();
         }
     }
 }
@@ -55,8 +60,10 @@ mod system {
             let job =
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
             let mut child = engine.spawn()?;
-            job.assign_process(child.as_raw_handle() as isize)
-                .inspect_err(|_| drop(child.kill()))?;
+            if let Err(error) = job.assign_process(child.as_raw_handle() as isize) {
+                let _ = child.kill();
+                return Err(error.into());
+            }
             Ok((child, Self(job)))
         }
     }

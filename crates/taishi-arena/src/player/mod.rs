@@ -41,10 +41,10 @@ fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Gree
     }
 }
 
-/// The one preset that an engine plays, if its greeting shows that. One that cannot start is left for
-/// the match to tell of, which has a log.
+/// The one preset that an engine plays, if its greeting shows that. A failure to start is ignored here, since the
+/// match will meet it again, and can log it.
 pub(crate) fn only_preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
     let (engine, offer) = greet(spec, timeout, None).ok()?;
     engine.quit();
-    offer.preset(spec.proto == Protocol::Uci)
+    offer.only_preset(spec.proto == Protocol::Uci)
 }

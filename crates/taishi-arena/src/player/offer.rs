@@ -1,6 +1,6 @@
 //! What an engine says of itself when it is greeted.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use taishi_core::{Rules, excerpt, is_same_option};
 
 /// The values that an option's line allows.
@@ -10,14 +10,21 @@ pub(super) enum Domain {
     Any,
 }
 
+/// An option that an engine lists.
+pub(super) struct ListedOption {
+    pub(super) name: String,
+    pub(super) domain: Domain,
+}
+
+/// An engine's name and options.
 #[derive(Default)]
 pub(crate) struct Offer {
     pub(super) name: String,
-    pub(super) options: Vec<(String, Domain)>,
+    pub(super) options: Vec<ListedOption>,
 }
 
 impl Domain {
-    /// From what follows `type` in USI and UCI.
+    /// Reads what follows `type` in USI and UCI.
     pub(super) fn of_usi(text: &str) -> Self {
         let bound =
             |key| text.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse().ok();
@@ -29,8 +36,8 @@ impl Domain {
         }
     }
 
-    /// The name and the domain in the value of XBoard's `feature option`.
-    pub(super) fn of_xboard(text: &str) -> Option<(String, Self)> {
+    /// Reads the value of XBoard's `feature option`, such as `Depth -spin DEFAULT MIN MAX`.
+    pub(super) fn of_xboard(text: &str) -> Option<ListedOption> {
         let controls = [
             "spin", "slider", "check", "combo", "string", "file", "path", "button", "save", "reset",
         ];
@@ -46,7 +53,7 @@ impl Domain {
             }
             _ => Self::Any,
         };
-        Some((name.into(), domain))
+        Some(ListedOption { name: name.into(), domain })
     }
 
     fn range(min: Option<i64>, max: Option<i64>) -> Self {
@@ -60,35 +67,36 @@ impl Domain {
 }
 
 impl Offer {
-    /// An option's own name, and its domain.
-    pub(super) fn option(&self, name: &str) -> Option<&(String, Domain)> {
-        self.options.iter().find(|(listed, _)| is_same_option(listed, name))
+    /// Finds a listed option, however the engine spells its name.
+    pub(super) fn option(&self, name: &str) -> Option<&ListedOption> {
+        self.options.iter().find(|listed| is_same_option(&listed.name, name))
     }
 
     /// A value as the engine spells it. Engines ignore one that their own list rules out, and the match
     /// would then not be the one that was asked for. Taishi takes more than it lists, and checks for itself.
-    pub(super) fn value(&self, name: &str, value: &str) -> Result<String> {
+    pub(super) fn checked_value(&self, name: &str, value: &str) -> Result<String> {
+        let Some(option) = self.option(name) else { return Ok(value.into()) };
+        if self.name.starts_with("Taishi") {
+            return Ok(value.into());
+        }
         let shown = excerpt(value);
-        match self
-            .option(name)
-            .filter(|_| !self.name.starts_with("Taishi"))
-            .map(|(_, domain)| domain)
-        {
-            Some(&Domain::Range(min, max))
-                if !value.parse().is_ok_and(|number| (min..=max).contains(&number)) =>
-            {
-                bail!("its option {name} takes a whole number from {min} to {max}, not '{shown}'")
+        match &option.domain {
+            &Domain::Range(min, max) => {
+                let is_in_range = value.parse().is_ok_and(|number| (min..=max).contains(&number));
+                ensure!(
+                    is_in_range,
+                    "its option {name} takes a whole number from {min} to {max}, not '{shown}'"
+                );
+                Ok(value.into())
             }
-            Some(Domain::Words(words)) => {
-                match words.iter().find(|word| word.eq_ignore_ascii_case(value)) {
-                    Some(word) => Ok(word.clone()),
-                    None => bail!(
-                        "its option {name} takes one of {}; not '{shown}'",
-                        excerpt(&words.join(", "))
-                    ),
-                }
+            Domain::Words(words) => {
+                let Some(word) = words.iter().find(|word| word.eq_ignore_ascii_case(value)) else {
+                    let choices = excerpt(&words.join(", "));
+                    bail!("its option {name} takes one of {choices}; not '{shown}'");
+                };
+                Ok(word.clone())
             }
-            _ => Ok(value.into()),
+            Domain::Any => Ok(value.into()),
         }
     }
 
@@ -107,11 +115,15 @@ impl Offer {
     }
 
     /// The one preset that it plays, if that is known.
-    pub(super) fn preset(&self, speaks_uci: bool) -> Option<Rules> {
-        match self.option("Rules") {
-            Some(_) => None,
-            None if self.is_sjaak() => Some(Rules::BareKing),
-            None => (speaks_uci || self.is_fairy_stockfish()).then_some(Rules::FairyStockfish),
+    pub(super) fn only_preset(&self, speaks_uci: bool) -> Option<Rules> {
+        if self.option("Rules").is_some() {
+            None
+        } else if self.is_sjaak() {
+            Some(Rules::BareKing)
+        } else if speaks_uci || self.is_fairy_stockfish() {
+            Some(Rules::FairyStockfish)
+        } else {
+            None
         }
     }
 }

@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::limit::{Clock, Limit};
+use crate::limit::{Clock, Limit, in_seconds};
 
 pub(super) const NO_NODES: &str = "it has no `nps` command, so nodes= cannot limit it over proto=xboard. Use a time, or another protocol";
 
 /// The protocol gives `st` whole seconds. These engines are known to read a fraction too.
 const READ_FRACTIONS: [&str; 2] = ["Taishi", "Sjaak II"];
 
-/// Times are in milliseconds.
+/// The way in which an engine is told its limit. Times are in milliseconds.
 #[derive(Clone, Copy)]
 pub(super) enum Pace {
+    /// A real clock, told by `level`, `time` and `otim`.
     Clock,
+    /// A fixed time for each move, told by `st`.
     FixedTime(u64),
     /// A fixed time, told as a clock that is refilled after each move.
     OneMoveClock(u64),
@@ -23,10 +25,6 @@ pub(super) enum Pace {
     Nodes(u64),
     /// Only `sd` limits it.
     Depth,
-}
-
-fn seconds(milliseconds: u64) -> f64 {
-    milliseconds as f64 / 1000.0
 }
 
 impl Pace {
@@ -51,11 +49,11 @@ impl Pace {
         })
     }
 
-    /// For the start of a game.
+    /// The command that sets the limit at the start of a game.
     pub(super) fn command(self, clock: &Clock, timeout: Duration) -> String {
         let level = |moves: u32, base: u64, increment: u64| {
             let base = base.div_ceil(1000);
-            format!("level {moves} {}:{:02} {}", base / 60, base % 60, seconds(increment))
+            format!("level {moves} {}:{:02} {}", base / 60, base % 60, in_seconds(increment))
         };
         match self {
             Self::Clock => {
@@ -66,14 +64,15 @@ impl Pace {
                     clock.increment() + clock.limit.byoyomi.unwrap_or(0),
                 )
             }
-            Self::FixedTime(time) => format!("st {}", seconds(time)),
+            Self::FixedTime(time) => format!("st {}", in_seconds(time)),
             Self::OneMoveClock(time) => level(1, time, 0),
             Self::Nodes(nodes) => format!("st 1\nnps {nodes}"),
+            // An engine needs some time limit, and this one ends well before the referee's patience.
             Self::Depth => format!("st {}", timeout.as_secs().div_ceil(2)),
         }
     }
 
-    /// The lines that go before `go`.
+    /// The lines that give both clocks before a move, in centiseconds.
     pub(super) fn times(self, ours: &Clock, theirs: &Clock) -> String {
         let left = |clock: &Clock| clock.remaining() + clock.limit.byoyomi.unwrap_or(0);
         let [time, other] = match self {

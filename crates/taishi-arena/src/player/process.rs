@@ -14,28 +14,33 @@ use anyhow::{Context, Result};
 use super::contract::{Fault, quote};
 use super::guard::Guard;
 use crate::EngineSpec;
+use crate::spec::THIS_PROGRAM;
 
 /// More output than this, in answer to one request or in one line, is a flood.
 const MAX_OUTPUT: usize = 16 << 20;
 const MAX_LINE: u64 = 1 << 20;
+/// Each line counts for at least so many bytes, so that a flood of short ones is caught as soon.
+const MIN_LINE_COST: usize = 64;
+/// The reading thread waits when so many messages are unread.
+const MAX_UNREAD_MESSAGES: usize = 256;
 /// The report of a crash has so many of the last lines of standard error.
 const LAST_WORDS: usize = 5;
 const TIME_TO_QUIT: Duration = Duration::from_millis(300);
 
 /// What a protocol makes of a line.
 pub(super) enum Heard {
-    /// The thinker is waiting for lines like this.
+    /// The referee is waiting for lines like this.
     Message,
     /// The engine's move. It comes with the last thought before it, as any later one is about another position.
     Move,
-    /// The engine's latest thoughts. Only the last is wanted, so the thinker is not woken.
+    /// The engine's latest thoughts. Only the last is wanted, so the referee is not woken.
     Thought,
     /// The reply that the engine is pondering on.
     Hint,
     Noise,
 }
 
-/// What the reading thread shares with the thinker.
+/// What the reading threads share with the referee's thread.
 #[derive(Default)]
 struct Inbox {
     bytes_since_request: usize,
@@ -48,6 +53,7 @@ struct Inbox {
 }
 
 impl Inbox {
+    /// Logs lines with the time and a mark: `>` for input, `<` for output and `!` for standard error.
     fn log(&mut self, started: Instant, direction: char, text: &str) {
         if let Some(file) = &mut self.log {
             let seconds = started.elapsed().as_secs_f64();
@@ -59,7 +65,7 @@ impl Inbox {
     }
 }
 
-/// A line that the thinker is waiting for.
+/// A line that the referee is waiting for.
 pub(super) struct Message {
     pub(super) line: String,
     pub(super) arrived: Instant,
@@ -89,7 +95,7 @@ fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
     // The folder is not given as a list to search, since that would be split at any colon in its name.
     let within = |folder: &Path| which::which(folder.join(name)).ok();
     let own = folder.map(std::path::absolute).transpose()?.and_then(|folder| within(&folder));
-    if own.is_none() && name == "taishi" {
+    if own.is_none() && name == THIS_PROGRAM {
         return Ok(std::env::current_exe()?);
     }
     let found = own.or_else(|| which::which(name).ok()).or_else(|| within(Path::new("/usr/games")));
@@ -109,30 +115,37 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        spec.dir.iter().for_each(|dir| _ = command.current_dir(dir));
+        if let Some(dir) = &spec.dir {
+            command.current_dir(dir);
+        }
         let (mut child, guard) =
             Guard::spawn(&mut command).with_context(|| format!("cannot run '{}'", spec.cmd))?;
 
-        let (sender, output) = sync_channel(256);
-        let (inbox, started) =
-            (Arc::new(Mutex::new(Inbox { log, ..Inbox::default() })), Instant::now());
-        let (stdout, shared) = (child.stdout.take().context("no pipe")?, Arc::clone(&inbox));
-        let (mut stdin, (input, requests)) =
-            (child.stdin.take().context("no pipe")?, channel::<String>());
-        let (stderr, overheard) = (child.stderr.take().context("no pipe")?, Arc::clone(&inbox));
+        let mut stdin = child.stdin.take().context("no pipe")?;
+        let stdout = child.stdout.take().context("no pipe")?;
+        let stderr = child.stderr.take().context("no pipe")?;
+        let (input, requests) = channel::<String>();
+        let (sender, output) = sync_channel(MAX_UNREAD_MESSAGES);
+        let inbox = Arc::new(Mutex::new(Inbox { log, ..Inbox::default() }));
+        let started = Instant::now();
+        // This is made before the threads, so that the engine is killed if one of them cannot start.
         let process = Self { child, guard: Some(guard), input, output, inbox, started };
+
         std::thread::Builder::new()
             .spawn(move || requests.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        let inbox = Arc::clone(&process.inbox);
         std::thread::Builder::new()
-            .spawn(move || listen(stdout, &shared, started, classify, &sender))?;
-        std::thread::Builder::new().spawn(move || overhear(stderr, &overheard, started))?;
+            .spawn(move || read_output(stdout, &inbox, started, classify, &sender))?;
+        let inbox = Arc::clone(&process.inbox);
+        std::thread::Builder::new().spawn(move || read_errors(stderr, &inbox, started))?;
         Ok(process)
     }
 
     /// Sends one or more lines, and says when.
     pub(super) fn send(&mut self, lines: &str) -> Instant {
         let mut inbox = lock(&self.inbox);
-        (inbox.bytes_since_request, inbox.error_bytes_since_request) = (0, 0);
+        inbox.bytes_since_request = 0;
+        inbox.error_bytes_since_request = 0;
         inbox.log(self.started, '>', lines);
         drop(inbox);
         let sent = Instant::now();
@@ -141,35 +154,38 @@ impl Process {
         sent
     }
 
+    /// Waits for the next message. One that arrived after the deadline counts as silence.
     pub(super) fn receive(&mut self, deadline: Instant) -> Arrival {
         match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(Ok(message)) if message.arrived > deadline => Err(Fault::Silence),
             Ok(arrival) => arrival,
             Err(RecvTimeoutError::Timeout) => Err(Fault::Silence),
-            Err(RecvTimeoutError::Disconnected) => {
-                // If a signal is ending us all, we must go before this is recorded as a loss.
-                std::thread::sleep(Duration::from_millis(100));
-                let status = self.child.try_wait().ok().flatten();
-                let end = status.map_or("it closed its output".into(), |status| {
-                    format!("it ended with {status}")
-                });
-                let words = lock(&self.inbox).last_words.make_contiguous().join(" | ");
-                Err(Fault::Crash(if words.is_empty() {
-                    end
-                } else {
-                    format!("{end}. Its standard error ends: {words}")
-                }))
-            }
+            Err(RecvTimeoutError::Disconnected) => Err(Fault::Crash(self.describe_crash())),
+        }
+    }
+
+    fn describe_crash(&mut self) -> String {
+        // If a signal is ending the whole program, this pause lets it end before a loss is recorded.
+        std::thread::sleep(Duration::from_millis(100));
+        let end = match self.child.try_wait() {
+            Ok(Some(status)) => format!("it ended with {status}"),
+            _ => "it closed its output".to_owned(),
+        };
+        let last_words = lock(&self.inbox).last_words.make_contiguous().join(" | ");
+        if last_words.is_empty() {
+            end
+        } else {
+            format!("{end}. Its standard error ends: {last_words}")
         }
     }
 
     /// The last hint and the last thought since the engine's move.
-    pub(super) fn musings(&self) -> (String, String) {
+    pub(super) fn hint_and_thought(&self) -> (String, String) {
         let inbox = lock(&self.inbox);
         (inbox.hint.clone(), inbox.thought.clone())
     }
 
-    /// For when the thoughts so far are not about the position that the engine is to move in.
+    /// Forgets the last thought, when it is not about the position that the engine is to move in.
     pub(super) fn forget_thought(&self) {
         lock(&self.inbox).thought.clear();
     }
@@ -191,7 +207,8 @@ fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-fn listen(
+/// The thread that reads standard output, and passes on what the referee waits for.
+fn read_output(
     stdout: impl Read,
     inbox: &Mutex<Inbox>,
     started: Instant,
@@ -199,14 +216,15 @@ fn listen(
     sender: &SyncSender<Arrival>,
 ) {
     for bytes in lines(stdout) {
-        let (arrived, text) = (Instant::now(), String::from_utf8_lossy(&bytes));
+        let arrived = Instant::now();
+        let text = String::from_utf8_lossy(&bytes);
         let line = text.trim();
         let mut inbox = lock(inbox);
-        // Each line counts for at least this much, so that a flood of short ones is caught as soon.
-        inbox.bytes_since_request += bytes.len().max(64);
+        inbox.bytes_since_request += bytes.len().max(MIN_LINE_COST);
         if inbox.bytes_since_request > MAX_OUTPUT || bytes.len() as u64 == MAX_LINE {
             drop(inbox);
-            return drop(sender.send(Err(Fault::Flood)));
+            let _ = sender.send(Err(Fault::Flood));
+            return;
         }
         inbox.log(started, '<', line);
         let thought = match classify(line) {
@@ -232,14 +250,19 @@ fn listen(
     }
 }
 
-fn overhear(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
+/// The thread that reads standard error, for the log and for the report of a crash.
+fn read_errors(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
     for bytes in lines(stderr) {
-        let (text, mut inbox) = (String::from_utf8_lossy(&bytes), lock(inbox));
-        inbox.error_bytes_since_request += bytes.len().max(64);
+        let text = String::from_utf8_lossy(&bytes);
+        let mut inbox = lock(inbox);
+        inbox.error_bytes_since_request += bytes.len().max(MIN_LINE_COST);
         if inbox.error_bytes_since_request <= MAX_OUTPUT {
             inbox.log(started, '!', &text);
         }
-        inbox.last_words.extend(Some(quote(text.trim())).filter(|line| !line.is_empty()));
+        let line = quote(text.trim());
+        if !line.is_empty() {
+            inbox.last_words.push_back(line);
+        }
         if inbox.last_words.len() > LAST_WORDS {
             inbox.last_words.pop_front();
         }

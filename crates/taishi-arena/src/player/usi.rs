@@ -4,14 +4,14 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use taishi_core::{Color, Game, Move};
+use taishi_core::{Color, Game, Move, ParseMoveError, Position, Score};
 use taishi_record::Evaluation;
 
 use super::contract::{
     Defaults, Fault, GameResult, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
     variant_among,
 };
-use super::offer::{Domain, Offer};
+use super::offer::{Domain, ListedOption, Offer};
 use super::process::{Heard, Message, Process};
 use crate::EngineSpec;
 use crate::limit::Clock;
@@ -25,11 +25,13 @@ struct Engine {
     process: Process,
     is_uci: bool,
     timeout: Duration,
-    /// The `position` command so far, and how many moves it has.
-    position: (String, usize),
+    /// The `position` command for the game so far.
+    position_command: String,
+    /// How many of the game's moves that command has.
+    known_moves: usize,
     may_ponder: bool,
-    /// The reply that came with its last move.
-    expected: Option<Move>,
+    /// The reply to ponder on, which came with its last move.
+    expected_reply: Option<Move>,
     is_pondering: bool,
     /// Whether it must be told its own clock for both sides.
     reads_one_clock: bool,
@@ -66,30 +68,40 @@ pub(super) fn classify(line: &str) -> Heard {
 }
 
 pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) -> Result<Greeted> {
-    let (is_uci, mut offer) = (proto == Protocol::Uci, Offer::default());
-    let hello = if is_uci { "uci" } else { "usi" };
+    let is_uci = proto == Protocol::Uci;
+    let offer = read_offer(&mut process, if is_uci { "uci" } else { "usi" }, timeout)?;
+    let engine = Engine {
+        process,
+        is_uci,
+        timeout,
+        position_command: String::new(),
+        known_moves: 0,
+        may_ponder: false,
+        expected_reply: None,
+        is_pondering: false,
+        reads_one_clock: offer.is_sjaak(),
+    };
+    Ok((Box::new(engine), offer))
+}
+
+/// Says `hello`, which is `usi` or `uci`, and reads the answer up to `usiok` or `uciok`.
+fn read_offer(process: &mut Process, hello: &str, timeout: Duration) -> Result<Offer> {
     let deadline = handshake_deadline(process.send(hello), timeout);
+    let mut offer = Offer::default();
     loop {
         let silence = || format!("no {hello}ok came. Is proto={hello} right?");
         let line = process.receive(deadline).with_context(silence)?.line;
         if line == format!("{hello}ok") {
-            let engine = Engine {
-                process,
-                is_uci,
-                timeout,
-                position: Default::default(),
-                may_ponder: false,
-                expected: None,
-                is_pondering: false,
-                reads_one_clock: offer.is_sjaak(),
-            };
-            return Ok((Box::new(engine), offer));
-        } else if let Some(name) = line.strip_prefix("id name ") {
+            return Ok(offer);
+        }
+        if let Some(name) = line.strip_prefix("id name ") {
             offer.name = name.into();
-        } else if let Some((name, rest)) =
-            line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+        } else if let Some(option) = line.strip_prefix("option name ")
+            && let Some((name, description)) = option.split_once(" type ")
         {
-            offer.options.push((name.into(), Domain::of_usi(rest)));
+            offer
+                .options
+                .push(ListedOption { name: name.into(), domain: Domain::of_usi(description) });
         }
     }
 }
@@ -111,23 +123,23 @@ impl Engine {
 
     /// Brings the `position` command up to date.
     fn follow(&mut self, game: &Game) {
-        for &mv in &game.moves()[self.position.1..] {
-            let words =
-                format!("{} {}", if self.position.1 == 0 { " moves" } else { "" }, self.name(mv));
-            self.position.0.push_str(&words);
-            self.position.1 += 1;
+        for &mv in &game.moves()[self.known_moves..] {
+            let separator = if self.known_moves == 0 { " moves " } else { " " };
+            let name = self.move_name(mv);
+            self.position_command.extend([separator, &name]);
+            self.known_moves += 1;
         }
     }
 
-    fn name(&self, mv: Move) -> String {
+    fn move_name(&self, mv: Move) -> String {
         if self.is_uci { mv.to_uci() } else { mv.to_string() }
     }
 
-    fn read_move(&self, text: &str) -> Result<Move, taishi_core::ParseMoveError> {
+    fn read_move(&self, text: &str) -> Result<Move, ParseMoveError> {
         if self.is_uci { Move::from_uci(text) } else { text.parse() }
     }
 
-    fn best_move(&mut self, deadline: Instant) -> Result<Message, Fault> {
+    fn await_best_move(&mut self, deadline: Instant) -> Result<Message, Fault> {
         loop {
             let message = self.process.receive(deadline)?;
             if message.line.starts_with("bestmove") {
@@ -140,7 +152,7 @@ impl Engine {
     fn stop_pondering(&mut self, patience: Duration) -> Result<(), Fault> {
         if std::mem::take(&mut self.is_pondering) {
             let deadline = self.process.send("stop") + patience;
-            self.best_move(deadline).map_err(|fault| match fault {
+            self.await_best_move(deadline).map_err(|fault| match fault {
                 Fault::Silence => Fault::EndlessPondering,
                 other => other,
             })?;
@@ -148,75 +160,110 @@ impl Engine {
         Ok(())
     }
 
-    /// For the side that is to move, or with `ponder` for the other.
-    fn go(&self, turn: &Turn<'_>, ponder: bool) -> String {
-        let clock = &turn.clocks[turn.game.position().side_to_move().index() ^ usize::from(ponder)];
-        let mut go = String::from(if ponder { "go ponder" } else { "go" });
-        let mut add =
-            |key: &str, value: Option<u64>| value.map(|value| write!(go, " {key} {value}"));
-        if clock.limit.has_clock() {
-            // In UCI the first mover is White.
-            let colors = if self.is_uci { [Color::White, Color::Black] } else { Color::ALL };
-            let [black, white] =
-                colors.map(
-                    |color| if self.reads_one_clock { clock } else { &turn.clocks[color.index()] },
-                );
+    /// The limits that follow `go`, for the engine playing `own_color`. Each starts with a space.
+    fn limits(&self, clocks: &[Clock; 2], own_color: Color) -> String {
+        let own = &clocks[own_color.index()];
+        let mut text = String::new();
+        let mut add = |key: &str, value: Option<u64>| {
+            if let Some(value) = value {
+                let _ = write!(text, " {key} {value}");
+            }
+        };
+        if own.limit.has_clock() {
+            // In UCI the first mover is White, so `btime` is the second mover's.
+            let btime_color = if self.is_uci { Color::White } else { Color::Black };
+            let clock_of =
+                |color: Color| if self.reads_one_clock { own } else { &clocks[color.index()] };
+            let black = clock_of(btime_color);
+            let white = clock_of(!btime_color);
             // UCI has no byoyomi, but an increment that is already on the clock comes to the same.
-            let extra = clock.limit.byoyomi.filter(|_| self.is_uci).unwrap_or(0);
+            let extra = if self.is_uci { own.limit.byoyomi.unwrap_or(0) } else { 0 };
             add("btime", Some(black.remaining() + extra));
             add("wtime", Some(white.remaining() + extra));
-            if clock.increment() + extra > 0 {
+            if own.increment() + extra > 0 {
                 add("binc", Some(black.increment() + extra));
                 add("winc", Some(white.increment() + extra));
             }
-            add("byoyomi", clock.limit.byoyomi.filter(|_| !self.is_uci));
-            add("movestogo", clock.moves_to_go().map(u64::from));
+            if !self.is_uci {
+                add("byoyomi", own.limit.byoyomi);
+            }
+            add("movestogo", own.moves_to_go().map(u64::from));
         }
-        add("movetime", clock.limit.movetime);
-        add("nodes", clock.limit.nodes);
-        add("depth", clock.limit.depth.map(u64::from));
-        go
+        add("movetime", own.limit.movetime);
+        add("nodes", own.limit.nodes);
+        add("depth", own.limit.depth.map(u64::from));
+        text
+    }
+
+    /// Sends `ponderhit` if the engine guessed the opponent's move, and else a new search. Gives the time at which
+    /// its clock starts.
+    fn request_move(&mut self, turn: &Turn<'_>) -> Result<Instant, Fault> {
+        self.follow(turn.game);
+        let asked = Instant::now();
+        let was_pondering = self.is_pondering;
+        if was_pondering && self.expected_reply == turn.game.moves().last().copied() {
+            self.is_pondering = false;
+            self.process.send("ponderhit");
+            return Ok(asked);
+        }
+        self.stop_pondering(turn.patience)?;
+        self.process.forget_thought();
+        let limits = self.limits(turn.clocks, turn.game.position().side_to_move());
+        let sent = self.process.send(&format!("{}\ngo{limits}", self.position_command));
+        // An engine is charged for the time that it takes to stop pondering.
+        Ok(if was_pondering { asked } else { sent })
     }
 
     fn score(&self, info: &str) -> Option<Evaluation> {
-        let after = |key| field(info, key);
-        let centipawns = if let Some(distance) = after("mate") {
-            let number =
-                distance.trim_start_matches(['+', '-']).parse::<u16>().map_or(1, u32::from);
-            let plies = if self.is_uci { 2 * number } else { number };
-            taishi_core::Score::mate(!distance.starts_with('-'), plies).to_xboard()
+        let centipawns = if let Some(distance) = field(info, "mate") {
+            // USI allows a bare sign for a mate of unknown length. It counts plies, where UCI counts moves.
+            let length: u16 = distance.trim_start_matches(['+', '-']).parse().unwrap_or(1);
+            let plies = u32::from(length) * if self.is_uci { 2 } else { 1 };
+            let is_winning = !distance.starts_with('-');
+            Score::mate(is_winning, plies).to_xboard()
         } else {
-            after("cp")?.parse().ok()?
+            field(info, "cp")?.parse().ok()?
         };
-        Some(Evaluation {
-            centipawns,
-            depth: after("depth").and_then(|depth| depth.parse().ok()).unwrap_or(0),
-        })
+        let depth = field(info, "depth").and_then(|depth| depth.parse().ok()).unwrap_or(0);
+        Some(Evaluation { centipawns, depth })
     }
 }
 
 impl Player for Engine {
     fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
-        let mut values = Vec::new();
-        match offer.option("Variant").filter(|(name, _)| name.ends_with("I_Variant")) {
-            Some((name, Domain::Words(listed))) => {
-                values.push((name, variant_among(listed.iter().map(String::as_str))?));
-            }
-            Some((name, _)) => values.push((name, VARIANTS[0])),
-            None => {}
-        }
-        values.extend(
-            defaults.iter().filter_map(|(name, value)| Some((&offer.option(name)?.0, &value[..]))),
-        );
         self.may_ponder = spec.ponder;
-        let unlisted = (!self.is_uci).then(|| USI_PONDER.to_owned());
-        let switch = offer.option(USI_PONDER).map(|(name, _)| name).or(unlisted.as_ref());
-        values.extend(switch.map(|name| (name, if spec.ponder { "true" } else { "false" })));
-        values.extend(spec.options.iter().map(|(name, value)| (name, &value[..])));
-        let set = |(name, value): (&String, _)| {
-            Ok(format!("setoption name {name} value {}", offer.value(name, value)?))
-        };
-        let mut commands: Vec<_> = values.into_iter().map(set).collect::<Result<_>>()?;
+        let mut values: Vec<(&str, &str)> = Vec::new();
+        // The variant's option is `USI_Variant` or `UCI_Variant`.
+        if let Some(option) = offer.option("Variant")
+            && option.name.ends_with("I_Variant")
+        {
+            let variant = match &option.domain {
+                Domain::Words(listed) => variant_among(listed.iter().map(String::as_str))?,
+                _ => VARIANTS[0],
+            };
+            values.push((&option.name, variant));
+        }
+        for (name, value) in defaults {
+            if let Some(option) = offer.option(name) {
+                values.push((&option.name, value));
+            }
+        }
+        let ponder = if spec.ponder { "true" } else { "false" };
+        if let Some(option) = offer.option(USI_PONDER) {
+            values.push((&option.name, ponder));
+        } else if !self.is_uci {
+            values.push((USI_PONDER, ponder));
+        }
+        // The user's options come last, so that they override the others.
+        for (name, value) in &spec.options {
+            values.push((name, value));
+        }
+
+        let mut commands = Vec::new();
+        for (name, value) in values {
+            let value = offer.checked_value(name, value)?;
+            commands.push(format!("setoption name {name} value {value}"));
+        }
         commands.push("isready".into());
         self.synchronize(&commands.join("\n"))?;
         Ok(())
@@ -224,28 +271,18 @@ impl Player for Engine {
 
     fn new_game(&mut self, game: &Game, _: &Clock) -> Result<(), Fault> {
         let start = match game.start() {
-            start if *start == taishi_core::Position::start() => "startpos".into(),
+            start if *start == Position::start() => "startpos".into(),
             start if self.is_uci => format!("fen {}", start.to_fen()),
             start => format!("sfen {start}"),
         };
-        self.position = (format!("position {start}"), 0);
+        self.position_command = format!("position {start}");
+        self.known_moves = 0;
         self.synchronize(if self.is_uci { "ucinewgame\nisready" } else { "usinewgame\nisready" })
     }
 
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
-        self.follow(turn.game);
-        let (asked, was_pondering) = (Instant::now(), self.is_pondering);
-        let sent = if was_pondering && self.expected == turn.game.moves().last().copied() {
-            self.is_pondering = false;
-            self.process.send("ponderhit")
-        } else {
-            self.stop_pondering(turn.patience)?;
-            self.process.forget_thought();
-            self.process.send(&format!("{}\n{}", self.position.0, self.go(turn, false)))
-        };
-        // The time that it takes to stop is its own.
-        let started = if was_pondering { asked } else { sent };
-        let Message { line, arrived, thought } = self.best_move(started + turn.patience)?;
+        let started = self.request_move(turn)?;
+        let Message { line, arrived, thought } = self.await_best_move(started + turn.patience)?;
         let mv = match field(&line, "bestmove").unwrap_or_default() {
             "resign" => return Err(Fault::Resignation),
             "win" | "draw" | "(none)" => {
@@ -254,9 +291,9 @@ impl Player for Engine {
             }
             text => self.read_move(text).map_err(|error| Fault::IllegalMove(error.to_string()))?,
         };
-        self.expected = field(&line, "ponder")
-            .filter(|_| self.may_ponder)
-            .and_then(|text| self.read_move(text).ok());
+        if self.may_ponder {
+            self.expected_reply = field(&line, "ponder").and_then(|text| self.read_move(text).ok());
+        }
         Ok(Reply {
             mv,
             score: self.score(&thought),
@@ -265,18 +302,15 @@ impl Player for Engine {
     }
 
     fn begin_opponents_turn(&mut self, turn: &Turn<'_>) {
-        let goes_on = |&mv: &Move| {
-            let mut game = turn.game.clone();
-            game.outcome().is_none() && game.play(mv).is_ok() && game.outcome().is_none()
-        };
-        if let Some(mv) = self.expected.filter(goes_on) {
+        let Some(reply) = self.expected_reply else { return };
+        let mut game = turn.game.clone();
+        let game_goes_on =
+            game.outcome().is_none() && game.play(reply).is_ok() && game.outcome().is_none();
+        if game_goes_on {
             self.follow(turn.game);
-            self.process.send(&format!(
-                "{} {}\n{}",
-                self.position.0,
-                self.name(mv),
-                self.go(turn, true)
-            ));
+            let reply = self.move_name(reply);
+            let limits = self.limits(turn.clocks, !turn.game.position().side_to_move());
+            self.process.send(&format!("{} {reply}\ngo ponder{limits}", self.position_command));
             self.is_pondering = true;
         }
     }

@@ -20,6 +20,9 @@ use crate::{EngineSpec, keys};
 /// The protocol lets an engine that never says `done` start after this long.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
 
+/// No more lines than this are kept from before a `pong`.
+const MAX_LINES_BEFORE_PONG: usize = 8;
+
 struct Engine {
     process: Process,
     features: HashMap<String, String>,
@@ -47,7 +50,7 @@ pub(super) fn classify(line: &str) -> Heard {
         "resign" | "pong" | "Error" => Heard::Message,
         // A banner's colour codes may stand before the first feature.
         _ if is_claim(line) || is_refusal(line) || line.contains("feature ") => Heard::Message,
-        // A line that ends so has only a bound.
+        // A thought that ends with one of these marks has only a bound.
         _ if line.ends_with(['!', '?']) => Heard::Noise,
         word if word.trim_end_matches(['.', '&']).parse::<u32>().is_ok() => Heard::Thought,
         _ => Heard::Noise,
@@ -77,17 +80,18 @@ pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted> {
 impl Engine {
     /// Reads the features, and accepts them.
     fn read_features(&mut self) -> Result<Offer, Fault> {
-        let (sent, mut commands) = (self.process.send("xboard\nprotover 2"), Vec::new());
+        let sent = self.process.send("xboard\nprotover 2");
+        let mut commands = Vec::new();
         let mut offer = Offer::default();
         while !self.has("done") {
+            // With `done=0` an engine asks for as long as it needs.
             let is_slow = self.features.contains_key("done");
             let deadline = if is_slow {
                 sent + self.timeout
+            } else if self.features.is_empty() {
+                handshake_deadline(sent, self.timeout)
             } else {
-                handshake_deadline(
-                    sent,
-                    if self.features.is_empty() { self.timeout } else { FEATURE_WAIT },
-                )
+                handshake_deadline(sent, FEATURE_WAIT)
             };
             let line = match self.process.receive(deadline) {
                 Err(Fault::Silence) if !is_slow && !self.features.is_empty() => break,
@@ -95,10 +99,9 @@ impl Engine {
             };
             let Some((_, list)) = line.split_once("feature ") else { continue };
             for (name, value) in keys::pairs(list).unwrap_or_default() {
-                commands.push(format!(
-                    "{} {name}",
-                    if name == "san" { "rejected" } else { "accepted" }
-                ));
+                // The referee reads moves only as coordinates, so it rejects SAN.
+                let verdict = if name == "san" { "rejected" } else { "accepted" };
+                commands.push(format!("{verdict} {name}"));
                 match name.as_str() {
                     "option" => offer.options.extend(Domain::of_xboard(&value)),
                     "myname" => offer.name.clone_from(&value),
@@ -127,7 +130,7 @@ impl Engine {
         loop {
             match self.process.receive(deadline)?.line {
                 line if line == format!("pong {}", self.pings) => return Ok(said),
-                line if said.len() < 8 => said.push(quote(&line)),
+                line if said.len() < MAX_LINES_BEFORE_PONG => said.push(quote(&line)),
                 _ => {}
             }
         }
@@ -135,9 +138,35 @@ impl Engine {
 
     /// The reply that it is pondering on. It may name that in a hint, or in each thought.
     fn guess(&self) -> Option<Move> {
-        let (hint, thought) = self.process.musings();
+        let (hint, thought) = self.process.hint_and_thought();
         let hinted = hint.strip_prefix("Hint:").and_then(|text| Move::from_uci(text.trim()).ok());
         guess_in(&thought).or(hinted)
+    }
+
+    /// The commands that tell the moves that it has not yet heard of.
+    fn new_moves(&self, game: &Game) -> Vec<String> {
+        let prefix = if self.has("usermove") { "usermove " } else { "" };
+        let moves = &game.moves()[self.known_moves..];
+        moves.iter().map(|mv| format!("{prefix}{}", mv.to_uci())).collect()
+    }
+
+    /// Tells the new moves in force mode.
+    fn catch_up(&mut self, game: &Game, claims: &mut Vec<String>) -> Result<(), Fault> {
+        let mut commands = vec!["force".to_owned()];
+        commands.extend(self.new_moves(game));
+        let said = self.synchronize(&commands.join("\n"))?;
+        claims.extend(said.iter().filter(|line| is_claim(line)).cloned());
+        if said.iter().any(|line| is_refusal(line)) {
+            self.set_board_afresh(game)?;
+        }
+        Ok(())
+    }
+
+    /// An engine whose rules differ may think the game over, or a move illegal. The position without its history
+    /// gives it the chance to play on.
+    fn set_board_afresh(&mut self, game: &Game) -> Result<(), Fault> {
+        self.synchronize(&format!("force\n{}", set_board(game.position())))?;
+        Ok(())
     }
 
     /// Asks for a move by a `command`. None means that the engine spoke of the game's end instead.
@@ -149,7 +178,8 @@ impl Engine {
         claims: &mut Vec<String>,
     ) -> Result<Option<Message>, Fault> {
         let mover = turn.game.position().side_to_move();
-        let [ours, theirs] = [mover, !mover].map(|color| &turn.clocks[color.index()]);
+        let ours = &turn.clocks[mover.index()];
+        let theirs = &turn.clocks[(!mover).index()];
         self.process.send(&format!("{}{command}", self.pace.times(ours, theirs)));
         loop {
             let message = self.process.receive(deadline)?;
@@ -184,6 +214,18 @@ fn guess_in(thought: &str) -> Option<Move> {
     Move::from_uci(first_move.strip_prefix('(')?.trim_end_matches(')')).ok()
 }
 
+/// The command that sets an option. Memory and cores have commands of their own.
+fn option_command(offer: &Offer, name: &str, value: &str) -> Result<String> {
+    Ok(match name.to_lowercase().as_str() {
+        "hash" | "memory" => format!("memory {value}"),
+        "threads" | "cores" => format!("cores {value}"),
+        _ => {
+            let listed_name = offer.option(name).map_or(name, |option| &option.name);
+            format!("option {listed_name}={}", offer.checked_value(name, value)?)
+        }
+    })
+}
+
 impl Player for Engine {
     fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
         ensure!(self.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
@@ -191,24 +233,20 @@ impl Player for Engine {
             !(spec.ponder && offer.is_fairy_stockfish()),
             "Fairy-Stockfish can hang or crash when it ponders over proto=xboard. Use proto=usi or proto=uci"
         );
-        let set = |(name, value): (&str, &String)| {
-            Ok(match name.to_lowercase().as_str() {
-                "hash" | "memory" => format!("memory {value}"),
-                "threads" | "cores" => format!("cores {value}"),
-                _ => {
-                    let listed = offer.option(name).map_or(name, |(listed, _)| listed);
-                    format!("option {listed}={}", offer.value(name, value)?)
-                }
-            })
-        };
-        let defaults = defaults.iter().filter(|(name, _)| offer.option(name).is_some());
-        let asked = spec.options.iter().map(|(name, value)| (&name[..], value));
-        let values = defaults.map(|(name, value)| (*name, value)).chain(asked);
-        let mut commands: Vec<_> = values.map(set).collect::<Result<_>>()?;
+        let mut commands = Vec::new();
+        for (name, value) in defaults {
+            if offer.option(name).is_some() {
+                commands.push(option_command(offer, name, value)?);
+            }
+        }
+        for (name, value) in &spec.options {
+            commands.push(option_command(offer, name, value)?);
+        }
         if let Some(listed) = self.features.get("variants") {
             self.variant = variant_among(listed.split(',').map(str::trim))?;
         }
-        (self.pace, self.may_ponder) = (Pace::of(spec.limit, &self.features)?, spec.ponder);
+        self.pace = Pace::of(spec.limit, &self.features)?;
+        self.may_ponder = spec.ponder;
         commands.push(format!("new\nvariant {}\nforce", self.variant));
         if let Pace::Nodes(nodes) = self.pace {
             let said = self.synchronize(&format!("nps {nodes}"))?;
@@ -232,42 +270,31 @@ impl Player for Engine {
             vec![start, set_board(game.start()), self.pace.command(clock, self.timeout)];
         commands.extend(clock.limit.depth.map(|depth| format!("sd {depth}")));
         self.known_moves = 0;
-        self.synchronize(&commands.join("\n")).map(drop)
+        self.synchronize(&commands.join("\n"))?;
+        Ok(())
     }
 
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
-        let prefix = if self.has("usermove") { "usermove " } else { "" };
-        let moves = turn.game.moves()[self.known_moves..]
-            .iter()
-            .map(|mv| format!("{prefix}{}", mv.to_uci()));
-        let news: Vec<_> = std::iter::once("force".to_owned()).chain(moves).collect();
-        // Force mode would end its pondering, so once it plays, the opponent's move alone asks for its own.
         let is_pondering = self.may_ponder && self.known_moves > 0;
-        let (said, command) = if is_pondering {
-            (Vec::new(), &news[1][..])
+        let command = if is_pondering {
+            // Force mode would end its pondering, so the opponent's move alone asks for its own.
+            self.new_moves(turn.game).remove(0)
         } else {
-            (self.synchronize(&news.join("\n"))?, "go")
+            self.catch_up(turn.game, claims)?;
+            "go".to_owned()
         };
-        claims.extend(said.iter().filter(|line| is_claim(line)).cloned());
-
-        // An engine whose rules differ may think the game over, or a move illegal. The position
-        // without its history gives it the chance to play on.
-        let afresh = format!("force\n{}", set_board(turn.game.position()));
-        if said.iter().any(|line| is_refusal(line)) {
-            self.synchronize(&afresh)?;
-        }
         // An engine that has pondered on the right move may answer with no further thought.
         let last_move = turn.game.moves().last().copied();
         if !is_pondering || self.guess().is_none_or(|guess| Some(guess) != last_move) {
             self.process.forget_thought();
         }
         let asked = Instant::now();
-        let mut answer = match self.ask(command, turn, asked + turn.patience, claims) {
+        let mut answer = match self.ask(&command, turn, asked + turn.patience, claims) {
             Err(Fault::Refusal(_)) if is_pondering => None,
             answer => answer?,
         };
         if answer.is_none() {
-            self.synchronize(&afresh)?;
+            self.set_board_afresh(turn.game)?;
             self.process.forget_thought();
             answer = self.ask("go", turn, asked + turn.patience, claims)?;
         }

@@ -71,20 +71,20 @@ impl Sprt {
     pub fn parse(text: &str, model: EloModel, engine_count: usize) -> Result<Self, SprtError> {
         let numbers: Result<Vec<f64>, _> =
             text.split(',').map(|word| word.trim().parse()).collect();
-        let test = match numbers.as_deref() {
+        let sprt = match numbers.as_deref() {
             Ok(&[elo0, elo1]) => {
                 Self { elo0, elo1, alpha: DEFAULT_ERROR_RATE, beta: DEFAULT_ERROR_RATE, model }
             }
             Ok(&[elo0, elo1, alpha, beta]) => Self { elo0, elo1, alpha, beta, model },
             _ => return Err(SprtError::BadNumbers),
         };
-        if !test.has_usable_numbers() {
+        if !sprt.has_usable_numbers() {
             return Err(SprtError::BadNumbers);
         }
         if engine_count != 2 {
             return Err(SprtError::NotTwoEngines);
         }
-        Ok(test)
+        Ok(sprt)
     }
 
     fn has_usable_numbers(&self) -> bool {

@@ -1,0 +1,115 @@
+//! The result of a match, as text and as JSON.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Sprt;
+use crate::stats::{Hypothesis, Pentanomial, Rating};
+
+/// An engine's results against one opponent, or against all.
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) opponent: Option<String>,
+    pub(crate) games: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    pub(crate) score: f64,
+    pub(crate) pentanomial: Pentanomial,
+    #[serde(flatten)]
+    pub(crate) rating: Rating,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SprtState {
+    #[serde(flatten)]
+    pub(crate) test: Sprt,
+    pub(crate) llr: f64,
+    pub(crate) bounds: [f64; 2],
+    pub(crate) accepted: Option<Hypothesis>,
+}
+
+/// The result of a match. It displays as text, and serialises as the output of `--json`.
+#[derive(Serialize)]
+pub struct Summary {
+    pub(crate) version: u32,
+    pub(crate) total_games: u64,
+    pub(crate) planned_games: u64,
+    /// The games whose moves are exactly an earlier game's.
+    pub(crate) repeated_games: u64,
+    /// The first engine against all the others.
+    #[serde(flatten)]
+    pub(crate) first: Row,
+    pub(crate) sprt: Option<SprtState>,
+    pub(crate) engines: Vec<Row>,
+    pub(crate) pairings: Vec<Row>,
+    pub(crate) reasons: BTreeMap<String, u64>,
+    pub(crate) faults: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, wins, draws, losses, rating, .. } = self;
+        let opponent =
+            self.opponent.as_ref().map(|opponent| format!(" vs {opponent}")).unwrap_or_default();
+        // Before the first game the score is NaN, which `max` turns into 0.
+        let percent = 100.0 * self.score.max(0.0);
+        write!(f, "{name}{opponent}: +{wins} ={draws} -{losses}, {percent:.1}%, Elo {rating}")
+    }
+}
+
+impl Summary {
+    /// The first engine's score on one line.
+    pub fn headline(&self) -> String {
+        let llr = self.sprt.as_ref().map(|sprt| format!(", LLR {:.2}", sprt.llr));
+        format!("{}{}", self.first, llr.unwrap_or_default())
+    }
+}
+
+fn list_counts(counts: &BTreeMap<String, u64>) -> String {
+    counts.iter().map(|(name, count)| format!("{name} {count}")).collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{} of {} games. Elo is given with its 95% interval, from game pairs.",
+            self.total_games, self.planned_games
+        )?;
+        for row in &self.pairings {
+            writeln!(f, "{row}\n  pairs by points (0, ½, 1, 1½, 2): {:?}", row.pentanomial)?;
+        }
+        if self.engines.len() > 2 {
+            let mut ranking: Vec<_> = self.engines.iter().collect();
+            ranking.sort_by(|one, other| other.score.total_cmp(&one.score));
+            for (row, place) in ranking.iter().zip(1..) {
+                writeln!(f, "{place}. {row}")?;
+            }
+        }
+        if let Some(SprtState { test, llr, bounds: [lower, upper], accepted }) = &self.sprt {
+            let verdict = accepted.map_or("undecided".into(), |name| format!("{name:?} accepted"));
+            writeln!(
+                f,
+                "SPRT [{}, {}]: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
+                test.elo0, test.elo1
+            )?;
+        }
+        if self.repeated_games > 0 {
+            let count = self.repeated_games;
+            writeln!(
+                f,
+                "Games that repeat an earlier one exactly: {count}. A repeated pair does not narrow the interval."
+            )?;
+        }
+        write!(f, "Endings: {}", list_counts(&self.reasons))?;
+        for (name, faults) in &self.faults {
+            write!(f, "\nFaults of {name}: {}", list_counts(faults))?;
+        }
+        Ok(())
+    }
+}

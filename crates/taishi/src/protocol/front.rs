@@ -7,12 +7,14 @@ pub(super) const NAME: &str = concat!("Taishi ", env!("CARGO_PKG_VERSION"));
 
 pub(super) type Line = Result<String, BadLine>;
 
-/// A plain state machine on one thread, so that its lines can never interleave.
+/// A session of a protocol. It is a plain state machine on one thread, so that its lines can never interleave.
 pub(super) trait Protocol {
     fn on_line(&mut self, line: Line);
     fn on_end_of_input(&mut self);
+    /// Takes news of the engine's job.
     fn on_event(&mut self, event: Event);
     fn runner(&mut self) -> &mut Runner;
+    /// Whether the program may end, because the input is over and no answer is owed.
     fn is_finished(&self) -> bool;
 }
 

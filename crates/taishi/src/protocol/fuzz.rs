@@ -1,4 +1,4 @@
-//! Doors to the parsers for `tests/fuzz`. They exist only in a build for fuzzing.
+//! Entry points to the parsers for `tests/fuzz`. They exist only in a build for fuzzing.
 #![allow(missing_docs)]
 
 use taishi_core::Game;
@@ -8,6 +8,7 @@ use super::lines::Lines;
 use super::usi::{Command, Dialect};
 use super::xboard;
 
+/// Parses every line, and throws the results away: the fuzzer looks only for a panic.
 fn commands(bytes: &[u8], dialect: Dialect) {
     for line in Lines::new(bytes).flatten() {
         match Command::parse(&line, dialect) {

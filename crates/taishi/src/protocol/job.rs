@@ -13,6 +13,7 @@ pub(crate) enum Job {
     Play(Limits),
     /// Search at full strength, with no contempt.
     Analyse(Limits),
+    /// Count the positions at this depth.
     Perft(u32),
     /// Prove a mate by checks.
     Mate(Limits),
@@ -31,6 +32,7 @@ pub(crate) enum Answer {
 }
 
 impl Job {
+    /// Does the work on the calling thread, and passes on a report of each depth.
     pub(super) fn run(
         self,
         engine: &mut Engine,
@@ -64,20 +66,25 @@ impl Job {
                 Err(error) => Answer::Failed(error.to_string()),
             },
             Self::Mate(limits) => {
-                let limits = MateLimits {
-                    time: engine.options().with_overhead(&limits).expected_time(),
-                    plies: limits.depth.filter(|&depth| depth > 0),
-                    // With no limit at all the engine would choose its own, where USI asks it to go on until `stop`.
-                    nodes: Some(limits.nodes.filter(|&nodes| nodes > 0).unwrap_or(u64::MAX)),
-                    moves: limits.moves,
-                    checks_only: true,
-                    ..MateLimits::default()
-                };
+                let limits = mate_limits(limits, engine);
                 match engine.prove(game, &limits, watch) {
                     Ok(problem) => Answer::Mate(problem.solution.into()),
                     Err(error) => Answer::Failed(error.to_string()),
                 }
             }
         }
+    }
+}
+
+/// The limits of `go mate` as the prover takes them. A depth or a count of nodes that is 0 is no limit.
+fn mate_limits(limits: Limits, engine: &Engine) -> MateLimits {
+    MateLimits {
+        time: engine.options().with_overhead(&limits).expected_time(),
+        plies: limits.depth.filter(|&depth| depth > 0),
+        // With no limit at all the engine would choose its own, where USI asks it to go on until `stop`.
+        nodes: Some(limits.nodes.filter(|&nodes| nodes > 0).unwrap_or(u64::MAX)),
+        moves: limits.moves,
+        checks_only: true,
+        ..MateLimits::default()
     }
 }

@@ -13,6 +13,14 @@ pub(crate) struct BadLine {
     pub(crate) first_word: String,
 }
 
+impl BadLine {
+    fn new(line: &[u8], cause: String) -> Self {
+        let text = String::from_utf8_lossy(line);
+        let first_word = trim(&text).split_whitespace().next().map(taishi_core::excerpt);
+        Self { cause, first_word: first_word.unwrap_or_default() }
+    }
+}
+
 /// The lines of a stream, trimmed of spaces and byte-order marks. A read error ends it.
 pub(crate) struct Lines<R> {
     input: R,
@@ -39,25 +47,26 @@ impl<R: BufRead> Iterator for Lines<R> {
         }
         let mut bytes = Vec::new();
         let room = MAX_LINE + "\r\n".len();
-        self.input
-            .by_ref()
-            .take(room as u64)
-            .read_until(b'\n', &mut bytes)
-            .ok()
-            .filter(|&read| read > 0)?;
+        let length = self.input.by_ref().take(room as u64).read_until(b'\n', &mut bytes).ok()?;
+        if length == 0 {
+            return None;
+        }
         let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let cause = match std::str::from_utf8(line) {
-            _ if line.len() > MAX_LINE => {
-                self.is_mid_line = !bytes.ends_with(b"\n");
-                "the line is longer than 1 MiB".to_owned()
-            }
-            Ok(text) => return Some(Ok(trim(text).to_owned())),
-            Err(error) => format!("the line is not UTF-8, at byte {}", error.valid_up_to() + 1),
-        };
-        let text = String::from_utf8_lossy(line);
-        let first_word =
-            trim(&text).split_whitespace().next().map(taishi_core::excerpt).unwrap_or_default();
-        Some(Err(BadLine { cause, first_word }))
+        if line.len() > MAX_LINE {
+            self.is_mid_line = !bytes.ends_with(b"\n");
+            return Some(Err(BadLine::new(line, "the line is longer than 1 MiB".to_owned())));
+        }
+        Some(decode(line))
+    }
+}
+
+fn decode(line: &[u8]) -> Result<String, BadLine> {
+    match std::str::from_utf8(line) {
+        Ok(text) => Ok(trim(text).to_owned()),
+        Err(error) => {
+            let cause = format!("the line is not UTF-8, at byte {}", error.valid_up_to() + 1);
+            Err(BadLine::new(line, cause))
+        }
     }
 }

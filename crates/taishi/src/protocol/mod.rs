@@ -38,13 +38,18 @@ pub(crate) fn run() -> Result<()> {
     let Some(first) = lines.find(|line| !line.as_ref().is_ok_and(String::is_empty)) else {
         return Ok(());
     };
-    let mut protocol: Box<dyn Protocol> = match first.as_deref().map(|line| first_word(line).0) {
-        Ok("xboard") => Box::new(xboard::Session::new(runner)),
+    let mut protocol: Box<dyn Protocol> = match first.as_deref().map(first_word) {
+        Ok(("xboard", _)) => Box::new(xboard::Session::new(runner)),
         _ => Box::new(usi::Session::new(runner)),
     };
     protocol.on_line(first);
     std::thread::Builder::new().spawn(move || {
-        let _ = lines.map(Input::Line).chain([Input::End]).try_for_each(|input| sender.send(input));
+        for line in lines {
+            if sender.send(Input::Line(line)).is_err() {
+                return;
+            }
+        }
+        let _ = sender.send(Input::End);
     })?;
 
     while !protocol.is_finished() {

@@ -3,16 +3,22 @@
 use anyhow::Result;
 use taishi_search::TUNABLES;
 
-/// A line for each, as `scripts/tune.py` reads it.
+/// A line for each tunable, as `scripts/tune.py` reads tunable.
 pub(super) fn list() -> impl Iterator<Item = String> {
-    TUNABLES
-        .iter()
-        .map(|it| format!("info string tunable {} value {} step {}", it.name, it.value(), it.step))
+    TUNABLES.iter().map(|tunable| {
+        format!(
+            "info string tunable {} value {} step {}",
+            tunable.name,
+            tunable.value(),
+            tunable.step
+        )
+    })
 }
 
-/// Says whether the name was one of theirs.
+/// Sets a tunable, and says whether there was one of that name.
 pub(super) fn set(name: &str, value: &str) -> Result<bool> {
-    let Some(tunable) = TUNABLES.iter().find(|it| it.name.eq_ignore_ascii_case(name)) else {
+    let Some(tunable) = TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    else {
         return Ok(false);
     };
     tunable.set(value.parse()?);

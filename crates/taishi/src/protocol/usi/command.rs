@@ -17,16 +17,18 @@ pub(crate) enum Command {
     },
     NewGame,
     GameOver,
-    /// Its argument, which is read only when its turn comes.
+    /// `position` with its argument, which is read only when its turn comes.
     Position(String),
     Go(Box<Go>),
     Stop,
-    /// With any clocks that it has.
+    /// `ponderhit`, with any clocks that it has.
     PonderHit(Box<Go>),
     Quit,
+    /// `d`, which draws the board.
     Draw,
     Eval,
     Help,
+    /// An empty line, a comment or a command that is ignored.
     Nothing,
 }
 
@@ -58,17 +60,17 @@ impl Command {
         let ("name", mut rest) = first_word(text) else { return Err(usage()) };
         let mut name = Vec::new();
         // The value keeps its inner spaces, as it may be a path.
-        loop {
-            let word;
-            (word, rest) = first_word(rest);
+        let value = loop {
+            let (word, after) = first_word(rest);
             if matches!(word, "" | "value") {
-                break;
+                break after;
             }
             name.push(word);
-        }
+            rest = after;
+        };
         if name.is_empty() {
             return Err(usage());
         }
-        Ok(Self::SetOption { name: name.join(" "), value: rest.to_owned() })
+        Ok(Self::SetOption { name: name.join(" "), value: value.to_owned() })
     }
 }

@@ -16,6 +16,7 @@ pub(crate) enum Dialect {
 }
 
 impl Dialect {
+    /// Picks the value for this dialect.
     fn pick<T>(self, usi: T, uci: T) -> T {
         if self == Self::Usi { usi } else { uci }
     }
@@ -25,10 +26,11 @@ impl Dialect {
     }
 
     /// The side that `btime` belongs to.
-    pub(super) fn black(self) -> Color {
+    pub(super) fn btime_color(self) -> Color {
         self.pick(Color::Black, Color::White)
     }
 
+    /// What `bestmove` says when there is no move to give.
     pub(super) fn no_move(self) -> &'static str {
         self.pick("resign", "(none)")
     }
@@ -54,6 +56,7 @@ impl Dialect {
         moves.iter().copied().map(name).collect::<Vec<_>>().join(" ")
     }
 
+    /// UCI counts a mate in moves, which is the plies halved and rounded away from zero.
     pub(super) fn score(self, score: Score) -> Score {
         match (self, score) {
             (Self::Uci, Score::Mate(plies)) => Score::Mate(i32::midpoint(plies, plies.signum())),
@@ -63,13 +66,13 @@ impl Dialect {
 
     /// The answer to `usi` or `uci`.
     pub(super) fn greeting(self) -> String {
-        let (defaults, knowledge) = (Options::default(), Knowledge::default());
+        let defaults = Options::default();
+        let knowledge = Knowledge::default();
         let mut lines = vec![format!("id name {NAME}"), "id author the Taishi developers".into()];
         for declaration in DECLARATIONS {
-            let (name, default) = (
-                declaration.names[self.pick(0, 1)],
-                defaults.value(declaration.target, &knowledge, self.default_rules()),
-            );
+            let [name_in_usi, fairy_stockfish_name, _] = declaration.names;
+            let name = self.pick(name_in_usi, fairy_stockfish_name);
+            let default = defaults.value(declaration.target, &knowledge, self.default_rules());
             let description = match declaration.domain {
                 Domain::Switch => format!("check default {default}"),
                 Domain::Range(min, max) => format!("spin default {default} min {min} max {max}"),

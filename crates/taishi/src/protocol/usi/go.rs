@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use taishi_core::{Color, Game, IllegalMove, excerpt};
 use taishi_engine::{Clock, Engine, Limits};
 
@@ -20,13 +20,14 @@ pub(super) enum Goal {
     MateIn(u32),
 }
 
+/// The arguments of `go` or of `ponderhit`.
 #[derive(Debug, Default)]
 pub(crate) struct Go {
     pub(super) goal: Goal,
     pub(super) infinite: bool,
     pub(super) ponder: bool,
     limits: Limits,
-    /// By colour.
+    /// The time left and the increment, by colour.
     time: [Option<Duration>; 2],
     increment: [Option<Duration>; 2],
     byoyomi: Option<Duration>,
@@ -36,6 +37,9 @@ pub(crate) struct Go {
     /// What is wrong with the command. It is still owed an answer.
     error: Option<String>,
 }
+
+/// UCI's `go mate` searches to twice the mate's plies, and so many more.
+const MATE_DEPTH_MARGIN: u32 = 12;
 
 const KEYWORDS: [&str; 14] = [
     "btime",
@@ -54,23 +58,24 @@ const KEYWORDS: [&str; 14] = [
     "perft",
 ];
 
-/// Front-ends send zero and negative clocks, which mean that no time is left.
+/// Reads the number that follows a keyword.
 fn number(keyword: &str, word: Option<&str>) -> Result<u64> {
     let word = word.with_context(|| format!("{keyword} needs a number"))?;
+    let is_a_count = matches!(keyword, "depth" | "nodes" | "perft" | "mate");
     // Scripts work times out, and so send fractions.
-    let is_a_time = !matches!(keyword, "depth" | "nodes" | "perft" | "mate" | "movestogo");
-    let fraction = word
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.is_finite() && (is_a_time || number.fract() == 0.0));
-    let value: i128 = word
-        .parse()
-        .or_else(|error| fraction.map(|number| number as i128).ok_or(error))
-        .map_err(|_| anyhow!("{keyword} needs a whole number, not '{}'", excerpt(word)))?;
-    ensure!(
-        value >= 0 || !matches!(keyword, "depth" | "nodes" | "perft" | "mate"),
-        "{keyword} cannot be negative"
-    );
+    let may_be_a_fraction = !is_a_count && keyword != "movestogo";
+    let value = if let Ok(whole) = word.parse::<i128>() {
+        whole
+    } else if let Ok(real) = word.parse::<f64>()
+        && real.is_finite()
+        && (may_be_a_fraction || real.fract() == 0.0)
+    {
+        real as i128
+    } else {
+        bail!("{keyword} needs a whole number, not '{}'", excerpt(word));
+    };
+    // Front-ends send negative clocks, which mean that no time is left.
+    ensure!(value >= 0 || !is_a_count, "{keyword} cannot be negative");
     Ok(value.clamp(0, u64::MAX.into()) as u64)
 }
 
@@ -86,16 +91,18 @@ impl Go {
     }
 
     fn read(&mut self, text: &str, dialect: Dialect) -> Result<()> {
+        let b_side = dialect.btime_color().index();
+        let w_side = (!dialect.btime_color()).index();
         let mut words = text.split_whitespace().peekable();
         while let Some(keyword) = words.next() {
-            let side =
-                if keyword.starts_with('b') { dialect.black() } else { !dialect.black() }.index();
             let millis = |word| number(keyword, word).map(Duration::from_millis).map(Some);
             let count =
                 |word| number(keyword, word).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
             match keyword {
-                "btime" | "wtime" => self.time[side] = millis(words.next())?,
-                "binc" | "winc" => self.increment[side] = millis(words.next())?,
+                "btime" => self.time[b_side] = millis(words.next())?,
+                "wtime" => self.time[w_side] = millis(words.next())?,
+                "binc" => self.increment[b_side] = millis(words.next())?,
+                "winc" => self.increment[w_side] = millis(words.next())?,
                 "byoyomi" => self.byoyomi = millis(words.next())?,
                 "movetime" => self.limits.movetime = millis(words.next())?,
                 "movestogo" => self.moves_left = Some(count(words.next())?),
@@ -117,6 +124,7 @@ impl Go {
                     }
                 }
                 "perft" => {
+                    // The goal is set first, so that a bad depth is not answered with `bestmove`.
                     self.goal = Goal::Perft(0);
                     let depth = count(words.next())?;
                     ensure!(
@@ -129,20 +137,22 @@ impl Go {
                 _ => self.skipped.push(keyword.to_owned()),
             }
         }
-        // To Fairy-Stockfish a zero is no limit.
-        let (depth, nodes) = (
-            self.limits.depth.filter(|&depth| depth > 0),
-            self.limits.nodes.filter(|&nodes| nodes > 0),
-        );
-        let without_zeros = Limits { depth, nodes, ..self.limits.clone() };
-        if dialect == Dialect::Uci
-            || self.infinite
-            || self.has_clock()
-            || without_zeros.is_bounded()
-        {
+        self.drop_zero_limits(dialect);
+        Ok(())
+    }
+
+    /// To Fairy-Stockfish, `depth 0` and `nodes 0` are no limit. Under USI they stay if nothing else would end the
+    /// search.
+    fn drop_zero_limits(&mut self, dialect: Dialect) {
+        let without_zeros = Limits {
+            depth: self.limits.depth.filter(|&depth| depth > 0),
+            nodes: self.limits.nodes.filter(|&nodes| nodes > 0),
+            ..self.limits.clone()
+        };
+        let has_another_end = self.infinite || self.has_clock() || without_zeros.is_bounded();
+        if dialect == Dialect::Uci || has_another_end {
             self.limits = without_zeros;
         }
-        Ok(())
     }
 
     pub(super) fn error(&self) -> Option<&str> {
@@ -170,13 +180,18 @@ impl Go {
             moves_to_go: self.moves_left,
             ..Clock::default()
         };
-        // USI front-ends differ on whether the clock holds this move's increment. This one cannot.
+        // USI front-ends differ on whether the clock includes this move's increment. A clock that shows less than
+        // the increment cannot include it.
         if dialect == Dialect::Usi && clock.remaining < clock.increment {
             clock.remaining = clock.remaining.saturating_add(clock.increment);
         }
         // Beside another limit, a clock of nothing but zeros is a front-end's way to say "no clock".
-        let is_blank = (clock.remaining, clock.increment, clock.byoyomi) == Default::default();
-        (self.has_clock() && !(is_blank && self.limits.is_bounded())).then_some(clock)
+        let is_blank =
+            clock.remaining.is_zero() && clock.increment.is_zero() && clock.byoyomi.is_zero();
+        if !self.has_clock() || (is_blank && self.limits.is_bounded()) {
+            return None;
+        }
+        Some(clock)
     }
 
     pub(crate) fn job(&self, game: &Game, dialect: Dialect) -> Result<Job> {
@@ -200,8 +215,11 @@ impl Go {
             }),
             // UCI wants a move even when there is no mate, so this is an ordinary search.
             Goal::MateIn(moves) => {
-                limits.mate = Some(moves.saturating_mul(2));
-                limits.depth = limits.depth.or(Some(moves.saturating_mul(4).saturating_add(12)));
+                let plies = moves.saturating_mul(2);
+                limits.mate = Some(plies);
+                // Reductions hide a mate at its own depth, so the search gives up only well beyond it.
+                let last_depth = plies.saturating_mul(2).saturating_add(MATE_DEPTH_MARGIN);
+                limits.depth = limits.depth.or(Some(last_depth));
                 Job::Analyse(limits)
             }
         })

@@ -47,6 +47,7 @@ impl Request {
             && (self.go.infinite || self.is_pondering())
     }
 
+    /// Whether only another command can end it.
     fn is_endless(&self) -> bool {
         let is_bounded =
             self.go.is_bounded() || self.hit.as_ref().is_some_and(|hit| hit.has_clock());
@@ -55,8 +56,9 @@ impl Request {
 
     /// Starts the clock that came with `ponderhit`, once it is known whose it is.
     fn pass_on_clock(&self, dialect: Dialect, overhead: Duration) {
-        if let Some(clock) =
-            self.hit.as_ref().zip(self.mover).and_then(|(hit, mover)| hit.clock(mover, dialect))
+        if let Some(hit) = &self.hit
+            && let Some(mover) = self.mover
+            && let Some(clock) = hit.clock(mover, dialect)
         {
             self.control.start_clock_with(Clock { overhead, ..clock });
         }
@@ -110,7 +112,7 @@ fn complain(error: &anyhow::Error) {
     inform("error", &format!("{error:#}"));
 }
 
-/// Some front-ends can read only ASCII.
+/// Prints an `info string`. Some front-ends can read only ASCII.
 fn inform(kind: &str, text: &str) {
     let text = text.replace('ō', "o").replace('…', "...").replace(char::is_control, " ");
     let ascii = |letter: char| {
@@ -152,10 +154,11 @@ impl Session {
     }
 
     fn stop_where(&self, condition: impl Fn(&Request) -> bool) {
-        self.requests
-            .iter()
-            .filter(|request| condition(request))
-            .for_each(|request| request.control.stop().set());
+        for request in &self.requests {
+            if condition(request) {
+                request.control.stop().set();
+            }
+        }
     }
 
     /// Nothing else would end a search with no limit, and every later command waits for it.
@@ -170,15 +173,7 @@ impl Session {
         match command {
             Command::Nothing => {}
             Command::Stop => self.stop_where(|_| true),
-            Command::PonderHit(hit) => {
-                self.tasks
-                    .extend(hit.error().map(|error| Task::Complain(anyhow!("ponderhit: {error}"))));
-                if let Some(last) = self.requests.back_mut().filter(|last| last.is_pondering()) {
-                    last.hit = Some(hit);
-                    last.pass_on_clock(self.dialect, self.runner.options().move_overhead());
-                    last.control.start_clock();
-                }
-            }
+            Command::PonderHit(hit) => self.ponder_hit(hit),
             Command::Quit => {
                 self.stop_where(|request| !matches!(request.go.goal, Goal::Perft(..=QUICK_PERFT)));
                 self.is_closing = true;
@@ -203,6 +198,20 @@ impl Session {
                 }
                 self.tasks.push_back(Task::Run(command));
             }
+        }
+    }
+
+    /// Starts the clock of the latest request, if it is pondering.
+    fn ponder_hit(&mut self, hit: Box<Go>) {
+        if let Some(error) = hit.error() {
+            self.tasks.push_back(Task::Complain(anyhow!("ponderhit: {error}")));
+        }
+        if let Some(request) = self.requests.back_mut()
+            && request.is_pondering()
+        {
+            request.hit = Some(hit);
+            request.pass_on_clock(self.dialect, self.runner.options().move_overhead());
+            request.control.start_clock();
         }
     }
 
@@ -244,7 +253,8 @@ impl Session {
             Task::Complain(error) => Err(error),
             Task::RefusePosition(cause) => self.runner.set_game(Err(format!("position: {cause}"))),
             Task::Search => {
-                let started = self.search();
+                // A search that cannot start is still owed its answer.
+                let started = self.start_search();
                 self.state = if started.is_ok() {
                     State::Searching
                 } else {
@@ -293,6 +303,7 @@ impl Session {
                 say!("info string eval cp {}", self.runner.knowledge().evaluate(&position));
             }
             Command::Help => terminal::write(include_bytes!("help.txt")),
+            // `accept` has dealt with these, and never queues them.
             Command::Go(_)
             | Command::Stop
             | Command::PonderHit(_)
@@ -302,7 +313,7 @@ impl Session {
         Ok(())
     }
 
-    fn search(&mut self) -> Result<()> {
+    fn start_search(&mut self) -> Result<()> {
         let request = &mut self.requests[0];
         if !request.go.ponder {
             request.control.start_clock();
@@ -321,7 +332,7 @@ impl Session {
         self.runner.start(go.job(&game, self.dialect)?, game, Arc::clone(control))
     }
 
-    fn report(&mut self, report: Report) {
+    fn print_info(&mut self, report: Report) {
         terminal::write(self.dialect.info(&report, self.runner.options()).as_bytes());
         self.reported = report;
     }
@@ -357,7 +368,7 @@ impl Session {
         if report.lines.is_empty() && dialect == Dialect::Uci {
             say!("info depth 0 score mate 0");
         } else if report.lines != self.reported.lines || report.nodes != self.reported.nodes {
-            self.report(report);
+            self.print_info(report);
         }
         say!("bestmove {answer}");
     }
@@ -416,7 +427,7 @@ impl Protocol for Session {
 
     fn on_event(&mut self, event: Event) {
         match event {
-            Event::Progress(report) => self.report(report),
+            Event::Progress(report) => self.print_info(report),
             Event::Done(answer) => {
                 if let Answer::Failed(cause) = &answer {
                     complain(&anyhow!("{cause}"));

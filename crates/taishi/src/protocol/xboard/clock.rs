@@ -7,13 +7,19 @@ use anyhow::{Context, Result, bail};
 use taishi_core::Game;
 use taishi_engine::{Clock, Limits};
 
+/// A longer time is cut to this, so that arithmetic on it cannot overflow.
+const MAX_SECONDS: f64 = 1e12;
+/// When nodes stand for time, a move gets the clock divided by this, and its increment.
+const MOVES_TO_PLAN_FOR: u32 = 40;
+
+/// Reads a time in seconds. A negative one means that none is left.
 pub(super) fn seconds(text: &str) -> Result<Duration> {
     let seconds: f64 = text
         .parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite())
         .context("expected a number")?;
-    Ok(Duration::from_secs_f64(seconds.clamp(0.0, 1e12)))
+    Ok(Duration::from_secs_f64(seconds.clamp(0.0, MAX_SECONDS)))
 }
 
 /// The argument of `level`.
@@ -61,11 +67,15 @@ impl TimeControl {
     }
 
     pub(super) fn new_game(&mut self) {
-        (self.depth, self.remaining, self.nodes_per_second) = (None, None, 0);
+        self.depth = None;
+        self.remaining = None;
+        self.nodes_per_second = 0;
     }
 
     pub(super) fn set_level(&mut self, level: Level) {
-        (self.level, self.move_time, self.remaining) = (level, None, None);
+        self.level = level;
+        self.move_time = None;
+        self.remaining = None;
     }
 
     pub(super) fn limits(&self, game: &Game) -> Limits {
@@ -73,17 +83,20 @@ impl TimeControl {
         if let Some(time) = self.move_time {
             clock.byoyomi = time;
         } else {
-            let (period, played) = (self.level.moves, game.moves().len() as u32 / 2);
             clock.remaining = self.remaining.unwrap_or(self.level.base);
             clock.increment = self.level.increment;
-            clock.moves_to_go = played.checked_rem(period).map(|done| period - done);
+            let period = self.level.moves;
+            if period > 0 {
+                let moves_played = game.moves().len() as u32 / 2;
+                clock.moves_to_go = Some(period - moves_played % period);
+            }
         }
         let mut limits = Limits { depth: self.depth, ..Limits::default() };
         if self.nodes_per_second == 0 {
             limits.clock = Some(clock);
         } else {
-            let share =
-                clock.byoyomi + (clock.remaining / 40 + clock.increment).min(clock.remaining / 2);
+            let even_share = clock.remaining / MOVES_TO_PLAN_FOR + clock.increment;
+            let share = clock.byoyomi + even_share.min(clock.remaining / 2);
             limits.nodes = Some((share.as_secs_f64() * self.nodes_per_second as f64) as u64);
         }
         limits

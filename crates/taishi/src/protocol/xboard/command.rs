@@ -33,13 +33,15 @@ pub(crate) enum Command {
     Analyze,
     Exit,
     Status,
-    /// A move, or none for all.
+    /// Leave a move out of the analysis, or with none, every move.
     Exclude(Option<Move>),
+    /// Let a move back in, or with none, every move.
     Include(Option<Move>),
     SetOption {
         name: String,
         value: String,
     },
+    /// The user has picked up the piece on this square.
     Lift(Square),
     Draw,
     Quit,
@@ -70,8 +72,10 @@ impl Command {
             "st" => Self::MoveTime(seconds(rest)?),
             "sd" => Self::Depth(rest.parse().ok().context("expected a depth")?),
             "nps" => Self::NodesPerSecond(rest.parse().ok().context("expected a number of nodes")?),
+            // The clock comes in centiseconds.
             "time" => Self::Time(seconds(rest)? / 100),
-            "hard" | "easy" => option("Ponder", if word == "hard" { "true" } else { "false" }),
+            "hard" => option("Ponder", "true"),
+            "easy" => option("Ponder", "false"),
             "post" | "nopost" => Self::Post(word == "post"),
             "?" => Self::MoveNow,
             "hint" => Self::Hint,
@@ -83,15 +87,18 @@ impl Command {
             "include" => Self::Include(one_or_all()?),
             "memory" => option("Hash", rest),
             "cores" => option("Threads", rest),
-            "option" => rest
-                .split_once('=')
-                .map_or_else(|| option(rest, ""), |(name, value)| option(name, value)),
+            "option" => {
+                // A button has no value.
+                let (name, value) = rest.split_once('=').unwrap_or((rest, ""));
+                option(name, value)
+            }
             "lift" => Self::Lift(Square::from_uci(rest).context("expected a square")?),
             "d" => Self::Draw,
             "quit" => Self::Quit,
             "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating"
             | "ics" | "otim" | "draw" | "put" | "hover" | "bk" => Self::Nothing,
             _ if word.starts_with('#') => Self::Nothing,
+            // A move may come without `usermove`. A drop is taken too, so that its refusal can say why.
             _ if rest.is_empty() && (Move::from_uci(word).is_ok() || word.contains('@')) => {
                 Self::UserMove(word.into())
             }

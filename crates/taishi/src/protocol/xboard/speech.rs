@@ -4,6 +4,7 @@ use taishi_core::{Color, Game, Outcome, Position, Square};
 use taishi_engine::options::{DECLARATIONS, Domain, VARIANT};
 use taishi_search::{Bound, Report};
 
+use crate::protocol::board::squares_of_rank;
 use crate::protocol::front::NAME;
 use crate::protocol::runner::Runner;
 
@@ -31,13 +32,18 @@ const PIECES: [(&str, &str); 16] = [
     ("+E", "K"),
 ];
 
+/// The answer to `protover`.
 pub(super) fn features(runner: &Runner) -> String {
     let mut lines = vec![
         format!("feature myname=\"{NAME}\" variants=\"{VARIANT}\""),
         "feature setboard=1 usermove=1 ping=1 playother=1 colors=0 draw=0 sigint=0 sigterm=0 debug=1".into(),
         "feature analyze=1 exclude=1 highlight=1 memory=1 smp=1 nps=1".into(),
     ];
-    for declaration in DECLARATIONS.iter().filter(|declaration| !declaration.names[2].is_empty()) {
+    for declaration in DECLARATIONS {
+        let [_, _, name] = declaration.names;
+        if name.is_empty() {
+            continue;
+        }
         let value =
             runner.options().value(declaration.target, runner.knowledge(), runner.default_rules);
         let control = match declaration.domain {
@@ -52,7 +58,7 @@ pub(super) fn features(runner: &Runner) -> String {
             Domain::Folder => format!("-path {value}"),
             Domain::Button => "-button".into(),
         };
-        lines.push(format!("feature option=\"{} {control}\"", declaration.names[2]));
+        lines.push(format!("feature option=\"{name} {control}\""));
     }
     lines.push("feature done=1".into());
     lines.join("\n")
@@ -69,24 +75,31 @@ pub(super) fn setup() -> String {
 /// Marks where the piece on `from` may go: yellow, red for a capture, magenta for a promotion.
 pub(super) fn highlight(game: &Game, from: Square) -> String {
     let moves = game.legal_moves();
-    let color = |to: Square| {
-        let there = || moves.iter().filter(|mv| (mv.from(), mv.to()) == (from, to));
-        match (there().next(), game.position().kind_at(to)) {
-            (None, _) => '1',
-            _ if there().any(|mv| mv.is_promotion()) => 'M',
-            (_, Some(_)) => 'R',
-            (_, None) => 'Y',
+    let marker = |to: Square| {
+        let mut moves_there =
+            moves.iter().filter(|mv| mv.from() == from && mv.to() == to).peekable();
+        if moves_there.peek().is_none() {
+            '1'
+        } else if moves_there.any(|mv| mv.is_promotion()) {
+            'M'
+        } else if game.position().kind_at(to).is_some() {
+            'R'
+        } else {
+            'Y'
         }
     };
+    // As in FEN, a run of unmarked squares is written as its length.
     let rank = |rank| {
-        let cells: String =
-            (0..9).rev().filter_map(|file| Square::new(file, rank)).map(color).collect();
-        (2..=9).rev().fold(cells, |cells, gap| cells.replace(&"1".repeat(gap), &gap.to_string()))
+        let mut cells: String = squares_of_rank(rank).map(marker).collect();
+        for length in (2..=9).rev() {
+            cells = cells.replace(&"1".repeat(length), &length.to_string());
+        }
+        cells
     };
     format!("highlight {}", (0..9).map(rank).collect::<Vec<_>>().join("/"))
 }
 
-/// XBoard calls the first mover White.
+/// The line that claims a result. XBoard calls the first mover White.
 pub(super) fn claim(outcome: Outcome) -> String {
     let reason = outcome.reason.name();
     match outcome.winner {

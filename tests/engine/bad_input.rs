@@ -1,3 +1,5 @@
+//! Bad commands under USI. Each gets an error that names its cause, and the engine goes on.
+
 use crate::support::{data, script, starting_with};
 
 #[track_caller]
@@ -78,7 +80,7 @@ fn untidy_input_reads_as_the_clean_form() {
 fn a_damaged_network_leaves_the_one_in_use() {
     let folder = tempfile::tempdir().unwrap();
     let good = std::fs::read(data("v1/network.nnue")).unwrap();
-    let changed = |index: usize| {
+    let with_a_bit_flipped = |index: usize| {
         let mut bytes = good.clone();
         bytes[index] ^= 8;
         bytes
@@ -88,9 +90,9 @@ fn a_damaged_network_leaves_the_one_in_use() {
     assert_ne!(before, script("position startpos moves 7g7f\neval"));
     for (bytes, cause) in [
         (good[..999].to_vec(), "length"),
-        (changed(5000), "checksum"),
-        (changed(8), "version 9"),
-        (changed(12), "width"),
+        (with_a_bit_flipped(5000), "checksum"),
+        (with_a_bit_flipped(8), "version 9"),
+        (with_a_bit_flipped(12), "width"),
     ] {
         let path = folder.path().join("bad net.nnue");
         std::fs::write(&path, bytes).unwrap();

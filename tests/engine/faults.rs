@@ -16,9 +16,12 @@ fn a_crowded_board_gets_a_move_within_the_limit() {
 #[test]
 fn the_last_score_is_a_finished_depths_or_a_bound() {
     let lines = script(sample("half-searched-mate.usi"));
-    let (before, last) = (&lines[lines.len() - 3], &lines[lines.len() - 2]);
-    let claim = |line: &str| line.split(" nodes ").next().unwrap().to_owned();
-    assert!(last.contains("lowerbound") || claim(last) == claim(before), "{before}\n{last}");
+    let [.., before, last, _best_move] = &lines[..] else { panic!("{lines:?}") };
+    let depth_and_score = |line: &str| line.split(" nodes ").next().unwrap().to_owned();
+    assert!(
+        last.contains("lowerbound") || depth_and_score(last) == depth_and_score(before),
+        "{before}\n{last}"
+    );
 }
 
 #[test]
@@ -31,8 +34,9 @@ fn clocks_that_come_with_ponderhit_end_the_search() {
 fn go_mate_solves_a_problem_with_no_attacking_king() {
     let lines =
         script(format!("position sfen {}go mate 9000", sample("mate-no-attacking-king.sfen")));
-    assert_eq!(lines[0].split(' ').count(), 2);
-    assert_eq!(&lines[0][12..14], "5b");
+    let [_checkmate, mv] = lines[0].split(' ').collect::<Vec<_>>()[..] else { panic!("{lines:?}") };
+    let destination = &mv[2..4];
+    assert_eq!(destination, "5b");
 }
 
 #[test]
@@ -66,11 +70,14 @@ fn zeros_fractions_and_unknown_words_in_go_are_read_as_fairy_stockfish_reads_the
     );
     assert!(starting_with(&lines, "info string error").is_empty());
     assert_eq!(starting_with(&lines, "info string note: "), ["go: skipped 'frob'"]);
-    let lasts: Vec<_> = lines.windows(2).filter(|pair| pair[1].starts_with("bestmove")).collect();
-    assert_eq!(
-        (lasts.len(), field(&lasts[0][0], "nodes"), field(&lasts[1][0], "depth")),
-        (3, "3000", "3")
-    );
+    let final_infos: Vec<_> = lines
+        .windows(2)
+        .filter(|pair| pair[1].starts_with("bestmove"))
+        .map(|pair| &pair[0])
+        .collect();
+    assert_eq!(final_infos.len(), 3);
+    assert_eq!(field(final_infos[0], "nodes"), "3000");
+    assert_eq!(field(final_infos[1], "depth"), "3");
 }
 
 #[test]

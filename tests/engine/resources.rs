@@ -8,17 +8,18 @@ use fastrand::Rng;
 use crate::support::Process;
 
 const LISTED_HASH_MEGABYTES: u64 = 64;
-/// For the program, the network, the histories and the prover.
+/// The memory that is allowed for the program, the network, the histories and the prover.
 const OTHER_MEGABYTES: u64 = 96;
 
-/// A line of the process's status, such as `VmRSS`. Only Linux gives it.
+/// An amount of memory from the process's status, such as `VmRSS`. Only Linux gives it.
 fn megabytes(engine: &Process, name: &str) -> Option<u64> {
-    cfg!(target_os = "linux").then(|| {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", engine.child.id()));
-        let status = status.unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024
-    })
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let status = std::fs::read_to_string(format!("/proc/{}/status", engine.child.id())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+    let kilobytes: u64 = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+    Some(kilobytes / 1024)
 }
 
 #[test]

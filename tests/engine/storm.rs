@@ -7,14 +7,18 @@ use crate::support::{Process, field, starting_with};
 
 const ROUNDS: usize = 150;
 
-/// All the pieces, thrown on the board, and then a few moves.
-fn game(rng: &mut Rng) -> Game {
+/// A few random moves, mostly from a position with all the pieces thrown on the board.
+fn random_game(rng: &mut Rng) -> Game {
     let start = loop {
         let mut squares = Square::ALL;
         rng.shuffle(&mut squares);
         let start = Position::start();
         let pieces = start.placement().map(|(_, mut piece)| {
-            piece.kind = piece.kind.promoted().filter(|_| rng.u8(..4) > 0).unwrap_or(piece.kind);
+            if let Some(promoted) = piece.kind.promoted()
+                && rng.u8(..4) > 0
+            {
+                piece.kind = promoted;
+            }
             piece
         });
         if let Ok(crowded) = Position::compose(squares.into_iter().zip(pieces), Color::Black, 0) {
@@ -23,7 +27,9 @@ fn game(rng: &mut Rng) -> Game {
     };
     let mut game = Game::new(start, Rules::FairyStockfish);
     for _ in 0..rng.usize(..6) {
-        rng.choice(game.legal_moves()).into_iter().for_each(|mv| game.play(mv).unwrap());
+        if let Some(mv) = rng.choice(game.legal_moves()) {
+            game.play(mv).unwrap();
+        }
     }
     // Some protocols get only the last position, which cannot say that a royal was taken.
     if game.position().is_last_royal_taken() {
@@ -32,13 +38,15 @@ fn game(rng: &mut Rng) -> Game {
     game
 }
 
-fn some(rng: &mut Rng, commands: &[&str]) -> String {
+/// Up to three of the commands, at random.
+fn a_few_of(rng: &mut Rng, commands: &[&str]) -> String {
     (0..rng.usize(..4))
         .map(|_| commands[rng.usize(..commands.len())])
         .collect::<Vec<_>>()
         .join("\n")
 }
 
+/// Checks that each `go` gets one legal answer, whatever came before it. `hello` is `usi` or `uci`.
 fn storm(hello: &str, seed: u64) {
     let noise = [
         "stop",
@@ -74,23 +82,24 @@ fn storm(hello: &str, seed: u64) {
         "ponder depth 2\nponderhit",
         "depth 99\nstop",
     ];
-    let (mut rng, is_uci) = (Rng::with_seed(seed), hello == "uci");
+    let mut rng = Rng::with_seed(seed);
+    let is_uci = hello == "uci";
     let mut engine = Process::engine(&format!(
         "{hello}\nsetoption name Hash value 1\nsetoption name Rules value fairy-stockfish"
     ));
     for _ in 0..ROUNDS {
-        let game = game(&mut rng);
+        let game = random_game(&mut rng);
         let position =
             if is_uci { format!("fen {}", game.position().to_fen()) } else { game.to_string() };
         let limit = limits[rng.usize(..limits.len())];
-        engine.send(&format!("{}\nposition {position}\ngo {limit}", some(&mut rng, &noise)));
+        engine.send(&format!("{}\nposition {position}\ngo {limit}", a_few_of(&mut rng, &noise)));
         let answer = engine.until("bestmove").pop().unwrap();
         let text = field(&answer, "bestmove");
         let mv = if is_uci { Move::from_uci(text) } else { text.parse() };
-        assert!(
-            mv.map_or(game.legal_moves().is_empty(), |mv| game.legal_moves().contains(&mv)),
-            "{game}: {answer}"
-        );
+        match mv {
+            Ok(mv) => assert!(game.legal_moves().contains(&mv), "{game}: {answer}"),
+            Err(_) => assert!(game.legal_moves().is_empty(), "{game}: {answer}"),
+        }
         engine.send("isready");
         assert!(starting_with(&engine.until("readyok"), "bestmove").is_empty());
     }
@@ -138,14 +147,14 @@ fn xboard() {
         "level 0 0:01 0\ntime 0",
         "level 2 1 0\ntime -3",
     ];
-    let (mut rng, mut engine) =
-        (Rng::with_seed(3), Process::engine("xboard\nprotover 2\nmemory 1"));
+    let mut rng = Rng::with_seed(3);
+    let mut engine = Process::engine("xboard\nprotover 2\nmemory 1");
     for round in 0..ROUNDS {
-        let game = game(&mut rng);
+        let game = random_game(&mut rng);
         engine.ask(
             &format!(
                 "force\nst 0.001\n{}\nexit\nnew\nforce\nping -{round}",
-                some(&mut rng, &noise)
+                a_few_of(&mut rng, &noise)
             ),
             &format!("pong -{round}"),
         );

@@ -1,3 +1,5 @@
+//! Fairy-Stockfish's dialect of UCI, and its agreement with the other protocols.
+
 use taishi_core::{Move, Position};
 
 use crate::support::{PERFT, cases, field, script, starting_with};
@@ -54,7 +56,8 @@ fn all_three_protocols_give_the_same_moves_and_scores() {
         .zip(["standard", "bare-king", "fairy-stockfish"].iter().cycle())
     {
         let position: Position = case[0].parse().unwrap();
-        let (option, fen) = (format!("setoption name Rules value {rules}"), position.to_fen());
+        let option = format!("setoption name Rules value {rules}");
+        let fen = position.to_fen();
         let usi = script(format!("usi\n{option}\nposition sfen {position}\ngo depth 7"));
         let uci = script(format!("uci\n{option}\nposition fen {fen}\ngo depth 7"));
         let xboard = script(format!(
@@ -64,12 +67,26 @@ fn all_three_protocols_give_the_same_moves_and_scores() {
         let mv: Move = field(&usi[usi.len() - 1], "bestmove").parse().unwrap();
         assert_eq!(field(&uci[uci.len() - 1], "bestmove"), mv.to_uci());
         assert_eq!(starting_with(&xboard, "move "), [mv.to_uci()]);
-        let (usi, uci) = (&usi[usi.len() - 2], &uci[uci.len() - 2]);
+
+        let usi_info = &usi[usi.len() - 2];
+        let score_in_usi = score_number(usi_info);
+        let uci_score = score_number(&uci[uci.len() - 2]);
         let thought = xboard.iter().take_while(|line| !line.starts_with("move")).last().unwrap();
-        let thought: i32 = thought.split(' ').nth(1).unwrap().parse().unwrap();
-        let number = |line: &str| field(line, field(line, "score")).parse::<i32>().unwrap();
-        let (plies, is_mate) = (number(usi), usi.contains("mate"));
-        assert_eq!(number(uci), if is_mate { i32::midpoint(plies, plies.signum()) } else { plies });
-        assert_eq!(thought, number(uci) + if is_mate { 100_000 * plies.signum() } else { 0 });
+        let xboard_score: i32 = thought.split(' ').nth(1).unwrap().parse().unwrap();
+        if usi_info.contains("mate") {
+            // USI counts a mate in plies, UCI in moves, and XBoard in moves beyond ±100,000.
+            let sign = score_in_usi.signum();
+            assert_eq!(uci_score, i32::midpoint(score_in_usi, sign));
+            assert_eq!(xboard_score, uci_score + 100_000 * sign);
+        } else {
+            assert_eq!(uci_score, score_in_usi);
+            assert_eq!(xboard_score, score_in_usi);
+        }
     }
+}
+
+/// The number after `score cp` or `score mate`.
+fn score_number(info: &str) -> i32 {
+    let unit = field(info, "score");
+    field(info, unit).parse().unwrap()
 }

@@ -1,3 +1,5 @@
+//! USI: its options, clocks and pondering, and the order of its answers.
+
 use taishi_core::{Game, Rules};
 
 use crate::support::{Process, command, data, field, run, script, starting_with, wait_until};
@@ -32,7 +34,8 @@ fn a_new_game_claims_the_hash_memory_so_that_its_first_move_does_not_stall() {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", engine.child.id())).unwrap();
         let resident = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
-        assert!(resident.unwrap().parse::<u32>().unwrap() >= 64 << 10, "{commands}");
+        let kilobytes: u32 = resident.unwrap().parse().unwrap();
+        assert!(kilobytes >= 64 * 1024, "{commands}");
     }
 }
 
@@ -62,11 +65,11 @@ fn a_piped_script_runs_in_order_and_repeatably() {
     let commands = format!(
         "position startpos\ngo depth 9\n{MATE_IN_ONE}\ngo depth 3\nposition startpos moves 7g7f\ngo nodes 5000"
     );
-    let timeless = || -> Vec<String> {
+    let run_without_times = || -> Vec<String> {
         let without_times = |line: &String| line.split(" nps ").next().unwrap().to_owned();
         script(&commands).iter().map(without_times).collect()
     };
-    let lines = timeless();
+    let lines = run_without_times();
     assert_eq!(starting_with(&lines, "bestmove ").len(), 3);
     assert!(starting_with(&lines, "info depth 3").iter().any(|line| line.contains("score mate 1")));
     assert_eq!(
@@ -74,7 +77,7 @@ fn a_piped_script_runs_in_order_and_repeatably() {
         Some("1")
     );
     assert_eq!(field(&lines[lines.len() - 2], "nodes"), "5000");
-    assert_eq!(lines, timeless());
+    assert_eq!(lines, run_without_times());
 }
 
 #[test]
@@ -137,7 +140,8 @@ fn multipv_gives_distinct_lines_best_first_among_the_searchmoves() {
     let mut moves: Vec<_> = last.iter().map(|line| field(line, "pv")).collect();
     moves.sort_unstable();
     assert_eq!(moves, ["2g2f", "7g7f", "9i9h"]);
-    assert!(last.iter().map(|line| -field(line, "cp").parse::<i32>().unwrap()).is_sorted());
+    let scores = last.iter().map(|line| field(line, "cp").parse::<i32>().unwrap());
+    assert!(scores.rev().is_sorted());
 }
 
 #[test]
@@ -196,7 +200,9 @@ fn contempt_resignation_and_chances_follow_their_options() {
         .take(3)
         .map(|word| word.parse().unwrap())
         .collect();
-    assert!(chances.iter().sum::<u32>() == 1000 && chances[0] < chances[2]);
+    let [win, draw, loss] = chances[..] else { panic!("{info}") };
+    assert_eq!(win + draw + loss, 1000);
+    assert!(win < loss);
     let hopeless = "position sfen 4k4/9/p8/9/9/9/P8/9/RB2K2GG w\ngo depth 4";
     assert_ne!(script(hopeless).pop().unwrap(), "bestmove resign");
     assert_eq!(

@@ -1,3 +1,5 @@
+//! XBoard's protocol: teaching the board, playing, analysing and refusing bad input.
+
 use taishi_core::{Game, Move};
 
 use crate::support::{Process, field, script, starting_with};
@@ -12,6 +14,7 @@ fn the_board_is_taught_with_the_prince_as_second_royal() {
     assert!(lines.contains(
         &"feature option=\"Rules -combo standard /// bare-king /// *fairy-stockfish\"".to_owned()
     ));
+    // With one character for each piece and `@` for the prince, the prince must be in XBoard's slot 39.
     let table = starting_with(&lines, "setup (")[0].replace("^E", "@").replace('^', "");
     assert_eq!(table.find('@'), Some(39));
     assert_eq!(starting_with(&lines, "piece ").len(), 16);
@@ -26,7 +29,8 @@ fn a_whole_game_is_played_while_pondering_and_its_result_is_claimed() {
     let mut engine = Process::engine(
         "xboard\nprotover 2\nnew\nvariant shoshogi\nlevel 40 0:01 0\nhard\nmemory 8\ncores 2",
     );
-    let (mut game, mut rng) = (Game::default(), fastrand::Rng::with_seed(1));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut game = Game::default();
     game.set_rules(taishi_core::Rules::FairyStockfish);
     while game.outcome().is_none() {
         let mv = rng.choice(game.legal_moves()).unwrap();
@@ -79,7 +83,10 @@ fn analysis_shows_several_lines_and_leaves_out_excluded_moves() {
     assert_eq!(moves, ["a3a4", "i3i4"]);
     engine.ask(".", "stat01: ");
     engine.ask("usermove c3c4\nping 2", "pong 2");
-    assert!(engine.until("1 ")[0].split(' ').nth(4).unwrap().contains(['7', '8', '9']));
+    // The analysis now starts with a move from the second mover's camp.
+    let thought = engine.until("1 ").remove(0);
+    let first_move = thought.split(' ').nth(4).unwrap();
+    assert!(first_move.contains(['7', '8', '9']));
     engine.ask("exit\nping 3", "pong 3");
 }
 

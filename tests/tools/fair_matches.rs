@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Ran, TAISHI, data, json_lines, run_in};
 
+/// Plays a pair of games from an opening, into the folder `out`.
 fn play(folder: &Path, opening: &str, more: &[&str]) -> Ran {
     run_in(
         folder,
@@ -19,6 +20,7 @@ fn games(folder: &Path) -> Vec<Value> {
     json_lines(&fs::read_to_string(folder.join("out/games.jsonl")).unwrap())
 }
 
+/// The keys for an engine that is a shell script among the test data.
 fn scripted(name: &str) -> String {
     format!("cmd=sh arg=\"{}\"", data(name).display())
 }
@@ -34,10 +36,8 @@ fn only_the_best_lines_exact_score_counts_and_repeats_are_named() {
             "{summary}"
         );
         for game in games(folder.path()) {
-            assert_eq!(
-                (&game["reason"], &game["scores"]),
-                (&json!("repetition"), &json!(vec![[20, 6]; 12]))
-            );
+            assert_eq!(game["reason"], "repetition");
+            assert_eq!(game["scores"], json!(vec![[20, 6]; 12]));
         }
     }
 }
@@ -61,7 +61,7 @@ fn a_usi_engine_may_spend_this_moves_increment() {
 
 #[test]
 fn the_draw_rule_counts_from_the_move_number_and_restarts_at_a_pawn_move() {
-    let length = |opening: &str, engine: &str| {
+    let plies_and_idle_plies = |opening: &str, engine: &str| {
         let folder = tempfile::tempdir().unwrap();
         play(
             folder.path(),
@@ -79,14 +79,18 @@ fn the_draw_rule_counts_from_the_move_number_and_restarts_at_a_pawn_move() {
                 .unwrap();
         (moves.len(), game.idle_plies())
     };
-    let (plies, idle) =
-        length(&fs::read_to_string(data("faults/opening-at-move-101.txt")).unwrap(), "nodes=300");
+    let (plies, idle) = plies_and_idle_plies(
+        &fs::read_to_string(data("faults/opening-at-move-101.txt")).unwrap(),
+        "nodes=300",
+    );
     assert!(plies < 40 && idle >= 3, "{plies} plies, {idle} idle");
-    assert!(length("startpos", "nodes=300").0 >= 40);
+    let (plies, _) = plies_and_idle_plies("startpos", "nodes=300");
+    assert!(plies >= 40);
 }
 
 #[test]
 fn an_xboard_engine_is_told_what_it_understands_or_the_match_stops() {
+    // Each case expects either some lines that the engine hears, or the match's error.
     for (keys, expected) in [
         ("arg=nps=1 nodes=500", Ok("st 1\nnps 500\n")),
         ("arg=nps=1 nodes=500", Ok("time 100\notim 100\ngo")),
@@ -109,7 +113,9 @@ fn an_xboard_engine_is_told_what_it_understands_or_the_match_stops() {
                 "{keys}: {}",
                 ran.stderr
             ),
-            Err(cause) => drop(ran.fails_with(cause)),
+            Err(cause) => {
+                ran.fails_with(cause);
+            }
         }
     }
 }
@@ -145,8 +151,8 @@ fn an_engine_is_sought_in_its_own_folder() {
     play(folder.path(), "startpos", &["--each", "tc=inf"]).fails_with("needs another limit");
 }
 
-/// An engine that greets with these lines, and resigns.
-fn greeting(folder: &Path, name: &str, lines: &str) -> String {
+/// Writes an engine that greets with these lines and then resigns, and gives its keys.
+fn engine_with_greeting(folder: &Path, name: &str, lines: &str) -> String {
     let script = format!(
         "while read -r word _; do case $word in usi) printf '{lines}\\nusiok\\n';; \
          isready) echo readyok;; go) echo bestmove resign;; quit) exit;; esac; done"
@@ -159,7 +165,7 @@ fn greeting(folder: &Path, name: &str, lines: &str) -> String {
 fn a_match_takes_the_preset_that_its_engines_play_and_a_stored_one_keeps_its_own() {
     let opening = fs::read_to_string(data("faults/match-prince-answers-check.txt")).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let fairy = greeting(folder.path(), "f", "id name Fairy-Stockfish 14 LB");
+    let fairy = engine_with_greeting(folder.path(), "f", "id name Fairy-Stockfish 14 LB");
     let more = ["--engine", &fairy, "--each", "nodes=99"];
     for _ in 0..2 {
         let ran = play(folder.path(), &opening, &more);
@@ -185,7 +191,7 @@ fn a_match_takes_the_preset_that_its_engines_play_and_a_stored_one_keeps_its_own
 #[test]
 fn a_value_that_an_engines_list_rules_out_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let usi = greeting(
+    let usi = engine_with_greeting(
         folder.path(),
         "u",
         "option name Skill_Level type spin default 0 min -20 max 20\\noption name Ponder type check default false\\n\

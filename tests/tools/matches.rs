@@ -1,3 +1,5 @@
+//! `taishi match` and `taishi report`: faults, resuming, shards, pooling and the files of a match.
+
 use std::fs;
 use std::path::Path;
 
@@ -8,20 +10,24 @@ use crate::support::{Process, data, json_lines, run, run_in, wait_until};
 
 const QUICK: [&str; 5] = ["match", "--each", "nodes=150 option.USI_Hash=1", "--concurrency", "2"];
 
+/// The arguments for a match whose games take little time.
 fn quick<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&QUICK[..], more].concat()
 }
 
+/// A folder's games, in the order of their numbers.
 fn games(folder: &Path) -> Vec<Value> {
     let mut games = json_lines(&fs::read_to_string(folder.join("games.jsonl")).unwrap());
     games.sort_by_key(|game| game["game"].as_u64());
     games
 }
 
+/// The keys for a scripted engine that commits this fault.
 fn faulty(fault: &str) -> String {
     format!("name=faulty cmd=sh arg=\"{}\" arg={fault}", data("faulty-engine.sh").display())
 }
 
+/// Runs a command, and gives the summary that it prints as JSON.
 fn summary(folder: &Path, arguments: &[&str]) -> Value {
     serde_json::from_str(&run_in(folder, &[arguments, &["--json"]].concat(), "").ok()).unwrap()
 }
@@ -52,7 +58,8 @@ fn three_protocols_play_a_round_robin_that_the_records_bear_out() {
         "--log",
     ];
     let summary = summary(folder.path(), &quick(&[&engines[..], &more].concat()));
-    assert_eq!((&summary["total_games"], &summary["faults"]), (&json!(12), &json!({})));
+    assert_eq!(summary["total_games"], 12);
+    assert_eq!(summary["faults"], json!({}));
 
     let games = games(folder.path());
     let mut replayed = Vec::new();
@@ -66,14 +73,13 @@ fn three_protocols_play_a_round_robin_that_the_records_bear_out() {
         .unwrap();
         replay.set_max_plies(300);
         let outcome = replay.outcome().unwrap();
-        assert_eq!(
-            (game["winner"].as_str(), game["reason"].as_str()),
-            (outcome.winner.map(Color::name), Some(outcome.reason.name()))
-        );
+        assert_eq!(game["winner"].as_str(), outcome.winner.map(Color::name));
+        assert_eq!(game["reason"], outcome.reason.name());
         replayed.push(replay);
     }
     for (pair, replays) in games.chunks(2).zip(replayed.chunks(2)) {
-        assert_eq!((&pair[0]["black"], &pair[0]["white"]), (&pair[1]["white"], &pair[1]["black"]));
+        assert_eq!(pair[0]["black"], pair[1]["white"]);
+        assert_eq!(pair[0]["white"], pair[1]["black"]);
         assert_eq!(replays[0].moves()[..8], replays[1].moves()[..8]);
     }
     let wins =
@@ -109,11 +115,8 @@ fn each_fault_loses_every_game_with_its_reason() {
             folder.path(),
             &quick(&["--engine", &engine, "--games", "4", "--timeout", timeout, "--out", "."]),
         );
-        assert_eq!(
-            (&summary["losses"], &summary["reasons"]),
-            (&json!(4), &json!({ reason: 4 })),
-            "{engine}"
-        );
+        assert_eq!(summary["losses"], 4, "{engine}");
+        assert_eq!(summary["reasons"], json!({ reason: 4 }), "{engine}");
         assert_eq!(
             games(folder.path())[0]["claims"][0]["text"].is_string(),
             reason == "false claim"
@@ -144,6 +147,7 @@ fn a_killed_match_carries_on_and_equals_one_that_was_not() {
     let mut runner = Process::start(folder.path(), &arguments("killed"));
     runner.until("Game 5,");
     drop(runner);
+    // The last line is cut short, as a crash may leave it.
     let file =
         fs::File::options().append(true).open(folder.path().join("killed/games.jsonl")).unwrap();
     file.set_len(file.metadata().unwrap().len() - 40).unwrap();
@@ -253,7 +257,8 @@ fn runs_from_the_same_openings_are_pooled_if_their_games_differ() {
 
 #[test]
 fn a_crash_is_reported_and_logged_with_the_engines_standard_error() {
-    let (folder, engine) = (tempfile::tempdir().unwrap(), faulty("crash") + " tc=40/60+0.5");
+    let folder = tempfile::tempdir().unwrap();
+    let engine = faulty("crash") + " tc=40/60+0.5";
     let said = run_in(
         folder.path(),
         &quick(&["--engine", &engine, "--games", "2", "--out", ".", "--log"]),
@@ -278,8 +283,8 @@ fn a_crash_is_reported_and_logged_with_the_engines_standard_error() {
 #[test]
 fn runs_from_other_openings_are_pooled_and_other_matches_are_not() {
     let folder = tempfile::tempdir().unwrap();
-    let (openings, play) =
-        (data("openings.txt"), |more: &[&str]| summary(folder.path(), &quick(more)));
+    let openings = data("openings.txt");
+    let play = |more: &[&str]| summary(folder.path(), &quick(more));
     let runs = [
         play(&["--games", "4", "--out", "a"]),
         play(&["--games", "6", "--seed", "9", "--out", "b"]),
@@ -321,7 +326,8 @@ fn the_sprt_stops_a_match_and_adjudication_ends_its_games() {
         folder.path(),
         &quick(&["--games", "2", "--draw", "movenumber=5 movecount=1 score=9999"]),
     );
-    assert_eq!((&drawn["draws"], &drawn["reasons"]), (&json!(2), &json!({ "adjudication": 2 })));
+    assert_eq!(drawn["draws"], 2);
+    assert_eq!(drawn["reasons"], json!({ "adjudication": 2 }));
 }
 
 #[test]
@@ -386,6 +392,7 @@ fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
     let try_to_play = |games| {
         run_in(folder.path(), &quick(&["--games", games, "--max-plies", "12", "--out", "."]), "")
     };
+    // This gives the PGN, and whether the match said that someone had changed it.
     let play = |games| {
         let ran = try_to_play(games);
         assert!(ran.succeeded, "{}", ran.stderr);
@@ -399,7 +406,8 @@ fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
     // A game that is taken out of the record is played again, and is then in the PGN once.
     let lines = fs::read_to_string(folder.path().join("games.jsonl")).unwrap();
     fs::write(folder.path().join("games.jsonl"), lines.split_once('\n').unwrap().1).unwrap();
-    assert_eq!(count(&play("4").0), 4);
+    let (rebuilt, _) = play("4");
+    assert_eq!(count(&rebuilt), 4);
 
     let edited = whole.replacen("1. ", "{A remark} 1. ", 1).trim_end().to_owned();
     fs::write(&path, &edited).unwrap();
@@ -410,7 +418,8 @@ fn a_pgn_that_someone_has_changed_is_kept_and_any_other_is_rebuilt() {
     fs::write(&path, &edited).unwrap();
     let (longer, _) = play("6");
     assert!(longer.starts_with(&edited) && count(&longer) == 6);
-    assert_eq!(play("6").0, longer);
+    let (again, _) = play("6");
+    assert_eq!(again, longer);
     assert_eq!(
         run_in(folder.path(), &["convert", "games.pgn", "--to", "usi"], "").ok().lines().count(),
         6

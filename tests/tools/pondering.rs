@@ -13,12 +13,24 @@ use crate::support::{Ran, data, json_lines, run_in};
 
 const PLIES: usize = 12;
 
+/// The moves and scores that a game's record should have.
+struct Expected {
+    moves: Value,
+    scores: Value,
+}
+
+/// What came of a match.
+struct Played {
+    ran: Ran,
+    games: Vec<Value>,
+}
+
 /// Writes a random game for `scripted-engine.sh`, and gives its moves and scores as a record has them.
 fn write_script(
     folder: &Path,
     rng: &mut Rng,
     is_guess_right: impl Fn(&mut Rng) -> bool,
-) -> [Value; 2] {
+) -> Expected {
     let mut game = Game::default();
     let mut wrong_guesses = Vec::new();
     for _ in 0..PLIES + 2 {
@@ -29,22 +41,26 @@ fn write_script(
         game.play(played).unwrap();
     }
     let moves = game.moves();
-    let both = |mv: Move| format!("{mv} {}", mv.to_uci());
+    let in_usi_and_uci = |mv: Move| format!("{mv} {}", mv.to_uci());
     let mut script = String::new();
     let mut scores = Vec::new();
     for ply in 0..=PLIES {
         let score = (rng.u8(..5) > 0).then(|| rng.i32(-300..300));
         let guess = if is_guess_right(rng) { moves[ply + 1] } else { wrong_guesses[ply + 1] };
         let shown = score.map_or("none".into(), |score| score.to_string());
-        writeln!(script, "{} {shown} {}", both(moves[ply]), both(guess)).unwrap();
+        writeln!(script, "{} {shown} {}", in_usi_and_uci(moves[ply]), in_usi_and_uci(guess))
+            .unwrap();
         scores.push(score.map(|score| [score, 6]));
     }
     fs::write(folder.join("script"), script).unwrap();
-    [moves[..PLIES].iter().map(ToString::to_string).collect(), json!(scores[..PLIES])]
+    Expected {
+        moves: moves[..PLIES].iter().map(ToString::to_string).collect(),
+        scores: json!(scores[..PLIES]),
+    }
 }
 
 /// Plays a pair of games between two scripted engines with these keys.
-fn play(folder: &Path, keys: [&str; 2], more: &[&str]) -> (Ran, Vec<Value>) {
+fn play(folder: &Path, keys: [&str; 2], more: &[&str]) -> Played {
     let _ = fs::remove_dir_all(folder.join("out"));
     let each =
         format!("cmd=sh arg=\"{}\" arg=script depth=6", data("scripted-engine.sh").display());
@@ -53,7 +69,7 @@ fn play(folder: &Path, keys: [&str; 2], more: &[&str]) -> (Ran, Vec<Value>) {
     let rest = ["--openings", "startpos", "--games", "2", "--max-plies", &limit, "--out", "out"];
     let ran = run_in(folder, &[&engines[..], &rest, more].concat(), "");
     let games = fs::read_to_string(folder.join("out/games.jsonl")).unwrap_or_default();
-    (ran, json_lines(&games))
+    Played { ran, games: json_lines(&games) }
 }
 
 #[test]
@@ -73,10 +89,11 @@ fn the_record_is_the_same_by_any_protocol_with_pondering_or_without() {
         let expected = write_script(folder.path(), &mut rng, Rng::bool);
         let keys = [way, ways[rng.usize(..ways.len())]];
         let preset = taishi_core::Rules::ALL[rng.usize(..3)].name();
-        let (ran, games) = play(folder.path(), keys, &["--rules", preset]);
+        let Played { ran, games } = play(folder.path(), keys, &["--rules", preset]);
         assert_eq!(games.len(), 2, "{}", ran.stderr);
         for game in games {
-            assert_eq!([&game["moves"], &game["scores"]], expected.each_ref(), "{keys:?}");
+            assert_eq!(game["moves"], expected.moves, "{keys:?}");
+            assert_eq!(game["scores"], expected.scores, "{keys:?}");
         }
     }
 }
@@ -84,8 +101,8 @@ fn the_record_is_the_same_by_any_protocol_with_pondering_or_without() {
 #[test]
 fn an_xboard_engine_that_hints_its_guess_keeps_the_score_of_its_pondering() {
     let folder = tempfile::tempdir().unwrap();
-    let [_, scores] = write_script(folder.path(), &mut Rng::with_seed(2), |_| true);
-    let (_, games) = play(folder.path(), ["proto=xboard ponder=true"; 2], &[]);
+    let Expected { scores, .. } = write_script(folder.path(), &mut Rng::with_seed(2), |_| true);
+    let Played { games, .. } = play(folder.path(), ["proto=xboard ponder=true"; 2], &[]);
     assert_eq!([&games[0]["scores"], &games[1]["scores"]], [&scores; 2]);
 }
 
@@ -93,7 +110,7 @@ fn an_xboard_engine_that_hints_its_guess_keeps_the_score_of_its_pondering() {
 fn a_usi_engine_is_told_whether_to_ponder_whatever_it_lists() {
     let folder = tempfile::tempdir().unwrap();
     write_script(folder.path(), &mut Rng::with_seed(3), |_| true);
-    play(folder.path(), ["arg=unlisted ponder=true", "arg=on-by-default"], &[]).0.ok();
+    play(folder.path(), ["arg=unlisted ponder=true", "arg=on-by-default"], &[]).ran.ok();
     let heard = |habit| fs::read_to_string(folder.path().join(format!("heard-{habit}"))).unwrap();
     assert!(heard("unlisted").contains("name USI_Ponder value true\n"));
     assert!(heard("unlisted").contains("ponderhit"));
@@ -104,7 +121,7 @@ fn a_usi_engine_is_told_whether_to_ponder_whatever_it_lists() {
 fn an_engine_that_ponders_on_after_stop_loses_for_that() {
     let folder = tempfile::tempdir().unwrap();
     write_script(folder.path(), &mut Rng::with_seed(4), |_| false);
-    let (_, games) = play(
+    let Played { games, .. } = play(
         folder.path(),
         ["arg=deaf ponder=true", ""],
         &["--timeout", "1", "--concurrency", "2"],
@@ -118,10 +135,12 @@ fn a_known_fault_of_an_engine_is_avoided_or_refused() {
     let folder = tempfile::tempdir().unwrap();
     write_script(folder.path(), &mut Rng::with_seed(5), |_| true);
     let fairy = "arg=Fairy-Stockfish proto=xboard ponder=true";
-    play(folder.path(), [fairy, ""], &[]).0.fails_with("Use proto=usi or proto=uci");
+    play(folder.path(), [fairy, ""], &[]).ran.fails_with("Use proto=usi or proto=uci");
 
     for proto in ["usi", "uci"] {
-        play(folder.path(), [&format!("arg=Sjaak proto={proto} tc=900+2"), "tc=50+1"], &[]).0.ok();
+        play(folder.path(), [&format!("arg=Sjaak proto={proto} tc=900+2"), "tc=50+1"], &[])
+            .ran
+            .ok();
     }
     let heard = fs::read_to_string(folder.path().join("heard-Sjaak")).unwrap();
     let requests: Vec<_> = heard.lines().filter(|line| line.starts_with("go ")).collect();
@@ -139,7 +158,7 @@ fn a_match_says_when_it_needs_more_cores_than_there_are() {
     write_script(folder.path(), &mut Rng::with_seed(6), |_| true);
     let cores = std::thread::available_parallelism().unwrap().get();
     let threads = format!("option.Threads={cores}");
-    assert!(!play(folder.path(), [&threads, ""], &[]).0.stderr.contains("cores"));
-    let crowded = play(folder.path(), [&threads, "ponder=true"], &[]).0.stderr;
+    assert!(!play(folder.path(), [&threads, ""], &[]).ran.stderr.contains("cores"));
+    let crowded = play(folder.path(), [&threads, "ponder=true"], &[]).ran.stderr;
     assert!(crowded.contains(&format!("need {} cores", cores + 1)), "{crowded}");
 }

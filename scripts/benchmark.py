@@ -16,7 +16,7 @@ from pathlib import Path
 from engines import ROOT, Engine, suite
 from growth import costs
 
-POSITIONS = (ROOT / "crates/taishi/src/cli/bench-positions.txt").read_text().splitlines()
+POSITIONS = (ROOT / "crates/taishi-engine/src/bench-positions.txt").read_text().splitlines()
 MIDDLEGAMES = [sfen for sfen in POSITIONS[1:] if sum(map(str.isalpha, sfen)) > 30]
 MATES = ROOT / "crates/taishi-search/tests/data/mates.txt"
 HASH = 64

@@ -9,7 +9,7 @@ import { chromium } from "@playwright/test";
 import { host, inProject, TAISHI } from "./fixtures.js";
 import config from "./playwright.config.js";
 
-const positions = readFileSync(inProject("crates/taishi/src/cli/bench-positions.txt"), "utf8")
+const positions = readFileSync(inProject("crates/taishi-engine/src/bench-positions.txt"), "utf8")
   .trim()
   .split("\n");
 const lastSpeed = (text) => Number([...text.matchAll(/ nps (\d+)/g)].at(-1)[1]);

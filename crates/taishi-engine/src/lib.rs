@@ -23,6 +23,7 @@
 
 mod analysis;
 mod analyst;
+pub mod bench;
 pub mod book;
 mod deepening;
 mod engine;

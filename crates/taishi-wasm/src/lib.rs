@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use js_sys::Function;
 use taishi_board::{Answer, Error, ROUTES, Refusal};
-use taishi_engine::{Knowledge, Watch};
+use taishi_engine::{Knowledge, Watch, bench};
 use taishi_record::Message;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -12,6 +12,13 @@ use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 #[wasm_bindgen(start)]
 fn seed() {
     fastrand::seed(js_sys::Math::random().to_bits());
+}
+
+/// The nodes that `taishi bench` counts. If they are those of a native build, the engine plays the same here.
+#[wasm_bindgen]
+pub fn bench_nodes() -> Result<u64, String> {
+    let searches = bench::searches(bench::USUAL_DEPTH, 1, Knowledge::default());
+    Ok(searches.map_err(|error| error.to_string())?.map(|(_, report)| report.nodes).sum())
 }
 
 /// Answers what `taishi serve` answers under `/api/ROUTE`.

@@ -1,19 +1,19 @@
+//! `taishi bench`.
+
 use std::time::Duration;
 
 use anyhow::Result;
-use taishi_engine::{Engine, Limits, Options, Watch};
+use taishi_engine::bench;
 use taishi_search::MAX_DEPTH;
 
 use crate::cli::arguments::{KnowledgeArguments, thread_count};
 use crate::io::terminal::say;
 
-const POSITIONS: &str = include_str!("bench-positions.txt");
-
 /// Search a fixed set of positions. On one thread the node count identifies this version's play
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The depth of each search
-    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, default_value_t = bench::USUAL_DEPTH, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: u32,
     /// The threads to search on
     #[arg(long, default_value_t = 1, value_parser = thread_count())]
@@ -23,12 +23,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let options = Options { hash_megabytes: 16, threads: arguments.threads, ..Options::default() };
-    let mut engine = Engine::new(options, arguments.knowledge.load()?)?;
-    let (mut nodes, mut time) = (0, Duration::ZERO);
-    for sfen in POSITIONS.lines() {
-        let limits = Limits::depth(arguments.depth);
-        let report = engine.analyse(&sfen.parse()?, &limits, Watch::default()).report;
+    let knowledge = arguments.knowledge.load()?;
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
+    for (sfen, report) in bench::searches(arguments.depth, arguments.threads, knowledge)? {
         say!("{:>10}  {sfen}", report.nodes);
         nodes += report.nodes;
         time += report.time;

@@ -41,15 +41,16 @@ pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
     let judge = |&known: &BookMove| {
         let score = known.has_score().then(|| Score::from_value(known.score));
         let is_mate = matches!(score, Some(Score::Mate(_)));
+        let best = legal[0];
+        let is_vouched_for = known.count > 0 || (known.has_score() && !has_games);
+        let is_near_the_best =
+            known.has_score() == best.has_score() && best.score.abs_diff(known.score) <= margin;
+        let repeats = visits(position.hash()) > 1 || visits(position.hash_after(known.mv)) > 0;
         Candidate {
             known,
-            score: score.filter(|_| is_own_preset || !is_mate),
-            is_playable: (known.count > 0 || (known.has_score() && !has_games))
-                && known.has_score() == legal[0].has_score()
-                && legal[0].score.abs_diff(known.score) <= margin
-                && !is_mate
-                && visits(position.hash()) == 1
-                && visits(position.hash_after(known.mv)) == 0,
+            // A mate under one preset may be none under another.
+            score: if is_mate && !is_own_preset { None } else { score },
+            is_playable: is_vouched_for && is_near_the_best && !is_mate && !repeats,
         }
     };
     legal.iter().map(judge).collect()
@@ -68,10 +69,14 @@ pub(crate) fn choose(
     let weight = |candidate: &Candidate| u128::from(candidate.known.count.max(1));
     let total: u128 = candidates.iter().map(weight).sum();
     // Whoever names the moves to search wants them searched.
-    let (lot, mut so_far) = ((total > 0 && limits.moves.is_empty()).then(|| rng.u128(..total))?, 0);
+    if total == 0 || !limits.moves.is_empty() {
+        return None;
+    }
+    let lot = rng.u128(..total);
+    let mut weight_so_far = 0;
     let chosen = candidates.iter().position(|candidate| {
-        so_far += weight(candidate);
-        lot < so_far
+        weight_so_far += weight(candidate);
+        lot < weight_so_far
     })?;
     candidates[..=chosen].rotate_right(1);
 
@@ -86,14 +91,16 @@ pub(crate) fn choose(
 /// A move, and the best ones after it for as long as the book has them.
 fn continuation(book: &Index, game: &Game, first: BookMove) -> Vec<Move> {
     let is_legal = |position: &Position, mv| position.is_legal(mv, game.rules());
-    let (mut line, mut position, mut last) =
-        (vec![first.mv], game.position().after_unchecked(first.mv), first);
+    let mut line = vec![first.mv];
+    let mut position = game.position().after_unchecked(first.mv);
+    let mut last = first;
     while let Some(&next) = book.moves(&position).first()
         && is_legal(&position, next.mv)
         && line.len() < LONGEST_LINE
     {
         line.push(next.mv);
-        (position, last) = (position.after_unchecked(next.mv), next);
+        position.play_unchecked(next.mv);
+        last = next;
     }
     line.extend(last.reply.filter(|&reply| is_legal(&position, reply)));
     line

@@ -69,9 +69,14 @@ pub struct Knowledge {
     table_folder: String,
     tables: Tables,
     book_name: String,
-    /// A file's book, and its bad lines. The built-in one is read only when it is wanted.
-    book: Option<Arc<(Index, Vec<BookFault>)>>,
+    /// There is none for the built-in book, which is read only when it is wanted.
+    book: Option<Arc<LoadedBook>>,
     pub(crate) memo: Option<Arc<dyn Memo>>,
+}
+
+struct LoadedBook {
+    index: Index,
+    faults: Vec<BookFault>,
 }
 
 impl Knowledge {
@@ -107,8 +112,12 @@ impl Knowledge {
 
     /// With the book in a file, or the built-in one. A front should show its [bad lines](Self::book_faults).
     pub fn with_book(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
-        let read = || read_book(name, files, |input, _| Index::read(input)).map(Arc::new);
-        self.book = (!is_built_in(name)).then(read).transpose()?;
+        self.book = if is_built_in(name) {
+            None
+        } else {
+            let (index, faults) = read_book(name, files, |input, _| Index::read(input))?;
+            Some(Arc::new(LoadedBook { index, faults }))
+        };
         name.clone_into(&mut self.book_name);
         Ok(self)
     }
@@ -120,7 +129,7 @@ impl Knowledge {
 
     /// The opening book.
     pub fn book(&self) -> &Index {
-        self.book.as_ref().map_or_else(|| &*BUILT_IN_BOOK, |loaded| &loaded.0)
+        self.book.as_ref().map_or_else(|| &*BUILT_IN_BOOK, |loaded| &loaded.index)
     }
 
     /// The name that the book was loaded by.
@@ -130,7 +139,7 @@ impl Knowledge {
 
     /// What is wrong in the book's file.
     pub fn book_faults(&self) -> &[BookFault] {
-        self.book.as_ref().map_or(&[], |loaded| &loaded.1)
+        self.book.as_ref().map_or(&[], |loaded| &loaded.faults)
     }
 
     /// The name that the tables were opened by.

@@ -24,7 +24,7 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Jobs beyond the cores gain nothing, and each would need memory of its own.
+/// Caps a number of jobs at twice the cores. More would gain nothing, and each would need memory of its own.
 pub fn useful(jobs: usize) -> usize {
     jobs.min(2 * all_cores())
 }
@@ -54,7 +54,9 @@ pub trait Value: Display {
 
 impl<T: Display + FromStr> Value for T {
     fn set(&mut self, text: &str) {
-        text.parse().into_iter().for_each(|value| *self = value);
+        if let Ok(value) = text.parse() {
+            *self = value;
+        }
     }
 }
 
@@ -84,7 +86,7 @@ impl Domain {
             (Self::Switch, "false" | "0") => Ok("false".into()),
             (Self::Switch, _) => Err(refusal("true or false")),
             (Self::Range(min, max), _)
-                if !value.parse().is_ok_and(|it| (min..=max).contains(&it)) =>
+                if !value.parse().is_ok_and(|number| (min..=max).contains(&number)) =>
             {
                 Err(refusal(&format!("a whole number from {min} to {max}")))
             }
@@ -110,37 +112,49 @@ const fn declare(names: [&'static str; 3], domain: Domain, target: Target) -> De
 
 const PRESETS: &[&str] =
     &[Rules::Standard.name(), Rules::BareKing.name(), Rules::FairyStockfish.name()];
-const SKILL: Target = Field(|it| &mut it.skill);
+const SKILL: Target = Field(|options| &mut options.skill);
 /// Fairy-Stockfish's levels start here. All below 1 are our weakest.
 const UCI_LEVELS: Domain = Range(-20, 20);
 
 /// Every option. A new one is a field of [`Options`] with its default, and a line here.
 pub const DECLARATIONS: &[Declaration] = &[
     declare(["USI_Hash", "Hash", ""], Range(1, 1 << 25), Target::Hash),
-    declare(["USI_Ponder", "Ponder", ""], Switch, Field(|it| &mut it.ponder)),
-    declare(["Threads", "Threads", ""], Range(1, MAX_THREADS as i64), Field(|it| &mut it.threads)),
-    declare(["MultiPV"; 3], Range(1, 500), Field(|it| &mut it.lines)),
+    declare(["USI_Ponder", "Ponder", ""], Switch, Field(|options| &mut options.ponder)),
+    declare(
+        ["Threads", "Threads", ""],
+        Range(1, MAX_THREADS as i64),
+        Field(|options| &mut options.threads),
+    ),
+    declare(["MultiPV"; 3], Range(1, 500), Field(|options| &mut options.lines)),
     declare(["Rules"; 3], Domain::Choice(PRESETS), Target::Rules),
-    declare(["MaxPlies"; 3], Range(0, 1_000_000), Field(|it| &mut it.max_plies)),
+    declare(["MaxPlies"; 3], Range(0, 1_000_000), Field(|options| &mut options.max_plies)),
     declare(
         ["MoveOverhead", "Move Overhead", "MoveOverhead"],
         Range(0, 60_000),
-        Field(|it| &mut it.overhead_milliseconds),
+        Field(|options| &mut options.overhead_milliseconds),
     ),
     declare(["EvalFile"; 3], Domain::File, Target::Network),
     declare(["TablePath"; 3], Domain::Folder, Target::Tables),
-    declare(["USI_OwnBook", "OwnBook", "OwnBook"], Switch, Field(|it| &mut it.own_book)),
+    declare(["USI_OwnBook", "OwnBook", "OwnBook"], Switch, Field(|options| &mut options.own_book)),
     declare(["BookFile"; 3], Domain::File, Target::Book),
-    declare(["BookMargin"; 3], Range(0, 30_000), Field(|it| &mut it.book_margin)),
+    declare(["BookMargin"; 3], Range(0, 30_000), Field(|options| &mut options.book_margin)),
     // Tools turn it off when they have no network for Fairy-Stockfish. We always have ours.
     declare(["", "Use NNUE", ""], Switch, Target::Ignored("true")),
-    declare(["ShowWDL", "UCI_ShowWDL", ""], Switch, Field(|it| &mut it.show_wdl)),
+    declare(["ShowWDL", "UCI_ShowWDL", ""], Switch, Field(|options| &mut options.show_wdl)),
     declare(["Skill", "", "Skill"], Range(1, 20), SKILL),
     declare(["", "Skill Level", ""], UCI_LEVELS, SKILL),
-    declare(["", "UCI_LimitStrength", ""], Switch, Field(|it| &mut it.limit_strength)),
-    declare(["", "UCI_Elo", ""], Range(ELO_RANGE.0, ELO_RANGE.1), Field(|it| &mut it.elo)),
-    declare(["ResignScore", "", "ResignScore"], Range(0, 30_000), Field(|it| &mut it.resign_score)),
-    declare(["Contempt"; 3], Range(-1_000, 1_000), Field(|it| &mut it.contempt)),
+    declare(["", "UCI_LimitStrength", ""], Switch, Field(|options| &mut options.limit_strength)),
+    declare(
+        ["", "UCI_Elo", ""],
+        Range(ELO_RANGE.0, ELO_RANGE.1),
+        Field(|options| &mut options.elo),
+    ),
+    declare(
+        ["ResignScore", "", "ResignScore"],
+        Range(0, 30_000),
+        Field(|options| &mut options.resign_score),
+    ),
+    declare(["Contempt"; 3], Range(-1_000, 1_000), Field(|options| &mut options.contempt)),
     declare(["ClearHash", "Clear Hash", "Clear Hash"], Domain::Button, Target::Hash),
     declare(["USI_Variant", "UCI_Variant", ""], Domain::Choice(&[VARIANT]), Target::Variant),
 ];
@@ -256,14 +270,16 @@ impl Options {
 
     pub(crate) fn set(&mut self, declaration: &Declaration, value: &str) -> Result<(), String> {
         let Declaration { names, domain, target } = *declaration;
-        let as_in_uci =
-            |error| UCI_LEVELS.check(value).ok().filter(|_| names[0] == "Skill").ok_or(error);
-        let value = domain.check(value).or_else(as_in_uci)?;
+        let value = match domain.check(value) {
+            // Scripts for Fairy-Stockfish send its levels below 1 in any protocol.
+            Err(refusal) if names[0] == "Skill" => UCI_LEVELS.check(value).map_err(|_| refusal)?,
+            checked => checked?,
+        };
         match target {
             Field(field) => field(self).set(&value),
             Target::Hash if domain != Domain::Button => self.hash_megabytes.set(&value),
             Target::Rules => {
-                self.rules = Some(value.parse::<Rules>().map_err(|it| it.to_string())?);
+                self.rules = Some(value.parse::<Rules>().map_err(|error| error.to_string())?);
             }
             Target::Variant if !is_variant(&value) => {
                 return Err(format!(

@@ -54,7 +54,8 @@ pub(super) fn back_up(book: &mut Book) {
         for (index, node) in nodes.iter().enumerate() {
             let inner = node.edges.iter().map(|&(_, next)| one_ply_earlier(values[next]));
             let value = inner.chain(node.exit).max().unwrap_or(0);
-            is_settled &= std::mem::replace(&mut values[index], value) == value;
+            is_settled &= values[index] == value;
+            values[index] = value;
         }
         if is_settled {
             break;
@@ -64,7 +65,8 @@ pub(super) fn back_up(book: &mut Book) {
         let Some(entry) = book.entry_mut(hash) else { continue };
         for (mv, next) in edges {
             entry.update(mv, |known| {
-                (known.score, known.depth) = (one_ply_earlier(values[next]), known.depth.max(1));
+                known.score = one_ply_earlier(values[next]);
+                known.depth = known.depth.max(1);
             });
         }
     }

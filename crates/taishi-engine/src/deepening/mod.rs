@@ -18,9 +18,10 @@ use self::graph::{back_up, is_scored};
 use crate::knowledge::read_book;
 use crate::{BookFault, Engine, EnginePool, Error, Files, Watch};
 
-/// So the book goes a ply deeper for each so many points that it grows wider.
+/// A ply costs as much as a move that is this many points worse than the best. The higher it is, the wider and
+/// shallower the book grows.
 const COST_OF_A_PLY: u64 = 3;
-/// Each round searches one position for so many that are scored, and then backs up the scores.
+/// The scores are backed up after each round, and a round adds 1/16 to the positions that have scores.
 const ROUNDS_TO_DOUBLE: usize = 16;
 const SMALLEST_ROUND: usize = 4;
 /// While a book grows, it takes up to so many times its file's size in memory.
@@ -39,12 +40,12 @@ pub struct Deepening {
     pub limits: Limits,
 }
 
-/// A position, with the moves of it that want a score.
+/// A position, with those of its moves that need a score.
 struct Task {
     game: Game,
-    /// Those that came from games.
+    /// The moves that the book has from games. Each of them is searched.
     listed: Vec<Move>,
-    /// The best few of these are added.
+    /// The moves that the book lacks. The best few of them are added.
     unlisted: Vec<Move>,
 }
 
@@ -52,8 +53,10 @@ impl Deepening {
     /// Reads a whole book, comments and all.
     pub fn load(name: &str, files: &dyn Files) -> Result<(Book, Vec<BookFault>), Error> {
         read_book(name, files, |input, length| {
-            // The book is many small allocations, any of which would abort if it were refused.
-            let (needed, mut trial) = (MEMORY_FOR_A_BYTE * length, Vec::<u8>::new());
+            // The book is many small allocations, any of which would abort if it were refused. So the memory for all
+            // of them is asked for first, as one allocation that can fail.
+            let needed = MEMORY_FOR_A_BYTE * length;
+            let mut trial = Vec::<u8>::new();
             let cause = format!(
                 "deepening it needs about {} MB of memory, which the system refuses",
                 needed >> 20
@@ -79,7 +82,8 @@ impl Deepening {
         pool: &EnginePool,
         mut progress: impl FnMut(&Book, usize) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (mut scored, rules) = (Self::scored(book), self.root.rules());
+        let mut scored = Self::scored(book);
+        let rules = self.root.rules();
         if let Some(own) = book.rules.filter(|&own| own != rules && scored > 0) {
             return Err(Error::BookPreset { own, wanted: rules });
         }
@@ -92,8 +96,9 @@ impl Deepening {
                 return Ok(());
             }
             let submit = |task: Task| {
-                let (position, limits, moves) =
-                    (*task.game.position(), self.limits.clone(), self.moves);
+                let position = *task.game.position();
+                let limits = self.limits.clone();
+                let moves = self.moves;
                 (position, pool.submit(move |engine, _| task.search(engine, &limits, moves)))
             };
             for (position, lines) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
@@ -101,7 +106,8 @@ impl Deepening {
                 let mut entry = Entry::new(&position);
                 for line in lines.wait()? {
                     entry.update(line.moves[0], |known| {
-                        (known.score, known.depth) = (line.score.value(), line.depth.max(1));
+                        known.score = line.score.value();
+                        known.depth = line.depth.max(1);
                         known.reply = line.moves.get(1).copied();
                     });
                 }
@@ -116,8 +122,10 @@ impl Deepening {
 
     /// Walks the book from the root, along the cheapest lines first.
     fn most_urgent(&self, book: &Book, count: usize) -> Vec<Task> {
-        let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
+        let mut tasks = Vec::new();
+        let mut seen = HashSet::new();
         let mut lines = vec![(*self.root.position(), Vec::new())];
+        // Each entry is the cost of a line, and its index in `lines`.
         let mut queue = BinaryHeap::from([Reverse((0, 0))]);
         while tasks.len() < count
             && let Some(Reverse((cost, index))) = queue.pop()
@@ -156,7 +164,8 @@ impl Deepening {
             line.iter().fold(*self.root.position(), |position, &mv| position.after_unchecked(mv));
         // A position has one score in the book, so it is searched with no past.
         let game = Game::new(end, self.root.rules());
-        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        let mut listed = Vec::new();
+        let mut unlisted = Vec::new();
         for mv in game.legal_moves() {
             match known.iter().find(|known| known.mv == mv) {
                 None => unlisted.push(mv),
@@ -171,11 +180,15 @@ impl Deepening {
 
 impl Task {
     fn search(self, engine: &mut Engine, limits: &Limits, new_moves: usize) -> Vec<Line> {
-        let groups = [(self.listed.len(), self.listed), (new_moves, self.unlisted)];
-        let search = |(lines, moves): (usize, Vec<Move>)| {
+        let mut best_of = |lines: usize, moves: Vec<Move>| {
+            if moves.is_empty() {
+                return Vec::new();
+            }
             let limits = Limits { moves, lines, ..limits.clone() };
             engine.analyse(&self.game, &limits, Watch::default()).report.lines
         };
-        groups.into_iter().filter(|(_, moves)| !moves.is_empty()).flat_map(search).collect()
+        let mut lines = best_of(self.listed.len(), self.listed);
+        lines.extend(best_of(new_moves, self.unlisted));
+        lines
     }
 }

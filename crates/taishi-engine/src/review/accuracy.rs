@@ -15,7 +15,9 @@ pub(super) fn of_side(side: Color, moves: &[Judgement]) -> Option<f64> {
     let mut weights = 0.0;
     let mut weighted_sum = 0.0;
     let mut reciprocal_sum = 0.0;
-    for (index, judgement) in moves.iter().enumerate().filter(|(_, it)| it.side == side) {
+    for (index, judgement) in
+        moves.iter().enumerate().filter(|(_, judgement)| judgement.side == side)
+    {
         let accuracy = of_move(judgement);
         let weight = volatility(&moves[index.saturating_sub(VOLATILITY_PLIES - 1)..=index]);
         count += 1.0;

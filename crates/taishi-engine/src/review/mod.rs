@@ -65,7 +65,8 @@ impl Review {
     pub(crate) fn new(record: Record, game: &Game, analyses: &[Analysis]) -> Self {
         let moves: Vec<_> = (game.moves().iter().enumerate())
             .map(|(index, &mv)| {
-                let (before, after) = (&analyses[index], &analyses[index + 1]);
+                let before = &analyses[index];
+                let after = &analyses[index + 1];
                 Judgement::new(index + 1, mv, game.rules(), before, after)
             })
             .collect();

@@ -85,7 +85,9 @@ fn mate_proves_the_whole_suite_with_every_first_move() {
             &run(&[&["mate", MATES, "--format", "jsonl", "--plies", "7"], more].concat(), "").ok(),
         )
     };
-    let (quiet, by_checks, cases) = (solve(&[]), solve(&["--checks-only"]), cases(MATES));
+    let quiet = solve(&[]);
+    let by_checks = solve(&["--checks-only"]);
+    let cases = cases(MATES);
     assert_eq!((quiet.len(), by_checks.len()), (cases.len(), cases.len()));
     for ((case, quiet), by_checks) in cases.iter().zip(quiet).zip(by_checks) {
         assert_eq!(quiet["plies"].to_string(), case[1], "{}", case[0]);
@@ -93,10 +95,8 @@ fn mate_proves_the_whole_suite_with_every_first_move() {
         let list = |key: &str| {
             quiet[key].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect::<Vec<_>>()
         };
-        let (mut found, mut expected) = (
-            [&list("pv")[..1], &list("alternatives")].concat(),
-            case[2].split(' ').collect::<Vec<_>>(),
-        );
+        let mut found = [&list("pv")[..1], &list("alternatives")].concat();
+        let mut expected = case[2].split(' ').collect::<Vec<_>>();
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected, "{}", case[0]);

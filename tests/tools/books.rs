@@ -68,7 +68,8 @@ fn deepening_keeps_counts_and_comments_and_backs_every_score_up() {
             && text.contains(" 5\n#Opens the bishop's line.\n")
     );
 
-    let (book, mut backed_up) = (load(&folder.path().join("one.db")), 0);
+    let book = load(&folder.path().join("one.db"));
+    let mut backed_up = 0;
     for entry in book.entries() {
         let position: Position = entry.sfen().parse().unwrap();
         for known in entry.moves() {
@@ -88,8 +89,8 @@ fn deepening_keeps_counts_and_comments_and_backs_every_score_up() {
 #[test]
 fn deepening_carries_on_after_a_kill_and_stops_where_no_line_can_grow() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, deepen) =
-        (folder.path().join("new.db"), ["book", "deepen", "new.db", "--nodes", "500"]);
+    let path = folder.path().join("new.db");
+    let deepen = ["book", "deepen", "new.db", "--nodes", "500"];
     let running =
         Process::start(folder.path(), &[&deepen[..], &["--positions", "1000000"]].concat());
     wait_until(|| path.exists() && load(&path).len() > 5);
@@ -199,7 +200,8 @@ fn a_move_with_no_score_or_no_game_is_not_played_beside_one_that_has_it() {
 
 #[test]
 fn a_book_keeps_its_preset_and_gives_no_mate_under_another() {
-    let (folder, ending) = (tempfile::tempdir().unwrap(), "4k4/9/9/9/p8/9/9/9/R3K4 b");
+    let folder = tempfile::tempdir().unwrap();
+    let ending = "4k4/9/9/9/p8/9/9/9/R3K4 b";
     let deepen = |more: &[&str]| {
         let arguments = ["book", "deepen", "b.db", "--depth", "4", "--from", ending, "--positions"];
         run_in(folder.path(), &[&arguments[..], more].concat(), "")

@@ -139,7 +139,8 @@ fn a_command_that_is_killed_leaves_no_file() {
 
 #[test]
 fn work_for_a_file_is_finished_though_nobody_reads_the_news() {
-    let (folder, games) = (folder_with(&[]), data("v1/games.bin"));
+    let folder = folder_with(&[]);
+    let games = data("v1/games.bin");
     for arguments in [
         &["match", "--each", "nodes=50 option.Hash=1", "--games", "6", "--out", "m"][..],
         &["train", games.to_str().unwrap(), "--width", "32", "--out", "n"],

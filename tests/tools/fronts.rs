@@ -103,7 +103,8 @@ fn every_front_gives_the_same_moves_and_the_same_analysis() {
         );
         assert!(info.ends_with(&format!(" pv {}", pv.join(" "))), "{question}: {info}");
 
-        let (fen, played) = (game.start().to_fen(), uci_line(game.moves()));
+        let fen = game.start().to_fen();
+        let played = uci_line(game.moves());
         let (_, info) = last_info(format!("uci\n{rules}\nposition fen {fen} moves {played}"));
         assert_eq!(field(&info, "nodes"), nodes, "{question}");
         assert!(info.ends_with(&format!(" pv {}", uci_line(&moves))), "{question}: {info}");

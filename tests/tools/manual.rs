@@ -60,7 +60,8 @@ fn shell(folder: &Path, commands: &str) -> Command {
 /// Runs a page's shell blocks, in order and in one folder, and counts them.
 fn run_examples(page: &str) -> usize {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, mut open) = (folder.path(), Vec::new());
+    let folder = folder.path();
+    let mut open = Vec::new();
     fs::copy(data("xboard-game.pgn"), folder.join("game.pgn")).unwrap();
     std::os::unix::fs::symlink("/bin/true", folder.join("xdg-open")).unwrap();
     let blocks: Vec<_> = page.split("```sh\n").skip(1).collect();

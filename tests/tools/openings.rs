@@ -51,7 +51,8 @@ fn a_match_reads_them_and_too_few_are_an_error() {
 
 #[test]
 fn openings_and_self_play_start_from_given_positions() {
-    let (folder, ending) = (tempfile::tempdir().unwrap(), "2sgk4/9/ppp6/9/9/9/6PPP/9/4KGS2 b - 1");
+    let folder = tempfile::tempdir().unwrap();
+    let ending = "2sgk4/9/ppp6/9/9/9/6PPP/9/4KGS2 b - 1";
     let is_a_handicap =
         |line: &str| line.contains("lnsgkgsnl/1r2e4/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL w");
     let found = openings(&["--starts", "bishop", ending]);

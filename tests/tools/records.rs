@@ -158,7 +158,8 @@ fn the_ending_picks_the_encoding_and_a_failure_replaces_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, input: &str| run_in(folder.path(), &["convert", "--out", name], input);
     let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
-    let (kif, name) = (sample("study.kifu"), "先手：山");
+    let kif = sample("study.kifu");
+    let name = "先手：山";
     for file in ["game.kif", "game.kifu"] {
         write(file, &kif).ok();
     }

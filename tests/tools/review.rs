@@ -113,7 +113,8 @@ fn analysis_and_review_give_one_position_the_same_chances_at_each_level() {
             let arguments = [command, "--nodes", "3000", "--format", "json", "--level", level];
             json_lines(&run(&arguments, "startpos moves 7g7f 3c3d 8h3c 2b3c").ok()).remove(0)
         };
-        let (analysis, review) = (ask("analyse"), ask("review"));
+        let analysis = ask("analyse");
+        let review = ask("review");
         let [win, draw] = [0, 1].map(|index| analysis["wdl"][index].as_f64().unwrap());
         let chance = review["moves"][3]["chance"].as_f64().unwrap();
         assert!((chance - (win + draw / 2.0) / 10.0).abs() < 0.1, "{analysis} {review}");
@@ -187,7 +188,8 @@ fn many_games_end_with_totals_by_player() {
     let review = |format| run(&["review", "--nodes", "20000", "--format", format], &games);
     let lines = json_lines(&review("json").ok());
     assert!(lines.iter().map(|game| game.get("totals").is_some()).eq([false, false, true]));
-    let (total, game) = (&lines[2]["totals"][0], &lines[0]["black"]);
+    let total = &lines[2]["totals"][0];
+    let game = &lines[0]["black"];
     assert!(total["name"] == game["name"] && total["games"] == 3 && total["moves"] == 9, "{total}");
     assert_eq!(
         total["phases"]["opening"]["blunders"].as_u64(),

@@ -141,8 +141,8 @@ fn the_page_has_japanese_for_each_code_of_an_error_and_for_no_other() {
             }
         }
     }
-    let (crates, mut codes) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("crates"), BTreeSet::new());
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates");
+    let mut codes = BTreeSet::new();
     codes_in(&crates, &mut codes);
     assert!(codes.remove("other"));
     let page = include_str!("../../crates/taishi/web/i18n/errors.js");

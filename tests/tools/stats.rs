@@ -115,8 +115,8 @@ fn each_filter_chooses_the_same_games_in_every_command() {
 
 #[test]
 fn a_filter_never_thins_its_own_input() {
-    let (folder, pgn) =
-        (tempfile::tempdir().unwrap(), run(&["convert", "--to", "pgn"], games()).ok());
+    let folder = tempfile::tempdir().unwrap();
+    let pgn = run(&["convert", "--to", "pgn"], games()).ok();
     fs::write(folder.path().join("all.pgn"), &pgn).unwrap();
     run_in(folder.path(), &["convert", "all.pgn", "--result", "draw", "--out", "all.pgn"], "")
         .fails_with("is also an input");
@@ -152,7 +152,8 @@ fn self_play_is_a_source_as_a_file_a_folder_and_a_pipe() {
 
 #[test]
 fn copies_of_a_game_are_counted_and_narrow_no_interval() {
-    let (once, often) = (stats(&[], &games()), stats(&[], &games().repeat(60)));
+    let once = stats(&[], &games());
+    let often = stats(&[], &games().repeat(60));
     assert!(often["games"] == 300 && often["repeated_games"] == 295, "{often}");
     for interval in ["/black_score_interval", "/players/0/interval", "/openings/0/interval"] {
         assert_eq!(once.pointer(interval).unwrap(), often.pointer(interval).unwrap());

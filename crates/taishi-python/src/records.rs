@@ -133,12 +133,14 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
 
 /// Depth first, so that a line that holds itself soon meets the limit.
 fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Line>> {
-    let (mut lines, mut unread) = (Vec::new(), vec![(main, None, start, 0)]);
+    let mut lines = Vec::new();
+    let mut unread = vec![(main, None, start, 0)];
     while let Some((line, parent, mut position, nesting)) = unread.pop() {
         if nesting > MAX_NESTING {
             return Err(value_error(format!("variations are nested more than {MAX_NESTING} deep")));
         }
-        let (mut plies, waiting) = (Vec::new(), unread.len());
+        let mut plies = Vec::new();
+        let waiting = unread.len();
         for ply in line.try_iter()? {
             let ply = ply?;
             for variation in ply.getattr("variations")?.try_iter()? {

@@ -160,7 +160,8 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let read = || {
             let (number, count) = text.split_once('/')?;
-            let (index, count) = (number.parse::<u32>().ok()?.checked_sub(1)?, count.parse().ok()?);
+            let index = number.parse::<u32>().ok()?.checked_sub(1)?;
+            let count = count.parse().ok()?;
             (index < count).then_some(Self { index, count })
         };
         read().ok_or("expected I/N with I from 1 to N, as in 2/8")

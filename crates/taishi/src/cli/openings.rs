@@ -1,3 +1,5 @@
+//! `taishi openings`.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -64,11 +66,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     openings.rules = arguments.preset.rules;
     openings.starts = starts::read(&arguments.starts, openings.rules)?.into();
 
-    let (bar, mut found) = (progress::bar(arguments.count.into()), 0);
+    let bar = progress::bar(arguments.count.into());
+    let mut found = 0;
     for game in openings.find(&pool).take(arguments.count as usize) {
         found += 1;
         bar.inc(1);
-        bar.suspend(|| sink.write(usi_line(&game?)))?;
+        bar.suspend(|| sink.write(usi_line(&game?)?))?;
     }
     bar.finish_and_clear();
     ensure!(
@@ -79,7 +82,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// A start with no elephant needs a note, or it would be read as standard shogi.
-fn usi_line(game: &Game) -> String {
+fn usi_line(game: &Game) -> Result<String> {
     let record = Record { tags: Vec::new(), ..Record::from_game(game) };
-    Format::USI.write(&record).unwrap_or_default()
+    Ok(Format::USI.write(&record)?)
 }

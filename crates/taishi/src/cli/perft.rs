@@ -1,3 +1,5 @@
+//! `taishi perft`.
+
 use std::time::Instant;
 
 use anyhow::Result;

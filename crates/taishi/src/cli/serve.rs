@@ -1,3 +1,5 @@
+//! `taishi serve`.
+
 use anyhow::Result;
 use taishi_engine::{Disk, Knowledge};
 

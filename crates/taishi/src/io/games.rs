@@ -65,7 +65,8 @@ pub(crate) fn for_each(
     let mut rejudging = Rejudging::under(rules);
     let mut number = 0;
     let mut left_out = 0;
-    // With no filter a game's number is its place in the input, and the others may be bad.
+    // With no filter, a game's number is its place in the input. So if only one game is wanted, a fault in any
+    // other does not matter.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
         match found {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-/// In bytes.
+/// The bytes that are free for this process.
 pub(crate) fn free() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -10,25 +10,44 @@ pub(crate) fn free() -> u64 {
     room_in_groups(&groups, Path::new("/sys/fs/cgroup")).fold(system.available_memory(), u64::min)
 }
 
-/// What each of Linux's control groups above this process leaves it. `sysinfo` reads only the outermost,
-/// and a service or a batch job is deeper than that.
+/// Where one version of Linux's control groups keeps a group's memory.
+#[derive(Clone, Copy)]
+struct Layout {
+    folder: &'static str,
+    limit_file: &'static str,
+    /// How the line of `memory.stat` starts that has the memory in use.
+    used_line: &'static str,
+}
+
+const VERSION_1: Layout =
+    Layout { folder: "memory", limit_file: "memory.limit_in_bytes", used_line: "total_rss " };
+const VERSION_2: Layout = Layout { folder: "", limit_file: "memory.max", used_line: "anon " };
+
+impl Layout {
+    /// The bytes that a group has left, if it has a limit.
+    fn room_in(self, root: &Path, group: &Path) -> Option<u64> {
+        let folder = root.join(self.folder).join(group);
+        let read = |name| std::fs::read_to_string(folder.join(name)).ok();
+        let limit: u64 = read(self.limit_file)?.trim().parse().ok()?;
+        let statistics = read("memory.stat")?;
+        let used =
+            statistics.lines().find_map(|line| line.strip_prefix(self.used_line)?.parse().ok());
+        Some(limit.saturating_sub(used.unwrap_or(0)))
+    }
+}
+
+/// What each of the control groups above this process leaves it. `sysinfo` reads only the outermost,
+/// and a service or a batch job is deeper than that. Each line of `groups` is `ID:CONTROLLERS:PATH`.
 fn room_in_groups(groups: &str, root: &Path) -> impl Iterator<Item = u64> {
-    let own =
-        groups.lines().filter_map(move |line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", path] => Some((root.to_owned(), path, "memory.max", "anon ")),
-            [_, "memory", path] => {
-                Some((root.join("memory"), path, "memory.limit_in_bytes", "total_rss "))
-            }
+    let own_groups =
+        groups.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "memory", path] => Some((VERSION_1, path)),
+            [_, "", path] => Some((VERSION_2, path)),
             _ => None,
         });
-    own.flat_map(|(root, path, limit, used)| {
-        Path::new(path.trim_start_matches('/')).ancestors().filter_map(move |group| {
-            let read = |name| std::fs::read_to_string(root.join(group).join(name)).ok();
-            let limit: u64 = read(limit)?.trim().parse().ok()?;
-            let used =
-                read("memory.stat")?.lines().find_map(|line| line.strip_prefix(used)?.parse().ok());
-            Some(limit.saturating_sub(used.unwrap_or(0)))
-        })
+    own_groups.flat_map(move |(layout, path)| {
+        let group_and_parents = Path::new(path.trim_start_matches('/')).ancestors();
+        group_and_parents.filter_map(move |group| layout.room_in(root, group))
     })
 }
 

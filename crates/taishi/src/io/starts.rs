@@ -1,6 +1,6 @@
 //! The positions that `--starts` names.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use taishi_core::{Game, Position, Rules};
@@ -13,32 +13,33 @@ use super::terminal::warn_user;
 pub(crate) fn read(names: &[PathBuf], rules: Rules) -> Result<Vec<Position>> {
     let mut starts = Vec::new();
     for name in names {
-        if let Some(handicap) =
-            Handicap::USUAL.iter().find(|it| name.as_os_str() == it.name() && !name.exists())
-        {
-            starts.push(handicap.position());
-            continue;
+        let handicap = Handicap::USUAL.iter().find(|handicap| name.as_os_str() == handicap.name());
+        match handicap {
+            Some(handicap) if !name.exists() => starts.push(handicap.position()),
+            _ => starts.extend(positions_in(name, rules)?),
         }
-        let before = starts.len();
-        for found in
-            sources::expand(std::slice::from_ref(name))?.into_iter().flat_map(Source::positions)
-        {
-            match found {
-                Found::Note(note) => warn_user!("note: {note}"),
-                Found::Bad(place, cause) => bail!(place.describe(&cause)),
-                Found::Game(place, record, _) => {
-                    let start = *record.game(rules).position();
-                    let is_open = Game::new(start, rules).outcome().is_none()
-                        && !start.is_checked(!start.side_to_move());
-                    ensure!(
-                        is_open,
-                        place.describe("no game can start here, as it is decided already")
-                    );
-                    starts.push(start);
-                }
-            }
-        }
-        ensure!(starts.len() > before, "{} has no position to start from", name.display());
     }
     Ok(starts)
+}
+
+fn positions_in(name: &Path, rules: Rules) -> Result<Vec<Position>> {
+    let mut positions = Vec::new();
+    for found in sources::expand(&[name.into()])?.into_iter().flat_map(Source::positions) {
+        match found {
+            Found::Note(note) => warn_user!("note: {note}"),
+            Found::Bad(place, cause) => bail!(place.describe(&cause)),
+            Found::Game(place, record, _) => {
+                let start = *record.game(rules).position();
+                let is_open = Game::new(start, rules).outcome().is_none()
+                    && !start.is_checked(!start.side_to_move());
+                ensure!(
+                    is_open,
+                    place.describe("no game can start here, as it is decided already")
+                );
+                positions.push(start);
+            }
+        }
+    }
+    ensure!(!positions.is_empty(), "{} has no position to start from", name.display());
+    Ok(positions)
 }

@@ -1,3 +1,5 @@
+//! A request that the server refuses.
+
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use taishi_board::Error;

@@ -36,8 +36,9 @@ pub(crate) fn run(listener: TcpListener, knowledge: Knowledge) -> Result<()> {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         // Analysis comes in small pieces, which must not wait to be batched.
-        let listener =
-            axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| {
+            let _ = stream.set_nodelay(true);
+        });
         Ok(axum::serve(listener, routes).await?)
     })
 }

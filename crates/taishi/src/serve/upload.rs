@@ -42,7 +42,8 @@ pub(super) async fn admit(request: Request, next: Next) -> Reply<Response> {
 
 async fn receive(body: Body) -> Reply<Vec<u8>> {
     let stated = body.size_hint().lower();
-    let (mut parts, mut bytes) = (body.into_data_stream(), Vec::new());
+    let mut parts = body.into_data_stream();
+    let mut bytes = Vec::new();
     while stated.max(bytes.len() as u64) <= MAX_SIZE as u64 {
         let Some(part) = parts.next().await else { return Ok(bytes) };
         bytes.extend(part?);

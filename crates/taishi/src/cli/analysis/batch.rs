@@ -83,8 +83,8 @@ impl Batch {
     }
 
     pub(crate) fn work(&self, hash_megabytes: usize) -> Result<Work<'_>> {
-        let (sources, options) =
-            (sources::expand(&self.files)?, Options { hash_megabytes, ..Options::default() });
+        let sources = sources::expand(&self.files)?;
+        let options = Options { hash_megabytes, ..Options::default() };
         Ok(Work {
             batch: self,
             sources,

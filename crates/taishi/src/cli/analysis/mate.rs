@@ -1,3 +1,5 @@
+//! `taishi mate`.
+
 use std::time::Duration;
 
 use anyhow::Result;

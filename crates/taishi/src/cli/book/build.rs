@@ -1,3 +1,5 @@
+//! `taishi book build`.
+
 use anyhow::Result;
 use taishi_engine::Knowledge;
 use taishi_output::{BookSink, Sink};

@@ -1,3 +1,5 @@
+//! `taishi book deepen`.
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -81,10 +83,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if book.is_empty() {
         save(&book, &mut file)?;
     }
-    let (before, bar) = (Deepening::scored(&book), progress::bar(*positions as u64));
+    let before = Deepening::scored(&book);
+    let bar = progress::bar(*positions as u64);
     bar.set_position(before as u64);
     bar.reset_eta();
-    let (mut next_save, mut saved) = (Instant::now(), Ok(()));
+    let mut next_save = Instant::now();
+    let mut saved = Ok(());
     deepening.run(&mut book, *positions, &pool, |book, scored| {
         bar.set_position(scored as u64);
         let started = Instant::now();

@@ -1,3 +1,5 @@
+//! `taishi book show`.
+
 use anyhow::Result;
 use serde_json::json;
 use taishi_core::Rules;
@@ -53,7 +55,8 @@ fn is_position(text: &str) -> bool {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (name, position) = arguments.name_and_position();
     let knowledge = Knowledge::default().with_book(name, &Disk)?;
-    let (problems, own) = (Problems::of_book(knowledge.book_faults()), knowledge.book().rules());
+    let problems = Problems::of_book(knowledge.book_faults());
+    let own = knowledge.book().rules();
     let game = parse_line(&position, arguments.rules.or(noted_rules(&position)).or(own))?;
     if let Some(own) = own.filter(|&own| own != game.rules()) {
         warn_user!("note: the book's scores are for the preset {own}, so its mates are left out");
@@ -65,16 +68,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         say!("  move     score  depth    games  reply");
     }
     for Candidate { known, score, is_playable, .. } in moves {
-        let (mv, reply) = (known.mv.to_string(), known.reply.map(|reply| reply.to_string()));
-        let (depth, count) = (known.depth, known.count);
+        let mv = known.mv.to_string();
+        let reply = known.reply.map(|reply| reply.to_string());
+        let depth = known.depth;
+        let count = known.count;
         if arguments.format == Format::Jsonl {
             say!(
                 "{}",
                 json!({ "move": mv, "score": score, "depth": depth, "count": count, "reply": reply, "playable": is_playable })
             );
         } else {
-            let (star, score) =
-                (if is_playable { '*' } else { ' ' }, score.map_or("-".into(), score_text));
+            let star = if is_playable { '*' } else { ' ' };
+            let score = score.map_or("-".into(), score_text);
             say!(
                 "{star} {mv:<7}{score:>7}{depth:>7}{count:>9}  {}",
                 reply.as_deref().unwrap_or("-")

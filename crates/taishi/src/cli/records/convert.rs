@@ -1,3 +1,5 @@
+//! `taishi convert`.
+
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use taishi_output::RecordSink;
@@ -52,7 +54,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let format = arguments.to.or_else(|| written_as(&extension(out?))).with_context(|| {
         format!("the ending of --out names no format: add --to with {}", Format::writable_names())
     })?;
-    let (inputs, bar) = (selection.inputs(), progress::counter(|| None));
+    let inputs = selection.inputs();
+    let bar = progress::counter(|| None);
     let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
     let problems = games::for_each(selection, |record| {
         bar.inc(1);

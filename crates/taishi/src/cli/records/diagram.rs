@@ -1,3 +1,5 @@
+//! `taishi diagram`.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};

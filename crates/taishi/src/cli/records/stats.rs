@@ -1,3 +1,5 @@
+//! `taishi stats`.
+
 use anyhow::Result;
 use clap::ValueEnum;
 use taishi_output::Sink;

@@ -1,3 +1,5 @@
+//! `taishi xboard-theme`.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};

@@ -78,7 +78,7 @@ fn run_examples(page: &str) -> usize {
         let is_ours_to_serve =
             cfg!(target_os = "linux") && TcpListener::bind("127.0.0.1:8199").is_ok();
         if TOOLS.iter().any(|tool| commands.contains(tool) && !has(tool))
-            || (page.contains("taishi serve --open") && open.is_empty() && !is_ours_to_serve)
+            || (page.contains("```sh\ntaishi serve") && open.is_empty() && !is_ours_to_serve)
         {
             assert!(std::env::var_os("CI").is_none(), "CI must be able to run {commands}");
             eprintln!("skipped, as this machine lacks what it needs: {commands}");

@@ -58,10 +58,13 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
         Prover::new(&start, &limits, &taishi_tablebase::Tables::default(), &control, &mut watcher);
     let attacker = game.position().side_to_move();
     let mut case = Case::new(prover.root(attacker), attacker, 25, false);
-    for _ in 0..3 {
-        prover.start_turn(300_000);
+    for turn in 0..TURNS {
+        if case.line.is_some() {
+            break;
+        }
+        prover.start_turn(300_000 << turn);
         // A turn that is interrupted still keeps what it has proved.
-        let _ = case.run_finder(&mut prover, guide, effort);
+        let _ = case.run_finder(&mut prover, guide, effort << turn);
     }
     let Some(line) = case.line else { return false };
     prover.start_turn(u64::MAX);
@@ -75,6 +78,9 @@ fn proves(sfen: &str, rules: Rules, guide: &mut dyn Guide, effort: u64) -> bool 
     true
 }
 
+/// The finder gets so many turns, each with twice the effort of the last.
+const TURNS: u32 = 4;
+
 fn long_mates() -> impl Iterator<Item = &'static str> {
     let lines = include_str!("../../tests/data/long-mates.txt").lines();
     lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split('|').next())
@@ -86,7 +92,7 @@ fn every_defence_of_a_long_win_is_answered_under_each_preset() {
     let proved = cases
         .filter(|&(sfen, &rules)| proves(sfen, rules, &mut Searcher::new(8).unwrap(), 2_000))
         .count();
-    assert!(proved >= 6, "{proved}");
+    assert!(proved >= 10, "it proves {proved} of 12");
 }
 
 /// A guide that calls every position a mate, by a random move.

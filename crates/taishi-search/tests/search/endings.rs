@@ -1,6 +1,7 @@
 //! The search converts won endings, at full strength and at low levels.
 
 use taishi_core::{Color, Game, Kind, Piece, Position, Rules, Square};
+use taishi_search::Limits;
 
 use crate::support::play_out;
 
@@ -25,8 +26,10 @@ fn quiet_start(kinds: &[Kind], rng: &mut fastrand::Rng) -> Position {
     }
 }
 
+/// The built-in tables would answer an ending of three pieces, so they are left out to test the mop-up evaluation.
 fn assert_won(start: Position, nodes: u64) {
-    let winner = play_out(Game::new(start, Rules::Standard), [20, 20], nodes, 0);
+    let limits = Limits { ignores_tables: true, ..Limits::nodes(nodes) };
+    let winner = play_out(Game::new(start, Rules::Standard), [20, 20], &limits, 0);
     assert_eq!(winner, Some(start.side_to_move()), "{start}");
 }
 
@@ -75,7 +78,7 @@ fn a_low_level_mates_a_bare_king_with_any_two_generals_nine_times_in_ten() {
             let start = quiet_start(&pair, rng);
             let mut levels = [20; 2];
             levels[start.side_to_move().index()] = [1, 4, 8][seed as usize % 3];
-            play_out(Game::new(start, Rules::Standard), levels, 20_000, seed)
+            play_out(Game::new(start, Rules::Standard), levels, &Limits::nodes(20_000), seed)
                 == Some(start.side_to_move())
         };
         let won = (0..10).filter(is_won).count();
@@ -88,7 +91,7 @@ fn a_low_level_presses_on_when_it_is_far_ahead() {
     for level in [1, 4, 8] {
         let starts = ["4k4/4s4/9/9/9/9/9/3SGS3/3GK4 b", "4k4/3g5/p8/9/9/9/8P/1B1G1G3/2S1K4 b"];
         let is_won = |&(start, seed): &(&str, u64)| {
-            play_out(start.parse().unwrap(), [level; 2], 20_000, seed) == Some(Color::Black)
+            play_out(start.parse().unwrap(), [level; 2], &Limits::nodes(20_000), seed) == Some(Color::Black)
         };
         let won = starts.into_iter().cycle().zip(0..10).filter(is_won).count();
         assert!(won >= 9, "level {level} won {won} of 10");

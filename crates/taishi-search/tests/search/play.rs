@@ -2,7 +2,7 @@
 
 use taishi_core::{Color, Game, Position, Role, Rules};
 use taishi_nnue::{BUILT_IN, Weights};
-use taishi_search::{Control, Evaluator, Limits, Line, MateLimits, Proof, Score, Searcher};
+use taishi_search::{Control, Evaluator, Limits, Line, MAX_MATE_PLIES, MateLimits, Proof, Score, Searcher};
 
 use crate::support::prove_mate;
 
@@ -38,13 +38,19 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
 }
 
 #[test]
-fn the_search_sees_most_long_mates() {
-    let sample = cases(LONG_MATES).into_iter().step_by(3);
-    let (seen, missed): (Vec<_>, Vec<_>) = sample.partition(|case| {
-        let game = case[0].parse().unwrap();
-        matches!(best_line(&game, &Limits::nodes(500_000)).score, Score::Mate(1..))
-    });
-    assert!(seen.len() > missed.len(), "{missed:#?}");
+fn the_search_sees_nearly_nine_long_mates_in_ten() {
+    let limits = Limits { mate: Some(MAX_MATE_PLIES), ..Limits::nodes(1_000_000) };
+    let mut missed = cases(LONG_MATES);
+    missed.retain(|case| !matches!(best_line(&case[0].parse().unwrap(), &limits).score, Score::Mate(1..)));
+    assert!(missed.len() <= 6, "it misses {} of 47: {missed:#?}", missed.len());
+}
+
+#[test]
+fn the_prover_proves_nine_long_mates_in_ten() {
+    let limits = MateLimits { nodes: Some(10_000_000), any_win: true, ..MateLimits::default() };
+    let mut missed = cases(LONG_MATES);
+    missed.retain(|case| prove_mate(&case[0].parse().unwrap(), &limits).plies().is_none());
+    assert!(missed.len() <= 5, "it misses {} of 47: {missed:#?}", missed.len());
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn level_one_varies_its_opening_and_loses_to_level_ten() {
         .map(|seed| move_of_level(1, &mut searcher, &Game::default(), &Limits::default(), seed))
         .collect();
     assert!(first_moves.len() > 8);
-    assert_eq!(play_out(Game::default(), [1, 10], 100_000, 1), Some(Color::White));
+    assert_eq!(play_out(Game::default(), [1, 10], &Limits::nodes(100_000), 1), Some(Color::White));
 }
 
 /// Plays random moves until a rook or a bishop captures, and returns the game if that piece is best taken back.
@@ -64,7 +64,7 @@ fn every_level_mates_a_bare_king_with_a_rook() {
             "9/9/4k4/9/9/9/P7P/1+R7/4KS3 b",
             "9/9/9/9/3k5/9/2P6/7R1/4K4 w",
         ] {
-            let winner = play_out(start.parse().unwrap(), [level, 20], 20_000, level as u64);
+            let winner = play_out(start.parse().unwrap(), [level, 20], &Limits::nodes(20_000), level as u64);
             assert_eq!(winner, Some(Color::Black), "level {level} from {start}");
         }
     }

@@ -25,7 +25,7 @@ pub fn move_of_level(
 }
 
 /// Plays a game out between two levels, Black's first, and returns the winner. It is a draw at ply 200.
-pub fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Option<Color> {
+pub fn play_out(mut game: Game, levels: [i64; 2], limits: &Limits, seed: u64) -> Option<Color> {
     let mut searcher = Searcher::new(4).unwrap();
     game.set_max_plies(200);
     loop {
@@ -34,7 +34,7 @@ pub fn play_out(mut game: Game, levels: [i64; 2], nodes: u64, seed: u64) -> Opti
         }
         let level = levels[game.position().side_to_move().index()];
         let seed = 1000 * seed + u64::from(game.position().ply());
-        let mv = move_of_level(level, &mut searcher, &game, &Limits::nodes(nodes), seed);
+        let mv = move_of_level(level, &mut searcher, &game, limits, seed);
         game.play(mv).unwrap();
     }
 }

@@ -26,8 +26,10 @@ RUSTFLAGS='-C target-feature=+simd128 -C link-arg=-zstack-size=8388608' \
 
 built=$(mktemp -d)
 trap 'rm -rf "$built"' EXIT
-cp -R "$root/crates/taishi/web/." "$root/LICENSE" "$built"
+cp -R "$root/crates/taishi/web/." "$root"/{LICENSE,NOTICES.md,crates/taishi-report/assets/OFL.txt} "$built"
 cp -R "$root/crates/taishi-wasm/site/." "$built"
+# People copy this folder alone to their own sites.
+cp "$built"/{LICENSE,NOTICES.md,OFL.txt} "$built/engine"
 "$target/tools/bin/wasm-bindgen" --target web --no-typescript --remove-name-section --out-name bindings \
     --out-dir "$built/engine" "$target/wasm32-unknown-unknown/release/taishi_wasm.wasm"
 

@@ -11,6 +11,8 @@ pub const TAISHI: &str = env!("CARGO_BIN_EXE_taishi");
 /// A suite of varied positions, as `data` finds it.
 pub const PERFT: &str = "../../crates/taishi-core/tests/data/perft.txt";
 pub const MATES: &str = "../../crates/taishi-search/tests/data/mates.txt";
+/// A network that never changes, for tests whose answers would change with the built-in one.
+pub const FROZEN_NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/frozen.nnue");
 /// Only so that a fault fails a test and does not hang it.
 const PATIENCE: Duration = Duration::from_secs(90);
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use taishi_core::{Game, Position, Rules};
 use taishi_record::{Ply, Reader};
 
-use crate::support::{json_lines, run, run_in, script, starting_with};
+use crate::support::{FROZEN_NETWORK, json_lines, run, run_in, script, starting_with};
 
 const SHORT: &str = "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b";
 /// It is won in 23 plies or fewer, and only by quiet moves.
@@ -13,7 +13,14 @@ const LONG: &str = "9/9/9/1sk1p4/4+b4/4+r4/+R6+p1/2K1+l4/2S6 w - 1";
 const MIDDLING: &str = "l8/9/p8/P2kp4/+BK1+n5/3+b4P/1P+n6/L8/9 w";
 
 fn solve(position: &str, more: &[&str]) -> Value {
-    json_lines(&run(&[&["mate", "--format", "json"], more].concat(), position).ok()).remove(0)
+    json_lines(
+        &run(
+            &[&["mate", "--format", "json", "--network", FROZEN_NETWORK], more].concat(),
+            position,
+        )
+        .ok(),
+    )
+    .remove(0)
 }
 
 #[test]
@@ -35,7 +42,7 @@ fn a_long_win_is_proved_with_no_limit_given_and_is_not_called_the_shortest() {
 #[test]
 fn uci_finds_a_long_mate_by_the_prover() {
     let lines = script(format!(
-        "uci\nposition fen {}\ngo mate 20 depth 1",
+        "uci\nsetoption name EvalFile value {FROZEN_NETWORK}\nposition fen {}\ngo mate 20 depth 1",
         LONG.parse::<Position>().unwrap().to_fen()
     ));
     assert!(starting_with(&lines, "info depth")[0].contains("score mate"), "{lines:?}");
@@ -95,7 +102,12 @@ fn check_solution(mut game: Game, line: &[Ply], is_attack: bool) -> usize {
 fn a_solution_is_written_with_every_defence_in_each_format() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["x.kifu", "x.kif", "x.pgn", "x.pgn"] {
-        run_in(folder.path(), &["mate", MIDDLING, "--nodes", "2000000", "--out", name], "").ok();
+        run_in(
+            folder.path(),
+            &["mate", MIDDLING, "--nodes", "2000000", "--network", FROZEN_NETWORK, "--out", name],
+            "",
+        )
+        .ok();
         let file = std::fs::File::open(folder.path().join(name)).unwrap();
         let record = Reader::new(file).records().next().unwrap().unwrap();
         let lines = check_solution(Game::new(record.start, Rules::Standard), &record.plies, true);

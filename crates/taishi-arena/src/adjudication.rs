@@ -74,7 +74,7 @@ impl FromStr for ResignRule {
 /// The result of a solved ending. A win by perpetual check is played out, as it has no length to
 /// hold against the move limit.
 pub(crate) fn by_tables(tables: &mut Prober, game: &Game) -> Option<Ending> {
-    let value = tables.judge(game)?;
+    let value = tables.probe_game(game)?;
     let is_win_by_perpetual_check = value != Value::DRAW && value.plies().is_none();
     if is_win_by_perpetual_check {
         return None;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use taishi_core::{Color, Game};
-use taishi_record::{Claim, Ending, GameLine, Ply};
+use taishi_record::{Ending, GameLine, Ply, ResultClaim};
 use taishi_tablebase::Prober;
 
 use crate::Match;
@@ -37,13 +37,13 @@ struct GameState {
     engines: [usize; 2],
     clocks: [Clock; 2],
     plies: Vec<Ply>,
-    claims: Vec<Claim>,
+    claims: Vec<ResultClaim>,
 }
 
 impl GameState {
     fn note_claims(&mut self, color: Color, claims: Vec<String>) {
         let ply = self.plies.len();
-        self.claims.extend(claims.into_iter().map(|text| Claim {
+        self.claims.extend(claims.into_iter().map(|text| ResultClaim {
             by: color.name().into(),
             ply,
             text,

@@ -154,7 +154,7 @@ impl Knowledge {
 
     /// The exact worth of a game to the side to move, if the tables have it.
     pub fn solve(&self, game: &Game) -> Option<Value> {
-        Prober::new(&self.tables).judge(game)
+        Prober::new(&self.tables).probe_game(game)
     }
 
     /// The name that the network was loaded by.

@@ -113,7 +113,7 @@ impl Accumulators {
 
     /// Forgets the accumulators that are cached between searches. They are sums of one network's
     /// weights, so this must be called before another network is used.
-    pub fn forget(&mut self) {
+    pub fn clear_cache(&mut self) {
         self.finny_table.clear();
     }
 
@@ -124,7 +124,7 @@ impl Accumulators {
 
     /// Notes the move from the position at `ply` to the next. `None` is a null move.
     #[inline(always)]
-    pub fn advance(
+    pub fn make_move(
         &mut self,
         network: &Network,
         ply: usize,

@@ -46,7 +46,7 @@ static KING_ZONES: [Bitboard; 81] = {
 
 /// The attack inputs that are on for the side to move, and those that are on for its opponent.
 #[inline(always)]
-pub fn readings(position: &Position) -> [ActiveInputs; 2] {
+pub fn active_attack_inputs(position: &Position) -> [ActiveInputs; 2] {
     let maps = AttackMaps::of(position);
     let mut active = [ActiveInputs::new(), ActiveInputs::new()];
     for (index, inputs) in active.iter_mut().enumerate() {

@@ -10,7 +10,7 @@ use crate::attack_inputs::ATTACK_INPUTS;
 use crate::features::FEATURES;
 use crate::move_inputs::MOVE_INPUTS;
 use crate::policy::{MAX_POLICY_WEIGHT, POLICY_WIDTH};
-use crate::weights::{ATTACK_WIDTH, BUCKETS, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, Weights};
+use crate::weights::{ATTACK_WIDTH, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, OUTPUT_BUCKETS, Weights};
 
 const MAGIC: &[u8; 8] = b"TAISHINN";
 const HEADER_SIZE: usize = MAGIC.len() + 2 * size_of::<u32>();
@@ -62,7 +62,7 @@ impl Layout {
         Ok(Self {
             width,
             hidden: (FEATURES + 1) * width,
-            output: BUCKETS * 2 * width,
+            output: OUTPUT_BUCKETS * 2 * width,
             attacks: if has_attacks { ATTACK_INPUTS * width.min(ATTACK_WIDTH) } else { 0 },
             policy: if has_policy { MOVE_INPUTS * POLICY_WIDTH } else { 0 },
         })
@@ -70,8 +70,12 @@ impl Layout {
 
     /// The bytes of the file before its checksum.
     fn body_size(&self) -> usize {
-        let weights =
-            self.hidden + self.output + BUCKETS + Role::ALL.len() + self.attacks + self.policy;
+        let weights = self.hidden
+            + self.output
+            + OUTPUT_BUCKETS
+            + Role::ALL.len()
+            + self.attacks
+            + self.policy;
         HEADER_SIZE + weights * size_of::<i16>()
     }
 }

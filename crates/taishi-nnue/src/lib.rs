@@ -29,15 +29,15 @@ mod sets;
 mod weights;
 
 pub use accumulator::Accumulators;
-pub use attack_inputs::{ATTACK_INPUTS, readings};
+pub use attack_inputs::{ATTACK_INPUTS, active_attack_inputs};
 pub use features::{FEATURES, Perspective, neighbours};
 pub use file::NetworkError;
 pub use move_inputs::{INPUTS_OF_A_MOVE, MOVE_INPUTS, MoveInputs};
 pub use network::Network;
 pub use policy::{MAX_POLICY_WEIGHT, POLICY_SCALE, POLICY_WIDTH, Policy, Softmax};
 pub use weights::{
-    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, OUTPUT_SCALE,
-    POINTS_PER_LOGIT, Weights, bucket,
+    ACTIVATION_SCALE, ATTACK_WIDTH, LANES, MAX_HIDDEN_WEIGHT, MAX_WIDTH, OUTPUT_BUCKETS,
+    OUTPUT_SCALE, POINTS_PER_LOGIT, Weights, bucket,
 };
 
 /// The file of the network that Taishi plays with.

@@ -13,8 +13,8 @@ use crate::block::{Accumulator, Block, OutputWeights, screlu_dot};
 use crate::features::{FEATURES, Perspective};
 use crate::policy::Policy;
 use crate::weights::{
-    ACTIVATION_SCALE, ATTACK_WIDTH, BUCKETS, MAX_WIDTH, OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
-    bucket,
+    ACTIVATION_SCALE, ATTACK_WIDTH, MAX_WIDTH, OUTPUT_BUCKETS, OUTPUT_SCALE, POINTS_PER_LOGIT,
+    Weights, bucket,
 };
 
 /// A network that is ready to evaluate: its [`Weights`], laid out for aligned vector loads.
@@ -25,8 +25,8 @@ pub struct Network {
     feature_weights: Vec<Block>,
     attack_weights: Box<[Block; ATTACK_INPUTS]>,
     /// The weights of each output bucket: for the side to move, and for its opponent.
-    output_weights: [[OutputWeights; 2]; BUCKETS],
-    output_bias: [i16; BUCKETS],
+    output_weights: [[OutputWeights; 2]; OUTPUT_BUCKETS],
+    output_bias: [i16; OUTPUT_BUCKETS],
     piece_values: [i16; Role::ALL.len()],
     policy: Option<Policy>,
 }
@@ -53,7 +53,7 @@ impl Network {
         let attack_rows = cast_slice_mut(&mut attack_weights[..]);
         copy_rows(&weights.attacks, width.min(ATTACK_WIDTH), attack_rows, ATTACK_WIDTH);
 
-        let mut output_weights: [[OutputWeights; 2]; BUCKETS] = Zeroable::zeroed();
+        let mut output_weights: [[OutputWeights; 2]; OUTPUT_BUCKETS] = Zeroable::zeroed();
         copy_rows(&weights.output, width, cast_slice_mut(&mut output_weights), MAX_WIDTH);
 
         Self {
@@ -193,8 +193,8 @@ mod tests {
         let weights = Weights {
             width: MAX_WIDTH,
             hidden: vec![hidden; (FEATURES + 1) * MAX_WIDTH],
-            output: vec![output; BUCKETS * 2 * MAX_WIDTH],
-            output_bias: [0; BUCKETS],
+            output: vec![output; OUTPUT_BUCKETS * 2 * MAX_WIDTH],
+            output_bias: [0; OUTPUT_BUCKETS],
             material: [0; 11],
             attacks: vec![hidden; ATTACK_INPUTS * ATTACK_WIDTH],
             policy: Vec::new(),

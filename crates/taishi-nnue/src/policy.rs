@@ -73,7 +73,7 @@ impl Policy {
 
     /// Starts a softmax over the quiet moves of a position.
     #[inline(always)]
-    pub fn ballot(&self, position: &Position, maps: &AttackMaps, cpu: Cpu) -> Softmax<'_> {
+    pub fn softmax(&self, position: &Position, maps: &AttackMaps, cpu: Cpu) -> Softmax<'_> {
         let inputs = MoveInputs::new(position, maps, cpu);
         let hidden_of_position = self.with_inputs(Units::zeroed(), inputs.of_position());
         Softmax { policy: self, inputs, hidden_of_position, sum_of_powers: 0.0 }
@@ -96,7 +96,7 @@ pub struct Softmax<'a> {
 impl Softmax<'_> {
     /// Scores the moves of the piece on `from`, and visits each of its `targets` with the score.
     #[inline(always)]
-    pub fn judge(
+    pub fn score_moves(
         &mut self,
         role: Role,
         from: Square,
@@ -116,7 +116,7 @@ impl Softmax<'_> {
     /// The softmax's normaliser, log2(Σ 2^score). A move's probability is 2^(score − normaliser).
     /// Every move must have been scored first.
     #[inline(always)]
-    pub fn certainty(&self) -> i32 {
+    pub fn normaliser(&self) -> i32 {
         approximate_log2(self.sum_of_powers)
     }
 }
@@ -152,9 +152,9 @@ mod tests {
         let position = sfen.parse().unwrap();
         let maps = AttackMaps::of(&position);
         let mut moves = Vec::new();
-        let mut softmax = network.policy().unwrap().ballot(&position, &maps, cpu);
+        let mut softmax = network.policy().unwrap().softmax(&position, &maps, cpu);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
-            softmax.judge(role, from, targets, |to, score| {
+            softmax.score_moves(role, from, targets, |to, score| {
                 moves.push((score, Move::new(from, to, false)));
             });
         });

@@ -11,7 +11,7 @@ pub const MAX_WIDTH: usize = 256;
 /// Attack inputs are added afresh at each position, so they reach only this many of the hidden units.
 pub const ATTACK_WIDTH: usize = 64;
 /// The number of output buckets. Each phase of the game has its own output layer.
-pub const BUCKETS: usize = 4;
+pub const OUTPUT_BUCKETS: usize = 4;
 /// The integer that stands for 1.0 in a hidden unit, which is also where a unit is clipped.
 /// Other engines call it QA.
 pub const ACTIVATION_SCALE: i32 = 255;
@@ -26,7 +26,7 @@ pub const MAX_HIDDEN_WEIGHT: i16 = i16::MAX / (1 + 2 * 42 + MAX_ACTIVE_ATTACK_IN
 /// The output bucket of a position with this many pieces. The buckets start at 0, 13, 22 and 31 pieces.
 #[inline(always)]
 pub fn bucket(pieces: u32) -> usize {
-    (pieces.saturating_sub(4) as usize / 9).min(BUCKETS - 1)
+    (pieces.saturating_sub(4) as usize / 9).min(OUTPUT_BUCKETS - 1)
 }
 
 /// All the numbers of a network, in the order of its file.
@@ -39,7 +39,7 @@ pub struct Weights {
     /// Two rows of `width` weights for each output bucket: for the side to move, and for its opponent.
     pub output: Vec<i16>,
     /// The bias of each output bucket, in points.
-    pub output_bias: [i16; BUCKETS],
+    pub output_bias: [i16; OUTPUT_BUCKETS],
     /// The value of each role, in points. It bypasses the hidden layer, so material always counts.
     pub material: [i16; Role::ALL.len()],
     /// A row for each attack input, with a weight for each hidden unit up to [`ATTACK_WIDTH`].

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::{Destination, Inputs, is_locked_by_another, replaceable};
+use crate::{Destination, Inputs, check_replaceable, is_locked_by_another};
 
 /// The sole right to rewrite a file, so that nobody's work on it is lost.
 pub struct Claim {
@@ -25,7 +25,7 @@ impl Claim {
     /// Claims a file until this is dropped. It fails if the file is an input, cannot be written, or is
     /// claimed by another process.
     pub fn new(path: &Path, inputs: &Inputs) -> Result<Self> {
-        let destination = replaceable(path, inputs)?;
+        let destination = check_replaceable(path, inputs)?;
         let held = hold_if_lockable(File::options().append(true).open(destination.path()).ok());
         ensure!(
             !held.as_ref().is_some_and(is_locked_by_another),

@@ -31,7 +31,7 @@ fn stamp(path: &Path) -> Option<Stamp> {
 }
 
 /// Checks, before any work, that a file can be written and is no input.
-pub fn replaceable(path: &Path, inputs: &Inputs) -> Result<Destination> {
+pub fn check_replaceable(path: &Path, inputs: &Inputs) -> Result<Destination> {
     inputs.protect_from(path)?;
     Destination::new(path)
 }

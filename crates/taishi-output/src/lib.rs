@@ -21,7 +21,7 @@ mod sink;
 
 pub use book::BookSink;
 pub use claim::Claim;
-pub use destination::{Destination, replace, replaceable};
+pub use destination::{Destination, check_replaceable, replace};
 pub use file::is_locked_by_another;
 pub use inputs::Inputs;
 pub use journal::Journal;

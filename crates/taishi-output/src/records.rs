@@ -8,7 +8,7 @@ use taishi_record::{Format, Reader, Record, extension, text};
 
 use crate::file::would_change;
 use crate::sink::Part;
-use crate::{Inputs, Shortfall, Sink, replaceable};
+use crate::{Inputs, Shortfall, Sink, check_replaceable};
 
 /// A [`Sink`] for games in one format. Several games in KIF go to files of their own, which are numbered:
 /// `games-1.kif`, `games-2.kif` and so on, in place of `games.kif`.
@@ -123,14 +123,14 @@ impl<'a> RecordSink<'a> {
         // Only the second game shows that the first needs a number too.
         if games == 2 {
             let first = numbered(path, 1);
-            replaceable(&first, self.inputs)?;
+            check_replaceable(&first, self.inputs)?;
             self.notes.push(format!(
                 "a KIF file holds one game, so they go to {} and so on",
                 first.display()
             ));
         }
         let latest = numbered(path, games);
-        replaceable(&latest, self.inputs)?;
+        check_replaceable(&latest, self.inputs)?;
         if would_change(&latest, latest_game) {
             return Err(numbered_file_exists(&latest));
         }

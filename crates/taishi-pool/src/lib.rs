@@ -18,11 +18,14 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod shard;
+
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
+pub use shard::Shard;
 use taishi_core::Stop;
 
 /// The stack of each worker. It is that of a main thread on Linux, which is enough for a search.

@@ -322,7 +322,7 @@ impl Engine {
         let py = position.py();
         let game = game_of(position)?;
         let mut prober = Prober::new(self.knowledge.tables());
-        let known = py.detach(|| prober.judge(&game).zip(prober.rank_moves(&game)));
+        let known = py.detach(|| prober.probe_game(&game).zip(prober.rank_moves(&game)));
         warn_of_faulty_tables(py, self.knowledge.tables())?;
         known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
     }

@@ -34,7 +34,7 @@ pub(crate) struct Games {
 
 impl Games {
     fn read(sources: Vec<Source>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let mut admits = filter(filters)?.sieve(str::to_owned).map_err(value_error)?;
+        let mut admits = filter(filters)?.into_predicate(str::to_owned).map_err(value_error)?;
         let (sender, entries) = mpsc::sync_channel(BACKLOG);
         let entry = move |found| match found {
             Found::Game(_, mut record, _) => {

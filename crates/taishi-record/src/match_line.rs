@@ -59,7 +59,7 @@ pub struct GameLine {
     pub detail: String,
     /// The results that the engines announced during the game.
     #[serde(default)]
-    pub claims: Vec<Claim>,
+    pub claims: Vec<ResultClaim>,
     /// How many of the `moves` came from the opening, and so were not chosen by the engines.
     #[serde(default)]
     pub opening_plies: usize,
@@ -82,7 +82,7 @@ pub struct GameLine {
 
 /// A result that an engine announced, as the referee noted it down. It decides nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Claim {
+pub struct ResultClaim {
     /// The colour of the engine that made the claim, `black` or `white`.
     pub by: String,
     /// How many moves had been played by then.

@@ -108,7 +108,7 @@ pub struct Searcher {
     /// The rules and the move limit for which the table's scores hold. It is `None` if nothing has been learned.
     rules_and_limit: Option<(Rules, u32)>,
     /// The hashes of the positions that, at the last search, were one occurrence away from ending the game.
-    last_chances: Vec<u64>,
+    positions_near_repetition: Vec<u64>,
 }
 
 impl Searcher {
@@ -124,7 +124,7 @@ impl Searcher {
             main_thread: new_thread_data(1, &Tables::default())?,
             helpers: None,
             rules_and_limit: None,
-            last_chances: Vec::new(),
+            positions_near_repetition: Vec::new(),
         })
     }
 
@@ -223,11 +223,12 @@ impl Searcher {
     /// Distrusts the stored mates if some position has newly come to be one occurrence away from ending the
     /// game. A mate that was found earlier may lead through that position.
     fn note_last_chances(&mut self, game: &Game) {
-        let last_chances: Vec<_> = game.last_chances().map(|position| position.hash()).collect();
-        if !self.last_chances.starts_with(&last_chances) {
+        let positions_near_repetition: Vec<_> =
+            game.positions_near_repetition().map(|position| position.hash()).collect();
+        if !self.positions_near_repetition.starts_with(&positions_near_repetition) {
             self.tt.distrust_old_mates();
         }
-        self.last_chances = last_chances;
+        self.positions_near_repetition = positions_near_repetition;
     }
 
     /// Answers for a root that the tablebases hold. Only a draw needs a search, to choose among the drawing moves.

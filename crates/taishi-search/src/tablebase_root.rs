@@ -51,7 +51,7 @@ impl<'a> SolvedRoot<'a> {
             return None;
         }
         Some(Limits {
-            moves: prober.testing_moves(self.game, &drawing_moves, has_time),
+            moves: prober.trickiest_draws(self.game, &drawing_moves, has_time),
             depth: Some(self.limits.depth.unwrap_or(u32::MAX).min(MAX_TIE_BREAK_DEPTH)),
             lines: 1,
             ignores_tables: true,

@@ -144,7 +144,7 @@ impl Tables {
     }
 
     /// Reports a [fault](Self::take_faults), once, if the folders have tables but none for this preset.
-    pub fn expect(&self, rules: Rules) {
+    pub fn warn_if_preset_is_missing(&self, rules: Rules) {
         let Some(&any_table) = self.names().first() else { return };
         let presets = &self.shared.presets_without_warning;
         let needs_warning = presets.lock().is_ok_and(|mut presets| presets.insert(rules));

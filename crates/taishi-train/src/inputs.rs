@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use taishi_core::Color;
-use taishi_nnue::{BUCKETS, Perspective, bucket, readings};
+use taishi_nnue::{OUTPUT_BUCKETS, Perspective, active_attack_inputs, bucket};
 
 use crate::parameters::{Direct, FIRST_ATTACK_ROW, OUTPUT_ROWS};
 use crate::sample::Sample;
@@ -36,7 +36,7 @@ impl Inputs {
         let first_output_row = OUTPUT_ROWS.start + 2 * bucket;
         let mut inputs = Self {
             features: ArrayVec::new(),
-            attacks: readings(position),
+            attacks: active_attack_inputs(position),
             output_rows: [first_output_row, first_output_row + 1],
             direct: Direct::default(),
             target: sample.target(result_weight),
@@ -51,7 +51,8 @@ impl Inputs {
         for owner in Color::ALL {
             for square in position.by_color(owner) {
                 let role = position.role_at_unchecked(square);
-                inputs.direct[BUCKETS + role.index()] += if owner == mover { 1.0 } else { -1.0 };
+                inputs.direct[OUTPUT_BUCKETS + role.index()] +=
+                    if owner == mover { 1.0 } else { -1.0 };
                 let [our_square, our_offset] = our_perspective.features(owner, role, square);
                 let [their_square, their_offset] = their_perspective.features(owner, role, square);
                 inputs.features.push([our_square as u16, their_square as u16]);

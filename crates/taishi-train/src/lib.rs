@@ -20,6 +20,6 @@ mod trainer;
 
 pub use error::Error;
 pub use recipe::{Recipe, RecipeError};
-pub use selfplay::{SelfPlay, Shard, Tally};
+pub use selfplay::{SelfPlay, Tally};
 pub use settings::Differences;
 pub use trainer::{Event, Training};

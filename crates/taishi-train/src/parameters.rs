@@ -12,16 +12,16 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use taishi_core::Role;
 use taishi_nnue::{
-    ACTIVATION_SCALE, ATTACK_INPUTS, ATTACK_WIDTH, BUCKETS, FEATURES, LANES, MAX_WIDTH,
+    ACTIVATION_SCALE, ATTACK_INPUTS, ATTACK_WIDTH, FEATURES, LANES, MAX_WIDTH, OUTPUT_BUCKETS,
     OUTPUT_SCALE, POINTS_PER_LOGIT, Weights,
 };
 
 pub(crate) const BIAS_ROW: usize = FEATURES;
-pub(crate) const OUTPUT_ROWS: Range<usize> = BIAS_ROW + 1..BIAS_ROW + 1 + 2 * BUCKETS;
+pub(crate) const OUTPUT_ROWS: Range<usize> = BIAS_ROW + 1..BIAS_ROW + 1 + 2 * OUTPUT_BUCKETS;
 pub(crate) const FIRST_ATTACK_ROW: usize = OUTPUT_ROWS.end;
 const ATTACK_ROWS: Range<usize> = FIRST_ATTACK_ROW..FIRST_ATTACK_ROW + ATTACK_INPUTS;
 
-const DIRECT_COUNT: usize = BUCKETS + Role::ALL.len();
+const DIRECT_COUNT: usize = OUTPUT_BUCKETS + Role::ALL.len();
 /// The parameters that bypass the hidden layer: a bias for each bucket, then each role's value.
 pub(crate) type Direct = [f32; DIRECT_COUNT];
 
@@ -103,7 +103,7 @@ impl Parameters {
                 block.0.fill_with(|| middle + spread * (2.0 * rng.f32() - 1.0));
             }
         }
-        parameters.direct[BUCKETS..].copy_from_slice(&INITIAL_MATERIAL);
+        parameters.direct[OUTPUT_BUCKETS..].copy_from_slice(&INITIAL_MATERIAL);
         parameters
     }
 

@@ -258,13 +258,13 @@ mod tests {
         let network = Network::new(&Weights { policy, ..Weights::from_bytes(BUILT_IN).unwrap() });
         let maps = AttackMaps::of(&position);
         let mut scores = Vec::new();
-        let mut ballot = network.policy().unwrap().ballot(&position, &maps, Cpu::Baseline);
+        let mut softmax = network.policy().unwrap().softmax(&position, &maps, Cpu::Baseline);
         MoveGenerator::new(&position, Rules::Standard).quiet(&maps, |role, from, targets| {
-            ballot.judge(role, from, targets, |_, score| scores.push(score));
+            softmax.score_moves(role, from, targets, |_, score| scores.push(score));
         });
         assert_eq!(scores.len(), learner.candidates.len());
         for (score, candidate) in scores.into_iter().zip(&learner.candidates) {
-            let logarithm = (score - ballot.certainty()) as f32 / SCALE;
+            let logarithm = (score - softmax.normaliser()) as f32 / SCALE;
             assert!(
                 (logarithm - candidate.probability.ln()).abs() < 0.1,
                 "{logarithm} {}",

@@ -53,7 +53,13 @@ impl AttackMaps {
     /// The mover's map is always computed again. Its opponent's changes only if the move captures, or
     /// opens or blocks one of the opponent's slides, and is otherwise copied.
     #[inline(always)]
-    pub fn follow(&mut self, earlier: &Self, before: &Position, mv: Move, after: &Position) {
+    pub fn update_after_move(
+        &mut self,
+        earlier: &Self,
+        before: &Position,
+        mv: Move,
+        after: &Position,
+    ) {
         let opponent = after.side_to_move();
         let opponents_map = &earlier.theirs;
         let is_capture = before.kind_at(mv.to()).is_some();
@@ -72,7 +78,7 @@ impl AttackMaps {
 
     /// The maps after a null move.
     #[inline(always)]
-    pub const fn passed(&self) -> Self {
+    pub const fn after_null_move(&self) -> Self {
         Self { ours: self.theirs, theirs: self.ours }
     }
 

@@ -39,9 +39,9 @@ pub(crate) struct Visit {
     pub(crate) checks_suffered: [u32; 2],
     /// A hash of every position up to this one, in their order.
     pub(crate) route_hash: u64,
-    /// The history's `last_chances` before this index came before an irreversible move, and cannot recur.
+    /// The history's `positions_near_repetition` before this index came before an irreversible move, and cannot recur.
     last_chances_start: usize,
-    /// How many `last_chances` the history had here, so that an undo can drop the later ones.
+    /// How many `positions_near_repetition` the history had here, so that an undo can drop the later ones.
     last_chances_end: usize,
 }
 
@@ -59,13 +59,16 @@ pub(crate) struct History {
     visits: Vec<Visit>,
     repeats_by_hash: HashMap<u64, Repeats>,
     /// Each position that has come within one occurrence of ending the game, in the order in which it did.
-    last_chances: Vec<Position>,
+    positions_near_repetition: Vec<Position>,
 }
 
 impl History {
     pub(crate) fn new(start: &Position) -> Self {
-        let mut history =
-            Self { visits: Vec::new(), repeats_by_hash: HashMap::new(), last_chances: Vec::new() };
+        let mut history = Self {
+            visits: Vec::new(),
+            repeats_by_hash: HashMap::new(),
+            positions_near_repetition: Vec::new(),
+        };
         history.add(start, Visit::default());
         history
     }
@@ -80,7 +83,7 @@ impl History {
         let mut visit = Visit { victim: before.kind_at(mv.to()), ..*self.last() };
         if before.is_irreversible(mv) {
             visit.idle_plies = 0;
-            visit.last_chances_start = self.last_chances.len();
+            visit.last_chances_start = self.positions_near_repetition.len();
         } else {
             visit.idle_plies += 1;
         }
@@ -100,9 +103,9 @@ impl History {
         let repeats = self.repeats_by_hash.entry(visit.hash).or_insert(never_seen);
         repeats.count += 1;
         if repeats.count == Occurrences::FINAL - 1 {
-            self.last_chances.push(*position);
+            self.positions_near_repetition.push(*position);
         }
-        visit.last_chances_end = self.last_chances.len();
+        visit.last_chances_end = self.positions_near_repetition.len();
 
         self.visits.push(visit);
     }
@@ -116,7 +119,7 @@ impl History {
                 repeats.remove();
             }
         }
-        self.last_chances.truncate(self.last().last_chances_end);
+        self.positions_near_repetition.truncate(self.last().last_chances_end);
         visit.victim
     }
 
@@ -126,8 +129,8 @@ impl History {
     }
 
     /// The positions that can still recur, and would end the game if they did.
-    pub(crate) fn last_chances(&self) -> &[Position] {
-        &self.last_chances[self.last().last_chances_start..]
+    pub(crate) fn positions_near_repetition(&self) -> &[Position] {
+        &self.positions_near_repetition[self.last().last_chances_start..]
     }
 
     pub(crate) fn occurrences(&self, hash: u64) -> Option<Occurrences> {

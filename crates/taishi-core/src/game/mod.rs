@@ -156,12 +156,12 @@ impl Game {
 
     /// Whether some position that could recur is one occurrence from ending the game.
     pub fn is_near_repetition(&self) -> bool {
-        !self.history.last_chances().is_empty()
+        !self.history.positions_near_repetition().is_empty()
     }
 
     /// Each position that could recur, and would end the game if it did.
-    pub fn last_chances(&self) -> impl Iterator<Item = Position> {
-        self.history.last_chances().iter().copied()
+    pub fn positions_near_repetition(&self) -> impl Iterator<Item = Position> {
+        self.history.positions_near_repetition().iter().copied()
     }
 
     /// A hash of every position of the game, in their order.

@@ -199,7 +199,7 @@ fn an_attack_map_agrees_with_asking_for_each_squares_attackers() {
         for mv in position.legal_moves(Rules::Standard) {
             let after = position.after_unchecked(mv);
             let mut followed = AttackMaps::NONE;
-            followed.follow(&maps, &position, mv, &after);
+            followed.update_after_move(&maps, &position, mv, &after);
             assert_eq!(followed, AttackMaps::of(&after), "{position} {mv}");
         }
         for (side, map) in [(us, maps.ours), (!us, maps.theirs)] {

@@ -108,7 +108,10 @@ impl Filter {
     ///
     /// It fails if the conditions mean nothing together. The error names fields as the caller would
     /// `spell` them, such as `--min-plies` for `min_plies`.
-    pub fn sieve(self, spell: fn(&str) -> String) -> Result<impl FnMut(&Record) -> bool, String> {
+    pub fn into_predicate(
+        self,
+        spell: fn(&str) -> String,
+    ) -> Result<impl FnMut(&Record) -> bool, String> {
         let needs_a_player =
             self.result.iter().any(|verdict| matches!(verdict, Verdict::Win | Verdict::Loss));
         // If both colours are named, a win could be either's.

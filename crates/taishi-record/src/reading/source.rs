@@ -93,7 +93,7 @@ fn is_written_by_a_match(file: &Path) -> bool {
 }
 
 /// The path that a step of a walk through folders has come to, or `None` if there is nothing new there.
-fn path_of(step: walkdir::Result<DirEntry>) -> io::Result<Option<PathBuf>> {
+fn path_of(step: Result<DirEntry, walkdir::Error>) -> io::Result<Option<PathBuf>> {
     let error = match step {
         Ok(entry) => return Ok(Some(entry.into_path())),
         Err(error) => error,

@@ -81,7 +81,7 @@ impl ThreadData {
         self.history.clear();
         self.priors.clear();
         self.evaluator.clear();
-        self.prober.forget();
+        self.prober.clear_large_slabs();
     }
 }
 

@@ -90,11 +90,11 @@ impl Worker<'_> {
         };
         current.reduction = 0;
         match mv {
-            Some(mv) => next.maps.follow(&current.maps, parent, mv, child),
-            None => next.maps = current.maps.passed(),
+            Some(mv) => next.maps.update_after_move(&current.maps, parent, mv, child),
+            None => next.maps = current.maps.after_null_move(),
         }
         self.path.push(parent, mv, child, next.maps.in_check(child));
-        self.evaluator.advance(ply, parent, mv, child);
+        self.evaluator.make_move(ply, parent, mv, child);
     }
 
     /// Unmakes the last move. Only the path needs that: all else is stored by ply, and is overwritten.

@@ -87,7 +87,7 @@ impl IncrementalEvaluator {
 
     /// Forgets the cached accumulators. This must be called before another evaluator is used.
     pub(crate) fn clear(&mut self) {
-        self.accumulators.forget();
+        self.accumulators.clear_cache();
     }
 
     /// Starts a search from `root`.
@@ -100,7 +100,7 @@ impl IncrementalEvaluator {
 
     /// Follows a move, or a null move, from `ply` to the next.
     #[inline(always)]
-    pub(crate) fn advance(
+    pub(crate) fn make_move(
         &mut self,
         ply: usize,
         before: &Position,
@@ -108,7 +108,7 @@ impl IncrementalEvaluator {
         after: &Position,
     ) {
         if let Some(network) = &self.evaluator.network {
-            self.accumulators.advance(network, ply, (before, mv, after));
+            self.accumulators.make_move(network, ply, (before, mv, after));
         }
     }
 
@@ -131,14 +131,14 @@ mod tests {
 
     use super::*;
     use crate::testing::random_positions;
-    use taishi_nnue::{ATTACK_INPUTS, ATTACK_WIDTH, BUCKETS, FEATURES};
+    use taishi_nnue::{ATTACK_INPUTS, ATTACK_WIDTH, FEATURES, OUTPUT_BUCKETS};
 
     fn random_evaluator(width: usize, rng: &mut fastrand::Rng) -> Evaluator {
         let weights = Weights {
             width,
             hidden: (0..(FEATURES + 1) * width).map(|_| rng.i16(-30..=34)).collect(),
-            output: (0..BUCKETS * 2 * width).map(|_| rng.i16(-128..=127)).collect(),
-            output_bias: [(); BUCKETS].map(|()| rng.i16(-50..50)),
+            output: (0..OUTPUT_BUCKETS * 2 * width).map(|_| rng.i16(-128..=127)).collect(),
+            output_bias: [(); OUTPUT_BUCKETS].map(|()| rng.i16(-50..50)),
             material: [(); 11].map(|()| rng.i16(0..900)),
             attacks: (0..ATTACK_INPUTS * width.min(ATTACK_WIDTH))
                 .map(|_| rng.i16(-30..=30))
@@ -171,7 +171,7 @@ mod tests {
                 Some(mv) => after.play_unchecked(mv),
                 None => after.pass(),
             }
-            incremental.advance(ply, &before, mv, &after);
+            incremental.make_move(ply, &before, mv, &after);
             line.push(after);
             if rng.bool() {
                 let value = incremental.evaluate(ply + 1, &after, &AttackMaps::of(&after));

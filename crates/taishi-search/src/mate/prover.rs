@@ -56,7 +56,7 @@ impl<'a> Prover<'a> {
         watcher: &'a mut dyn FnMut(Progress<'_>),
     ) -> Self {
         // This leaves a warning for the user if the folder of tables has none for these rules.
-        tables.expect(game.rules());
+        tables.warn_if_preset_is_missing(game.rules());
         let mut tables = Prober::new(tables);
         Self {
             game,

@@ -62,14 +62,14 @@ impl<'a> QuietScorer<'a> {
     /// Writes each quiet move and its prior to `moves`. Returns their number, and the softmax's normaliser.
     #[inline(always)]
     fn run_policy(&self, policy: &Policy, moves: &mut [QuietMove], cpu: Cpu) -> (u8, i32) {
-        let mut softmax = policy.ballot(self.position, self.maps, cpu);
+        let mut softmax = policy.softmax(self.position, self.maps, cpu);
         let mut len = 0_u8;
         let checks_by_role = checking_squares(self.position);
         self.generator.quiet(
             self.maps,
             #[inline(always)]
             |role, from, targets| {
-                softmax.judge(
+                softmax.score_moves(
                     role,
                     from,
                     targets,
@@ -82,7 +82,7 @@ impl<'a> QuietScorer<'a> {
                 );
             },
         );
-        (len, softmax.certainty())
+        (len, softmax.normaliser())
     }
 
     /// Adds all the quiet moves to `list`, or only the checks, scored without the policy.

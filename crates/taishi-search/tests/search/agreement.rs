@@ -166,7 +166,7 @@ fn the_prover_the_search_and_the_tables_agree_with_the_referee() {
         let report = searcher.search(&game, &Limits::depth(depth), &Control::new(), |_| ());
         check_search(&game, &report.lines[0], truth, &format!("{case}, depth {depth}"));
 
-        if let Some(value) = tables.judge(&game)
+        if let Some(value) = tables.probe_game(&game)
             && let Some(truth) = truth
         {
             assert_eq!(value.winner(game.position().side_to_move()), Some(truth.winner), "{case}");

@@ -91,7 +91,8 @@ fn a_low_level_presses_on_when_it_is_far_ahead() {
     for level in [1, 4, 8] {
         let starts = ["4k4/4s4/9/9/9/9/9/3SGS3/3GK4 b", "4k4/3g5/p8/9/9/9/8P/1B1G1G3/2S1K4 b"];
         let is_won = |&(start, seed): &(&str, u64)| {
-            play_out(start.parse().unwrap(), [level; 2], &Limits::nodes(20_000), seed) == Some(Color::Black)
+            play_out(start.parse().unwrap(), [level; 2], &Limits::nodes(20_000), seed)
+                == Some(Color::Black)
         };
         let won = starts.into_iter().cycle().zip(0..10).filter(is_won).count();
         assert!(won >= 9, "level {level} won {won} of 10");

@@ -2,7 +2,9 @@
 
 use taishi_core::{Color, Game, Position, Role, Rules};
 use taishi_nnue::{BUILT_IN, Weights};
-use taishi_search::{Control, Evaluator, Limits, Line, MAX_MATE_PLIES, MateLimits, Proof, Score, Searcher};
+use taishi_search::{
+    Control, Evaluator, Limits, Line, MAX_MATE_PLIES, MateLimits, Proof, Score, Searcher,
+};
 
 use crate::support::prove_mate;
 
@@ -41,7 +43,9 @@ fn the_search_finds_a_mate_in_each_position_of_the_suite() {
 fn the_search_sees_nearly_nine_long_mates_in_ten() {
     let limits = Limits { mate: Some(MAX_MATE_PLIES), ..Limits::nodes(1_000_000) };
     let mut missed = cases(LONG_MATES);
-    missed.retain(|case| !matches!(best_line(&case[0].parse().unwrap(), &limits).score, Score::Mate(1..)));
+    missed.retain(|case| {
+        !matches!(best_line(&case[0].parse().unwrap(), &limits).score, Score::Mate(1..))
+    });
     assert!(missed.len() <= 6, "it misses {} of 47: {missed:#?}", missed.len());
 }
 

@@ -64,7 +64,8 @@ fn every_level_mates_a_bare_king_with_a_rook() {
             "9/9/4k4/9/9/9/P7P/1+R7/4KS3 b",
             "9/9/9/9/3k5/9/2P6/7R1/4K4 w",
         ] {
-            let winner = play_out(start.parse().unwrap(), [level, 20], &Limits::nodes(20_000), level as u64);
+            let winner =
+                play_out(start.parse().unwrap(), [level, 20], &Limits::nodes(20_000), level as u64);
             assert_eq!(winner, Some(Color::Black), "level {level} from {start}");
         }
     }

@@ -13,7 +13,7 @@ const MAX_CHECKS: u32 = 100;
 impl Prober {
     /// Those of the drawing `moves` that cannot lead into perpetual check, and that give the
     /// opponent the most chances to go wrong. Those chances are counted only while it `has_time`.
-    pub fn testing_moves(
+    pub fn trickiest_draws(
         &mut self,
         game: &Game,
         moves: &[Move],

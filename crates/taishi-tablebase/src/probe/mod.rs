@@ -62,7 +62,7 @@ impl Prober {
 
     /// Drops the cached blocks of four pieces or more, so that the answers of
     /// [`probe_if_at_hand`](Self::probe_if_at_hand) do not depend on earlier probes.
-    pub fn forget(&mut self) {
+    pub fn clear_large_slabs(&mut self) {
         self.large_slabs.clear();
     }
 

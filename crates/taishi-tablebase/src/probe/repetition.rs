@@ -48,7 +48,7 @@ impl Repetitions {
     pub fn of(game: &Game, prober: &mut Prober) -> Self {
         let rules = game.rules();
         let with_value = |position| Fatal { position, value: prober.probe(&position, rules) };
-        let fatal = game.last_chances().map(with_value).collect();
+        let fatal = game.positions_near_repetition().map(with_value).collect();
         Self { rules, fatal, bounds: HashMap::new(), nodes: 0 }
     }
 

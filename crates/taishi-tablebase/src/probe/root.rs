@@ -19,7 +19,7 @@ impl Prober {
     /// Each legal move with its worth, best first, if the tables have them all. A win that the move
     /// limit or a repetition forestalls is a draw.
     pub fn rank_moves(&mut self, game: &Game) -> Option<Vec<(Move, Value)>> {
-        self.tables.expect(game.rules());
+        self.tables.warn_if_preset_is_missing(game.rules());
         // The position itself must be in a table, even if each move leads to one that is.
         self.probe(game.position(), game.rules())?;
         let mut moves = self.moves_by_value(game.position(), game.rules())?;
@@ -33,8 +33,8 @@ impl Prober {
     }
 
     /// The result with best play, if it is known, for the side to move in a game.
-    pub fn judge(&mut self, game: &Game) -> Option<Value> {
-        self.tables.expect(game.rules());
+    pub fn probe_game(&mut self, game: &Game) -> Option<Value> {
+        self.tables.warn_if_preset_is_missing(game.rules());
         if !self.may_know(game.position()) {
             return None;
         }

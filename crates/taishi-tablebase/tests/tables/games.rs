@@ -24,7 +24,7 @@ fn a_win_takes_the_plies_that_it_says_and_needs_them_all() {
     {
         let mut game = game(LONGEST, Rules::Standard);
         game.set_max_plies(limit);
-        assert_eq!(prober().judge(&game), Some(value));
+        assert_eq!(prober().probe_game(&game), Some(value));
         let (_, best_value) = prober().rank_moves(&game).unwrap()[0];
         assert_eq!(best_value, value);
         prober().play_out(&mut game, || true);
@@ -41,7 +41,7 @@ fn a_bare_king_has_one_move_to_bare_the_other() {
         ("9/9/4k4/9/4G4/9/9/9/K8 b", Value::win(2)),
         ("9/9/9/4k4/4G4/9/9/9/K8 w moves 5d5c", Value::win(0)),
     ] {
-        assert_eq!(prober().judge(&game(sfen, Rules::BareKing)), Some(value), "{sfen}");
+        assert_eq!(prober().probe_game(&game(sfen, Rules::BareKing)), Some(value), "{sfen}");
     }
 }
 
@@ -105,7 +105,7 @@ fn in_a_draw_the_chosen_moves_leave_room_to_go_wrong_and_keep_the_gold() {
         }
         let drawing: Vec<_> =
             ranked.iter().filter(|(_, value)| *value == Value::DRAW).map(|&(mv, _)| mv).collect();
-        let testing = prober.testing_moves(&game, &drawing, || true);
+        let testing = prober.trickiest_draws(&game, &drawing, || true);
         assert!(!testing.is_empty() && testing.iter().all(|mv| drawing.contains(mv)));
         if testing.len() < drawing.len() {
             narrowed += 1;

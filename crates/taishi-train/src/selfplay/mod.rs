@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use taishi_core::{Color, Position, Rules, Stop};
-use taishi_pool::{Event, share};
+use taishi_pool::{Event, Shard, share};
 use taishi_record::selfplay::{GameId, PlayedGame};
 use taishi_search::Evaluator;
 use taishi_tablebase::Tables;
@@ -51,15 +51,6 @@ pub struct SelfPlay {
     /// Whether to spend the time on close positions. A smaller lead then wins a game, and a side
     /// that is behind plays no random move.
     pub contested: bool,
-}
-
-/// One of several disjoint parts of a run: the games for which `number % count == index`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// Which part it is, from 0.
-    pub index: u32,
-    /// How many parts there are.
-    pub count: u32,
 }
 
 /// How far a run has come. Its games include those that the file had before it was resumed.

@@ -1,7 +1,6 @@
 //! Arguments that several commands share.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::Result;
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
@@ -144,28 +143,6 @@ pub(super) fn level() -> impl TypedValueParser<Value = Skill> {
 
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     (1..=MAX_THREADS as u64).into()
-}
-
-/// One of several disjoint parts of a job, written `I/N` with `I` from 1.
-#[derive(Clone, Copy)]
-pub(super) struct Shard {
-    /// From 0.
-    pub(super) index: u32,
-    pub(super) count: u32,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read = || {
-            let (number, count) = text.split_once('/')?;
-            let index = number.parse::<u32>().ok()?.checked_sub(1)?;
-            let count = count.parse().ok()?;
-            (index < count).then_some(Self { index, count })
-        };
-        read().ok_or("expected I/N with I from 1 to N, as in 2/8")
-    }
 }
 
 #[derive(clap::Args)]

@@ -61,7 +61,7 @@ pub(crate) fn for_each(
     let mut problems = Problems::default();
     let is_filtered = filter.is_set();
     let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
-    let mut admits = filter.sieve(as_flag).map_err(anyhow::Error::msg)?;
+    let mut admits = filter.into_predicate(as_flag).map_err(anyhow::Error::msg)?;
     let mut rejudging = Rejudging::under(rules);
     let mut number = 0;
     let mut left_out = 0;

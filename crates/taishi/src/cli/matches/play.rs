@@ -12,10 +12,11 @@ use taishi_arena::{
     Settings, Sprt,
 };
 use taishi_core::Rules;
+use taishi_pool::Shard;
 use taishi_record::{Found, MATCH_PGN, Source};
 
 use super::report::print_summary;
-use crate::cli::arguments::{Shard, load_tables, thread_count};
+use crate::cli::arguments::{load_tables, thread_count};
 use crate::cli::progress;
 use crate::io::sources;
 use crate::io::terminal::{say, tell, warn_user};

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use taishi_output::{Inputs, replaceable};
+use taishi_output::{Inputs, check_replaceable};
+use taishi_pool::Shard;
 use taishi_train::{SelfPlay, Tally};
 
-use crate::cli::arguments::{
-    KnowledgeArguments, RulesArgument, Shard, all_cores, thread_count, useful,
-};
+use crate::cli::arguments::{KnowledgeArguments, RulesArgument, all_cores, thread_count, useful};
 use crate::cli::progress;
 use crate::io::starts;
 use crate::io::terminal::tell;
@@ -74,7 +73,7 @@ impl Arguments {
         // Games are appended, so the file keeps what it holds. But a run must not draw starts from itself.
         let knowledge_files = self.knowledge.add_to(Inputs::default());
         let inputs = self.starts.iter().fold(knowledge_files, Inputs::with);
-        replaceable(&self.out, &inputs)?;
+        check_replaceable(&self.out, &inputs)?;
 
         let knowledge = self.knowledge.load()?;
         let rules = self.preset.rules;
@@ -86,7 +85,7 @@ impl Arguments {
             seed: self.seed,
             nodes: self.nodes,
             threads: useful(self.threads),
-            shard: taishi_train::Shard { index: self.shard.index, count: self.shard.count },
+            shard: self.shard,
             rules,
             evaluator: knowledge.evaluator().clone(),
             branch_from: files_of_games,

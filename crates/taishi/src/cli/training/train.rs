@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use taishi_engine::{Disk, Files};
 use taishi_nnue::{BUILT_IN, Weights};
-use taishi_output::{Inputs, replaceable};
+use taishi_output::{Inputs, check_replaceable};
 use taishi_search::Evaluator;
 use taishi_train::{Event, Recipe, Training};
 
@@ -84,12 +84,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         arguments.files.iter().chain(&arguments.init).fold(Inputs::default(), Inputs::with);
     let mut checkpoint = None;
     if let Some(path) = &arguments.checkpoint {
-        let resolved = replaceable(path, &inputs)?.path().to_owned();
+        let resolved = check_replaceable(path, &inputs)?.path().to_owned();
         // The checkpoint is read as well as written, so the network must not replace it.
         inputs = inputs.with(&resolved);
         checkpoint = Some(resolved);
     }
-    let output = replaceable(&arguments.out, &inputs)?.path().to_owned();
+    let output = check_replaceable(&arguments.out, &inputs)?.path().to_owned();
     ensure!(checkpoint.as_ref() != Some(&output), "--out and --checkpoint name the same file");
 
     let initial = arguments.initial_network()?;

@@ -1,4 +1,5 @@
-//! Playing one game between two engines. Only the core's rules and the clocks decide it.
+//! Playing one game between two engines. The rules, the clocks, a fault or the match's adjudication end it.
+//! An engine's claim of a result is recorded, but never believed.
 
 use std::fs::File;
 use std::time::Duration;
@@ -18,7 +19,7 @@ use crate::spec::Protocol;
 pub(crate) struct Referee<'a> {
     contest: &'a Match,
     /// Which of the referees this is, from 0. It names the logs.
-    number: usize,
+    referee_index: usize,
     /// The process of each engine, while it is running.
     players: Vec<Option<Box<dyn Player>>>,
     tables: Option<Prober>,
@@ -52,9 +53,9 @@ impl GameState {
 }
 
 impl<'a> Referee<'a> {
-    pub(crate) fn new(contest: &'a Match, number: usize) -> Self {
+    pub(crate) fn new(contest: &'a Match, referee_index: usize) -> Self {
         let players = contest.settings.engines.iter().map(|_| None).collect();
-        Self { contest, number, players, tables: contest.tables.as_ref().map(Prober::new) }
+        Self { contest, referee_index, players, tables: contest.tables.as_ref().map(Prober::new) }
     }
 
     /// Starts an engine unless it is running.
@@ -73,13 +74,15 @@ impl<'a> Referee<'a> {
             .with_context(|| format!("the engine {} cannot start", spec.name))
     }
 
-    /// Opens `ENGINE-NAME.REFEREE.log`, if the match keeps logs.
+    /// Opens a log such as `2-weak.1.log`, if the match keeps logs. That is the engine's number, its name and
+    /// the referee's number.
     fn open_log(&self, engine: usize) -> Result<Option<File>> {
         let Some(folder) = &self.contest.logs else { return Ok(None) };
         let name = &self.contest.settings.engines[engine].name;
         let safe_name =
             name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-        let path = folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.number + 1));
+        let path =
+            folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.referee_index + 1));
         let file = File::options().create(true).append(true).open(&path);
         file.map(Some).with_context(|| format!("cannot open {}", path.display()))
     }
@@ -119,7 +122,8 @@ impl<'a> Referee<'a> {
             let spec = &settings.engines[fixture.engines[color.index()]];
             let moves_made =
                 if color == game.start().side_to_move() { plies.div_ceil(2) } else { plies / 2 };
-            Clock::new(spec.limit, moves_made, spec.proto == Protocol::Usi)
+            let may_spend_increment_early = spec.proto == Protocol::Usi;
+            Clock::new(spec.limit, moves_made, may_spend_increment_early)
         });
         Ok(GameState {
             engines: fixture.engines,
@@ -213,6 +217,7 @@ impl<'a> Referee<'a> {
         }
         let settings = &self.contest.settings;
         if settings.resign.is_some_and(|rule| rule.applies(plies)) {
+            // The rule applies to the side that has just moved, so the side to move wins.
             return Some(Ending {
                 winner: Some(game.position().side_to_move()),
                 reason: "adjudication".into(),
@@ -227,18 +232,22 @@ impl<'a> Referee<'a> {
     fn take_turn(&mut self, state: &mut GameState, mover: Color) -> Result<(), Fault> {
         let engine = state.engines[mover.index()];
         let margin = Duration::from_millis(self.contest.settings.engines[engine].timemargin);
-        let patience = state.clocks[mover.index()]
+        let reply_timeout = state.clocks[mover.index()]
             .allowance()
             .map_or(self.contest.timeout, |time| time + margin);
         let player = self.players[engine].as_mut().expect("it was prepared");
         let mut claims = Vec::new();
-        let reply =
-            player.think(&Turn { game: &state.game, clocks: &state.clocks, patience }, &mut claims);
+        let reply = player
+            .think(&Turn { game: &state.game, clocks: &state.clocks, reply_timeout }, &mut claims);
         state.note_claims(mover, claims);
         let reply = reply?;
         state.game.play(reply.mv).map_err(|error| Fault::IllegalMove(error.to_string()))?;
         state.clocks[mover.index()].charge(reply.time);
-        player.begin_opponents_turn(&Turn { game: &state.game, clocks: &state.clocks, patience });
+        player.begin_opponents_turn(&Turn {
+            game: &state.game,
+            clocks: &state.clocks,
+            reply_timeout,
+        });
         state.plies.push(Ply { score: reply.score, time: Some(reply.time), ..Ply::new(reply.mv) });
         Ok(())
     }

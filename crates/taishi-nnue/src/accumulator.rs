@@ -4,6 +4,9 @@
 //! weights of every feature that is on. A move changes few features, so a position's accumulator is
 //! made from its parent's. The updates are lazy. A move is only noted when it is made, and the
 //! arithmetic waits until a position is evaluated, which many never are.
+//!
+//! The score is the network's output plus a term for material, which is updated here too. The attack inputs
+//! are not accumulated: `Network::output` adds them at each evaluation.
 
 use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Color, Cpu, Kind, Move, Position, Role};
@@ -68,7 +71,7 @@ impl DirtyPieces {
 struct PlyState {
     /// What the move to this position changed. The root and a null move have nothing here.
     dirty_pieces: Option<DirtyPieces>,
-    /// Each side's perspective, by colour.
+    /// Each side's perspective, which includes its king bucket. It is indexed by colour.
     perspectives: [Perspective; 2],
     /// Whether each side's accumulator is up to date for this position, by colour.
     is_computed: [bool; 2],

@@ -1,5 +1,9 @@
 //! The forward and the backward pass over a batch, a slice of the network at a time.
 //!
+//! A slice is one block of hidden units with all their weights. Slices are independent until their scores are
+//! summed, so threads can work on them in parallel. Only the first slices have rows for the attack inputs.
+//! A direct input, such as a count of pieces, goes straight to the score.
+//!
 //! ```text
 //! accumulator = bias + Σ rows of the active inputs                 for each perspective
 //! clipped     = clamp(accumulator, 0, 1)
@@ -101,7 +105,8 @@ impl Batch {
                 let output_row = inputs.output_rows[perspective];
                 gradient[output_row].add(&clipped.map(|unit| score_gradient * unit * unit));
 
-                // ∂score/∂accumulator = 2 × clipped × output weight, or 0 where the unit is clipped.
+                // ∂score/∂accumulator = 2 × clipped × output weight, or 0 where the unit is clipped. A unit that
+                // is clipped at 0 needs no test, since it is a factor.
                 let accumulator_gradient = clipped.zip_with(&rows[output_row], |unit, weight| {
                     if unit < 1.0 { 2.0 * score_gradient * unit * weight } else { 0.0 }
                 });
@@ -150,7 +155,7 @@ impl Activations {
                 accumulators[1].add(&rows[usize::from(theirs)]);
             }
             let mut score = Block::zeroed();
-            // Each accumulator is clipped in place.
+            // Each accumulator gets its attack rows, is clipped in place, and adds its part of the score.
             for (perspective, units) in accumulators.iter_mut().enumerate() {
                 let mut sums = *units;
                 if has_attack_rows(rows) {

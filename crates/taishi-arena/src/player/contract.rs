@@ -87,7 +87,7 @@ pub(crate) struct Turn<'a> {
     /// The clocks, by colour.
     pub(crate) clocks: &'a [Clock; 2],
     /// How long to wait for the move.
-    pub(crate) patience: Duration,
+    pub(crate) reply_timeout: Duration,
 }
 
 pub(crate) struct Reply {

@@ -67,7 +67,7 @@ impl Pace {
             Self::FixedTime(time) => format!("st {}", in_seconds(time)),
             Self::OneMoveClock(time) => level(1, time, 0),
             Self::Nodes(nodes) => format!("st 1\nnps {nodes}"),
-            // An engine needs some time limit, and this one ends well before the referee's patience.
+            // An engine needs some time limit, and this one ends well before the referee's reply_timeout.
             Self::Depth => format!("st {}", timeout.as_secs().div_ceil(2)),
         }
     }

@@ -149,9 +149,9 @@ impl Engine {
     }
 
     /// Ends a search on a wrong guess, whose answer is of no use.
-    fn stop_pondering(&mut self, patience: Duration) -> Result<(), Fault> {
+    fn stop_pondering(&mut self, reply_timeout: Duration) -> Result<(), Fault> {
         if std::mem::take(&mut self.is_pondering) {
-            let deadline = self.process.send("stop") + patience;
+            let deadline = self.process.send("stop") + reply_timeout;
             self.await_best_move(deadline).map_err(|fault| match fault {
                 Fault::Silence => Fault::EndlessPondering,
                 other => other,
@@ -206,7 +206,7 @@ impl Engine {
             self.process.send("ponderhit");
             return Ok(asked);
         }
-        self.stop_pondering(turn.patience)?;
+        self.stop_pondering(turn.reply_timeout)?;
         self.process.forget_thought();
         let limits = self.limits(turn.clocks, turn.game.position().side_to_move());
         let sent = self.process.send(&format!("{}\ngo{limits}", self.position_command));
@@ -282,7 +282,8 @@ impl Player for Engine {
 
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
         let started = self.request_move(turn)?;
-        let Message { line, arrived, thought } = self.await_best_move(started + turn.patience)?;
+        let Message { line, arrived, thought } =
+            self.await_best_move(started + turn.reply_timeout)?;
         let mv = match field(&line, "bestmove").unwrap_or_default() {
             "resign" => return Err(Fault::Resignation),
             "win" | "draw" | "(none)" => {

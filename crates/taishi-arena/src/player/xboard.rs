@@ -289,14 +289,14 @@ impl Player for Engine {
             self.process.forget_thought();
         }
         let asked = Instant::now();
-        let mut answer = match self.ask(&command, turn, asked + turn.patience, claims) {
+        let mut answer = match self.ask(&command, turn, asked + turn.reply_timeout, claims) {
             Err(Fault::Refusal(_)) if is_pondering => None,
             answer => answer?,
         };
         if answer.is_none() {
             self.set_board_afresh(turn.game)?;
             self.process.forget_thought();
-            answer = self.ask("go", turn, asked + turn.patience, claims)?;
+            answer = self.ask("go", turn, asked + turn.reply_timeout, claims)?;
         }
         let Message { line, arrived, thought } = answer.ok_or(Fault::FalseClaim)?;
         self.known_moves = turn.game.moves().len() + 1;

@@ -1,8 +1,8 @@
 //! Legal moves, straight from check and pin masks: no move is played to see whether it is legal.
 //!
-//! Two rules differ from those of chess. Only a lone royal has to be kept safe, so a side with two
-//! royals has no checks or pins. And an elephant that promotes becomes a second royal, which under
-//! most presets answers any check.
+//! A royal is a king or a promoted elephant, and two rules about royals differ from those of chess. Only a
+//! lone royal has to be kept safe, so a side with two royals has no checks or pins. And promoting the
+//! elephant makes a second royal, which answers any check under most presets of the rules.
 
 mod count;
 pub(crate) mod perft;
@@ -121,6 +121,7 @@ impl<'a> MoveGenerator<'a> {
             let role = self.position.role_at_unchecked(from);
             sink.piece(from, role, self.legal_targets(from, not_ours));
         }
+        // `our_pieces` is empty once the game is over, and then the royal has no moves either.
         if let Some(from) = (self.our_pieces & royal).first() {
             let flights = self.safe_royal_steps(from, not_ours);
             sink.piece(from, Role::Royal, Targets::without_promotion(flights));
@@ -218,13 +219,14 @@ impl<'a> MoveGenerator<'a> {
             return Bitboard::EMPTY;
         }
         let mut forbidden = self.enemy_attacks_around(royal);
+        // Taking the enemy's last royal is legal even if it is defended. The test only spares the usual case a lookup.
         if steps.intersects(self.position.by_role(Role::Royal)) {
             forbidden -= self.last_enemy_royal();
         }
         steps - forbidden
     }
 
-    /// The enemy's attacks, which are complete only for the squares beside our royal.
+    /// The attacked squares beside our royal. The other bits of the result are incomplete, and must not be used.
     #[inline(always)]
     fn enemy_attacks_around(&self, royal: Square) -> Bitboard {
         let position = self.position;

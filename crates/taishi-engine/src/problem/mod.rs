@@ -1,4 +1,4 @@
-//! Checking a mating problem as a composer would.
+//! Checking a mating problem as a composer would. A cook is another first move that also wins.
 
 mod forms;
 
@@ -25,9 +25,9 @@ pub struct Problem {
     game: Game,
     /// The proof.
     pub solution: Solution,
-    /// What the work may have run out of, in words.
+    /// The limit to name if the search was cut short: `nodes`, `time` or `time or nodes`.
     limited_by: &'static str,
-    /// Whether longer wins were sought than those that were ruled out.
+    /// Whether a selective search for wins beyond the solution's `searched_plies` also found none.
     has_looked_further: bool,
 }
 
@@ -37,7 +37,7 @@ type Prove<'a> = dyn FnMut(&MateLimits) -> Solution + 'a;
 impl Problem {
     /// The nodes that are spent on longer wins, unless the user gives a limit.
     pub const USUAL_NODES: u64 = 32_000_000;
-    /// A hash table that suits the search for them.
+    /// A hash size that suits a search of [`USUAL_NODES`](Self::USUAL_NODES).
     pub const HASH_MEGABYTES: usize = 32;
 
     /// What is asked of a composed problem: either side may be to move, and equally fast wins are listed.
@@ -45,8 +45,9 @@ impl Problem {
         MateLimits { alternatives: true, either_side: true, ..MateLimits::default() }
     }
 
-    /// The problem that a game from a file poses. That is its last position, unless the file is a KIF or PGN that
-    /// goes from a set-up to a finished game. Such a record is a problem with its solution, and poses its first.
+    /// The problem that a game from a file poses. That is usually the game's last position. But a KIF or PGN
+    /// record that starts from a custom position and ends the game is a problem with its solution, so its first
+    /// position is used.
     pub fn posed_by(game: &Game, format: Option<Format>) -> Cow<'_, Game> {
         let has_its_solution = game.outcome().is_some()
             && *game.start() != Position::start()
@@ -63,6 +64,8 @@ impl Problem {
         self.game.position()
     }
 
+    /// Runs the prover up to three times: to learn how far to look for cooks, for the main proof, and to seek a
+    /// longer win.
     pub(crate) fn solve(
         game: &Game,
         asked: &MateLimits,
@@ -73,31 +76,37 @@ impl Problem {
         if asked.either_side && game.position().is_checked(defender) && game.outcome().is_none() {
             return Err(Error::DefenderInCheck(defender));
         }
-        let mut limits = asked.clone();
-        let first_try = (limits.cooks && limits.plies.is_none())
-            .then(|| set_the_horizon_for_cooks(&mut limits, prove));
 
-        // A solved ending costs nothing to follow to any length, but for a win by perpetual check, which has none.
-        let known = knowledge.solve(game).filter(|_| !limits.checks_only);
+        // Step 1. If cooks are wanted and no length is given, a preliminary search finds the solution's length.
+        let mut limits = asked.clone();
+        let mut preliminary = None;
+        if limits.cooks && limits.plies.is_none() {
+            preliminary = Some(set_the_horizon_for_cooks(&mut limits, prove));
+        }
+
+        // Step 2. The main proof. A position that is in the tables needs no default limit, since any length is
+        // cheap there. A win by perpetual check is the exception, because the tables give it no length.
+        let table_value = if limits.checks_only { None } else { knowledge.solve(game) };
         let is_perpetual =
-            known.is_some_and(|value| value != Value::DRAW && value.plies().is_none());
-        let is_solved = known.is_some() && !is_perpetual;
+            table_value.is_some_and(|value| value != Value::DRAW && value.plies().is_none());
+        let is_solved_by_tables = table_value.is_some() && !is_perpetual;
         let has_a_limit = limits.plies.is_some() || limits.time.is_some() || limits.nodes.is_some();
-        let needs_usual_limits = !has_a_limit && !is_solved;
+        let needs_usual_limits = !has_a_limit && !is_solved_by_tables;
 
         let quick_plies = quick_plies(&limits);
         let plies = if needs_usual_limits { Some(quick_plies) } else { limits.plies };
         let mut solution = prove(&MateLimits { plies, ..limits.clone() });
 
-        // The first try may have left no time for that one.
+        // The preliminary search may have used up the time. If it got further than the main proof, its result stays.
         let reach = |solution: &Solution| (solution.plies().is_some(), solution.searched_plies);
-        if let Some(first_try) = first_try
+        if let Some(preliminary) = preliminary
             && solution.proof == Proof::Unknown
-            && reach(&first_try) > reach(&solution)
+            && reach(&preliminary) > reach(&solution)
         {
-            solution = first_try;
+            solution = preliminary;
         }
 
+        // Step 3. If the user gave no limit and there is no short win, a selective search seeks a longer one.
         let mut has_looked_further = false;
         if needs_usual_limits && solution.proof == Proof::NoWin {
             solution = prove(&MateLimits { nodes: Some(Self::USUAL_NODES), ..limits });
@@ -106,6 +115,7 @@ impl Problem {
                 solution.is_suspected |= is_perpetual;
                 has_looked_further = !solution.is_suspected;
             }
+            // Short wins are ruled out, so the answer is that there is none within `searched_plies`, and not a timeout.
             if has_looked_further {
                 solution.proof = Proof::NoWin;
             }

@@ -20,19 +20,20 @@ const MOVE_SEPARATORS: [char; 5] = [' ', '\t', ',', '、', '。'];
 pub(super) struct Body {
     record: Record,
     tree: TreeBuilder,
-    /// Whether the first move may show that it is the other side's turn.
+    /// Whether the header did not say who moves first, so that the first move may correct our guess.
     is_mover_a_guess: bool,
     /// The number of the first move: 1, or that of a position taken from a longer game.
     first_number: Option<usize>,
     /// The word or the summary that has ended the current line of play, if one has.
     ended_by: Option<String>,
-    /// The reason from our note on the current line's ending, until [`Self::close_ending`] uses it.
+    /// The reason for the result, from a comment that Taishi wrote, until [`Self::close_ending`] uses it.
     noted_reason: Option<String>,
     /// What the user should hear about the line of text just read.
     note: Option<Message>,
 }
 
-/// Whether a narrowed line is of a kind that stands below the header: a move, an ending, a comment,
+/// Whether a line, with its full-width characters made ASCII by `narrow`, is of a kind
+/// that stands below the header: a move, an ending, a comment,
 /// a variation's heading, a summary, or a line that is ignored.
 pub(super) fn belongs(line: &str) -> bool {
     let line = line.trim_start();
@@ -102,6 +103,7 @@ impl Body {
             };
             self.open_variation(number)?;
         } else {
+            // An empty rest counts as ignored, and so ends the loop.
             while !syntax::is_ignored(text) {
                 text = self.take_move_or_ending(text)?.trim_start_matches(MOVE_SEPARATORS);
             }
@@ -152,9 +154,9 @@ impl Body {
         syntax::add_comment_line(self.tree.comment(), text);
     }
 
-    /// Starts the variation that replaces the move with this number, in the latest line that has one.
+    /// Starts the variation that replaces the move with this number, in the latest line of play that has such a move.
     fn open_variation(&mut self, number: usize) -> Result<(), Message> {
-        // If no move has had a number, they may count on from the diagram's ply, or start again at 1.
+        // If the moves have no numbers, we guess whether the heading counts from the diagram's ply or from 1.
         let plies_before = self.record.start.ply() as usize;
         let likely_first = if number > plies_before { plies_before + 1 } else { 1 };
         let Some(index) = number.checked_sub(self.first_number.unwrap_or(likely_first)) else {
@@ -301,7 +303,7 @@ impl Body {
     }
 
     /// Reads a summary such as `まで77手で先手の勝ち`. It usually repeats the ending above it, but it
-    /// may stand alone, and where the two name different winners it counts for more.
+    /// may stand alone, and it overrides the ending if the two name different winners.
     fn read_summary(&mut self, text: &str) {
         let words = ending::words_of_summary(text);
         let stands_alone = !self.has_ended();

@@ -41,7 +41,8 @@ impl Worker<'_> {
         }
 
         // Step 2. Transposition table cutoff. An earlier search may have answered this query already. A PV
-        // node searches on, to get a whole line. A singular search asks about fewer moves than the entry did.
+        // node searches on, to get a whole line. A singular search excludes the hash move, so the entry, which
+        // covers all moves, does not apply to it.
         let tt_entry = if is_singular_search { None } else { self.probe_tt(position, query.ply) };
         if !PV
             && let Some(entry) = tt_entry
@@ -115,8 +116,8 @@ impl Worker<'_> {
             }
         }
 
-        // Step 13. Checkmate and stalemate, which both lose in this game. A singular search that has no move
-        // has only left out the one legal move, so it fails low.
+        // Step 13. Checkmate and stalemate, which both lose in this game. In a singular search, having no move
+        // means that the excluded move was the only legal one. That is not mate, so the search fails low.
         if node.best_value == -INFINITE {
             debug_assert_eq!(node.moves_searched, 0);
             return Ok(if is_singular_search { query.alpha } else { mated_in(query.ply) });
@@ -143,6 +144,7 @@ impl Worker<'_> {
         tt_entry: Option<Entry>,
     ) -> Node<'p> {
         let ply = query.ply;
+        // This stays 0 in a singular search, which stores no result.
         let mut raw_eval = 0;
         // A singular search revisits a node whose evaluation is on the stack already.
         if query.excluded.is_none() {
@@ -150,6 +152,7 @@ impl Worker<'_> {
             raw_eval = static_eval.raw;
             self.stack[ply].eval = static_eval.adjusted;
         }
+        // The nodes below this one start afresh.
         self.stack[ply + 1].killer = None;
         self.stack[ply + 2].cutoffs = 0;
 
@@ -193,7 +196,8 @@ impl Worker<'_> {
         let is_quiet = !is_tactical(position, mv);
         let stat_score = match pickers_stat_score {
             Some(stat_score) => stat_score,
-            // This is a hash move or a killer. It has proved itself, so a fixed bonus stands in for the policy.
+            // The picker adds the policy network's score to a quiet move's history. A hash move or a killer is
+            // tried before the policy has run, so it gets a fixed bonus in place of that score.
             None if is_quiet => {
                 let context = &self.stack[ply].context;
                 self.history.quiets(context).score(HistorySlots::of(context, position, mv))

@@ -7,7 +7,8 @@
 //! Where the search sees no mate yet, its best move is followed anyway. The wins that are proved further
 //! down go into its transposition table, and from there it sees the longer ones.
 //!
-//! The finder keeps no past, so its wins hold by any route. Those by perpetual check are left to exhaustive search.
+//! The finder ignores the game's history, so its wins hold however the position was reached. Wins by the rule on
+//! perpetual check depend on that history, and are left to exhaustive search.
 
 use taishi_core::{Game, Move, Position};
 
@@ -81,12 +82,14 @@ impl<'f, 'a> Finder<'f, 'a> {
             return Ok(Some(length));
         }
 
-        // Step 2. Look for a short win exhaustively. Those are not stored, so if a longer win were stored
-        // for this position, its line could come back here for the short one, and so repeat the position.
+        // Step 2. Look for a short win exhaustively. The prover does not keep short wins, but finds them again
+        // when it needs them. If it kept a long win for this position, that line could return here and finish with
+        // the short win, which would be a repetition. Only the guide is told of the short win.
         if let Some(win) = self.prover.find_win(situation, plies.min(SHORT_WIN))? {
             self.guide.store_win(&situation.position, win.mv, win.plies);
             return Ok(Some(win.plies));
         }
+        // We give up if that search covered all the plies left, or if this position repeats one on the path.
         if plies <= SHORT_WIN || self.path.contains(&situation.key()) {
             return Ok(None);
         }
@@ -166,7 +169,8 @@ impl<'f, 'a> Finder<'f, 'a> {
             return Ok(None);
         }
         let limits = Limits {
-            // A search that is given a list of moves does not store its root, so it gets one only if it must.
+            // A search that is given a list of moves does not store its root in the hash table. So the list is
+            // passed only if it excludes some move.
             moves: if moves.len() < legal_count { moves } else { Vec::new() },
             mate: Some(plies),
             movetime: prover.limits.time,

@@ -1,7 +1,8 @@
 //! Making tables.
 //!
-//! A table is cut into slabs, each with the 81 × 81 squares of the two kings for one placement of
-//! the other pieces. `exits.rs` rates the captures and promotions, `solver.rs` works back from the
+//! A table is cut into slabs. A slab fixes every piece but the two kings, and holds a value for each of the
+//! kings' 81 × 81 placements. `exits.rs` looks up the captures and promotions, which lead out of this table
+//! into others. `solver.rs` works back from the
 //! ends of games over the moves of `graph.rs`, and `perpetual.rs` adds the rule on perpetual check.
 
 mod exits;
@@ -41,9 +42,9 @@ pub enum Progress {
 }
 
 impl Build {
-    /// Plans these endings and all that they lead to. Tables that the folder holds whole are kept, so
-    /// a build that was killed carries on. With no preset, it plans for the two that the protocols play
-    /// by default: all of `standard`, and the few of `fairy-stockfish` that differ.
+    /// Plans these endings and all that they lead to. Intact tables in the folder are kept, so a build
+    /// that was killed resumes. If `rules` is `None`, it plans every table for `standard`, and those for
+    /// `fairy-stockfish` that differ. Those are the two presets that the protocols play by default.
     pub fn plan(
         folder: impl AsRef<Path>,
         endings: &[Material],
@@ -92,13 +93,14 @@ impl Build {
         let graph = Graph::new(name);
         // The folder is opened anew, since this table's exits may lead to one that was just written.
         let tables = Tables::open(&self.folder)?;
-        let halves = solver::solve(&graph, &tables, |level| {
+        let slabs_by_mover = solver::solve(&graph, &tables, |level| {
+            // A level is a length in plies, but those from `PERPETUAL` up mark wins by perpetual check.
             if level < Value::PERPETUAL {
                 progress(Progress::Solving(name, level.into()));
             }
         })?;
         let path = self.folder.join(name.to_string());
-        write_whole(&path, name, &pack(&graph, halves))
+        write_whole(&path, name, &pack(&graph, slabs_by_mover))
             .map_err(|error| Error::system(&path, &error))
     }
 
@@ -110,8 +112,8 @@ impl Build {
     /// About how many bytes an ending's table takes on disk. Single tables vary threefold either way.
     pub fn size_on_disk(material: Material) -> f64 {
         // These are measured averages. The longer wins of five pieces pack less well.
-        let bytes_per_block = if material.pieces() < 5 { 600.0 } else { 1_000.0 };
-        slab_count(material) * bytes_per_block
+        let bytes_per_slab = if material.pieces() < 5 { 600.0 } else { 1_000.0 };
+        slab_count(material) * bytes_per_slab
     }
 }
 
@@ -146,8 +148,8 @@ fn write_whole(path: &Path, name: Name, slabs: &[PackedSlab]) -> io::Result<()> 
     draft.commit()
 }
 
-/// About how many slabs a table has: 81 for each spare, over k! for each k spares that are alike.
-/// The two sides to move double that, and the mirror halves it again.
+/// About how many slabs a table has: 81ⁿ for n spares, which are the pieces besides the two kings, divided by k! for
+/// each group of k identical spares. The two sides to move double that, and left-right symmetry halves it again.
 fn slab_count(material: Material) -> f64 {
     let spares: Vec<_> = material.spares().collect();
     let mut count = 1.0;

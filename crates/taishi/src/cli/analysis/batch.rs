@@ -40,11 +40,12 @@ pub(crate) struct Batch {
 pub(crate) struct Layout<T> {
     pub(crate) header: String,
     pub(crate) answer: fn(&Place, &T) -> String,
-    /// It is given the cause, and the header.
+    /// Formats the row of a position that failed, from its place, the error and the header, which gives CSV
+    /// its columns.
     pub(crate) error: fn(&Place, &str, &str) -> String,
 }
 
-/// For a table, whose reader sees the error on standard error.
+/// The table's [`Layout::error`]. It prints no row, since the error goes to standard error anyway.
 pub(crate) fn no_row(_: &Place, _: &str, _: &str) -> String {
     String::new()
 }
@@ -70,8 +71,9 @@ pub(crate) fn json_error(place: &Place, error: &str, _: &str) -> String {
 pub(crate) struct Work<'a> {
     batch: &'a Batch,
     sources: Vec<Source>,
-    /// For each engine.
+    /// The options that each engine of the pool starts with.
     pub(crate) options: Options,
+    /// Which positions of a game to answer.
     pub(crate) plies: Plies,
     resumption: Resumption,
 }
@@ -138,7 +140,7 @@ impl Work<'_> {
         Ok(problems)
     }
 
-    /// Writes them to the output.
+    /// Answers every position, and writes the results in the `layout`.
     pub(crate) fn print<T: Send + 'static>(
         mut self,
         answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
@@ -153,6 +155,9 @@ impl Work<'_> {
                 |answer| (layout.answer)(place, answer),
             ))
         })?;
-        self.resumption.finish(sink.finish(problems.shortfall())).and(problems.verdict())
+        // An existing file is replaced only if no input failed.
+        let written = sink.finish(problems.shortfall());
+        self.resumption.finish(written)?;
+        problems.verdict()
     }
 }

@@ -1,4 +1,4 @@
-//! Checks that the TypeScript declarations of the requests are those of their Rust types.
+//! Checks that the TypeScript declarations in `types.d.ts` match the Rust types of the requests and answers.
 
 use taishi_engine::review::{Marks, Phases, Player};
 use ts_rs::{Config, TS};

@@ -1,4 +1,4 @@
-//! The exact results of a solved ending.
+//! Looks up a position in the endgame tablebase.
 
 use serde::Serialize;
 use taishi_engine::Knowledge;
@@ -18,11 +18,12 @@ pub struct SolvedMove {
     /// `win`, `draw` or `loss`.
     #[cfg_attr(test, ts(type = "'win' | 'draw' | 'loss'"))]
     pub result: &'static str,
-    /// To the end, this move included. There is none for a draw, or where perpetual check decides.
+    /// The plies to the end of the game, this move included. It is absent for a draw, and where perpetual check
+    /// decides the game.
     pub plies: Option<u32>,
 }
 
-/// Every legal move with its exact result, best first, if the tables have the position.
+/// Lists every legal move with its exact result, best first. Returns `None` if the position is not in the tablebase.
 pub fn solve(
     request: &GameRequest,
     knowledge: &Knowledge,

@@ -6,11 +6,11 @@ use taishi_core::{
 };
 use taishi_record::{Message, ReadError};
 
-/// What is wrong with a request. The page gets it as a [`Refusal`](crate::Refusal).
+/// The reason why a request failed. The page receives the error as a [`Refusal`](crate::Refusal).
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each case only wraps an error that explains itself")]
 pub enum Error {
-    /// The request is malformed, or past a limit.
+    /// The request is malformed, or exceeds a limit.
     #[error(transparent)]
     Request(#[from] Message),
     #[error("the request's JSON is wrong: {0}")]

@@ -1,4 +1,4 @@
-//! What the opening book knows of a position.
+//! Looks up a position in the opening book.
 
 use serde::Serialize;
 use taishi_engine::book::{self, Candidate};
@@ -10,24 +10,24 @@ use super::moves::NamedMove;
 use super::positions::GameRequest;
 use crate::Error;
 
-/// A move of the book. One that has not been searched has no score or chance.
+/// A move of the opening book. A move that has not been searched has no score and no chance.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ExploredMove {
     /// The move.
     #[serde(flatten)]
     pub mv: NamedMove,
-    /// For Black, as text.
+    /// The score from Black's point of view, as text.
     pub score: Option<String>,
     /// Black's expected result, out of 100.
     pub chance: Option<f64>,
-    /// The games that played it.
+    /// The number of games in which the move was played.
     pub count: u64,
-    /// Whether the engine may choose it.
+    /// Whether the engine may choose this move.
     pub playable: bool,
 }
 
-/// The book's moves, best first.
+/// Lists the book's moves for the game's current position, best first.
 pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<ExploredMove>, Error> {
     let game = request.game()?;
     let position = game.position();

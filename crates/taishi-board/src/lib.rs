@@ -1,7 +1,8 @@
-//! The requests that the web board makes, and their answers. Each serialises as the JSON of its
-//! route under `/api`.
+//! The requests that the web board makes, and their answers. Each type serialises as the JSON of its route under
+//! `/api`.
 //!
-//! Nothing here keeps a game: the page holds that, and asks for the rules, notation and searches.
+//! This crate stores no game. The page holds the game, and sends it with each request about rules, notation or a
+//! search.
 //!
 //! ```
 //! use taishi_board::{GameRequest, describe};

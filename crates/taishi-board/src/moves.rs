@@ -1,32 +1,33 @@
-//! Moves as the page names them.
+//! Moves in the notations that the page shows.
 
 use serde::Serialize;
 use taishi_core::{Game, Kind, Move, Position};
 use taishi_record::kif;
 
-/// A move with its names.
+/// A move, written in each notation that the page shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Move"))]
 pub struct NamedMove {
-    /// As in USI.
+    /// The move in USI notation, such as `8h2b+`.
     #[serde(rename = "move")]
     pub usi: String,
     /// `black` or `white`.
     #[cfg_attr(test, ts(type = "Side"))]
     pub side: &'static str,
-    /// In English, such as `Bx2b+`.
+    /// The move in English notation, such as `Bx2b+`.
     pub en: String,
-    /// In Japanese, such as `２二角成`.
+    /// The move in Japanese notation, such as `２二角成`.
     pub ja: String,
 }
 
 impl NamedMove {
-    /// Names a move of the game's present position.
+    /// Writes a move of the game's current position in each notation.
     pub(super) fn in_game(game: &Game, mv: Move) -> Self {
         Self::new(game.position(), mv, game.moves().last().copied())
     }
 
-    /// Japanese names a recapture by the `previous` move.
+    /// Writes a move of the `position` in each notation. Japanese notation needs the `previous` move, because it
+    /// writes 同 in place of the square for a recapture.
     pub(super) fn new(position: &Position, mv: Move, previous: Option<Move>) -> Self {
         let mover = position.side_to_move();
         let from = mv.from();
@@ -34,6 +35,7 @@ impl NamedMove {
         let attackers = position.attackers(mover, mv.to(), position.occupied());
         let like_pieces =
             attackers.into_iter().filter(|&other| position.kind_at(other) == Some(kind));
+        // The origin is written only if another piece of the same kind also attacks the destination.
         let (origin, japanese_origin) = if like_pieces.count() > 1 {
             (from.to_string(), format!("({}{})", from.file(), from.rank().index() + 1))
         } else {
@@ -49,6 +51,7 @@ impl NamedMove {
         }
     }
 
+    /// Writes a sequence of moves that starts from the `position`. `previous` is the move that led to that position.
     pub(super) fn line(
         mut position: Position,
         moves: &[Move],

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use taishi_core::{Color, Kind, Piece};
 use taishi_report::diagram::{Style, piece_shapes};
 
-/// An SVG `<symbol>` for every piece in each style and both ways up, named as in `kanji-up-+E`.
+/// Returns an SVG `<symbol>` for every piece, in each style and in both orientations. An id looks like
+/// `kanji-up-+E`.
 pub fn pieces() -> String {
     let mut symbols = String::new();
     for piece in

@@ -10,7 +10,7 @@ use taishi_record::{Ending, Handicap, message, positions};
 use super::moves::NamedMove;
 use crate::Error;
 
-/// A game and its preset.
+/// A game, and the preset (the set of rules) under which it is played.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Game"))]
 pub struct GameRequest {
@@ -22,7 +22,7 @@ pub struct GameRequest {
 }
 
 impl GameRequest {
-    /// From its two fields.
+    /// Makes a request from the argument of a `position` command and the name of a preset.
     pub fn new(position: impl Into<String>, rules: impl Into<String>) -> Self {
         Self { position: position.into(), rules: rules.into() }
     }
@@ -34,7 +34,8 @@ impl GameRequest {
     }
 }
 
-/// The page sends the whole line with each request, so its lines are shorter than a file's may be.
+/// The most plies that a line of play may have. The page sends all the moves with each request, so this limit is
+/// lower than the limit for a file.
 const MAX_LINE: usize = 10_000;
 
 pub(super) fn check_length(plies: usize) -> Result<(), Error> {
@@ -46,11 +47,11 @@ pub(super) fn check_length(plies: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// The editor's board.
+/// A position as the page's position editor holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Composition {
-    /// Each piece as in an SFEN, by its square as in USI.
+    /// Each piece's SFEN symbol, keyed by its square's USI name.
     #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// `black` or `white`.
@@ -62,10 +63,10 @@ pub struct Composition {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Ending"))]
 pub struct Verdict {
-    /// `black`, `white`, or none for a draw.
+    /// The winner: `black`, `white`, or null for a draw.
     #[cfg_attr(test, ts(type = "Side | null"))]
     pub winner: Option<String>,
-    /// In the rules' words, or in a record's own.
+    /// Why the game ended, in Taishi's words or in those of the imported record.
     pub reason: String,
 }
 
@@ -83,20 +84,20 @@ impl TryFrom<Verdict> for Ending {
     }
 }
 
-/// What never changes.
+/// The constant data that the page loads at its start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Setup {
-    /// The SFEN of the even game and of each handicap, by name, from the smallest.
+    /// The start positions as SFENs, by name: first the game with no handicap, then the handicaps from the smallest.
     #[serde(serialize_with = "as_object")]
     #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub starts: Vec<(&'static str, String)>,
-    /// The even game's pieces, as in a [`Composition`].
+    /// The pieces of the usual start position, in the same form as in a [`Composition`].
     #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// Every kind of piece.
     pub kinds: Vec<KindView>,
-    /// Every chance that the board gives is that of two players at this level.
+    /// The skill level that winning chances assume for both players.
     pub level: u8,
 }
 
@@ -123,12 +124,12 @@ pub struct PositionView {
     /// `black` or `white`.
     #[cfg_attr(test, ts(type = "Side"))]
     pub turn: &'static str,
-    /// As in a [`Composition`].
+    /// The pieces, in the same form as in a [`Composition`].
     #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
-    /// There are none once the game is over.
+    /// The legal moves. The list is empty once the game is over.
     pub legal: Vec<NamedMove>,
-    /// The square of a royal that is in check.
+    /// The square of the king or crown prince that is in check, if any.
     pub check: Option<String>,
     /// The result, if the game is over.
     pub ending: Option<Verdict>,
@@ -138,7 +139,7 @@ fn pieces(position: &Position) -> BTreeMap<String, String> {
     position.placement().map(|(square, piece)| (square.to_string(), piece.to_string())).collect()
 }
 
-/// The start positions, and how each piece moves.
+/// Returns the start positions, and how each kind of piece moves.
 pub fn setup() -> Setup {
     let handicaps = Handicap::USUAL.iter().map(|handicap| (handicap.name(), handicap.position()));
     let starts = std::iter::once(("even", Position::start())).chain(handicaps);
@@ -162,7 +163,7 @@ pub fn setup() -> Setup {
     }
 }
 
-/// A game's present position.
+/// Describes the game's current position.
 pub fn describe(request: &GameRequest) -> Result<PositionView, Error> {
     let game = request.game()?;
     let position = game.position();

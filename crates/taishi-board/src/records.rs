@@ -1,5 +1,5 @@
-//! Records to and from the page. There a game is a flat list of nodes, with the start position as
-//! node 0 and a node's first child as its main line.
+//! Imports and exports game records. The page holds a game as a flat list of nodes. Node 0 is the start position,
+//! and a node's first child continues the main line.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use super::positions::{Verdict, check_length};
 use super::refusal::Refusal;
 use crate::Error;
 
-/// With these, the largest import stays within 200 MB.
+/// The limits on games and moves keep the largest import within 200 MB of memory.
 const MAX_GAMES: usize = 5_000;
 const MAX_MOVES: usize = 200_000;
 
@@ -21,18 +21,18 @@ const MAX_MOVES: usize = 200_000;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Import {
-    /// The first that can be read.
+    /// The first game that can be read.
     #[serde(flatten)]
     pub first: ImportedGame,
-    /// The others.
+    /// The games after the first.
     pub more: Vec<ImportedGame>,
-    /// Whether there are any.
+    /// Whether `more` has any game.
     pub has_more: bool,
-    /// What was passed over in reading them.
+    /// Notes, in English, on the parts of the file that were skipped.
     pub notes: Vec<String>,
-    /// The same notes, with their codes.
+    /// The `notes` again, with the codes by which the page translates them.
     pub remarks: Vec<Refusal>,
-    /// Why each game that is left out cannot be read.
+    /// The error of each game that could not be read.
     pub faults: Vec<Refusal>,
 }
 
@@ -40,12 +40,12 @@ pub struct Import {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ImportedGame {
-    /// An SFEN.
+    /// The start position, as an SFEN.
     pub start: String,
     pub players: [String; 2],
     pub tags: Vec<(String, String)>,
     pub comment: String,
-    /// From node 1 on.
+    /// The nodes from number 1 on. Node 0, the start position, is left out.
     pub nodes: Vec<ImportNode>,
     pub ending: Option<Verdict>,
     /// The preset, if the record names one.
@@ -62,9 +62,9 @@ pub struct ImportNode {
     pub parent: usize,
     pub comment: String,
     pub mark: Option<&'static str>,
-    /// In milliseconds.
+    /// The time spent on the move, in milliseconds.
     pub time: Option<u32>,
-    /// For the mover, and its depth.
+    /// An engine's score from the mover's point of view, and the depth of its search.
     pub score: Option<(i32, u32)>,
     /// The result of the variation that ends here.
     pub ending: Option<Verdict>,
@@ -80,7 +80,7 @@ pub struct Export {
     pub start: String,
     pub players: [String; 2],
     pub tags: Vec<(String, String)>,
-    /// From node 0 on.
+    /// All the nodes, including node 0, the start position.
     pub nodes: Vec<ExportNode>,
     pub ending: Option<Verdict>,
     #[cfg_attr(test, ts(type = "Rules | null", optional))]
@@ -101,7 +101,7 @@ pub struct ExportNode {
     pub ending: Option<Verdict>,
 }
 
-/// Adds a line and its variations to the `nodes`, below the `parent`.
+/// Adds a line of play and its variations to the `nodes`, below the node `parent`.
 fn flatten(
     nodes: &mut Vec<ImportNode>,
     mut parent: usize,
@@ -119,6 +119,7 @@ fn flatten(
             score: ply.score.map(|score| (score.centipawns, score.depth)),
             ending: ply.ending.clone().map(Verdict::from),
         });
+        // Node 0 is not in the list, so the number of the node just pushed is the list's length.
         let id = nodes.len();
         for variation in &ply.variations {
             flatten(nodes, parent, position, previous, variation);
@@ -154,7 +155,7 @@ fn imported(mut record: Record) -> Result<ImportedGame, Error> {
     })
 }
 
-/// Reads a file in any format and encoding. It is refused only if it is too large, or if no game of it can be read.
+/// Reads a file in any format and encoding. The import fails only if the file is too large, or has no readable game.
 pub fn import(bytes: &[u8]) -> Result<Import, Error> {
     let mut reader = Reader::new(bytes);
     let mut games = Vec::new();
@@ -192,8 +193,10 @@ pub fn import(bytes: &[u8]) -> Result<Import, Error> {
     })
 }
 
-/// The line that starts with the first of `siblings`, with the others as its variations.
-/// Each node is taken out as it is used, so that one that is named twice is an error and no loop.
+/// Builds the line of play that starts with the first of the `siblings`. The other siblings become its variations.
+///
+/// Each node is removed from `nodes` as it is used. So a node that is referenced twice gives an error, and a cycle
+/// cannot loop for ever.
 fn line(
     nodes: &mut [Option<ExportNode>],
     mut siblings: Vec<usize>,
@@ -223,7 +226,8 @@ fn line(
             variations: others.iter().map(variation).collect::<Result<_, _>>()?,
             ending: node.ending.map(Ending::try_from).transpose()?,
         };
-        // Only a variation's last move has a result, so elsewhere one repeats the move to hold it.
+        // A record can store a result only on the last move of a variation. So a result on any other move is stored
+        // in a new variation, which consists of that same move.
         if ply.ending.is_some() && (nesting == 0 || !node.children.is_empty()) {
             ply.variations.push(vec![Ply { ending: ply.ending.take(), ..Ply::new(mv) }]);
         }

@@ -1,23 +1,23 @@
-//! An error or a note as the page gets it.
+//! An error or a warning, in the form that the page receives.
 
 use serde::Serialize;
 use taishi_record::{Message, ReadError};
 
 use crate::Error;
 
-/// Why a request failed, or what it passed over.
+/// The reason why a request failed, or a warning about input that was skipped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Refusal {
-    /// All of it, in English.
+    /// The whole message, in English.
     pub error: String,
-    /// Its kind, by which the page translates it.
+    /// The code by which the page looks up the message's translation.
     pub code: &'static str,
-    /// What the translation names.
+    /// The values to insert into the translation.
     pub values: Vec<String>,
-    /// The line of the file that it is about.
+    /// The number of the file's line that the message is about.
     pub line: Option<usize>,
-    /// The move of a `position` command that it is about.
+    /// The number of the move, in a `position` command, that the message is about.
     pub r#move: Option<usize>,
 }
 
@@ -29,6 +29,7 @@ impl From<Message> for Refusal {
 
 impl From<ReadError> for Refusal {
     fn from(error: ReadError) -> Self {
+        // Line 0 means that the error belongs to no particular line of the file.
         let line = (error.line > 0).then_some(error.line);
         Self { error: error.to_string(), line, ..error.cause.into() }
     }

@@ -1,4 +1,4 @@
-//! The one list of the board's requests, for the server and for WebAssembly.
+//! The list of the web board's requests, which the server and the WebAssembly build share.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,19 +14,19 @@ use crate::Error;
 
 /// One kind of request.
 pub struct Route {
-    /// What follows `/api/`.
+    /// The part of the path that follows `/api/`.
     pub name: &'static str,
-    /// Whether it is sent anything: JSON, or for `import` a file.
+    /// Whether the request has a body. The body is JSON, except for `import`, whose body is a file.
     pub has_body: bool,
-    /// Reads the body, and answers it.
+    /// Parses the body, and answers the request.
     pub answer: fn(&[u8], &Knowledge) -> Result<Answer, Error>,
 }
 
-/// What a request comes to.
+/// The result of a request.
 pub enum Answer {
     /// The whole answer.
     Json(String),
-    /// Work that answers with a message at a time, once it is run.
+    /// A search that the caller has yet to run. It will produce a series of JSON messages.
     Search(Box<Search>),
 }
 

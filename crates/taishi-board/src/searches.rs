@@ -1,4 +1,4 @@
-//! Searches for the page. Each answers with a series of updates.
+//! The searches that the page can request. Each search answers with a series of updates.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ const MAX_ANALYSIS_TIME: Duration = Duration::from_secs(300);
 const THREAT_NODES: u64 = 200_000;
 const MATE_TIME: Duration = Duration::from_secs(10);
 const MAX_LINES: usize = 5;
-/// Each thread takes some 12 MB, and more in a solved ending.
+/// Each thread needs about 12 MB of memory, and more when it probes the tablebase.
 const MAX_REVIEW_THREADS: usize = 4;
 const MAX_REVIEW_PLIES: usize = 1_000;
 
@@ -31,13 +31,13 @@ pub struct SearchRequest {
     /// The game so far.
     #[serde(flatten)]
     pub game: GameRequest,
-    /// For a move: the level, if not full strength.
+    /// The skill level for choosing a move. The default is full strength.
     pub skill: Option<i64>,
-    /// For analysis: how many lines.
+    /// The number of best lines that an analysis shows.
     pub lines: Option<usize>,
-    /// For a move: the mover's remaining time, increment and byoyomi, in milliseconds.
+    /// The clock for choosing a move: the mover's remaining time, increment and byoyomi, in milliseconds.
     pub clock: Option<[u64; 3]>,
-    /// The only first moves to choose from, as in USI.
+    /// If any moves are given, in USI notation, only these are searched at the root.
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub moves: Vec<String>,
@@ -53,7 +53,7 @@ enum Goal {
 }
 
 impl SearchRequest {
-    /// The request's game, and the `limits` with its first moves added.
+    /// Parses the request's game, and adds the request's root moves to the `limits`.
     fn read(&self, mut limits: Limits) -> Result<(Game, Limits), Error> {
         let game = self.game.game()?;
         for text in &self.moves {
@@ -73,7 +73,8 @@ pub struct Search {
 }
 
 impl Search {
-    /// For a move to play, which at full strength may be the book's. Its one update has the chosen line.
+    /// Prepares a search for a move to play. At full strength the move may come from the book. The search sends one
+    /// update, with the chosen line.
     pub(super) fn choose_move(request: &SearchRequest) -> Result<Self, Error> {
         let clock = request.clock.map(|times| {
             let [remaining, increment, byoyomi] = times.map(Duration::from_millis);
@@ -86,7 +87,7 @@ impl Search {
         Ok(Self { game, limits, goal })
     }
 
-    /// For live analysis, with an update for each depth.
+    /// Prepares a live analysis, which sends an update for each depth.
     pub(super) fn analyse(request: &SearchRequest) -> Result<Self, Error> {
         let lines = request.lines.unwrap_or(1).min(MAX_LINES);
         let (game, limits) = request.read(Limits {
@@ -97,17 +98,18 @@ impl Search {
         Ok(Self { game, limits, goal: Goal::Analysis })
     }
 
-    /// For what the opponent would do if it were their move. Its one update has no line in check.
+    /// Prepares a search for what the opponent would play if the side to move passed. The search sends one update.
+    /// That update has no line if the side to move is in check, and so cannot pass.
     pub(super) fn threat(request: &GameRequest) -> Result<Self, Error> {
         Ok(Self { game: request.game()?, limits: Limits::nodes(THREAT_NODES), goal: Goal::Threat })
     }
 
-    /// For a proof of a win, with its cooks and its defences.
+    /// Prepares a proof of a forced win, with the defences and the cooks (other first moves that also win).
     pub(super) fn mate(request: &GameRequest) -> Result<Self, Error> {
         Ok(Self { game: request.game()?, limits: Limits::default(), goal: Goal::Mate })
     }
 
-    /// For a review, with an update for each position and a last one that has it all.
+    /// Prepares a game review. It sends a progress update for each position, and then the whole review.
     pub(super) fn review(request: &GameRequest) -> Result<Self, Error> {
         let game = request.game()?;
         if game.moves().len() > MAX_REVIEW_PLIES {
@@ -120,7 +122,8 @@ impl Search {
         Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })
     }
 
-    /// Runs the search, and gives `show` the JSON of each update. Only a review uses more than one of the `threads`.
+    /// Runs the search, and calls `show` with the JSON of each update. Only a review uses more than one of the
+    /// `threads`.
     pub fn run(
         &self,
         knowledge: &Knowledge,
@@ -141,7 +144,7 @@ impl Search {
                 show(Update::lines(game, &engine.choose_move(game, limits, watch).report));
             }
             Goal::Analysis => {
-                // The updates for its depths have said all.
+                // The result is dropped, because the watch has already sent an update for each depth.
                 engine.analyse(game, Inquiry { is_live: true, ..limits.into() }, watch);
             }
             Goal::Threat => show(match Threat::game_after_a_pass(game) {
@@ -173,21 +176,23 @@ impl Search {
             Goal::Move(skill) => Options {
                 hash_megabytes: hash_size(&self.limits).min(usual.hash_megabytes),
                 skill: skill.level().into(),
-                // The lower levels vary their openings anyway, and would be stronger with the book.
+                // The lower levels play without the book. Their openings vary anyway, and the book would make them
+                // stronger than they are meant to be.
                 own_book: skill == Skill::MAX,
                 ..usual
             },
             Goal::Analysis => usual,
             Goal::Threat => Options { hash_megabytes: hash_size(&self.limits), ..usual },
             Goal::Mate => Options { hash_megabytes: Problem::HASH_MEGABYTES, ..usual },
-            // Each thread of a review has a table of its own, so the engine's is not used.
+            // Each thread of a review has its own hash table. The engine's table is unused, so it gets the smallest
+            // size.
             Goal::Review => {
                 Options { threads: threads.min(MAX_REVIEW_THREADS), hash_megabytes: 1, ..usual }
             }
         }
     }
 
-    /// What the page is told while the search runs.
+    /// Turns a running search's progress into an update, if the page needs one.
     fn update_for(&self, progress: Progress<'_>) -> Option<Update> {
         match progress {
             Progress::Depth(report) if matches!(self.goal, Goal::Analysis) => {

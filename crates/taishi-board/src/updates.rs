@@ -1,4 +1,5 @@
-//! What a search tells the page: the engine's answers, with the moves named and the scores for Black.
+//! The updates that a search sends to the page. Their moves are written in the page's notations, and their scores
+//! are from Black's point of view.
 
 use serde::Serialize;
 use taishi_core::{Game, Move};
@@ -12,8 +13,8 @@ use super::records::{ImportNode, nodes_of};
 const SHOWN_PLIES: usize = 12;
 const SHOWN_BETTER_PLIES: usize = 4;
 
-/// What a search has to show. Chances are Black's expected result, out of 100, at a review's
-/// [usual level](Review::USUAL_LEVEL).
+/// One message from a search to the page. Chances are Black's expected result, out of 100, at a review's [usual
+/// level](Review::USUAL_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
@@ -30,7 +31,8 @@ pub enum Update {
     Review { chance: f64, moves: Vec<JudgedView>, players: Box<[Player; 2]> },
 }
 
-/// What has been proved, in the words of `taishi mate`. The solution's nodes are as those of an import.
+/// The result of a proof. `result` takes the same values as in `taishi mate`, and `nodes` holds the solution in the
+/// same form as an imported game.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Proof"))]
 pub struct ProofView {
@@ -39,11 +41,11 @@ pub struct ProofView {
     pub searched: u32,
     pub plies: Option<u32>,
     pub nodes: Vec<ImportNode>,
-    /// The other first moves that are known to win in time, each with its plies.
+    /// The other first moves that are known to win within the limit, each with the length of its win in plies.
     pub cooks: Vec<(NamedMove, u32)>,
 }
 
-/// A line, with its score for Black as text.
+/// A line of play. Its score is text, from Black's point of view.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Line"))]
 pub struct LineView {
@@ -53,7 +55,8 @@ pub struct LineView {
     pub moves: Vec<NamedMove>,
 }
 
-/// A reviewed move: the chance after it, and if it has a mark, the starts of a better line and of its refutation.
+/// A reviewed move, with Black's chance after it. A move with a mark also has the first moves of a better line, and
+/// the first moves of its refutation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JudgedMove"))]
 pub struct JudgedView {
@@ -61,7 +64,7 @@ pub struct JudgedView {
     pub mark: Option<&'static str>,
     pub better: Vec<NamedMove>,
     pub refutation: Vec<NamedMove>,
-    /// What it costs, where that is plain: a code, and then what the words name.
+    /// What the move loses, if that is clear: a translation code, followed by the values to insert.
     pub cost: Option<Vec<String>>,
 }
 
@@ -128,7 +131,8 @@ fn start_of(line: &[Move], plies: usize) -> &[Move] {
     &line[..line.len().min(plies)]
 }
 
-/// A code by which the page translates a cost, and then what its words name: a number, or pieces as in an SFEN.
+/// Returns the code by which the page translates a cost, followed by the values to insert into the translation. A
+/// value is a number of plies, or a piece's SFEN symbol.
 fn code_and_values(cost: Cost) -> Vec<String> {
     match cost {
         Cost::AllowsMate(plies) => vec!["allowsMate".into(), plies.to_string()],

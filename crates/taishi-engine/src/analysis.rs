@@ -1,20 +1,22 @@
-//! What an analysis is asked, and what it holds.
+//! The input and the result of an analysis.
 
 use serde::Serialize;
 use taishi_core::{Game, Move, Outcome, Position};
 use taishi_search::{Limits, Line, Report, Score, Skill, Wdl};
 
-/// What [`Engine::analyse`](crate::Engine::analyse) is asked. Plain [`Limits`] will do for the usual question.
+/// The input of [`Engine::analyse`](crate::Engine::analyse). Plain [`Limits`] convert into an inquiry with the
+/// default settings.
 #[derive(Clone, Debug, Default)]
 pub struct Inquiry {
     /// What to search, and when to stop.
     pub limits: Limits,
-    /// The chances are given for two players at this level.
+    /// The skill level that the winning chances assume for both players. It does not weaken the search.
     pub level: Skill,
-    /// Whether to find the [`Threat`] too, by a search of its own under the same limits.
+    /// Whether to find the [`Threat`] too, by a second search under the same limits.
     pub finds_threat: bool,
-    /// Whether this is a front-end's running analysis. That builds on earlier searches, and plays on past a
-    /// repetition or a move limit. Any other starts from a clean slate, so that its answer never varies.
+    /// Whether this is a front-end's running analysis. A live analysis keeps the hash table of earlier searches, and
+    /// searches even if a repetition or the move limit has ended the game. Any other analysis first clears the hash
+    /// table and the histories, so that its result is repeatable.
     pub is_live: bool,
 }
 
@@ -26,24 +28,25 @@ impl From<&Limits> for Inquiry {
 
 /// What a position is worth to the side to move.
 ///
-/// It serialises as the JSON of `taishi analyse`, and every other front shows these same fields.
+/// An analysis serialises as the JSON of `taishi analyse`. The Python package has the same fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Analysis {
     /// The position that was analysed.
     #[serde(rename = "sfen")]
     pub position: Position,
-    /// There is none if the game is over.
+    /// The best move, or `None` if the game is over.
     #[serde(rename = "bestmove")]
     pub best_move: Option<Move>,
-    /// A game that is over is [`Score::Won`], [`Score::Lost`] or level.
+    /// The score for the side to move. If the game is over, the score is [`Score::Won`], [`Score::Lost`], or 0 for a
+    /// draw.
     pub score: Score,
-    /// The chances, between two players of the `level`.
+    /// The chances of a win, a draw and a loss, if both players are of the skill `level`.
     pub wdl: Wdl,
-    /// The level that was asked for.
+    /// The skill level that the chances assume.
     pub level: Skill,
     /// The last depth that was finished.
     pub depth: u32,
-    /// The positions that the search visited.
+    /// The number of positions that the search visited.
     pub nodes: u64,
     /// The principal variation, which is empty if the game is over.
     pub pv: Vec<Move>,
@@ -63,19 +66,19 @@ pub struct Analysis {
 /// One of the best lines of an [`Analysis`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct AnalysedLine {
-    /// Its worth to the side that starts it.
+    /// The score for the side that makes the line's first move.
     pub score: Score,
-    /// That side's chances.
+    /// The chances of a win, a draw and a loss for the side that makes the first move.
     pub wdl: Wdl,
-    /// Its moves. There is always at least one.
+    /// The line's moves. There is always at least one move.
     pub pv: Vec<Move>,
-    /// The depth that it was searched to.
+    /// The depth to which the line was searched.
     #[serde(skip)]
     pub depth: u32,
 }
 
 impl AnalysedLine {
-    /// A search's line, with the chances of two players at a level.
+    /// Converts a line from the search. Its chances assume that both players are of the skill `level`.
     pub fn new(line: &Line, level: Skill) -> Self {
         Self { score: line.score, wdl: line.wdl(level), pv: line.moves.clone(), depth: line.depth }
     }
@@ -85,16 +88,16 @@ impl AnalysedLine {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Threat {
-    /// It was not asked for.
+    /// The inquiry did not ask for the threat.
     NotSought,
     /// The side to move is in check, or the game is over.
     CannotPass,
-    /// The opponent's best line, with the score for them.
+    /// The opponent's best line, with the score from the opponent's point of view.
     Line(AnalysedLine),
 }
 
 impl Threat {
-    /// Whether it was left out of the inquiry.
+    /// Whether the inquiry did not ask for the threat.
     pub const fn is_not_sought(&self) -> bool {
         matches!(self, Self::NotSought)
     }
@@ -107,7 +110,7 @@ impl Threat {
         }
     }
 
-    /// The game as if the side to move had passed, unless it cannot.
+    /// Returns the game as if the side to move had passed, or `None` if that side is in check or the game is over.
     pub fn game_after_a_pass(game: &Game) -> Option<Game> {
         let mut position = *game.position();
         if game.outcome().is_some() || position.in_check() {
@@ -118,18 +121,19 @@ impl Threat {
     }
 }
 
-/// A hash table that suits an analysis, in megabytes. It is cleared for each position, so a larger
-/// one would cost a shallow search more than the search itself.
+/// Returns a hash table size, in megabytes, that suits an analysis under these limits.
+///
+/// The table is cleared for each position. Clearing a large table would take longer than a shallow search does.
 pub fn hash_size(limits: &Limits) -> usize {
     const NODES_PER_MEGABYTE: u64 = 100_000;
     (limits.expected_nodes().unwrap_or(u64::MAX) / NODES_PER_MEGABYTE).clamp(1, 128) as usize
 }
 
 impl Analysis {
-    /// The depth that a position gets, unless the user says otherwise.
+    /// The default search depth.
     pub const USUAL_DEPTH: u32 = 16;
 
-    /// Sums up a search of the game. A report with no line stands for a game that is over.
+    /// Builds the analysis from a search's report. A report with no line means that the game is over.
     pub(crate) fn new(game: &Game, report: Report, level: Skill) -> Self {
         let position = *game.position();
         let lines: Vec<_> =

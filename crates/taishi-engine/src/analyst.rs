@@ -8,10 +8,10 @@ use taishi_search::{
 use crate::memo::{self, Memo};
 use crate::{AnalysedLine, Analysis, Inquiry, Problem, Threat};
 
-/// A searcher at work on one position.
+/// Analyses one position with a borrowed searcher.
 pub(crate) struct Analyst<'a> {
     pub(crate) searcher: &'a mut Searcher,
-    /// Where finished searches are kept, if anywhere.
+    /// The cache of finished searches, if there is one.
     pub(crate) memo: Option<&'a dyn Memo>,
     pub(crate) control: &'a Control,
     pub(crate) tell: &'a mut dyn FnMut(Progress<'_>),
@@ -31,7 +31,8 @@ impl Analyst<'_> {
         analysis
     }
 
-    /// Searches from a clean slate, unless the memo has the answer. A game that is over gets no line.
+    /// Returns the cached report if the memo has one. Otherwise clears the searcher, and searches. If the game is
+    /// over, the report has no line.
     fn search_afresh(&mut self, game: &Game, limits: &Limits) -> Report {
         if game.outcome().is_some() {
             return Report::default();
@@ -44,6 +45,7 @@ impl Analyst<'_> {
         }
         self.searcher.clear();
         let report = self.searcher.search(game, &limits, self.control, &mut *self.tell);
+        // A search that was stopped has not reached its limits, so its report must not be cached.
         if let Some(memo) = self.memo
             && !self.control.stop().is_set()
         {
@@ -62,8 +64,8 @@ impl Analyst<'_> {
         }
     }
 
-    /// If the limits ask for a long mate, the prover tries first, with half of them. The search finds a short
-    /// one by itself.
+    /// If the limits ask for a long mate, runs the mate prover with half of the nodes and time. A short mate needs
+    /// no prover, because the ordinary search finds it.
     fn prove_long_mate(&mut self, game: &Game, limits: &Limits) -> Option<Report> {
         let plies = limits.mate.filter(|&plies| plies > QUICK_MATE_PLIES && limits.lines <= 1)?;
         let limits = MateLimits {
@@ -87,7 +89,8 @@ impl Analyst<'_> {
 
     fn find_threat(&mut self, game: &Game, inquiry: &Inquiry) -> Threat {
         let Some(passed) = Threat::game_after_a_pass(game) else { return Threat::CannotPass };
-        // The clock has run through the first search, so this one's time is added to that.
+        // Both searches share one clock, which has been running since the first search began. So the second search's
+        // deadline is the time already used, plus the full time again.
         let elapsed = self.control.elapsed().unwrap_or_default();
         let movetime = inquiry.limits.movetime.map(|time| elapsed.min(time) + time);
         let limits = Limits { moves: Vec::new(), lines: 1, movetime, ..inquiry.limits.clone() };

@@ -1,14 +1,14 @@
-//! A fixed set of searches, whose count of nodes identifies a version's play.
+//! A fixed set of searches. Their total node count is a signature of how a version searches.
 
 use crate::{Engine, Error, Knowledge, Limits, Options, Report, Watch};
 
 const POSITIONS: &str = include_str!("bench-positions.txt");
 const HASH_MEGABYTES: usize = 16;
 
-/// The depth of each search, unless the user says otherwise.
+/// The default depth of each search.
 pub const USUAL_DEPTH: u32 = 16;
 
-/// Searches each position in turn, and gives its SFEN with the report. On one thread, the nodes are the same
+/// Searches each position in turn, and yields its SFEN with the report. On one thread, the node counts are the same
 /// on every machine.
 pub fn searches(
     depth: u32,

@@ -12,31 +12,34 @@ use taishi_core::{Game, Move, Position};
 pub use taishi_record::book::{Book, BookMove, Index};
 use taishi_search::{Limits, Line, Report, Score};
 
-/// How far below the best a move may score, unless the user says otherwise.
+/// The default margin: how many points below the best move a book move may score, and still be played.
 pub const USUAL_MARGIN: u32 = 5;
 const LONGEST_LINE: usize = 24;
 
-/// A book's move in a game.
+/// A book move, judged for one particular game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Candidate {
-    /// What the book says.
+    /// The book's entry for the move.
     pub known: BookMove,
-    /// For the mover, if the book has one.
+    /// The score for the side that makes the move, if the book has a score.
     pub score: Option<Score>,
-    /// Whether the engine may choose it.
+    /// Whether the engine may choose this move.
     pub is_playable: bool,
 }
 
-/// The book's moves that are legal in a game, best first. Those within the `margin` of the best are
-/// playable, unless they or the position repeat: a book knows nothing of a game's past. For the same
-/// reason a mate is left to the search.
+/// Lists the book's moves that are legal in a game, best first.
+///
+/// A move is playable if its score is within the `margin` of the best. The book knows nothing of the game's history,
+/// so two cases are left to the search: a repetition, either of the current position or by the move, and a move with
+/// a mate score.
 pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
     let position = game.position();
     let mut legal = book.moves(position);
     legal.retain(|known| position.is_legal(known.mv, game.rules()));
     let visits = |hash| game.occurrences(hash).map_or(0, |occurrences| occurrences.count);
     let is_own_preset = book.rules().is_none_or(|own| own == game.rules());
-    // A search adds moves that no game has played. They stand in only where there are no games.
+    // Deepening a book adds moves that no game has played. Such a move is playable only if none of the position's
+    // moves comes from a game.
     let has_games = legal.iter().any(|known| known.count > 0);
     let judge = |&known: &BookMove| {
         let score = known.has_score().then(|| Score::from_value(known.score));
@@ -48,7 +51,7 @@ pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
         let repeats = visits(position.hash()) > 1 || visits(position.hash_after(known.mv)) > 0;
         Candidate {
             known,
-            // A mate under one preset may be none under another.
+            // A mate under the book's preset (its set of rules) may not be a mate under the game's preset.
             score: if is_mate && !is_own_preset { None } else { score },
             is_playable: is_vouched_for && is_near_the_best && !is_mate && !repeats,
         }
@@ -56,7 +59,8 @@ pub fn moves(book: &Index, game: &Game, margin: u32) -> Vec<Candidate> {
     legal.iter().map(judge).collect()
 }
 
-/// Draws one of the playable moves, each as often as games have played it. Its line comes first.
+/// Picks a playable move at random, weighted by the number of games that played it. The chosen move's line comes
+/// first in the report.
 pub(crate) fn choose(
     book: &Index,
     game: &Game,
@@ -68,7 +72,7 @@ pub(crate) fn choose(
     candidates.retain(|candidate| candidate.is_playable);
     let weight = |candidate: &Candidate| u128::from(candidate.known.count.max(1));
     let total: u128 = candidates.iter().map(weight).sum();
-    // Whoever names the moves to search wants them searched.
+    // A caller that restricts the root moves expects a search, so the book is skipped.
     if total == 0 || !limits.moves.is_empty() {
         return None;
     }
@@ -78,6 +82,7 @@ pub(crate) fn choose(
         weight_so_far += weight(candidate);
         lot < weight_so_far
     })?;
+    // This moves the chosen candidate to the front, and keeps the others in order.
     candidates[..=chosen].rotate_right(1);
 
     let line = |Candidate { known, .. }: &Candidate| {
@@ -88,7 +93,7 @@ pub(crate) fn choose(
     Some(Report { lines, ..Report::default() })
 }
 
-/// A move, and the best ones after it for as long as the book has them.
+/// Returns the line that starts with the `first` move, and then follows the book's best moves.
 fn continuation(book: &Index, game: &Game, first: BookMove) -> Vec<Move> {
     let is_legal = |position: &Position, mv| position.is_legal(mv, game.rules());
     let mut line = vec![first.mv];

@@ -1,4 +1,4 @@
-//! The one engine under every front.
+//! The engine that the protocols, the commands, the web board and the Python package all use.
 
 use taishi_core::{Game, Move, Stop, excerpt};
 use taishi_record::Record;
@@ -9,27 +9,27 @@ use crate::options::{self, Target};
 use crate::review::Survey;
 use crate::{Analysis, Error, Files, Inquiry, Knowledge, Options, Problem, Review, Watch, book};
 
-// A review searches on the pool's threads.
+// A review searches on the threads of `taishi_pool`, so their stacks must be large enough for a search.
 const _: () = assert!(taishi_pool::STACK_SIZE >= Searcher::STACK_SIZE);
 
 /// The answer to [`Engine::choose_move`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
-    /// The first line starts with the chosen move. There is none if no move is legal.
+    /// The search's report. Its first line starts with the chosen move. The report has no line if no move is legal.
     pub report: Report,
-    /// Whether the score has fallen to the option `ResignScore`.
+    /// Whether the score is low enough to resign, as set by the option `ResignScore`.
     pub is_hopeless: bool,
 }
 
-/// An engine, with its options, its knowledge, and what earlier searches have taught it.
+/// An engine, with its options, its [`Knowledge`], and the hash table and histories of its earlier searches.
 ///
-/// It does four things: it [plays](Self::choose_move), [analyses](Self::analyse), [proves](Self::prove) and
+/// An engine does four things: it [plays](Self::choose_move), [analyses](Self::analyse), [proves](Self::prove) and
 /// [reviews](Self::review).
 pub struct Engine {
     options: Options,
     knowledge: Knowledge,
     searcher: Searcher,
-    /// Decides the choices of the book and of the lower skill levels.
+    /// The source of randomness for book moves and for the lower skill levels.
     rng: fastrand::Rng,
 }
 
@@ -37,22 +37,22 @@ impl Engine {
     /// Enough stack for a thread that calls the engine.
     pub const STACK_SIZE: usize = Searcher::STACK_SIZE;
 
-    /// The count of a deeper perft could overflow, and would never end.
+    /// The greatest depth for a perft. A deeper perft would never finish, and its count could overflow.
     pub const MAX_PERFT_DEPTH: u32 = 20;
 
-    /// It fails only if the system refuses the memory or the threads.
+    /// Creates an engine. This fails only if the system refuses the memory or the threads.
     pub fn new(options: Options, knowledge: Knowledge) -> Result<Self, Error> {
         let mut searcher = knowledge.searcher(options.hash_megabytes)?;
         searcher.set_threads(options.threads)?;
         Ok(Self { options, knowledge, searcher, rng: fastrand::Rng::new() })
     }
 
-    /// The present options.
+    /// The current options.
     pub const fn options(&self) -> &Options {
         &self.options
     }
 
-    /// The present knowledge.
+    /// The network, book and tablebase that are in use.
     pub const fn knowledge(&self) -> &Knowledge {
         &self.knowledge
     }
@@ -62,16 +62,18 @@ impl Engine {
         self.rng.seed(seed);
     }
 
-    /// Changes the options. Scores that they make stale are forgotten.
+    /// Changes the options. If the change makes the stored scores invalid, the hash table is cleared.
     pub fn set_options(&mut self, options: Options) -> Result<(), Error> {
         if options.threads != self.options.threads {
             self.searcher.set_threads(options.threads)?;
+            // The new count is recorded at once, because resizing the hash table below may fail.
             self.options.threads = options.threads;
         }
         if options.hash_megabytes != self.options.hash_megabytes {
             self.searcher.set_hash(options.hash_megabytes)?;
         }
-        // The search would clear its table for other rules too, but then the clock would be running.
+        // Stored scores depend on these four options. The next search would notice a change of rules and clear the
+        // hash table itself, but it would do so on the player's clock.
         let conditions = |options: &Options| {
             (options.contempt, options.level(), options.rules, options.max_plies)
         };
@@ -88,7 +90,8 @@ impl Engine {
         self.knowledge = knowledge;
     }
 
-    /// Sets an option as a protocol does, by any of its [names](options::find), and says what it changed.
+    /// Sets an option from text, by any of its [names](options::find) in a protocol. Returns what the option
+    /// changes.
     pub fn set_option(
         &mut self,
         name: &str,
@@ -104,7 +107,7 @@ impl Engine {
         Ok(declaration.target)
     }
 
-    /// Loads the file or folder that an option's `value` names, or else takes the new `options`.
+    /// If the option names a file or a folder, loads the one in `value`. Otherwise adopts the new `options`.
     fn apply(
         &mut self,
         target: Target,
@@ -132,16 +135,18 @@ impl Engine {
         self.get_ready();
     }
 
-    /// Does now what the first search would otherwise do on its clock: it touches the hash table's memory, and
-    /// reads the built-in book if that is to be used.
+    /// Does the slow preparations that the first search would otherwise do on the player's clock. They are touching
+    /// the hash table's memory, and parsing the built-in book if it will be used.
     pub fn get_ready(&mut self) {
         self.searcher.claim_memory();
         if self.options.own_book {
+            // The built-in book is parsed at its first use, so this call is made only for that effect.
             self.knowledge.book();
         }
     }
 
-    /// Plays: chooses a move as the options say, with their book, skill, contempt, lines and overhead.
+    /// Chooses a move to play. The options decide the use of the book, the skill level, the contempt, the number of
+    /// lines and the move overhead.
     pub fn choose_move(&mut self, game: &Game, limits: &Limits, watch: Watch<'_>) -> Choice {
         let options = &self.options;
         let limits = Limits {
@@ -162,6 +167,7 @@ impl Engine {
             }
             None => options.level().search(&mut self.searcher, game, &limits, control, seed, tell),
         });
+        // A lower bound is no reason to resign, since the true score may be higher.
         let is_hopeless = options.resign_score > 0
             && report.lines.first().is_some_and(|line| {
                 line.depth > 0
@@ -171,7 +177,8 @@ impl Engine {
         Choice { report, is_hopeless }
     }
 
-    /// Judges a position at full strength and with no contempt. It takes [`Limits`], or a whole [`Inquiry`].
+    /// Analyses a position at full strength and with no contempt. The `inquiry` is plain [`Limits`], or an
+    /// [`Inquiry`].
     ///
     /// ```
     /// use taishi_engine::{Engine, Game, Inquiry, Knowledge, Limits, Options, Score, Watch};
@@ -197,8 +204,11 @@ impl Engine {
         })
     }
 
-    /// Proves a forced win and shortens it while the limits last, or proves that there is none within them.
-    /// With no limit, every line of a few plies is searched, and then longer wins are sought for a few seconds.
+    /// Proves a forced win, and then looks for shorter wins until a limit is reached. Or else proves that there is
+    /// no win within the limits.
+    ///
+    /// If no limit is given, every line of a few plies is searched, and then longer wins are sought for a few
+    /// seconds.
     ///
     /// ```
     /// use taishi_engine::{Engine, Game, Knowledge, Options, Problem, Watch};
@@ -222,8 +232,11 @@ impl Engine {
         })
     }
 
-    /// Judges each move of a record's main line, under the record's own rules, by what it costs a player of
-    /// a `level`. Each position gets the `limits`, and each of the engine's threads takes one at a time.
+    /// Judges each move of a record's main line by the winning chance that it loses for a player of the skill
+    /// `level`.
+    ///
+    /// The record's own rules apply. Each position is searched under the `limits` on one thread, and the engine's
+    /// threads work on different positions.
     pub fn review(
         &self,
         record: Record,

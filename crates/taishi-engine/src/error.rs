@@ -1,9 +1,9 @@
-//! Why the engine cannot do as it is asked.
+//! The engine's errors.
 
 use taishi_core::{Color, Rules};
 use taishi_search::{NetworkError, ResourceError};
 
-/// Why the engine cannot do as it is asked. It is then as it was before.
+/// Why the engine cannot do as it is asked. After an error, the engine is unchanged.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Error {

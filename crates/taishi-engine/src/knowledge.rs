@@ -1,5 +1,5 @@
-//! What the engine knows beyond the rules. A new source of knowledge is added here, and every
-//! front has it.
+//! What the engine knows beyond the rules: the network, the opening book and the endgame tablebase. A new source of
+//! knowledge that is added here becomes available to every interface.
 
 use std::io::{self, Read};
 use std::sync::{Arc, LazyLock};
@@ -17,26 +17,26 @@ static BUILT_IN_BOOK: LazyLock<Index> = LazyLock::new(|| {
     Index::read(&include_bytes!("../books/taishi.db")[..]).expect("the built-in book is valid").0
 });
 
-/// Where the files that options name come from.
+/// Gives the engine access to the files that its options name.
 pub trait Files {
-    /// The contents of a file, and their length.
+    /// Opens a file, and returns a reader with the file's length in bytes.
     fn open(&self, name: &str) -> io::Result<(Box<dyn Read + '_>, u64)>;
 
-    /// The contents, or their first `limit` bytes.
+    /// Reads a file, up to `limit` bytes.
     fn read(&self, name: &str, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open(name)?.0.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// The solved endings in a folder, or in several that are joined as in `PATH`. Without a file
-    /// system there are none to open.
+    /// Opens the tablebase in a folder, or in several folders that are joined as in `PATH`. The default
+    /// implementation, for callers with no file system, always fails.
     fn tables(&self, folder: &str) -> Result<Tables, Error> {
         Err(Error::File { name: folder.into(), cause: io::ErrorKind::Unsupported.into() })
     }
 }
 
-/// The computer's own files.
+/// The real file system.
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;
 
@@ -51,6 +51,7 @@ impl Files for Disk {
     }
 
     fn tables(&self, folder: &str) -> Result<Tables, Error> {
+        // A single folder's name may contain the separator of `PATH`, so the whole name is tried first.
         if std::path::Path::new(folder).is_dir() {
             return Ok(Tables::open(folder)?);
         }
@@ -60,8 +61,8 @@ impl Files for Disk {
     }
 }
 
-/// The network that judges positions, the opening book, and the tables of solved endings. The default
-/// is what is built in. Cloning is cheap.
+/// The evaluation network, the opening book and the endgame tablebase. The default value uses the built-in ones.
+/// Cloning is cheap.
 #[derive(Clone)]
 pub struct Knowledge {
     network_name: String,
@@ -69,7 +70,7 @@ pub struct Knowledge {
     table_folder: String,
     tables: Tables,
     book_name: String,
-    /// There is none for the built-in book, which is read only when it is wanted.
+    /// `None` means the built-in book, which is parsed at its first use.
     book: Option<Arc<LoadedBook>>,
     pub(crate) memo: Option<Arc<dyn Memo>>,
 }
@@ -80,14 +81,15 @@ struct LoadedBook {
 }
 
 impl Knowledge {
-    /// Names the built-in network, book or tables.
+    /// The name that selects the built-in network, book or tables.
     pub const BUILT_IN: &str = "<built-in>";
-    /// Names the evaluation that plays before there is any network.
+    /// The name that selects the handwritten evaluation, which plays the training games for the first network.
     pub const HANDWRITTEN: &str = "handwritten";
-    /// No larger book is read.
+    /// The size limit for a book's file, in bytes.
     pub const MAX_BOOK_SIZE: usize = 256 << 20;
 
-    /// With the network of this name: a file's, or one of the two above.
+    /// Loads a network. The `name` is a file's name, [`BUILT_IN`](Self::BUILT_IN) or
+    /// [`HANDWRITTEN`](Self::HANDWRITTEN).
     pub fn with_network(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
         self.evaluator = match name {
             _ if is_built_in(name) => Evaluator::default(),
@@ -103,14 +105,15 @@ impl Knowledge {
         Ok(self)
     }
 
-    /// With the tables in a folder, or with only those that are built in.
+    /// Opens the tablebase in a folder. The name [`BUILT_IN`](Self::BUILT_IN) selects only the built-in tables.
     pub fn with_tables(mut self, folder: &str, files: &dyn Files) -> Result<Self, Error> {
         self.tables = if is_built_in(folder) { Tables::default() } else { files.tables(folder)? };
         folder.clone_into(&mut self.table_folder);
         Ok(self)
     }
 
-    /// With the book in a file, or the built-in one. A front should show its [bad lines](Self::book_faults).
+    /// Loads a book from a file, or selects the built-in book. The caller should show the user any
+    /// [faults](Self::book_faults) in the file.
     pub fn with_book(mut self, name: &str, files: &dyn Files) -> Result<Self, Error> {
         self.book = if is_built_in(name) {
             None
@@ -122,7 +125,8 @@ impl Knowledge {
         Ok(self)
     }
 
-    /// With a place where each analysis is kept, and looked for before it is made.
+    /// Adds a cache of finished searches. An analysis looks in the cache before it searches, and stores its result
+    /// there.
     pub fn with_memo(self, memo: Arc<dyn Memo>) -> Self {
         Self { memo: Some(memo), ..self }
     }
@@ -147,12 +151,12 @@ impl Knowledge {
         &self.table_folder
     }
 
-    /// The solved endings. A front should show their [faults](Tables::on_fault).
+    /// The endgame tablebase. The caller should show the user its [faults](Tables::on_fault).
     pub const fn tables(&self) -> &Tables {
         &self.tables
     }
 
-    /// The exact worth of a game to the side to move, if the tables have it.
+    /// Returns the exact value of a game for the side to move, if the position is in the tablebase.
     pub fn solve(&self, game: &Game) -> Option<Value> {
         Prober::new(&self.tables).probe_game(game)
     }
@@ -172,6 +176,7 @@ impl Knowledge {
         self.evaluator.evaluate(position)
     }
 
+    /// Gives the network and the tablebase to a searcher.
     pub(crate) fn teach(&self, searcher: &mut Searcher) {
         searcher.set_evaluator(self.evaluator.clone());
         searcher.set_tables(self.tables.clone());
@@ -184,16 +189,16 @@ impl Knowledge {
     }
 }
 
-/// Something wrong in a book's file. It displays with its place and its cause.
+/// A fault in a book's file. Its text gives the place and the cause.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{text}")]
 pub struct BookFault {
     text: String,
-    /// Whether it cost no move and no position.
+    /// Whether every move and position could be read in spite of the fault.
     pub is_harmless: bool,
 }
 
-/// Gives a book's file and its length to `read`, unless it is too large.
+/// Opens a book's file, and calls `read` with the reader and the file's length. A file that is too large is refused.
 pub(crate) fn read_book<T>(
     name: &str,
     files: &dyn Files,
@@ -211,7 +216,7 @@ pub(crate) fn read_book<T>(
     Ok((book, faults.into_iter().map(named).collect()))
 }
 
-/// Front-ends send `<empty>` for a text that has been cleared.
+/// Whether a name selects the built-in data. Front-ends send `<empty>` when the user has cleared a text option.
 fn is_built_in(name: &str) -> bool {
     ["", "<empty>", Knowledge::BUILT_IN].contains(&name)
 }

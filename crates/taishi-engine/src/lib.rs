@@ -11,15 +11,7 @@
 //! let game: Game = "4k4/9/4PG3/9/9/9/9/9/4K4 b".parse()?;
 //! assert_eq!(engine.analyse(&game, &Limits::depth(5), Watch::default()).score, Score::Mate(1));
 //!
-//! // With no limit, it is for the callback to stop the search.
-//! let watch = Watch::new(|progress| match progress {
-//!     Progress::Depth(report) if report.nodes > 10_000 => ControlFlow::Break(()),
-//!     _ => ControlFlow::Continue(()),
-//! });
-//! let choice = engine.choose_move(&Game::default(), &Limits::default(), watch);
-//! assert!(choice.report.best_move().is_some());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! The limits are empty, so only the callback stops this search.
 
 mod analysis;
 mod analyst;

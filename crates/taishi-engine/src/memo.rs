@@ -1,4 +1,4 @@
-//! Keeping finished searches, so that a long job that is interrupted need not do them again.
+//! Caches finished searches, so that a long job can resume after an interruption without repeating them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -7,17 +7,17 @@ use taishi_search::{Equipment, Limits, Line, Report, Score};
 
 use crate::notation::usi_line;
 
-/// Somewhere to keep lines of text.
+/// A cache of finished searches, each stored as one line of text. The commands implement it with a journal file.
 pub trait Memo: Send + Sync {
-    /// What was noted under a key.
+    /// Returns the text that was stored under a key.
     fn recall(&self, key: u128) -> Option<String>;
-    /// Whether some of its lines may be from version 1 of the journal, whose keys were made in another way.
+    /// Whether some entries may come from version 1 of the journal, which computed its keys differently.
     fn has_version_1_keys(&self) -> bool;
-    /// Keeps a line.
+    /// Stores a line of text under a key.
     fn note(&self, key: u128, line: &str);
 }
 
-/// All that decides a search's answer.
+/// All the inputs that determine a search's result.
 pub(crate) struct Question<'a> {
     pub(crate) game: &'a Game,
     pub(crate) limits: &'a Limits,
@@ -25,7 +25,7 @@ pub(crate) struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The answer to this very question, if it has been noted.
+    /// Returns the cached report for exactly these inputs, if there is one.
     pub(crate) fn recall(&self, memo: &dyn Memo) -> Option<Report> {
         let mut text = memo.recall(self.key());
         if text.is_none() && memo.has_version_1_keys() {
@@ -39,7 +39,8 @@ impl Question<'_> {
         memo.note(self.key(), &json!([report.nodes, lines]).to_string());
     }
 
-    /// The settings go in by their own serialised form, so that a new one cannot be left out.
+    /// The cache key: a checksum of the settings in the high 64 bits, and a hash of the game's history in the low
+    /// 64. The settings are hashed in their serialised form, so that a new field is included automatically.
     fn key(&self) -> u128 {
         let Self { game, limits, equipment } = self;
         let settings =
@@ -48,8 +49,8 @@ impl Question<'_> {
             | u128::from(game.route_hash())
     }
 
-    /// The key under which version 1 of the journal kept an answer. That version told one folder of tables from
-    /// another only by their number, so its answers are not trusted for an analysis with tables.
+    /// The key under which version 1 of the journal stored a result. That key recorded only the number of tablebase
+    /// files, and so could confuse two folders. So an analysis that uses such a folder gets no version 1 key.
     fn version_1_key(&self) -> Option<u128> {
         let Self { game, limits, equipment } = self;
         if equipment.tables.is_some() {
@@ -73,8 +74,8 @@ impl Question<'_> {
     }
 }
 
-/// A line as the journal has it: its score as a number, its depth, its furthest ply, whether the tables
-/// have solved it, and its moves.
+/// A line of play as the journal stores it. The fields are the score, the depth, the selective depth, whether the
+/// tablebase has solved the line, and the moves.
 #[derive(Serialize, Deserialize)]
 struct KeptLine(i32, u32, u32, bool, String);
 
@@ -85,7 +86,7 @@ impl From<&Line> for KeptLine {
 }
 
 impl KeptLine {
-    /// There is none unless its moves are legal in the game.
+    /// Restores the line of play. Returns `None` if any of its moves is illegal in the game.
     fn to_line(&self, game: &Game) -> Option<Line> {
         let &Self(value, depth, seldepth, is_solved, ref words) = self;
         let mut position = *game.position();
@@ -102,7 +103,7 @@ impl KeptLine {
     }
 }
 
-/// There is none if the text is damaged, and the position is then searched again.
+/// Parses a cached report. Returns `None` if the text is damaged, and the position is then searched again.
 fn read_report(text: &str, game: &Game) -> Option<Report> {
     let (nodes, kept): (u64, Vec<KeptLine>) = serde_json::from_str(text).ok()?;
     let lines: Vec<_> = kept.iter().map(|line| line.to_line(game)).collect::<Option<_>>()?;

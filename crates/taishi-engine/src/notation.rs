@@ -1,4 +1,4 @@
-//! Scores and lines as every front shows them.
+//! Scores and lines of play, formatted in the same way for every interface.
 
 use serde::Serializer;
 use taishi_core::{Color, Move};
@@ -9,13 +9,13 @@ pub fn for_black(score: Score, mover: Color) -> Score {
     if mover == Color::Black { score } else { -score }
 }
 
-/// Black's expected result, out of 100, from the mover's chances.
+/// Converts the mover's chances into Black's expected result, out of 100.
 pub fn chance_for_black(wdl: Wdl, mover: Color) -> f64 {
     let chance = 100.0 * wdl.expectation();
     if mover == Color::Black { chance } else { 100.0 - chance }
 }
 
-/// A score for people: `+35`, `#5` for a mate in five plies, or `won` or `lost`.
+/// Formats a score for people: `+35`, `#5` for a mate in five plies, or `won` or `lost`.
 pub fn score_text(score: Score) -> String {
     match score {
         Score::Won => "won".into(),
@@ -25,7 +25,7 @@ pub fn score_text(score: Score) -> String {
     }
 }
 
-/// The moves as in USI, with spaces between them.
+/// Writes the moves in USI notation, with spaces between them.
 pub fn usi_line(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
@@ -34,7 +34,7 @@ pub(crate) fn rounded_to_tenths(number: f64) -> f64 {
     (10.0 * number).round() / 10.0
 }
 
-/// Serialises a number to a tenth, which is as fine as a chance can be known.
+/// Serialises a number with one decimal place. A winning chance is not known more precisely than that.
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
 pub(crate) fn in_tenths<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64(rounded_to_tenths(*number))

@@ -10,42 +10,47 @@ use taishi_search::Limits;
 use crate::notation::for_black;
 use crate::{Engine, EnginePool, Error, Watch};
 
-/// So many random moves are tried for each ply.
+/// The most random moves that are tried at each ply.
 const MOVES_TRIED: usize = 6;
+/// The nodes of the quick search that scores each random move.
 const NODES_TO_STEER: u64 = 300;
-/// After so many openings in a row that miss the range or repeat, there are taken to be no more.
+/// The search for openings gives up after this many consecutive attempts that miss the range or are duplicates.
 const MAX_MISSES: usize = 300;
 
-/// What makes a set of openings. The same one always gives the same set, if its limits are not on time.
+/// The settings for generating openings. The same settings always give the same openings, unless the limits include
+/// a time.
 #[derive(Clone, Debug)]
 pub struct Openings {
-    /// Decides the moves.
+    /// The seed for the random moves.
     pub seed: u64,
-    /// The length of each.
+    /// The length of each opening.
     pub plies: usize,
-    /// These are used in turn, or if there is none, the start position.
+    /// The positions to start from, which are used in turn. If the list is empty, the usual start position is used.
     pub starts: Arc<[Position]>,
-    /// For Black, at the end. With `starts`, they count from the score of the start.
+    /// The range for Black's score at the end of an opening. With `starts`, the range is relative to the score of
+    /// the opening's start.
     pub scores: RangeInclusive<i32>,
-    /// For the search that gives that score.
+    /// The limits of the search that gives the final score.
     pub limits: Limits,
-    /// The preset.
+    /// The rules under which the openings are played.
     pub rules: Rules,
 }
 
 impl Openings {
     /// Scores that favour neither side.
     pub const EVEN: RangeInclusive<i32> = -40..=40;
-    /// Scores at which Black wins about as often as not, so that fewer pairs of games are both drawn.
+    /// Scores at which Black wins about half of the games. Such openings give fewer pairs of games that are both
+    /// drawn.
     pub const LEANING: RangeInclusive<i32> = 70..=130;
 
-    /// The openings have 8 plies, or 16 if the scores favour one side: there are few short ways to a lead.
+    /// Makes the default settings. The openings have 8 plies, or 16 if the scores favour one side, because few short
+    /// openings give a lead.
     pub fn new(seed: u64, scores: RangeInclusive<i32>, limits: Limits) -> Self {
         let plies = if scores.contains(&0) { 8 } else { 16 };
         Self { seed, plies, starts: Arc::default(), scores, limits, rules: Rules::Standard }
     }
 
-    /// Openings that end in distinct positions, for as long as new ones can be found.
+    /// Generates openings that end in distinct positions, for as long as new positions can be found.
     pub fn find<'a>(
         &'a self,
         pool: &'a EnginePool,
@@ -74,7 +79,7 @@ impl Openings {
         })
     }
 
-    /// Plays one opening, and gives it if it ends within the range of scores.
+    /// Plays one random opening, and returns it if its final score is within the range.
     fn try_one(
         &self,
         engine: &mut Engine,
@@ -83,7 +88,7 @@ impl Openings {
         watch: Watch<'_>,
     ) -> Option<Game> {
         let mut game = Game::new(start.unwrap_or(Position::start()), self.rules);
-        // A start that the user gave may be uneven, so scores count from its own.
+        // A start that the user gave may favour one side, so scores are measured relative to the start's score.
         let mut score_of_start = |limits: &Limits| match start {
             Some(_) => blacks_score(engine, &game, limits, Watch::default()),
             None => 0,
@@ -101,7 +106,8 @@ impl Openings {
         self.scores.contains(&score).then_some(game)
     }
 
-    /// The first of a few random moves that keeps the score on course, or else the one that comes nearest.
+    /// Tries a few random moves, and returns the first whose score is within the range allowed at this ply. If no
+    /// move qualifies, returns the move whose score is nearest to that range.
     fn steer(
         &self,
         engine: &mut Engine,
@@ -129,8 +135,10 @@ impl Openings {
         nearest.map(|(_, mv)| mv)
     }
 
-    /// How far a score is from the range that is allowed at a ply. A range that leaves out the even scores is
-    /// approached a little with each ply.
+    /// Returns how far a score is from the range that is allowed at a ply.
+    ///
+    /// An opening starts at a score of 0, which may be outside the target range. So the range is widened to include
+    /// `bound × ply / plies` for each bound, and narrows to the target by the last ply.
     fn distance_from_course(&self, score: i32, ply: usize) -> i64 {
         let so_far = |bound: i64| bound * ply as i64 / self.plies as i64;
         let low = i64::from(*self.scores.start());

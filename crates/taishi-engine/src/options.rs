@@ -11,12 +11,13 @@ use self::Domain::{Range, Switch};
 use self::Target::Field;
 use crate::{Error, Knowledge, book};
 
-/// The name that protocols have for the game.
+/// The name of shō shōgi in the protocols.
 pub const VARIANT: &str = "shoshogi";
 /// The most threads that an engine will start.
 pub const MAX_THREADS: usize = 1024;
 
-/// Fairy-Stockfish's range, which is spread evenly over the levels below full strength.
+/// The range of `UCI_Elo`, which is Fairy-Stockfish's. The range maps linearly onto the skill levels below full
+/// strength.
 const ELO_RANGE: (i64, i64) = (500, 2_850);
 
 /// The threads that this machine can run at once.
@@ -24,7 +25,8 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Caps a number of jobs at twice the cores. More would gain nothing, and each would need memory of its own.
+/// Caps a number of jobs at twice the number of cores. More jobs would be no faster, and each job needs its own
+/// memory.
 pub fn useful(jobs: usize) -> usize {
     jobs.min(2 * all_cores())
 }
@@ -42,13 +44,13 @@ pub enum Target {
     Tables,
     Book,
     Variant,
-    /// Nothing, though it shows this value.
+    /// The option has no effect, and always shows this value.
     Ignored(&'static str),
 }
 
-/// A field of the [`Options`], as text.
+/// A field of the [`Options`] that can be read and set as text.
 pub trait Value: Display {
-    /// The text is within the option's [`Domain`].
+    /// Sets the field. The caller has checked that the text is within the option's [`Domain`].
     fn set(&mut self, text: &str);
 }
 
@@ -65,7 +67,7 @@ impl<T: Display + FromStr> Value for T {
 pub enum Domain {
     /// `true` or `false`.
     Switch,
-    /// A whole number from one to the other.
+    /// A whole number between these two bounds, inclusive.
     Range(i64, i64),
     /// One of these words.
     Choice(&'static [&'static str]),
@@ -73,12 +75,12 @@ pub enum Domain {
     File,
     /// The name of a folder.
     Folder,
-    /// None: setting it does something.
+    /// The option takes no value. Setting the option triggers an action.
     Button,
 }
 
 impl Domain {
-    /// A value in its usual spelling, unless it is outside the domain.
+    /// Checks that a value is within the domain, and returns it in its standard spelling.
     fn check(self, value: &str) -> Result<String, String> {
         let refusal = |expected: &str| format!("'{}' is not {expected}", excerpt(value));
         match (self, value.to_ascii_lowercase().as_str()) {
@@ -98,11 +100,11 @@ impl Domain {
 /// An option, as protocols list it.
 #[derive(Debug)]
 pub struct Declaration {
-    /// Its name in USI, UCI and XBoard's protocol, or "" where that one does not list it.
+    /// The option's names in USI, UCI and XBoard's protocol. A name is "" if that protocol does not list the option.
     pub names: [&'static str; 3],
-    /// What it takes.
+    /// The values that the option takes.
     pub domain: Domain,
-    /// What it changes.
+    /// What the option changes.
     pub target: Target,
 }
 
@@ -113,10 +115,10 @@ const fn declare(names: [&'static str; 3], domain: Domain, target: Target) -> De
 const PRESETS: &[&str] =
     &[Rules::Standard.name(), Rules::BareKing.name(), Rules::FairyStockfish.name()];
 const SKILL: Target = Field(|options| &mut options.skill);
-/// Fairy-Stockfish's levels start here. All below 1 are our weakest.
+/// Fairy-Stockfish's range of skill levels. Every level below 1 plays as Taishi's level 1, its weakest.
 const UCI_LEVELS: Domain = Range(-20, 20);
 
-/// Every option. A new one is a field of [`Options`] with its default, and a line here.
+/// Every option. To add an option, add a field to [`Options`] with its default, and an entry here.
 pub const DECLARATIONS: &[Declaration] = &[
     declare(["USI_Hash", "Hash", ""], Range(1, 1 << 25), Target::Hash),
     declare(["USI_Ponder", "Ponder", ""], Switch, Field(|options| &mut options.ponder)),
@@ -138,7 +140,8 @@ pub const DECLARATIONS: &[Declaration] = &[
     declare(["USI_OwnBook", "OwnBook", "OwnBook"], Switch, Field(|options| &mut options.own_book)),
     declare(["BookFile"; 3], Domain::File, Target::Book),
     declare(["BookMargin"; 3], Range(0, 30_000), Field(|options| &mut options.book_margin)),
-    // Tools turn it off when they have no network for Fairy-Stockfish. We always have ours.
+    // Tools turn this option off when they have no network for Fairy-Stockfish. Taishi's network is built in, so the
+    // option is ignored.
     declare(["", "Use NNUE", ""], Switch, Target::Ignored("true")),
     declare(["ShowWDL", "UCI_ShowWDL", ""], Switch, Field(|options| &mut options.show_wdl)),
     declare(["Skill", "", "Skill"], Range(1, 20), SKILL),
@@ -166,7 +169,7 @@ pub fn find(name: &str) -> Result<&'static Declaration, Error> {
     found.ok_or_else(|| Error::UnknownOption(excerpt(name)))
 }
 
-/// Whether a name is this game's. `HaChu` and some front-ends call it `sho`.
+/// Whether a variant's name means shō shōgi. `HaChu` and some front-ends call the game `sho`.
 pub fn is_variant(name: &str) -> bool {
     [VARIANT, "sho"].iter().any(|ours| ours.eq_ignore_ascii_case(name))
 }
@@ -177,33 +180,34 @@ pub fn is_variant(name: &str) -> bool {
 pub struct Options {
     /// The size of the hash table.
     pub hash_megabytes: usize,
-    /// The threads to work on, the caller's included.
+    /// The number of search threads, including the caller's thread.
     pub threads: usize,
-    /// How many lines a chosen move comes with.
+    /// The number of best lines to report when choosing a move (`MultiPV`).
     pub lines: usize,
     /// See [`move_overhead`](Self::move_overhead).
     pub overhead_milliseconds: u64,
-    /// The level of play, unless `limit_strength` is set. Any below 1 counts as 1.
+    /// The skill level, from 1 to 20. It is ignored if `limit_strength` is set. A level below 1 counts as 1.
     pub skill: i64,
     /// Whether `elo` decides the level of play.
     pub limit_strength: bool,
     /// A strength in Fairy-Stockfish's range, from 500 to 2,850. It is not a measured rating.
     pub elo: i64,
-    /// How far below zero a score is hopeless, or 0 if none is.
+    /// The engine's position is hopeless once its score is this far below zero. The value 0 disables resignation.
     pub resign_score: i32,
-    /// How much worse than even a draw is for the engine.
+    /// The engine scores a draw as this many points below zero for itself.
     pub contempt: i32,
     /// Whether to play from the book while it has a move.
     pub own_book: bool,
-    /// How far below the best a move of the book may score.
+    /// How many points below the best move a book move may score, and still be played.
     pub book_margin: u32,
-    /// For a front that keeps the game: its preset, once the user has chosen one.
+    /// The preset (the set of rules), once the user has chosen one. This field and the three below are for a
+    /// protocol handler, which holds the game. The engine's calls take the rules from the game that they are given.
     pub rules: Option<Rules>,
-    /// For such a front: the ply at which the game is drawn, or 0.
+    /// The ply at which a protocol's game is drawn, or 0 for no limit.
     pub max_plies: u32,
-    /// For such a front: whether to think on the opponent's time.
+    /// Whether the engine thinks on the opponent's time in a protocol's game.
     pub ponder: bool,
-    /// For such a front: whether to show the chances with each score.
+    /// Whether a protocol shows the chances of a win, a draw and a loss with each score.
     pub show_wdl: bool,
 }
 
@@ -230,14 +234,16 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The level that is in force.
+    /// The skill level that is in force, from either `skill` or `elo`.
     pub fn level(&self) -> Skill {
         let (lowest, highest) = ELO_RANGE;
+        // The lowest Elo gives level 1, and the highest gives level 19.
         let by_elo = 1 + 18 * (self.elo.clamp(lowest, highest) - lowest) / (highest - lowest);
         Skill::new(if self.limit_strength { by_elo } else { self.skill })
     }
 
-    /// Gives a game the chosen preset, or else the front's own, and the move limit.
+    /// Sets a game's rules and its move limit from the options. If the user has chosen no preset, the
+    /// `default_rules` apply.
     pub fn govern(&self, game: &mut Game, default_rules: Rules) {
         game.set_rules(self.rules.unwrap_or(default_rules));
         game.set_max_plies(self.max_plies);
@@ -248,7 +254,7 @@ impl Options {
         Duration::from_millis(self.overhead_milliseconds)
     }
 
-    /// The limits, with that overhead on their clock.
+    /// Returns the limits with the move overhead set on their clock.
     pub fn with_overhead(&self, limits: &Limits) -> Limits {
         let clock = limits.clock.map(|clock| Clock { overhead: self.move_overhead(), ..clock });
         Limits { clock, ..limits.clone() }
@@ -257,6 +263,7 @@ impl Options {
     /// An option's value, as a protocol shows it.
     pub fn value(&self, target: Target, knowledge: &Knowledge, default_rules: Rules) -> String {
         match target {
+            // The accessor needs a mutable reference, so it is given a copy of the options.
             Field(field) => field(&mut self.clone()).to_string(),
             Target::Hash => self.hash_megabytes.to_string(),
             Target::Rules => self.rules.unwrap_or(default_rules).to_string(),
@@ -271,7 +278,8 @@ impl Options {
     pub(crate) fn set(&mut self, declaration: &Declaration, value: &str) -> Result<(), String> {
         let Declaration { names, domain, target } = *declaration;
         let value = match domain.check(value) {
-            // Scripts for Fairy-Stockfish send its levels below 1 in any protocol.
+            // Scripts written for Fairy-Stockfish send skill levels below 1 in every protocol. So `Skill` accepts
+            // those levels, though it does not list them.
             Err(refusal) if names[0] == "Skill" => UCI_LEVELS.check(value).map_err(|_| refusal)?,
             checked => checked?,
         };

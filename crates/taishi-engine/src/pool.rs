@@ -10,20 +10,20 @@ use crate::{Engine, Error, Knowledge, Options, Watch};
 
 type Job = Box<dyn FnOnce(&mut Engine) + Send>;
 
-/// Engines, each on a thread of its own. They end once the pool is dropped and its work is done.
+/// A pool of engines, each on its own thread. The threads end once the pool is dropped and the queued work is done.
 pub struct EnginePool {
     jobs: Sender<Job>,
     engines: usize,
 }
 
-/// An answer that is still to come. Dropping it stops the work, or spares it if it has not begun.
+/// The future result of a job. Dropping this value stops the job, or cancels the job if it has not begun.
 pub struct Pending<T> {
     answer: Receiver<T>,
     _stop: StopOnDrop,
 }
 
 impl EnginePool {
-    /// Starts so many engines, all alike.
+    /// Starts the given number of engines, all with the same options and knowledge.
     pub fn new(engines: usize, options: &Options, knowledge: &Knowledge) -> Result<Self, Error> {
         let (jobs, queue) = crossbeam_channel::unbounded::<Job>();
         for _ in 0..engines {
@@ -37,12 +37,14 @@ impl EnginePool {
         Ok(Self { jobs, engines })
     }
 
-    /// How many answers to keep pending, so that a slow one leaves no engine idle.
+    /// How many jobs the caller should keep submitted. The other engines then stay busy while the caller waits for
+    /// one slow job.
     pub const fn backlog(&self) -> usize {
         256 * self.engines
     }
 
-    /// Gives work to the next engine that is free. The work should pass the watch on to that engine.
+    /// Queues a job for the next free engine. The job should pass the watch to that engine, so that it can be
+    /// stopped.
     pub fn submit<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Engine, Watch<'_>) -> T + Send + 'static,
@@ -52,7 +54,7 @@ impl EnginePool {
         let pending = Pending { answer, _stop: stop.on_drop() };
         let job = move |engine: &mut Engine| {
             if !stop.is_set() {
-                // Sending fails only if nobody wants the answer any more.
+                // Sending fails only if the `Pending` has been dropped.
                 let _ = reply.send(work(engine, Watch::default().stopped_by(&stop)));
             }
         };
@@ -63,12 +65,12 @@ impl EnginePool {
 }
 
 impl<T> Pending<T> {
-    /// Waits for the answer. It fails only if the work has panicked.
+    /// Waits for the job's result. This fails only if the job has panicked.
     pub fn wait(self) -> Result<T, Error> {
         self.answer.recv().map_err(|_| Error::Stopped)
     }
 
-    /// The same, but it gives none if the answer has not come in this time.
+    /// Waits for the job's result for at most `time`. Returns `None` on a timeout.
     pub fn wait_for(&self, time: Duration) -> Option<Result<T, Error>> {
         match self.answer.recv_timeout(time) {
             Ok(answer) => Some(Ok(answer)),

@@ -7,8 +7,8 @@ use taishi_search::{Control, Progress};
 
 type Callback<'a> = dyn FnMut(Progress<'_>) -> ControlFlow<()> + 'a;
 
-/// What the caller gives with a piece of work: a callback for its [`Progress`], and a [`Stop`].
-/// By default there is no callback, and only the work's limits end it.
+/// Lets the caller follow a piece of work through a callback for its [`Progress`], and end the work through a
+/// [`Stop`]. The default watch has no callback, and only the work's limits end the work.
 #[derive(Default)]
 pub struct Watch<'a> {
     callback: Option<Box<Callback<'a>>>,
@@ -29,13 +29,16 @@ impl Default for Steering<'_> {
 }
 
 impl<'a> Watch<'a> {
-    /// The callback runs on the caller's thread, and stops the work by breaking. If it panics, all
-    /// the work's threads end, the panic goes on to the caller, and the engine can be used again.
+    /// Makes a watch with a callback. The callback runs on the caller's thread, and stops the work by returning
+    /// `Break`.
+    ///
+    /// If the callback panics, all the work's threads end and the panic reaches the caller. The engine can still be
+    /// used.
     pub fn new(callback: impl FnMut(Progress<'_>) -> ControlFlow<()> + 'a) -> Self {
         Self { callback: Some(Box::new(callback)), ..Self::default() }
     }
 
-    /// Adds a follower, which hears the progress but cannot stop the work.
+    /// Adds a second callback, which receives the progress but cannot stop the work.
     pub fn followed_by(self, mut follower: impl FnMut(Progress<'_>) + 'a) -> Self {
         let mut earlier_callback = self.callback;
         let both = Self::new(move |progress| {
@@ -53,13 +56,13 @@ impl<'a> Watch<'a> {
         Self { steering: Steering::Stop(stop.clone()), ..self }
     }
 
-    /// Lets another thread start the clock too, as it must for a search that ponders. The control's own
-    /// [`Stop`] takes the place of any other.
+    /// Lets another thread both stop the work and start its clock, as pondering requires. The control's own [`Stop`]
+    /// replaces any stop that was given earlier.
     pub fn with_control(self, control: &'a Control) -> Self {
         Self { steering: Steering::Control(control), ..self }
     }
 
-    /// Runs the `work`, and gives it the control to obey and the function to tell its progress to.
+    /// Runs the `work`, and passes it the control to obey and a function for reporting progress.
     pub(crate) fn run<R>(
         mut self,
         work: impl FnOnce(&Control, &mut dyn FnMut(Progress<'_>)) -> R,

@@ -1,7 +1,7 @@
 //! Sharing jobs between workers that each keep their own state, such as an engine.
 //!
-//! Jobs are taken in order, a result is heard as soon as it is ready, and the work can be stopped
-//! without losing a job that has begun. Rayon's work stealing promises none of that.
+//! Jobs are taken in order, each result is delivered as soon as it is ready, and the work can be stopped without
+//! losing a job that has begun. Rayon's work stealing guarantees none of these three.
 //!
 //! ```
 //! use taishi_core::Stop;
@@ -28,23 +28,24 @@ use std::{io, thread};
 pub use shard::Shard;
 use taishi_core::Stop;
 
-/// The stack of each worker. It is that of a main thread on Linux, which is enough for a search.
+/// The stack size of each worker. This is the size of a main thread's stack on Linux, which is enough for a search.
 pub const STACK_SIZE: usize = 8 << 20;
-/// A wait this short lets a stop seem immediate.
+/// How often a waiting thread checks for a stop. The interval is short enough that a stop seems immediate.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// What the caller of [`share`] hears.
+/// What [`share`] reports to its caller.
 pub enum Event<R> {
-    /// A job has this result.
+    /// A job has finished with this result.
     Finished(R),
-    /// No job has finished for a [`POLL_INTERVAL`]. It is the caller's chance to stop the work.
+    /// No job has finished for a [`POLL_INTERVAL`]. This event gives the caller a chance to stop the work.
     Waiting,
 }
 
-/// Gives each job to the next worker that is free, each on a thread of its own, and returns when all have ended.
+/// Runs each worker on its own thread, gives each job to the next free worker, and returns when all workers have
+/// ended.
 ///
-/// `hear` runs on the caller's thread. Once `stop` is set, no worker takes another job. It is also set if `hear`
-/// panics, or if a worker cannot start, and in that case no job is begun.
+/// The callback `hear` runs on the caller's thread. Once `stop` is set, no worker takes another job. This function
+/// sets `stop` itself if `hear` panics, or if a worker's thread cannot start. In the second case no job is begun.
 pub fn share<J, R: Send>(
     workers: impl IntoIterator<Item = impl FnMut(J) -> R + Send>,
     jobs: impl Iterator<Item = J> + Send,
@@ -59,6 +60,7 @@ pub fn share<J, R: Send>(
     thread::scope(|scope| {
         // The workers wait for this lock, so none takes a job until all have started.
         let starting_gate = jobs.lock();
+        // This guard sets `stop` if the scope is left early, by an error or a panic.
         let unless_finished = stop.on_drop();
         let (sender, results) = mpsc::channel();
         for mut worker in workers {
@@ -70,6 +72,7 @@ pub fn share<J, R: Send>(
                 }
             })?;
         }
+        // The channel disconnects when the last worker ends, but only if this original sender has gone too.
         drop(sender);
         drop(starting_gate);
         loop {

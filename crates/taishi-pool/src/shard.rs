@@ -6,7 +6,7 @@ use std::str::FromStr;
 /// with `I` from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// Which part it is, from 0.
+    /// The index of this part, from 0.
     pub index: u32,
     /// How many parts there are.
     pub count: u32,

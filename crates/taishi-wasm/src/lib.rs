@@ -8,13 +8,14 @@ use taishi_engine::{Knowledge, Watch, bench};
 use taishi_record::Message;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-/// WebAssembly has no source of chance of its own, and would play the same game after every reload.
+/// Seeds the random number generator from JavaScript. WebAssembly has no source of randomness, so the engine would
+/// otherwise play the same game after every reload.
 #[wasm_bindgen(start)]
 fn seed() {
     fastrand::seed(js_sys::Math::random().to_bits());
 }
 
-/// The nodes that `taishi bench` counts. If they are those of a native build, the engine plays the same here.
+/// Returns the node count of `taishi bench`. If the count equals a native build's, the two builds search alike.
 #[wasm_bindgen]
 pub fn bench_nodes() -> Result<u64, String> {
     let searches = bench::searches(bench::USUAL_DEPTH, 1, Knowledge::default());
@@ -24,9 +25,9 @@ pub fn bench_nodes() -> Result<u64, String> {
 /// Answers what `taishi serve` answers under `/api/ROUTE`.
 ///
 /// `show` is called with each message as JSON. During a search, `is_wanted` is called many times a second, and stops
-/// the search by returning `false`. A refusal is thrown as JSON.
+/// the search by returning `false`. An error is thrown as the JSON of a `Refusal`.
 ///
-/// The result says whether the request was answered. A search is not, unless the caller `may_search`.
+/// Returns whether the request was answered. A request that needs a search is answered only if `may_search` is true.
 #[wasm_bindgen]
 pub fn request(
     route: &str,
@@ -36,7 +37,7 @@ pub fn request(
     is_wanted: &Function,
 ) -> Result<bool, String> {
     let show = |message: String| {
-        // If the page cannot take a message, there is nobody left to tell.
+        // If the page's callback throws, there is nowhere to report the error.
         let _ = show.call1(&JsValue::NULL, &message.into());
     };
     let watch = Watch::new(|_| match is_wanted.call0(&JsValue::NULL) {

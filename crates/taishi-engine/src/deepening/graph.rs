@@ -1,4 +1,5 @@
-//! A book as a graph. Transpositions join its lines, and repetitions make cycles.
+//! Backs up a book's scores by minimax. The book is a graph: transpositions join its lines, and repetitions make
+//! cycles.
 
 use std::collections::HashMap;
 
@@ -8,9 +9,9 @@ use taishi_search::Score;
 
 struct Node {
     hash: u64,
-    /// The best score of the moves that leave the scored part of the book.
+    /// The best score among the moves that leave the scored part of the book.
     exit: Option<i32>,
-    /// The other moves, with the nodes that they lead to.
+    /// The moves that lead to another scored position, each with the index of that position's node.
     edges: Vec<(Move, usize)>,
 }
 
@@ -19,7 +20,8 @@ pub(super) fn is_scored(moves: &[BookMove]) -> bool {
     moves.iter().any(BookMove::has_score)
 }
 
-/// The scored positions, the latest in a game first.
+/// Makes a node for each scored position. The positions latest in a game come first, so that most scores reach the
+/// root in one pass.
 fn nodes(book: &Book) -> Vec<Node> {
     let scored = book.entries().into_iter().filter(|entry| is_scored(entry.moves()));
     let mut positions: Vec<Position> =
@@ -39,7 +41,7 @@ fn nodes(book: &Book) -> Vec<Node> {
     positions.iter().map(node).collect()
 }
 
-/// A move's score from that of the position which it leads to.
+/// Converts a position's score into the score of the move that leads to it.
 fn one_ply_earlier(value: i32) -> i32 {
     (-Score::from_value(value)).one_ply_earlier().value()
 }
@@ -47,7 +49,8 @@ fn one_ply_earlier(value: i32) -> i32 {
 /// Gives each move that stays in the book the score of the best play after it.
 pub(super) fn back_up(book: &mut Book) {
     let nodes = nodes(book);
-    // Every value starts as a draw, and so a cycle that neither side wants to leave stays one.
+    // Every value starts as a draw. So a cycle keeps the value of a draw, unless one side scores better by leaving
+    // it.
     let mut values = vec![0; nodes.len()];
     for _ in 0..=nodes.len() {
         let mut is_settled = true;
@@ -66,6 +69,7 @@ pub(super) fn back_up(book: &mut Book) {
         for (mv, next) in edges {
             entry.update(mv, |known| {
                 known.score = one_ply_earlier(values[next]);
+                // A move with a score has a depth of at least 1.
                 known.depth = known.depth.max(1);
             });
         }

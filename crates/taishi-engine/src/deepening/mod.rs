@@ -1,7 +1,7 @@
-//! Growing a book by search, where good players are likeliest to leave it.
+//! Grows a book by searching the positions where good players are most likely to leave it.
 //!
-//! A line's cost is all that its moves give away beside the best ones, plus a little for each ply,
-//! and the cheapest ways out of the book are searched first. That is Lincke's drop-out expansion.
+//! The method is Lincke's drop-out expansion. A line's cost is the sum, over its moves, of how far each scores below
+//! the best move, plus a constant for each ply. The positions at the ends of the cheapest lines are searched first.
 
 mod graph;
 
@@ -18,43 +18,43 @@ use self::graph::{back_up, is_scored};
 use crate::knowledge::read_book;
 use crate::{BookFault, Engine, EnginePool, Error, Files, Watch};
 
-/// A ply costs as much as a move that is this many points worse than the best. The higher it is, the wider and
-/// shallower the book grows.
+/// A ply costs as much as a move that is this many points worse than the best. A higher cost makes the book wider
+/// and shallower.
 const COST_OF_A_PLY: u64 = 3;
-/// The scores are backed up after each round, and a round adds 1/16 to the positions that have scores.
+/// The scores are backed up after each round. A round searches 1/16 as many positions as already have scores.
 const ROUNDS_TO_DOUBLE: usize = 16;
 const SMALLEST_ROUND: usize = 4;
-/// While a book grows, it takes up to so many times its file's size in memory.
+/// While a book grows, it needs up to this many bytes of memory for each byte of its file.
 const MEMORY_FOR_A_BYTE: u64 = 10;
 
 /// How to grow a book.
 #[derive(Clone, Debug)]
 pub struct Deepening {
-    /// The game from whose last position it grows.
+    /// The book grows from the last position of this game.
     pub root: Game,
-    /// No line gets more plies than this from there.
+    /// The most plies that a line may have, counted from the root.
     pub plies: usize,
-    /// The moves that a search adds to a position.
+    /// The number of moves that a search adds to a position.
     pub moves: usize,
-    /// For each search.
+    /// The limits of each search.
     pub limits: Limits,
 }
 
 /// A position, with those of its moves that need a score.
 struct Task {
     game: Game,
-    /// The moves that the book has from games. Each of them is searched.
+    /// The moves that the book lists without a score. All of these moves are searched.
     listed: Vec<Move>,
-    /// The moves that the book lacks. The best few of them are added.
+    /// The legal moves that the book lacks. Only the best few are added.
     unlisted: Vec<Move>,
 }
 
 impl Deepening {
-    /// Reads a whole book, comments and all.
+    /// Reads a whole book, including its comments.
     pub fn load(name: &str, files: &dyn Files) -> Result<(Book, Vec<BookFault>), Error> {
         read_book(name, files, |input, length| {
-            // The book is many small allocations, any of which would abort if it were refused. So the memory for all
-            // of them is asked for first, as one allocation that can fail.
+            // A loaded book consists of many small allocations, and the process would abort if any one failed. So
+            // this first reserves their total size in a single allocation, whose failure can be reported.
             let needed = MEMORY_FOR_A_BYTE * length;
             let mut trial = Vec::<u8>::new();
             let cause = format!(
@@ -62,19 +62,21 @@ impl Deepening {
                 needed >> 20
             );
             trial.try_reserve_exact(needed as usize).map_err(|_| ReadError::new(0, cause))?;
+            // `black_box` keeps the compiler from removing the unused allocation.
             drop(std::hint::black_box(trial));
             Book::read(input)
         })
     }
 
-    /// The positions of a book that have scores.
+    /// Counts the positions of a book that have scores.
     pub fn scored(book: &Book) -> usize {
         book.entries().iter().filter(|entry| is_scored(entry.moves())).count()
     }
 
-    /// Searches until the book has so many [`scored`](Self::scored) positions, or no line may grow.
-    /// After each search, `progress` sees the book and that count, and may end the work. A book
-    /// that it saves can be carried on with.
+    /// Searches until the book has the given number of [`scored`](Self::scored) positions, or no line may grow.
+    ///
+    /// After each search, `progress` is called with the book and the number of scored positions, and may stop the
+    /// work. If `progress` saves the book, a later run can resume from the saved file.
     pub fn run(
         &self,
         book: &mut Book,
@@ -101,6 +103,7 @@ impl Deepening {
                 let moves = self.moves;
                 (position, pool.submit(move |engine, _| task.search(engine, &limits, moves)))
             };
+            // Collecting submits every task before the first wait, so that the tasks run in parallel.
             for (position, lines) in tasks.into_iter().map(submit).collect::<Vec<_>>() {
                 scored += usize::from(!is_scored(book.moves(&position)));
                 let mut entry = Entry::new(&position);
@@ -120,7 +123,8 @@ impl Deepening {
         }
     }
 
-    /// Walks the book from the root, along the cheapest lines first.
+    /// Finds up to `count` positions that need a search, by walking the book from the root along the cheapest lines
+    /// first.
     fn most_urgent(&self, book: &Book, count: usize) -> Vec<Task> {
         let mut tasks = Vec::new();
         let mut seen = HashSet::new();
@@ -138,13 +142,15 @@ impl Deepening {
             let is_legal = |known: &&BookMove| position.is_legal(known.mv, self.root.rules());
             let scored: Vec<_> =
                 known.iter().filter(|known| known.has_score()).filter(is_legal).collect();
-            // One move must lead out of the book, to stand for all those that are not in it.
+            // Each position needs a scored move that leads out of the book. That move's score stands for all the
+            // moves that the book lacks.
             let is_exit =
                 |known: &&BookMove| !is_scored(book.moves(&position.after_unchecked(known.mv)));
             if !scored.iter().any(is_exit) || !known.iter().all(BookMove::has_score) {
                 tasks.extend(self.task(&line, known));
             }
             for known in &scored {
+                // A move with a mate score is settled, so its line does not grow.
                 if let Score::Cp(_) = Score::from_value(known.score) {
                     let loss = u64::from(scored[0].score.abs_diff(known.score));
                     queue.push(Reverse((cost + loss + COST_OF_A_PLY, lines.len())));
@@ -158,11 +164,12 @@ impl Deepening {
         tasks
     }
 
-    /// None if the game is over, or every move has a score.
+    /// Makes the task for the position at the end of the `line`. Returns `None` if the game is over, or if every
+    /// legal move already has a score.
     fn task(&self, line: &[Move], known: &[BookMove]) -> Option<Task> {
         let end =
             line.iter().fold(*self.root.position(), |position, &mv| position.after_unchecked(mv));
-        // A position has one score in the book, so it is searched with no past.
+        // A position has one score in the book, however it is reached. So it is searched without the game's history.
         let game = Game::new(end, self.root.rules());
         let mut listed = Vec::new();
         let mut unlisted = Vec::new();

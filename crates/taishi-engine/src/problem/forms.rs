@@ -1,4 +1,4 @@
-//! What has been proved, as a sentence, as data and as a record.
+//! Presents a solved problem as a sentence, as JSON and as a game record.
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -10,7 +10,7 @@ use taishi_search::{Cooks, Proof, Solution, Step};
 use super::Problem;
 use crate::notation::usi_line;
 
-/// The fields are the same whatever the result, but for those of the cooks, which come only if they were sought.
+/// Every result has the same fields, except that the two fields about cooks appear only if cooks were sought.
 impl Serialize for Problem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let solution = &self.solution;
@@ -32,7 +32,7 @@ impl Serialize for Problem {
 }
 
 impl Problem {
-    /// One sentence, with the moves in USI.
+    /// Describes the result in one sentence, with the moves in USI notation.
     pub fn to_text(&self) -> String {
         let Solution { proof, line, searched_plies, .. } = &self.solution;
         let unit = if line.len() == 1 { "ply" } else { "plies" };
@@ -40,7 +40,8 @@ impl Problem {
         let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
         let win = format!("{} {unit}: {}{remarks}", line.len(), usi_line(line));
         let mover = self.position().side_to_move();
-        // Where the other side has no royal, only its win is sought.
+        // If the opponent has no royal (king or crown prince), it cannot be mated, so only the opponent's win is
+        // sought.
         let whose = if self.position().pieces(!mover, Role::Royal).is_empty() {
             format!(" by {}, the side with no royal,", !mover)
         } else {
@@ -96,13 +97,15 @@ impl Problem {
         remarks
     }
 
-    /// The solution's moves, with each defence as a variation if the limits asked for those.
+    /// The solution's moves. Each defence is a variation, if the limits asked for variations.
     pub fn solution_plies(&self) -> Vec<Ply> {
         plies(&self.solution.variations)
     }
 
-    /// The solution as a record. That starts from the problem's position, unless the win depends on the game's
-    /// earlier positions, as one by perpetual check does. Then the game's moves come first.
+    /// Writes the solution as a record, which normally starts from the problem's position.
+    ///
+    /// A win may depend on the game's earlier positions, as a win by perpetual check does. In that case the record
+    /// has the game's moves before the solution.
     pub fn to_record(&self) -> Record {
         let mut record = Record::from_game(&Game::new(*self.position(), self.game.rules()));
         record.comment = self.to_text();
@@ -117,6 +120,8 @@ impl Problem {
         record
     }
 
+    /// Whether the solution may need the game's history: a repetition is near, or the solution does not end a game
+    /// that starts from the problem's position.
     fn depends_on_the_past(&self) -> bool {
         if self.solution.line.is_empty() || self.game.moves().is_empty() {
             return false;

@@ -11,14 +11,15 @@ use taishi_tablebase::Value;
 
 use crate::{Error, Knowledge};
 
-/// Checks alone leave so few moves that all lines of this length are soon searched.
+/// The default length of the exhaustive search when the attacker may play only checks. There are so few checks that
+/// every line of this length is searched quickly.
 const QUICK_PLIES_BY_CHECKS: u32 = 21;
-/// Unless the user says otherwise, a cook may be this many plies longer than the solution.
+/// By default, a cook may be this many plies longer than the solution.
 const COOKS_SLACK: u32 = 4;
 
 /// A position, and what [`Engine::prove`](crate::Engine::prove) has proved about it.
 ///
-/// It serialises as the JSON of `taishi mate`.
+/// A problem serialises as the JSON of `taishi mate`.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// The game that was asked about.
@@ -27,7 +28,7 @@ pub struct Problem {
     pub solution: Solution,
     /// The limit to name if the search was cut short: `nodes`, `time` or `time or nodes`.
     limited_by: &'static str,
-    /// Whether a selective search for wins beyond the solution's `searched_plies` also found none.
+    /// Whether a selective search for wins longer than the solution's `searched_plies` was run, and found no win.
     has_looked_further: bool,
 }
 
@@ -35,12 +36,12 @@ pub struct Problem {
 type Prove<'a> = dyn FnMut(&MateLimits) -> Solution + 'a;
 
 impl Problem {
-    /// The nodes that are spent on longer wins, unless the user gives a limit.
+    /// The default number of nodes for the search for longer wins.
     pub const USUAL_NODES: u64 = 32_000_000;
     /// A hash size that suits a search of [`USUAL_NODES`](Self::USUAL_NODES).
     pub const HASH_MEGABYTES: usize = 32;
 
-    /// What is asked of a composed problem: either side may be to move, and equally fast wins are listed.
+    /// The settings for a composed problem: either side may be to move, and equally fast wins are listed.
     pub fn composers_limits() -> MateLimits {
         MateLimits { alternatives: true, either_side: true, ..MateLimits::default() }
     }
@@ -84,8 +85,8 @@ impl Problem {
             preliminary = Some(set_the_horizon_for_cooks(&mut limits, prove));
         }
 
-        // Step 2. The main proof. A position that is in the tables needs no default limit, since any length is
-        // cheap there. A win by perpetual check is the exception, because the tables give it no length.
+        // Step 2. The main proof. A position in the tablebase needs no default limit, since a win of any length is
+        // cheap to prove there. A win by perpetual check is the exception, because the tablebase gives it no length.
         let table_value = if limits.checks_only { None } else { knowledge.solve(game) };
         let is_perpetual =
             table_value.is_some_and(|value| value != Value::DRAW && value.plies().is_none());
@@ -97,7 +98,8 @@ impl Problem {
         let plies = if needs_usual_limits { Some(quick_plies) } else { limits.plies };
         let mut solution = prove(&MateLimits { plies, ..limits.clone() });
 
-        // The preliminary search may have used up the time. If it got further than the main proof, its result stays.
+        // The preliminary search may have used up the time. If it got further than the main proof, its result is
+        // kept.
         let reach = |solution: &Solution| (solution.plies().is_some(), solution.searched_plies);
         if let Some(preliminary) = preliminary
             && solution.proof == Proof::Unknown
@@ -115,7 +117,8 @@ impl Problem {
                 solution.is_suspected |= is_perpetual;
                 has_looked_further = !solution.is_suspected;
             }
-            // Short wins are ruled out, so the answer is that there is none within `searched_plies`, and not a timeout.
+            // The exhaustive search has ruled out short wins. So the result is "no win within `searched_plies`", and
+            // not a timeout.
             if has_looked_further {
                 solution.proof = Proof::NoWin;
             }
@@ -130,13 +133,13 @@ impl Problem {
     }
 }
 
-/// The length to which every line is soon searched.
+/// The length, in plies, up to which an exhaustive search is quick.
 const fn quick_plies(limits: &MateLimits) -> u32 {
     if limits.checks_only { QUICK_PLIES_BY_CHECKS } else { QUICK_MATE_PLIES }
 }
 
-/// How far to look for cooks depends on the solution's length. So this seeks any win, sets the limits by it, and
-/// gives what it found.
+/// Sets how far to look for cooks, which depends on the solution's length. This searches for any win, sets the
+/// `limits` from that win's length, and returns the search's result.
 fn set_the_horizon_for_cooks(limits: &mut MateLimits, prove: &mut Prove<'_>) -> Solution {
     let nodes = match (limits.nodes, limits.time) {
         (None, None) => Some(Problem::USUAL_NODES),
@@ -148,6 +151,7 @@ fn set_the_horizon_for_cooks(limits: &mut MateLimits, prove: &mut Prove<'_>) -> 
     if let Some(plies) = solution.plies() {
         let quick_plies = quick_plies(limits);
         limits.plies = Some(quick_plies.max(plies + COOKS_SLACK));
+        // Beyond the quick length an exhaustive search could take very long, so it gets a node limit.
         if plies + COOKS_SLACK > quick_plies {
             limits.nodes = nodes;
         }

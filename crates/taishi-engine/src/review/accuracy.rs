@@ -6,10 +6,11 @@ use super::Judgement;
 
 const VOLATILITY_PLIES: usize = 8;
 
-/// One side's accuracy, out of 100, or none if it made no move.
+/// Returns one side's accuracy, out of 100, or `None` if that side made no move.
 ///
-/// It is halfway between two means of the moves' accuracies. One is weighted by volatility, so that a long won
-/// ending does not flatter both players. The other is the harmonic mean, in which a blunder cannot hide.
+/// The accuracy is the average of two means of the moves' accuracies. The first mean is weighted by volatility, so
+/// that the easy moves of a long won endgame do not inflate both players' figures. The second is the harmonic mean,
+/// which a single blunder lowers strongly.
 pub(super) fn of_side(side: Color, moves: &[Judgement]) -> Option<f64> {
     let mut count = 0.0;
     let mut weights = 0.0;
@@ -28,12 +29,13 @@ pub(super) fn of_side(side: Color, moves: &[Judgement]) -> Option<f64> {
     (count > 0.0).then(|| f64::midpoint(weighted_sum / weights, count / reciprocal_sum))
 }
 
-/// The curve falls from 100, for a move that loses nothing, to 0.
+/// One move's accuracy, on Lichess's exponential curve. It is 100 for a move that loses nothing, and falls towards
+/// 0.
 fn of_move(judgement: &Judgement) -> f64 {
     (103.1668 * (-0.04354 * judgement.severity).exp() - 3.1668).clamp(0.0, 100.0)
 }
 
-/// The standard deviation of the chances over some moves, kept within bounds.
+/// The standard deviation of the winning chances over a window of moves, clamped to Lichess's bounds.
 fn volatility(window: &[Judgement]) -> f64 {
     let chances = || window.iter().map(|judgement| judgement.chance);
     let count = window.len() as f64;

@@ -1,4 +1,5 @@
-//! A review written into its record. An earlier review there is replaced, and what people wrote stays.
+//! Writes a review into the game's record. An earlier review in the record is replaced, and people's comments are
+//! kept.
 
 use taishi_core::Move;
 use taishi_record::{Evaluation, Ply, Record, append};
@@ -9,10 +10,12 @@ use crate::notation::for_black;
 
 const OF_WINNING_CHANCE: &str = "% of winning chance";
 const MATERIAL: &str = "material";
-/// A review that leaves deeper scores in place gives its own depth, which the scores cannot tell.
+/// The start of a line in the summary. If a review keeps deeper scores that the record already had, those scores no
+/// longer show the review's depth. So the review states its depth in this line.
 const OWN_DEPTH: &str = "Deeper scores are kept. The marks are from a mean depth of ";
 
-/// The lapse that a line of a comment names, if a review wrote that line, as in `mistake: loses material`.
+/// Parses a line of a comment that a review wrote, such as `mistake: loses material`. Returns `None` for any other
+/// text.
 fn lapse_in_remark(line: &str) -> Option<Lapse> {
     let (name, loss) = line.split_once(": loses ")?;
     let is_a_chance =
@@ -23,13 +26,13 @@ fn lapse_in_remark(line: &str) -> Option<Lapse> {
     Lapse::WORST_FIRST.into_iter().find(|lapse| lapse.name() == name)
 }
 
-/// Whether a review wrote a line as a move's refutation.
+/// Whether a line of a comment is a refutation that a review wrote.
 fn is_refutation(line: &str) -> bool {
     let moves = line.strip_prefix(REFUTATION).and_then(|rest| rest.split(" (the move ").next());
     moves.is_some_and(|moves| moves.split(' ').all(|word| word.parse::<Move>().is_ok()))
 }
 
-/// Whether a review wrote a line about the whole game.
+/// Whether a line of a comment belongs to a review's summary of the whole game.
 fn is_summary(line: &str) -> bool {
     let is_of_a_player = [": accuracy ", ", inaccuracies ", ", mistakes ", ", blunders "]
         .iter()
@@ -42,7 +45,8 @@ fn remove_lines(comment: &mut String, is_ours: impl Fn(&str) -> bool) {
     *comment = comment.split('\n').filter(|line| !is_ours(line)).collect::<Vec<_>>().join("\n");
 }
 
-/// Takes away the remarks of an earlier review, and the mark that went with them.
+/// Removes an earlier review's remarks from a move's comment. The move's mark is removed too, if it matches a
+/// remark.
 fn remove_earlier_remarks(ply: &mut Ply) {
     let lapses: Vec<_> = ply.comment.lines().filter_map(lapse_in_remark).collect();
     if lapses.is_empty() {
@@ -55,8 +59,10 @@ fn remove_earlier_remarks(ply: &mut Ply) {
 }
 
 impl Review {
-    /// The record with scores, marks and better lines added to what it had. A deeper score stays,
-    /// and so does all that a deeper review has said.
+    /// Returns the record with scores, marks and better lines added.
+    ///
+    /// An existing score from a deeper search is kept. If the record already has a deeper review, that review's
+    /// summary and annotations are kept too.
     pub fn annotated(&self) -> Record {
         let mut record = self.record.clone();
         let has_a_deeper_review = self.record_has_a_deeper_review();
@@ -90,7 +96,7 @@ impl Review {
 
     fn record_has_a_deeper_review(&self) -> bool {
         let comment = &self.record.comment;
-        // Scores with no summary are the players' own, and no review's.
+        // Every review writes a summary. So scores without a summary came from the engines that played the game.
         if !comment.lines().any(is_summary) {
             return false;
         }
@@ -132,7 +138,7 @@ impl Judgement {
         ply.mark.get_or_insert(lapse.mark());
         append(&mut ply.comment, &format!("{}: loses {}", lapse.name(), self.loss_in_words()));
         append(&mut ply.comment, &self.refutation_line().unwrap_or_default());
-        // A variation may be somebody's own, so none is taken away.
+        // A person may have added the existing variations, so no variation is ever removed.
         if let Some(&best) = self.better.first()
             && ply.variations.iter().all(|line| line[0].mv != best)
         {

@@ -1,4 +1,5 @@
-//! What a mistake costs, in plain words. Each is found by replaying a line, and so is never a guess.
+//! Says in plain words what a mistake loses. Each cost is found by replaying the engine's line, and so is never a
+//! guess.
 
 use std::fmt;
 
@@ -7,32 +8,32 @@ use taishi_search::{Score, piece_value};
 
 use crate::Analysis;
 
-/// A move is held to account for so many plies, and for the captures that follow them without a break.
+/// The material that a move loses is counted over this many plies, and over any unbroken run of captures after them.
 const WINDOW_PLIES: usize = 4;
-/// The least loss of material that is named. It is a little under a pawn.
+/// The smallest loss of material that a review mentions. This is a little under a pawn.
 const LEAST_NAMED_LOSS: i32 = 90;
-/// Material counts as a piece from this much.
+/// A loss of at least this much material counts as the loss of a piece.
 const LEAST_PIECE: i32 = 250;
-/// A piece is thrown away, and not sacrificed, only if the score falls by this much too.
+/// A lost piece counts as thrown away, and not as sacrificed, only if the score also falls by this much.
 const LEAST_FALL_IN_SCORE: i32 = 100;
 
 /// What the refutation of a move shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
-    /// The opponent can now force a win, in so many plies.
+    /// The opponent can now force a win, in this many plies.
     AllowsMate(u32),
-    /// The mover could have forced one, and is now not even a piece ahead.
+    /// The mover could have forced a win, and now leads by less than a piece, if at all.
     MissesWin,
-    /// The best piece that is lost, and the best that is won for it.
+    /// The most valuable piece that is lost, and the most valuable piece that is won in return.
     Loses(Kind, Option<Kind>),
-    /// The opponent gets a second royal.
+    /// The opponent's elephant can promote to a crown prince, which acts as a second king.
     LetsElephantPromote,
 }
 
 /// What a line wins and loses for the side that starts it.
 #[derive(Default)]
 struct Exchanges {
-    /// Like pieces that are traded for each other are in neither list.
+    /// Pieces of the same kind that are traded for each other are in neither `won` nor `lost`.
     won: Vec<Kind>,
     lost: Vec<Kind>,
     has_enemy_promoted_elephant: bool,
@@ -41,7 +42,7 @@ struct Exchanges {
 impl Exchanges {
     fn in_line(position: &Position, line: &[Move]) -> Self {
         let mut exchanges = Self::default();
-        // A piece is known by what it was at the start, though it may promote before it is taken.
+        // Each piece keeps the kind that it had at the start of the line, even if it promotes before it is captured.
         let mut kinds = Square::ALL.map(|square| position.kind_at(square));
         for (ply, &mv) in line.iter().enumerate() {
             let is_our_move = ply % 2 == 0;
@@ -68,14 +69,14 @@ impl Exchanges {
         }
     }
 
-    /// The material won less that lost. A pawn is 100.
+    /// The material won, minus the material lost. A pawn is 100.
     fn balance(&self) -> i32 {
         let total = |kinds: &[Kind]| kinds.iter().map(|kind| piece_value(kind.role())).sum::<i32>();
         total(&self.won) - total(&self.lost)
     }
 }
 
-/// A move that was not the engine's choice, beside the one that was.
+/// A played move that was not the engine's choice, compared with the engine's choice.
 pub(super) struct MoveInQuestion<'a> {
     before: &'a Analysis,
     after: &'a Analysis,
@@ -84,7 +85,7 @@ pub(super) struct MoveInQuestion<'a> {
 }
 
 impl<'a> MoveInQuestion<'a> {
-    /// It takes the analyses of the positions `before` and `after` the move.
+    /// Compares the moves by the analyses of the positions `before` and `after` the played move.
     pub(super) fn new(mv: Move, before: &'a Analysis, after: &'a Analysis) -> Self {
         let played_line = [&[mv], &after.pv[..]].concat();
         let played = Exchanges::in_line(&before.position, &played_line);
@@ -92,12 +93,12 @@ impl<'a> MoveInQuestion<'a> {
         Self { before, after, played, best }
     }
 
-    /// The material that the move loses, beyond any that the best one loses too.
+    /// The material that the played move loses, beyond any material that the best move loses too.
     fn material_lost(&self) -> i32 {
         self.best.balance().min(0) - self.played.balance()
     }
 
-    /// The material lost, if that is a piece or more and no sacrifice.
+    /// Returns the material lost, if the loss is at least a piece and is not a sacrifice.
     pub(super) fn material_thrown_away(&self) -> Option<i32> {
         let is_worse = match (self.before.score, (-self.after.score).one_ply_earlier()) {
             // Nothing is thrown away by a side that is mated anyway, or by a move that forces mate.
@@ -108,7 +109,7 @@ impl<'a> MoveInQuestion<'a> {
         (is_worse && lost >= LEAST_PIECE).then_some(lost)
     }
 
-    /// The gravest cost that the move's refutation shows.
+    /// The most serious cost that the move's refutation shows.
     pub(super) fn cost(&self, rules: Rules) -> Option<Cost> {
         let mover = self.before.position.side_to_move();
         let winner_before = winner_by_mate(self.before, rules);
@@ -131,7 +132,7 @@ impl<'a> MoveInQuestion<'a> {
     }
 }
 
-/// The winner of a line that is called a mate, if playing it out does end the game.
+/// Returns the winner of an analysis with a mate score, if playing out the principal variation really ends the game.
 fn winner_by_mate(analysis: &Analysis, rules: Rules) -> Option<Color> {
     let Score::Mate(_) = analysis.score else { return None };
     let mut game = Game::new(analysis.position, rules);
@@ -141,14 +142,14 @@ fn winner_by_mate(analysis: &Analysis, rules: Rules) -> Option<Color> {
     game.outcome()?.winner
 }
 
-/// As data a cost is its words.
+/// A cost serialises as its text.
 impl serde::Serialize for Cost {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-/// A side has only one of some pieces.
+/// A piece's name, with "the" if each side starts with only one such piece, and otherwise with "a".
 fn with_article(kind: Kind) -> String {
     let is_unique =
         matches!(kind.unpromoted(), Kind::Rook | Kind::Bishop | Kind::Elephant | Kind::King);

@@ -1,4 +1,4 @@
-//! A review as its part of a page.
+//! Renders a review as HTML.
 
 use taishi_core::Color;
 use taishi_report::diagram::Style;
@@ -8,7 +8,8 @@ use super::{Lapse, Review};
 use crate::notation::score_text;
 
 impl Review {
-    /// The page of a game whose `number` is 1. Each later game's HTML is added to its end.
+    /// Renders the review as HTML. If the game's `number` is 1, the text starts with the page's head. The HTML of
+    /// each later game can be appended to that page.
     pub fn to_html(&self, number: usize, style: Style) -> String {
         let rows = self.moves.iter().zip(&self.record.plies).map(|(judgement, played)| Row {
             ply: judgement.ply,

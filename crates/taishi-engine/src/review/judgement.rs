@@ -9,30 +9,30 @@ use super::cost::{Cost, MoveInQuestion};
 use crate::Analysis;
 use crate::notation::{chance_for_black, for_black, in_tenths};
 
-/// A better line or a refutation is cut to this length, unless the refutation is a mate.
+/// A better line or a refutation is cut to this length. A refutation that mates is given in full.
 const LINE_PLIES: usize = 10;
 
 /// How bad a marked move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Lapse {
-    /// It is marked `?!`.
+    /// The move is marked `?!`.
     Inaccuracy,
-    /// It is marked `?`.
+    /// The move is marked `?`.
     Mistake,
-    /// It is marked `??`.
+    /// The move is marked `??`.
     Blunder,
 }
 
 impl Lapse {
     pub(super) const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Inaccuracy];
 
-    /// The lapse of a move that loses so many points of expected result, out of 100.
+    /// Classifies a move by its loss of expected result, in percentage points. A small loss gives `None`.
     fn of_loss(loss: f64) -> Option<Self> {
         Self::WORST_FIRST.into_iter().find(|lapse| loss >= lapse.least_loss())
     }
 
-    /// Lishogi's thresholds are the same.
+    /// The smallest loss that earns this mark. Lishogi uses the same thresholds.
     const fn least_loss(self) -> f64 {
         match self {
             Self::Inaccuracy => 5.0,
@@ -41,7 +41,7 @@ impl Lapse {
         }
     }
 
-    /// Its name, as in JSON.
+    /// The lapse's name, as in JSON.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Inaccuracy => "inaccuracy",
@@ -50,7 +50,7 @@ impl Lapse {
         }
     }
 
-    /// Its mark in a record.
+    /// The lapse's mark in a record.
     pub const fn mark(self) -> Mark {
         match self {
             Self::Inaccuracy => Mark::Inaccuracy,
@@ -75,17 +75,17 @@ pub struct Judgement {
     /// Black's expected result after the move, out of 100.
     #[serde(serialize_with = "in_tenths")]
     pub chance: f64,
-    /// What the move cost its player, in the same points.
+    /// The expected result that the move lost for its player, in percentage points.
     #[serde(serialize_with = "in_tenths")]
     pub loss: f64,
     /// How bad the move is, if it is bad enough for a mark.
     #[serde(rename = "mark")]
     pub lapse: Option<Lapse>,
-    /// The engine's line, if that starts with another move.
+    /// The engine's best line. It is empty if the played move was the engine's choice.
     pub better: Vec<Move>,
     /// For a marked move, the opponent's best play after it.
     pub refutation: Vec<Move>,
-    /// What the refutation shows, where that is plain.
+    /// What the refutation shows that the move loses, if that is clear.
     pub cost: Option<Cost>,
     /// The position before the move.
     #[serde(skip)]
@@ -93,8 +93,11 @@ pub struct Judgement {
     /// The depth of the `score`.
     #[serde(skip)]
     pub depth: u32,
-    /// The points that the mark goes by. They are the `loss`, or if it is more, what a piece that the move throws
-    /// away would cost in an even game. So such a move is marked even where the result is near certain.
+    /// The percentage points that decide the mark.
+    ///
+    /// This is normally the `loss`. But once the result is nearly certain, even losing a piece hardly changes the
+    /// chances. So a move that throws away a piece is charged at least what that piece would cost in a balanced
+    /// game.
     #[serde(skip)]
     pub severity: f64,
 }
@@ -152,7 +155,7 @@ impl Judgement {
         judgement
     }
 
-    /// Whether only the piece that the move throws away has earned it its mark.
+    /// Whether the move owes its mark to a piece that it throws away, and not to its `loss` alone.
     pub(super) fn is_marked_for_material(&self) -> bool {
         self.lapse != Lapse::of_loss(self.loss)
     }

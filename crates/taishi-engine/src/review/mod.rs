@@ -25,22 +25,22 @@ use crate::notation::{chance_for_black, in_tenths};
 
 /// A game with each move judged. [`Engine::review`](crate::Engine::review) makes one.
 ///
-/// It serialises as the JSON of `taishi review`, and every other front shows these same fields.
+/// A review serialises as the JSON of `taishi review`. The Python package has the same fields.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Review {
-    /// The game as it was given. As data it is its `sfen`, `winner` and `reason`.
+    /// The game as it was given. The record serialises as only its `sfen`, `winner` and `reason`.
     #[serde(flatten, serialize_with = "start_and_result")]
     pub record: Record,
     /// How Black played.
     pub black: Player,
     /// How White played.
     pub white: Player,
-    /// The chances, and so the marks, are those of two players at this level.
+    /// The skill level that the chances, and so the marks, assume for both players.
     pub level: Skill,
     /// Black's expected result before the first move, out of 100.
     #[serde(rename = "chance", serialize_with = "in_tenths")]
     pub first_chance: f64,
-    /// The main line.
+    /// A judgement for each move of the main line.
     pub moves: Vec<Judgement>,
 }
 
@@ -54,11 +54,13 @@ fn start_and_result<S: Serializer>(record: &Record, serializer: S) -> Result<S::
 }
 
 impl Review {
-    /// The nodes that each position gets, unless the user says otherwise.
+    /// The default number of nodes for each position.
     pub const USUAL_NODES: u64 = 300_000;
 
-    /// The level that people are taken to play at, unless the user says otherwise. At the engine's own, a pawn
-    /// decides the game, and little that a player does after losing one would be marked.
+    /// The default skill level for a review, which suits human players.
+    ///
+    /// At full strength, a lead of one pawn almost decides the game. A player who had lost a pawn would have little
+    /// chance left to lose, and so few later mistakes would be marked.
     pub const USUAL_LEVEL: Skill = Skill::new(8);
 
     /// Judges the record's `game`, given the analyses of its start and of the position after each move.

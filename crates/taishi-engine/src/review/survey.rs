@@ -7,6 +7,7 @@ use taishi_search::{Control, Progress, ResourceError, Searcher};
 use crate::analyst::Analyst;
 use crate::{Analysis, Error, Inquiry, Knowledge, hash_size};
 
+/// The work of analysing every position of one game.
 pub(crate) struct Survey<'a> {
     pub(crate) game: &'a Game,
     pub(crate) knowledge: &'a Knowledge,
@@ -15,15 +16,15 @@ pub(crate) struct Survey<'a> {
     pub(crate) stop: &'a Stop,
 }
 
-/// One thread's searcher, and the game as far as that thread has come. It takes positions in order, and so plays
-/// each move once.
+/// One thread's searcher, and the game up to the last position that the thread analysed. A thread gets its positions
+/// in order, and so plays each move only once.
 struct Worker {
     searcher: Searcher,
     game: Game,
 }
 
 impl Survey<'_> {
-    /// Gives an analysis of the start, and of the position after each move.
+    /// Analyses the start position, and the position after each move.
     pub(crate) fn run(
         &self,
         threads: usize,
@@ -41,7 +42,8 @@ impl Survey<'_> {
             }
         };
         if let [worker] = &mut workers[..] {
-            // One worker needs no thread of its own, and WebAssembly has none to give.
+            // A single worker runs on the caller's thread. WebAssembly depends on this, since it cannot start a
+            // thread.
             for ply in (0..total).take_while(|_| !self.stop.is_set()) {
                 let analysis = self.analyse(worker, ply, &mut |_| hear(Event::Waiting));
                 hear(Event::Finished((ply, analysis)));
@@ -75,7 +77,8 @@ impl Survey<'_> {
         for &mv in &moves[game.moves().len()..ply] {
             game.play_leniently(mv).expect("the whole game has played this move");
         }
-        // Players who went on past the game's end were playing by other rules, so that past is left out.
+        // If the record continues after the rules have ended the game, the players were using other rules. The
+        // position is then analysed without its history, so that a repetition does not end it.
         let has_gone_past_the_end = ply < moves.len() && game.outcome().is_some();
         let game =
             if has_gone_past_the_end { &Game::new(*game.position(), game.rules()) } else { &*game };

@@ -1,4 +1,4 @@
-//! A review in words: its table, and the lines that a page and a record share with it.
+//! A review as text: the table of moves, and the sentences that the HTML page and the annotated record also use.
 
 use std::fmt::Write;
 
@@ -11,7 +11,7 @@ pub(super) const REFUTATION: &str = "Refutation: ";
 pub(super) const WHOSE_CHANCES: &str = "Chances are those of two players at level";
 
 impl Judgement {
-    /// The refutation and the cost, as one line.
+    /// The refutation and the cost, as one line of text.
     pub(super) fn refutation_line(&self) -> Option<String> {
         if self.refutation.is_empty() {
             return None;
@@ -55,7 +55,7 @@ impl Review {
         }
     }
 
-    /// A line for each player, and one that names the level.
+    /// A line of text for each player, and a third line that gives the skill level.
     pub(super) fn summary_lines(&self) -> [String; 3] {
         let level = format!("{WHOSE_CHANCES} {}", self.level.level());
         [self.player_line(Color::Black), self.player_line(Color::White), level]

@@ -12,12 +12,12 @@ use taishi_report::review::TotalsTable;
 use super::{Judgement, Lapse, accuracy};
 use crate::notation::rounded_to_tenths;
 
-/// The opening lasts while the board has this many pieces.
+/// The opening lasts while the board has at least this many pieces.
 const FEWEST_PIECES_IN_THE_OPENING: u32 = 38;
-/// The middlegame lasts while the board has this many.
+/// The middlegame lasts while the board has at least this many pieces.
 const FEWEST_PIECES_IN_THE_MIDDLEGAME: u32 = 20;
 
-/// Some moves, and how many of them have each mark.
+/// A count of moves, and of how many of those moves have each mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -49,7 +49,7 @@ impl AddAssign for Marks {
     }
 }
 
-/// A player's marks in each phase of the game. The phases are told by the number of pieces on the board.
+/// A player's marks in each phase of the game. The number of pieces on the board decides the phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -73,16 +73,16 @@ impl Phases {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Player {
-    /// It is empty if the record gives none.
+    /// The player's name, which is empty if the record gives no name.
     pub name: String,
-    /// It is one, except in totals.
+    /// The number of games, which is 1 except in totals.
     pub games: usize,
-    /// Out of 100, to a tenth, or none if they made no move.
+    /// The accuracy out of 100, to one decimal place. It is absent if the player made no move.
     pub accuracy: Option<f64>,
-    /// The marks of all their moves.
+    /// The marks of all the player's moves.
     #[serde(flatten)]
     pub marks: Marks,
-    /// The same marks, by phase.
+    /// The player's marks, split by phase.
     pub phases: Phases,
 }
 
@@ -98,7 +98,8 @@ impl Player {
         player
     }
 
-    /// Adds more games of the same player. Each weighs in the accuracy by the player's moves in it.
+    /// Adds more games of the same player. Each game's accuracy is weighted by the number of moves that the player
+    /// made.
     fn add(&mut self, more: &Self) {
         let weighted = |player: &Self| player.accuracy.unwrap_or(0.0) * player.marks.moves as f64;
         let weighted_sum = weighted(self) + weighted(more);
@@ -115,7 +116,7 @@ impl Player {
     }
 }
 
-/// The players of many games. A side with no name counts under that of the side.
+/// The totals for each player over many games. A player with no name is counted under the name of the side.
 #[derive(Clone, Debug, Default)]
 pub struct Totals(BTreeMap<String, Player>);
 
@@ -162,7 +163,7 @@ impl Totals {
         }
     }
 
-    /// The table that ends the page of their reviews.
+    /// Renders the totals as the HTML table that ends a page of reviews.
     pub fn to_html(&self) -> String {
         self.table().to_string()
     }

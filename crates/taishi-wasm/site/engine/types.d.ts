@@ -6,7 +6,7 @@ export type Rules = "standard" | "bare-king" | "fairy-stockfish";
 export type Pieces = Record<string, string>;
 
 /**
- * A game and its preset.
+ * A game, and the preset (the set of rules) under which it is played.
  */
 export type Game = { 
 /**
@@ -19,11 +19,11 @@ position: string,
 rules: Rules, };
 
 /**
- * A move with its names.
+ * A move, written in each notation that the page shows.
  */
 export type Move = { 
 /**
- * As in USI.
+ * The move in USI notation, such as `8h2b+`.
  */
 move: string, 
 /**
@@ -31,11 +31,11 @@ move: string,
  */
 side: Side, 
 /**
- * In English, such as `Bx2b+`.
+ * The move in English notation, such as `Bx2b+`.
  */
 en: string, 
 /**
- * In Japanese, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成`.
  */
 ja: string, };
 
@@ -44,11 +44,11 @@ ja: string, };
  */
 export type Ending = { 
 /**
- * `black`, `white`, or none for a draw.
+ * The winner: `black`, `white`, or null for a draw.
  */
 winner: Side | null, 
 /**
- * In the rules' words, or in a record's own.
+ * Why the game ended, in Taishi's words or in those of the imported record.
  */
 reason: string, };
 
@@ -65,15 +65,15 @@ sfen: string,
  */
 turn: Side, 
 /**
- * As in a [`Composition`].
+ * The pieces, in the same form as in a [`Composition`].
  */
 pieces: Pieces, 
 /**
- * There are none once the game is over.
+ * The legal moves. The list is empty once the game is over.
  */
 legal: Array<Move>, 
 /**
- * The square of a royal that is in check.
+ * The square of the king or crown prince that is in check, if any.
  */
 check: string | null, 
 /**
@@ -87,15 +87,15 @@ ending: Ending | null, };
 export type Kind = { symbol: string, steps: Array<[number, number]>, slides: Array<[number, number]>, promoted: string | null, };
 
 /**
- * What never changes.
+ * The constant data that the page loads at its start.
  */
 export type Setup = { 
 /**
- * The SFEN of the even game and of each handicap, by name, from the smallest.
+ * The start positions as SFENs, by name: first the game with no handicap, then the handicaps from the smallest.
  */
 starts: Record<string, string>, 
 /**
- * The even game's pieces, as in a [`Composition`].
+ * The pieces of the usual start position, in the same form as in a [`Composition`].
  */
 pieces: Pieces, 
 /**
@@ -103,16 +103,16 @@ pieces: Pieces,
  */
 kinds: Array<Kind>, 
 /**
- * Every chance that the board gives is that of two players at this level.
+ * The skill level that winning chances assume for both players.
  */
 level: number, };
 
 /**
- * The editor's board.
+ * A position as the page's position editor holds it.
  */
 export type Composition = { 
 /**
- * Each piece as in an SFEN, by its square as in USI.
+ * Each piece's SFEN symbol, keyed by its square's USI name.
  */
 pieces: Pieces, 
 /**
@@ -129,11 +129,12 @@ export type SolvedMove = {
  */
 result: 'win' | 'draw' | 'loss', 
 /**
- * To the end, this move included. There is none for a draw, or where perpetual check decides.
+ * The plies to the end of the game, this move included. It is absent for a draw, and where perpetual check
+ * decides the game.
  */
 plies: number | null, 
 /**
- * As in USI.
+ * The move in USI notation, such as `8h2b+`.
  */
 move: string, 
 /**
@@ -141,20 +142,20 @@ move: string,
  */
 side: Side, 
 /**
- * In English, such as `Bx2b+`.
+ * The move in English notation, such as `Bx2b+`.
  */
 en: string, 
 /**
- * In Japanese, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成`.
  */
 ja: string, };
 
 /**
- * A move of the book. One that has not been searched has no score or chance.
+ * A move of the opening book. A move that has not been searched has no score and no chance.
  */
 export type ExploredMove = { 
 /**
- * For Black, as text.
+ * The score from Black's point of view, as text.
  */
 score: string | null, 
 /**
@@ -162,15 +163,15 @@ score: string | null,
  */
 chance: number | null, 
 /**
- * The games that played it.
+ * The number of games in which the move was played.
  */
 count: number, 
 /**
- * Whether the engine may choose it.
+ * Whether the engine may choose this move.
  */
 playable: boolean, 
 /**
- * As in USI.
+ * The move in USI notation, such as `8h2b+`.
  */
 move: string, 
 /**
@@ -178,11 +179,11 @@ move: string,
  */
 side: Side, 
 /**
- * In English, such as `Bx2b+`.
+ * The move in English notation, such as `Bx2b+`.
  */
 en: string, 
 /**
- * In Japanese, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成`.
  */
 ja: string, };
 
@@ -191,31 +192,31 @@ ja: string, };
  */
 export type Import = { 
 /**
- * The others.
+ * The games after the first.
  */
 more: Array<ImportedGame>, 
 /**
- * Whether there are any.
+ * Whether `more` has any game.
  */
 hasMore: boolean, 
 /**
- * What was passed over in reading them.
+ * Notes, in English, on the parts of the file that were skipped.
  */
 notes: Array<string>, 
 /**
- * The same notes, with their codes.
+ * The `notes` again, with the codes by which the page translates them.
  */
 remarks: Array<Refusal>, 
 /**
- * Why each game that is left out cannot be read.
+ * The error of each game that could not be read.
  */
 faults: Array<Refusal>, 
 /**
- * An SFEN.
+ * The start position, as an SFEN.
  */
 start: string, players: [string, string], tags: Array<[string, string]>, comment: string, 
 /**
- * From node 1 on.
+ * The nodes from number 1 on. Node 0, the start position, is left out.
  */
 nodes: Array<ImportNode>, ending: Ending | null, 
 /**
@@ -228,11 +229,11 @@ rules: Rules | null, };
  */
 export type ImportedGame = { 
 /**
- * An SFEN.
+ * The start position, as an SFEN.
  */
 start: string, players: [string, string], tags: Array<[string, string]>, comment: string, 
 /**
- * From node 1 on.
+ * The nodes from number 1 on. Node 0, the start position, is left out.
  */
 nodes: Array<ImportNode>, ending: Ending | null, 
 /**
@@ -245,11 +246,11 @@ rules: Rules | null, };
  */
 export type ImportNode = { parent: number, comment: string, mark: string | null, 
 /**
- * In milliseconds.
+ * The time spent on the move, in milliseconds.
  */
 time: number | null, 
 /**
- * For the mover, and its depth.
+ * An engine's score from the mover's point of view, and the depth of its search.
  */
 score: [number, number] | null, 
 /**
@@ -257,7 +258,7 @@ score: [number, number] | null,
  */
 ending: Ending | null, 
 /**
- * As in USI.
+ * The move in USI notation, such as `8h2b+`.
  */
 move: string, 
 /**
@@ -265,11 +266,11 @@ move: string,
  */
 side: Side, 
 /**
- * In English, such as `Bx2b+`.
+ * The move in English notation, such as `Bx2b+`.
  */
 en: string, 
 /**
- * In Japanese, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成`.
  */
 ja: string, };
 
@@ -282,7 +283,7 @@ export type Export = {
  */
 format: 'kif' | 'pgn' | 'usi' | 'sfen', start: string, players: [string, string], tags: Array<[string, string]>, 
 /**
- * From node 0 on.
+ * All the nodes, including node 0, the start position.
  */
 nodes: Array<ExportNode>, ending?: Ending | null, rules?: Rules | null, };
 
@@ -296,19 +297,19 @@ export type ExportNode = { move: string, children: Array<number>, comment?: stri
  */
 export type SearchRequest = { 
 /**
- * For a move: the level, if not full strength.
+ * The skill level for choosing a move. The default is full strength.
  */
 skill?: number | null, 
 /**
- * For analysis: how many lines.
+ * The number of best lines that an analysis shows.
  */
 lines?: number | null, 
 /**
- * For a move: the mover's remaining time, increment and byoyomi, in milliseconds.
+ * The clock for choosing a move: the mover's remaining time, increment and byoyomi, in milliseconds.
  */
 clock?: [number, number, number] | null, 
 /**
- * The only first moves to choose from, as in USI.
+ * If any moves are given, in USI notation, only these are searched at the root.
  */
 moves?: Array<string>, 
 /**
@@ -321,22 +322,23 @@ position: string,
 rules: Rules, };
 
 /**
- * What a search has to show. Chances are Black's expected result, out of 100, at a review's
- * [usual level](Review::USUAL_LEVEL).
+ * One message from a search to the page. Chances are Black's expected result, out of 100, at a review's [usual
+ * level](Review::USUAL_LEVEL).
  */
 export type Update = { lines: Array<Line>, nps: number, } | { searched: number, plies: number | null, } | Proof | { progress: number, } | { chance: number, moves: Array<JudgedMove>, players: [Player, Player], };
 
 /**
- * A line, with its score for Black as text.
+ * A line of play. Its score is text, from Black's point of view.
  */
 export type Line = { score: string, chance: number, depth: number, moves: Array<Move>, };
 
 /**
- * A reviewed move: the chance after it, and if it has a mark, the starts of a better line and of its refutation.
+ * A reviewed move, with Black's chance after it. A move with a mark also has the first moves of a better line, and
+ * the first moves of its refutation.
  */
 export type JudgedMove = { chance: number, mark: string | null, better: Array<Move>, refutation: Array<Move>, 
 /**
- * What it costs, where that is plain: a code, and then what the words name.
+ * What the move loses, if that is clear: a translation code, followed by the values to insert.
  */
 cost: Array<string> | null, };
 
@@ -345,62 +347,63 @@ cost: Array<string> | null, };
  */
 export type Player = { 
 /**
- * It is empty if the record gives none.
+ * The player's name, which is empty if the record gives no name.
  */
 name: string, 
 /**
- * It is one, except in totals.
+ * The number of games, which is 1 except in totals.
  */
 games: number, 
 /**
- * Out of 100, to a tenth, or none if they made no move.
+ * The accuracy out of 100, to one decimal place. It is absent if the player made no move.
  */
 accuracy: number | null, 
 /**
- * The same marks, by phase.
+ * The player's marks, split by phase.
  */
 phases: Phases, moves: number, inaccuracies: number, mistakes: number, blunders: number, };
 
 /**
- * A player's marks in each phase of the game. The phases are told by the number of pieces on the board.
+ * A player's marks in each phase of the game. The number of pieces on the board decides the phase.
  */
 export type Phases = { opening: Marks, middlegame: Marks, endgame: Marks, };
 
 /**
- * Some moves, and how many of them have each mark.
+ * A count of moves, and of how many of those moves have each mark.
  */
 export type Marks = { moves: number, inaccuracies: number, mistakes: number, blunders: number, };
 
 /**
- * What has been proved, in the words of `taishi mate`. The solution's nodes are as those of an import.
+ * The result of a proof. `result` takes the same values as in `taishi mate`, and `nodes` holds the solution in the
+ * same form as an imported game.
  */
 export type Proof = { result: 'mate' | 'win' | 'mated' | 'loss' | 'nomate' | 'timeout', searched: number, plies: number | null, nodes: Array<ImportNode>, 
 /**
- * The other first moves that are known to win in time, each with its plies.
+ * The other first moves that are known to win within the limit, each with the length of its win in plies.
  */
 cooks: Array<[Move, number]>, };
 
 /**
- * Why a request failed, or what it passed over.
+ * The reason why a request failed, or a warning about input that was skipped.
  */
 export type Refusal = { 
 /**
- * All of it, in English.
+ * The whole message, in English.
  */
 error: string, 
 /**
- * Its kind, by which the page translates it.
+ * The code by which the page looks up the message's translation.
  */
 code: string, 
 /**
- * What the translation names.
+ * The values to insert into the translation.
  */
 values: Array<string>, 
 /**
- * The line of the file that it is about.
+ * The number of the file's line that the message is about.
  */
 line: number | null, 
 /**
- * The move of a `position` command that it is about.
+ * The number of the move, in a `position` command, that the message is about.
  */
 move: number | null, };

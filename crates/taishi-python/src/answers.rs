@@ -1,5 +1,5 @@
-//! The engine's answers as the classes of `python/taishi/answers.py`. Each answer goes over as the plain data of
-//! the command's JSON, and its class builds itself from that.
+//! Converts the engine's answers into the classes of `python/taishi/answers.py`. Each answer is passed to Python as
+//! dicts and lists, with the fields of the command's JSON, and its class builds an instance from that data.
 
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
@@ -27,7 +27,8 @@ pub(crate) fn mate<'py>(py: Python<'py>, problem: &Problem) -> PyObjectResult<'p
     class(py, "Mate")?.call_method1("_from_data", (pythonize(py, problem)?, record))
 }
 
-/// A review with no tree of variations in it, which a Python thread's stack might be too small to drop.
+/// A review whose tree of variations has been flattened. Dropping a deep tree recurses, and could overflow the small
+/// stack of a Python thread.
 pub(crate) struct FlatReview {
     review: Review,
     annotated: FlatRecord,

@@ -1,4 +1,4 @@
-//! Python's values as the engine's. What does not fit is a `ValueError`.
+//! Converts Python's arguments into the engine's types. A value that is out of range raises `ValueError`.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -40,7 +40,7 @@ pub(crate) fn seconds(time: Option<f64>) -> PyResult<Option<Duration>> {
     time.map(read).transpose()
 }
 
-/// The limits that are given, or else the `usual` ones.
+/// Returns the limits that were given, or the `usual` limits if no limit was given.
 pub(crate) fn limits(
     depth: Option<i128>,
     nodes: Option<i128>,

@@ -14,7 +14,7 @@ use crate::board::game_of;
 use crate::waiting::{Process, warn_of_faulty_tables};
 use crate::{answers, waiting};
 
-/// An iterator over analyses, in the order of their positions. Dropping it stops the work.
+/// An iterator over analyses, in the order of their positions. Dropping the iterator stops the work.
 #[pyclass(module = "taishi")]
 pub(crate) struct Analyses {
     positions: Py<PyIterator>,
@@ -22,8 +22,8 @@ pub(crate) struct Analyses {
     inquiry: Inquiry,
     tables: Tables,
     process: Process,
-    /// A bad position, or a failure to give one, raises its error only when its turn comes. The lock is only
-    /// to make the queue `Sync`.
+    /// The jobs in the order of the input. An invalid position, or an exception from the input iterator, is queued
+    /// as an error, so that it is raised in its turn. The mutex is there only to make the queue `Sync`.
     queue: Mutex<VecDeque<PyResult<Pending<Analysis>>>>,
     is_interrupted: bool,
 }
@@ -47,10 +47,11 @@ impl Analyses {
         }
     }
 
-    /// Hands positions to the pool until it has its backlog.
+    /// Submits positions to the pool until the queue is as long as the pool's backlog.
     fn fill_queue(&mut self, py: Python<'_>) -> PyResult<()> {
         let queue = self.queue.get_mut().map_err(value_error)?;
-        // Nothing is read past an error until it has been raised, as the input may fail for ever.
+        // After an error, no more input is read until that error has been raised. The input might raise errors for
+        // ever.
         if self.is_interrupted || queue.back().is_some_and(Result::is_err) {
             return Ok(());
         }
@@ -62,6 +63,7 @@ impl Analyses {
                     queue.push_back(Err(error));
                     break;
                 }
+                // `KeyboardInterrupt` and `SystemExit` are not `Exception`s, and are raised at once.
                 Err(interruption) => return Err(interruption),
             };
             let inquiry = self.inquiry.clone();
@@ -87,7 +89,8 @@ impl Analyses {
         let Some(pending) = queue.pop_front().transpose()? else { return Ok(None) };
         let analysis =
             waiting::until(py, move || pending.wait_for(POLL_INTERVAL)).inspect_err(|_| {
-                // After Ctrl-C no work goes on, and no later answer can be taken for this one.
+                // Ctrl-C cancels all the queued work and ends the iteration. If the iteration went on, the caller
+                // could mistake the next position's result for the interrupted position's.
                 queue.clear();
                 self.is_interrupted = true;
             })?;

@@ -1,4 +1,4 @@
-//! `Board`.
+//! The Python class `Board`.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,10 +17,10 @@ use crate::{classes, waiting};
 
 /// A position with the moves that led to it.
 ///
-/// ``sfen`` is an SFEN, a Fairy-Stockfish FEN, or a line such as ``startpos moves 7g7f``. ``rules`` is
-/// ``standard``, ``bare-king`` or ``fairy-stockfish``: by default, the one that the line names, or the
-/// first. The game is drawn at ply ``max_plies``, unless that is 0.
-/// Boards are equal if their positions and rules are.
+/// ``sfen`` is an SFEN, a Fairy-Stockfish FEN, or a command such as ``startpos moves 7g7f``. ``rules`` is
+/// ``standard``, ``bare-king`` or ``fairy-stockfish``. By default the rules are those that ``sfen`` names, or else
+/// ``standard``. The game is drawn at ply ``max_plies``, unless that is 0. Two boards are equal if their positions
+/// and their rules are equal.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Board(Mutex<State>);
 
@@ -36,8 +36,8 @@ impl From<MoveStack> for Board {
 }
 
 impl Board {
-    /// Nothing that can run Python code may happen while this is held, as another thread could then
-    /// take the GIL and wait here with it.
+    /// Locks the board's state. No Python code may run while the lock is held. Python could then switch to another
+    /// thread, which could wait for this lock while holding the GIL, and the two threads would deadlock.
     #[inline]
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -91,22 +91,23 @@ impl Board {
         self.position().side_to_move().name()
     }
 
-    /// The name of the rule preset.
+    /// The name of the set of rules: ``standard``, ``bare-king`` or ``fairy-stockfish``.
     #[getter]
     fn rules(&self) -> &'static str {
         self.preset().name()
     }
 
-    /// The plies played before this position, those before the first SFEN included.
+    /// The number of plies played before this position, including those before the board's starting SFEN.
     #[getter]
     fn ply(&self) -> u32 {
         self.position().ply()
     }
 
-    /// The legal moves. A repetition or the move limit does not take them away.
+    /// The legal moves. They are listed even if a repetition or the move limit has ended the game.
     #[getter]
     fn legal_moves(&self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
-        // Making a `LegalMoves` starts no collection of garbage, and so runs no Python code.
+        // The lock is held while a `LegalMoves` is allocated. That is safe, because this allocation never triggers
+        // garbage collection, and so runs no Python code.
         let State { move_stack, last_listed } = &mut *self.state();
         last_listed.share(py, move_stack.legal_moves())
     }
@@ -124,13 +125,13 @@ impl Board {
         self.position().is_legal(r#move.0, self.preset())
     }
 
-    /// Plays a move. An illegal one raises ``ValueError``.
+    /// Plays a move. An illegal move raises ``ValueError``.
     #[pyo3(signature = (r#move, /))]
     fn push(&self, r#move: &Move) -> PyResult<()> {
         self.play(r#move.0).map(drop)
     }
 
-    /// Takes back the last move, and returns it. With none it raises ``IndexError``.
+    /// Takes back the last move, and returns it. Raises ``IndexError`` if no move has been played.
     fn pop(&self) -> PyResult<SharedMove> {
         self.state()
             .move_stack
@@ -190,7 +191,7 @@ impl Board {
         self.position().to_fen()
     }
 
-    /// A number that is the same for the same pieces and side to move.
+    /// A hash of the pieces' placement and the side to move.
     fn zobrist_hash(&self) -> u64 {
         self.position().hash()
     }
@@ -223,7 +224,7 @@ impl Board {
         py.import("numpy")?.call_method1("ndarray", ((planes.len(), 9, 9), "uint8", bytes))
     }
 
-    /// Whether the side to move is in check. A side with two royals never is.
+    /// Whether the side to move is in check. A side with two royals (kings or crown princes) is never in check.
     fn is_check(&self) -> bool {
         self.position().in_check()
     }
@@ -270,7 +271,7 @@ impl Board {
         Ok(diagram.to_svg(&self.position()))
     }
 
-    /// A board of its own, with the same moves.
+    /// Returns an independent copy of the board, with the same moves.
     fn copy(&self) -> Self {
         self.state().move_stack.clone().into()
     }
@@ -304,7 +305,7 @@ impl Board {
     }
 }
 
-/// The game of a board, or of a line of SFEN or USI.
+/// Returns the game of a `Board`, or parses a string of SFEN or USI into a game.
 pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
     match position.cast::<pyo3::types::PyString>() {
         Ok(text) => taishi_record::positions::parse_line(text.to_str()?, None).map_err(value_error),

@@ -9,14 +9,14 @@ use taishi_record::Ending;
 /// A new Python object, or the exception that making it raised.
 pub(crate) type PyObjectResult<'py> = PyResult<Bound<'py, PyAny>>;
 
-/// One of the package's classes, by its name.
+/// Looks up one of the package's classes by its name.
 pub(crate) fn class<'py>(py: Python<'py>, name: &str) -> PyObjectResult<'py> {
     static PACKAGE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
     let package = PACKAGE.get_or_try_init(py, || py.import("taishi").map(Bound::unbind))?;
     package.bind(py).getattr(name)
 }
 
-/// An instance of one of them.
+/// Creates an instance of the package's class with this name.
 pub(crate) fn make<'py>(
     py: Python<'py>,
     name: &str,

@@ -1,4 +1,4 @@
-//! `Engine`.
+//! The Python class `Engine`.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
@@ -23,16 +23,17 @@ use crate::waiting::{self, Process, warn_of_faulty_tables};
 
 /// Taishi's search.
 ///
-/// ``hash`` is in megabytes, and by default suits each search. ``skill``, from 1 to 20, weakens
-/// ``play``, and ``seed`` makes its choices repeat. ``network`` names a network's file, and ``tables`` a
-/// folder of solved endings. With ``book``, a file or ``True`` for the built-in one, ``play`` chooses
-/// among its moves within ``book_margin`` of the best.
+/// ``hash`` is the hash table's size in megabytes. By default the size is chosen to suit each search. ``skill``,
+/// from 1 to 20, weakens ``play``, and ``seed`` makes the choices of ``play`` repeatable. ``network`` names a
+/// network's file, and ``tables`` names a tablebase's folder. ``book`` is a book's file, or ``True`` for the
+/// built-in book. With a book, ``play`` chooses among the book moves that score within ``book_margin`` of the best.
 ///
-/// A position is a ``Board``, or a text that makes one. A search ends at the first of ``depth``,
-/// ``nodes`` and ``time``, which is in seconds. It releases the GIL, and Ctrl-C stops it.
+/// A position is a ``Board``, or a string that ``Board`` accepts. A search ends as soon as it reaches ``depth``,
+/// ``nodes`` or ``time``, which is in seconds. A search releases the GIL, and Ctrl-C stops it.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Engine {
-    /// This lock is only held with the GIL, and so never across a fork.
+    /// The engine, and the process that created it. This lock is taken only while the GIL is held. A fork needs the
+    /// GIL too, so a child process never inherits the lock in its locked state.
     shared: Mutex<(Process, SharedEngine)>,
     seed: Option<u64>,
     options: Options,
@@ -40,7 +41,7 @@ pub(crate) struct Engine {
     hash: Option<usize>,
 }
 
-/// The library's engine, which Python's threads take turns with.
+/// The library's engine, which Python's threads use one at a time.
 type SharedEngine = Arc<Mutex<taishi_engine::Engine>>;
 
 fn new_shared_engine(
@@ -50,14 +51,15 @@ fn new_shared_engine(
 ) -> PyResult<(Process, SharedEngine)> {
     let mut shared_engine =
         taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(value_error)?;
-    // Forked workers start with the same source of chance, and must not all play alike.
+    // Forked workers inherit the same random state, and would all play the same moves. So the default seed depends
+    // on the process id.
     let own =
         || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
     shared_engine.seed(seed.unwrap_or_else(own));
     Ok((Process::this(), Arc::new(shared_engine.into())))
 }
 
-/// Waits for another thread to be done with the engine, unless it is stopped first.
+/// Waits until no other thread is using the engine, and locks it. Returns `None` if `stop` is set first.
 fn take_turn<'a>(
     shared_engine: &'a SharedEngine,
     stop: &Stop,
@@ -115,10 +117,13 @@ impl Engine {
         }
     }
 
-    /// A forked process gets one of its own: the parent's has no threads there, and may be in use for ever.
+    /// Returns the engine for the current process. A forked process gets a new engine, because the inherited engine
+    /// has lost its threads, and may have been locked by a thread that no longer exists.
     fn shared_engine(&self) -> PyResult<SharedEngine> {
         let mut own = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if own.0 != Process::this() {
+            // The inherited engine is leaked, since it is not safe to shut down threads that this process does not
+            // have.
             std::mem::forget(std::mem::replace(
                 &mut *own,
                 new_shared_engine(&self.options, &self.knowledge, self.seed)?,
@@ -191,9 +196,10 @@ impl Engine {
         Ok(Self { shared, seed, options, knowledge, hash })
     }
 
-    /// Judges a position from a clean slate, as ``taishi analyse`` does: to depth 16, unless a limit is given.
-    /// The chances are those of two players at a ``level``, where 20 is the engine's own. Only the first moves in
-    /// ``searchmoves`` are searched, if it is given. ``threat`` adds what the opponent would do if it were their move.
+    /// Analyses a position as ``taishi analyse`` does, with a cleared hash table. The search goes to depth 16,
+    /// unless a limit is given. The winning chances assume that both players are of the skill ``level``, where 20 is
+    /// full strength. If ``searchmoves`` is given, only those first moves are searched. ``threat`` adds what the
+    /// opponent would play if the side to move passed.
     #[pyo3(signature = (position, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, searchmoves = None, threat = false))]
     fn analyse<'py>(
         &self,
@@ -216,7 +222,7 @@ impl Engine {
         answers::analysis(py, &analysis)
     }
 
-    /// Analyses any number of positions, ``jobs`` at a time: by default, one for each core.
+    /// Analyses any number of positions, ``jobs`` at a time. By default there is one job for each core.
     #[pyo3(signature = (positions, *, depth = None, nodes = None, time = None, multipv = 1, level = 20, searchmoves = None, threat = false, jobs = None))]
     fn analyse_many(
         &self,
@@ -238,7 +244,8 @@ impl Engine {
         Ok(Analyses::new(positions, pool, inquiry, self.knowledge.tables().clone()))
     }
 
-    /// Chooses a move at the engine's skill, or ``None`` if there is none. With no limit it thinks for a second.
+    /// Chooses a move at the engine's skill level, or returns ``None`` if no move is legal. If no limit is given,
+    /// the engine thinks for one second.
     #[pyo3(signature = (position, *, depth = None, nodes = None, time = None))]
     fn play(
         &self,
@@ -257,8 +264,9 @@ impl Engine {
         Ok(choice.report.best_move().map(SharedMove))
     }
 
-    /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does: at 300,000 nodes,
-    /// unless a limit is given. ``level`` is that of the players, if they are not taken for people.
+    /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does. Each position gets 300,000 nodes,
+    /// unless a limit is given. ``level`` is the skill level that the chances assume for both players. Its default,
+    /// 8, suits human players.
     #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, level = None, jobs = None))]
     fn review<'py>(
         &self,
@@ -317,7 +325,8 @@ impl Engine {
         answers::mate(py, &problem.map_err(value_error)?)
     }
 
-    /// The exact result of a position and of each move, or ``None`` if the tables lack it.
+    /// Looks up the exact result of a position and of each move. Returns ``None`` if the position is not in the
+    /// tablebase.
     fn probe<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let py = position.py();
         let game = game_of(position)?;
@@ -327,7 +336,7 @@ impl Engine {
         known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
     }
 
-    /// A position's moves in the engine's book, or else in the built-in one, best first.
+    /// Lists a position's book moves, best first. An engine that was given no book uses the built-in book here.
     fn book_moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let known =
             book::moves(self.knowledge.book(), &game_of(position)?, self.options.book_margin);

@@ -1,17 +1,18 @@
-//! A tree of variations as a flat list. A Python thread may have a very small stack, so no recursion
-//! happens on one: not even that of dropping a record.
+//! Stores a tree of variations as a flat list. A Python thread may have a very small stack, so nothing may recurse
+//! on such a thread. Even dropping a nested record would recurse.
 
 use taishi_record::Ply;
 
-/// A line is known by its number in the list, which is 0 for the main one.
+/// A line of play. Lines are identified by their index in the list, and the main line has index 0.
 pub(crate) struct Line {
-    /// The line and the place in it of the move that this one is a variation of.
+    /// The move that this line is an alternative to, as the index of that move's line and the move's index within
+    /// it.
     pub(crate) parent: Option<(usize, usize)>,
-    /// None of these has a variation.
+    /// The line's moves, with their variations removed.
     pub(crate) plies: Vec<Ply>,
 }
 
-/// Each line comes after the one that it branches from.
+/// Flattens a main line and its variations. In the list, each line comes after the line that it branches from.
 pub(crate) fn flatten(plies: Vec<Ply>) -> Vec<Line> {
     let mut lines = vec![Line { parent: None, plies }];
     let mut number = 0;
@@ -27,7 +28,7 @@ pub(crate) fn flatten(plies: Vec<Ply>) -> Vec<Line> {
     lines
 }
 
-/// The main line, with the others in their places.
+/// Rebuilds the main line, with each variation attached to its move.
 pub(crate) fn nest(mut lines: Vec<Line>) -> Vec<Ply> {
     while let Some(Line { parent, plies }) = lines.pop() {
         let Some((number, place)) = parent else { return plies };

@@ -25,7 +25,8 @@ enum Entry {
     Note(String),
 }
 
-/// An iterator over records. A bad one raises ``ValueError``, and the next can still be read.
+/// An iterator over game records. An unreadable record raises ``ValueError``, and the iteration can continue after
+/// it.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Games {
     entries: Mutex<Receiver<Entry>>,
@@ -75,7 +76,7 @@ impl Games {
     }
 }
 
-/// A value, or any number of them.
+/// Reads an argument that is either a single value or an iterable of values. A string counts as a single value.
 fn each<T>(
     value: &Bound<'_, PyAny>,
     read: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
@@ -128,9 +129,10 @@ pub(crate) fn read_games(path: PathBuf, filters: Option<&Bound<'_, PyDict>>) -> 
     let named = |error: std::io::Error| {
         std::io::Error::new(error.kind(), format!("{}: {error}", path.display()))
     };
-    // The working folder may change while the games are read.
+    // The path is made absolute, because the working folder may change while the games are read.
     let sources = std::path::absolute(&path).and_then(|path| Source::all_at(&path));
-    // Opening a pipe twice would lose its writer.
+    // A regular file is opened once here, so that an unreadable file raises its error at once. A pipe is not tested
+    // in this way, because closing the pipe would disconnect its writer.
     if path.metadata().map_err(named)?.is_file() {
         std::fs::File::open(&path).map_err(named)?;
     }
@@ -143,7 +145,7 @@ pub(crate) enum Text {
     Encoded(Vec<u8>),
 }
 
-/// The games of a text, or of a file's bytes. It takes the keywords of ``read_games``.
+/// Reads the games in a string, or in a file's bytes. The keywords are those of ``read_games``.
 #[pyfunction]
 #[pyo3(signature = (text, **filters))]
 pub(crate) fn parse_games(text: Text, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Games> {
@@ -154,10 +156,10 @@ pub(crate) fn parse_games(text: Text, filters: Option<&Bound<'_, PyDict>>) -> Py
     Games::read(vec![Source::Bytes(bytes)], filters)
 }
 
-/// Writes games as ``taishi convert`` does, in the format of the file's ending unless one is given.
+/// Writes games as ``taishi convert`` does. The file's extension decides the format, unless ``format`` is given.
 ///
-/// The file is replaced whole or not at all, and not by no games. A KIF file holds one game, and is in
-/// ``Shift_JIS`` if its name ends in ``.kif``.
+/// An existing file is replaced completely or not at all, and is never replaced by an empty list of games. A KIF
+/// file holds one game, and is in ``Shift_JIS`` if its name ends in ``.kif``.
 #[pyfunction]
 #[pyo3(signature = (path, games, format = None))]
 pub(crate) fn write_games(

@@ -1,26 +1,28 @@
-//! A game that is quick to walk. Most moves of a walk over a tree are taken back before anything is
-//! asked about them, so a position is made, and the game's history kept up, only when it is needed.
+//! A game with fast `push` and `pop`, for walking a game tree from Python.
+//!
+//! In such a walk, most moves are taken back before anything is asked about the new position. So a position is
+//! computed, and the `Game` with its history is updated, only when it is needed.
 
 use taishi_core::{Game, IllegalMove, Move, MoveGenerator, MoveList, Position, Rules};
 
 #[derive(Clone)]
 struct Frame {
     position: Position,
-    /// Its legal moves, once they have been listed.
+    /// The position's legal moves. The list is empty until they are asked for.
     legal: MoveList,
-    /// Where the next move to be played is likely to be among them.
+    /// The index in `legal` of the move that is likely to be pushed next.
     next: usize,
 }
 
 #[derive(Clone)]
 pub(crate) struct MoveStack {
     moves: Vec<Move>,
-    /// By ply. Those past `made` are left over, and kept for their memory.
+    /// A frame for each ply. The frames after index `made` are stale, and are kept only to reuse their memory.
     frames: Vec<Frame>,
-    /// The last ply whose position has been made. It is the present one, or the one before.
+    /// The last ply whose position has been computed. This is the current ply, or the ply before it.
     made: usize,
     game: Game,
-    /// How many of that game's moves are still ours.
+    /// How many of the first moves of `game` are known to match `moves`. The rest of `game` is out of date.
     agreed: usize,
 }
 
@@ -97,6 +99,8 @@ impl MoveStack {
     pub(crate) fn push(&mut self, mv: Move) -> Result<(), IllegalMove> {
         let rules = self.rules();
         let frame = self.present();
+        // A walk usually pushes the legal moves in the order of their list. The expected move needs no test of
+        // legality.
         if frame.legal.get(frame.next) == Some(&mv) {
             frame.next += 1;
         } else {

@@ -1,4 +1,4 @@
-//! `Move` and `LegalMoves`.
+//! The Python classes `Move` and `LegalMoves`.
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -12,7 +12,7 @@ use crate::arguments::value_error;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Move(pub(crate) taishi_core::Move);
 
-/// There is one object for each move, so that listing moves allocates none.
+/// One cached Python object for each possible move, so that listing moves allocates no `Move` objects.
 static OBJECTS: [PyOnceLock<Py<Move>>; 1 << 15] = [const { PyOnceLock::new() }; _];
 
 #[inline]
@@ -28,7 +28,7 @@ pub(crate) fn list<'py>(
     PyList::new(py, moves.iter().map(|&mv| SharedMove(mv)))
 }
 
-/// A move on its way into Python, where it becomes the one shared object for that move.
+/// A move that is being returned to Python. It converts into the cached object for that move.
 pub(crate) struct SharedMove(pub(crate) taishi_core::Move);
 
 impl<'py> IntoPyObject<'py> for SharedMove {
@@ -61,30 +61,30 @@ impl Move {
         taishi_core::Move::from_uci(uci.trim()).map(Self).map_err(value_error)
     }
 
-    /// The square that it leaves, such as ``7g``.
+    /// The square that the piece leaves, such as ``7g``.
     #[getter]
     fn from_square(&self) -> String {
         self.0.from().to_string()
     }
 
-    /// The square that it lands on.
+    /// The square that the piece lands on.
     #[getter]
     fn to_square(&self) -> String {
         self.0.to().to_string()
     }
 
-    /// Whether it promotes.
+    /// Whether the piece promotes.
     #[getter]
     fn promotion(&self) -> bool {
         self.0.is_promotion()
     }
 
-    /// Its name in USI.
+    /// The move in USI notation.
     fn usi(&self) -> String {
         self.0.to_string()
     }
 
-    /// Its name in Fairy-Stockfish's UCI.
+    /// The move in Fairy-Stockfish's UCI notation.
     fn uci(&self) -> String {
         self.0.to_uci()
     }
@@ -109,8 +109,8 @@ pub(crate) struct LegalMoves {
     objects: PyOnceLock<Py<PyTuple>>,
 }
 
-/// The last moves that were asked for. Most moves leave the replies as they were, so in a walk over a
-/// tree the next position often has the same, and can share their objects.
+/// The list of legal moves that was returned last. Most moves do not change the opponent's replies. So in a walk
+/// over a game tree, the next position often has the same legal moves, and the same Python object can be returned.
 #[derive(Default)]
 pub(crate) struct LastListed(Option<Py<LegalMoves>>);
 
@@ -130,7 +130,7 @@ impl LastListed {
 
 #[pymethods]
 impl LegalMoves {
-    /// How many there are.
+    /// The number of legal moves.
     fn count(&self) -> usize {
         self.moves.len()
     }
@@ -147,7 +147,7 @@ impl LegalMoves {
             .ok_or_else(|| PyIndexError::new_err("there is no such move"))
     }
 
-    /// It takes a ``Move``, or a move's USI name.
+    /// Whether a move is in the list. The move is a ``Move``, or a string in USI notation.
     fn __contains__(&self, item: &Bound<'_, PyAny>) -> bool {
         let named = || item.cast::<PyString>().ok()?.to_str().ok()?.trim().parse().ok();
         let mv = item.cast::<Move>().map_or_else(|_| named(), |mv| Some(mv.get().0));

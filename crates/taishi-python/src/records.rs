@@ -13,9 +13,9 @@ use crate::move_stack::MoveStack;
 use crate::moves::{Move, SharedMove};
 use crate::waiting;
 
-/// A record as it is held on a Python thread.
+/// A record with its variations flattened, which is safe to hold on a Python thread's small stack.
 pub(crate) struct FlatRecord {
-    /// With no moves.
+    /// The record without its moves.
     header: Record,
     lines: Vec<Line>,
 }
@@ -38,7 +38,7 @@ impl FlatRecord {
         let [black, white] = &record.players;
         let tags = PyDict::new(py);
         for (name, value) in &record.tags {
-            // A header that is given twice keeps both values.
+            // If a header appears twice, its values are joined with a space.
             let earlier =
                 tags.get_item(name)?.map(|earlier| format!("{earlier} ")).unwrap_or_default();
             tags.set_item(name, earlier + value)?;
@@ -110,7 +110,7 @@ fn ply_to_python<'py>(py: Python<'py>, ply: &Ply) -> PyObjectResult<'py> {
     Ok(made)
 }
 
-/// Without its variations.
+/// Converts one Python `Ply`, without its variations.
 fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply> {
     let mv = ply.getattr("move")?.cast_into::<Move>()?.get().0;
     position
@@ -131,7 +131,8 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
     })
 }
 
-/// Depth first, so that a line that holds itself soon meets the limit.
+/// Flattens a Python main line and its variations. The walk is depth first, so that a line which contains itself
+/// soon reaches the nesting limit.
 fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Line>> {
     let mut lines = Vec::new();
     let mut unread = vec![(main, None, start, 0)];
@@ -150,6 +151,7 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
             position.play_unchecked(read.mv);
             plies.push(read);
         }
+        // `unread` is a stack, so the new variations are reversed in order to be read in their own order.
         unread[waiting..].reverse();
         let inner_plies = &plies[..plies.len().saturating_sub(usize::from(parent.is_some()))];
         if let Some(ply) = inner_plies.iter().find(|ply| ply.ending.is_some()) {
@@ -184,7 +186,7 @@ pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
     Ok(MoveStack::from(record.game(record.rules().unwrap_or_default())).into())
 }
 
-/// The format with this name or file ending, if it can be written.
+/// Returns the format with this name or file extension, if that format can be written.
 pub(crate) fn format_named(name: &str) -> PyResult<Format> {
     let format = Format::named(name).filter(|&named| Format::writable().any(|it| it == named));
     format.ok_or_else(|| {

@@ -1,4 +1,4 @@
-//! Letting Python run, and hear Ctrl-C, while Rust works.
+//! Lets other Python threads run, and lets Python handle Ctrl-C, while Rust code works.
 
 use std::ffi::CString;
 use std::fmt::Display;
@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use taishi_engine::{Engine, Stop};
 use taishi_pool::POLL_INTERVAL;
 
-/// Calls `poll`, without the GIL, until it gives something or a signal's handler raises.
+/// Calls `poll` without the GIL, until it returns a value or a signal handler raises an exception.
 pub(crate) fn until<T: Send>(
     py: Python<'_>,
     mut poll: impl FnMut() -> Option<T> + Send,
@@ -22,7 +22,7 @@ pub(crate) fn until<T: Send>(
     }
 }
 
-/// One look at a channel, for [`until`]. It gives an error once the sender has gone.
+/// Polls a channel once, for [`until`]. Returns `None` on a timeout, and an error once the sender has been dropped.
 pub(crate) fn receive<T>(receiver: &Receiver<T>) -> Option<Result<T, RecvTimeoutError>> {
     match receiver.recv_timeout(POLL_INTERVAL) {
         Err(RecvTimeoutError::Timeout) => None,
@@ -30,7 +30,7 @@ pub(crate) fn receive<T>(receiver: &Receiver<T>) -> Option<Result<T, RecvTimeout
     }
 }
 
-/// Does work on a thread that has the stack for it, and stops it at Ctrl-C.
+/// Runs the `work` on a new thread with a stack large enough for a search. Ctrl-C stops the work.
 pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&Stop) -> T + Send) -> PyResult<T> {
     let stop = &Stop::default();
     let (reply, answer) = mpsc::sync_channel(1);
@@ -44,7 +44,7 @@ pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&Stop) -> T + Send)
     })
 }
 
-/// Tells of something that was passed over.
+/// Issues a Python `UserWarning`, as for input that was skipped.
 pub(crate) fn warn(py: Python<'_>, note: impl Display) -> PyResult<()> {
     PyErr::warn(
         py,
@@ -54,7 +54,7 @@ pub(crate) fn warn(py: Python<'_>, note: impl Display) -> PyResult<()> {
     )
 }
 
-/// The process that something's threads are in. A fork copies everything but threads.
+/// Identifies the process that started an object's threads. A forked child inherits the object, but not its threads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Process(u32);
 

@@ -9,7 +9,7 @@ from ._native import Move
 from .records import Outcome, Record, Side
 
 Result = Literal["win", "draw", "loss"]
-# An answer as the compiled part hands it over: the plain data of the command's JSON.
+# An answer as the Rust extension returns it: a dict with the fields of the command's JSON.
 _Data = dict[str, Any]
 
 
@@ -19,8 +19,9 @@ def _moves(names: list[str]) -> list[Move]:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Score:
-    """An estimate in `cp`, or a forced win in `mate` plies, which is a loss unless positive.
+    """An estimate in `cp`, or a forced mate in `mate` plies.
 
+    A positive `mate` is a win, and any other value is a loss.
     `int(score)` sorts from worst to best, with mates near ±32,000.
     """
 
@@ -41,7 +42,7 @@ class Score:
 
 
 class Wdl(NamedTuple):
-    """The chances, in thousandths."""
+    """The chances of a win, a draw and a loss, in thousandths."""
 
     win: int
     draw: int
@@ -65,8 +66,9 @@ class Line:
 class Analysis:
     """What a position is worth to the side to move. A game that is over has no move or line.
 
-    The chances are those of two players at `level`. `threat` is what the opponent would do if it
-    were their move, with their score. It is None unless it was asked for, and in check.
+    The chances assume that both players are of the skill `level`. `threat` is what the opponent
+    would play if the side to move passed, with the opponent's score. `threat` is None if it was
+    not asked for, or if the side to move is in check.
     """
 
     bestmove: Move | None
@@ -101,9 +103,10 @@ class Analysis:
 class Judgement:
     """A reviewed move.
 
-    `score`, and `chance` out of 100, are Black's after it. `loss` is the chance that it cost its
-    player, and `better` the engine's line, if that starts with another move. A move with a mark has
-    its `refutation`, and its `cost` in words where that is plain.
+    `score` and `chance` (out of 100) are for Black, after the move. `loss` is the chance that the
+    move lost for its player. `better` is the engine's best line, and is empty if the played move
+    was the engine's choice. A move with a mark also has a `refutation`, and a `cost` that says in
+    words what the move loses, if that is clear.
     """
 
     move: Move
@@ -132,7 +135,7 @@ class Judgement:
 
 
 class Marks(NamedTuple):
-    """Some moves, and how many of them have each mark."""
+    """A count of moves, and of how many of those moves have each mark."""
 
     moves: int
     inaccuracies: int
@@ -144,7 +147,7 @@ class Marks(NamedTuple):
 class Player:
     """How one side played, or one player in many `games`.
 
-    `accuracy` is out of 100, or None if they made no move.
+    `accuracy` is out of 100, or None if the player made no move.
     """
 
     name: str
@@ -170,7 +173,7 @@ class Player:
 class Review:
     """A game with each move judged, also as an `annotated` record, as `text` and as `html`.
 
-    The chances are those of two players at `level`.
+    The chances assume that both players are of the skill `level`.
     """
 
     black: Player
@@ -200,7 +203,7 @@ class Review:
 
 
 class Cook(NamedTuple):
-    """Another first move that wins, within so many plies."""
+    """Another first move that wins, and the length of that win in plies."""
 
     move: Move
     plies: int
@@ -208,12 +211,16 @@ class Cook(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Mate:
-    """A proof. A `mate` is the shortest, and a `win` may not be.
+    """The result of a search for a forced win.
 
-    If the side to move is the one that loses, those results are `mated` and `loss`. `alternatives`
-    are the other first moves that win as fast, and `duals` has such moves for the later plies,
-    from 1. Each is None if they were not all sought. Beyond the `cooks`, no first move wins within
-    `cooks_searched_plies`. The `record` has the solution, with each defence as a variation.
+    The result `mate` is proved to be the shortest win, and the result `win` may not be the
+    shortest. If the side to move loses, the corresponding results are `mated` and `loss`.
+
+    `alternatives` are the other first moves that win as fast. `duals` has the equally fast moves
+    at later plies, keyed by the ply's number, counted from 1. Either field is None if the search
+    for such moves was not completed. `cooks` are the other first moves that win, however slowly,
+    and no further move wins within `cooks_searched_plies`. The `record` has the solution, with
+    each defence as a variation.
     """
 
     result: Literal["mate", "win", "mated", "loss", "nomate", "timeout"]
@@ -259,7 +266,10 @@ class SolvedMove:
 
 @dataclass(frozen=True, slots=True)
 class Solved:
-    """An exact result, and each move's, best first. A draw or perpetual check has no `plies`."""
+    """A position's exact result, and the result of each move, best first.
+
+    `plies` is None for a draw, and where perpetual check decides the game.
+    """
 
     result: Result
     plies: int | None
@@ -268,9 +278,10 @@ class Solved:
 
 @dataclass(frozen=True, slots=True)
 class BookMove:
-    """A move of a book: its `score` for the mover, if it has one, and a `count` of its games.
+    """A move of an opening book.
 
-    It is `playable` if the engine may choose it.
+    `score` is for the mover, and is None if the book has no score. `count` is the number of games
+    that played the move. The move is `playable` if the engine may choose it.
     """
 
     move: Move

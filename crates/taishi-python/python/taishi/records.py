@@ -1,4 +1,4 @@
-"""Games with all that a file can say about them."""
+"""Game records, with their players, comments, variations and results."""
 
 from __future__ import annotations
 
@@ -42,10 +42,12 @@ class Ply:
     variations: list[list[Ply]] = field(default_factory=list)
     outcome: Outcome | None = None
 
-    # Variations may lie deeper than Python can recurse, so these work on a flat list.
+    # Variations may be nested deeper than Python's recursion limit. So comparing and pickling
+    # work on a flat list of the moves.
 
     def _flatten(self) -> list[_Flat]:
         plies = [self]
+        # The list grows while it is iterated, which makes this a breadth-first walk.
         for ply in plies:
             plies += (inner for line in ply.variations for inner in line)
             if len(plies) > _MAX_MOVES:
@@ -77,7 +79,11 @@ def _nest(flat: list[_Flat]) -> Ply:
 
 @dataclass(slots=True, repr=False)
 class Record:
-    """A game. `start` is an SFEN, and `plies` the main line. The tag `Rules` names its preset."""
+    """A game record.
+
+    `start` is an SFEN, and `plies` is the main line. The tag `Rules` names the game's preset,
+    which is its set of rules.
+    """
 
     start: str = _native.STARTING_SFEN
     plies: list[Ply] = field(default_factory=list)
@@ -98,7 +104,7 @@ class Record:
         return [ply.move for ply in self.plies]
 
     def board(self, plies: int | None = None) -> Board:
-        """The board after so many plies of the main line, or after all."""
+        """The board after the given number of plies of the main line. The default is all plies."""
         if plies is not None and not 0 <= plies <= len(self.plies):
             raise ValueError(f"plies must be from 0 to {len(self.plies)}, not {plies}")
         return _native.board_of(replace(self, plies=self.plies[:plies]))

@@ -40,7 +40,7 @@ impl Question<'_> {
     }
 
     /// The cache key: a checksum of the settings in the high 64 bits, and a hash of the game's history in the low
-    /// 64. The settings are hashed in their serialised form, so that a new field is included automatically.
+    /// bits. The settings are hashed in their serialised form, so that a new field is included automatically.
     fn key(&self) -> u128 {
         let Self { game, limits, equipment } = self;
         let settings =

@@ -69,7 +69,7 @@ pub(super) fn back_up(book: &mut Book) {
         for (mv, next) in edges {
             entry.update(mv, |known| {
                 known.score = one_ply_earlier(values[next]);
-                // A move with a score has a depth of at least 1.
+                // A score of 0 at depth 0 would mean that the move has no score.
                 known.depth = known.depth.max(1);
             });
         }

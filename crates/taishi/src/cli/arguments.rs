@@ -24,7 +24,7 @@ pub(super) struct RulesArgument {
     pub(super) rules: Rules,
 }
 
-/// What every command that turns files into results takes.
+/// The arguments of every command that turns files into results.
 #[derive(clap::Args)]
 pub(super) struct Common {
     /// Write to this file, and not to standard output
@@ -35,7 +35,7 @@ pub(super) struct Common {
     pub(super) rules: Option<Rules>,
 }
 
-/// What every command that reads many games takes.
+/// The arguments of every command that reads many games.
 #[derive(clap::Args)]
 pub(super) struct Games {
     /// Files or folders of games: any record, match output or self-play [default: standard input]
@@ -50,7 +50,8 @@ pub(super) struct Games {
 }
 
 impl Games {
-    /// The games that pass the filters, or `only` one of them; and where the result goes.
+    /// Returns the selection of games and the output's path. The selection is every game that passes the filters, or
+    /// just the game whose number is `only`.
     pub(super) fn select(&self, only: Option<u64>) -> Result<(Selection, Option<&Path>)> {
         let Common { out, rules } = &self.common;
         let sources = sources::expand(&self.files)?;
@@ -64,7 +65,7 @@ impl Games {
     }
 }
 
-/// The built-in knowledge, and a folder's tables.
+/// Loads the built-in network and book, and the tablebase in a folder.
 pub(super) fn load_tables(folder: &str) -> Result<Knowledge> {
     let knowledge = Knowledge::default().with_tables(folder, &Disk)?;
     knowledge.tables().on_fault(|fault| warn_user!("warning: {fault}"));
@@ -76,13 +77,13 @@ pub(super) fn load_tables(folder: &str) -> Result<Knowledge> {
     Ok(knowledge)
 }
 
-/// What every command that searches takes.
+/// The arguments of every command that searches.
 #[derive(clap::Args)]
 pub(super) struct KnowledgeArguments {
     /// A network file to use, or `handwritten`
     #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
     network: String,
-    /// A folder of solved endings, made by `taishi tables build`, or several as in `PATH`
+    /// A tablebase's folder, made by `taishi tables build`, or several folders joined as in `PATH`
     #[arg(long, value_name = "DIR")]
     tables: Option<String>,
 }
@@ -93,13 +94,13 @@ impl KnowledgeArguments {
         Ok(with_tables.unwrap_or_default().with_network(&self.network, &Disk)?)
     }
 
-    /// Adds the files that it is loaded from.
+    /// Adds the network's file to the `inputs`, so that no output may overwrite it.
     pub(super) fn add_to(&self, inputs: Inputs) -> Inputs {
         inputs.with(&self.network)
     }
 }
 
-/// What every command that shares positions out among engines takes.
+/// The arguments of every command that distributes positions over several engines.
 #[derive(clap::Args)]
 pub(super) struct PoolArguments {
     /// The positions to work on at once [default: enough to use every core]

@@ -86,7 +86,7 @@ pub fn main() -> ExitCode {
     };
     result.map_or_else(
         |error| {
-            // With no reader left there is nothing to do, and nobody to tell.
+            // A broken pipe means that the output's reader has left, as `head` does. That is not a failure.
             let system = error.downcast_ref::<std::io::Error>();
             if system.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
                 return ExitCode::SUCCESS;

@@ -15,20 +15,20 @@ const USUAL_NODES: u64 = 20_000;
 
 /// Write distinct random openings for `taishi match --openings`, with scores in a range
 ///
-/// With no limit given, each gets its score from a search of 20,000 nodes.
+/// With no limit given, each opening gets its score from a search of 20,000 nodes.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// How many to write
+    /// How many openings to write
     #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     count: u32,
-    /// Decides the moves
+    /// The seed for the random moves
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Start from these positions, files of them, or handicaps such as `bishop`, in turn. The scores
-    /// then count from that of each start
+    /// Start from these positions, files of positions, or handicaps such as `bishop`, in turn. Scores are then
+    /// relative to the score of each start
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
-    /// The length of each [default: 8, or 16 if the scores favour one side]
+    /// The length of each opening [default: 8, or 16 if the scores favour one side]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     plies: Option<u8>,
     /// The lowest score, for Black [default: -40]
@@ -81,7 +81,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     sink.finish(None)
 }
 
-/// A start with no elephant needs a note, or it would be read as standard shogi.
+/// Writes an opening as a line of USI. The line goes through the record writer, which adds a note if the start has
+/// no elephant. Without that note the line would be read as standard shogi.
 fn usi_line(game: &Game) -> Result<String> {
     let record = Record { tags: Vec::new(), ..Record::from_game(game) };
     Ok(Format::USI.write(&record)?)

@@ -44,6 +44,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         engine.perft(&game, arguments.depth, &Stop::default())?
     };
     let seconds = started.elapsed().as_secs_f64();
+    // At depth 0 there are no moves to list, and the count is 1 for the position itself.
     let mut total = u64::from(arguments.depth == 0);
     for (mv, count) in counts {
         say!("{mv}: {count}");

@@ -6,14 +6,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use taishi_engine::Progress;
 use taishi_engine::notation::score_text;
 
-/// The depths of a search that is shorter than this go by too fast to read.
+/// A search's depths are shown only after this time. Before then they change too fast to read.
 const LONG_SEARCH: Duration = Duration::from_millis(500);
 
 pub(super) fn bar(length: u64) -> ProgressBar {
     styled(ProgressBar::new(length), "{bar:24} {human_pos}/{human_len} eta {eta} {wide_msg}")
 }
 
-/// For work whose units mean nothing to the user.
+/// A bar that shows a percentage, for work whose units mean nothing to the user.
 pub(super) fn share(length: u64) -> ProgressBar {
     styled(ProgressBar::new(length), "{bar:24} {percent}% eta {eta} {wide_msg}")
 }
@@ -23,7 +23,8 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// A bar if the `length` can be found, which is tried only when it will be seen; or else a count.
+/// Returns a bar if `length` gives the total, and otherwise a plain counter. Finding the total may be slow, so
+/// `length` is called only if the bar will be visible.
 pub(super) fn counter(length: impl FnOnce() -> Option<u64>) -> ProgressBar {
     let counter = styled(ProgressBar::no_length(), "{human_pos} done, {per_sec} {wide_msg}");
     (!counter.is_hidden()).then(length).flatten().map_or(counter, bar)
@@ -46,7 +47,7 @@ pub(super) fn follower(bar: ProgressBar) -> impl FnMut(Progress<'_>) {
             let win = bounds.plies.map_or(String::new(), |plies| format!(", and one in {plies}"));
             bar.set_message(format!("no win within {} plies{win}", bounds.searched_plies));
         }
-        // A bar draws only so often, so the last message may be waiting.
+        // A bar limits how often it redraws, so its latest message may not have been drawn yet.
         Progress::Working => bar.tick(),
         _ => {}
     }

@@ -10,13 +10,13 @@ use crate::serve;
 /// Play and study on a board in the browser
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The port, on this machine only; 0 picks a free one. The browser keeps games by port
+    /// The port, on this machine only; 0 picks a free port. The browser stores its games separately for each port
     #[arg(long, default_value_t = 8199)]
     port: u16,
     /// Open the page in the browser
     #[arg(long)]
     open: bool,
-    /// The opening book that full strength plays from, and that Study shows
+    /// The opening book that the engine plays from at full strength, and that Study mode shows
     #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
     book: String,
     #[command(flatten)]

@@ -15,9 +15,10 @@ use crate::cli::progress;
 use crate::io::Problems;
 use crate::io::terminal::{say, tell, warn_user};
 
-/// With no ending named, all those of up to so many pieces are built.
+/// If the user names no ending, every ending with up to this many pieces is built.
 const DEFAULT_PIECES: usize = 4;
-/// A progress bar counts in whole steps, and each table gets so many.
+/// A progress bar counts in whole steps. Each table gets this many steps, so that a fraction of a table can be
+/// shown.
 const STEPS_PER_TABLE: u64 = 1_000_000_000;
 
 /// Make, check and count the tables of solved endings
@@ -34,14 +35,15 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Solve endings, and all that they lead to. Run again, it makes only what is missing or damaged
+    /// Solve endings, and every ending that they lead to. A second run makes only the tables that are missing or
+    /// damaged
     Build {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         /// Endings of up to five pieces [default: all of up to four]
         #[arg(value_name = "MATERIAL")]
         endings: Vec<Material>,
-        /// Only for this preset: standard, bare-king or fairy-stockfish [default: the first and the last]
+        /// Only for this preset: standard, bare-king or fairy-stockfish [default: standard and fairy-stockfish]
         #[arg(long, value_name = "PRESET")]
         rules: Option<Rules>,
     },
@@ -113,7 +115,7 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
     Ok(())
 }
 
-/// If an ending is refused as too large, this adds what it would have taken.
+/// If the error says that an ending has too many pieces, adds the memory and disk space that the ending would need.
 fn with_cost_of_too_many_pieces(error: Error) -> anyhow::Error {
     let Error::TooManyPieces(material) = error else { return error.into() };
     let memory = readable_size(Build::memory(material));
@@ -121,7 +123,7 @@ fn with_cost_of_too_many_pieces(error: Error) -> anyhow::Error {
     anyhow!("{error}: it would need about {memory} of memory and {disk} of disk")
 }
 
-/// Fails unless so many bytes of memory and of disk are free.
+/// Fails unless the given numbers of bytes of memory and of disk are free.
 fn ensure_room(folder: &Path, memory: f64, disk: f64) -> Result<()> {
     let free_memory = crate::io::memory::free() as f64;
     ensure!(
@@ -149,7 +151,7 @@ fn readable_size(bytes: f64) -> String {
     }
 }
 
-/// Makes the tables, with a progress bar and a line for each.
+/// Builds the tables. Shows a progress bar, and prints a line for each finished table.
 fn run_with_progress(plan: &Build) -> Result<()> {
     // A table takes time roughly in proportion to its size.
     let share_of = |name: &Name| Build::size_on_disk(name.material) as u64;
@@ -174,7 +176,8 @@ fn run_with_progress(plan: &Build) -> Result<()> {
 }
 
 impl Choice {
-    /// Does the `work` for each chosen table and prints its text. It goes on past those that fail.
+    /// Runs the `work` for each chosen table, and prints the text that it returns. A failure is reported, and the
+    /// remaining tables are still processed.
     fn for_each(
         &self,
         mut work: impl FnMut(&Tables, Name, &ProgressBar) -> Result<String, Error>,
@@ -207,7 +210,7 @@ impl Choice {
             && self.rules.is_none_or(|rules| rules == name.rules)
     }
 
-    /// Reports what was asked for, and is not among the tables `found`.
+    /// Reports each ending that was asked for but is not among the tables `found`.
     fn report_missing(&self, found: &[Name], problems: &mut Problems) {
         let folder = self.folder.display();
         let preset = self.rules.map(|rules| format!(" under {rules}")).unwrap_or_default();

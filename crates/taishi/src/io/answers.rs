@@ -11,7 +11,7 @@ use taishi_record::{Format, Found, Place, Record, Source};
 use super::games::Rejudging;
 use super::terminal::warn_user;
 
-/// Which positions of each game are wanted, by the plies that lead to them.
+/// Which positions of each game to answer. A position is identified by the number of plies that lead to it.
 #[derive(Clone, Copy)]
 pub(crate) enum Plies {
     Last,
@@ -32,21 +32,21 @@ impl Plies {
 /// A record whose positions are being answered.
 struct Replay {
     record: Record,
-    /// The games that earlier questions have finished with. The next one plays on from there, so that a long
-    /// record is not replayed from its start for each position.
+    /// Partly replayed games that earlier questions no longer need. The next question takes one of these games and
+    /// plays on to its own ply, so that a long record is not replayed from its start for each position.
     spare_games: Mutex<Vec<Game>>,
 }
 
-/// A position of a game or of a line.
+/// One position to answer: a record, and a ply within that record.
 pub(crate) struct Question {
     replay: Arc<Replay>,
     pub(crate) ply: usize,
-    /// The format that it was in.
+    /// The format that the record was read from.
     pub(crate) format: Option<Format>,
 }
 
 impl Question {
-    /// Lends the game up to there.
+    /// Calls `answer` with the game replayed up to this question's ply.
     pub(crate) fn with_game<T>(&self, answer: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
         let record = &self.replay.record;
         let spare_games = || self.replay.spare_games.lock().unwrap_or_else(PoisonError::into_inner);
@@ -71,7 +71,7 @@ pub(crate) fn game_until(record: &Record, ply: usize) -> Result<Game> {
     Ok(game)
 }
 
-/// The number of positions, if the sources can be read ahead.
+/// Counts the positions. Returns `None` unless every source is a regular file, since the sources must be read twice.
 pub(crate) fn count(sources: &[Source], plies: Plies) -> Option<u64> {
     let is_regular = |source: &Source| matches!(source, Source::File(path) if path.is_file());
     let entries = sources.iter().cloned().flat_map(Source::positions);
@@ -83,8 +83,8 @@ pub(crate) fn count(sources: &[Source], plies: Plies) -> Option<u64> {
     sources.iter().all(is_regular).then(|| positions.sum())
 }
 
-/// Gives each position to the `pool`, and each answer to `emit` in the order of the input. Each game is under its
-/// own preset, unless other `rules` are given.
+/// Submits each position to the `pool`, and passes each answer to `emit` in the order of the input. Each game is
+/// played under its own preset (set of rules), unless `rules` overrides it.
 pub(crate) fn answer_all<T: Send + 'static>(
     sources: Vec<Source>,
     rules: Option<Rules>,
@@ -95,7 +95,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
 ) -> Result<()> {
     let (sender, answers) = mpsc::sync_channel(pool.backlog());
     let answer = Arc::new(answer);
-    // Sending fails once the output has, and that ends the reading.
+    // If writing the output fails, the receiver is dropped. The next send then fails, which ends this reader.
     let read = move || -> Result<(), mpsc::SendError<_>> {
         let mut rejudging = Rejudging::under(rules);
         for found in sources.into_iter().flat_map(Source::positions) {
@@ -119,7 +119,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
         rejudging.tell_of_changes();
         Ok(())
     };
-    // The thread is not joined. If the output fails, it may be waiting for input that never comes.
+    // The reader's thread is not joined. If the output fails, that thread may be blocked on input that never comes.
     let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(read);
     thread.context("cannot start a thread. Try fewer --jobs")?;
     answers.into_iter().try_for_each(|(place, pending)| match pending {

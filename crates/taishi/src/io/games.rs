@@ -8,12 +8,12 @@ use taishi_record::{Filter, Found, Record, Source};
 use super::problems::Problems;
 use super::terminal::warn_user;
 
-/// Which games a command wants, and under which preset if not their own.
+/// Which games a command reads, and the preset (set of rules) that overrides the games' own, if any.
 pub(crate) struct Selection {
     pub(crate) sources: Vec<Source>,
     pub(crate) rules: Option<Rules>,
     pub(crate) filter: Filter,
-    /// The number of one game, among those that pass the filter.
+    /// If set, only the game with this number is read. Games that pass the filter are numbered from 1.
     pub(crate) only: Option<u64>,
 }
 
@@ -27,7 +27,7 @@ impl Selection {
     }
 }
 
-/// Puts games under the preset of `--rules`, for every command that takes that flag.
+/// Judges the results of games again under the preset of `--rules`, for every command that takes that flag.
 pub(crate) struct Rejudging {
     rules: Option<Rules>,
     /// How many of the games that the command used have had their result changed.
@@ -39,7 +39,7 @@ impl Rejudging {
         Self { rules, changed_results: 0 }
     }
 
-    /// Returns whether the game's result has changed.
+    /// Judges a game under the preset, if one was given. Returns whether the game's result has changed.
     pub(crate) fn judge(&self, record: &mut Record) -> bool {
         self.rules.is_some_and(|rules| record.judge_again(rules))
     }
@@ -52,8 +52,8 @@ impl Rejudging {
     }
 }
 
-/// Visits the games that are wanted, each with its preset and result settled. Bad ones are reported
-/// and passed over.
+/// Calls `visit` for each selected game, after settling the game's preset and result. An unreadable game is reported
+/// and skipped.
 pub(crate) fn for_each(
     Selection { sources, rules, filter, only }: Selection,
     mut visit: impl FnMut(Record) -> Result<()>,
@@ -65,14 +65,15 @@ pub(crate) fn for_each(
     let mut rejudging = Rejudging::under(rules);
     let mut number = 0;
     let mut left_out = 0;
-    // With no filter, a game's number is its place in the input. So if only one game is wanted, a fault in any
-    // other does not matter.
+    // With no filter, a game's number is its place in the input. So if only one game is selected, a fault in any
+    // other game does not matter.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
         match found {
             Found::Note(note) if matters(number + 1) => problems.note(note),
             Found::Note(_) => {}
             Found::Bad(place, cause) => {
+                // Line 0 means a fault of the whole source, which is not counted as a game and is always reported.
                 number += u64::from(place.line > 0 && !is_filtered);
                 if place.line == 0 || matters(number) {
                     problems.report(place.describe(&cause));

@@ -10,12 +10,12 @@ pub(crate) fn free() -> u64 {
     room_in_groups(&groups, Path::new("/sys/fs/cgroup")).fold(system.available_memory(), u64::min)
 }
 
-/// Where one version of Linux's control groups keeps a group's memory.
+/// Where one version of Linux's control groups keeps a group's memory limit and usage.
 #[derive(Clone, Copy)]
 struct Layout {
     folder: &'static str,
     limit_file: &'static str,
-    /// How the line of `memory.stat` starts that has the memory in use.
+    /// The prefix of the line in `memory.stat` that gives the memory in use.
     used_line: &'static str,
 }
 
@@ -36,8 +36,10 @@ impl Layout {
     }
 }
 
-/// What each of the control groups above this process leaves it. `sysinfo` reads only the outermost,
-/// and a service or a batch job is deeper than that. Each line of `groups` is `ID:CONTROLLERS:PATH`.
+/// Yields the free bytes in this process's control group, and in each ancestor of that group. `sysinfo` reads only
+/// the outermost group, but a service or a batch job runs in a nested group, whose limit may be lower.
+///
+/// `groups` is the text of `/proc/self/cgroup`, in which each line is `ID:CONTROLLERS:PATH`.
 fn room_in_groups(groups: &str, root: &Path) -> impl Iterator<Item = u64> {
     let own_groups =
         groups.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {

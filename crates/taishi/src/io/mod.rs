@@ -1,4 +1,4 @@
-//! A command's inputs, and what it tells the user while it works.
+//! A command's inputs, and the messages that a command prints while it works.
 
 pub(crate) mod answers;
 pub(crate) mod games;

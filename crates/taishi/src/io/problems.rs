@@ -1,4 +1,4 @@
-//! What went wrong with part of the input, while the rest goes on.
+//! Tracks the errors and warnings in a command's input, while the command goes on with the rest of the input.
 
 use std::fmt::Display;
 
@@ -21,7 +21,7 @@ impl Problems {
         self.has_failure = true;
     }
 
-    /// Tells of something in the input that was passed over.
+    /// Warns about a part of the input that was skipped.
     pub(crate) fn note(&mut self, note: impl Display) {
         warn_user!("note: {note}");
         self.has_note = true;
@@ -35,13 +35,14 @@ impl Problems {
         problems
     }
 
-    /// Why the result may replace no file, if that is so.
+    /// Returns the reason, if any, why the result must not replace an existing file.
     pub(crate) fn shortfall(&self) -> Option<Shortfall> {
         let failure = self.has_failure.then_some(Shortfall::Failure);
         failure.or(self.is_empty.then_some(Shortfall::Nothing))
     }
 
-    /// Puts games in place, unless that would lose some of a file that they were read from.
+    /// Finishes writing the games. This fails if the output is also an input and part of the input was skipped,
+    /// because replacing the file would lose that part.
     pub(crate) fn finish(&self, mut sink: RecordSink<'_>) -> Result<()> {
         sink.take_notes().iter().for_each(|note| warn_user!("note: {note}"));
         ensure!(
@@ -51,14 +52,14 @@ impl Problems {
         sink.finish(self.shortfall())
     }
 
-    /// An error if there was a failure, for the exit status.
+    /// Returns an error if any failure was reported, so that the exit status shows it.
     pub(crate) fn verdict(&self) -> Result<()> {
         ensure!(!self.has_failure, AlreadyReported);
         Ok(())
     }
 }
 
-/// Makes the program fail without saying more.
+/// An error whose details have been printed already. It only makes the exit status a failure.
 #[derive(Debug, thiserror::Error)]
 #[error("some of the input failed")]
 pub(crate) struct AlreadyReported;

@@ -1,4 +1,4 @@
-//! Carrying on with a long analysis after Ctrl-C or a crash.
+//! Resumes a long analysis after Ctrl-C or a crash.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -9,12 +9,14 @@ use taishi_output::Journal;
 
 use super::terminal::warn_user;
 
-/// The positions that are done, kept beside the output until that is whole.
+/// A journal of the positions that have been analysed. The journal is kept beside the output file until that file is
+/// complete.
 #[derive(Clone, Default)]
 pub(crate) struct Resumption {
-    /// There is none for a stream, which has nowhere to keep it.
+    /// This is `None` if the output is a stream, since there is then no file to put the journal beside.
     journal: Option<Arc<Journal>>,
-    /// The user is told once an earlier answer is reused, since a change of settings may leave none that is.
+    /// Makes sure that the note about resuming is printed only once. The note waits for the first reused result,
+    /// because after a change of settings no result in the journal may be reusable.
     first_reuse: Arc<OnceLock<()>>,
 }
 

@@ -10,7 +10,8 @@ use taishi_record::{MATCH_SETTINGS, Source, extension, positions};
 
 use super::terminal::warn_user;
 
-/// Files, the records of folders, and positions. With none, or with `-`, it is standard input.
+/// Expands arguments into sources. An argument is a file, a folder of records, or a position. The argument `-`, or
+/// an empty list, means standard input.
 pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
     let stdin = [PathBuf::from("-")];
     let paths = if paths.is_empty() { &stdin } else { paths };
@@ -32,8 +33,8 @@ fn named_by(path: &Path) -> Result<Vec<Source>> {
     }
 }
 
-/// Refuses an output that one of the folders would supply as an input, since each run would add the folder's other
-/// games to it once more.
+/// Fails if the output file would also be read as part of an input folder. Otherwise each run would add the folder's
+/// other games to that file again.
 pub(crate) fn ensure_in_no_folder(output: &Path, paths: &[PathBuf]) -> Result<()> {
     for folder in paths.iter().filter(|path| path.is_dir()) {
         ensure!(
@@ -46,7 +47,8 @@ pub(crate) fn ensure_in_no_folder(output: &Path, paths: &[PathBuf]) -> Result<()
     Ok(())
 }
 
-/// The files behind some sources. A match's games are of no use without its settings.
+/// Lists the files that the sources read, so that no output may overwrite them. A match's settings file is included,
+/// because the match's games are useless without it.
 pub(crate) fn inputs(sources: &[Source]) -> Inputs {
     sources.iter().fold(Inputs::default(), |inputs, source| match source {
         Source::File(path) if extension(path) == "jsonl" => {

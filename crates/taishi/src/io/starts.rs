@@ -9,7 +9,8 @@ use taishi_record::{Found, Handicap, Source};
 use super::sources;
 use super::terminal::warn_user;
 
-/// Each name is a handicap's, a position, or a file or folder of positions or games. Of a game, the last position is taken.
+/// Reads the start positions. Each name is a handicap, a position, or a file or folder of positions or games. A game
+/// supplies its last position.
 pub(crate) fn read(names: &[PathBuf], rules: Rules) -> Result<Vec<Position>> {
     let mut starts = Vec::new();
     for name in names {

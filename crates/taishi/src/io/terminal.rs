@@ -1,15 +1,15 @@
-//! Standard output, whose reader may go away at any time.
+//! Printing to standard output and standard error, whose readers may close the pipe at any time.
 
 use std::io::{ErrorKind, Write};
 
-/// Prints a line, as `println!` would if it did not panic on a closed pipe.
+/// Prints a line to standard output. On a closed pipe the process exits quietly, where `println!` would panic.
 macro_rules! say {
     ($($argument:tt)*) => {
         $crate::io::terminal::write((format!($($argument)*) + "\n").as_bytes())
     };
 }
 
-/// Prints a line to standard error, if anyone is there to read it.
+/// Prints a line to standard error, and ignores any failure to write.
 macro_rules! warn_user {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
@@ -17,7 +17,8 @@ macro_rules! warn_user {
     }};
 }
 
-/// Prints a line of news about work that goes to a file, and so goes on when its reader has left.
+/// Prints a status line to standard output, and ignores any failure to write. This is for work whose result goes to
+/// a file, and which must therefore continue even if the pipe has closed.
 macro_rules! tell {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
@@ -26,7 +27,7 @@ macro_rules! tell {
 }
 pub(crate) use {say, tell, warn_user};
 
-/// Writes and flushes. With no reader left there is nothing to do, so the process ends quietly.
+/// Writes to standard output and flushes. If the reader has closed the pipe, the process exits quietly.
 pub(crate) fn write(bytes: &[u8]) {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {

@@ -1,4 +1,4 @@
-//! The routes under `/api`. Each only carries one of the board's requests over HTTP.
+//! The routes under `/api`. Each route only exposes one of the requests of `taishi_board` over HTTP.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -16,13 +16,14 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
 
-/// Requests other than searches take turns. Most are over in a millisecond, but the largest import
-/// needs 140 MB.
+/// Requests are handled one at a time, except that searches run afterwards under their own limit. Most requests take
+/// a millisecond, but the largest import needs 140 MB of memory.
 static WORKING: Semaphore = Semaphore::const_new(1);
-/// A browser opens six connections to a host, and the page needs some for other things.
+/// A browser opens at most six connections to a host. Each search holds one connection, and the page needs some for
+/// its other requests.
 const MAX_SEARCHES: usize = 4;
 static SEARCHES: Semaphore = Semaphore::const_new(MAX_SEARCHES);
-/// Long enough for a search that has just been abandoned to end.
+/// How long a new search waits for a free slot. This is long enough for a search that was just cancelled to end.
 const WAIT_FOR_A_TURN: Duration = Duration::from_secs(1);
 
 pub(super) fn routes(knowledge: Knowledge) -> Router {
@@ -38,7 +39,7 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
 async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Reply<Response> {
     let turn = WORKING.acquire().await?;
     let known = knowledge.clone();
-    // The turn lasts as long as the work, even if the asker leaves.
+    // The permit moves into the closure, so that it is held until the work ends, even if the client disconnects.
     let work = move || {
         let _turn = turn;
         (route.answer)(&body, &known)
@@ -51,7 +52,7 @@ async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Rep
     }
 }
 
-/// Answers with a stream of JSON lines, and stops the search when its reader goes.
+/// Answers with a stream of JSON lines, and stops the search when the client disconnects.
 async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
     let Ok(Ok(turn)) = tokio::time::timeout(WAIT_FOR_A_TURN, SEARCHES.acquire()).await else {
         let cause = format!(
@@ -65,7 +66,7 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
     tokio::task::spawn_blocking(move || {
         let _turn = turn;
         let send = |json: String| {
-            // Sending fails only if the reader has gone.
+            // Sending fails only if the client has disconnected.
             let _ = sender.send(Ok::<_, Infallible>(json + "\n"));
         };
         let watch = Watch::default().stopped_by(&stop);

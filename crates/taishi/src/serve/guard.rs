@@ -1,4 +1,7 @@
-//! Keeping other sites out. A page elsewhere can send requests to this machine, or rename it by DNS.
+//! Blocks requests from other websites.
+//!
+//! A page on another site can send requests to this machine, so the `Origin` header is checked. That site can also
+//! point its own host name at this machine (DNS rebinding), so the `Host` header is checked too.
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};

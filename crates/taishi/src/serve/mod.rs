@@ -1,5 +1,5 @@
-//! The web board's server. It keeps no game: the page holds that, and asks here for the rules,
-//! notation and searches. So tabs cannot disturb each other, and a restart loses nothing.
+//! The web board's server. The server stores no game: the page holds the game, and sends it with each request about
+//! rules, notation or a search. So tabs cannot disturb each other, and a restart loses nothing.
 
 mod api;
 mod assets;
@@ -35,7 +35,7 @@ pub(crate) fn run(listener: TcpListener, knowledge: Knowledge) -> Result<()> {
     runtime.enable_all().thread_stack_size(Engine::STACK_SIZE).build()?.block_on(async {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        // Analysis comes in small pieces, which must not wait to be batched.
+        // Analysis is sent in small pieces. `TCP_NODELAY` sends each piece at once, without batching.
         let listener = axum::serve::ListenerExt::tap_io(listener, |stream| {
             let _ = stream.set_nodelay(true);
         });

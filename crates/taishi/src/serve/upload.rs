@@ -1,4 +1,4 @@
-//! Taking in a request's body, so that none that is slow or large can hold the others up.
+//! Receives a request's body, with limits that keep a slow or large request from blocking other requests.
 
 use std::time::Duration;
 
@@ -14,9 +14,10 @@ use tokio::time::timeout;
 use super::error::{Refusal, Reply};
 
 pub(super) const MAX_SIZE: usize = 2 << 20;
-/// The sender is on this machine, so one that takes longer has stalled.
+/// The timeout for receiving a body. The client is on this machine, so a client that takes longer has stalled.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A request holds its body in memory, so only so many may be on their way in, and so many wait.
+/// Each request holds its body in memory. So `ARRIVING` limits the requests that are still being received, and
+/// `IN_HAND` limits the requests that have been received but not yet answered.
 static ARRIVING: Semaphore = Semaphore::const_new(64);
 const MAX_IN_HAND: usize = 16;
 static IN_HAND: Semaphore = Semaphore::const_new(MAX_IN_HAND);
@@ -57,8 +58,8 @@ async fn receive(body: Body) -> Reply<Vec<u8>> {
     Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause))
 }
 
-/// Firefox and `WebKit` read no answer until they have sent everything, and take a connection that is
-/// closed before then for a server that has gone.
+/// Reads and drops the rest of an oversized body. Firefox and `WebKit` read no response until they have sent the
+/// whole request. If the connection closed before then, they would report that the server is down.
 async fn discard(mut parts: BodyDataStream) {
     while let Some(Ok(_)) = parts.next().await {}
 }

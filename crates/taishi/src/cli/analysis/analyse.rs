@@ -18,9 +18,9 @@ use crate::io::answers::{Plies, Question};
 
 /// Find the best move and the score for each position in a list
 ///
-/// A line is an SFEN, a Fairy-Stockfish FEN, or a `position` command with or without that word.
-/// Of a game in any other format, the last position is taken.
-/// Scores are for the side to move. With no limit given, the search goes to depth 16.
+/// Each line of input is an SFEN, a Fairy-Stockfish FEN, or a `position` command with or without that word. For a
+/// game in any other format, the last position is analysed. Scores are for the side to move. With no limit given,
+/// the search goes to depth 16.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
@@ -33,19 +33,19 @@ pub(crate) struct Arguments {
     /// Search only these first moves, as in `7g7f,2g2f`
     #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', value_parser = moves)]
     searchmoves: Vec<MoveList>,
-    /// Of each game, take the position after this many moves
+    /// Analyse each game's position after this many moves
     #[arg(long, value_name = "N", conflicts_with = "every_ply")]
     ply: Option<usize>,
-    /// Of each game, take every position
+    /// Analyse every position of each game
     #[arg(long)]
     every_ply: bool,
     /// Add what the opponent would do if it were their move
     #[arg(long)]
     threat: bool,
-    /// The threads for each position. With more than one, the answers vary from run to run
+    /// The threads for each position. With more than one thread, the results vary from run to run
     #[arg(long, default_value_t = 1, value_parser = thread_count())]
     threads: usize,
-    /// Give the chances of two players at this level, from 1 to 20, which is the engine's own
+    /// The skill level that the winning chances assume for both players, from 1 to 20 (full strength)
     #[arg(long, value_name = "N", default_value = "20", value_parser = level())]
     level: Skill,
     /// The hash table for each job [default: to suit the limits]
@@ -61,7 +61,7 @@ fn moves(text: &str) -> Result<MoveList> {
 
 struct Answer {
     analysis: Analysis,
-    /// It is here only if `--ply` or `--every-ply` was given.
+    /// The position's ply in its game. This is `Some` only if `--ply` or `--every-ply` was given.
     ply: Option<usize>,
 }
 
@@ -154,7 +154,7 @@ fn json_line(place: &Place, Answer { analysis, ply }: &Answer) -> String {
     batch::json_line(place, *ply, analysis)
 }
 
-/// The cells of the columns `cp` and `mate`. A score fills one of them.
+/// The cells of the columns `cp` and `mate`. A score fills only one of the two cells.
 fn score_cells(score: Option<Score>) -> [String; 2] {
     match score.map(Score::cp_or_mate) {
         Some(("cp", number)) => [number.to_string(), String::new()],
@@ -180,7 +180,7 @@ fn csv_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
             &last_cells,
         ))
     };
-    // A game that is over has no line, but still has this first row.
+    // A finished game has no line of play, but still gets this first row.
     let mut rows = row(1, analysis.score, analysis.wdl, &analysis.pv);
     for (index, line) in analysis.lines.iter().enumerate().skip(1) {
         rows += &row(index + 1, line.score, line.wdl, &line.pv);

@@ -1,4 +1,4 @@
-//! What `analyse` and `mate` share: a list of positions in, and a record for each out.
+//! The code that `analyse` and `mate` share: reading a list of positions, and writing a result for each position.
 
 use std::path::PathBuf;
 
@@ -31,7 +31,7 @@ pub(crate) struct Batch {
     pool: PoolArguments,
     #[command(flatten)]
     pub(crate) common: Common,
-    /// How to print the results [default: by the ending of --out, or table]
+    /// How to print the results [default: by the extension of --out, or table]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 }
@@ -50,7 +50,7 @@ pub(crate) fn no_row(_: &Place, _: &str, _: &str) -> String {
     String::new()
 }
 
-/// An answer as one line of JSON, with the place of its question.
+/// Formats a result as one line of JSON, with the number of the input line that the position came from.
 pub(crate) fn json_line(place: &Place, ply: Option<usize>, answer: &impl Serialize) -> String {
     #[derive(Serialize)]
     struct Placed<T> {
@@ -67,7 +67,7 @@ pub(crate) fn json_error(place: &Place, error: &str, _: &str) -> String {
     format!("{}\n", serde_json::json!({ "line": place.line, "error": error, "file": place.source }))
 }
 
-/// A batch whose sources have been found.
+/// A batch that is ready to run: its arguments have been expanded into sources.
 pub(crate) struct Work<'a> {
     batch: &'a Batch,
     sources: Vec<Source>,
@@ -79,7 +79,7 @@ pub(crate) struct Work<'a> {
 }
 
 impl Batch {
-    /// The format that was asked for, or else the one that the output's name ends in.
+    /// The format that was asked for, or else the format that the output file's extension names.
     pub(crate) fn format(&self) -> Option<Format> {
         self.format.or_else(|| Format::from_str(&extension(self.common.out.as_deref()?), true).ok())
     }
@@ -102,7 +102,7 @@ impl Work<'_> {
         self.batch.pool.add_to(sources::inputs(&self.sources))
     }
 
-    /// Gives `emit` each answer, or why there is none, in the order of the input.
+    /// Calls `answer` for each position, and passes each result or error to `emit` in the order of the input.
     pub(crate) fn each<T: Send + 'static>(
         &self,
         answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,

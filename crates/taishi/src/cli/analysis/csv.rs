@@ -1,4 +1,4 @@
-//! Rows for a spreadsheet, in which no text may pass for a formula.
+//! Writes CSV rows. Text that a spreadsheet would run as a formula is escaped.
 
 use taishi_core::Position;
 use taishi_record::Place;
@@ -9,7 +9,8 @@ pub(super) fn row(cells: impl serde::Serialize) -> String {
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// A space keeps a spreadsheet from taking a board that starts with `+` for a formula.
+/// Writes a position's SFEN. A spreadsheet would read an SFEN that starts with `+` as a formula, so such an SFEN
+/// gets a leading space.
 pub(super) fn sfen(position: &Position) -> String {
     let sfen = position.to_string();
     if sfen.starts_with('+') { format!(" {sfen}") } else { sfen }

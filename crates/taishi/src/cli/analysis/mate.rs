@@ -22,13 +22,13 @@ const CSV_HEADER: &str = "line,sfen,result,plies,pv,alternatives,duals,searched_
 /// longer wins are sought for a few seconds. If --out ends in .kif, .kifu or .pgn, the solution is
 /// written as a record, with each defence as a variation.
 ///
-/// The side to move may be the defender. Of a game, the last position is taken. Of a KIF or PGN that
-/// holds a problem with its solution, the first is.
+/// The side to move may be the defender. For a game, the last position is solved. For a KIF or PGN record that holds
+/// a problem with its solution, the first position is solved.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     batch: Batch,
-    /// The longest win to look for. As the only limit, it makes the answer exact however long that takes
+    /// The longest win to look for. If this is the only limit, the result is exact, however long the search takes
     #[arg(long, visible_alias = "depth", alias = "max-plies", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATE_PLIES)))]
     plies: Option<u32>,
     /// Give up on a position after this long
@@ -40,7 +40,8 @@ pub(crate) struct Arguments {
     /// Let the attacker play only checks, as in shogi problems
     #[arg(long)]
     checks_only: bool,
-    /// List the other first moves that win within --plies [default for that: 4 more than the solution, and at least 7]
+    /// List the other first moves that win within --plies [which then defaults to 4 more than the solution, and at
+    /// least 7]
     #[arg(long)]
     cooks: bool,
 }
@@ -94,7 +95,9 @@ fn json_line(place: &Place, problem: &Problem) -> String {
     batch::json_line(place, None, problem)
 }
 
-/// A dual is written `PLY:MOVE`, and a cook `MOVE:PLIES`. Unlike an empty list, one that is not known is `?`.
+/// Formats a problem as a CSV row. A dual (a later move that wins as fast) is written `PLY:MOVE`, and a cook
+/// (another first move that wins) is written `MOVE:PLIES`. An unknown list of alternatives or duals is `?`, to
+/// distinguish it from an empty list.
 fn csv_row(place: &Place, problem: &Problem) -> String {
     let solution = &problem.solution;
     let unknown = || "?".to_owned();

@@ -40,13 +40,13 @@ pub(crate) struct Arguments {
     /// The positions to search at once
     #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
     jobs: usize,
-    /// Judge by the chances of two players at this level, from 1 to 20, which is the engine's own
+    /// The skill level that the winning chances assume for both players, from 1 to 20 (full strength)
     #[arg(long, value_name = "N", default_value = Review::USUAL_LEVEL.level().to_string(), value_parser = level())]
     level: Skill,
-    /// The format to write [default: by the ending of --out, or text]
+    /// The format to write [default: by the extension of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
     format: Option<Format>,
-    /// Review only the Nth game, of those that are chosen
+    /// Review only the Nth of the games that pass the filters
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     #[command(flatten)]
@@ -74,10 +74,10 @@ struct Reviewer<'a> {
     selection: Selection,
 }
 
-/// What a [`Reviewer`] tells of each game.
+/// What a [`Reviewer`] reports about each game.
 enum Event {
     Starting,
-    /// With the game's number, from 1.
+    /// The game's number, from 1, and its review.
     Finished(usize, Box<Review>),
 }
 
@@ -106,7 +106,8 @@ impl Reviewer<'_> {
         let style = self.arguments.pieces.style();
         let mut sink = Sink::new(out, inputs)?;
         let resumption = Resumption::beside(sink.path())?;
-        // The last game's JSON has the totals, so each game's is held back until another game starts.
+        // The totals go into the last game's JSON. So each game's JSON is held back until the next game starts,
+        // which shows that it was not the last.
         let mut held_json = None;
         let (problems, totals) = self.review_each(&resumption, |event| match (event, format) {
             (Event::Starting, _) => {
@@ -133,7 +134,8 @@ impl Reviewer<'_> {
         problems.verdict()
     }
 
-    /// Reviews the games in turn. If there are several, it gives their totals.
+    /// Reviews the games in turn. Returns the faults in the input, and the players' totals if there were several
+    /// games.
     fn review_each(
         self,
         resumption: &Resumption,
@@ -141,6 +143,7 @@ impl Reviewer<'_> {
     ) -> Result<(Problems, Option<Totals>)> {
         let Self { arguments, selection } = self;
         let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
+        // Each thread of a review has its own hash table, so the engine's table gets the smallest size.
         let options =
             Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
         let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;

@@ -12,10 +12,10 @@ use crate::io::terminal::warn_user;
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Take so many plies of each game
+    /// Take this many plies of each game
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1_000))]
     plies: u16,
-    /// Keep only the moves that at least so many games played [default: all, and those of variations]
+    /// Keep only the moves that at least this many games played [default: all moves, including those of variations]
     #[arg(long, value_name = "N")]
     min_games: Option<u64>,
     #[command(flatten)]

@@ -18,25 +18,26 @@ use crate::io::terminal::tell;
 
 const USUAL_NODES: u64 = 300_000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
-/// A large book is saved less often, so that this takes one part in so many of the time.
+/// The wait between saves is at least this many times as long as the last save took. So saving a large book takes
+/// only a small share of the time.
 const SAVING_SHARE: u32 = 20;
 
 /// Grow a book by search, where it matters most, and back its scores up
 ///
-/// The file is saved as the work goes on, so after a kill the same command carries on. With no limit
-/// given, each search gets 300,000 nodes.
+/// The file is saved as the work goes on, so after an interruption the same command resumes. With no limit given,
+/// each search gets 300,000 nodes.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The book, which is started if there is none
+    /// The book's file, which is created if it does not exist
     #[arg(value_name = "FILE")]
     book: String,
-    /// Stop when the book has so many positions with scores
+    /// Stop when the book has this many positions with scores
     #[arg(long, value_name = "N", default_value_t = 1_000)]
     positions: usize,
-    /// Grow it from this position: an SFEN, or 'startpos moves …'
+    /// Grow the book from this position: an SFEN, or 'startpos moves …'
     #[arg(long, value_name = "POSITION", default_value = "startpos")]
     from: String,
-    /// Let no line have more plies than this from there
+    /// The most plies that a line may have, counted from --from
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1_000))]
     plies: u16,
     /// The moves that a search adds to a position
@@ -51,7 +52,8 @@ pub(super) struct Arguments {
     rules: Option<Rules>,
 }
 
-/// Saving would lose a bad line, so a book that has one is refused.
+/// Loads the book, or starts an empty book. A file with an unreadable line is refused, because saving the book would
+/// lose that line.
 fn load(name: &str) -> Result<Book> {
     if Path::new(name).metadata().map_or(true, |file| file.len() == 0) {
         return Ok(Book::default());
@@ -79,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let deepening =
         Deepening { root, plies: arguments.plies.into(), moves: arguments.moves.into(), limits };
 
-    // A new book is started at once, so that nobody else starts it.
+    // A new book is saved at once, so that no other process creates the same file.
     if book.is_empty() {
         save(&book, &mut file)?;
     }

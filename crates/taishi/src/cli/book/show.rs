@@ -47,7 +47,8 @@ impl Arguments {
     }
 }
 
-/// A long path has as many slashes as a board has.
+/// Whether the arguments are a position, and not a file's name. A long path can have as many slashes as an SFEN, so
+/// a position must also be `startpos` or contain a space, and must not start with a slash.
 fn is_position(text: &str) -> bool {
     recognises(text) && (text == "startpos" || text.contains(' ')) && !text.starts_with('/')
 }

@@ -66,18 +66,19 @@ impl From<Model> for EloModel {
 
 /// Play a match between engines, with Elo and a sequential test
 ///
-/// After Ctrl-C or a crash, the same command carries on from the games in --out. So does one with
-/// another number of --games.
+/// After Ctrl-C or a crash, the same command resumes from the games in --out. The command also resumes if only
+/// --games has changed.
 #[derive(clap::Args)]
 #[command(after_help = KEYS)]
 pub(in crate::cli) struct Arguments {
-    /// An engine, as 'KEY=VALUE …'. Repeat it for each; Taishi fills in up to two
+    /// An engine, as 'KEY=VALUE …'. Repeat the flag for each engine. If fewer than two are given, Taishi plays the
+    /// rest
     #[arg(long, value_name = "KEYS")]
     engine: Vec<String>,
     /// Keys for every engine
     #[arg(long, value_name = "KEYS")]
     each: Vec<String>,
-    /// The games for each pairing, rounded up to even [default: 100, or 100000 with --sprt]
+    /// The games for each pairing, rounded up to an even number [default: 100, or 100000 with --sprt]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
     /// The games to play at once
@@ -89,10 +90,10 @@ pub(in crate::cli) struct Arguments {
     /// Positions or games to start from, in any format, used in order
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Decides the random openings that are used without --openings
+    /// The seed for the random openings that are used without --openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The rule preset: standard, bare-king or fairy-stockfish [default: the one that the engines all play]
+    /// The rule preset: standard, bare-king or fairy-stockfish [default: the preset that all the engines support]
     #[arg(long, value_name = "PRESET")]
     rules: Option<Rules>,
     /// Draw a game at this many plies; 0 for never
@@ -113,10 +114,10 @@ pub(in crate::cli) struct Arguments {
     /// What the bounds of --sprt are measured in
     #[arg(long, value_enum, value_name = "MODEL", default_value_t = Model::Logistic)]
     sprt_model: Model,
-    /// Play only the Ith of N disjoint parts; `taishi report` merges them
+    /// Play only the Ith of N disjoint parts; `taishi report` merges the parts
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
-    /// How long to wait for an answer that no clock limits
+    /// How long to wait for an engine's reply when no clock limits it
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
     /// The folder for games.jsonl and games.pgn. Without it no game is kept
@@ -185,7 +186,7 @@ impl Arguments {
         Ok(choice.rules)
     }
 
-    /// A bad opening is an error, since leaving it out would change the match.
+    /// Reads the openings. An invalid opening is an error, since skipping it would change the match.
     fn read_openings(&self, path: &PathBuf, rules: Rules) -> Result<Openings> {
         let sources = sources::expand(std::slice::from_ref(path))?;
         // The match's own PGN grows with each game, so it cannot be among the openings.
@@ -233,7 +234,7 @@ struct Commentary<'a> {
 impl<'a> Commentary<'a> {
     fn new(arguments: &'a Arguments, games: u64) -> Self {
         let bar = progress::bar(games);
-        // Whoever sends the text to a file or a pipe wants a line for each game.
+        // If standard output is a file or a pipe, the bar is hidden, so that a line is printed for each game.
         if !arguments.json && !std::io::stdout().is_terminal() {
             bar.set_draw_target(ProgressDrawTarget::hidden());
         }
@@ -254,7 +255,7 @@ impl<'a> Commentary<'a> {
             MatchEvent::GameEnded(game, standings) => {
                 let headline = standings.summary().headline();
                 self.bar.set_position(standings.games());
-                // An engine's fault gets its line even beside the bar.
+                // A game in which an engine failed is always printed, even while the bar is shown.
                 if self.bar.is_hidden() || !game.detail.is_empty() {
                     self.print(&format!("{}. {headline}", describe(game)));
                 }

@@ -9,7 +9,7 @@ use crate::cli::arguments::Games;
 use crate::cli::progress;
 use crate::io::games;
 
-/// Of a format's file endings, those that say what is written. KIF has one for each encoding.
+/// Lists the file extensions that select a format for writing. KIF has two, one for each encoding.
 fn names(format: Format) -> impl Iterator<Item = &'static str> {
     format.extensions().iter().copied().filter(move |ending| ending.starts_with(format.name()))
 }
@@ -30,7 +30,7 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 /// --out ends in .kif, and otherwise in UTF-8.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The format to write [default: by the ending of --out]
+    /// The format to write [default: by the extension of --out]
     #[arg(
         long,
         value_parser = format_parser(),
@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
     /// With --to sfen, write every position of each game
     #[arg(long)]
     every_ply: bool,
-    /// Convert only the Nth game, of those that are chosen
+    /// Convert only the Nth of the games that pass the filters
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ use crate::io::sources;
 pub(crate) struct Arguments {
     /// A position, or a file with a position or a game [default: standard input]
     input: Option<PathBuf>,
-    /// Draw the position after so many of the game's moves [default: after all]
+    /// Draw the position after this many of the game's moves [default: after all]
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
     /// Which game or position of the file to draw
@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
     common: Common,
 }
 
-/// A name that promises any other kind of picture is refused.
+/// Whether to write a PNG, and not an SVG. A file name with the extension of any other image format is an error.
 fn is_png(name: &Path) -> Result<bool> {
     let ending = extension(name);
     let kind = mime_guess::from_ext(&ending).first_raw().unwrap_or_default();

@@ -9,11 +9,11 @@ use resvg::usvg::fontdb::{Database, Stretch, Style, Weight};
 use resvg::usvg::layout::PositionedGlyph;
 use resvg::{tiny_skia, usvg};
 
-/// Enough for the coordinates, and for captions in Latin letters, on a machine with no fonts.
-/// `scripts/glyphs.py` cuts it.
+/// A font for the coordinates and for captions in Latin letters, so that a machine with no fonts can draw them.
+/// `scripts/glyphs.py` makes this subset of a larger font.
 const FONT: &[u8] = include_bytes!("latin.ttf");
 const FAMILY: &str = "Taishi Latin";
-/// Pixels for each of the SVG's, so that it is sharp on a fine screen.
+/// The PNG has this many pixels for each of the SVG's, so that it is sharp on a high-resolution screen.
 const SCALE: f32 = 2.0;
 
 pub(crate) fn render(svg: &str) -> Result<Vec<u8>> {
@@ -23,8 +23,9 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>> {
     let resolvers = usvg::Resolvers { font, ..usvg::Resolvers::default() };
     let parse = |svg: &str| usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers);
 
-    // The library's own choice of fonts fails on a line of several scripts, and draws nothing for a coloured emoji.
-    // So each letter is tried alone, and if need be is then given the font that drew it.
+    // The font fallback of `resvg` fails on text that mixes scripts, and draws nothing for a coloured emoji. So each
+    // letter is first laid out alone, to find a font that can draw it. If the whole diagram then has a missing
+    // glyph, it is parsed again with each letter's font named.
     let letters: BTreeSet<char> = svg.chars().filter(|&letter| needs_ink(letter)).collect();
     let mut with_fonts_named = svg.to_owned();
     for letter in letters {
@@ -57,8 +58,8 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>> {
     Ok(picture.encode_png()?)
 }
 
-/// Our own font, and for other letters the machine's. A missing letter is taken from the first
-/// font that has it, so the bold, slanted and condensed ones are left out.
+/// Loads the built-in font, and also the system's fonts unless the text is ASCII. A missing letter is taken from the
+/// first font that has it, so bold, slanted and condensed fonts are left out.
 fn fonts(is_ascii: bool) -> Database {
     let mut fonts = Database::new();
     fonts.load_font_data(FONT.to_vec());
@@ -76,7 +77,7 @@ fn fonts(is_ascii: bool) -> Database {
     fonts
 }
 
-/// Whether a letter is beyond ASCII, and is neither a space nor a mark with no width of its own.
+/// Whether a letter is outside ASCII and needs a visible glyph. Spaces and zero-width marks need no glyph.
 fn needs_ink(letter: char) -> bool {
     !letter.is_ascii()
         && !letter.is_whitespace()
@@ -106,7 +107,7 @@ fn glyphs(group: &usvg::Group) -> Vec<&PositionedGlyph> {
     found
 }
 
-/// Glyph 0 is a font's sign for a letter that it lacks.
+/// Glyph 0 is a font's placeholder for a letter that it lacks.
 const fn is_missing(glyph: &PositionedGlyph) -> bool {
     glyph.id.0 == 0
 }

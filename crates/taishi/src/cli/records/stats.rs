@@ -11,7 +11,7 @@ use crate::cli::progress;
 use crate::io::games;
 
 const ROWS_FOR_PEOPLE: usize = 15;
-/// With long openings nearly every game would have a row of its own.
+/// Even JSON has a limit on rows, because with long openings nearly every game would have a row of its own.
 const ROWS_FOR_SCRIPTS: usize = 10_000;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -29,10 +29,10 @@ enum Format {
 /// Add up games: results by colour, player, reason and opening, lengths, princes and endings
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The format to write [default: by the ending of --out, or text]
+    /// The format to write [default: by the extension of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
     format: Option<Format>,
-    /// An opening is the position after so many plies
+    /// An opening is the position after this many plies
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=100))]
     opening_plies: u8,
     /// Show only the commonest rows of each table [default: 15, or 10000 in JSON]

@@ -10,7 +10,8 @@ use taishi_report::diagram::piece_svg;
 use crate::cli::arguments::PieceStyle;
 use crate::io::terminal::say;
 
-/// XBoard's names for the places that our piece table gives each kind, in the order of `Kind::ALL`.
+/// XBoard's image name for each kind of piece, in the order of `Kind::ALL`. Each name is that of the XBoard piece
+/// type to which Taishi's piece table assigns the kind.
 const NAMES: [&str; 16] = [
     "Pawn",
     "Lance",
@@ -33,7 +34,7 @@ const NAMES: [&str; 16] = [
 /// Write piece images for XBoard, whose own kanji theme lacks the elephant and the prince
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The folder to write them to
+    /// The folder to write the images to
     folder: PathBuf,
     #[command(flatten)]
     pieces: PieceStyle,

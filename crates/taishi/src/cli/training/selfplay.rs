@@ -15,8 +15,8 @@ use crate::io::terminal::tell;
 
 /// Play seeded games for a network to learn from
 ///
-/// Run again after a crash, the same command plays only the games that the file lacks. Use a new
-/// seed to add games with other settings.
+/// After a crash, the same command plays only the games that the file lacks. Use a new seed to add games with other
+/// settings.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The file to append the games to
@@ -25,17 +25,17 @@ pub(crate) struct Arguments {
     /// The number of games, over all shards
     #[arg(long, default_value_t = 1000)]
     games: u32,
-    /// The nodes after which a move starts no new depth
+    /// The soft node limit for each move: the search starts no new depth after this many nodes
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Start from these positions, files of them, or handicaps such as `bishop`. From a file of self-play
-    /// games, branch off at any position
+    /// Start from these positions, files of positions, or handicaps such as `bishop`. For a file of self-play games,
+    /// branch off from any position of those games
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
-    /// Spend the time on close positions, which teach a grown network most
+    /// Spend the time on balanced positions, from which a well-trained network learns most
     #[arg(long)]
     contested: bool,
-    /// Decides the random openings
+    /// The seed for the random openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The games to play at once
@@ -70,7 +70,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 impl Arguments {
     /// Checks the output, and loads the network, the tables and the starts.
     fn into_self_play(self) -> Result<SelfPlay> {
-        // Games are appended, so the file keeps what it holds. But a run must not draw starts from itself.
+        // Games are appended, so nothing in the output file is lost. The check is still needed, because a run must
+        // not read its starts from the file that it is writing.
         let knowledge_files = self.knowledge.add_to(Inputs::default());
         let inputs = self.starts.iter().fold(knowledge_files, Inputs::with);
         check_replaceable(&self.out, &inputs)?;

@@ -17,8 +17,8 @@ use crate::io::terminal::tell;
 
 /// Train a network on files of self-play games
 ///
-/// The defaults are the settings that made the built-in network: those of its first generation, or
-/// with --init those of its last. A checkpoint carries on with its own.
+/// The defaults are the settings that made the built-in network. They are the settings of its first generation, or
+/// with --init the settings of its last. A run that resumes from a checkpoint keeps the checkpoint's settings.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// Files written by `taishi selfplay`
@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     /// Start from this network, which may be narrower
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
-    /// Train only the policy, which orders moves, of the network of --init or else the built-in one
+    /// Train only the policy (the part that orders moves) of the network of --init, or of the built-in network
     #[arg(long, conflicts_with_all = [
         "checkpoint", "width", "learning_rate", "weight_decay", "smoothing", "result_weight",
         "hindsight", "damping", "keep",
@@ -57,8 +57,8 @@ pub(crate) struct Arguments {
     /// How much of the target is the game's result, and not the search's score [default: 0.05]
     #[arg(long, value_name = "PART")]
     result_weight: Option<f32>,
-    /// How much of a position's score is taken from the later ones of its game: the λ of TD(λ)
-    /// [default: 0.7, or 0.95 with --init]
+    /// How much of a position's score is taken from the later scores of its game: the λ of TD(λ) [default: 0.7, or
+    /// 0.95 with --init]
     #[arg(long, value_name = "PART")]
     hindsight: Option<f32>,
     /// Halve the hindsight across a ply at which the chance of winning jumps by one part in N
@@ -68,13 +68,13 @@ pub(crate) struct Arguments {
     /// How much of the network of --init is mixed back into the result [default: 0.4]
     #[arg(long, value_name = "PART", requires = "init")]
     keep: Option<f32>,
-    /// The most memory for positions. Beyond it, the index takes 32 bytes a game
+    /// The most memory for positions. In addition, the index takes 32 bytes for each game
     #[arg(long, value_name = "MB", default_value_t = 1024)]
     memory: usize,
     /// The threads to train on
     #[arg(long, default_value_t = all_cores(), value_parser = thread_count())]
     threads: usize,
-    /// Decides the first weights and the order of the positions [default: 1]
+    /// The seed for the initial weights and for the order of the positions [default: 1]
     #[arg(long)]
     seed: Option<u64>,
 }
@@ -127,7 +127,7 @@ impl Arguments {
         }
     }
 
-    /// The flags that were given, and defaults for the others.
+    /// Builds the training settings from the flags that were given, with defaults for the other flags.
     fn recipe(&self, initial: Option<&Weights>) -> Result<Recipe> {
         let existing_checkpoint = self.checkpoint.as_deref().filter(|path| path.exists());
         let defaults = match (existing_checkpoint, initial) {

@@ -16,7 +16,7 @@ pub(super) struct Arguments {
     /// Open the page in the browser
     #[arg(long)]
     open: bool,
-    /// The opening book that the engine plays from at full strength, and that Study mode shows
+    /// The opening book that the engine plays from at full strength, and that the Study tab shows
     #[arg(long, value_name = "FILE", default_value = Knowledge::BUILT_IN)]
     book: String,
     #[command(flatten)]

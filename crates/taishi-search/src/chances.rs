@@ -1,12 +1,14 @@
 //! What a score is worth: the chances of a win, a draw and a loss.
 //!
-//! The chance of a win is logistic((score - midpoint) / spread), and a loss is the other side's win.
-//! Both numbers depend on the pieces left and on the players, as the weaker they are, the more often
-//! they let a lead slip. `scripts/chances.py` fits them.
+//! The chance of a win is logistic((score - midpoint) / spread), and a loss is the other side's
+//! win. The midpoint and the spread depend on the number of pieces left. They also depend on the
+//! players' [`Skill`] level, because weaker players lose a lead more often. `scripts/chances.py`
+//! fits both.
 
 use crate::{Score, Skill};
 
-/// The numbers are fitted at these levels and these counts of pieces, and interpolated between them.
+/// The midpoints and spreads are fitted at these skill levels and piece counts, and are
+/// interpolated in between.
 const LEVELS: [u32; 5] = [2, 6, 10, 14, 20];
 const PIECES: [u32; 4] = [5, 10, 24, 42];
 
@@ -18,7 +20,8 @@ const MIDPOINTS: [[f64; 4]; 5] = [
     [298.0, 212.0, 92.0, 74.0],
     [150.0, 106.0, 84.0, 64.0],
 ];
-/// How many more points multiply the odds of a win by e, in the same rows and columns.
+/// The number of extra points that multiplies the odds of a win by e. There is a row for each
+/// level, and a column for each count of pieces.
 const SPREADS: [[f64; 4]; 5] = [
     [406.0, 582.0, 534.0, 480.0],
     [154.0, 262.0, 372.0, 382.0],
@@ -52,7 +55,7 @@ pub struct Wdl {
     pub loss: u32,
 }
 
-/// It is serialised as `[win, draw, loss]`.
+/// A `Wdl` is serialised as `[win, draw, loss]`.
 impl serde::Serialize for Wdl {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.win, self.draw, self.loss].serialize(serializer)
@@ -74,7 +77,8 @@ impl Wdl {
         f64::from(2 * self.win + self.draw) / 2000.0
     }
 
-    /// How games between two players of a level end from a score, with so many pieces left.
+    /// The chances for a `score`, when `pieces` pieces are left and both players are of this
+    /// `level`.
     pub fn of(score: Score, pieces: u32, level: Skill) -> Wdl {
         let midpoint = fitted(MIDPOINTS, pieces, level);
         let spread = fitted(SPREADS, pieces, level);

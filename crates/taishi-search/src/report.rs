@@ -1,4 +1,4 @@
-//! What a search answers with: its lines, their scores and bounds, and its counts.
+//! The result of a search: its principal variations, their scores and bounds, and its statistics.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::{Score, Skill, Wdl};
 /// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
-    /// The best lines, best first. There is none if there is no legal move.
+    /// The best lines, best first. The list is empty if there is no legal move.
     pub lines: Vec<Line>,
     /// The positions visited, by all threads.
     pub nodes: u64,
@@ -17,7 +17,7 @@ pub struct Report {
     pub time: Duration,
     /// How much of the transposition table this search has filled, in thousandths.
     pub hashfull: u32,
-    /// How many positions were found in the tables of solved endings.
+    /// How many positions were found in the endgame tablebases.
     pub table_hits: u64,
 }
 
@@ -35,7 +35,7 @@ pub struct Line {
     pub depth: u32,
     /// The furthest ply looked at.
     pub seldepth: u32,
-    /// Whether the tables hold the position, so that the result is certain.
+    /// Whether the tablebases hold the position, so that the result is certain.
     pub is_solved: bool,
     /// The number of pieces on the board at the root, which decides what the score is worth.
     pub(crate) pieces: u32,

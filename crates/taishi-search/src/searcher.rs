@@ -17,7 +17,7 @@ use crate::{
     Bound, Control, Evaluator, Limits, Line, MateLimits, Progress, Report, Score, Solution,
 };
 
-/// The system refused memory or threads. The searcher keeps what it had.
+/// The system refused memory or threads. The searcher keeps its previous table and threads.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum ResourceError {
@@ -28,7 +28,7 @@ pub enum ResourceError {
 }
 
 impl ResourceError {
-    /// The error that so many threads cannot be started, for this reason.
+    /// An error that says that `threads` threads cannot be started, and gives the `reason`.
     pub fn threads(threads: usize, reason: impl std::fmt::Display) -> Self {
         Self::Threads { threads, reason: reason.to_string() }
     }
@@ -40,7 +40,8 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, ResourceError> {
     pool.map_err(|error| ResourceError::threads(threads, error))
 }
 
-/// The data for one of so many `threads`. Their number is only for the error.
+/// Allocates the data for one thread. The total number of `threads` is used only in the error
+/// message.
 fn new_thread_data(threads: usize, tables: &Tables) -> Result<ThreadData, ResourceError> {
     ThreadData::new(tables).ok_or_else(|| ResourceError::threads(threads, "out of memory"))
 }
@@ -63,8 +64,8 @@ impl Drop for FinishOnDrop<'_> {
 
 /// Chooses between two threads' answers: the deeper, or at equal depth the higher score.
 ///
-/// The `current` one stands if the limits ask for a certain depth or for several lines. It also stands if
-/// either is a mate, since only the main thread completes a mating line.
+/// The `current` answer is kept if the limits ask for a certain depth or for several lines. It is
+/// also kept if either answer is a mate, since only the main thread completes a mating line.
 fn better_answer(current: Vec<Line>, other: Vec<Line>, limits: &Limits) -> Vec<Line> {
     let ([current_line], [other_line]) = (&current[..], &other[..]) else { return current };
     let is_mate = |line: &Line| is_decisive(line.score.value());
@@ -75,10 +76,10 @@ fn better_answer(current: Vec<Line>, other: Vec<Line>, limits: &Limits) -> Vec<L
     if rank(other_line) > rank(current_line) { other } else { current }
 }
 
-/// The threads beyond the caller's own.
+/// The helper threads, which search alongside the caller's thread.
 struct Helpers {
     pool: ThreadPool,
-    /// There is one for each thread of the pool.
+    /// The data of each thread in the pool.
     data: Vec<ThreadData>,
 }
 
@@ -87,7 +88,7 @@ struct Helpers {
 pub struct Equipment {
     /// The checksum of the network, unless the evaluation is hand-written.
     pub network: Option<u32>,
-    /// The checksum of the tables, unless it has only those that are built in.
+    /// The checksum of the tablebases, or `None` if the searcher has only the built-in tables.
     pub tables: Option<u32>,
     /// The size of the transposition table.
     pub hash_megabytes: usize,
@@ -105,7 +106,8 @@ pub struct Searcher {
     /// The data of the main thread, which is the caller's own.
     main_thread: ThreadData,
     helpers: Option<Helpers>,
-    /// The rules and the move limit for which the table's scores hold. It is `None` if nothing has been learned.
+    /// The rules and the move limit for which the table's scores hold. This is `None` if nothing
+    /// has been searched since the table was cleared.
     rules_and_limit: Option<(Rules, u32)>,
     /// The hashes of the positions that, at the last search, were one occurrence away from ending the game.
     positions_near_repetition: Vec<u64>,
@@ -155,7 +157,8 @@ impl Searcher {
         self.clear();
     }
 
-    /// Changes the solved endings, and forgets the scores that were found without them.
+    /// Changes the endgame tablebases, and forgets the scores that were found with the old
+    /// tablebases.
     pub fn set_tables(&mut self, tables: Tables) {
         for data in self.all_thread_data() {
             data.prober = Prober::new(&tables);
@@ -194,17 +197,17 @@ impl Searcher {
         }
     }
 
-    /// Claims the table's memory from the system. Left to the first search, that can take longer than
-    /// a fast clock allows.
+    /// Makes the system commit the transposition table's memory now. Otherwise that happens during
+    /// the first search, where it can take longer than a fast clock allows.
     pub fn claim_memory(&mut self) {
         self.tt.claim_memory();
     }
 
-    /// Searches the game's present position until a limit is reached or `control` stops it.
-    /// If there is a legal move, the answer has one.
+    /// Searches the game's present position until a limit is reached or `control` stops it. If
+    /// there is a legal move, the report includes a move.
     ///
-    /// The `watcher` hears the [`Progress`] on the caller's thread, and may stop the `control`.
-    /// If it panics, all threads end.
+    /// The `watcher` receives the [`Progress`] on the caller's thread, and may stop the `control`.
+    /// If the watcher panics, all threads end.
     pub fn search(
         &mut self,
         game: &Game,
@@ -276,7 +279,8 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Progress<'_>),
     ) -> Solution {
-        // Clearing makes the answer repeatable. With a limit on time it cannot be, and a large table is slow to clear.
+        // Clearing the table makes the result repeatable. A proof with a time limit cannot be
+        // repeatable anyway, so it skips the clearing, which is slow for a large table.
         if limits.time.is_none() {
             self.clear();
         }
@@ -318,7 +322,7 @@ impl Searcher {
 impl Guide for Searcher {
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
         let entry = self.tt.share().probe(position.hash(), 0)?;
-        // An entry that failed low does not vouch for its move.
+        // The move of an entry that failed low is not reliable.
         if entry.bound == Bound::Upper {
             return None;
         }
@@ -340,9 +344,10 @@ impl Guide for Searcher {
             best_move: Some(mv),
             value: Score::mate(true, plies).value(),
             raw_eval: self.evaluator.evaluate(position),
-            // A proof holds at any depth, so the entry is given one that makes it hard to replace.
+            // A proof holds at any depth, so the entry is given a large depth that makes it hard to
+            // replace.
             depth: 2 * plies as i32,
-            // There may be a shorter win.
+            // The value is only a lower bound, because there may be a shorter win.
             bound: Bound::Lower,
             tt_pv: false,
         };

@@ -86,7 +86,7 @@ impl<'a> SolvedRoot<'a> {
 
     fn solved_line(&self, moves: Vec<Move>, score: Score) -> Line {
         let length = moves.len() as u32;
-        // The score holds at any depth, and so at the one that was asked for.
+        // The score holds at any depth, so the line reports the depth that was asked for.
         let depth = self.limits.depth.map_or(length, |depth| depth.max(1));
         Line { is_solved: true, depth, ..Line::exact(self.game.position(), moves, score, length) }
     }
@@ -101,7 +101,7 @@ impl<'a> SolvedRoot<'a> {
     ) -> Line {
         let mut moves = vec![mv];
         let plies = match complete_line(prober, self.game, &mut moves, has_time) {
-            // The game's history or its move limit makes a draw of it.
+            // The game's history or its move limit turns the result into a draw.
             Some(Outcome { winner: None, .. }) => return self.solved_line(moves, Score::Cp(0)),
             // A win by perpetual check has no length in the tables, so the line's own length is used.
             Some(_) => Some(moves.len() as u32),
@@ -130,8 +130,9 @@ impl<'a> SolvedRoot<'a> {
     }
 }
 
-/// Whether there is time for work that the move could do without: completing its line, or finding the drawing
-/// moves that are hardest to answer. Such work gets an eighth of the clock's hard limit, or half of a fixed time.
+/// Whether there is time for optional work: completing a move's line, or finding the drawing moves
+/// that are hardest to answer. Such work gets an eighth of the clock's hard limit, or half of a
+/// fixed time.
 pub(crate) fn has_spare_time(limits: &Limits, control: &Control) -> bool {
     let clock = control.late_clock().or(limits.clock.as_ref());
     let by_clock = clock.map(|clock| Budget::new(clock).hard / 8);

@@ -1,7 +1,8 @@
 //! A case is one question: can this side force a win from this position, and how fast?
 //!
-//! It is worked on from both ends. Exhaustive search raises the length within which there is no win, and the
-//! finder lowers the length of the best win that is known. The case is settled when the two meet.
+//! A case is worked on from both ends. Exhaustive search raises the length within which there is no
+//! win, and the finder lowers the length of the best win that is known. The case is settled when
+//! the two meet.
 
 use taishi_core::{Color, Move};
 
@@ -13,7 +14,8 @@ use super::situation::Situation;
 use super::solution::Proof;
 use crate::Score;
 
-/// Most wins are shorter than this, and are found before it is worth asking whether there is none at all.
+/// The solver tries to prove that there is no win at all only after searching this many plies. Most
+/// wins are shorter, so an earlier attempt would usually be wasted.
 const NO_WIN_PROOF_MIN_PLIES: u32 = 7;
 
 pub(super) struct Case {
@@ -25,7 +27,8 @@ pub(super) struct Case {
     pub(super) searched_plies: u32,
     /// The shortest win so far, against its longest defence.
     pub(super) line: Option<Vec<Move>>,
-    /// Whether the answer is final: `line` is the shortest win, or there is none within the horizon.
+    /// Whether the result is final: `line` is the shortest win, or there is no win within the
+    /// horizon.
     pub(super) is_settled: bool,
     /// The score that the ordinary search last gave the attacker.
     outlook: Option<Score>,
@@ -98,7 +101,7 @@ impl Case {
                 self.is_settled = true;
                 return Ok(());
             };
-            // This is noted first, since the attempt below may be interrupted.
+            // The depth is recorded first, since the attempt below may be interrupted.
             self.searched_plies = plies;
             if self.proves_no_win_at_all(prover, &refuge)? {
                 self.searched_plies = self.horizon;
@@ -113,8 +116,9 @@ impl Case {
         self.start.position.side_to_move() == self.attacker
     }
 
-    /// Returns `None` if the attacker wins within `plies`. Otherwise it returns where the defender holds out,
-    /// with the attacker to move: the start itself, or the situation after a good enough defence.
+    /// Returns `None` if the attacker wins within `plies`. Otherwise returns a *refuge*: a
+    /// situation, with the attacker to move, in which the defender holds out. The refuge is the
+    /// start itself if the attacker moves first, and otherwise follows a defence that holds.
     fn find_refuge(
         &self,
         prover: &mut Prover<'_>,
@@ -142,14 +146,15 @@ impl Case {
         if is_known_to_win || self.searched_plies < NO_WIN_PROOF_MIN_PLIES {
             return Ok(false);
         }
-        // The attempt gets an eighth of the nodes so far, within half of what is left of the turn, and a
-        // minimum that grows with the depth.
+        // The attempt gets an eighth of the nodes searched so far, but no more than half of the
+        // nodes left in this turn. A minimum that grows with the depth is added to that share.
         let share = (prover.nodes / 8).min(prover.nodes_left_in_turn() / 2);
         let minimum = 100 * u64::from(self.searched_plies.pow(2));
         no_win::try_to_prove(prover, refuge, share + minimum)
     }
 
-    /// Lets the finder seek ever shorter wins, until it fails. Each of its searches has `effort` nodes.
+    /// Runs the finder for ever shorter wins, until it fails. `effort` is the number of nodes in
+    /// each of the finder's searches.
     pub(super) fn run_finder(
         &mut self,
         prover: &mut Prover<'_>,
@@ -160,7 +165,8 @@ impl Case {
         let start = self.start.without_past();
         loop {
             let max_plies = self.win_plies().map_or(self.horizon, |best| best - 1);
-            // Exhaustive search will get that far with its next step.
+            // Exhaustive search will reach `max_plies` with its next step, so the finder is not
+            // needed.
             if max_plies <= self.searched_plies + 1 {
                 return Ok(());
             }

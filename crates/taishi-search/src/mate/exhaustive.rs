@@ -1,4 +1,4 @@
-//! Exhaustive search: whether the attacker can force a win within so many plies.
+//! Exhaustive search: whether the attacker can force a win within a given number of plies.
 //!
 //! This is a depth-first AND/OR search with no scores. The attacker needs one move that wins
 //! (`winning_move`), and a move wins if the defender has no move that holds out (`holding_move`).
@@ -26,7 +26,7 @@ impl Prover<'_> {
         }
         self.facts.prepare_for(plies);
         let mut fact = self.facts.get(situation.key_within(plies));
-        // With no plies left, even a fact that says nothing rules a win out. That ends the recursion.
+        // An empty fact rules out a win within 0 plies, so this test also ends the recursion.
         if fact.rules_out_win_within(plies) {
             return Ok(None);
         }
@@ -97,7 +97,8 @@ impl Prover<'_> {
         Ok(None)
     }
 
-    /// A win within `plies`. It is the finder's if that has one, and otherwise the shortest, by iterative deepening.
+    /// Finds a win within `plies`. If the finder has stored such a win, that win is returned.
+    /// Otherwise iterative deepening finds the shortest.
     pub(super) fn find_win(
         &mut self,
         situation: &Situation,
@@ -131,7 +132,8 @@ impl Prover<'_> {
         if let Some(index) = moves.iter().position(|&mv| Some(mv) == killer) {
             moves[..=index].rotate_right(1);
         }
-        // Once the defender stops checking, the tables can be trusted again, so its checks are tried last.
+        // The tablebases can be trusted again once the defender stops checking, and they end the
+        // search quickly. So the defender's checks are tried last.
         if position.side_to_move() != self.attacker && self.is_beyond_the_tables(situation) {
             moves.sort_by_key(|&mv| is_check(mv));
         }

@@ -33,7 +33,7 @@ impl Fact {
         if plies >= self.wins_in.into() { Move::from_bits(self.winning_move) } else { None }
     }
 
-    /// Adds the result of a search of so many plies.
+    /// Records the result of a search that was `plies` deep.
     pub(super) fn record(&mut self, plies: u32, winning_move: Option<Move>) {
         match winning_move {
             Some(mv) => {
@@ -53,25 +53,28 @@ impl Fact {
 /// The transposition table of exhaustive search. A fact may be overwritten, since it can be found again.
 #[derive(Default)]
 pub(super) struct FactTable {
-    /// This is empty until a search is deep enough to need it.
+    /// The slots are not allocated until a search is deep enough to need them.
     slots: Vec<Fact>,
 }
 
 impl FactTable {
     const SIZE: usize = 1 << 20;
-    /// A shallower search is over before a table would have paid for itself.
+    /// The table is allocated only for a search of at least this many plies. A shallower search
+    /// ends too soon to repay the cost of the allocation.
     const MIN_PLIES: u32 = 7;
-    /// A fact evicts that of another position unless the other is deeper by more than this.
+    /// A new fact replaces another position's fact, unless the old fact is deeper by more than this
+    /// many plies.
     const REPLACEMENT_SLACK: u16 = 2;
 
-    /// Allocates the table, if a search of so many plies is the first that needs it.
+    /// Allocates the table, if it is not yet allocated and a search of `plies` is deep enough to
+    /// need it.
     pub(super) fn prepare_for(&mut self, plies: u32) {
         if plies >= Self::MIN_PLIES && self.slots.is_empty() {
             self.slots = bytemuck::zeroed_vec(Self::SIZE);
         }
     }
 
-    /// The stored fact with this key, or else a fact that says nothing.
+    /// The stored fact with this key, or else an empty fact.
     pub(super) fn get(&self, key: u64) -> Fact {
         match self.slots.get(key as usize % Self::SIZE) {
             Some(&fact) if fact.key == key => fact,
@@ -88,8 +91,8 @@ impl FactTable {
     }
 }
 
-/// The wins that the finder has proved. They are the proof itself, and exhaustive search could not find them
-/// again, so none is ever overwritten by another position's.
+/// The wins that the finder has proved. These wins make up the proof, and are too long for
+/// exhaustive search to find again. So, unlike a fact, a win is never evicted.
 #[derive(Default)]
 pub(super) struct FindersWins {
     /// For each situation's key, the move and the plies. Sixteen bits for the plies keep the map small.
@@ -97,7 +100,7 @@ pub(super) struct FindersWins {
 }
 
 impl FindersWins {
-    /// With the table of facts, this many keep a proof within 80 MB.
+    /// This many wins, together with the table of facts, keep a proof within 80 MB.
     const MAX_LEN: usize = 1_800_000;
 
     pub(super) fn is_full(&self) -> bool {
@@ -112,7 +115,7 @@ impl FindersWins {
         self.wins.insert(key, (win.mv, win.plies as u16));
     }
 
-    /// Notes that a stored win has turned out to take no more than so many plies.
+    /// Lowers the length of a stored win to `plies`, if the stored length is greater.
     pub(super) fn shorten(&mut self, key: u64, plies: u32) {
         if let Some((_, stored_plies)) = self.wins.get_mut(&key) {
             *stored_plies = plies.min((*stored_plies).into()) as u16;
@@ -120,7 +123,8 @@ impl FindersWins {
     }
 }
 
-/// For each number of plies left, the move that last decided a node. It often decides the next one too.
+/// For each number of plies left, the move that last decided a node. The same move often decides
+/// the next node too.
 pub(super) struct Killers {
     moves: [Option<Move>; 256],
 }

@@ -4,11 +4,13 @@
 //! defender is tried. So a proof costs little more than its own size, and a bad suggestion can only make the
 //! attempt fail: it can never make a false proof.
 //!
-//! Where the search sees no mate yet, its best move is followed anyway. The wins that are proved further
-//! down go into its transposition table, and from there it sees the longer ones.
+//! Where the search sees no mate yet, its best move is followed anyway. The wins that are proved
+//! further down go into the search's transposition table, which lets the search see the longer
+//! wins.
 //!
-//! The finder ignores the game's history, so its wins hold however the position was reached. Wins by the rule on
-//! perpetual check depend on that history, and are left to exhaustive search.
+//! The finder ignores the game's history, so the finder's wins hold however the position was
+//! reached. Wins by the rule on perpetual check depend on that history, and are left to exhaustive
+//! search.
 
 use taishi_core::{Game, Move, Position};
 
@@ -22,10 +24,12 @@ use crate::{Control, Limits, Report, Score};
 
 /// A line is not followed unless the attacker's score is this high.
 pub(super) const PROMISING: Score = Score::Cp(300);
-/// The first move decides the most, so its search gets this many times the nodes of each later one.
+/// The first move matters most, so the search at the root gets this many times the nodes of each
+/// later search.
 pub(super) const ROOT_EFFORT_FACTOR: u64 = 64;
 
-/// The ordinary search, as the finder uses it. Nothing that it says is trusted.
+/// The ordinary alpha-beta search, as the finder uses it. The guide's moves are only suggestions,
+/// and the finder proves each one.
 pub(crate) trait Guide {
     /// The best move and its score, as far as an earlier search knows. The move may even be illegal.
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)>;
@@ -39,7 +43,7 @@ pub(crate) trait Guide {
         on_working: &mut dyn FnMut(),
     ) -> Report;
 
-    /// Takes note that `mv` has been proved to win within `plies`.
+    /// Records that `mv` has been proved to win within `plies`.
     fn store_win(&mut self, position: &Position, mv: Move, plies: u32);
 }
 
@@ -82,9 +86,10 @@ impl<'f, 'a> Finder<'f, 'a> {
             return Ok(Some(length));
         }
 
-        // Step 2. Look for a short win exhaustively. The prover does not keep short wins, but finds them again
-        // when it needs them. If it kept a long win for this position, that line could return here and finish with
-        // the short win, which would be a repetition. Only the guide is told of the short win.
+        // Step 2. Look for a short win exhaustively. This step must come before any long win is
+        // stored. Otherwise the long line could return to this position and finish with the short
+        // win, and the proof would contain a repetition. The short win is stored only in the guide,
+        // because the prover can quickly find it again.
         if let Some(win) = self.prover.find_win(situation, plies.min(SHORT_WIN))? {
             self.guide.store_win(&situation.position, win.mv, win.plies);
             return Ok(Some(win.plies));
@@ -141,7 +146,8 @@ impl<'f, 'a> Finder<'f, 'a> {
         Ok(Some(longest))
     }
 
-    /// The attacking move to try. Below the root, a stored mate that is short enough spares a search.
+    /// The attacking move to try. Below the root, if the guide has stored a mate that is short
+    /// enough, its move is used without a search.
     fn suggestion(&mut self, situation: &Situation, plies: u32) -> Suggestion {
         let stored = self.guide.stored_move(&situation.position);
         if let Some((mv, Score::Mate(length @ 1..))) = stored

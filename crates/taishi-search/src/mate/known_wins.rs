@@ -19,7 +19,8 @@ impl Prover<'_> {
         self.finders_wins.get(situation.key()).filter(|win| win.plies <= plies)
     }
 
-    /// Stores a win that the finder has proved. This fails if there is no room, since the finder can then do no more.
+    /// Stores a win that the finder has proved. If the store is full, the finder can prove nothing
+    /// more, so this returns `Interrupted`.
     pub(super) fn store_finders_win(
         &mut self,
         situation: &Situation,
@@ -54,19 +55,22 @@ impl Prover<'_> {
     pub(super) fn table_value(&mut self, situation: &Situation) -> Option<Value> {
         let position = &situation.position;
         let value = self.tables.probe(position, self.rules)?;
-        // A table gives no length for a win by perpetual check, so that must be searched.
+        // A tablebase gives no length for a win by perpetual check, so such a win must be searched.
         let is_perpetual_win =
             value.plies().is_none() && value.winner(position.side_to_move()) == Some(self.attacker);
         if is_perpetual_win || self.is_beyond_the_tables(situation) { None } else { Some(value) }
     }
 
-    /// Whether the defender may be about to lose by the checks that it has given in the game, which no table knows.
+    /// Whether the defender may be about to lose by perpetual check, because of checks that it has
+    /// already given in the game. The tablebases know nothing of the game's history, so their
+    /// values may then be wrong.
     pub(super) fn is_beyond_the_tables(&self, situation: &Situation) -> bool {
         self.game.is_near_repetition() && situation.continues_played_checks()
     }
 
-    /// Whether a tablebase's win holds in this proof. It may not, if it needs a quiet move or a first move that
-    /// is not allowed, or if it passes through a position that would end the game by repetition.
+    /// Whether a tablebase's win holds in this proof. The win may fail if only checks are allowed,
+    /// if the first moves are restricted, or if it passes through a position that would end the
+    /// game by repetition.
     pub(super) fn can_rely_on_table_win(&self, situation: &Situation, value: Value) -> bool {
         !self.limits.checks_only
             && !situation.is_restricted

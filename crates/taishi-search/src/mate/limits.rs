@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use taishi_core::Move;
 
-/// No proof is sought beyond this many plies, unless a table has one.
+/// No proof is sought beyond this many plies, unless a tablebase gives a longer win.
 pub const MAX_MATE_PLIES: u32 = 199;
 
 /// Exhaustive search is quick enough for wins of up to this many plies.
@@ -18,7 +18,8 @@ pub struct MateLimits {
     pub plies: Option<u32>,
     /// Give up after this long.
     pub time: Option<Duration>,
-    /// Give up after about so many nodes of exhaustive search. A node of the ordinary search counts as several.
+    /// Give up after about this many nodes of exhaustive search. A node of the ordinary search
+    /// counts as several.
     pub nodes: Option<u64>,
     /// Try only these first moves. If none of them is legal, all are tried.
     pub moves: Vec<Move>,
@@ -28,7 +29,7 @@ pub struct MateLimits {
     pub any_win: bool,
     /// Whether to find the other moves that win as fast, at each attacking move of the line.
     pub alternatives: bool,
-    /// Whether to find the other first moves that win within the limit on plies.
+    /// Whether to find the *cooks*: the other first moves that win within the limit on plies.
     pub cooks: bool,
     /// Whether to spell out the other defences too.
     pub variations: bool,
@@ -36,5 +37,6 @@ pub struct MateLimits {
     pub either_side: bool,
 }
 
-/// A limit was reached, the proof was stopped, or the present turn has ended.
+/// A limit was reached, the proof was stopped, or the running method (exhaustive search or the
+/// finder) has used up the nodes of its turn.
 pub(super) struct Interrupted;

@@ -10,7 +10,7 @@ use super::situation::Situation;
 use super::solution::{Dual, Step};
 use super::verdict::Verdict;
 
-/// Variations within variations are given for as long as the whole has no more moves than this.
+/// Variations are nested more deeply only while the whole solution stays within this many moves.
 const MAX_STEPS: usize = 400;
 
 /// A move of the defender's, and how it loses.
@@ -27,7 +27,7 @@ struct Defence {
 struct DefenceGroup {
     /// The defence that is spelled out.
     shown: Defence,
-    /// The others, which are only named.
+    /// The other defences of the group, which are listed without their continuations.
     alike: Vec<Move>,
 }
 
@@ -59,8 +59,9 @@ impl Prover<'_> {
 
     /// The longest line of a win that is proved within `plies`, but may be shorter.
     ///
-    /// Parts of the proof may have been shortened since their parents were stored, so the line that seems
-    /// longest may not be. It is followed again and again, until its length is what the proof says.
+    /// Parts of the proof may have been shortened since their parents were stored, so the line that
+    /// seems longest may not be. Following a line corrects the lengths stored along it. So this
+    /// repeats until the line's length equals the corrected length of the win.
     pub(super) fn proved_line(
         &mut self,
         start: &Situation,
@@ -99,7 +100,8 @@ impl Prover<'_> {
         let Some(win) = self.find_win(situation, plies)? else { return Ok(0) };
         line.push(win.mv);
         let mut after = self.play(situation, win.mv);
-        // The finder's wins hold whatever the past, and so must the lengths that are stored for them.
+        // The finder's wins hold whatever the game's history is, so the lengths that are stored for
+        // them must be computed without the history too.
         let is_the_finders = self.finders_win(situation, win.plies).is_some();
         if is_the_finders {
             after = after.without_past();
@@ -146,7 +148,8 @@ impl Prover<'_> {
         Ok(defences)
     }
 
-    /// The other moves that win as fast as the first move of a shortest `line`. A defender's move has none.
+    /// The other moves that win as fast as the first move of a shortest `line`. The list is empty
+    /// if the defender is to move.
     pub(super) fn alternatives(
         &mut self,
         situation: &Situation,
@@ -163,7 +166,8 @@ impl Prover<'_> {
         Ok(others)
     }
 
-    /// The alternatives to each later move of a shortest `line`.
+    /// The *duals* of a shortest `line`: for each attacking move after the first ply, the other
+    /// moves that win as fast.
     pub(super) fn duals(
         &mut self,
         mut situation: Situation,
@@ -199,8 +203,8 @@ impl Prover<'_> {
         Ok(steps)
     }
 
-    /// The steps of a line, with so many levels of variations. Each line uses up some `room`, and this fails
-    /// if there is not enough.
+    /// The steps of a line, with `nesting` levels of variations. `room` is the number of moves that
+    /// may still be added. Each line subtracts from it, and this fails if it runs out.
     fn steps(
         &mut self,
         mut situation: Situation,

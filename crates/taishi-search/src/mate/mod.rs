@@ -3,8 +3,9 @@
 //!
 //! The side that is to win is the *attacker*, and the other is the *defender*. Two methods take turns:
 //!
-//! - *Exhaustive search* (`exhaustive.rs`) tries every move of both sides, one ply deeper each time. It finds
-//!   the shortest win, or shows that there is none within so many plies, but it cannot see far.
+//! - *Exhaustive search* (`exhaustive.rs`) tries every move of both sides, one ply deeper each
+//!   time. It finds the shortest win, or shows that there is none within a given number of plies,
+//!   but it cannot see far.
 //! - The *finder* (`finder.rs`) tries only the attacking move that the ordinary search suggests, against
 //!   every defence. It proves long wins, which need not be the shortest.
 //!

@@ -1,8 +1,10 @@
-//! Proving that there is no win at any depth. Deepening can never show that once checks run in circles.
+//! Proving that there is no win at any depth. Iterative deepening can never prove this if the
+//! attacker can repeat checks for ever, because the tree then has no end.
 //!
-//! The proof is a *safe set*: positions with the attacker to move, in each of which every attack has a reply
-//! that ends the attacker's hopes or leads back into the set. A pass builds the set greedily, assuming that each
-//! position that it adds is safe. If one turns out to be won, the pass is void, and the next avoids that position.
+//! The proof is a *safe set*: positions with the attacker to move, in each of which every attack
+//! has a reply that ends the attacker's hopes or leads back into the set. A pass builds the set
+//! greedily, assuming that each position that it adds is safe. If the attacker turns out to win
+//! from one of these positions, the pass is discarded, and the next pass avoids that position.
 //!
 //! The defender must not stay in the set by perpetual check. So where it goes on checking, it may only go to a
 //! position that is new to the set, and no cycle is then made of checks alone.
@@ -22,14 +24,14 @@ struct SafeSet<'p, 'a> {
     prover: &'p mut Prover<'a>,
     /// The keys of the positions that the present pass assumes to be safe.
     assumed_safe: HashSet<u64>,
-    /// Those of them whose attacks have yet to be answered.
+    /// The positions that are assumed to be safe, but whose attacks have not been answered yet.
     unchecked: Vec<Situation>,
     /// The keys of the positions in which some pass has found an attack that it could not answer.
     unsafe_keys: HashSet<u64>,
 }
 
-/// Tries, for about so many nodes, to prove that the attacker can never win from `root`, where it is to move.
-/// A result of `false` proves nothing.
+/// Tries to prove that the attacker can never win from `root`, where the attacker is to move. The
+/// attempt gives up after about `nodes` nodes, so a result of `false` proves nothing.
 pub(super) fn try_to_prove(
     prover: &mut Prover<'_>,
     root: &Situation,

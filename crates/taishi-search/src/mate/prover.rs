@@ -34,7 +34,7 @@ pub(super) struct Prover<'a> {
     watcher: &'a mut dyn FnMut(Progress<'_>),
     /// How far the proof has come.
     pub(super) bounds: Bounds,
-    /// The bounds that the watcher last heard of.
+    /// The bounds that were last reported to the watcher.
     told_bounds: Bounds,
 
     /// All the nodes so far, those of the finder's ordinary searches included.
@@ -55,7 +55,7 @@ impl<'a> Prover<'a> {
         control: &'a Control,
         watcher: &'a mut dyn FnMut(Progress<'_>),
     ) -> Self {
-        // This leaves a warning for the user if the folder of tables has none for these rules.
+        // This leaves a warning for the user if the folder of tables has no tables for these rules.
         tables.warn_if_preset_is_missing(game.rules());
         let mut tables = Prober::new(tables);
         Self {
@@ -125,7 +125,8 @@ impl<'a> Prover<'a> {
         self.nodes_left() / COST_OF_A_SEARCH_NODE + 1
     }
 
-    /// Starts a turn: after so many more nodes the work is interrupted, even if it is within its limits.
+    /// Starts a turn for exhaustive search or for the finder. After `nodes` more nodes the work is
+    /// interrupted, even if the proof is within its limits.
     pub(super) const fn start_turn(&mut self, nodes: u64) {
         self.end_of_turn = self.nodes.saturating_add(nodes);
     }
@@ -134,8 +135,9 @@ impl<'a> Prover<'a> {
         self.end_of_turn.saturating_sub(self.nodes)
     }
 
-    /// Does some work that no limit interrupts. This is for spelling out a proof, which is quick beside
-    /// making it, and without which the proof would be lost.
+    /// Runs `work` with the limits switched off. This is used to extract the lines of a finished
+    /// proof. Extracting them is much quicker than proving, and an interruption would lose the
+    /// proof.
     pub(super) fn without_limits<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let next_poll = std::mem::replace(&mut self.next_poll, u64::MAX);
         let result = work(self);

@@ -1,4 +1,4 @@
-//! A position in a proof, with as much of its past as can turn it into a win.
+//! A position in a proof, with as much of its history as can turn it into a win.
 //!
 //! A defender who repeats a position by checking with every move loses. So while the defender keeps checking, the
 //! positions of that series are kept. Any other repetition only wastes plies, and no shortest win has one.
@@ -23,7 +23,7 @@ pub(super) struct Situation {
 }
 
 /// A position in a series of the defender's checks. The series starts just before the first check.
-/// It is a linked list, so that the branches of the tree share their common past.
+/// The series is a linked list, so that the branches of the tree share their common history.
 struct Earlier {
     hash: u64,
     /// Whether the position has occurred in the game itself.
@@ -34,7 +34,7 @@ struct Earlier {
 }
 
 impl Situation {
-    /// A position with no past.
+    /// A position with no history.
     pub(super) const fn new(position: Position) -> Self {
         Self { position, is_played: false, is_restricted: false, previous: None }
     }
@@ -78,7 +78,7 @@ impl Situation {
         })
     }
 
-    /// The same position, with its series of checks forgotten.
+    /// A copy of this situation without its series of checks.
     pub(super) fn without_past(&self) -> Self {
         Self { previous: None, ..self.clone() }
     }
@@ -88,7 +88,8 @@ impl Situation {
         std::iter::successors(self.previous.as_deref(), |earlier| earlier.previous.as_deref())
     }
 
-    /// Whether the defender has given two checks in a row, the first of which the attacker did not answer with one.
+    /// Whether the defender has given two checks in a row, the first of which the attacker did not
+    /// answer with a check.
     pub(super) fn may_be_in_a_perpetual_check(&self) -> bool {
         self.series().nth(1).is_some() && self.series().any(|earlier| !earlier.in_check)
     }
@@ -98,13 +99,15 @@ impl Situation {
         self.series().any(|earlier| earlier.is_played)
     }
 
-    /// The key for results that hold here whatever the past. A restricted root has a key of its own.
+    /// The key for results that hold here whatever the history is. A restricted root has a key of
+    /// its own.
     pub(super) fn key(&self) -> u64 {
         self.position.hash() ^ u64::from(self.is_restricted)
     }
 
-    /// The key for the results of a search of so many `plies`. If the series of checks could end the game within
-    /// them, the result depends on it, so its positions are added in.
+    /// The key for the results of a search that is `plies` deep. If the series of checks could end
+    /// the game within those plies, the result depends on the series. The hashes of its positions
+    /// are then added to the key.
     pub(super) fn key_within(&self, plies: u32) -> u64 {
         if self.series().count() as u32 + plies < SHORTEST_PERPETUAL_CHECK {
             return self.key();
@@ -125,7 +128,8 @@ impl Situation {
             return None;
         }
         if repeats().count() < in_game + in_proof {
-            // It first occurred before the series began, so neither side has checked throughout.
+            // The position first occurred before the series began, so neither side has checked
+            // throughout.
             return Some(Cycle::new(plies, [0, 0]));
         }
         // The attacker has been in check at every turn, so the question is whether the defender has too.

@@ -1,4 +1,5 @@
-//! What a proof answers with: its result, its line, and a composer's cooks, duals and variations.
+//! The result of a proof: what was proved, the main line, and the cooks, duals and variations that
+//! a composer of problems looks for.
 
 use taishi_core::Move;
 
@@ -15,12 +16,12 @@ pub enum Proof {
     Loss,
     /// The side to move has no forced win within the plies that were searched.
     NoWin,
-    /// The proof was cut short before it could say.
+    /// The proof was interrupted before it reached a result.
     Unknown,
 }
 
 impl Proof {
-    /// The name that JSON output gives it.
+    /// The name of this result in JSON output.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Mate => "mate",
@@ -38,7 +39,8 @@ impl Proof {
 pub struct Solution {
     /// What has been proved.
     pub proof: Proof,
-    /// The win against its longest defence. It is empty if there is none, or if the game is lost already.
+    /// The winning line against the longest defence. The line is empty if there is no win, or if
+    /// the game is lost already.
     pub line: Vec<Move>,
     /// Every line of this many plies has been searched, and none of them is a shorter win.
     pub searched_plies: u32,
@@ -51,7 +53,7 @@ pub struct Solution {
     pub duals: Option<Vec<Dual>>,
     /// The other first moves that win, however slowly. It is `None` if they were not asked for, or if the side to move has no win.
     pub cooks: Option<Cooks>,
-    /// The line with the other defences, if they were asked for.
+    /// The main line with the other defences as variations, if variations were asked for.
     pub variations: Vec<Step>,
     /// The positions visited.
     pub nodes: u64,
@@ -70,7 +72,7 @@ impl Solution {
 /// Other attacking moves that win as fast as one in a proof's line.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Dual {
-    /// Which ply of the line they can replace, from 1.
+    /// The ply of the line at which these moves can be played instead, counted from 1.
     pub ply: u32,
     /// The moves, of which there is at least one.
     pub moves: Vec<Move>,
@@ -94,7 +96,7 @@ pub struct Step {
     pub alike: Vec<Move>,
     /// A line for each defence that needs another answer.
     pub others: Vec<Vec<Step>>,
-    /// Whether there are such defences that are left out, to keep the solution short.
+    /// Whether defences that need another answer were left out, to keep the solution short.
     pub is_abridged: bool,
 }
 

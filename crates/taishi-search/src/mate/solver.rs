@@ -1,4 +1,5 @@
-//! The top of a proof: which cases there are, whose turn it is, and what the answer says.
+//! The top level of a proof. It sets up a `Case` for each side that may win, alternates between
+//! exhaustive search and the finder, and builds the [`Solution`].
 
 use taishi_core::{Color, Game, Move, Role};
 use taishi_tablebase::{Tables, Value};
@@ -20,9 +21,10 @@ const MAX_EFFORT: u64 = 1 << 40;
 
 /// The finder's turn lasts this many times the effort, in nodes.
 const FINDERS_TURN: u64 = 2 * ROOT_EFFORT_FACTOR;
-/// A turn of exhaustive search has many more nodes, since they are much cheaper.
+/// A turn of exhaustive search lasts this many times the effort. It gets many more nodes than the
+/// finder's turn, because its nodes are much cheaper.
 const EXHAUSTIVE_TURN: u64 = 800;
-/// That turn is cut down to this while the finder is on the trail of a first win.
+/// This replaces `EXHAUSTIVE_TURN` while a case looks promising to the finder but has no win yet.
 const SHORT_EXHAUSTIVE_TURN: u64 = 50;
 
 /// Proves the shortest forced win from the game's present position, under its rules, its history and its move
@@ -89,14 +91,16 @@ fn initial_cases(prover: &Prover<'_>, horizon: u32, table_value: Option<Value>) 
     cases
 }
 
-/// Whether one particular first move wins. If it does, and is not the solution's own, it is a cook.
+/// The question whether one particular first move wins. A winning first move other than the
+/// solution's own is called a *cook*.
 struct CookCase {
     first_move: Move,
     /// The case of the position after that move.
     case: Case,
 }
 
-/// Gives turns to exhaustive search and to the finder, each twice as long as its last.
+/// Alternates between exhaustive search and the finder. The turns double in length after each
+/// round.
 struct Solver<'a> {
     prover: Prover<'a>,
     guide: Option<&'a mut dyn Guide>,
@@ -106,7 +110,8 @@ struct Solver<'a> {
     horizon: u32,
     /// There is a case for each side that may win.
     cases: Vec<Case>,
-    /// These are opened once the side to move has a win, if cooks are wanted.
+    /// A case for each first move. These cases are opened once the side to move has a win, if cooks
+    /// were asked for.
     cook_cases: Option<Vec<CookCase>>,
 }
 
@@ -162,7 +167,8 @@ impl Solver<'_> {
         }
     }
 
-    /// A turn of the finder for each open case. The cases of the cooks share one effort between them.
+    /// A turn of the finder for each open case. The effort is divided equally among the cases of
+    /// the cooks.
     fn finders_turn(&mut self, effort: u64) -> Result<(), Interrupted> {
         let Some(guide) = self.guide.as_deref_mut() else { return Ok(()) };
         let cook_count = self.cook_cases.as_ref().map_or(0, Vec::len) as u64;
@@ -173,7 +179,8 @@ impl Solver<'_> {
 
         let mut mover_looks_better = false;
         for (case, effort) in main_cases.chain(cook_cases) {
-            // The case of the side to move comes first. If that side is not behind, the other is not tried.
+            // The case of the side to move comes first. If that side is not behind, the finder
+            // skips the other side's case.
             let is_hopeless = mover_looks_better && case.attacker != self.mover;
             if case.is_settled || is_hopeless || !self.prover.has_room_for_wins() {
                 continue;
@@ -187,8 +194,8 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Notes the progress for the watcher. Once one side has a win, this also closes the other side's case,
-    /// and opens those of the cooks.
+    /// Updates the bounds that are reported to the watcher. Once one side has a win, this also
+    /// closes the other side's case, and opens the cases of the cooks.
     fn update_cases(&mut self) {
         if self.has_a_win() {
             self.cases.retain(Case::has_a_win);

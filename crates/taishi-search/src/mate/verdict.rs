@@ -12,7 +12,7 @@ pub(super) enum Verdict {
     Won,
     /// The game has ended otherwise, or the move was one that the attacker may not play.
     Failed,
-    /// It depends on the moves to come.
+    /// The result depends on the moves to come.
     Open,
 }
 
@@ -34,14 +34,16 @@ impl Prover<'_> {
         moves
     }
 
-    /// Whether any move at all is one that the attacker may play, and that does not fail at once.
+    /// Whether the attacker may play `mv`, and the move does not fail at once. The move need not be
+    /// legal, since it may come from the transposition table.
     pub(super) fn is_viable_attack(&self, situation: &Situation, mv: Move) -> bool {
         situation.position.is_legal(mv, self.rules)
             && (!situation.is_restricted || self.limits.moves.contains(&mv))
             && self.verdict_after_attack(&self.play(situation, mv)) != Verdict::Failed
     }
 
-    /// The situation after a legal move. It keeps a past only under rules by which perpetual check loses.
+    /// The situation after a legal move. The history is kept only under rules by which perpetual
+    /// check loses.
     pub(super) fn play(&self, situation: &Situation, mv: Move) -> Situation {
         if self.rules.perpetual_check_loses() {
             situation.after(mv, self.attacker)
@@ -60,8 +62,8 @@ impl Prover<'_> {
         self.verdict_of(position.outcome(self.rules, circumstances))
     }
 
-    /// The verdict after a move of the defender's. It does not look whether the attacker has a move left,
-    /// since an attacker with none will find no winning move anyway.
+    /// The verdict after a move of the defender's. This does not test whether the attacker has a
+    /// legal move, since an attacker without a move will find no winning move anyway.
     pub(super) fn verdict_after_defence(&self, after: &Situation) -> Verdict {
         let Some(circumstances) = self.circumstances(after) else { return Verdict::Failed };
         self.verdict_of(after.position.outcome_if_it_can_move(self.rules, circumstances))
@@ -75,8 +77,9 @@ impl Prover<'_> {
         }
     }
 
-    /// What the rules need to know of the past after a move. Returns `None` if the move ends the game by a
-    /// repetition outside a series of the defender's checks, which cannot be a win for the attacker.
+    /// What the rules need to know of the history after a move. Returns `None` if the move ends the
+    /// game by a repetition outside a series of the defender's checks, which cannot be a win for
+    /// the attacker.
     fn circumstances(&self, after: &Situation) -> Option<Circumstances> {
         let cycle = after.final_cycle(self.game, self.attacker);
         if cycle.is_none() && self.repetitions.is_fatal(&after.position) {

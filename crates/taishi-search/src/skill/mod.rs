@@ -1,7 +1,7 @@
 //! Playing below full strength, in a way that a person can enjoy.
 //!
-//! A weak level searches several candidate moves briefly, misjudges their lines as `sight.rs` describes, and
-//! draws lots among those that then look good.
+//! A weak level searches several candidate moves briefly, misjudges their lines as `sight.rs`
+//! describes, and chooses at random among the moves that then look good.
 
 mod sight;
 
@@ -13,9 +13,9 @@ use sight::Sight;
 
 /// A level of play, from 1 to 20, which is full strength and the default.
 ///
-/// A weaker level errs as people do. It sees less far, it overlooks moves, and among those that look
-/// nearly as good it chooses by lot. But it takes back a piece, presses on when it is far ahead, and finishes off
-/// a bare king.
+/// A weaker level errs as people do. It sees less far, it overlooks moves, and it chooses at random
+/// among the moves that look nearly as good as the best. But it recaptures, presses on when it is
+/// far ahead, and finishes off a bare king.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Skill(u8);
 
@@ -26,11 +26,12 @@ impl Skill {
     /// Full strength.
     pub const MAX: Self = Self(20);
 
-    /// Levels below this do not use the tablebases, and so can be beaten in solved endings too.
+    /// Levels below this do not use the tablebases, and so can be beaten in solved endgames too.
     const KNOWS_ENDINGS: u8 = 15;
 
-    /// With this lead, about a silver, a level plays one level better for each of its moves since the last capture,
-    /// promotion or pawn move. Otherwise it would wander about in a won game.
+    /// When the evaluation is at least this high (about a silver ahead), the level rises by one for
+    /// each of the player's moves since the last capture, promotion or pawn move. Otherwise a weak
+    /// level would make no progress in a won game.
     const FAR_AHEAD: i32 = 400;
 
     /// The nearest level to a number.
@@ -47,13 +48,15 @@ impl Skill {
         self.0
     }
 
-    /// This level raised by so many, but not above `KNOWS_ENDINGS`, which is enough to finish a game.
+    /// This level plus `levels`. The raise stops at `KNOWS_ENDINGS`, which is strong enough to
+    /// finish a game, and a higher level stays as it is.
     fn raised_by(self, levels: u32) -> Self {
         let raised = (u32::from(self.level()) + levels).min(Self::KNOWS_ENDINGS.into());
         Self(self.level().max(raised as u8))
     }
 
-    /// A measure of skill, `at_level_zero` × `ratio`^level. A fixed ratio keeps the steps between levels even.
+    /// Scales a parameter to this level, as `at_level_zero` × `ratio`^level. A fixed ratio keeps
+    /// the steps between levels about equal.
     fn scaled(self, at_level_zero: f64, ratio: f64) -> f64 {
         at_level_zero * ratio.powi(self.level().into())
     }
@@ -78,7 +81,8 @@ impl Skill {
         self.scaled(125.0, 0.86)
     }
 
-    /// As [`Searcher::search`], with the chosen line first. The same `seed` makes the same choice.
+    /// Searches like [`Searcher::search`], but at this level, and puts the chosen line first in the
+    /// report. The same `seed` gives the same choice.
     pub fn search(
         self,
         searcher: &mut Searcher,

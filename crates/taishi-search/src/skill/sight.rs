@@ -1,5 +1,5 @@
-//! What a weaker player overlooks. They read a line only as far as its first move that they miss, and judge
-//! the position there as it stands.
+//! A model of what a weaker player overlooks. The player follows a line only up to the first move
+//! that they miss, and judges the position before that move by its static evaluation.
 
 use taishi_core::{Game, Move, Position};
 
@@ -29,7 +29,8 @@ impl Sight<'_> {
                 if ply == 0 {
                     return None;
                 }
-                // Missing a move of the opponent's can only flatter the line, and missing one's own can only spoil it.
+                // Missing an opponent's move can only make the line seem better than it is. Missing
+                // one's own move can only make it seem worse.
                 let movers_eval = self.evaluator.evaluate(&position);
                 let is_opponents_move = ply % 2 == 1;
                 return Some(if is_opponents_move {
@@ -52,7 +53,8 @@ impl Sight<'_> {
         let distance = mv.from().distance(mv.to()) as f64;
         let obscurity = if is_forcing { 0.4 + 0.15 * distance } else { 1.0 };
         let chance = self.blindness * obscurity * (1 + ply) as f64 / 2.0;
-        // The lot depends only on the seed and the move, so a threat that is missed in one line is missed in all.
+        // The random number depends only on the seed and the move, so a threat that is missed in
+        // one line is missed in all.
         let seed_of_move = self.seed ^ (u64::from(mv.to_bits()) << 32);
         fastrand::Rng::with_seed(seed_of_move).f64() < chance
     }

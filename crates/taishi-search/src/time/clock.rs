@@ -11,12 +11,13 @@ use crate::params;
 /// The main time is spread over this many moves. Games run past 200 plies, so it is spread thinly.
 const MOVES_AHEAD: u32 = 28;
 const MOVES_AHEAD_IN_SUDDEN_DEATH: u32 = 55;
-/// In sudden death, the overhead of this many moves is kept in hand.
+/// In sudden death, the overhead of this many moves is kept in reserve.
 const OVERHEADS_IN_RESERVE: u32 = 8;
 /// The hard limit is at most this many times a move's share.
 const MAX_STRETCH: u32 = 5;
 
-/// With this much effort on the best move, and this much stability, the soft limit is not adjusted.
+/// The soft limit is not adjusted when the `effort` and the `stability` of a `Trend` have these
+/// values.
 const USUAL_EFFORT: f64 = 0.6;
 const USUAL_STABILITY: f64 = 4.0;
 /// More stability than this shortens a move no further.
@@ -25,7 +26,8 @@ const MAX_STABILITY: u32 = 7;
 const SCORE_DROP_BOUNDS: (i32, i32) = (-20, 80);
 const SCORE_DROP_SCALE: f64 = 160.0;
 
-/// A clock longer than this is as good as none, and capping it keeps the sums from overflowing.
+/// A longer time is capped to this value. Such a clock is unlimited in practice, and the cap keeps
+/// the sums from overflowing.
 const LONGEST: Duration = Duration::from_secs(1 << 30);
 
 /// The mover's clock.
@@ -80,9 +82,9 @@ impl Budget {
 
         let is_sudden_death = increment.is_zero() && byoyomi.is_zero();
         let share_of_remaining = match clock.moves_to_go {
-            // One move more than there are leaves a reserve for the last.
+            // Dividing by one move more than there are to go leaves a reserve for the last move.
             Some(moves @ 1..) => remaining / (moves.min(MOVES_AHEAD) + 1),
-            // Nothing will refill the clock, so the overhead of several moves is kept in hand.
+            // Nothing will refill the clock, so the overhead of several moves is kept in reserve.
             _ if is_sudden_death => {
                 let reserve =
                     clock.overhead.saturating_mul(OVERHEADS_IN_RESERVE).min(remaining / 2);
@@ -94,7 +96,8 @@ impl Budget {
 
         // No move takes more than three quarters of the main time.
         let most_main_time = (share * MAX_STRETCH).min(remaining * 3 / 4);
-        // The overhead must fit in too. If it is nearly all the time there is, the search still gets a tenth.
+        // The hard limit must leave time for the overhead. If the overhead would take nearly all
+        // the time that is left, the search still gets a tenth of that time.
         let total = remaining + byoyomi;
         let before_flag_fall = total.saturating_sub(clock.overhead).max(total / 10);
         let hard = (byoyomi + most_main_time).min(before_flag_fall);

@@ -12,13 +12,14 @@ use crate::Clock;
 
 /// One search's stopwatch, and the [`Stop`] that ends it. Another thread may use both.
 ///
-/// Each search needs its own, so that a late `stop` can never reach the next one.
+/// Each search needs its own `Control`, so that a late `stop` can never end the next search.
 #[derive(Debug)]
 pub struct Control {
     stop: Stop,
     /// When the mover's clock began to run. It is unset while pondering.
     clock_start: OnceCell<Duration>,
-    /// A clock that came only when the pondering ended.
+    /// A clock that was supplied when the pondering ended. It overrides the clock in the search's
+    /// limits.
     late_clock: OnceCell<Clock>,
     time: TimeSource,
 }
@@ -51,13 +52,13 @@ impl Control {
         }
     }
 
-    /// As [`pondering`](Self::pondering), but time passes only as the caller adds to `microseconds`.
-    /// It makes play on a clock repeatable.
+    /// A pondering control whose time passes only when the caller adds to `microseconds`. Simulated
+    /// time makes play on a clock repeatable.
     pub fn simulated(microseconds: Arc<AtomicU64>) -> Self {
         Self { time: TimeSource::Simulated(microseconds), ..Self::pondering() }
     }
 
-    /// This control, but ended by a [`Stop`] that other work may share.
+    /// Replaces this control's [`Stop`] with one that other work may share.
     pub fn stopped_by(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
@@ -77,7 +78,8 @@ impl Control {
         self.clock_start.get_or_init(|| self.now());
     }
 
-    /// As [`start_clock`](Self::start_clock), with a clock that replaces any in the search's limits.
+    /// Ends the pondering like [`start_clock`](Self::start_clock), and overrides any clock in the
+    /// search's limits with `clock`.
     pub fn start_clock_with(&self, clock: Clock) {
         self.late_clock.get_or_init(|| clock);
         self.start_clock();
@@ -92,12 +94,13 @@ impl Control {
         &self.stop
     }
 
-    /// The time used on the mover's clock, or none while pondering.
+    /// The time used on the mover's clock, or `None` while pondering.
     pub fn elapsed(&self) -> Option<Duration> {
         self.clock_start.get().map(|&start| self.now().saturating_sub(start))
     }
 
-    /// Whether so much time has been used on the mover's clock. While pondering, it never has.
+    /// Whether at least `time` has been used on the mover's clock. This is always false while
+    /// pondering.
     pub(crate) fn has_used(&self, time: Duration) -> bool {
         self.elapsed().is_some_and(|elapsed| elapsed >= time)
     }

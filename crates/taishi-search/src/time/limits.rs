@@ -14,10 +14,11 @@ pub const MAX_DEPTH: u32 = 100;
 /// For estimates, a search to a depth takes about `NODES_AT_DEPTH_ZERO` × `BRANCHING_FACTOR`^depth nodes.
 const NODES_AT_DEPTH_ZERO: f64 = 100.0;
 const BRANCHING_FACTOR: f64 = 1.7;
-/// For estimates, this is the speed of one thread.
+/// Estimates of time assume that one thread searches this many nodes a second.
 const NODES_PER_SECOND: f64 = 3e6;
 
-/// What to search, and when to stop. The first limit reached ends the search; the default has none.
+/// What to search, and when to stop. The first limit reached ends the search; the default has no
+/// limits.
 ///
 /// ```
 /// use taishi_search::Limits;
@@ -43,12 +44,12 @@ pub struct Limits {
     pub moves: Vec<Move>,
     /// How many of the best lines to find. Zero counts as one.
     pub lines: usize,
-    /// How much worse than even a draw is for the side to move.
+    /// How far below zero the side to move scores a draw.
     pub contempt: i32,
     /// Whether to answer from the last depth that was finished, so that each score is exact.
     /// Otherwise a move that has overtaken the best since then is given, with a lower bound.
     pub whole_depths: bool,
-    /// Whether to search without the tables of solved endings, even where they have the answer.
+    /// Whether to search without the endgame tablebases, even where they have the answer.
     pub ignores_tables: bool,
 }
 
@@ -63,7 +64,8 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
-    /// Refuses the first of the `moves` that is illegal in the game. A search would pass over it in silence.
+    /// Returns an error for the first of the `moves` that is illegal in the game. A search would
+    /// silently skip such a move.
     pub fn check_moves(&self, game: &Game) -> Result<(), IllegalMove> {
         self.moves.iter().try_for_each(|&mv| game.position().check_move(mv, game.rules()))
     }
@@ -84,7 +86,7 @@ impl Limits {
         [by_depth, by_time, self.nodes].into_iter().flatten().min()
     }
 
-    /// Whether the search will end without being told to.
+    /// Whether the search will end by itself, without being stopped.
     pub const fn is_bounded(&self) -> bool {
         self.depth.is_some()
             || self.nodes.is_some()

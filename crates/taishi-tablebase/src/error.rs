@@ -13,7 +13,7 @@ pub enum Error {
     /// The system refused to read or write.
     #[error("{path}: {cause}")]
     System { path: String, cause: String },
-    /// The file is damaged, cut short, or something else than its name says.
+    /// The file is damaged, truncated, or not the table that its name says.
     #[error("{path} cannot be used: {cause}. `taishi tables build` makes it again")]
     Unusable { path: String, cause: String },
     /// A capture or a promotion leads to a table that is not there.
@@ -24,7 +24,7 @@ pub enum Error {
         "{folder} lacks tables for the preset {rules}. Make them with: taishi tables build {folder} --rules {rules}"
     )]
     OtherPreset { folder: String, rules: Rules },
-    /// The file is whole, but the rules contradict it.
+    /// The file is intact, but a value in it contradicts the rules.
     #[error("{path} is wrong at {sfen}: {cause}")]
     Wrong { path: String, sfen: String, cause: String },
     #[error("{0} has more than the {MAX_PIECES} pieces that a table can hold")]

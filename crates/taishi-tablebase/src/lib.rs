@@ -1,4 +1,4 @@
-//! Solved endings of shō shōgi: the result of each position, and the plies to the end.
+//! Endgame tablebases for shō shōgi: the result of each position, and the plies to the end.
 //!
 //! The endings of three pieces are built in. A [`Build`] makes larger ones in a folder, which
 //! [`Tables::open`] reads.

@@ -16,7 +16,7 @@ pub(crate) const MIN_PIECES: usize = 3;
 pub struct Name {
     /// The pieces.
     pub material: Material,
-    /// The preset under which the table is true.
+    /// The rule preset for which the table's values hold.
     pub rules: Rules,
 }
 
@@ -27,9 +27,11 @@ impl Name {
         (MIN_PIECES..=MAX_PIECES).contains(&name.material.pieces()).then_some(name)
     }
 
-    /// The table of `standard` that can stand in for this one of `fairy-stockfish`, once its wins
-    /// by perpetual check are taken for draws. The two presets differ further only if an elephant
-    /// can be checked or pinned, which takes an enemy piece other than the king.
+    /// The table of `standard` that can stand in for this table of `fairy-stockfish`, if there is
+    /// one. The stand-in's wins by perpetual check must then be read as draws.
+    ///
+    /// Apart from perpetual check, the two presets differ only when an elephant's side is in check
+    /// or the elephant is pinned. Both need an enemy piece other than the king.
     pub(crate) fn stand_in(self) -> Option<Self> {
         let has_spare = |side: Color| self.material.spares().any(|(color, _)| color == side);
         let presets_differ =

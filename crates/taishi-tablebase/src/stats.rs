@@ -7,18 +7,17 @@ use crate::index::placement::Placement;
 use crate::index::slab::Slab;
 use crate::{Error, Material, Name, Tables, Value};
 
-/// The counts of an ending's positions with one side to move, and the other not in check.
-/// Mirror images both
-/// count, and so do both orders of two like pieces.
+/// The counts of an ending's positions with one side to move, and the other not in check. Mirror
+/// images both count, and so do both orders of two identical pieces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     /// The material, with the side to move first.
     pub ending: String,
-    /// How many the side to move wins.
+    /// The number of positions that the side to move wins.
     pub won: u64,
-    /// How many are drawn.
+    /// The number of drawn positions.
     pub drawn: u64,
-    /// How many it loses.
+    /// The number of positions that the side to move loses.
     pub lost: u64,
     /// How many of those wins and losses rest on the rule on perpetual check.
     pub perpetual: u64,

@@ -18,7 +18,8 @@ use crate::index::slab::{self, Slab};
 use crate::name::EXTENSION;
 use crate::{Error, Name, Value};
 
-/// Solved endings. The default has those of three pieces, which are built in. Cloning is cheap.
+/// A set of endgame tablebases. The default set has the tables of three pieces, which are built in.
+/// Cloning is cheap.
 ///
 /// A file that proves damaged is dropped from the set. That is a fault, which goes to the
 /// [listener](Self::on_fault), or else waits to be [taken](Self::take_faults).
@@ -32,7 +33,7 @@ struct Shared {
     files: HashMap<Name, FolderFile>,
     /// The names of those files, smallest first.
     names: Vec<Name>,
-    /// The faults that no listener has heard, and that have not been taken.
+    /// The faults that have been neither passed to a listener nor taken.
     faults: Mutex<Vec<Error>>,
     listener: OnceLock<fn(Error)>,
     /// The presets that need no warning, because they have tables or have had their warning.
@@ -44,7 +45,7 @@ struct Shared {
 /// A table that was found in a folder.
 struct FolderFile {
     file: TableFile,
-    /// Whether it has proved damaged, and is no longer used.
+    /// Whether the file has proved damaged, and is no longer used.
     is_dropped: AtomicBool,
 }
 
@@ -55,7 +56,8 @@ impl FolderFile {
 }
 
 impl Tables {
-    /// Of two files with the same name, the first is kept.
+    /// Makes a set from the files that were found. If two files have the same name, the first is
+    /// kept.
     fn new(found: Vec<TableFile>, faults: Vec<Error>) -> Self {
         let mut names = Vec::new();
         let mut files = HashMap::new();
@@ -114,8 +116,8 @@ impl Tables {
         self.names().iter().filter(|name| name.rules == rules).count()
     }
 
-    /// A number that tells this set from any with other contents, and changes when a file is
-    /// dropped. It is `None` if only the built-in tables are in use.
+    /// A checksum that distinguishes this set from a set with other contents, and changes when a
+    /// file is dropped. It is `None` if only the built-in tables are in use.
     pub fn checksum(&self) -> Option<u32> {
         let usable = self.shared.files.values().filter_map(FolderFile::if_usable);
         usable.map(|file| file.checksum).reduce(u32::wrapping_add)
@@ -129,7 +131,8 @@ impl Tables {
 
 /// Telling the user of faults.
 impl Tables {
-    /// Gives the faults so far to a function, and each later one at once, on the thread that meets it.
+    /// Passes the faults so far to `listener`. Each later fault is passed at once, on the thread
+    /// that meets it.
     pub fn on_fault(&self, listener: fn(Error)) {
         self.shared.listener.get_or_init(|| listener);
         for fault in self.take_faults() {
@@ -143,7 +146,8 @@ impl Tables {
         std::mem::take(&mut faults)
     }
 
-    /// Reports a [fault](Self::take_faults), once, if the folders have tables but none for this preset.
+    /// Reports a [fault](Self::take_faults), once, if the folders have tables but no table for this
+    /// rule preset.
     pub fn warn_if_preset_is_missing(&self, rules: Rules) {
         let Some(&any_table) = self.names().first() else { return };
         let presets = &self.shared.presets_without_warning;
@@ -196,7 +200,8 @@ impl Tables {
         if let Some(stand_in) = name.stand_in() {
             return self.file(stand_in).or(Err(missing));
         }
-        // A user who has the table of `standard` would expect it to serve, as most of them do.
+        // Most tables of `standard` also serve `fairy-stockfish`, so a user who has this one would
+        // expect it to. It cannot, so the user is warned, once.
         let standard = Name { rules: Rules::Standard, ..name };
         if name.rules == Rules::FairyStockfish && self.shared.files.contains_key(&standard) {
             let has_warned = self.shared.has_warned_of_stand_in.swap(true, Relaxed);
@@ -207,7 +212,8 @@ impl Tables {
         Err(missing)
     }
 
-    /// The values of any placement. It reads the slab of the canonical one, and undoes the symmetries.
+    /// The values of any placement. This reads the slab of the canonical placement, and undoes the
+    /// symmetries.
     pub(crate) fn slab(
         &self,
         rules: Rules,
@@ -257,7 +263,7 @@ fn table_paths(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in std::fs::read_dir(folder)? {
         let entry = entry?;
-        // macOS leaves a hidden twin of each file on a shared disk.
+        // macOS leaves a hidden file of metadata (`._NAME`) beside each file on a shared disk.
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let path = entry.path();
         if !is_hidden && path.extension().is_some_and(|extension| extension == EXTENSION) {

@@ -7,7 +7,8 @@ use taishi_core::Color;
 /// The exact worth of a position to the side to move. Values sort from worst to best.
 ///
 /// A win by the rule on perpetual check has no number of plies, since the loser chooses where to
-/// repeat. Such wins still have an order, which leads the winner on.
+/// repeat. Such wins are still ordered, so that the winner makes progress by choosing the best
+/// value.
 ///
 /// ```
 /// use taishi_tablebase::Value;
@@ -30,12 +31,12 @@ impl Value {
     /// The level of a draw, which is never reached.
     pub(crate) const NEVER: u16 = 32_000;
 
-    /// The side to move wins in so many plies.
+    /// The side to move wins in this many plies.
     pub const fn win(plies: u16) -> Self {
         Self(Self::NEVER.saturating_sub(plies) as i16)
     }
 
-    /// The side to move loses in so many plies.
+    /// The side to move loses in this many plies.
     pub const fn loss(plies: u16) -> Self {
         Self(-Self::win(plies).0)
     }

@@ -1,9 +1,9 @@
-//! Checking a table against the rules. It reads the table as any user does, moves with the ordinary
-//! move generator, and shares nothing with the solver.
+//! Checking a table against the rules. The verifier reads the table as any user does, moves with
+//! the ordinary move generator, and shares nothing with the solver.
 //!
-//! A number of plies is right if each follows from those of the successors, since the chain ends in
-//! a finished game. Perpetual check is about cycles, so the positions that could lie on one are
-//! collected, and looked at together.
+//! If every position's distance follows from the distances of its successors, then all the
+//! distances are right, since each chain of successors ends in a finished game. Perpetual check is
+//! about cycles, so the positions that could lie on one are collected, and examined together.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -15,8 +15,9 @@ use crate::index::placement::{Placement, exact_key};
 use crate::{Error, Material, Name, Prober, Tables, Value};
 
 impl Tables {
-    /// Checks a file's checksums, and each of its positions against its successors. `progress` hears
-    /// which part of the work has just been done. It runs on the threads of the present `rayon` pool.
+    /// Checks a file's checksums, and each of its positions against its successors. `progress` is
+    /// called with the fraction of the work that has just been done. The work runs on the threads
+    /// of the current `rayon` pool.
     pub fn verify(&self, name: Name, progress: impl Fn(f64) + Sync) -> Result<(), Error> {
         let file = self.file(name)?;
         file.check()?;
@@ -177,8 +178,8 @@ fn is_reversible_check(position: &Position, mv: Move) -> bool {
     !position.is_irreversible(mv) && position.after_unchecked(mv).in_check()
 }
 
-/// A number that is the same for mirror images, of which only one is inspected, and for pieces that
-/// move alike.
+/// A key for a position. Mirror images share a key, because only one of the two is inspected.
+/// Pieces that move alike give the same key too.
 fn identity(position: &Position) -> u64 {
     let key = |position: &Position| exact_key(position.side_to_move(), position.placement());
     key(position).min(key(&position.mirrored()))
@@ -213,7 +214,8 @@ impl CycleGraph {
     /// A position from which play can be kept in the graph for ever, whichever branches are chosen.
     fn into_endless_position(self) -> Option<Position> {
         let mut nodes = self.nodes.into_inner().unwrap_or_default();
-        // A node is removed if one of its branches has no position in the graph, until none is.
+        // Remove each node that has a branch with no position in the graph, and repeat until no
+        // node can be removed.
         loop {
             let leads_out = |branch: &Vec<u64>| !branch.iter().any(|next| nodes.contains_key(next));
             let leaving = nodes.iter().filter(|(_, node)| node.branches.iter().any(leads_out));

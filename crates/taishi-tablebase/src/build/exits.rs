@@ -19,12 +19,13 @@ pub(super) fn rate(
     slabs: &mut [Slab],
 ) -> Result<(), Error> {
     let mut work: Vec<(&Placement, &mut Slab)> = graph.placements.iter().zip(slabs).collect();
-    // Each pass rates the exits that take one spare off its square: its own captures and promotions
-    // if it is the mover's, and the king's captures of it if it is not.
+    // A spare is a piece other than the two kings. Each pass rates the exits that remove one spare
+    // from its square. For a spare of the mover's, these are its captures and promotions. For a
+    // spare of the opponent's, these are the moves by which the mover's king captures it.
     let spare_count = graph.name.material.pieces() - 2;
     for index in 0..spare_count {
         // Slabs that differ only in this spare lead to the same few slabs. They are rated together,
-        // so that each of those is unpacked once.
+        // so that each slab that they lead to is unpacked only once.
         let other_spares =
             |placement: &Placement| placement.without(placement.spares[index].square).number();
         work.sort_by_cached_key(|(placement, _)| other_spares(placement));
@@ -72,7 +73,7 @@ struct Rater<'a> {
     tables: &'a Tables,
     rules: Rules,
     mover: Color,
-    /// The answers of `arrival_values`.
+    /// The cached results of `arrival_values`.
     cache: HashMap<Placement, Box<Slab>>,
 }
 
@@ -91,7 +92,8 @@ impl Rater<'_> {
         Ok(vacant.insert(slab))
     }
 
-    /// Gives `apply` the arrival values for a move by a piece that had `role_before` it.
+    /// Calls `apply` with the arrival values of a move. `role_before` is the moving piece's role
+    /// before any promotion.
     fn with_arrival_values(
         &mut self,
         placement: Placement,

@@ -1,4 +1,5 @@
-//! The slabs of one table, and the moves that stay inside it: those that neither capture nor promote.
+//! The slabs of one table, and the moves that stay inside it: the moves that neither capture nor
+//! promote.
 //!
 //! A slab is known here by its index in [`Graph::placements`].
 
@@ -52,7 +53,8 @@ impl Graph {
     }
 
     /// The retrograde step: the positions of a slab from which `mover` has a move into a set of
-    /// targets. `targets_in` gives those of each slab. The result may include illegal positions.
+    /// targets. `targets_in` gives the targets in each slab. The result may include illegal
+    /// positions.
     pub(super) fn predecessors<T: Borrow<PositionSet>>(
         &self,
         slab: usize,
@@ -66,7 +68,8 @@ impl Graph {
         if let Some(targets) = targets_in(slab) {
             found.add_king_steps(mover, targets.borrow());
         }
-        // What is found through mirrored slabs is gathered apart, so that it is mirrored back only once.
+        // The positions found through mirrored slabs are collected separately, so that they are
+        // mirrored back only once.
         let mut found_mirrored = None;
         for link in &self.links[mover.index()][slab] {
             let Some(targets) = targets_in(link.slab as usize) else { continue };
@@ -93,7 +96,8 @@ fn links_from(placement: &Placement, mover: Color, numbers: &[u32]) -> Vec<Link>
         for to in attacks::of(mover, spare.role, from, occupied) - occupied {
             let after = placement.without(from).with(Spare { square: to, ..spare });
             let Canonical { number, is_mirrored } = after.canonical();
-            // There is no slab where the piece would have had to promote.
+            // The slab does not exist if the piece would have had to promote on `to`, so that move
+            // is skipped.
             let Ok(slab) = numbers.binary_search(&number) else { continue };
             let (from, to) =
                 if is_mirrored { (from.mirrored(), to.mirrored()) } else { (from, to) };

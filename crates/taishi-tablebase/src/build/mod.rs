@@ -22,9 +22,9 @@ use crate::index::slab::Slab;
 use crate::{Error, MAX_PIECES, Material, Name, Tables, Value};
 use graph::Graph;
 
-/// The tables that a folder lacks, and what making them takes.
+/// A plan to make the tables that a folder lacks.
 ///
-/// The work is done on the threads of the present `rayon` pool.
+/// The work is done on the threads of the current `rayon` pool.
 #[derive(Debug)]
 pub struct Build {
     folder: PathBuf,
@@ -35,16 +35,19 @@ pub struct Build {
 /// How far a [`Build`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
-    /// This table is being solved, and the wins of up to so many plies are known.
+    /// This table is being solved, and the wins of up to this many plies are known.
     Solving(Name, u32),
     /// This table is in the folder.
     Written(Name),
 }
 
 impl Build {
-    /// Plans these endings and all that they lead to. Intact tables in the folder are kept, so a build
-    /// that was killed resumes. If `rules` is `None`, it plans every table for `standard`, and those for
-    /// `fairy-stockfish` that differ. Those are the two presets that the protocols play by default.
+    /// Plans the tables of these `endings`, and of every ending that they lead to by captures and
+    /// promotions. Intact tables in the folder are kept, so a build that was killed resumes.
+    ///
+    /// If `rules` is `None`, the plan covers `standard` and `fairy-stockfish`, the two rule presets
+    /// that the protocols play by default. A table for `fairy-stockfish` is made only where the
+    /// table for `standard` cannot stand in for it.
     pub fn plan(
         folder: impl AsRef<Path>,
         endings: &[Material],
@@ -73,7 +76,7 @@ impl Build {
         &self.names
     }
 
-    /// What is wrong with the damaged tables that the folder has. Those are made again.
+    /// What is wrong with the damaged tables that the folder has. These tables are made again.
     pub fn faults(&self) -> &[Error] {
         &self.faults
     }
@@ -91,10 +94,12 @@ impl Build {
 
     fn make(&self, name: Name, progress: &mut impl FnMut(Progress)) -> Result<(), Error> {
         let graph = Graph::new(name);
-        // The folder is opened anew, since this table's exits may lead to one that was just written.
+        // The folder is opened again, since this table's exits may lead to a table that was just
+        // written.
         let tables = Tables::open(&self.folder)?;
         let slabs_by_mover = solver::solve(&graph, &tables, |level| {
-            // A level is a length in plies, but those from `PERPETUAL` up mark wins by perpetual check.
+            // A level is a length in plies, but the levels from `PERPETUAL` up mark wins by
+            // perpetual check.
             if level < Value::PERPETUAL {
                 progress(Progress::Solving(name, level.into()));
             }
@@ -117,7 +122,7 @@ impl Build {
     }
 }
 
-/// The tables of these endings and of all that they lead to, each after those that it needs.
+/// The tables of these endings and of all that they lead to, each after the tables that it needs.
 fn tables_needed(endings: &[Material], rules: Option<Rules>) -> Vec<Name> {
     let materials = Material::with_successors(endings.iter().copied());
     let under = |rules| materials.iter().map(move |&material| Name { material, rules });
@@ -141,7 +146,7 @@ fn pack(graph: &Graph, halves: [Vec<Slab>; 2]) -> Vec<PackedSlab> {
     packed
 }
 
-/// The file appears whole or not at all.
+/// Writes a table's file atomically, so that a crash leaves no partial file.
 fn write_whole(path: &Path, name: Name, slabs: &[PackedSlab]) -> io::Result<()> {
     let mut draft = AtomicWriteFile::open(path)?;
     file::write(&mut draft, name, slabs)?;

@@ -2,8 +2,8 @@
 //!
 //! One side, the *checker*, is *trapped* if its only moves that do not lose are checks, and the
 //! other side can *answer* each by a move back to a trapped position. The trapped positions are the
-//! largest set with that property. So all candidates are taken, and those that can escape are struck
-//! out until none can.
+//! largest set with that property. To find that set, the solver starts with all the candidates. It
+//! then removes each position from which the checker can escape, and repeats until nothing changes.
 
 use rayon::prelude::*;
 use taishi_core::Color;
@@ -30,7 +30,8 @@ pub(super) fn losses(graph: &Graph, halves: &[Half; 2], checker: Color) -> Vec<S
     });
 
     loop {
-        // The checker escapes by a move to any position that it does not lose, but for answered checks.
+        // The checker escapes by a move to any position that the defender has not won, unless the
+        // move is an answered check.
         let escapes_in = |slab: usize| {
             let mut escapes = defender_to_move.not_won[slab].clone();
             if let Some(answered) = &answered[slab] {
@@ -55,7 +56,8 @@ pub(super) fn losses(graph: &Graph, halves: &[Half; 2], checker: Color) -> Vec<S
     }
 }
 
-/// Removes from each slab's trapped positions those that `can_escape`, and says whether there were any.
+/// Removes the positions that `can_escape` from each slab's trapped positions. Returns whether any
+/// position was removed.
 fn strike_out(trapped: &mut [SparseSet], can_escape: impl Fn(usize) -> PositionSet + Sync) -> bool {
     let shrinks = |(slab, set): (usize, &mut SparseSet)| {
         let Some(before) = set.take() else { return false };
@@ -69,8 +71,8 @@ fn strike_out(trapped: &mut [SparseSet], can_escape: impl Fn(usize) -> PositionS
     trapped.par_iter_mut().enumerate().map(shrinks).reduce(|| false, |one, other| one || other)
 }
 
-/// Computes `set_of` for each slab from which the defender can move to one with trapped positions.
-/// The other slabs cannot matter, and get an empty set.
+/// Computes `set_of` for each slab from which the defender can move to a slab with trapped
+/// positions. The other slabs cannot matter, and get an empty set.
 fn near_trapped(
     graph: &Graph,
     trapped: &[SparseSet],

@@ -1,11 +1,13 @@
 //! Retrograde analysis, one ply at a time.
 //!
-//! The solver works in rounds, called *levels*. At level `n` a position is won if a move reaches one
-//! that was lost at level `n − 1`, and lost if every move reaches one that is won by then. So a
-//! position's level is its number of plies to the end. What is never decided is drawn.
+//! The solver works in rounds, called *levels*. At level `n` a position is won if a move reaches a
+//! position that was lost at level `n − 1`, and lost if every move reaches a position that is won
+//! by then. So a position's level is its number of plies to the end. What is never decided is
+//! drawn.
 //!
-//! An exit's value is known from the start, but it takes effect only at its own level, as a quiet
-//! move may win sooner or lose later.
+//! An *exit* is a capture or a promotion, which leads into another table. An exit's value is known
+//! from the start, but it takes effect only at its own level, as a quiet move may win sooner or
+//! lose later.
 
 use rayon::prelude::*;
 use taishi_core::{Bitboard, Color, Square};
@@ -22,7 +24,8 @@ pub(super) struct Half {
     /// Until a position is decided, its value here is that of its best exit.
     values: Vec<Slab>,
     pub(super) pending: Vec<Pending>,
-    /// The legal positions that are not known to be won. A move to one of them does not lose yet.
+    /// The legal positions that are not known to be won. A move into such a position is not yet
+    /// known to lose.
     pub(super) not_won: Vec<PositionSet>,
     frontiers: Vec<Frontier>,
 }
@@ -36,7 +39,7 @@ pub(super) struct Pending {
     pub(super) awaiting_exit: PositionSet,
     /// For each square of Black's king, the next level at which an exit takes effect.
     next_exit_by_row: [u16; 81],
-    /// The lowest of those levels.
+    /// The lowest level in `next_exit_by_row`.
     next_exit: u16,
 }
 
@@ -51,7 +54,8 @@ struct Frontier {
 pub(super) const BYTES_PER_SLAB: usize =
     size_of::<Slab>() + size_of::<Pending>() + 3 * size_of::<PositionSet>();
 
-/// Gives the slabs with Black to move, and those with White to move. `progress` hears of each level.
+/// Returns the slabs with Black to move, and the slabs with White to move. `progress` is called
+/// with each level.
 pub(super) fn solve(
     graph: &Graph,
     tables: &Tables,
@@ -67,7 +71,8 @@ pub(super) fn solve(
             if losses.iter().flatten().all(Option::is_none) {
                 break;
             }
-            // These losses get an even level, as other losses have, above all numbers of plies.
+            // These losses get an even level, as other losses have. The level is at least
+            // `PERPETUAL`, so that it cannot be mistaken for a number of plies.
             level = Value::PERPETUAL.max(level + 1).next_multiple_of(2);
             for (half, losses) in halves.iter_mut().zip(losses) {
                 half.declare_lost(losses, level);
@@ -78,7 +83,7 @@ pub(super) fn solve(
     Ok(halves.map(Half::finish))
 }
 
-/// Goes from level to level until nothing more can follow, and gives the last level.
+/// Solves level after level until no more positions can be decided, and returns the last level.
 fn propagate(
     graph: &Graph,
     [black, white]: &mut [Half; 2],
@@ -152,7 +157,7 @@ impl Half {
         }
     }
 
-    /// Makes a draw of all that is undecided, and gives the values.
+    /// Marks every undecided position as a draw, and returns the values.
     fn finish(mut self) -> Vec<Slab> {
         let slabs = self.values.par_iter_mut().zip(&self.pending);
         slabs.for_each(|(values, pending)| pending.undecided.assign(values, Value::DRAW));
@@ -190,7 +195,8 @@ impl Round<'_> {
             return frontier;
         }
 
-        // 2. A position is won by a move to one that has just been lost, or by an exit of this level.
+        // 2. A position is won by a move to a position that has just been lost, or by an exit of
+        //    this level.
         if may_win || has_exits_due {
             let mut won =
                 graph.predecessors(slab, mover, |next| opponent.frontiers[next].lost.as_deref());
@@ -200,7 +206,8 @@ impl Round<'_> {
             frontier.won = pending.decide(won, values, Value::win(level));
         }
 
-        // 3. A position is lost if it awaits no exit, and has no move to one that is not won.
+        // 3. A position is lost if it awaits no exit, and has no move to a position that is not
+        //    won.
         if may_lose {
             let mut lost = pending.undecided.clone();
             lost -= &pending.awaiting_exit;
@@ -214,7 +221,8 @@ impl Round<'_> {
 }
 
 impl Pending {
-    /// `exits` has the value of each position's best exit. Those of illegal positions are cleared.
+    /// `exits` has the value of each position's best exit. The values of illegal positions are
+    /// cleared.
     fn new(exits: &mut Slab, legal: &PositionSet) -> Self {
         legal.complement().assign(exits, Value::NONE);
         let with_exit = |row: &[Value; 81]| -> Bitboard {
@@ -229,8 +237,8 @@ impl Pending {
         }
     }
 
-    /// Lets the exits of this level take effect. It adds the positions that they win to `won`, and
-    /// says whether any exit loses, since its position may now be lost.
+    /// Applies the exits of this level, and adds the positions that they win to `won`. Returns
+    /// whether any of these exits loses, because that exit's position may now be lost.
     fn admit_exits(&mut self, values: &Slab, level: u16, won: &mut PositionSet) -> bool {
         let mut any_loses = false;
         for (black, exits) in values.iter().enumerate() {

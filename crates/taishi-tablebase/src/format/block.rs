@@ -1,8 +1,8 @@
 //! Packing a slab into a block of a few hundred bytes, by predictive coding as for an image.
 //!
-//! A king's step changes the distance to the end little, and smoothly. So each value is predicted
-//! from those with a king on a neighbouring square, and only the errors cost bits. Illegal positions
-//! cost none.
+//! Moving a king by one square changes the distance to the end only a little. So each value is
+//! predicted from the values with a king on a neighbouring square, and only the errors cost bits.
+//! Illegal positions cost no bits.
 
 use std::array::from_fn;
 
@@ -13,7 +13,8 @@ use crate::format::coder::{Coder, Decoder, Encoder, Probability};
 use crate::index::position_set::PositionSet;
 use crate::index::slab::{self, Slab};
 
-/// A value as a block codes it. It is far above zero for a win, far below for a loss, and 0 for a draw.
+/// A value as a block codes it. A symbol is far above zero for a win, far below for a loss, and 0
+/// for a draw.
 type Symbol = i32;
 /// The symbols for one square of Black's king, by the square of White's.
 type Row = [Symbol; 81];
@@ -26,7 +27,8 @@ pub(crate) fn pack(slab: &Slab, legal: &PositionSet) -> Vec<u8> {
     // A win takes an odd number of plies and a loss an even one, so the lowest bit need not be
     // stored. Only under the bare-king rule can a game end on the loser's move.
     let has_usual_parity = |value: &Value| (value.0 & 1 == 1) == value.is_win();
-    // A fold vectorises, where `all` would stop early.
+    // This is a fold because a fold vectorises. `all` does not, since it must be able to stop
+    // early.
     let is_halved =
         slab.as_flattened().iter().fold(true, |all, value| all & has_usual_parity(value));
     let to_symbol = |value: Value| Symbol::from(value.0) >> u8::from(is_halved);
@@ -52,7 +54,7 @@ pub(crate) fn unpack(block: &[u8], legal: &PositionSet) -> Box<Slab> {
 }
 
 /// Codes a row for each square of Black's king. An encoder takes each row from `input`. A decoder
-/// ignores that, and hands the row that it has read to `output`.
+/// ignores `input`, and hands the row that it has read to `output`.
 #[inline(always)]
 fn code_slab(
     coder: &mut impl Coder,
@@ -70,7 +72,8 @@ fn code_slab(
             from_fn(|white| predict(by_rank[white], by_file[white], by_both[white]));
         let actual = input(black);
 
-        // Whole rows of draws are common, so one bit says that a row is as drawn as predicted.
+        // Whole rows of draws are common. So if the whole row is predicted to be drawn, one bit
+        // says whether that prediction is right.
         let legal_whites = legal.rows[black];
         let is_drawn = || legal_whites.into_iter().all(|white| actual[white.index()] == 0);
         if predicted == ALL_DRAWN && coder.code(&mut model.row_is_drawn, is_drawn()) {
@@ -86,8 +89,8 @@ fn code_slab(
     }
 }
 
-/// For each square, three that are coded before it: one rank back, one file back, and both. A
-/// square on an edge has only one such neighbour, which then stands for all three.
+/// For each square, three neighbours that are coded before it: one rank back, one file back, and
+/// both. A square on an edge has only one such neighbour, which then stands for all three.
 const NEIGHBOURS: [[u8; 3]; 81] = {
     let mut neighbours = [[0; 3]; 81];
     let mut square = 1;
@@ -103,8 +106,9 @@ const NEIGHBOURS: [[u8; 3]; 81] = {
     neighbours
 };
 
-/// The median predictor of JPEG-LS. It takes the four values to lie on a plane, which gives
-/// `by_rank + by_file − by_both`, but stays between the two nearest ones.
+/// The median predictor of JPEG-LS. It assumes that the value and its three neighbours lie on a
+/// plane, which gives `by_rank + by_file − by_both`. The prediction is then clamped between
+/// `by_rank` and `by_file`.
 #[inline(always)]
 fn predict(by_rank: Symbol, by_file: Symbol, by_both: Symbol) -> Symbol {
     let on_plane = by_rank + by_file - by_both;
@@ -133,7 +137,8 @@ struct RowPrediction<'a> {
 struct Prediction {
     /// The prediction that the symbol is coded against.
     main: Symbol,
-    /// The prediction from the squares next to White's king, which hints at the main one's error.
+    /// The prediction from the squares next to White's king, which hints at the error of the main
+    /// prediction.
     second: Symbol,
 }
 
@@ -144,22 +149,26 @@ const CONTEXTS: usize = 3 * 3 * 3 * 2;
 const MAX_UNARY: usize = 8;
 const MAX_ERROR_BITS: usize = 16;
 
-/// What a block has shown so far about how the predictions fail.
+/// The adaptive probabilities with which one block is coded. They learn how the predictions fail in
+/// that block.
 struct Model {
     row_is_drawn: Probability,
-    /// By context.
+    /// Whether the main prediction is exact, for each context.
     is_exact: [Probability; CONTEXTS],
-    /// By context.
+    /// Whether the symbol is higher than the estimate, for each context.
     is_higher: [Probability; CONTEXTS],
-    /// By the results of the two predictions.
+    /// Whether the symbol has the predicted result (win, draw or loss). The index combines the
+    /// results of the two predictions.
     has_predicted_result: [Probability; 3 * 3],
-    /// By the results of the two predictions. "Next" goes round from loss to draw to win to loss.
+    /// Whether a wrongly predicted result is the next one in the cycle loss, draw, win, loss. The
+    /// index combines the results of the two predictions.
     has_next_result: [Probability; 3 * 3],
     /// Whether a symbol with an unexpected result equals the estimate for that result.
     equals_estimate: Probability,
-    /// By the size of the error so far, and by whether the second prediction suggests a larger one.
+    /// Whether the unary code of an error ends here. The first index is the count so far, and the
+    /// second says whether the second prediction suggests a smaller, equal or larger error.
     unary_ends: [[Probability; 3]; MAX_UNARY],
-    /// By the bits of the error so far.
+    /// Whether an error in Elias gamma code has another bit, for each number of bits so far.
     has_more_bits: [Probability; MAX_ERROR_BITS],
     /// For each result, the latest symbol whose error had to be spelt out.
     latest: [Symbol; 3],
@@ -179,7 +188,7 @@ impl Model {
         latest: [-16_000, 0, 16_000],
     };
 
-    /// Codes the legal positions of a row. An illegal one is given its prediction, so that its
+    /// Codes the legal positions of a row. An illegal position is given its prediction, so that its
     /// neighbours can still be predicted from it.
     #[inline(always)]
     fn code_row(
@@ -209,7 +218,7 @@ impl Model {
         row
     }
 
-    /// Codes one symbol as a series of questions, of which the first is mostly the last.
+    /// Codes one symbol as a series of yes-or-no questions. The first question usually settles it.
     #[inline(always)]
     fn code_symbol(
         &mut self,

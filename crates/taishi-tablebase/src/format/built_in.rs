@@ -9,7 +9,7 @@ use taishi_core::Rules;
 use crate::Name;
 use crate::format::file::TableFile;
 
-/// Every ending with so many pieces is built in.
+/// Every ending with this many pieces is built in.
 pub(crate) const PIECES: usize = 3;
 
 /// Gives each ending's name, its file for `standard`, and its file for `bare-king`.
@@ -39,7 +39,8 @@ static OPENED: LazyLock<HashMap<Name, TableFile>> = LazyLock::new(|| {
 });
 
 pub(crate) fn file(name: Name) -> Option<&'static TableFile> {
-    // A bare king gives no check and forces none, so `fairy-stockfish` is as `standard` here.
+    // Against a bare king the two presets agree, since a bare king can give no check and force no
+    // check. So `fairy-stockfish` uses the tables of `standard`.
     let rules = if name.rules == Rules::FairyStockfish { Rules::Standard } else { name.rules };
     OPENED.get(&Name { rules, ..name })
 }

@@ -4,9 +4,10 @@
 /// The estimated probability that one kind of bit is `true`. It adapts to the bits that are coded with it.
 #[derive(Clone, Copy)]
 pub(crate) struct Probability {
-    /// In 65,536ths. It never reaches 0 or 1, so that either bit can always be coded.
+    /// The probability, in units of 1/65,536. It never reaches 0 or 1, so that either bit can
+    /// always be coded.
     of_true: u16,
-    /// How many bits it has seen, up to 31.
+    /// How many bits have been coded with this probability, up to 31.
     seen: u8,
 }
 
@@ -22,7 +23,8 @@ impl Probability {
     /// Moves the estimate 1 / 2^shift of the way towards the bit.
     #[inline(always)]
     fn update(&mut self, bit: bool) {
-        /// The shift after so many bits. A block is short, so its first bits must move the estimate far.
+        /// The shift for each value of `seen`. A block is short, so its first bits must move the
+        /// estimate far.
         const SHIFTS: [u8; 32] = [
             1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5, 5,
             5, 5, 5,
@@ -30,7 +32,7 @@ impl Probability {
         /// The estimate stays this far from 0 and from 65,536.
         const MARGIN: i32 = 16;
         let goal = if bit { (1 << 16) - MARGIN } else { MARGIN };
-        // The remainder changes nothing, but spares a bounds check.
+        // `% 32` changes nothing, but saves a bounds check.
         let shift = SHIFTS[usize::from(self.seen % 32)];
         let change = (goal - i32::from(self.of_true)) >> shift;
         self.of_true = (i32::from(self.of_true) + change) as u16;
@@ -43,7 +45,7 @@ pub(crate) trait Coder {
     /// An encoder stores `bit` and returns it. A decoder ignores `bit`, and returns what was stored.
     fn code(&mut self, probability: &mut Probability, bit: bool) -> bool;
 
-    /// The same for a bit that is as likely to be `true` as `false`.
+    /// Codes a bit that is as likely to be `true` as `false`, and so needs no adaptive probability.
     #[inline(always)]
     fn code_raw(&mut self, bit: bool) -> bool {
         let mut even = Probability::EVEN;

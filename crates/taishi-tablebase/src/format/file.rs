@@ -28,7 +28,7 @@ const HEADER_SIZE: usize = SIZE_OFFSET + NUMBER_SIZE;
 
 /// No slab packs to more bytes than this.
 const MAX_BLOCK_SIZE: u32 = 1 << 16;
-/// A whole file is read and written so many bytes at a time.
+/// A whole file is read and written this many bytes at a time.
 const BUFFER_SIZE: usize = 1 << 20;
 
 /// A slab, ready to be written.
@@ -117,8 +117,9 @@ fn block_offsets(material: Material, slabs: &[PackedSlab]) -> Vec<usize> {
 
 enum Source {
     BuiltIn(&'static [u8]),
-    /// The file is opened anew for each block, which costs little beside the unpacking. A folder can
-    /// hold more files than may be open, and a forked process would share an open file's offset.
+    /// The file is opened anew for each block, which costs little beside the unpacking. Keeping the
+    /// file open would have two drawbacks. A folder can hold more tables than the system lets a
+    /// process open, and a forked process would share the file's offset.
     Disk(PathBuf),
 }
 
@@ -152,7 +153,8 @@ impl TableFile {
         }
         let (header, checksum) = read_header_and_checksum(path).map_err(refused)?;
         check_header(&header, name, size).map_err(|cause| Error::unusable(path, cause))?;
-        // The working folder may change before a block is read.
+        // The path is made absolute, because the working directory may change before a block is
+        // read.
         let source = Source::Disk(std::path::absolute(path).map_err(refused)?);
         Ok(Self { name, path: path.into(), size, checksum, source })
     }

@@ -8,7 +8,8 @@ use taishi_core::{Bitboard, Color, Kind, Piece, Position, Role, Square, attacks}
 
 use crate::{MAX_PIECES, Material};
 
-/// A piece other than the two kings. Of a side's two royals, either may count as its king.
+/// A piece other than the two kings. A *royal* is a king or a crown prince. If a side has both,
+/// either may count as its king, and the other is then a spare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Spare {
     pub(crate) color: Color,
@@ -43,12 +44,13 @@ pub(crate) struct Placement {
     pub(crate) spares: ArrayVec<Spare, { MAX_PIECES - 2 }>,
 }
 
-/// The placement that a table stores in place of another. Of those that differ only by the mirror
-/// or by the order of like pieces, it is the one with the lowest number.
+/// The placement that a table stores in place of another. Some placements differ only by left-right
+/// mirroring or by the order of identical pieces. The canonical one among them has the lowest
+/// number.
 #[derive(Clone, Copy)]
 pub(crate) struct Canonical {
     pub(crate) number: u32,
-    /// Whether it is the mirror image of the other.
+    /// Whether the stored placement is the mirror image of the original placement.
     pub(crate) is_mirrored: bool,
 }
 
@@ -98,7 +100,8 @@ impl Placement {
         Canonical { number: plain.min(mirrored), is_mirrored: mirrored < plain }
     }
 
-    /// The spares in the order of the table's name, and like ones in the order of their squares.
+    /// The spares in the order of the table's name, and identical spares in the order of their
+    /// squares.
     fn sorted(mut self) -> Self {
         self.spares.sort_unstable_by_key(|spare| {
             (spare.color.index(), Material::precedence(spare.role), spare.square)
@@ -106,7 +109,7 @@ impl Placement {
         self
     }
 
-    /// Its material, and whether the table has the colours the other way round.
+    /// The placement's material, and whether the table has the colours the other way round.
     pub(crate) fn material(&self) -> (Material, bool) {
         Material::with_spares(self.spares.iter().map(|spare| (spare.color, spare.role)))
     }

@@ -1,4 +1,5 @@
-//! A set of the positions of one slab, as bitboards, so that one operation steps 81 of them back.
+//! A set of the positions of one slab. The set is held as bitboards, so that one operation can undo
+//! a move in 81 positions at once.
 
 use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
 
@@ -44,7 +45,7 @@ impl PositionSet {
         for attacker in placement.of(!color) {
             let from = attacker.square;
             for king in attacks::of(!color, attacker.role, from, placement.occupied()) {
-                // It is check wherever the attacker's own king does not stand in the way.
+                // The king is in check unless the attacker's own king blocks the line.
                 let other_kings = !attacks::between(from, king);
                 match color {
                     Color::Black => checked.rows[king.index()] |= other_kings,
@@ -107,7 +108,7 @@ impl PositionSet {
     /// Adds those of `targets` in which neither king stands on `path`.
     pub(crate) fn add_unblocked(&mut self, targets: &Self, path: Bitboard) {
         // The rows in which Black's king blocks must not change. Saving and restoring those few
-        // leaves the main loop without a branch.
+        // rows leaves the main loop without a branch.
         let mut saved_rows = [Bitboard::EMPTY; LONGEST_PATH];
         for (black, saved) in path.into_iter().zip(&mut saved_rows) {
             *saved = self.rows[black.index()];

@@ -6,13 +6,14 @@ use taishi_core::{Game, Move, Position, Rules};
 
 use crate::{Prober, Value};
 
-/// The longest run of checks that is searched for a way out. In a drawn position the tables promise
-/// that there is one, and no known position needs a tenth of these.
+/// The longest run of checks that is searched for a way out. In a drawn position the tables
+/// guarantee a way out, and no known position needs a tenth as many checks.
 const MAX_CHECKS: u32 = 100;
 
 impl Prober {
-    /// Those of the drawing `moves` that cannot lead into perpetual check, and that give the
-    /// opponent the most chances to go wrong. Those chances are counted only while it `has_time`.
+    /// Selects the drawing `moves` that cannot lead into perpetual check, and that give the
+    /// opponent the most chances to go wrong. These chances are counted only while `has_time`
+    /// returns true.
     pub fn trickiest_draws(
         &mut self,
         game: &Game,
@@ -27,8 +28,9 @@ impl Prober {
         self.trickiest(game, moves, has_time)
     }
 
-    /// The moves with the best value in the tables themselves. Where only the move limit or a
-    /// repetition makes the draw, a slip could still decide the game.
+    /// The moves with the best value in the tables themselves, ignoring the history. A move may
+    /// draw only because of the move limit or a repetition. The tables' value then still matters,
+    /// because a later mistake could decide the game.
     fn best_without_history(&mut self, game: &Game, moves: &[Move]) -> Vec<Move> {
         let with_value = |&mv: &Move| (mv, self.probe_move(game.position(), mv, game.rules()));
         let valued: Vec<_> = moves.iter().map(with_value).collect();
@@ -95,13 +97,13 @@ impl Prober {
 struct EscapeSearch<'a> {
     prober: &'a mut Prober,
     rules: Rules,
-    /// The answers of `can_escape`, by the position's hash and the checks allowed.
+    /// The cached results of `can_escape`, by the position's hash and the number of checks allowed.
     known: HashMap<(u64, u32), bool>,
 }
 
 impl EscapeSearch<'_> {
-    /// Whether a drawing move ends the run, or leads to its end within so many `checks` against every
-    /// drawing reply.
+    /// Whether a drawing move ends the run, or leads to its end within `checks` more checks against
+    /// every drawing reply.
     fn move_escapes(&mut self, position: &Position, mv: Move, checks: u32) -> bool {
         let after = position.after_unchecked(mv);
         if !after.in_check() || position.is_irreversible(mv) {

@@ -16,14 +16,15 @@ use crate::index::placement::{Placement, Spare, exact_key};
 use crate::index::slab::Slab;
 use crate::{Tables, Value};
 
-/// Each cache keeps so many slabs, of 13 KB each.
+/// Each cache keeps this many slabs, of 13 KB each.
 const CACHED_SLABS: usize = 1024;
 
 /// The key is the [`exact_key`] of the side to move and the spares. `None` records that no table has the slab.
 type SlabCache = LruCache<(u64, Rules), Option<Box<Slab>>>;
 
-/// One thread's access to [`Tables`]. It keeps the blocks that it has lately unpacked, in 14 MB
-/// for three pieces and as much again for more.
+/// One thread's access to [`Tables`]. A prober caches the blocks of the tables that it has recently
+/// unpacked. It uses up to 14 MB for the tables of three pieces, and another 14 MB for larger
+/// tables.
 pub struct Prober {
     pub(crate) tables: Tables,
     max_pieces: u32,
@@ -66,7 +67,8 @@ impl Prober {
         self.large_slabs.clear();
     }
 
-    /// How many blocks of four pieces or more it has unpacked. Each takes about a tenth of a millisecond.
+    /// How many blocks of four pieces or more this prober has unpacked. Each takes about a tenth of
+    /// a millisecond.
     pub const fn blocks_unpacked(&self) -> u64 {
         self.blocks_unpacked
     }
@@ -77,15 +79,17 @@ impl Prober {
         self.look_up(position, rules, Unpack::Any)
     }
 
-    /// As [`probe`](Self::probe), but only if that is cheap: if the position's block is already
-    /// unpacked, or is one of the few for three pieces.
+    /// Probes a position like [`probe`](Self::probe), but only if that is cheap. It is cheap if the
+    /// position's block is already unpacked, or belongs to a table of three pieces.
     pub fn probe_if_at_hand(&mut self, position: &Position, rules: Rules) -> Option<Value> {
         self.look_up(position, rules, Unpack::OnlySmall)
     }
 
     #[inline]
     fn look_up(&mut self, position: &Position, rules: Rules, unpack: Unpack) -> Option<Value> {
-        // The tables let either side win by baring the other, which a problem's attacker cannot.
+        // Under the bare-king rule, the tables let either side win by baring the other's king. In a
+        // problem that was set up with one side lacking a royal, the rule does not apply in that
+        // way, so the tables are not used.
         let is_exempt = rules.bare_king_loses() && position.side_set_up_without_royal().is_some();
         if !self.may_know(position) || is_exempt {
             return None;

@@ -1,4 +1,4 @@
-//! What a game's past does to a table's wins.
+//! How a game's history affects a tablebase's wins.
 //!
 //! The fastest win never visits a position twice. So it can only be spoilt by a *fatal* position:
 //! one that has occurred so often that its next occurrence ends the game. The winner must then find
@@ -12,9 +12,9 @@ use crate::{Prober, Value};
 
 /// A win whose detour would add more plies than this is taken for a draw.
 const LONGEST_DETOUR: u32 = 40;
-/// The searches for detours stop after so many nodes, which keeps them within a move's time.
+/// The searches for detours stop after this many nodes, which keeps them within a move's time.
 const NODE_LIMIT: u64 = 30_000;
-/// Unpacking a block takes as long as visiting so many nodes, and counts as that.
+/// Unpacking a block takes about as long as visiting this many nodes, so it counts as this many.
 const NODES_PER_BLOCK: u64 = 30;
 
 /// The positions whose next occurrence ends a game.
@@ -57,7 +57,7 @@ impl Repetitions {
         self.fatal.iter().any(|fatal| fatal.position.hash() == position.hash())
     }
 
-    /// Whether play could come to a fatal position within so many plies.
+    /// Whether play could come to a fatal position within `plies`.
     pub(crate) fn is_any_within(&self, position: &Position, plies: u32) -> bool {
         self.fatal.iter().any(|fatal| min_plies_between(position, &fatal.position) <= plies)
     }
@@ -158,7 +158,8 @@ impl Repetitions {
         }
     }
 
-    /// As `is_won_within`, if the first of the plies is a move with this `worth` in the tables.
+    /// Answers `is_won_within` for the case that the first ply is `mv`, whose value in the tables
+    /// is `worth`.
     fn is_move_won_within(
         &mut self,
         prober: &mut Prober,
@@ -195,8 +196,9 @@ fn min_plies_between(from: &Position, to: &Position) -> u32 {
     }
 }
 
-/// A lower bound on the moves of one side, in which each piece goes to the nearest square that has
-/// its like in `to`. It is `None` if a piece has no like there.
+/// A lower bound on the number of moves that one side needs. Each piece is assumed to go to the
+/// nearest square on which `to` has a piece of the same role. Returns `None` if `to` has no such
+/// piece.
 fn min_moves_between(from: &Position, to: &Position, side: Color) -> Option<u32> {
     let mut moves = 0;
     for (square, piece) in from.placement().filter(|(_, piece)| piece.color == side) {

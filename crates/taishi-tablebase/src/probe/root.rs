@@ -7,12 +7,13 @@ use taishi_core::{Game, Move, Role};
 use crate::probe::final_value;
 use crate::{Prober, Repetitions, Value};
 
-/// If a repetition could end the game within so many plies, they are played out. The game itself
-/// then judges the repetition, which may be a perpetual check and not a draw.
+/// If a repetition could end the game within this many plies, the moves are played out. The game
+/// itself then judges the repetition, which may be a perpetual check and not a draw.
 const LOOK_AHEAD: u32 = 6;
-/// A draw can only be spoilt by a cycle of checks, which is seen in time with fewer plies.
+/// The look-ahead in a drawn position. Only a cycle of checks can spoil a draw, and fewer plies are
+/// enough to see such a cycle in time.
 const LOOK_AHEAD_IN_A_DRAW: u32 = 2;
-/// No line is played out for more plies. Only one that rests on perpetual check could be longer.
+/// No line is played out for more plies than this. Only a win by perpetual check could be longer.
 const LONGEST_LINE: usize = 900;
 
 impl Prober {
@@ -95,7 +96,7 @@ impl Prober {
     }
 
     /// Plays a won or lost game out, with the fastest win against the longest defence, for as long
-    /// as it `has_time`.
+    /// as `has_time` returns true.
     pub fn play_out(&mut self, game: &mut Game, mut has_time: impl FnMut() -> bool) {
         for _ in 0..LONGEST_LINE {
             if game.outcome().is_some() || !has_time() {
@@ -119,8 +120,8 @@ impl Prober {
         if needs_ranking {
             return self.rank_moves(game)?.first().map(|&(mv, _)| mv);
         }
-        // Any move that keeps the value will do. The king's are tried first, since they all lead to
-        // one block, and each other move costs the unpacking of its own.
+        // Any move that keeps the value will do. The king's moves are tried first, because they all
+        // lead to the same block. Every other move needs a block of its own to be unpacked.
         let mut moves = game.legal_moves();
         moves.sort_by_key(|mv| !position.by_role(Role::Royal).contains(mv.from()));
         moves.into_iter().find(|&mv| self.probe_move(position, mv, rules) == Some(value))

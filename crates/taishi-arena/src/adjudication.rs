@@ -11,8 +11,9 @@ use taishi_tablebase::{Prober, Value};
 
 use crate::keys::{number, pairs};
 
-/// A draw once, from move `movenumber`, both scores stay within `score` for `movecount` moves.
-/// A capture, a promotion or a pawn move starts that count again.
+/// The rule for adjudicating a draw. From move `movenumber` on, a game is drawn once both engines'
+/// scores have stayed within `score` of zero for `movecount` moves. A capture, a promotion or a
+/// pawn move restarts that count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DrawRule {
     movenumber: usize,
@@ -20,8 +21,8 @@ pub struct DrawRule {
     score: u32,
 }
 
-/// A loss once a side's score stays `score` below zero for `movecount` moves, and, if `twosided`,
-/// its opponent agrees.
+/// The rule for adjudicating a loss. A side loses once its score has stayed at or below `-score`
+/// for `movecount` moves. If `twosided` is set, the opponent's scores must agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResignRule {
     movecount: usize,
@@ -71,8 +72,8 @@ impl FromStr for ResignRule {
     }
 }
 
-/// The result of a solved ending. A win by perpetual check is played out, as it has no length to
-/// hold against the move limit.
+/// The game's result according to the tablebases. A win by perpetual check is played out instead,
+/// because it has no length to compare with the move limit.
 pub(crate) fn by_tables(tables: &mut Prober, game: &Game) -> Option<Ending> {
     let value = tables.probe_game(game)?;
     let is_win_by_perpetual_check = value != Value::DRAW && value.plies().is_none();
@@ -101,7 +102,7 @@ fn without_last(plies: &[Ply]) -> &[Ply] {
 impl DrawRule {
     pub(crate) fn applies(&self, game: &Game, plies: &[Ply]) -> bool {
         let is_late_enough = game.position().ply() as usize / 2 >= self.movenumber;
-        // The move that restarted the count is the first of it.
+        // The move that restarted the count is included in the count, which is why 1 is added.
         let is_quiet_long_enough = game.idle_plies() as usize + 1 >= 2 * self.movecount;
         let is_level = |score: i64| score.abs() <= self.score.into();
         is_late_enough

@@ -16,7 +16,9 @@ const PGN_WAS_EDITED: &str = "games.pgn has been changed since the match wrote i
 
 /// A match: what decides its games, and how to go about playing them.
 pub struct Match {
+    /// The settings that decide which games are played.
     pub settings: Settings,
+    /// The openings from which the pairs of games start.
     pub openings: Openings,
     /// A game ends as soon as these tables know its result.
     pub tables: Option<Tables>,
@@ -30,7 +32,7 @@ pub struct Match {
     pub logs: Option<PathBuf>,
 }
 
-/// What the caller of [`Match::run`] hears.
+/// An event that [`Match::run`] reports to its caller.
 #[derive(Clone, Copy)]
 pub enum MatchEvent<'a> {
     /// Something that the user should know before the games begin.

@@ -10,7 +10,8 @@ use crate::keys::number;
 
 /// A time in seconds must be below this, which is over three years.
 const MAX_SECONDS: f64 = 1e8;
-/// Engines take `movetime` as when to stop, not when to have answered by. They get half as long again, and this.
+/// Engines treat `movetime` as the time to stop searching, and not as the deadline for the reply.
+/// So the deadline is 1.5 × `movetime`, plus this grace.
 const MOVETIME_GRACE_MS: u64 = 250;
 
 /// The limits on an engine's thinking. The fields are named as the user's keys are.
@@ -25,7 +26,7 @@ pub(crate) struct Limit {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TimeControl {
-    /// The base time is added again after so many moves, unless this is 0.
+    /// The base time is added again after this many moves, unless this is 0.
     pub(crate) moves: u32,
     pub(crate) base: u64,
     pub(crate) increment: u64,
@@ -65,7 +66,7 @@ impl TimeControl {
     }
 }
 
-/// A time in milliseconds, in seconds.
+/// Converts milliseconds to seconds.
 pub(crate) fn in_seconds(milliseconds: u64) -> f64 {
     milliseconds as f64 / 1000.0
 }
@@ -79,7 +80,7 @@ impl Limit {
         depth: None,
     };
 
-    /// Sets a key, and says whether it was one of a limit's.
+    /// Sets the field that `key` names. Returns `false` if the key is not a limit's key.
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let not_a_clock = || {
             format!(
@@ -116,7 +117,8 @@ impl Limit {
         Ok(())
     }
 
-    /// As PGN's tag `TimeControl` has it. A time for each move is a period of one move.
+    /// The limit in the form of PGN's `TimeControl` tag. A fixed time for each move is written as a
+    /// period of one move.
     pub(crate) fn to_pgn(self) -> String {
         let mut periods = Vec::new();
         if let Some(TimeControl { moves, base, increment }) = self.tc {

@@ -30,8 +30,9 @@ impl Run {
         Ok(Self { openings: settings.openings.clone(), planned_games: settings.games, game_hashes })
     }
 
-    /// Whether the two have the same openings, and the same game under each number that both have. On a clock, the
-    /// same openings give other games, and those are another run.
+    /// Whether the two runs have the same openings, and the same game under each number that both
+    /// have. Equal openings are not enough: games on a clock are not repeatable, so a second match
+    /// from the same openings counts as another run.
     fn agrees_with(&self, other: &Self) -> bool {
         self.openings == other.openings
             && other.game_hashes.iter().all(|(number, other_hash)| {
@@ -55,8 +56,8 @@ fn add_to_runs(runs: &mut Vec<Run>, part: Run) -> usize {
     runs.len() - 1
 }
 
-/// The result of a match from the folders of its parts. They may differ in their shard, their seed
-/// or openings, and their number of games. A game that is in two counts once.
+/// The result of a match from the folders of its parts. The parts may differ in their shard, their
+/// seed or openings, and their number of games. A game that is in two folders counts once.
 pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
     let files: Vec<_> =
         folders.iter().map(|folder| SettingsFile::read(folder)).collect::<Result<_>>()?;

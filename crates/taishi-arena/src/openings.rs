@@ -12,17 +12,18 @@ const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// An opening from the user's file, checked for a match.
 pub struct Opening {
-    /// Its position and moves, in USI's form.
+    /// The opening's position and moves, in USI's form.
     pub line: String,
-    /// What the user should know of it.
+    /// A warning about the opening for the user, if there is one.
     pub note: Option<String>,
 }
 
 impl Opening {
     /// Checks that a record's moves are legal under the match's `rules`, and that the game is not over.
     ///
-    /// `asked_rules` is the preset that the user named, if any. A game that is over only under a preset that was
-    /// chosen for the user is no mistake of theirs, so it gets a note and is not refused.
+    /// `asked_rules` is the preset that the user named, if any. The match may have chosen another
+    /// rule preset to suit an engine. If the game is over only under that preset, the user has made
+    /// no mistake, so the opening gets a warning and is accepted.
     pub fn from_record(
         record: &Record,
         rules: Rules,
@@ -54,11 +55,15 @@ pub enum Openings {
     /// Lines in USI's form, used in order and then again from the top.
     Listed(Vec<String>),
     /// A few random quiet moves from the start position.
-    Random { seed: u64 },
+    Random {
+        /// The seed from which all the openings are derived.
+        seed: u64,
+    },
 }
 
 impl Openings {
-    /// Tells one set of openings from another, wherever its file lies and however it was saved.
+    /// A text that identifies this set of openings. It does not depend on the path or the format of
+    /// the file that they came from.
     pub fn fingerprint(&self) -> String {
         match self {
             Self::Listed(lines) => {
@@ -92,8 +97,8 @@ fn random_opening(seed: u64, index: u64, rules: Rules) -> Game {
     }
 }
 
-/// Plays a few random moves, and gives up if they let either side capture or promote on the way. That leaves
-/// the game about even with no need for a search.
+/// Plays a few random moves, and gives up if they let either side capture or promote on the way.
+/// Such an opening is roughly balanced, and needs no search to show it.
 fn try_quiet_opening(rng: &mut Rng, rules: Rules) -> Option<Game> {
     let mut game = Game::default();
     game.set_rules(rules);

@@ -1,5 +1,6 @@
-//! A match's `games.pgn`. It is a copy of the games for people and other programs, and so is rebuilt when the
-//! match is resumed. But once someone has changed it, it is their work, and is only added to.
+//! A match's `games.pgn`. The file is a copy of the games for people and other programs, and so is
+//! rebuilt when the match is resumed. But if a user has edited the file, it is only appended to, so
+//! that the edits are kept.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -18,7 +19,8 @@ pub(crate) type Games<'a> = &'a dyn Fn(&mut dyn FnMut(&str) -> Result<()>) -> Re
 
 pub(crate) struct PgnFile {
     path: PathBuf,
-    /// The checksum of all that the match has written. There is none for a file that someone has changed.
+    /// The checksum of all that the match has written. It is `None` for a file that someone has
+    /// changed.
     checksum: Option<Hasher>,
 }
 
@@ -99,7 +101,7 @@ fn has_its_checksum(path: &Path) -> Result<bool> {
     Ok(checksum.finalize().to_string() == noted)
 }
 
-/// Whether the file holds nothing but a start of the games, as a crash may leave it.
+/// Whether the file's text is a prefix of the games' text, as it may be after a crash.
 fn is_start_of(path: &Path, games: Games<'_>) -> Result<bool> {
     let mut file = open_to_read(path)?;
     let mut agrees = true;

@@ -1,4 +1,5 @@
-//! The preset of a match for which the user names none.
+//! Choosing the rule preset (the variant of the rules) for a match in which the user names no
+//! preset.
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,8 +13,9 @@ use crate::{EngineSpec, player};
 
 /// The preset that a match is to be played under.
 pub struct PresetChoice {
+    /// The chosen preset.
     pub rules: Rules,
-    /// Why it was chosen, unless it is the standard one.
+    /// Why the preset was chosen. It is `None` for the standard preset.
     pub reason: Option<String>,
 }
 

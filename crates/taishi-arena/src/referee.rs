@@ -18,7 +18,7 @@ use crate::spec::Protocol;
 /// A referee plays one game at a time, with its own process for each engine.
 pub(crate) struct Referee<'a> {
     contest: &'a Match,
-    /// Which of the referees this is, from 0. It names the logs.
+    /// The index of this referee, from 0. The names of the logs include it.
     referee_index: usize,
     /// The process of each engine, while it is running.
     players: Vec<Option<Box<dyn Player>>>,
@@ -74,8 +74,8 @@ impl<'a> Referee<'a> {
             .with_context(|| format!("the engine {} cannot start", spec.name))
     }
 
-    /// Opens a log such as `2-weak.1.log`, if the match keeps logs. That is the engine's number, its name and
-    /// the referee's number.
+    /// Opens a log such as `2-weak.1.log`, if the match keeps logs. The file's name has the
+    /// engine's number, its name and the referee's number.
     fn open_log(&self, engine: usize) -> Result<Option<File>> {
         let Some(folder) = &self.contest.logs else { return Ok(None) };
         let name = &self.contest.settings.engines[engine].name;
@@ -134,7 +134,7 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// Tells the result to each engine that is still running.
+    /// Sends the result to each engine that is still running.
     fn announce(&mut self, state: &mut GameState, winner: Option<Color>) {
         for color in Color::ALL {
             if let Some(player) = &mut self.players[state.engines[color.index()]] {
@@ -178,8 +178,9 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Readies both engines, and names one that fails to. Trouble left from an earlier game is not
-    /// held against this one, so an engine gets a second try in a new process.
+    /// Starts a new game in both engines, and returns a forfeit if one of them fails. The failure
+    /// may be left over from an earlier game, so an engine first gets a second try in a new
+    /// process.
     fn prepare(&mut self, state: &GameState) -> Result<Option<Forfeit>> {
         for color in Color::ALL {
             let engine = state.engines[color.index()];

@@ -11,20 +11,25 @@ const DEFAULT_SPRT_GAMES: u64 = 100_000;
 /// The settings of a match, as `match.json` stores them. Two matches are the same if these serialise alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// The engines, in the order in which the user gave them.
     pub engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
     pub gauntlet: bool,
-    /// The number of games for each pairing. It is even.
+    /// The number of games for each pairing. It is an even number.
     pub games: u64,
     /// The name of the rule preset.
     pub rules: String,
-    /// A game is drawn at this many plies, unless it is 0.
+    /// A game is drawn at this many plies, unless this is 0.
     pub max_plies: u32,
     /// The [fingerprint](crate::Openings::fingerprint) of the openings.
     pub openings: String,
+    /// The rule for adjudicating draws, if there is one.
     pub draw: Option<DrawRule>,
+    /// The rule for adjudicating losses, if there is one.
     pub resign: Option<ResignRule>,
+    /// The sequential probability ratio test that may end the match early, if there is one.
     pub sprt: Option<Sprt>,
+    /// The part of the match that is played here.
     pub shard: Shard,
 }
 
@@ -32,7 +37,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "[u64; 2]", into = "[u64; 2]")]
 pub struct Shard {
-    /// Which part it is, from 1.
+    /// The number of this part, from 1.
     pub number: u64,
     /// How many parts there are.
     pub count: u64,

@@ -26,10 +26,11 @@ const MAY_DIFFER_WHEN_POOLING: &[&str] = &["games", "openings", "shard"];
 pub(crate) struct SettingsFile {
     version: u32,
     pub(crate) settings: Settings,
-    /// How many tables of solved endings adjudicate, beside the built-in ones, if any do.
+    /// How many endgame tablebases adjudicate, beside the built-in ones, if any do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tables: Option<usize>,
-    /// The checksum that tells those tables from others of the same number. An earlier release did not store it.
+    /// The checksum of those tablebases, which distinguishes two sets of the same size. Older files
+    /// lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tables_checksum: Option<u32>,
 }
@@ -80,7 +81,8 @@ impl SettingsFile {
         replace(&folder.join(MATCH_SETTINGS), |file| Ok(serde_json::to_writer_pretty(file, self)?))
     }
 
-    /// Describes each difference that keeps this match from carrying on in the folder of an `earlier` one.
+    /// Describes each difference that keeps this match from resuming in the folder of an `earlier`
+    /// one.
     pub(crate) fn obstacles_to_resuming(&self, earlier: &Self) -> Result<Vec<String>> {
         self.differences(earlier, MAY_DIFFER_WHEN_RESUMING)
     }
@@ -121,7 +123,8 @@ fn fields_of(value: impl Serialize) -> Result<Map<String, Value>> {
     Ok(serde_json::from_value(serde_json::to_value(value)?)?)
 }
 
-/// Adds a sentence for each place where two values differ. The `name` leads to them, as "engine 1 nodes" does.
+/// Adds a sentence for each place where two values differ. `name` is the path to the values, such
+/// as "engine 1 nodes".
 fn compare(name: &str, now: &Value, before: &Value, differences: &mut Vec<String>) {
     if now == before {
         return;

@@ -27,6 +27,8 @@ pub(crate) enum Protocol {
 /// An engine's keys, from `--engine` and `--each`. The fields are named as the keys are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineSpec {
+    /// The engine's name in the records and the results. No two engines of a match have the same
+    /// name.
     pub name: String,
     pub(crate) cmd: String,
     pub(crate) args: Vec<String>,
@@ -35,15 +37,16 @@ pub struct EngineSpec {
     pub(crate) options: BTreeMap<String, String>,
     #[serde(flatten)]
     pub(crate) limit: Limit,
-    /// By how many milliseconds it may overstep its clock.
+    /// By how many milliseconds the engine may overstep its clock.
     pub(crate) timemargin: u64,
-    /// Whether it may think on its opponent's time.
+    /// Whether the engine may think on its opponent's time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) ponder: bool,
 }
 
 impl EngineSpec {
-    /// Reads each engine's keys over the common ones. With fewer than two engines, Taishi fills in.
+    /// Reads each engine's keys, which override the common keys in `each`. If fewer than two
+    /// engines are given, Taishi fills the empty places.
     pub fn parse_all(engines: &[String], each: &[String]) -> Result<Vec<Self>> {
         let mut common =
             Self { timemargin: DEFAULT_TIME_MARGIN_MS, limit: Limit::DEFAULT, ..Self::default() };
@@ -71,7 +74,7 @@ impl EngineSpec {
         Ok(specs)
     }
 
-    /// The threads that its options ask for.
+    /// The threads that the engine's options ask for.
     pub(crate) fn threads(&self) -> usize {
         let is_threads =
             |name: &str| ["Threads", "cores"].iter().any(|known| is_same_option(known, name));
@@ -81,7 +84,8 @@ impl EngineSpec {
 
     /// Sets each key of a list.
     fn apply(&mut self, text: &str) -> Result<()> {
-        // A limit of its own replaces the common one whole, so that odds mean what they say.
+        // An engine's own limit replaces the whole common limit. Otherwise an engine that is given
+        // `nodes=1000`, for example, would also keep the common clock.
         let mut limit = Limit::default();
         let mut has_limit = false;
         for (key, value) in keys::pairs(text)? {

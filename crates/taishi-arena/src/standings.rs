@@ -57,7 +57,7 @@ pub struct Standings {
     repeated_games: u64,
     /// How many games ended for each reason.
     reasons: BTreeMap<String, u64>,
-    /// The same for the games that an engine lost by misbehaving, by engine.
+    /// For each engine, how many games it lost by misbehaving, for each reason.
     faults: BTreeMap<String, BTreeMap<String, u64>>,
     /// The first bound that the SPRT crossed. Games that were already in play cannot undo it.
     verdict: Option<Hypothesis>,
@@ -88,7 +88,8 @@ impl Standings {
         self.add_from_run(0, game);
     }
 
-    /// Runs from other openings each number their games from 1.
+    /// Adds a game of one `run`. Merged runs each number their games from 1, so the run is needed
+    /// to find the other game of the pair.
     pub(crate) fn add_from_run(&mut self, run: usize, game: &GameLine) {
         let number = game.game - 1;
         let first_engines_color = Color::ALL[(number % 2) as usize];
@@ -137,6 +138,7 @@ impl Standings {
         }
     }
 
+    /// The number of games so far, in all pairings.
     pub fn games(&self) -> u64 {
         self.tallies.iter().flat_map(|tally| tally.games).sum()
     }
@@ -176,6 +178,7 @@ impl Standings {
         self.row(engine, None, total)
     }
 
+    /// The results so far, with their ratings and the state of the SPRT.
     pub fn summary(&self) -> Summary {
         let pairings = self.settings.pairings();
         let sprt = self.settings.sprt.map(|test| {

@@ -1,5 +1,5 @@
-//! A match's folder. `games.jsonl` is the truth: each game is one appended line, and all else can be
-//! rebuilt from it, so a crash at any moment costs only the games in play.
+//! A match's folder. `games.jsonl` is the authoritative record: each game is one appended line, and
+//! all else can be rebuilt from it, so a crash at any moment costs only the games in play.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -22,7 +22,7 @@ const MAX_LINE_BYTES: u64 = 64 << 20;
 pub(crate) struct PlaceSet {
     /// Every place below this one is in the set.
     first_missing: u64,
-    /// The places above that which are in the set.
+    /// The places above `first_missing` that are in the set.
     later: BTreeSet<u64>,
 }
 
@@ -151,7 +151,8 @@ fn ensure_no_games(folder: &Path, games_file: &File) -> Result<()> {
     Ok(())
 }
 
-/// Visits a folder's games, and gives the length of the file without a last line that was cut short.
+/// Visits a folder's games, and returns the file's intact length, which excludes a truncated last
+/// line.
 pub(crate) fn read_games(
     folder: &Path,
     settings: &Settings,

@@ -10,7 +10,7 @@ use super::offer::Offer;
 use crate::EngineSpec;
 use crate::limit::Clock;
 
-/// The most characters of an engine's line that a record keeps.
+/// The most characters of a line of an engine's output that a record keeps.
 const MAX_QUOTE: usize = 200;
 /// An engine that has not greeted by now most likely speaks another protocol.
 const MAX_HANDSHAKE: Duration = Duration::from_secs(10);
@@ -19,16 +19,16 @@ const MAX_HANDSHAKE: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub(crate) enum Fault {
     Crash(String),
-    /// It wrote more than any answer needs.
+    /// The engine wrote more output than any answer needs.
     Flood,
     /// No answer came by the deadline.
     Silence,
     /// No answer came to the `stop` that should have ended its pondering.
     EndlessPondering,
     IllegalMove(String),
-    /// It claimed a result that the rules do not give, and would not move.
+    /// The engine claimed a result that the rules do not give, and would not move.
     FalseClaim,
-    /// It called the referee's game illegal, or would not take a setting.
+    /// The engine called the referee's game illegal, or rejected a setting.
     Refusal(String),
     Resignation,
 }
@@ -48,7 +48,8 @@ impl Fault {
         }
     }
 
-    /// Whether a record's reason blames the engine. Each [`reason`](Self::reason) does but resignation.
+    /// Whether a record's reason blames the engine. Every [`reason`](Self::reason) except
+    /// resignation does.
     pub(crate) fn is_misbehaviour(reason: &str) -> bool {
         matches!(
             reason,
@@ -115,12 +116,13 @@ pub(crate) trait Player: Send {
     /// Sets the variant and the options, once for each process.
     fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()>;
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
-    /// Gives a move, which is not yet known to be legal, and adds any claims of a result.
+    /// Asks for a move, which is not yet known to be legal. Any result that the engine claims is
+    /// added to `claims`.
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault>;
-    /// Says that its move has been played, and that it is the opponent's `turn`.
+    /// Informs the engine that its move has been played, and that it is now the opponent's `turn`.
     fn begin_opponents_turn(&mut self, _turn: &Turn<'_>) {}
 
-    /// Tells the result, and adds any last claims.
+    /// Sends the result to the engine, and adds any last claims to `claims`.
     fn end_game(&mut self, result: GameResult, claims: &mut Vec<String>);
     fn quit(self: Box<Self>);
 }

@@ -2,8 +2,9 @@
 
 pub(super) use system::Guard;
 
-/// The engine shares a process group with a shell, which kills it when its input closes. That
-/// happens even if we are killed. The shell is told the engine's id too, in case it leaves the group.
+/// The engine shares a process group with a shell, and the shell kills the engine when the shell's
+/// input closes. That input closes even if this program is killed. The shell is also sent the
+/// engine's process id, in case the engine leaves the group.
 #[cfg(unix)]
 mod system {
     use std::io::{self, Write};
@@ -44,7 +45,7 @@ mod system {
     }
 }
 
-/// The engine is in a job, which the system kills when its last handle closes.
+/// The engine is in a Windows job object, which the system kills when its last handle closes.
 #[cfg(windows)]
 mod system {
     use std::io;

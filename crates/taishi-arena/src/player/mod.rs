@@ -41,8 +41,8 @@ fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Gree
     }
 }
 
-/// The one preset that an engine plays, if its greeting shows that. A failure to start is ignored here, since the
-/// match will meet it again, and can log it.
+/// The only rule preset that an engine plays, if its greeting shows that. A failure to start is
+/// ignored here, since the match will meet it again, and can log it.
 pub(crate) fn only_preset(spec: &EngineSpec, timeout: Duration) -> Option<Rules> {
     let (engine, offer) = greet(spec, timeout, None).ok()?;
     engine.quit();

@@ -72,8 +72,11 @@ impl Offer {
         self.options.iter().find(|listed| is_same_option(&listed.name, name))
     }
 
-    /// A value as the engine spells it. Engines ignore one that their own list rules out, and the match
-    /// would then not be the one that was asked for. Taishi takes more than it lists, and checks for itself.
+    /// Checks an option's value, and returns it as the engine spells it.
+    ///
+    /// Engines silently ignore a value that their own list rules out, and the match would then not
+    /// be the one that was asked for. Taishi is exempt from the check, because it accepts more
+    /// values than it lists, and reports bad values itself.
     pub(super) fn checked_value(&self, name: &str, value: &str) -> Result<String> {
         let Some(option) = self.option(name) else { return Ok(value.into()) };
         if self.name.starts_with("Taishi") {
@@ -114,7 +117,7 @@ impl Offer {
         self.is_named("fairystockfish")
     }
 
-    /// The one preset that it plays, if that is known.
+    /// The only rule preset that the engine plays, if that is known.
     pub(super) fn only_preset(&self, speaks_uci: bool) -> Option<Rules> {
         if self.option("Rules").is_some() {
             None

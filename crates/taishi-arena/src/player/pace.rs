@@ -1,4 +1,4 @@
-//! Telling an engine its limit over XBoard's protocol, in words that it understands.
+//! Sending an engine its limit over XBoard's protocol, in commands that the engine understands.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -15,15 +15,15 @@ const READ_FRACTIONS: [&str; 2] = ["Taishi", "Sjaak II"];
 /// The way in which an engine is told its limit. Times are in milliseconds.
 #[derive(Clone, Copy)]
 pub(super) enum Pace {
-    /// A real clock, told by `level`, `time` and `otim`.
+    /// A real clock, sent with `level`, `time` and `otim`.
     Clock,
-    /// A fixed time for each move, told by `st`.
+    /// A fixed time for each move, sent with `st`.
     FixedTime(u64),
-    /// A fixed time, told as a clock that is refilled after each move.
+    /// A fixed time, sent as a clock that is refilled after each move.
     OneMoveClock(u64),
-    /// A second a move, in which so many nodes count as a second.
+    /// A limit on nodes. It is sent as one second a move, with `nps` set to this many nodes.
     Nodes(u64),
-    /// Only `sd` limits it.
+    /// A limit on depth alone, sent with `sd`.
     Depth,
 }
 
@@ -67,7 +67,7 @@ impl Pace {
             Self::FixedTime(time) => format!("st {}", in_seconds(time)),
             Self::OneMoveClock(time) => level(1, time, 0),
             Self::Nodes(nodes) => format!("st 1\nnps {nodes}"),
-            // An engine needs some time limit, and this one ends well before the referee's reply_timeout.
+            // An engine needs some time limit, so it gets half of the referee's timeout.
             Self::Depth => format!("st {}", timeout.as_secs().div_ceil(2)),
         }
     }

@@ -19,21 +19,24 @@ use crate::spec::THIS_PROGRAM;
 /// More output than this, in answer to one request or in one line, is a flood.
 const MAX_OUTPUT: usize = 16 << 20;
 const MAX_LINE: u64 = 1 << 20;
-/// Each line counts for at least so many bytes, so that a flood of short ones is caught as soon.
+/// Each line counts for at least this many bytes, so that a flood of short lines is caught just as
+/// quickly.
 const MIN_LINE_COST: usize = 64;
-/// The reading thread waits when so many messages are unread.
+/// The reading thread waits when this many messages are unread.
 const MAX_UNREAD_MESSAGES: usize = 256;
-/// The report of a crash has so many of the last lines of standard error.
+/// The report of a crash has this many of the last lines of standard error.
 const LAST_WORDS: usize = 5;
 const TIME_TO_QUIT: Duration = Duration::from_millis(300);
 
-/// What a protocol makes of a line.
+/// How a protocol classifies a line of the engine's output.
 pub(super) enum Heard {
     /// The referee is waiting for lines like this.
     Message,
-    /// The engine's move. It comes with the last thought before it, as any later one is about another position.
+    /// The engine's move. The last thought before the move is attached to it, since any later
+    /// thought is about another position.
     Move,
-    /// The engine's latest thoughts. Only the last is wanted, so the referee is not woken.
+    /// A *thought*: a line of search output with a score. Only the latest thought is needed, so the
+    /// referee is not woken.
     Thought,
     /// The reply that the engine is pondering on.
     Hint,
@@ -44,7 +47,8 @@ pub(super) enum Heard {
 #[derive(Default)]
 struct Inbox {
     bytes_since_request: usize,
-    /// Standard error is no answer, so a flood there only stops being logged.
+    /// The bytes of standard error since the last request. A flood there is not a fault, and only
+    /// stops being logged.
     error_bytes_since_request: usize,
     last_words: VecDeque<String>,
     thought: String,
@@ -59,7 +63,7 @@ impl Inbox {
             let seconds = started.elapsed().as_secs_f64();
             let lines: Vec<_> =
                 text.lines().map(|line| format!("{seconds:10.4} {direction} {line}\n")).collect();
-            // A full disk will show when the game is recorded.
+            // The error is ignored, because a full disk will be reported when the game is recorded.
             let _ = file.write_all(lines.concat().as_bytes());
         }
     }
@@ -89,8 +93,9 @@ fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
     inbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// An engine is sought first in its own folder. `taishi` means this very program, installed or not.
-/// Debian keeps engines in a folder that the path of root, and so of a container, leaves out.
+/// Finds an engine's program. The engine's own folder is searched first. Otherwise `taishi` means
+/// the running program, installed or not. The `PATH` comes next, and `/usr/games` last: Debian
+/// installs engines there, but root's `PATH`, and so a container's, leaves it out.
 fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
     // The folder is not given as a list to search, since that would be split at any colon in its name.
     let within = |folder: &Path| which::which(folder.join(name)).ok();
@@ -99,7 +104,7 @@ fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
         return Ok(std::env::current_exe()?);
     }
     let found = own.or_else(|| which::which(name).ok()).or_else(|| within(Path::new("/usr/games")));
-    // If there is none, starting it tells why.
+    // If the program was not found, the attempt to start it will report why.
     Ok(found.unwrap_or_else(|| name.into()))
 }
 
@@ -141,7 +146,7 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends one or more lines, and says when.
+    /// Sends one or more lines, and returns the time at which they were sent.
     pub(super) fn send(&mut self, lines: &str) -> Instant {
         let mut inbox = lock(&self.inbox);
         inbox.bytes_since_request = 0;
@@ -149,7 +154,7 @@ impl Process {
         inbox.log(self.started, '>', lines);
         drop(inbox);
         let sent = Instant::now();
-        // A failure means that the engine has gone, which its output will tell.
+        // A failure means that the engine has ended, which `receive` will report as a crash.
         let _ = self.input.send(format!("{lines}\n"));
         sent
     }
@@ -272,7 +277,8 @@ fn read_errors(stderr: impl Read, inbox: &Mutex<Inbox>, started: Instant) {
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.child.kill();
-        // Until it is waited for, its id cannot pass to another process for the guard to kill.
+        // The guard is dropped before the engine is waited for. Until that wait, the system cannot
+        // give the engine's id to another process, which the guard would then kill.
         drop(self.guard.take());
         let _ = self.child.wait();
     }

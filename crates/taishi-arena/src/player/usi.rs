@@ -30,10 +30,10 @@ struct Engine {
     /// How many of the game's moves that command has.
     known_moves: usize,
     may_ponder: bool,
-    /// The reply to ponder on, which came with its last move.
+    /// The reply to ponder on, which came with the engine's last move.
     expected_reply: Option<Move>,
     is_pondering: bool,
-    /// Whether it must be told its own clock for both sides.
+    /// Whether the engine must be sent its own clock as the clock of both sides.
     reads_one_clock: bool,
 }
 
@@ -41,7 +41,7 @@ fn is_complaint(line: &str) -> bool {
     line.starts_with("info string error") || line.starts_with("No such option")
 }
 
-/// The words of an `info` line, but for its free text.
+/// The words of an `info` line, except for its free text.
 fn fields(info: &str) -> impl Iterator<Item = &str> {
     info.split_ascii_whitespace().take_while(|&word| word != "string")
 }
@@ -50,7 +50,8 @@ fn field<'a>(info: &'a str, key: &str) -> Option<&'a str> {
     fields(info).skip_while(|&word| word != key).nth(1)
 }
 
-/// Whether it gives the best line's score, and not a bound or another line's.
+/// Whether an `info` line gives the exact score of the best variation, and not a bound or another
+/// variation's score.
 fn has_the_score(info: &str) -> bool {
     matches!(field(info, "score"), Some("cp" | "mate"))
         && field(info, "multipv").is_none_or(|rank| rank == "1")
@@ -113,7 +114,8 @@ impl Engine {
         loop {
             match self.process.receive(deadline)?.line {
                 line if line == "readyok" => return Ok(()),
-                // An engine that does not know this option does not ponder, and was only told not to.
+                // An engine may complain that it does not know `USI_Ponder`. That is harmless if
+                // the option was only being switched off.
                 line if line.contains(USI_PONDER) && !self.may_ponder => {}
                 line if is_complaint(&line) => return Err(Fault::Refusal(quote(&line))),
                 _ => {}
@@ -148,7 +150,7 @@ impl Engine {
         }
     }
 
-    /// Ends a search on a wrong guess, whose answer is of no use.
+    /// If the engine is pondering, stops it and discards its move.
     fn stop_pondering(&mut self, reply_timeout: Duration) -> Result<(), Fault> {
         if std::mem::take(&mut self.is_pondering) {
             let deadline = self.process.send("stop") + reply_timeout;
@@ -216,7 +218,8 @@ impl Engine {
 
     fn score(&self, info: &str) -> Option<Evaluation> {
         let centipawns = if let Some(distance) = field(info, "mate") {
-            // USI allows a bare sign for a mate of unknown length. It counts plies, where UCI counts moves.
+            // USI allows a bare sign for a mate of unknown length. USI counts plies, where UCI
+            // counts moves.
             let length: u16 = distance.trim_start_matches(['+', '-']).parse().unwrap_or(1);
             let plies = u32::from(length) * if self.is_uci { 2 } else { 1 };
             let is_winning = !distance.starts_with('-');

@@ -1,4 +1,5 @@
-//! Driving an engine over XBoard's protocol. It is told each move in force mode, unless it ponders.
+//! Driving an engine over XBoard's protocol. Each move is sent in force mode, unless the engine
+//! ponders.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -27,7 +28,7 @@ struct Engine {
     process: Process,
     features: HashMap<String, String>,
     timeout: Duration,
-    /// How many of the game's moves it has been told.
+    /// How many of the game's moves the engine knows.
     known_moves: usize,
     pings: u64,
     variant: &'static str,
@@ -118,7 +119,8 @@ impl Engine {
         self.features.get(feature).is_some_and(|value| value == "1")
     }
 
-    /// Sends lines and, if the engine has `ping`, gives all that it says until it has read them.
+    /// Sends lines. If the engine supports `ping`, this waits for the `pong`, and returns the
+    /// messages that came before it.
     fn synchronize(&mut self, lines: &str) -> Result<Vec<String>, Fault> {
         let mut said = Vec::new();
         if !self.has("ping") {
@@ -136,21 +138,22 @@ impl Engine {
         }
     }
 
-    /// The reply that it is pondering on. It may name that in a hint, or in each thought.
+    /// The reply that the engine is pondering on. An engine may name that reply in a hint, or in
+    /// each line of its thinking output.
     fn guess(&self) -> Option<Move> {
         let (hint, thought) = self.process.hint_and_thought();
         let hinted = hint.strip_prefix("Hint:").and_then(|text| Move::from_uci(text.trim()).ok());
         guess_in(&thought).or(hinted)
     }
 
-    /// The commands that tell the moves that it has not yet heard of.
+    /// The commands for the moves that have not yet been sent to the engine.
     fn new_moves(&self, game: &Game) -> Vec<String> {
         let prefix = if self.has("usermove") { "usermove " } else { "" };
         let moves = &game.moves()[self.known_moves..];
         moves.iter().map(|mv| format!("{prefix}{}", mv.to_uci())).collect()
     }
 
-    /// Tells the new moves in force mode.
+    /// Sends the new moves in force mode.
     fn catch_up(&mut self, game: &Game, claims: &mut Vec<String>) -> Result<(), Fault> {
         let mut commands = vec!["force".to_owned()];
         commands.extend(self.new_moves(game));
@@ -162,14 +165,15 @@ impl Engine {
         Ok(())
     }
 
-    /// An engine whose rules differ may think the game over, or a move illegal. The position without its history
-    /// gives it the chance to play on.
+    /// Sends the current position without its history. An engine whose rules differ may think that
+    /// the game is over, or that a move was illegal, and this lets it play on.
     fn set_board_afresh(&mut self, game: &Game) -> Result<(), Fault> {
         self.synchronize(&format!("force\n{}", set_board(game.position())))?;
         Ok(())
     }
 
-    /// Asks for a move by a `command`. None means that the engine spoke of the game's end instead.
+    /// Sends a `command` that asks for a move. Returns `None` if the engine claimed a result
+    /// instead of moving.
     fn ask(
         &mut self,
         command: &str,
@@ -198,7 +202,8 @@ impl Engine {
     }
 }
 
-/// A thought is the depth, the score, the time, the nodes, and a line of moves.
+/// Reads the score from a thought, which has the depth, the score, the time, the nodes, and the
+/// principal variation.
 fn score(thought: &str) -> Option<Evaluation> {
     let mut words = thought.split_ascii_whitespace();
     let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
@@ -277,7 +282,8 @@ impl Player for Engine {
     fn think(&mut self, turn: &Turn<'_>, claims: &mut Vec<String>) -> Result<Reply, Fault> {
         let is_pondering = self.may_ponder && self.known_moves > 0;
         let command = if is_pondering {
-            // Force mode would end its pondering, so the opponent's move alone asks for its own.
+            // Force mode would end the engine's pondering. So only the opponent's move is sent,
+            // which makes the engine reply.
             self.new_moves(turn.game).remove(0)
         } else {
             self.catch_up(turn.game, claims)?;

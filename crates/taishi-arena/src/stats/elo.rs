@@ -15,7 +15,8 @@ pub(crate) struct Rating {
 }
 
 impl Rating {
-    /// Pairs that repeat others exactly add no evidence, so only the `distinct` ones narrow it.
+    /// The rating that these `pairs` show. A pair that exactly repeats another adds no evidence, so
+    /// the width of the interval depends only on the number of `distinct` pairs.
     pub(crate) fn of(pairs: Pentanomial, distinct: u64) -> Self {
         let (mean, variance) = mean_and_variance(pairs.map(|count| count as f64));
         let [low, high] = score_interval(mean, variance, distinct).map(elo);

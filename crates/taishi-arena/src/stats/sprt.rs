@@ -10,7 +10,7 @@ use super::{Pentanomial, PerOutcome, SCORES, mean_and_variance, weighted_sum};
 const DEFAULT_ERROR_RATE: f64 = 0.05;
 /// This stands in for the count of an outcome that has not occurred, which keeps the fit solvable.
 const UNSEEN_COUNT: f64 = 1e-3;
-/// Halving an interval this often leaves less of it than an `f64` can tell.
+/// After this many halvings, an interval is smaller than the precision of an `f64`.
 const BISECTION_STEPS: usize = 60;
 /// The fit to a normalised Elo settles within this many rounds.
 const FITTING_ROUNDS: usize = 10;
@@ -21,7 +21,8 @@ const FITTING_ROUNDS: usize = 10;
 pub enum EloModel {
     /// Ordinary Elo.
     Logistic,
-    /// The score's distance from even in units of its spread, as Fishtest and fastchess use.
+    /// The score's distance from 50%, in units of its standard deviation. Fishtest and fastchess
+    /// use this model.
     Normalized,
 }
 
@@ -52,10 +53,12 @@ pub struct Sprt {
 /// Why a test cannot be run.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SprtError {
+    /// The numbers cannot be read, or are out of range.
     #[error(
         "--sprt needs ELO0,ELO1 with ELO0 below ELO1, both within ±1000 (±200 if normalized), and error rates between 0 and 0.5"
     )]
     BadNumbers,
+    /// The match does not have exactly two engines.
     #[error("--sprt compares exactly two engines")]
     NotTwoEngines,
 }
@@ -67,7 +70,7 @@ pub(crate) enum Hypothesis {
 }
 
 impl Sprt {
-    /// Reads and checks `ELO0,ELO1[,ALPHA,BETA]`, for a match between so many engines.
+    /// Reads and checks `ELO0,ELO1[,ALPHA,BETA]`, for a match between `engine_count` engines.
     pub fn parse(text: &str, model: EloModel, engine_count: usize) -> Result<Self, SprtError> {
         let numbers: Result<Vec<f64>, _> =
             text.split(',').map(|word| word.trim().parse()).collect();

@@ -1,7 +1,7 @@
 //! Writing a book of any size in bounded memory, by an external merge sort.
 //!
-//! When the positions in memory grow too many, they are spilled in sorted order to a file with no name.
-//! At the end these parts are merged.
+//! When there are too many positions in memory, they are written in sorted order to an anonymous
+//! temporary file. At the end these parts are merged.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -13,7 +13,7 @@ use taishi_record::{ReadError, Record};
 
 use crate::Sink;
 
-/// So many positions take some 20 MB.
+/// This many positions take about 20 MB.
 const POSITIONS_IN_MEMORY: usize = 100_000;
 
 /// A book that is being made from games.
@@ -30,7 +30,7 @@ impl Default for BookSink {
     }
 }
 
-/// Writes a book to a file with no name, and gives that ready to be read.
+/// Writes a book to an anonymous temporary file, and returns the file rewound for reading.
 fn spill(book: &Book) -> io::Result<File> {
     let mut file = BufWriter::new(tempfile::tempfile()?);
     write!(file, "{book}")?;
@@ -38,7 +38,8 @@ fn spill(book: &Book) -> io::Result<File> {
     Ok(file.into_inner()?)
 }
 
-/// What the parts are merged by. An error has no SFEN and so sorts first, which brings it out at once.
+/// The key by which the parts are merged. An error has no SFEN and so sorts first, which makes the
+/// merge report it at once.
 fn sort_key(entry: &Result<Entry, ReadError>) -> Option<&str> {
     entry.as_ref().ok().map(Entry::sfen)
 }
@@ -54,7 +55,8 @@ impl BookSink {
         Ok(())
     }
 
-    /// Writes the moves that at least so many games played, and gives the number of positions.
+    /// Writes the moves that at least `least_games` games played, and returns the number of
+    /// positions written.
     pub fn write_to(self, sink: &mut Sink, least_games: u64) -> Result<u64> {
         type Part<'a> = Box<dyn Iterator<Item = Result<Entry, ReadError>> + 'a>;
         let mut parts: Vec<Part<'_>> = Vec::new();
@@ -68,7 +70,8 @@ impl BookSink {
         sink.write(format!("{HEADER}\n"))?;
         while let Some(entry) = sorted.next() {
             let mut entry = entry.context("cannot read a temporary file")?;
-            // Several parts may have the same position, and the sort has brought those together.
+            // Several parts may have the same position, and the sort has made those entries
+            // adjacent.
             let hash = entry.hash();
             while let Some(Ok(twin)) =
                 sorted.next_if(|next| next.as_ref().is_ok_and(|next| next.hash() == hash))

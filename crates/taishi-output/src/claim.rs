@@ -11,12 +11,13 @@ use crate::{Destination, Inputs, check_replaceable, is_locked_by_another};
 /// The sole right to rewrite a file, so that nobody's work on it is lost.
 pub struct Claim {
     destination: Destination,
-    /// The file, which is kept open only for its lock. A file that does not exist yet is locked by its first save.
+    /// The open file, which is kept only for its lock. A file that does not exist yet is locked by
+    /// its first save.
     held: Option<File>,
 }
 
-/// Keeps a file open only on Unix, where that holds its lock. Elsewhere an open file gains nothing, and on
-/// some disks it cannot be replaced.
+/// Keeps a file open only on Unix, where the open file holds the lock. Elsewhere an open file gains
+/// nothing, and on some disks it cannot be replaced.
 fn hold_if_lockable(file: Option<File>) -> Option<File> {
     if cfg!(unix) { file } else { None }
 }
@@ -35,8 +36,8 @@ impl Claim {
         Ok(Self { destination, held })
     }
 
-    /// Replaces the file, unless something else has changed it. Contents that are refused are not rescued to
-    /// another file, since the last save was only a moment ago.
+    /// Replaces the file, unless something else has changed it. Unlike [`Destination::save`], this
+    /// does not keep refused contents in another file, since the last save was only a moment ago.
     pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let contents = self.destination.gather(write)?;
         let draft = self.destination.draft(contents)?;

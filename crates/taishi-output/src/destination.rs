@@ -1,7 +1,8 @@
 //! Putting a finished result in place, without losing it or anybody else's work.
 //!
-//! A result gathers in a spool, which is a file with no name and so vanishes however the program ends. Once it is
-//! whole, it is copied to a hidden draft beside its destination, and the draft is renamed.
+//! A result is first written to a *spool*: an anonymous temporary file, which vanishes however the
+//! program ends. Once the result is complete, it is copied to a hidden *draft* beside its
+//! destination, and the draft is renamed.
 
 use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, IntoInnerError, Read, Seek, Write};
@@ -14,7 +15,8 @@ use tempfile::NamedTempFile;
 use crate::Inputs;
 use crate::file::{cannot_write, lock_new_file, would_change};
 
-/// A longer end of a file's name is not taken for an extension, and is not given to a rescued draft.
+/// The longest file extension that is copied to the name of a rescued draft. A longer suffix is not
+/// treated as an extension.
 const MAX_EXTENSION_BYTES: usize = 15;
 
 /// A file's length and time of change, which show whether someone else has written to it.
@@ -50,7 +52,8 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Notes how a file is now. It fails if the file could not be written, so that no work is wasted.
+    /// Records a file's current state. This fails if the file is not writable, so that no work is
+    /// wasted.
     pub fn new(path: &Path) -> Result<Self> {
         Self::checked(path).with_context(|| cannot_write(path))
     }
@@ -60,7 +63,7 @@ impl Destination {
         let path = follow_links(path)?;
         let destination = Self { stamp: stamp(&path), path };
         ensure!(destination.folder().is_dir(), "its folder does not exist");
-        // Making a file is the only sure test that the folder takes new ones.
+        // Creating a file is the only sure test that the folder accepts new files.
         tempfile::tempfile_in(destination.folder())?;
         Ok(destination)
     }
@@ -81,14 +84,17 @@ impl Destination {
             .with_context(|| cannot_write(&self.path))
     }
 
-    /// Gives the file new contents. A crash leaves either the old ones or the whole of the new. If they cannot take
-    /// its place, as when another program has written there meanwhile, they are kept in a file that the error names.
+    /// Replaces the file's contents with what `write` produces. A crash leaves either the old
+    /// contents or the complete new contents.
+    ///
+    /// The replacement can be refused, for example if another program has written to the file
+    /// meanwhile. The new contents are then kept in another file, which the error names.
     pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let contents = self.gather(write)?;
         self.save_from(contents)
     }
 
-    /// Like [`save`](Self::save), for contents that are whole already.
+    /// Like [`save`](Self::save), for contents that are already complete.
     pub(crate) fn save_from(&mut self, contents: impl Read) -> Result<()> {
         let draft = self.draft(contents)?;
         match self.put_in_place(draft) {
@@ -110,7 +116,7 @@ impl Destination {
     }
 
     fn write_draft(&self, mut contents: impl Read) -> io::Result<NamedTempFile> {
-        // The library's own way to create the file would let only its owner read it.
+        // The `tempfile` crate's own way to create the file would let only its owner read it.
         let create =
             |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
         // The draft's name is short, since the destination's may be as long as a name can be.
@@ -153,7 +159,8 @@ impl Destination {
             {
                 return self.put_in_place(failure.file);
             }
-            // No file can take the place of one that is mounted by itself, as in a container, but it can be filled.
+            // A file that is itself a mount point, as in a container, cannot be replaced by
+            // renaming. Its contents can still be overwritten.
             Err(mut failure) => {
                 if let Err(error) = self.fill_from(&mut failure.file) {
                     let cause = anyhow!(error).context(cannot_write(&self.path));
@@ -191,8 +198,8 @@ impl Destination {
         )
     }
 
-    /// Keeps a refused draft under a name that is not hidden, with the destination's ending. It gives the
-    /// refusal's cause, with that name added.
+    /// Keeps a refused draft under a name that is not hidden, with the destination's extension.
+    /// Returns the refusal's cause, with that name added.
     fn rescue(&self, Refusal { draft, cause }: Refusal) -> anyhow::Error {
         let hidden = draft.path().file_name().unwrap_or_default().to_string_lossy();
         let ending = self
@@ -250,7 +257,8 @@ pub(crate) fn rewound(spool: BufWriter<File>) -> io::Result<File> {
     Ok(file)
 }
 
-/// Gives a new file the owner and the permissions of the old, as far as the system and its disk allow.
+/// Gives a new file the owner and the permissions of the old file, as far as the system and its
+/// disk allow.
 fn inherit(new: &File, old: &Metadata) {
     #[cfg(unix)]
     {

@@ -9,7 +9,8 @@ pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Whether a file exists, and holds anything but these bytes. One that cannot be read counts as different.
+/// Whether a file exists, and holds anything but these bytes. A file that cannot be read counts as
+/// different.
 pub(crate) fn would_change(path: &Path, new: impl Read) -> bool {
     if !path.exists() {
         return false;
@@ -27,7 +28,8 @@ pub fn is_locked_by_another(file: &File) -> bool {
     cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock))
 }
 
-/// Locks a file that we have just made, and that no other process can have locked yet.
+/// Locks a file that we have just made, so that no other process can have locked it yet. The test
+/// `is_locked_by_another` takes the lock as its side effect.
 pub(crate) fn lock_new_file(file: &File) {
     let _ = is_locked_by_another(file);
 }

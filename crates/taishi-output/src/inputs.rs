@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use same_file::Handle;
 
-/// A set of input files, each of which it recognises under any name or link.
+/// A set of input files. Each file is recognised under any name or link.
 #[derive(Default)]
 pub struct Inputs {
     /// Files are grouped by length, so that few have to be opened to see whether a file is one of them.
@@ -28,7 +28,7 @@ impl Inputs {
         self
     }
 
-    /// The input that an open file is, under whatever name or link.
+    /// If an open file is one of the inputs, under any name or link, returns that input's path.
     pub(crate) fn find_open(&self, file: &Handle) -> Option<&Path> {
         let metadata = file.as_file().metadata().ok()?;
         if !metadata.is_file() {

@@ -13,12 +13,14 @@ use crate::file::{cannot_write, is_locked_by_another, lock_new_file};
 
 const HEADER: &str = "# Taishi's unfinished analysis, version 2\n";
 const VERSION_1_HEADER: &str = "# Taishi's unfinished analysis, version 1\n";
-/// A job that ends sooner than this leaves no file, however it ends.
+/// The journal's file is not created until the job has run for this long, so a short job never
+/// leaves one behind.
 const WORTH_KEEPING: Duration = Duration::from_millis(300);
 
-/// The answers that a long job has finished, so that a run which is interrupted can be resumed.
+/// The results that a long job has finished, so that a run which is interrupted can be resumed.
 ///
-/// Each answer is one line of text, under a key that stands for the question. Threads may share it.
+/// Each result is one line of text, under a key that identifies the task. Threads may share a
+/// journal.
 pub struct Journal {
     path: PathBuf,
     /// What earlier runs have left.
@@ -49,7 +51,8 @@ fn parse_entry(line: &str) -> Option<(u128, &str)> {
     Some((u128::from_str_radix(key, 16).ok()?, text))
 }
 
-/// Locks a journal's file and finds its lines. A last line that a crash has cut short is cut off.
+/// Locks a journal's file and indexes its lines. If a crash has left the last line incomplete, that
+/// line is removed.
 fn lock_and_index(file: &File) -> Result<Index> {
     ensure!(!is_locked_by_another(file), "another process is working on it");
     let mut reader = BufReader::new(file);
@@ -72,7 +75,7 @@ fn lock_and_index(file: &File) -> Result<Index> {
     Ok(Index { offsets, is_version_1 })
 }
 
-/// The next line with its line end, or `None` if there is no more that has one.
+/// The next line with its line end, or `None` if no complete line is left.
 fn read_whole_line(reader: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     reader.read_until(b'\n', &mut line).ok()?;
@@ -83,7 +86,8 @@ fn read_whole_line(reader: &mut impl BufRead) -> Option<Vec<u8>> {
 fn open(path: &Path) -> Result<(Index, State)> {
     match File::options().read(true).write(true).open(path) {
         Ok(file) => Ok((lock_and_index(&file)?, State::Open(file))),
-        // The output's name may be too long to take another ending.
+        // The output's name may be too long to take the extension `.partial`. That is treated like
+        // a missing journal.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
             Ok((Index::default(), State::Unwritten(String::new())))
         }
@@ -98,8 +102,8 @@ fn append(mut file: &File, lines: &str) -> io::Result<()> {
 }
 
 impl Journal {
-    /// Opens the journal of an output, whose name is the output's with `.partial` added. If there is none
-    /// yet, it is made when there is something worth keeping.
+    /// Opens the journal of an output, which is named like the output with `.partial` added. If the
+    /// journal does not exist yet, it is created when there is something worth keeping.
     pub fn beside(output: &Path) -> Result<Self> {
         let mut path = output.as_os_str().to_owned();
         path.push(".partial");
@@ -138,7 +142,7 @@ impl Journal {
         parse_entry(&line).map(|(_, text)| text.into())
     }
 
-    /// Adds a line. Only the first failure is an error: after it, lines are dropped without a word.
+    /// Adds a line. Only the first failure is an error: later lines are silently dropped.
     pub fn add(&self, key: u128, text: &str) -> Result<()> {
         let line = format!("{key:032x} {text}\n");
         let mut state = self.state();
@@ -168,7 +172,7 @@ impl Journal {
         }
     }
 
-    /// Deletes the journal, which is not needed once the output is whole.
+    /// Deletes the journal, which is not needed once the output is complete.
     pub fn remove(&self) -> Result<()> {
         let State::Open(file) = std::mem::replace(&mut *self.state(), State::Closed) else {
             return Ok(());

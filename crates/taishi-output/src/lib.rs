@@ -1,11 +1,11 @@
-//! Whether an output may be written, and how. The commands and the Python package both ask here.
+//! Safe writing of output files. The commands and the Python package both use this crate.
 //!
-//! A file is replaced whole or not at all, and never by a result that is incomplete or empty.
+//! A file is replaced atomically, and never by a result that is incomplete or empty.
 //!
 //! | To write | Use |
 //! |---|---|
 //! | One file, at once | [`replace`] |
-//! | One file after long work, with its checks made first | [`replaceable`], and then [`Destination::save`] |
+//! | One file after long work, with its checks made first | [`check_replaceable`], and then [`Destination::save`] |
 //! | A result that comes piece by piece, to a file or a stream | [`Sink`], or [`RecordSink`] for games and [`BookSink`] for a book |
 //! | A file that is saved again and again | [`Claim`] |
 //! | The finished parts of a job that may be interrupted | [`Journal`] |

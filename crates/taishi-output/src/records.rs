@@ -1,4 +1,4 @@
-//! Writing games. A KIF file holds only one, in Shift_JIS if its name ends in `.kif`.
+//! Writing games. A KIF file holds only one game, in Shift_JIS if its name ends in `.kif`.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,8 @@ pub struct RecordSink<'a> {
     path: Option<&'a Path>,
     /// Whether that file is an input too.
     is_in_place: bool,
-    /// The bytes of each game so far, if they are in KIF and so each needs a file.
+    /// If the games are written as KIF, and so each needs its own file, the length in bytes of each
+    /// game so far.
     kif_lengths: Vec<u64>,
     notes: Vec<String>,
 }
@@ -50,8 +51,9 @@ fn numbered_file_exists(path: &Path) -> anyhow::Error {
 }
 
 impl<'a> RecordSink<'a> {
-    /// Opens an output as [`Sink::new`] does. But an input may be rewritten in place if nothing can be
-    /// lost by that: the command `keeps_every_game`, and the file is already in this lossless format.
+    /// Opens an output as [`Sink::new`] does. But an input may be rewritten in place if nothing can
+    /// be lost. That is the case when the command `keeps_every_game`, and the file is already in
+    /// this lossless format.
     pub fn new(
         path: Option<&'a Path>,
         format: Format,
@@ -67,7 +69,8 @@ impl<'a> RecordSink<'a> {
         let sink = if is_in_place {
             match Sink::new(path, &Inputs::default())? {
                 file @ Sink::File { .. } => file,
-                // A stream that leads back to an input would never end, so the inputs are guarded after all.
+                // If the stream led back to an input, the command would read its own output for
+                // ever. So a stream is checked against the inputs after all.
                 Sink::Stdout | Sink::Stream(_) => Sink::new(None, inputs)?,
             }
         } else {
@@ -95,12 +98,13 @@ impl<'a> RecordSink<'a> {
         self.is_in_place
     }
 
-    /// What the user should hear of, since the last call.
+    /// The warnings for the user that have arisen since the last call.
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
     }
 
-    /// Adds a game. Several in KIF go to numbered files, none of which may replace another file.
+    /// Adds a game. Several games in KIF go to numbered files, none of which may replace another
+    /// file.
     pub fn add(&mut self, record: &Record) -> Result<()> {
         let text = self.format.write(record)?;
         let path = match self.path {

@@ -16,7 +16,7 @@ use crate::{Destination, Inputs};
 pub enum Shortfall {
     /// Some of the input could not be read.
     Failure,
-    /// No game or position was found, or none was chosen.
+    /// No game or position was found, or none was selected.
     Nothing,
 }
 
@@ -42,7 +42,8 @@ pub enum Sink {
         path: PathBuf,
         /// The file as it was when the work began.
         destination: Destination,
-        /// The result so far, in a file with no name, which vanishes however the program ends.
+        /// The result so far, in an anonymous temporary file, which vanishes however the program
+        /// ends.
         spool: BufWriter<File>,
     },
 }
@@ -70,7 +71,7 @@ fn is_stdout(path: &Path) -> bool {
 /// One of several files among which a result is divided.
 pub(crate) struct Part {
     pub(crate) path: PathBuf,
-    /// How many bytes of the result it gets.
+    /// How many bytes of the result this part gets.
     pub(crate) length: u64,
 }
 
@@ -129,8 +130,8 @@ impl Sink {
         Ok(())
     }
 
-    /// Puts the file in place. A result with a `shortfall` may make a new file, but is refused if it would
-    /// change one that exists.
+    /// Puts the file in place. A result with a `shortfall` may make a new file, but is refused if
+    /// it would change an existing file.
     pub fn finish(self, shortfall: Option<Shortfall>) -> Result<()> {
         let Self::File { path, mut destination, spool } = self else { return Ok(()) };
         let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
@@ -143,8 +144,8 @@ impl Sink {
         destination.save_from(spool)
     }
 
-    /// Divides the result among several files, in order. If one of them exists with other contents,
-    /// none is written, and the error is the `objection` to that one.
+    /// Divides the result among several files, in order. If one of the files exists with other
+    /// contents, nothing is written, and `objection` makes the error from that file's path.
     pub(crate) fn finish_in_parts(
         self,
         parts: &[Part],

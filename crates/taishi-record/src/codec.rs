@@ -11,7 +11,7 @@ pub(crate) type ReadGame = fn(&mut Cursor<'_>) -> Option<Result<Record, ReadErro
 pub(crate) struct Codec {
     /// The name that users choose the format by, in lower case.
     pub(crate) name: &'static str,
-    /// The endings of its files' names, in lower case.
+    /// The format's file extensions, in lower case.
     pub(crate) extensions: &'static [&'static str],
     /// Whether a trimmed line can only be of this format.
     pub(crate) recognises: fn(&str) -> bool,

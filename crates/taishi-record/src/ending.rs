@@ -75,8 +75,9 @@ impl Ending {
 }
 
 impl Record {
-    /// Puts the reason for the result in our words. A record with no result gets the one that its
-    /// preset gives. So does a record with no reason, if the preset agrees on the winner.
+    /// Normalises the reason for the result with [`Ending::plain_reason`]. A record with no result
+    /// gets the result that its rule preset gives. A record that has a result but no reason gets
+    /// the preset's reason, if the preset agrees on the winner.
     pub fn conclude(&mut self) {
         if let Some(ending) = &mut self.ending
             && !ending.reason.is_empty()
@@ -90,7 +91,8 @@ impl Record {
     }
 
     /// Gives the record a preset, and the result that it would have had under that preset. Moves
-    /// that were played after its end become a variation. Returns whether the result has changed.
+    /// that were played after the game's end under that preset become a variation. Returns whether
+    /// the result has changed.
     pub fn judge_again(&mut self, rules: Rules) -> bool {
         self.conclude();
         self.set_rules(rules);
@@ -129,8 +131,9 @@ impl Record {
         game
     }
 
-    /// Cuts the main line after so many plies, and keeps the later moves and their result as a
-    /// variation. A variation must replace a move, so this one starts by repeating the last move kept.
+    /// Cuts the main line after `plies` plies, and keeps the later moves and their result as a
+    /// variation. A variation must replace a move, so this variation starts by repeating the last
+    /// move kept.
     fn end_main_line_after(&mut self, plies: usize) {
         let mut later_moves = self.plies.split_off(plies);
         if let Some(last_kept) = self.plies.last_mut()

@@ -1,4 +1,4 @@
-//! The list of formats. A new one is a file with a [`Codec`], and a line here.
+//! The list of formats. To add a format, write a module with a [`Codec`], and list it here.
 
 use std::fmt;
 
@@ -32,12 +32,12 @@ impl Format {
         self.codec.name
     }
 
-    /// The endings of its files' names, in lower case and without the dot.
+    /// The format's file extensions, in lower case and without the dot.
     pub const fn extensions(self) -> &'static [&'static str] {
         self.codec.extensions
     }
 
-    /// The format with this name or file ending, in any case.
+    /// The format with this name or file extension, ignoring case.
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         Self::ALL.iter().copied().find(|format| format.extensions().contains(&name.as_str()))
@@ -59,7 +59,7 @@ impl Format {
         format!("one of {}", names.join(", "))
     }
 
-    /// Whether it keeps names, comments, variations and results, and not only moves.
+    /// Whether the format keeps names, comments, variations and results, and not only moves.
     pub const fn is_lossless(self) -> bool {
         self.codec.is_lossless
     }

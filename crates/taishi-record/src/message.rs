@@ -1,11 +1,11 @@
-//! What is wrong with a user's input, in a form that a front can translate.
+//! What is wrong with a user's input, in a form that a front-end can translate.
 
 use std::fmt;
 
 use taishi_core::{IllegalMove, ParseGameError, ParseMoveError, SetupError, SfenError, Violation};
 
-/// An error or a note. It displays as English. A front that speaks another language looks up its own
-/// sentence by the `code`, and fills in the `values`.
+/// An error or a note. It displays as English. A front-end that speaks another language looks up
+/// its own sentence by the `code`, and fills in the `values`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     /// The kind of message, such as `not-a-move`. The kind `other` has its English as its only value.

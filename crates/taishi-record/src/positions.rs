@@ -21,8 +21,8 @@ use crate::{Message, ReadError, Record, message};
 const MAX_LINE: usize = 2 << 20;
 /// Lines above the first position are a title, unless there are more than this.
 const MAX_TITLE_LINES: usize = 10;
-/// A word with so many slashes is taken for a board. A whole board has eight, but a mistyped one
-/// should get an error too.
+/// A word with at least this many slashes is taken for a board. A whole board has eight, but a
+/// mistyped board must be recognised too, so that it gets an error.
 const MIN_BOARD_SLASHES: usize = 4;
 /// EPD starts with the board, the side to move, and the two fields that chess has for castling and
 /// en passant.
@@ -72,7 +72,7 @@ pub(crate) fn rules_note(rules: Rules) -> String {
     format!("# {RULES_TAG}: {rules}")
 }
 
-/// The preset that a line names in a note, as in `startpos # Rules: bare-king`.
+/// The rule preset that a line names in a note, as in `startpos # Rules: bare-king`.
 pub fn noted_rules(line: &str) -> Option<Rules> {
     narrow(line).split('#').skip(1).find_map(rules_in_note)
 }

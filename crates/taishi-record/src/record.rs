@@ -16,7 +16,8 @@ pub(crate) type Tag = (String, String);
 /// A record must start at a ply below this, which leaves room to count on in a `u32`.
 pub(crate) const START_PLY_LIMIT: u32 = 1_000_000_000;
 
-/// Why a game could not be read, and where. It also carries a note on what a reader passed over.
+/// Why a game could not be read, and where. It also carries a warning about something that a reader
+/// skipped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
     /// The line's number, counted from 1, or 0 if the error is about the input as a whole.
@@ -48,13 +49,15 @@ impl ReadError {
 pub struct Record {
     /// Black's name and then White's. A name that is not known is empty.
     pub players: [String; 2],
-    /// The other headers, each as a name and a value. They go by their PGN names where they have one.
+    /// The other headers, each as a name and a value. A header has its PGN name if PGN has a tag
+    /// for it.
     pub tags: Vec<(String, String)>,
     /// The position before the first move.
     pub start: Position,
     /// The comment that stands before the first move.
     pub comment: String,
-    /// The main line. Each move is pseudo-legal: it may leave a royal hanging, as people's moves do.
+    /// The main line. Each move is pseudo-legal: it may leave a royal (a king or a crown prince) to
+    /// be captured, as people's moves sometimes do.
     pub plies: Vec<Ply>,
     /// The result of the main line, or `None` if the game is unfinished.
     pub ending: Option<Ending>,
@@ -225,12 +228,13 @@ impl Record {
         self.tags.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
-    /// The preset that the game was played under, if the record says.
+    /// The rule preset that the game was played under, if the record says.
     pub fn rules(&self) -> Option<Rules> {
         self.tag(RULES_TAG)?.parse().ok()
     }
 
-    /// Says which preset the game was played under. The standard one goes without saying.
+    /// Sets the tag that names the game's rule preset. The standard preset is the default, so no
+    /// new tag is added for it.
     pub fn set_rules(&mut self, rules: Rules) {
         match self.tags.iter_mut().find(|(name, _)| name == RULES_TAG) {
             Some((_, value)) => *value = rules.to_string(),

@@ -27,7 +27,8 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 pub fn to_shift_jis(text: &str) -> Option<Vec<u8>> {
     let text: String = text.chars().map(encodable_twin).collect();
     let (bytes, _, _) = SHIFT_JIS.encode(&text);
-    // The encoder replaces what it cannot hold, so only decoding again shows that nothing was lost.
+    // The encoder substitutes characters that Shift_JIS lacks. So the bytes are decoded again, to
+    // check that nothing was lost.
     let (decoded, _) = SHIFT_JIS.decode_without_bom_handling(&bytes);
     if decoded == text { Some(bytes.into_owned()) } else { None }
 }

@@ -34,7 +34,8 @@ impl BookMove {
         self.score != 0 || self.depth > 0
     }
 
-    /// Takes in what else is known of the same move. Counts add up, and the deeper score stays.
+    /// Merges in another entry for the same move. The counts are added, and the deeper score is
+    /// kept.
     pub(super) fn absorb(&mut self, other: &Self) {
         self.count = self.count.saturating_add(other.count);
         if !self.has_score() || other.depth > self.depth {
@@ -128,7 +129,8 @@ impl Entry {
         sort(&mut self.moves);
     }
 
-    /// Takes in what is known of a move. The caller must [`sort`](Self::sort) the moves afterwards.
+    /// Merges in what is known of a move. The caller must [`sort`](Self::sort) the moves
+    /// afterwards.
     pub(super) fn absorb(&mut self, other: &BookMove) {
         self.find_or_add(other.mv).absorb(other);
     }
@@ -146,13 +148,15 @@ impl Entry {
         Ok(())
     }
 
-    /// Whether it is the start of standard shogi, and has no note that says otherwise.
+    /// Whether the position is the start of standard shogi, and has no comment that names our
+    /// variant.
     pub(super) fn looks_like_standard_shogi(&self) -> bool {
         self.hash == standard_shogi_start().hash()
             && !self.comments.iter().any(|comment| comment.lines.contains(VARIANT))
     }
 
-    /// Takes in another entry for the same position. Counts add up, and the deeper score stays.
+    /// Merges in another entry for the same position. The counts are added, and the deeper score is
+    /// kept.
     pub fn merge(&mut self, other: Self) {
         debug_assert_eq!(self.hash, other.hash);
         if other.ply < self.ply {

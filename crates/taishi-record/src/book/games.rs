@@ -5,7 +5,7 @@ use taishi_core::{Move, Position, Rules};
 use super::{Book, Entry};
 use crate::{Ply, Record};
 
-/// A line of a game that is still to be added.
+/// A line of play, either the main line or a variation, that is still to be added.
 struct Line<'a> {
     start: Position,
     plies: &'a [Ply],
@@ -32,7 +32,8 @@ impl Book {
                     plies_wanted: line.plies_wanted - index,
                     is_main: false,
                 }));
-                // A record may leave a royal hanging, and a book may not.
+                // A record may contain a move that leaves a royal (a king or a crown prince) to be
+                // captured, but a book may not.
                 if !position.is_legal(ply.mv, Rules::Standard) {
                     break;
                 }

@@ -9,7 +9,7 @@ use super::entry::sort;
 use super::read::{Fault, read_each};
 use crate::ReadError;
 
-/// A book's moves by position. It cannot be changed or written.
+/// A book's moves by position. An index cannot be changed or written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Index {
     rules: Option<Rules>,
@@ -27,13 +27,13 @@ impl Index {
             moves.extend(entry.moves().iter().map(|&known| (entry.hash(), known)));
             Ok(())
         })?;
-        // A stable sort would need as much memory again.
+        // The sort is unstable because a stable sort would double the memory.
         moves.sort_unstable_by_key(|&(hash, _)| hash);
         moves.shrink_to_fit();
         Ok((Self { rules: heading.rules, moves }, faults))
     }
 
-    /// The preset that the book's scores were searched under, if the book says.
+    /// The rule preset that the book's scores were searched under, if the book says.
     pub const fn rules(&self) -> Option<Rules> {
         self.rules
     }

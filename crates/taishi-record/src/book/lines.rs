@@ -18,7 +18,8 @@ const MOVE_FIELDS: usize = 5;
 
 pub(super) fn starts_a_position(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    // The length is tested first, since narrowing every line's first word would be slow.
+    // The length is tested first, since converting every line's first word to ASCII with `narrow`
+    // would be slow.
     first.chars().count() == SFEN.len() && narrow(first).eq_ignore_ascii_case(SFEN)
 }
 
@@ -50,7 +51,7 @@ pub(super) fn is_no_move(word: &str) -> bool {
 /// What the line of a move says.
 pub(super) struct MoveLine {
     pub(super) book_move: BookMove,
-    /// Why the reply was left out, if it was. A bad reply does not cost the move.
+    /// Why the reply was left out, if it was. The move is kept even if its reply is bad.
     pub(super) reply_error: Option<String>,
     /// What follows the fields.
     pub(super) rest: String,
@@ -59,8 +60,9 @@ pub(super) struct MoveLine {
 impl MoveLine {
     /// Reads the line of a move in this position.
     ///
-    /// Two spaces in a row may have an empty field between them, as in `7g7f none   60`, or may only
-    /// line up columns. The first reading is taken if it leaves no bad reply and no number over.
+    /// Two spaces in a row may have an empty field between them, as in `7g7f none   60`, or may
+    /// only line up columns. The first reading is taken if it leaves no bad reply and no extra
+    /// number.
     pub(super) fn read(position: &Position, text: &str) -> Result<Self, String> {
         let text = text.trim();
         let may_have_empty_fields = text.contains("  ") && text.split(' ').count() >= MOVE_FIELDS;

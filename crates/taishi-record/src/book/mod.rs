@@ -47,12 +47,13 @@ use crate::positions::rules_note;
 /// A book's first line.
 pub const HEADER: &str = "#YANEURAOU-DB2016 1.00";
 
-/// A book to add to. A position is in it once, however it is reached. To play from one, an [`Index`] is enough.
+/// A book that can be edited. Each position is stored once, however it is reached. To play from a
+/// book, an [`Index`] is enough.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
-    /// The preset that the book's scores were searched under, if the book says.
+    /// The rule preset that the book's scores were searched under, if the book says.
     pub rules: Option<Rules>,
-    /// What is said above the first position.
+    /// The comment above the first position.
     comment: String,
     /// The positions, by their hashes.
     entries: HashMap<u64, Entry>,
@@ -64,7 +65,7 @@ impl Book {
         self.entries.len()
     }
 
-    /// Whether it has no position.
+    /// Whether the book has no position.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -24,18 +24,19 @@ const MAX_LINE: usize = 1 << 16;
 pub struct Fault {
     /// What is wrong, and on which line.
     pub error: ReadError,
-    /// Whether the fault cost no move and no position, as a bad reply does not.
+    /// Whether no move and no position was lost through the fault. A bad reply, for example, is
+    /// harmless.
     pub is_harmless: bool,
 }
 
-/// Reads a book one position at a time. A bad line gives an error, and the rest go on.
+/// Reads a book one position at a time. A bad line gives an error, and reading then continues.
 pub struct Entries<'a> {
     cursor: Cursor<'a>,
     heading: Heading,
     /// How many lines have started a position, well or badly.
     positions: u64,
-    /// The position whose moves are being read. After a bad position there is none, so that its moves
-    /// are skipped with it.
+    /// The position whose moves are being read. After a bad position this is `None`, so that its
+    /// moves are skipped with it.
     open: Option<(Position, Entry)>,
     /// The move that a comment would be about.
     last_move: Option<Move>,
@@ -121,8 +122,9 @@ impl Iterator for Entries<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            // A line that cannot be decoded looks like the end. It may be a position's, so it is right
-            // that it closes the open entry too.
+            // A line that cannot be decoded looks like the end of the text, and so closes the open
+            // entry. That is intended: the line may have started a new position, whose moves must
+            // not be added to this entry.
             let is_entry_over = self.cursor.peek().is_none_or(|line| starts_a_position(&line.text));
             if is_entry_over && let Some(entry) = self.close_entry() {
                 return Some(Ok(entry));

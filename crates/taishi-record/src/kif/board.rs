@@ -36,7 +36,8 @@ pub(super) fn write(position: &Position) -> String {
     }
     text.extend([RULE, "先手の持駒：なし\n"]);
     if position.ply() > 0 {
-        // Some readers want the last move and まで here, and others a colon in every header.
+        // The last move is not known, but some readers require a last move and まで on this line.
+        // Other readers require a colon in every line of the header. This text satisfies both.
         text.extend(["手数＝", &position.ply().to_string(), "  直前の手：不明  まで\n"]);
     }
     if position.side_to_move() == Color::White {
@@ -45,7 +46,7 @@ pub(super) fn write(position: &Position) -> String {
     text
 }
 
-/// Whether a line that has no spaces is a diagram's rule, or the numbers of its files.
+/// Whether a line that has no spaces is a diagram's horizontal border, or the numbers of its files.
 pub(super) fn is_frame(line: &str) -> bool {
     line.starts_with("+--") || line == "987654321"
 }

@@ -28,7 +28,7 @@ pub(super) struct Body {
     ended_by: Option<String>,
     /// The reason for the result, from a comment that Taishi wrote, until [`Self::close_ending`] uses it.
     noted_reason: Option<String>,
-    /// What the user should hear about the line of text just read.
+    /// A warning for the user about the line of text just read.
     note: Option<Message>,
 }
 
@@ -83,7 +83,7 @@ impl Body {
         self.ended_by.is_some()
     }
 
-    /// What the user should hear about the line of text just read.
+    /// Takes the warning about the line of text just read, if there is one.
     pub(super) fn take_note(&mut self) -> Option<Message> {
         self.note.take()
     }
@@ -103,7 +103,7 @@ impl Body {
             };
             self.open_variation(number)?;
         } else {
-            // An empty rest counts as ignored, and so ends the loop.
+            // An empty remainder counts as an ignored line, and so ends the loop.
             while !syntax::is_ignored(text) {
                 text = self.take_move_or_ending(text)?.trim_start_matches(MOVE_SEPARATORS);
             }
@@ -117,8 +117,9 @@ impl Body {
         self.record
     }
 
-    /// Reads a line that does not [belong](belongs) here. A late field is kept, and prose after the
-    /// ending is passed over. Anything else may be a mistyped move, and so is an error.
+    /// Reads a line that does not [belong](belongs) here. A header field is kept even though it
+    /// comes late, and prose after the ending is skipped. Anything else may be a mistyped move, and
+    /// so is an error.
     fn read_stray_line(&mut self, line: &str) -> Result<(), Message> {
         let shown = excerpt(line.trim());
         if let Some((name, value)) = syntax::field(line)
@@ -262,7 +263,8 @@ impl Body {
         found
     }
 
-    /// Where the current line's result is kept. A variation with no move has nowhere to keep one.
+    /// Where the result of the current line of play is kept. A variation with no move has nowhere
+    /// to keep one.
     fn ending_slot(&mut self) -> Option<&mut Option<Ending>> {
         if self.tree.is_in_variation() {
             self.tree.last_ply().map(|ply| &mut ply.ending)
@@ -282,8 +284,8 @@ impl Body {
         self.ended_by = None;
     }
 
-    /// Ends the current line with a word such as 投了. One that gives no result is kept as a comment,
-    /// unless it only says that the game was interrupted.
+    /// Ends the current line of play with a word such as 投了 (resignation). A word that gives no
+    /// result is kept as a comment, unless it only says that the game was interrupted.
     fn end_with(&mut self, word: &str) {
         if ending::take_word(word).is_none() {
             self.note = Some(message!(

@@ -32,7 +32,7 @@ const fn word(text: &'static str, effect: Effect, reason: &'static str) -> Word 
 /// "A draw", with no reason given.
 const DRAW: &str = "引き分け";
 
-/// Of the words that mean the same, the first is the one that is written.
+/// The known words. If several words mean the same, the first of them is the one that is written.
 const WORDS: [Word; 16] = [
     word("投了", Effect::Loses, "resignation"),
     word("詰み", Effect::Loses, "checkmate"),
@@ -54,7 +54,8 @@ const WORDS: [Word; 16] = [
 
 /// "Interrupted", which is the usual word for a game with no result.
 pub(super) const INTERRUPTED: &str = "中断";
-/// The words that end a line with no result: interrupted, adjourned, and "there is no mate".
+/// The words that end a line of play with no result: interrupted, adjourned, and "there is no
+/// mate".
 const UNFINISHED: [&str; 3] = [INTERRUPTED, "封じ手", "不詰"];
 
 /// The parts of a summary that show why the game was won, each with that reason.
@@ -148,7 +149,7 @@ fn winner_if_about(side: Color, words: &str) -> Option<Color> {
     }
 }
 
-/// The word that says truly how a line ended, if other programs know one.
+/// The word that accurately describes how a line of play ended, if other programs know such a word.
 pub(super) fn word_for(ending: &Ending, mover: Color) -> Option<&'static str> {
     let reason = match ending.plain_reason() {
         // In shogi, perpetual check is a foul.

@@ -9,10 +9,12 @@ use crate::record::Tag;
 use crate::text::narrow;
 use crate::{Record, append, dates, one_line};
 
-/// What KIF calls each colour's player. In an even game they are 先手 and 後手, the first and the
-/// second mover. In a handicap game they are 下手 and 上手, the receiver and the giver.
+/// What KIF calls each colour's player. In a game without handicap they are 先手 and 後手, the first
+/// and the second mover. In a handicap game they are 下手 and 上手, the receiver and the giver of the
+/// handicap.
 pub(super) const PLAYERS: [[&str; 2]; 2] = [["先手", "下手"], ["後手", "上手"]];
-/// The field that names the start position: 平手 for an even game, or a handicap.
+/// The field that names the start position: 平手 for a game without handicap, or else the handicap's
+/// name.
 pub(super) const HANDICAP: &str = "手合割";
 /// The field that names the side to move.
 pub(super) const SIDE_TO_MOVE: &str = "手番";
@@ -32,7 +34,7 @@ pub(super) fn side_named(name: &str) -> Option<Color> {
     Color::ALL.into_iter().find(|side| PLAYERS[side.index()].contains(&name))
 }
 
-/// The name that we write for a colour's player, which is that of an even game.
+/// The name that we write for a colour's player, which is the name used in a game without handicap.
 pub(super) fn name_of(side: Color) -> &'static str {
     let [in_even_game, _] = PLAYERS[side.index()];
     in_even_game
@@ -76,8 +78,8 @@ fn field_name(tag: &str) -> &str {
     }
 }
 
-/// Writes tags as fields. Those whose names KIF would take for something else are not written, but
-/// are given back as the text of a comment.
+/// Writes tags as fields. A tag whose name KIF would misread is not written. Such tags are returned
+/// as the text of a comment.
 pub(super) fn write(text: &mut String, mut tags: &[Tag]) -> String {
     let mut comment = String::new();
     while let Some(((name, value), later_tags)) = tags.split_first() {

@@ -42,7 +42,7 @@ pub(super) struct Header {
     mover: Option<Color>,
     /// The plies that were played before the diagram.
     ply: u32,
-    /// The value of the handicap's field, narrowed.
+    /// The value of the handicap's field, with full-width characters made ASCII.
     handicap: String,
     /// Whether the pieces in hand are named as in a handicap game.
     has_giver: bool,
@@ -65,8 +65,9 @@ impl Header {
         }
     }
 
-    /// Whether a narrowed line starts another game, though this one has had no move. After a diagram,
-    /// a file's first line does so, and so does a third list of pieces in hand.
+    /// Whether a narrowed line starts another game, though this one has had no move. Once a diagram
+    /// has been read, two kinds of line start another game: the `#KIF` line that begins a file, and
+    /// a third list of pieces in hand.
     pub(super) fn is_ended_by(&self, line: &str) -> bool {
         let is_a_hand = syntax::comment(line).is_none()
             && !syntax::is_ignored(line)

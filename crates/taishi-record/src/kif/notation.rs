@@ -28,7 +28,8 @@ pub fn to_japanese(position: &Position, mv: Move, previous: Option<Move>) -> Str
     text
 }
 
-/// Reads one move as KIF or KI2 write it. It may leave a royal hanging. `previous` is the move before it.
+/// Reads one move as KIF or KI2 write it. The move is only checked to be pseudo-legal, so it may
+/// leave a royal (a king or a crown prince) to be captured. `previous` is the move before it.
 pub fn from_japanese(
     text: &str,
     position: &Position,

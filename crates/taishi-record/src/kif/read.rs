@@ -1,4 +1,4 @@
-//! Finding where one game's header ends and its moves begin, and where the next game does.
+//! Finding where one game's header ends and its moves begin, and where the next game begins.
 
 use super::body::{self, Body};
 use super::header::{Header, HeaderLine, Start};
@@ -10,7 +10,8 @@ use crate::{ReadError, Record};
 /// How far we look ahead to see whether the next lines are another game's header.
 const MAX_HEADER_LINES: usize = 200;
 
-/// Reads the next game. A KIF file holds only one, but files that have been joined are read too.
+/// Reads the next game. A KIF file holds only one game, but files that have been joined are read
+/// too.
 pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
     cursor.skip_while(|line| line.trim().is_empty());
     cursor.start_game()?;
@@ -22,8 +23,8 @@ pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadEr
     Some(game)
 }
 
-/// Reads up to the first move. It goes on after a bad line, so that the rest of the header is not
-/// taken for another game.
+/// Reads up to the first move. Reading continues after a bad line, so that the rest of the header
+/// is not taken for another game.
 fn read_header(cursor: &mut Cursor<'_>) -> Result<Start, ReadError> {
     let mut header = Header::new();
     let mut first_error = None;
@@ -64,10 +65,10 @@ fn read_body(cursor: &mut Cursor<'_>, mut body: Body) -> Result<Record, ReadErro
     Ok(body.finish())
 }
 
-/// Whether the next lines start another game, and are not more of the one that is being read.
+/// Whether the next lines start another game, and are not more of the game that is being read.
 ///
-/// A field alone does not tell, since some programs write fields below the moves. So we look past
-/// fields and comments, for a line that only a header has, or for a first move.
+/// A field alone does not settle this, since some programs write fields below the moves. So we look
+/// past fields and comments, for a line that only a header has, or for a first move.
 fn is_at_header(cursor: &mut Cursor<'_>, game_has_ended: bool) -> bool {
     let mut has_field = false;
     for distance in 0..MAX_HEADER_LINES {

@@ -1,8 +1,9 @@
 //! Telling KIF's kinds of line apart.
 //!
-//! The functions here expect [narrowed](narrow) text, except those for comments and fields, whose
-//! words must stay as they were written. A function called `take_…` reads something from the start of
-//! a text, and gives the rest of the text with it.
+//! The functions here expect [narrowed](narrow) text, in which full-width characters have been made
+//! ASCII. The exceptions are the functions for comments and fields, whose words must stay as they
+//! were written. A function called `take_…` reads something from the start of a text, and gives the
+//! rest of the text with it.
 
 use taishi_core::Color;
 
@@ -25,7 +26,7 @@ const TELLING_STARTS: [&str; 10] = [
     MOVES_HEADING,
     // The field for the handicap.
     "手合割",
-    // The players of an even game, and those of a handicap game.
+    // The players of a game without handicap, and the players of a handicap game.
     "先手:",
     "後手:",
     "下手:",

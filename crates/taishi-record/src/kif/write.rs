@@ -130,8 +130,9 @@ fn write_ending(text: &mut String, ending: &Ending, end: &Point) {
     let _ = writeln!(text, "まで{}手で{summary}", end.number - 1);
 }
 
-/// Writes the variations of one line. A reader hangs each on the latest line that has its number, so
-/// those that branch off last must come first.
+/// Writes the variations of one line of play. A reader attaches each variation to the latest line
+/// that has a move with the variation's number. So the variations that branch off last must be
+/// written first.
 fn write_variations(text: &mut String, branches: Vec<Branch<'_>>) {
     for Branch { start, variations } in branches.into_iter().rev() {
         for (index, variation) in variations.iter().enumerate() {

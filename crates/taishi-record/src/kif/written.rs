@@ -20,7 +20,7 @@ use crate::text::split_prefix;
 pub(super) const FILES: [char; 9] = ['１', '２', '３', '４', '５', '６', '７', '８', '９'];
 pub(super) const RANKS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
-/// The words that tell like pieces apart. [`Written::origins`] says what each means.
+/// The words that distinguish pieces of the same kind. [`Written::origins`] says what each means.
 const HINTS: [char; 8] = ['右', '左', '直', '上', '引', '寄', '行', '入'];
 
 /// The one character that stands for a kind on a board.
@@ -45,7 +45,8 @@ pub const fn kanji(kind: Kind) -> char {
     }
 }
 
-/// The names that are read besides each kind's [`kanji`]. A name comes before any that it starts with.
+/// The names that are read besides each kind's [`kanji`]. A name comes before any shorter name that
+/// is its prefix.
 const OTHER_NAMES: [(&str, Kind); 11] = [
     ("成香", Kind::PromotedLance),
     ("成桂", Kind::PromotedKnight),
@@ -65,7 +66,8 @@ pub(super) fn take_kind(text: &str) -> Option<(Kind, &str)> {
     let mut letters = text.chars();
     let first = letters.next().filter(|letter| !letter.is_ascii())?;
     for &(name, kind) in &OTHER_NAMES {
-        // Every line is tried for a move several times, and letters compare faster than texts.
+        // Comparing the first letter is only a shortcut. Every line is tested for a move several
+        // times, and letters compare faster than strings.
         if name.chars().take(1).eq([first])
             && let Some(rest) = text.strip_prefix(name)
         {
@@ -121,7 +123,7 @@ impl<'a> Written<'a> {
     /// Reads a move from the start of a narrowed text, and gives the rest.
     pub(super) fn take(text: &'a str) -> Option<(Self, &'a str)> {
         let (to, rest) = match take_square(text) {
-            // Some write both the square and 同. 仝 is an old form of 同.
+            // Some people write both the square and 同. 仝 is an old form of 同.
             Some((to, rest)) => (Some(to), rest.trim_start_matches('同')),
             None => (None, text.strip_prefix(['同', '仝'])?),
         };
@@ -184,7 +186,8 @@ impl<'a> Written<'a> {
             origins.retain(|&from| as_seen(from).file().index() == file);
         }
 
-        // A piece that cannot move legally needs no telling apart.
+        // A writer need not distinguish the move from an illegal one. So if any origin gives a
+        // legal move, the other origins are dropped.
         let is_legal =
             |&from: &Square| position.is_legal(Move::new(from, to, self.promotes), Rules::Standard);
         if origins.iter().any(is_legal) {

@@ -23,7 +23,8 @@ pub(super) enum Token {
     Open,
     /// The `)` that closes a variation.
     Close,
-    /// Anything else, narrowed: a move, its number, a mark or a result.
+    /// Anything else, with full-width characters made ASCII: a move, its number, a mark or a
+    /// result.
     Word(String),
     /// Something that is not PGN, and why not.
     Bad(Message),
@@ -71,14 +72,14 @@ fn take_tag_value(text: &str) -> Option<(String, &str)> {
     loop {
         let letter = letters.next()?;
         let rest = letters.as_str();
-        // Many writers leave inner quotes unescaped, so only one before `]` ends the value.
+        // Many writers leave inner quotes unescaped, so only a quote before `]` ends the value.
         if matches!(letter, '"' | '”')
             && let Some(after) = rest.trim_start_matches(' ').strip_prefix(']')
         {
             return Some((value, after));
         }
-        // A backslash escapes a backslash or a quote. But a path may end in one that its writer did
-        // not escape, so it cannot escape the last quote of the line.
+        // A backslash escapes a backslash or a quote. But a value may be a path that ends in an
+        // unescaped backslash. So a backslash never escapes the last quote of the line.
         if letter == '\\' && rest.starts_with(['\\', '"']) && rest.trim_end() != "\"]" {
             value.extend(letters.next());
         } else {
@@ -149,7 +150,7 @@ impl<'c, 'a> Lexer<'c, 'a> {
         self.ahead.push((token, line));
     }
 
-    /// The next token, if it is a comment that starts on the line of the last.
+    /// The next token, if it is a comment that starts on the same line as the previous token.
     pub(super) fn comment_on_this_line(&mut self) -> Option<String> {
         if !self.rest().trim_start().starts_with(['{', ';']) {
             return None;

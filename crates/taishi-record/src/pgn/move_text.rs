@@ -46,7 +46,8 @@ impl MoveText {
     }
 
     fn finish(mut self) -> Record {
-        // The standard's tag has only a few words to choose from, so any other reason comes first.
+        // The standard tag `Termination` allows only a few values, so a reason from any other
+        // source overrides it.
         if let Some(reason) = self.reason.or_else(|| reason_in_termination_tag(&self.record))
             && let Some(ending) = &mut self.record.ending
         {
@@ -210,8 +211,9 @@ impl MoveText {
         Ok(())
     }
 
-    /// Gives the last move a mark. What is no mark, or would be a second one, is kept in the comment
-    /// as it is `written`. That is so for signs such as `+-` and codes such as `$14`, which judge the position.
+    /// Gives the last move a mark. If the sign is not a mark, or the move already has a different
+    /// mark, the sign is kept in the comment as it is `written`. This applies to signs such as `+-`
+    /// and codes such as `$14`, which judge the position.
     fn add_mark(&mut self, mark: Option<Mark>, written: &str) {
         if let Some(mark) = mark
             && let Some(ply) = self.tree.last_ply()

@@ -11,7 +11,7 @@ use crate::reading::cursor::Cursor;
 use crate::text::{narrow, split_digits};
 use crate::{ReadError, Record, append, message};
 
-/// A game has each of these tags only once, so a second one belongs to the next game.
+/// A game has each of these tags only once, so a repeated tag belongs to the next game.
 const ONCE_A_GAME: [&str; 3] = ["Event", "White", "Result"];
 
 /// Whether a line can only be PGN: it starts with a tag, or with a numbered move such as `1. c4`.
@@ -50,7 +50,7 @@ pub(super) fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadEr
     game.transpose()
 }
 
-/// Passes over what people write above and between games, with a note for each line of prose.
+/// Skips what people write above and between games, with a note for each line of prose.
 fn skip_titles(cursor: &mut Cursor<'_>) {
     while let Some(line) = cursor.next_if(|line| !starts_a_game(line)) {
         let text = line.text.trim();
@@ -76,8 +76,8 @@ fn read_tags_and_moves(
     MoveText::read(tags, lexer).map(Some)
 }
 
-/// Reads the tags and the comments before the first move, and gives the number of distinct tags. It
-/// goes on after a bad tag, so that the rest are not taken for another game.
+/// Reads the tags and the comments before the first move, and gives the number of distinct tags.
+/// Reading continues after a bad tag, so that the remaining tags are not taken for another game.
 fn read_tags(lexer: &mut Lexer<'_, '_>, tags: &mut Tags) -> Result<usize, ReadError> {
     let mut names = HashSet::new();
     let mut first_error = None;
@@ -89,7 +89,8 @@ fn read_tags(lexer: &mut Lexer<'_, '_>, tags: &mut Tags) -> Result<usize, ReadEr
                 }
                 names.insert(name);
             }
-            // Such a comment has run on to the next game, whose tags must be left for it.
+            // An unclosed comment has run on to the next game. The error is returned at once, so
+            // that the next game's tags are not consumed.
             Token::Bad(cause) if cause == unclosed_comment() => {
                 return Err(ReadError::new(line, cause));
             }

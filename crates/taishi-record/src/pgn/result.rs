@@ -1,8 +1,9 @@
 //! Results and their reasons.
 //!
-//! A game ends in `1-0`, `0-1` or `1/2-1/2`, or in `*` if it is unfinished. Programs put the reason in
-//! a comment just before that: `{White mates} 1-0`. PGN gives a variation no result, so one of ours
-//! ends in a comment that holds a command: `{[%result 1-0 checkmate]}`.
+//! A game ends in `1-0`, `0-1` or `1/2-1/2`, or in `*` if it is unfinished. Programs put the reason
+//! in a comment just before that: `{White mates} 1-0`. PGN gives a variation no result, so Taishi
+//! ends a variation that has a result with a comment that holds a command: `{[%result 1-0
+//! checkmate]}`.
 
 use taishi_core::Color;
 

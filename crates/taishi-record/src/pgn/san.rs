@@ -42,7 +42,8 @@ pub fn to_san(position: &Position, mv: Move) -> String {
 
 /// The squares of the other pieces that a reader could take for the one of this `kind` that moves.
 fn rivals(position: &Position, mv: Move, kind: Kind) -> Vec<Square> {
-    // A move that hangs the royal would be read as the legal one of any piece that moves alike.
+    // If this move is only pseudo-legal, a reader would prefer a legal move by any piece that moves
+    // alike. So such pieces count as rivals too.
     let is_legal = position.is_legal(mv, Rules::Standard);
     let is_rival = |other: Kind| other == kind || (!is_legal && other.role() == kind.role());
     let mut rivals = origins(position, mv.to(), is_rival);
@@ -68,8 +69,9 @@ pub(super) fn looks_like_a_move(text: &str) -> bool {
     Written::parse(text).is_some()
 }
 
-/// Reads one move, in XBoard's notation or in one of the others that PGN is found with: pychess.org's,
-/// Hodges's and Hosking's. It may leave a royal hanging.
+/// Reads one move, in XBoard's notation or in one of the others that PGN is found with:
+/// pychess.org's, Hodges's and Hosking's. The move is only checked to be pseudo-legal, so it may
+/// leave a royal (a king or a crown prince) to be captured.
 pub fn from_san(position: &Position, text: &str) -> Result<Move, Message> {
     // A drop is written `P@e5`, `P*5e` or `P'55`.
     if text.contains('@') || text.trim_end_matches(['*', '\'']).contains(['*', '\'']) {
@@ -96,8 +98,9 @@ pub fn from_san(position: &Position, text: &str) -> Result<Move, Message> {
     }
 }
 
-/// The moves that a text most likely means. Legal moves come before others, since a piece that cannot
-/// move legally needs no telling apart. After that, the very piece named comes before one like it.
+/// The moves that a text most likely means. Legal moves are preferred, since a writer need not
+/// distinguish a move from an illegal one. Next, the exact piece that is named is preferred to a
+/// piece that only moves alike.
 fn best_readings(position: &Position, written: &Written<'_>) -> Vec<Move> {
     let exact = readings(position, written, |kind| written.names(kind));
     let loose = readings(position, written, |kind| written.names_one_like(kind));

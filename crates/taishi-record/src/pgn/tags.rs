@@ -16,16 +16,18 @@ const VARIANT_MEN: &str =
 
 const UNKNOWN: &str = "?";
 const UNKNOWN_DATE: &str = "????.??.??";
-/// The tags that the standard wants first in every game, each with its value for when it is unknown.
+/// The tags that the standard requires first in every game, each with its value for when it is
+/// unknown.
 const LEADING_TAGS: [(&str, &str); 4] =
     [("Event", UNKNOWN), ("Site", UNKNOWN), ("Date", UNKNOWN_DATE), ("Round", UNKNOWN)];
 
 /// Our tag for the plies before the start position, where a FEN's move number cannot tell them.
 const START_PLY: &str = "StartPly";
-/// Our tag for the reason for the result, where a reader would not know it for one in a comment.
+/// Our tag for the reason for the result. It is used when a reader would not recognise the reason
+/// in a comment.
 const REASON: &str = "ResultDetails";
-/// With a number after it, our tag for a header that cannot be a tag under its own name, as one in
-/// Japanese cannot: `[Header5 "持ち時間：30分"]`.
+/// The prefix of our numbered tags, such as `[Header5 "持ち時間：30分"]`. They hold the headers that
+/// cannot be tags under their own names, such as headers with Japanese names.
 const OTHER_HEADER: &str = "Header";
 
 fn is_other_header(name: &str) -> bool {
@@ -68,7 +70,7 @@ fn game_tags(record: &Record) -> Vec<Tag> {
         tag("Variant", VARIANT),
         tag("VariantMen", VARIANT_MEN),
         tag("FEN", &fen),
-        // The standard wants this beside every FEN.
+        // The standard requires this tag beside every FEN.
         tag("SetUp", "1"),
     ];
     if Position::from_fen(&fen) != Ok(record.start) {
@@ -115,7 +117,7 @@ impl Tags {
         }
     }
 
-    /// Takes in one tag.
+    /// Reads one tag.
     pub(super) fn read(&mut self, name: &str, value: String) -> Result<(), Message> {
         if value == UNKNOWN || value == UNKNOWN_DATE {
             return Ok(());

@@ -9,7 +9,8 @@ use super::tags;
 use crate::record::{lines_of, one_line};
 use crate::{Ply, Record};
 
-/// The standard wants lines of fewer than 80 bytes. A long comment is not broken, and may run over.
+/// The standard requires lines of fewer than 80 bytes. A long comment is not broken, and may run
+/// over.
 const WIDTH: usize = 79;
 
 /// Writes one game as PGN, ending in a blank line so that games can be joined.
@@ -27,7 +28,7 @@ pub fn write(record: &Record) -> String {
         Some(ending) if states_a_reason(&ending.reason) => {
             page.word(&format!("{{{}}}", one_line(&ending.reason)));
         }
-        // An empty comment keeps the last one from being taken for the reason.
+        // An empty comment keeps the last real comment from being taken for the reason.
         Some(_) if states_a_reason(last_comment) => page.word("{}"),
         _ => {}
     }

@@ -7,7 +7,7 @@ use taishi_core::excerpt;
 use crate::reading::decoding::Line;
 use crate::{Message, ReadError, message};
 
-/// The most notes that are kept at once. One more then says that there were others.
+/// The most notes that are kept at once. If there are more, one extra note says so.
 const MAX_NOTES: usize = 100;
 
 /// The lines of a text that are still to be read. A format's reader may look ahead as far as it likes.
@@ -17,13 +17,14 @@ pub(crate) struct Cursor<'a> {
     ahead: VecDeque<Line>,
     /// A line that could not be read. Until it is taken, the text seems to end there.
     pub(crate) failure: Option<ReadError>,
-    /// What was passed over, and why.
+    /// The warnings about what was skipped, and why.
     pub(crate) notes: Vec<ReadError>,
     /// The line on which the game being read starts.
     pub(crate) game_line: usize,
     /// Whether the first game is behind us, and with it any title of the whole file.
     pub(crate) has_read_a_game: bool,
-    /// Whether any position is wanted, even the start of standard shogi.
+    /// Whether the text is read as a list of positions. Any position is then accepted, even the
+    /// start of standard shogi.
     pub(crate) wants_positions: bool,
 }
 
@@ -92,7 +93,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Notes that a line was passed over as prose.
+    /// Notes that a line was skipped as prose.
     pub(crate) fn note_title(&mut self, line: &Line) {
         self.note(
             line.number,

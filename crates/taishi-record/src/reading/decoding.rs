@@ -34,9 +34,11 @@ enum Hint {
 }
 
 impl Hint {
-    /// A short name gives the detector little to go on, so it is told that most records are Japanese.
-    /// But it would then find a kanji in the Latin-1 of `Conceição`. So there is no hint if the first
-    /// byte that is not ASCII could be an accented letter within a word.
+    /// The hint for a text. A record often has only a short name outside ASCII, which gives the
+    /// detector little evidence. So the detector is normally hinted that the text is Japanese.
+    ///
+    /// With that hint, however, it would find a kanji in the Latin-1 bytes of `Conceição`. So no
+    /// hint is given if the first byte outside ASCII could be an accented letter within a word.
     fn for_text(text: &[u8]) -> Self {
         let Some(index) = text.iter().position(|byte| !byte.is_ascii()) else {
             return Self::Unknown;
@@ -75,7 +77,8 @@ pub(crate) struct Decoder<R> {
     /// The input, with UTF-16 already turned into UTF-8. It is `None` once it has ended or failed.
     input: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
     detector: EncodingDetector,
-    /// It is `None` until the first text that is not ASCII, which settles it.
+    /// The hint for the detector. It is chosen from the first text that is not ASCII, and is `None`
+    /// until then.
     hint: Option<Hint>,
     /// The best guess so far.
     encoding: &'static Encoding,

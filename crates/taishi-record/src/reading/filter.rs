@@ -46,7 +46,8 @@ impl FromStr for Verdict {
     }
 }
 
-/// A game must pass each condition that is set. One with several values passes any of them.
+/// A game must pass each condition that is set. A condition with several values is met if any of
+/// the values matches.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct Filter {
@@ -136,7 +137,8 @@ impl Filter {
         self.min_plies.unwrap_or(0)..=self.max_plies.unwrap_or(usize::MAX)
     }
 
-    /// Whether a game passes every condition but `distinct`. Those that replay the game come last.
+    /// Whether a game passes every condition but `distinct`. The conditions that replay the game
+    /// are slow, so they are tested last.
     fn admits(&self, record: &Record) -> bool {
         passes(&self.player, |name| Color::ALL.into_iter().any(|side| plays(record, name, side)))
             && passes(&self.black, |name| plays(record, name, Color::Black))

@@ -1,4 +1,5 @@
-//! Files that people take for records of ours, and that are refused by name.
+//! Files that people mistake for records of shō shōgi. Each is refused with a message that names
+//! its format.
 
 use crate::{Message, message};
 

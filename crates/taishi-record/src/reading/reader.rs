@@ -9,7 +9,8 @@ use crate::reading::foreign;
 use crate::standard_shogi::VARIANT;
 use crate::{Format, Message, ReadError, Record, message, selfplay};
 
-/// A format must show itself within so many lines that are not blank or comments.
+/// A format must be recognised within this many lines, counted from the first line that is not
+/// blank or a comment.
 const MAX_UNRECOGNISED_LINES: usize = 1_000;
 
 /// One game of a stream, or why it could not be read.
@@ -29,10 +30,10 @@ impl Entry {
 }
 
 /// Reads one game at a time, so its memory does not grow with the stream. A bad game gives an
-/// error, and the rest go on.
+/// error, and reading continues with the next game.
 pub struct Reader<'a> {
     stream: Stream<'a>,
-    /// The notes on a self-play file. Those on a text are in its cursor.
+    /// The warnings about a self-play file. The warnings about a text are kept in its cursor.
     notes: Vec<ReadError>,
 }
 
@@ -80,7 +81,7 @@ impl<'a> Reader<'a> {
         if let Stream::Text(text) = &self.stream { text.format } else { None }
     }
 
-    /// What has been passed over since the last call, such as a title, for the user to hear of.
+    /// The warnings for the user since the last call, such as for a title that was skipped.
     pub fn take_notes(&mut self) -> Vec<ReadError> {
         match &mut self.stream {
             Stream::Text(text) => std::mem::take(&mut text.cursor.notes),
@@ -202,7 +203,8 @@ impl<'a> Text<'a> {
         if !self.cursor.is_at_failure() {
             return game;
         }
-        // The game ran into a line that could not be decoded. That may have cut it short, so it is dropped.
+        // The game ran into a line that could not be decoded. The game may be incomplete, so it is
+        // dropped.
         let failure = self.cursor.failure.take()?;
         self.cursor.game_line = failure.line;
         // In KIF and PGN, which are the lossless formats, the game's remaining lines could pass for

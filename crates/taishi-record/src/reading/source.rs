@@ -26,8 +26,8 @@ pub enum Source {
     Stdin,
     /// A text in memory, such as a position that is given in place of a file's name.
     Bytes(Vec<u8>),
-    /// A record in a match's folder that is not the match's own. It is often a copy of some of the match's games,
-    /// so it is only named in a note.
+    /// A record in a match's folder that is not the match's own. It is often a copy of some of the
+    /// match's games, so it is not read, and a note tells the user so.
     BesideAMatch(PathBuf),
 }
 
@@ -58,11 +58,11 @@ pub enum Found {
     Game(Place, Box<Record>, Option<Format>),
     /// A game or a source that cannot be read, and why.
     Bad(Place, String),
-    /// Something that was passed over, such as a title, with its place.
+    /// A warning about something that was skipped, such as a title. The text includes the place.
     Note(String),
 }
 
-/// The end of a file's name, in lower case.
+/// A file's extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -76,7 +76,7 @@ pub fn is_self_play(path: &Path) -> bool {
 }
 
 /// Whether a file in a folder should be read. The trainer's checkpoints end in `.bin` as self-play
-/// files do, so for that ending the contents decide.
+/// files do, so for that extension the contents decide.
 fn is_record(file: &Path) -> bool {
     Format::named(&extension(file)).is_some() || (extension(file) == "bin" && is_self_play(file))
 }
@@ -135,7 +135,7 @@ fn records_below(folder: &Path) -> io::Result<Vec<Source>> {
 
 impl Source {
     /// A file, or the records in a folder and in the folders below it, by name. Of a match's folder
-    /// only its games are read, and what is hidden is passed over.
+    /// only its games are read, and hidden files and folders are skipped.
     pub fn all_at(path: &Path) -> io::Result<Vec<Self>> {
         if !path.is_dir() {
             return Ok(vec![Self::File(path.into())]);
@@ -188,14 +188,14 @@ impl Source {
 struct Findings {
     /// The source's name.
     name: String,
-    /// It is dropped at the end of the source, which closes the file.
+    /// The source's reader. It is dropped at the end of the source, which closes the file.
     reader: Option<Reader<'static>>,
     /// What has been read but not yet given out. A game may bring notes, which go before it.
     waiting: VecDeque<Found>,
 }
 
 impl Findings {
-    /// For a source that is not read, and gives only the reason why.
+    /// The findings of a source that is not read. They consist only of `found`, which says why.
     fn only(name: String, found: Found) -> Self {
         Self { name, reader: None, waiting: VecDeque::from([found]) }
     }
@@ -204,7 +204,8 @@ impl Findings {
         Place { source: self.name.clone(), line }
     }
 
-    /// An error's text. One about the whole source names it, as [`Place::describe`] expects.
+    /// An error's text. An error about the whole source includes the source's name, as
+    /// [`Place::describe`] expects.
     fn cause(&self, error: ReadError) -> String {
         match error.line {
             0 => format!("{}: {}", self.name, error.cause),

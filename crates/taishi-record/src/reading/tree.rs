@@ -8,7 +8,8 @@ use crate::{Message, Ply, Record, append, message};
 pub const MAX_NESTING: usize = 500;
 /// The most moves in one game, variations included.
 pub(crate) const MAX_MOVES: usize = 200_000;
-/// Every position of a line would be too much to keep, so one is kept for so many plies.
+/// Keeping every position of a line would take too much memory. So only one position, a *landmark*,
+/// is kept in this many plies.
 const LANDMARK_SPACING: usize = 32;
 
 pub(crate) fn too_many_moves() -> Message {
@@ -18,26 +19,28 @@ pub(crate) fn too_many_moves() -> Message {
 /// Gathers a game's moves into its main line and variations, in the order in which a file gives them.
 ///
 /// The lines form a stack. Moves and comments go to the top one, called the *current* line, and a
-/// variation is hung on its parent when it is closed. An `index` counts plies from the game's start.
+/// variation is attached to its parent when it is closed. An `index` counts plies from the game's
+/// start.
 pub(crate) struct TreeBuilder {
     /// The main line, then each open variation within the one before.
     lines: Vec<OpenLine>,
     /// How many moves have been added, in all lines together.
     moves: usize,
-    /// What is said before the game's first move.
+    /// The comment before the game's first move.
     introduction: String,
-    /// What is said in a variation before its next move, to which it will belong.
+    /// The comment that has come in a variation before its next move. It will be attached to that
+    /// move.
     preface: Option<String>,
 }
 
 /// A line that may still get more moves.
 struct OpenLine {
-    /// How many plies of the game come before its first move.
+    /// How many plies of the game come before this line's first move.
     offset: usize,
-    /// The position after its last move.
+    /// The position after this line's last move.
     end: Position,
     plies: Vec<Ply>,
-    /// Its start, and the position after every [`LANDMARK_SPACING`] plies from there.
+    /// This line's start, and the position after every [`LANDMARK_SPACING`] plies from there.
     landmarks: Vec<Position>,
 }
 
@@ -54,7 +57,7 @@ impl OpenLine {
         }
     }
 
-    /// The position after so many of this line's own plies, replayed from the nearest landmark.
+    /// The position after `plies` of this line's own moves, replayed from the nearest landmark.
     fn position_after(&self, plies: usize) -> Position {
         let landmark = plies / LANDMARK_SPACING;
         let mut position = self.landmarks[landmark];
@@ -158,7 +161,7 @@ impl TreeBuilder {
     }
 
     /// Opens a variation that goes on where the current line ends. A variation must replace a move,
-    /// so this one starts by repeating the `last`.
+    /// so this variation starts by repeating the `last` move.
     pub(crate) fn open_continuation(&mut self, last: Move) -> Result<(), Message> {
         self.open(self.length() - 1)?;
         self.push(last)?;
@@ -174,7 +177,7 @@ impl TreeBuilder {
         }
     }
 
-    /// Closes the current line, if it is a variation, and hangs it on the move that it replaces.
+    /// Closes the current line, if it is a variation, and attaches it to the move that it replaces.
     pub(crate) fn close(&mut self) {
         if !self.is_in_variation() {
             return;
@@ -183,7 +186,7 @@ impl TreeBuilder {
         let unplaced_words = self.preface.take().unwrap_or_default();
         let parent = self.current_mut();
         let replaced = &mut parent.plies[closed.offset - parent.offset];
-        // Words with no move after them stay as near to their place as they can.
+        // A comment with no move after it is attached to the nearest move.
         let nearest_ply = closed.plies.last_mut().unwrap_or(replaced);
         append(&mut nearest_ply.comment, &unplaced_words);
         let Some(first) = closed.plies.first_mut() else { return };

@@ -60,7 +60,7 @@ fn encode(id: GameId, winner: u8, text: &str, plies: &[(Move, Option<i16>)]) -> 
     let text_words = text.len().div_ceil(WORD_BYTES);
     let words = (text_words + plies.len()) as u16;
     let mut bytes = Vec::new();
-    // The length is stored twice, so that a damaged one cannot pass for a file cut short.
+    // The length is stored twice, so that a damaged length cannot be mistaken for a truncated file.
     bytes.extend(words.to_le_bytes());
     bytes.extend((!words).to_le_bytes());
     bytes.extend(id.seed.to_le_bytes());

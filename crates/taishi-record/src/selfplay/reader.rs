@@ -19,7 +19,7 @@ pub struct Reader<R> {
     is_cut_short: bool,
     offset: u64,
     checksum: u32,
-    /// The settings that have been passed so far.
+    /// The settings of the runs that have been read so far.
     runs: Vec<Run>,
 }
 
@@ -75,7 +75,7 @@ impl<R: Read> Reader<R> {
         self.is_cut_short
     }
 
-    /// The next game. A last one that a crash cut short counts as the end of the file.
+    /// The next game. A last game that a crash has truncated counts as the end of the file.
     pub fn next_game(&mut self) -> io::Result<Option<PlayedGame>> {
         loop {
             match self.next_block()? {
@@ -86,7 +86,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// As `next_game`, but it makes sure that the moves can be played, which takes longer.
+    /// Reads the next game like `next_game`, and also checks that its moves are legal, which takes
+    /// longer.
     pub fn next_legal_game(&mut self) -> io::Result<Option<PlayedGame>> {
         let offset = self.offset;
         let game = self.next_game()?;

@@ -11,7 +11,7 @@ use crate::index::position_set::PositionSet;
 use crate::index::slab::Slab;
 use crate::{Error, Material, Tables, Value};
 
-/// Raises each value of `slabs` to that of the position's best exit.
+/// Raises each position's value in `slabs` to the value of its best exit.
 pub(super) fn rate(
     graph: &Graph,
     tables: &Tables,

@@ -87,9 +87,9 @@ impl Prober {
 
     #[inline]
     fn look_up(&mut self, position: &Position, rules: Rules, unpack: Unpack) -> Option<Value> {
-        // Under the bare-king rule, the tables let either side win by baring the other's king. In a
-        // problem that was set up with one side lacking a royal, the rule does not apply in that
-        // way, so the tables are not used.
+        // Under the bare-king rule, the tables let either side win by baring the other's king. But
+        // a side that was set up without a royal, as a problem's attacker may be, cannot win in
+        // that way. So the tables do not apply to such a position.
         let is_exempt = rules.bare_king_loses() && position.side_set_up_without_royal().is_some();
         if !self.may_know(position) || is_exempt {
             return None;

@@ -10,4 +10,6 @@ cd "$(dirname "$0")/.."
 cargo install --quiet --locked --root target/tools --features cli cargo-about@0.9.3
 cargo fetch --quiet --locked
 target/tools/bin/cargo-about generate --workspace --features taishi-python/module --frozen --fail \
-    --config scripts/notices/about.toml scripts/notices/template.hbs | tr -d '\r'
+    --config scripts/notices/about.toml scripts/notices/template.hbs |
+    # A library is named once for each of its files that has the licence, and once is enough.
+    tr -d '\r' | sed -E 's/(`[^`]+`)(, \1)+/\1/g'

@@ -1,4 +1,4 @@
-use crate::support::{json_lines, run};
+use crate::support::{FROZEN_NETWORK, json_lines, run};
 
 /// White opens the diagonal and guards nothing, and Black misses the free bishop.
 const GAME: &str =
@@ -154,9 +154,14 @@ fn a_review_replaces_an_earlier_one_unless_that_was_deeper() {
 #[test]
 fn a_mistake_has_its_refutation_and_its_cost() {
     let cost = |game: &str| {
-        let report =
-            json_lines(&run(&["review", "--nodes", "20000", "--format", "json"], game).ok())
-                .remove(0);
+        let report = json_lines(
+            &run(
+                &["review", "--nodes", "20000", "--network", FROZEN_NETWORK, "--format", "json"],
+                game,
+            )
+            .ok(),
+        )
+        .remove(0);
         let last = report["moves"].as_array().unwrap().last().unwrap().clone();
         (
             last["cost"].as_str().unwrap_or("").to_owned(),

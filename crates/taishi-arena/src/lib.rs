@@ -2,7 +2,6 @@
 //!
 //! Start at [`Match::run`]. It gives each game to a referee, who asks two players for their moves. Each finished game
 //! goes into the match's folder and into the [`Standings`]. [`merge`] reads the standings back from folders.
-#![allow(missing_docs)]
 
 mod adjudication;
 mod contest;

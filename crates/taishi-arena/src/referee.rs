@@ -19,7 +19,7 @@ use crate::spec::Protocol;
 pub(crate) struct Referee<'a> {
     contest: &'a Match,
     /// The index of this referee, from 0. The names of the logs include it.
-    referee_index: usize,
+    index: usize,
     /// The process of each engine, while it is running.
     players: Vec<Option<Box<dyn Player>>>,
     tables: Option<Prober>,
@@ -53,9 +53,9 @@ impl GameState {
 }
 
 impl<'a> Referee<'a> {
-    pub(crate) fn new(contest: &'a Match, referee_index: usize) -> Self {
+    pub(crate) fn new(contest: &'a Match, index: usize) -> Self {
         let players = contest.settings.engines.iter().map(|_| None).collect();
-        Self { contest, referee_index, players, tables: contest.tables.as_ref().map(Prober::new) }
+        Self { contest, index, players, tables: contest.tables.as_ref().map(Prober::new) }
     }
 
     /// Starts an engine unless it is running.
@@ -81,8 +81,7 @@ impl<'a> Referee<'a> {
         let name = &self.contest.settings.engines[engine].name;
         let safe_name =
             name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-        let path =
-            folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.referee_index + 1));
+        let path = folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.index + 1));
         let file = File::options().create(true).append(true).open(&path);
         file.map(Some).with_context(|| format!("cannot open {}", path.display()))
     }

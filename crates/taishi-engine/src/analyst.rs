@@ -14,7 +14,7 @@ pub(crate) struct Analyst<'a> {
     /// The cache of finished searches, if there is one.
     pub(crate) memo: Option<&'a dyn Memo>,
     pub(crate) control: &'a Control,
-    pub(crate) tell: &'a mut dyn FnMut(Progress<'_>),
+    pub(crate) on_progress: &'a mut dyn FnMut(Progress<'_>),
 }
 
 impl Analyst<'_> {
@@ -44,7 +44,7 @@ impl Analyst<'_> {
             return report;
         }
         self.searcher.clear();
-        let report = self.searcher.search(game, &limits, self.control, &mut *self.tell);
+        let report = self.searcher.search(game, &limits, self.control, &mut *self.on_progress);
         // A search that was stopped has not reached its limits, so its report must not be cached.
         if let Some(memo) = self.memo
             && !self.control.stop().is_set()
@@ -57,10 +57,10 @@ impl Analyst<'_> {
     fn search_live(&mut self, game: &Game, limits: &Limits) -> Report {
         match self.prove_long_mate(game, limits) {
             Some(report) => {
-                (self.tell)(Progress::Depth(&report));
+                (self.on_progress)(Progress::Depth(&report));
                 report
             }
-            None => self.searcher.search(game, limits, self.control, &mut *self.tell),
+            None => self.searcher.search(game, limits, self.control, &mut *self.on_progress),
         }
     }
 
@@ -76,7 +76,8 @@ impl Analyst<'_> {
             any_win: true,
             ..MateLimits::default()
         };
-        let solution = self.searcher.prove_mate(game, &limits, self.control, &mut *self.tell);
+        let solution =
+            self.searcher.prove_mate(game, &limits, self.control, &mut *self.on_progress);
         let plies = solution.plies()?;
         let line = Line::exact(game.position(), solution.line, Score::mate(true, plies), plies);
         Some(Report {

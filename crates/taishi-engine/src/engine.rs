@@ -86,7 +86,7 @@ impl Engine {
 
     /// Changes the knowledge, and forgets earlier searches.
     pub fn set_knowledge(&mut self, knowledge: Knowledge) {
-        knowledge.teach(&mut self.searcher);
+        knowledge.install_in(&mut self.searcher);
         self.knowledge = knowledge;
     }
 
@@ -160,12 +160,19 @@ impl Engine {
         } else {
             None
         };
-        let report = watch.run(|control, tell| match from_book {
+        let report = watch.run(|control, on_progress| match from_book {
             Some(report) => {
-                tell(Progress::Depth(&report));
+                on_progress(Progress::Depth(&report));
                 report
             }
-            None => options.level().search(&mut self.searcher, game, &limits, control, seed, tell),
+            None => options.level().search(
+                &mut self.searcher,
+                game,
+                &limits,
+                control,
+                seed,
+                on_progress,
+            ),
         });
         // A lower bound is no reason to resign, since the true score may be higher.
         let is_hopeless = options.resign_score > 0
@@ -199,8 +206,9 @@ impl Engine {
         let mut inquiry = inquiry.into();
         inquiry.limits = self.options.with_overhead(&inquiry.limits);
         let memo = self.knowledge.memo.as_deref();
-        watch.run(|control, tell| {
-            Analyst { searcher: &mut self.searcher, memo, control, tell }.analyse(game, &inquiry)
+        watch.run(|control, on_progress| {
+            Analyst { searcher: &mut self.searcher, memo, control, on_progress }
+                .analyse(game, &inquiry)
         })
     }
 
@@ -225,9 +233,9 @@ impl Engine {
         limits: &MateLimits,
         watch: Watch<'_>,
     ) -> Result<Problem, Error> {
-        watch.run(|control, tell| {
+        watch.run(|control, on_progress| {
             Problem::solve(game, limits, &self.knowledge, &mut |limits| {
-                self.searcher.prove_mate(game, limits, control, &mut *tell)
+                self.searcher.prove_mate(game, limits, control, &mut *on_progress)
             })
         })
     }
@@ -246,10 +254,10 @@ impl Engine {
     ) -> Result<Review, Error> {
         let game = record.game(record.rules().unwrap_or_default());
         let inquiry = Inquiry { level, ..limits.into() };
-        let analyses = watch.run(|control, tell| {
+        let analyses = watch.run(|control, on_progress| {
             let survey =
                 Survey { game: &game, knowledge: &self.knowledge, inquiry, stop: control.stop() };
-            survey.run(self.options.threads, tell)
+            survey.run(self.options.threads, on_progress)
         })?;
         Ok(Review::new(record, &game, &analyses))
     }

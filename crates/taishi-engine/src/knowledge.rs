@@ -157,7 +157,7 @@ impl Knowledge {
     }
 
     /// Returns the exact value of a game for the side to move, if the position is in the tablebase.
-    pub fn solve(&self, game: &Game) -> Option<Value> {
+    pub fn probe_tables(&self, game: &Game) -> Option<Value> {
         Prober::new(&self.tables).probe_game(game)
     }
 
@@ -177,14 +177,14 @@ impl Knowledge {
     }
 
     /// Gives the network and the tablebase to a searcher.
-    pub(crate) fn teach(&self, searcher: &mut Searcher) {
+    pub(crate) fn install_in(&self, searcher: &mut Searcher) {
         searcher.set_evaluator(self.evaluator.clone());
         searcher.set_tables(self.tables.clone());
     }
 
     pub(crate) fn searcher(&self, hash_megabytes: usize) -> Result<Searcher, ResourceError> {
         let mut searcher = Searcher::new(hash_megabytes)?;
-        self.teach(&mut searcher);
+        self.install_in(&mut searcher);
         Ok(searcher)
     }
 }

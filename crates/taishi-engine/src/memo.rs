@@ -35,7 +35,7 @@ impl Question<'_> {
     }
 
     pub(crate) fn note(&self, memo: &dyn Memo, report: &Report) {
-        let lines: Vec<_> = report.lines.iter().map(KeptLine::from).collect();
+        let lines: Vec<_> = report.lines.iter().map(CachedLine::from).collect();
         memo.note(self.key(), &json!([report.nodes, lines]).to_string());
     }
 
@@ -77,15 +77,15 @@ impl Question<'_> {
 /// A line of play as the journal stores it. The fields are the score, the depth, the selective depth, whether the
 /// tablebase has solved the line, and the moves.
 #[derive(Serialize, Deserialize)]
-struct KeptLine(i32, u32, u32, bool, String);
+struct CachedLine(i32, u32, u32, bool, String);
 
-impl From<&Line> for KeptLine {
+impl From<&Line> for CachedLine {
     fn from(line: &Line) -> Self {
         Self(line.score.value(), line.depth, line.seldepth, line.is_solved, usi_line(&line.moves))
     }
 }
 
-impl KeptLine {
+impl CachedLine {
     /// Restores the line of play. Returns `None` if any of its moves is illegal in the game.
     fn to_line(&self, game: &Game) -> Option<Line> {
         let &Self(value, depth, seldepth, is_solved, ref words) = self;
@@ -105,7 +105,7 @@ impl KeptLine {
 
 /// Parses a cached report. Returns `None` if the text is damaged, and the position is then searched again.
 fn read_report(text: &str, game: &Game) -> Option<Report> {
-    let (nodes, kept): (u64, Vec<KeptLine>) = serde_json::from_str(text).ok()?;
+    let (nodes, kept): (u64, Vec<CachedLine>) = serde_json::from_str(text).ok()?;
     let lines: Vec<_> = kept.iter().map(|line| line.to_line(game)).collect::<Option<_>>()?;
     (!lines.is_empty()).then(|| Report { lines, nodes, ..Report::default() })
 }

@@ -27,7 +27,7 @@ pub fn all_cores() -> usize {
 
 /// Caps a number of jobs at twice the number of cores. More jobs would be no faster, and each job needs its own
 /// memory.
-pub fn useful(jobs: usize) -> usize {
+pub fn cap_jobs(jobs: usize) -> usize {
     jobs.min(2 * all_cores())
 }
 
@@ -244,7 +244,7 @@ impl Options {
 
     /// Sets a game's rules and its move limit from the options. If the user has chosen no preset, the
     /// `default_rules` apply.
-    pub fn govern(&self, game: &mut Game, default_rules: Rules) {
+    pub fn apply_rules_to(&self, game: &mut Game, default_rules: Rules) {
         game.set_rules(self.rules.unwrap_or(default_rules));
         game.set_max_plies(self.max_plies);
     }

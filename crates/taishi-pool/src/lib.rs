@@ -44,13 +44,13 @@ pub enum Event<R> {
 /// Runs each worker on its own thread, gives each job to the next free worker, and returns when all workers have
 /// ended.
 ///
-/// The callback `hear` runs on the caller's thread. Once `stop` is set, no worker takes another job. This function
-/// sets `stop` itself if `hear` panics, or if a worker's thread cannot start. In the second case no job is begun.
+/// The callback `on_event` runs on the caller's thread. Once `stop` is set, no worker takes another job. This function
+/// sets `stop` itself if `on_event` panics, or if a worker's thread cannot start. In the second case no job is begun.
 pub fn share<J, R: Send>(
     workers: impl IntoIterator<Item = impl FnMut(J) -> R + Send>,
     jobs: impl Iterator<Item = J> + Send,
     stop: &Stop,
-    mut hear: impl FnMut(Event<R>),
+    mut on_event: impl FnMut(Event<R>),
 ) -> io::Result<()> {
     let jobs = Mutex::new(jobs);
     let next_job = || {
@@ -77,8 +77,8 @@ pub fn share<J, R: Send>(
         drop(starting_gate);
         loop {
             match results.recv_timeout(POLL_INTERVAL) {
-                Ok(result) => hear(Event::Finished(result)),
-                Err(RecvTimeoutError::Timeout) => hear(Event::Waiting),
+                Ok(result) => on_event(Event::Finished(result)),
+                Err(RecvTimeoutError::Timeout) => on_event(Event::Waiting),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
@@ -97,12 +97,12 @@ fn a_stop_ends_endless_jobs_and_loses_none_that_has_begun() {
         job
     };
     let mut heard = Vec::new();
-    let hear = |event| {
+    let on_event = |event| {
         if let Event::Finished(job) = event {
             heard.push(job);
         }
     };
-    share([worker; 3], 0.., &stop, hear).unwrap();
+    share([worker; 3], 0.., &stop, on_event).unwrap();
     heard.sort_unstable();
     assert!(heard.len() > 50 && heard.iter().copied().eq(0..heard.len()));
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use pyo3::prelude::*;
-use taishi_engine::options::{MAX_THREADS, all_cores, useful};
+use taishi_engine::options::{MAX_THREADS, all_cores, cap_jobs};
 use taishi_engine::{
     Analysis, Disk, EnginePool, Inquiry, Knowledge, Limits, MateLimits, Options, Problem, Review,
     Stop, Watch, book, hash_size,
@@ -34,7 +34,7 @@ use crate::waiting::{self, Process, warn_of_faulty_tables};
 pub(crate) struct Engine {
     /// The engine, and the process that created it. This lock is taken only while the GIL is held. A fork needs the
     /// GIL too, so a child process never inherits the lock in its locked state.
-    shared: Mutex<(Process, SharedEngine)>,
+    shared: Mutex<ProcessEngine>,
     seed: Option<u64>,
     options: Options,
     knowledge: Knowledge,
@@ -44,11 +44,17 @@ pub(crate) struct Engine {
 /// The library's engine, which Python's threads use one at a time.
 type SharedEngine = Arc<Mutex<taishi_engine::Engine>>;
 
+/// An engine, and the process in which its threads run.
+struct ProcessEngine {
+    process: Process,
+    engine: SharedEngine,
+}
+
 fn new_shared_engine(
     options: &Options,
     knowledge: &Knowledge,
     seed: Option<u64>,
-) -> PyResult<(Process, SharedEngine)> {
+) -> PyResult<ProcessEngine> {
     let mut shared_engine =
         taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(value_error)?;
     // Forked workers inherit the same random state, and would all play the same moves. So the default seed depends
@@ -56,7 +62,7 @@ fn new_shared_engine(
     let own =
         || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
     shared_engine.seed(seed.unwrap_or_else(own));
-    Ok((Process::this(), Arc::new(shared_engine.into())))
+    Ok(ProcessEngine { process: Process::this(), engine: Arc::new(shared_engine.into()) })
 }
 
 /// Waits until no other thread is using the engine, and locks it. Returns `None` if `stop` is set first.
@@ -86,7 +92,7 @@ enum BookChoice {
 
 fn jobs(jobs: Option<i128>) -> PyResult<usize> {
     let asked = jobs.map(|jobs| within("jobs", jobs, 1..=MAX_THREADS as u64)).transpose()?;
-    Ok(asked.map_or_else(all_cores, |jobs| useful(jobs as usize)))
+    Ok(asked.map_or_else(all_cores, |jobs| cap_jobs(jobs as usize)))
 }
 
 fn inquiry(
@@ -121,7 +127,7 @@ impl Engine {
     /// has lost its threads, and may have been locked by a thread that no longer exists.
     fn shared_engine(&self) -> PyResult<SharedEngine> {
         let mut own = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if own.0 != Process::this() {
+        if own.process != Process::this() {
             // The inherited engine is leaked, since it is not safe to shut down threads that this process does not
             // have.
             std::mem::forget(std::mem::replace(
@@ -129,7 +135,7 @@ impl Engine {
                 new_shared_engine(&self.options, &self.knowledge, self.seed)?,
             ));
         }
-        Ok(Arc::clone(&own.1))
+        Ok(Arc::clone(&own.engine))
     }
 
     fn run<T: Send>(

@@ -58,7 +58,7 @@ impl Problem {
                 format!("{none}, and a selective search found no longer one")
             }
             Proof::NoWin => none,
-            Proof::Unknown if self.solution.is_suspected => {
+            Proof::Unknown if self.solution.is_win_suspected => {
                 format!("out of {} to prove the win that the search sees; {none}", self.limited_by)
             }
             Proof::Unknown => format!("out of {}; {none}", self.limited_by),
@@ -109,7 +109,7 @@ impl Problem {
     pub fn to_record(&self) -> Record {
         let mut record = Record::from_game(&Game::new(*self.position(), self.game.rules()));
         record.comment = self.to_text();
-        if self.depends_on_the_past() {
+        if self.depends_on_history() {
             record = Record { ending: None, ..Record::from_game(&self.game) };
             if let Some(last) = record.plies.last_mut() {
                 last.comment = self.to_text();
@@ -122,13 +122,13 @@ impl Problem {
 
     /// Whether the solution may need the game's history: a repetition is near, or the solution does not end a game
     /// that starts from the problem's position.
-    fn depends_on_the_past(&self) -> bool {
+    fn depends_on_history(&self) -> bool {
         if self.solution.line.is_empty() || self.game.moves().is_empty() {
             return false;
         }
-        let mut without_past = Game::new(*self.position(), self.game.rules());
-        let is_played = self.solution.line.iter().all(|&mv| without_past.play(mv).is_ok());
-        self.game.is_near_repetition() || !is_played || without_past.outcome().is_none()
+        let mut without_history = Game::new(*self.position(), self.game.rules());
+        let is_played = self.solution.line.iter().all(|&mv| without_history.play(mv).is_ok());
+        self.game.is_near_repetition() || !is_played || without_history.outcome().is_none()
     }
 }
 

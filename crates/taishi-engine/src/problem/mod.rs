@@ -87,7 +87,7 @@ impl Problem {
 
         // Step 2. The main proof. A position in the tablebase needs no default limit, since a win of any length is
         // cheap to prove there. A win by perpetual check is the exception, because the tablebase gives it no length.
-        let table_value = if limits.checks_only { None } else { knowledge.solve(game) };
+        let table_value = if limits.checks_only { None } else { knowledge.probe_tables(game) };
         let is_perpetual =
             table_value.is_some_and(|value| value != Value::DRAW && value.plies().is_none());
         let is_solved_by_tables = table_value.is_some() && !is_perpetual;
@@ -114,8 +114,8 @@ impl Problem {
             solution = prove(&MateLimits { nodes: Some(Self::USUAL_NODES), ..limits });
             solution.searched_plies = solution.searched_plies.max(quick_plies);
             if solution.proof == Proof::Unknown {
-                solution.is_suspected |= is_perpetual;
-                has_looked_further = !solution.is_suspected;
+                solution.is_win_suspected |= is_perpetual;
+                has_looked_further = !solution.is_win_suspected;
             }
             // The exhaustive search has ruled out short wins. So the result is "no win within `searched_plies`", and
             // not a timeout.

@@ -28,31 +28,31 @@ impl Survey<'_> {
     pub(crate) fn run(
         &self,
         threads: usize,
-        tell: &mut dyn FnMut(Progress<'_>),
+        on_progress: &mut dyn FnMut(Progress<'_>),
     ) -> Result<Vec<Analysis>, Error> {
         let total = self.game.moves().len() + 1;
         let mut workers: Vec<_> =
             (0..threads.clamp(1, total)).map(|_| self.worker()).collect::<Result<_, _>>()?;
         let mut finished = Vec::with_capacity(total);
-        let mut hear = |event| match event {
-            Event::Waiting => tell(Progress::Working),
+        let mut on_event = |event| match event {
+            Event::Waiting => on_progress(Progress::Working),
             Event::Finished(ply_and_analysis) => {
                 finished.push(ply_and_analysis);
-                tell(Progress::Positions { done: finished.len(), total });
+                on_progress(Progress::Positions { done: finished.len(), total });
             }
         };
         if let [worker] = &mut workers[..] {
             // A single worker runs on the caller's thread. WebAssembly depends on this, since it cannot start a
             // thread.
             for ply in (0..total).take_while(|_| !self.stop.is_set()) {
-                let analysis = self.analyse(worker, ply, &mut |_| hear(Event::Waiting));
-                hear(Event::Finished((ply, analysis)));
+                let analysis = self.analyse(worker, ply, &mut |_| on_event(Event::Waiting));
+                on_event(Event::Finished((ply, analysis)));
             }
         } else {
             let workers = workers
                 .iter_mut()
                 .map(|worker| move |ply| (ply, self.analyse(worker, ply, &mut |_| ())));
-            share(workers, 0..total, self.stop, hear)
+            share(workers, 0..total, self.stop, on_event)
                 .map_err(|error| ResourceError::threads(threads, error))?;
         }
         if self.stop.is_set() {
@@ -71,7 +71,7 @@ impl Survey<'_> {
         &self,
         Worker { searcher, game }: &mut Worker,
         ply: usize,
-        tell: &mut dyn FnMut(Progress<'_>),
+        on_progress: &mut dyn FnMut(Progress<'_>),
     ) -> Analysis {
         let moves = self.game.moves();
         for &mv in &moves[game.moves().len()..ply] {
@@ -85,6 +85,6 @@ impl Survey<'_> {
         // Each position has a clock of its own.
         let control = &Control::new().stopped_by(self.stop);
         let memo = self.knowledge.memo.as_deref();
-        Analyst { searcher, memo, control, tell }.analyse(game, &self.inquiry)
+        Analyst { searcher, memo, control, on_progress }.analyse(game, &self.inquiry)
     }
 }

@@ -45,7 +45,7 @@ pub struct Solution {
     /// Every line of this many plies has been searched, and none of them is a shorter win.
     pub searched_plies: u32,
     /// Whether the ordinary search sees a win that there was no time to prove.
-    pub is_suspected: bool,
+    pub is_win_suspected: bool,
     /// The other first moves that win as fast. It is `None` unless the search for them was finished.
     pub alternatives: Option<Vec<Move>>,
     /// The other moves that win as fast at later points of the line.

@@ -242,7 +242,7 @@ impl Solver<'_> {
             _ => limits.plies.unwrap_or(horizon),
         };
         // The ordinary search gives at least `MAX_EVAL` only to a position that it believes to be won.
-        let is_suspected = proof == Proof::Unknown
+        let is_win_suspected = proof == Proof::Unknown
             && cases.iter().any(|case| case.looks_at_least(Score::Cp(MAX_EVAL)));
 
         prover.attacker = case.map_or(mover, |case| case.attacker);
@@ -268,7 +268,7 @@ impl Solver<'_> {
             proof,
             line,
             searched_plies,
-            is_suspected,
+            is_win_suspected,
             alternatives,
             duals,
             cooks,

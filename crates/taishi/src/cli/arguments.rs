@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use taishi_core::Rules;
 use taishi_engine::options::MAX_THREADS;
-pub(super) use taishi_engine::options::{all_cores, useful};
+pub(super) use taishi_engine::options::{all_cores, cap_jobs};
 use taishi_engine::{Disk, EnginePool, Knowledge, Options};
 use taishi_output::Inputs;
 use taishi_record::Filter;
@@ -14,7 +14,7 @@ use taishi_report::diagram::Style;
 use taishi_search::{Limits, MAX_DEPTH, Skill};
 
 use crate::io::games::Selection;
-use crate::io::terminal::warn_user;
+use crate::io::terminal::print_to_stderr;
 use crate::io::{Resumption, sources};
 
 #[derive(clap::Args)]
@@ -68,9 +68,9 @@ impl Games {
 /// Loads the built-in network and book, and the tablebase in a folder.
 pub(super) fn load_tables(folder: &str) -> Result<Knowledge> {
     let knowledge = Knowledge::default().with_tables(folder, &Disk)?;
-    knowledge.tables().on_fault(|fault| warn_user!("warning: {fault}"));
+    knowledge.tables().on_fault(|fault| print_to_stderr!("warning: {fault}"));
     if knowledge.tables().names().is_empty() {
-        warn_user!(
+        print_to_stderr!(
             "note: {folder} has no tables. Only those of three pieces, which are built in, are used"
         );
     }
@@ -120,7 +120,7 @@ impl PoolArguments {
         options: &Options,
         resumption: &Resumption,
     ) -> Result<EnginePool> {
-        let jobs = self.jobs.map_or((all_cores() / options.threads).max(1), useful);
+        let jobs = self.jobs.map_or((all_cores() / options.threads).max(1), cap_jobs);
         Ok(EnginePool::new(jobs, options, &resumption.add_to(self.knowledge.load()?))?)
     }
 

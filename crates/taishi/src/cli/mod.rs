@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::io::terminal::{self, warn_user};
+use crate::io::terminal::{self, print_to_stderr};
 
 /// Taishi plays shō shōgi.
 ///
@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
                 return ExitCode::SUCCESS;
             }
             if !error.is::<crate::io::AlreadyReported>() {
-                warn_user!("error: {error:#}");
+                print_to_stderr!("error: {error:#}");
             }
             ExitCode::FAILURE
         },

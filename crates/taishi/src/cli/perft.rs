@@ -7,7 +7,7 @@ use taishi_core::{Game, plain_perft};
 use taishi_engine::{Engine, Knowledge, Options, Stop};
 
 use crate::cli::arguments::{RulesArgument, thread_count};
-use crate::io::terminal::{say, warn_user};
+use crate::io::terminal::{print_to_stderr, say};
 
 /// Count the move sequences of a given length, to test and time move generation
 #[derive(clap::Args)]
@@ -51,6 +51,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         total += count;
     }
     say!("\nNodes searched: {total}");
-    warn_user!("{seconds:.3} s, {:.0} million nodes/s", total as f64 / seconds / 1e6);
+    print_to_stderr!("{seconds:.3} s, {:.0} million nodes/s", total as f64 / seconds / 1e6);
     Ok(())
 }

@@ -27,7 +27,13 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
 /// `length` is called only if the bar will be visible.
 pub(super) fn counter(length: impl FnOnce() -> Option<u64>) -> ProgressBar {
     let counter = styled(ProgressBar::no_length(), "{human_pos} done, {per_sec} {wide_msg}");
-    (!counter.is_hidden()).then(length).flatten().map_or(counter, bar)
+    if counter.is_hidden() {
+        return counter;
+    }
+    match length() {
+        Some(total) => bar(total),
+        None => counter,
+    }
 }
 
 /// Shows beside a bar how far a long search or a proof has come.

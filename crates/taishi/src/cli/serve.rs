@@ -4,7 +4,7 @@ use anyhow::Result;
 use taishi_engine::{Disk, Knowledge};
 
 use crate::cli::arguments::KnowledgeArguments;
-use crate::io::terminal::{say, warn_user};
+use crate::io::terminal::{print_to_stderr, say};
 use crate::serve;
 
 /// Play and study on a board in the browser
@@ -25,15 +25,15 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let knowledge = arguments.knowledge.load()?.with_book(&arguments.book, &Disk)?;
-    knowledge.book_faults().iter().for_each(|fault| warn_user!("warning: {fault}"));
+    knowledge.book_faults().iter().for_each(|fault| print_to_stderr!("warning: {fault}"));
     let listener = serve::bind(arguments.port)?;
     let address = format!("http://{}/", listener.local_addr()?);
     say!("{address}");
-    warn_user!("Taishi's board is at that address. Stop it with Ctrl-C.");
+    print_to_stderr!("Taishi's board is at that address. Stop it with Ctrl-C.");
     if arguments.open
         && let Err(error) = open::that_detached(&address)
     {
-        warn_user!("note: cannot start a browser ({error}). Open the address yourself.");
+        print_to_stderr!("note: cannot start a browser ({error}). Open the address yourself.");
     }
     serve::run(listener, knowledge)
 }

@@ -10,10 +10,10 @@ use serde_json::json;
 use taishi_core::Rules;
 use taishi_tablebase::{Build, Error, Material, Name, Progress, Stats, Tables};
 
-use crate::cli::arguments::{Format, all_cores, thread_count, useful};
+use crate::cli::arguments::{Format, all_cores, cap_jobs, thread_count};
 use crate::cli::progress;
-use crate::io::Problems;
-use crate::io::terminal::{say, tell, warn_user};
+use crate::io::Diagnostics;
+use crate::io::terminal::{print_status, print_to_stderr, say};
 
 /// If the user names no ending, every ending with up to this many pieces is built.
 const DEFAULT_PIECES: usize = 4;
@@ -76,7 +76,7 @@ struct Choice {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(useful(arguments.threads)).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cap_jobs(arguments.threads)).build();
     let pool = pool.context("cannot start the threads")?;
     pool.install(|| match &arguments.command {
         Command::Build { folder, endings, rules } => build(folder, endings, *rules),
@@ -91,10 +91,10 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
     for fault in plan.faults() {
-        warn_user!("note: {fault}");
+        print_to_stderr!("note: {fault}");
     }
     if plan.names().is_empty() {
-        tell!("Nothing to build: {} has {}", folder.display(), Tables::open(folder)?);
+        print_status!("Nothing to build: {} has {}", folder.display(), Tables::open(folder)?);
         return Ok(());
     }
 
@@ -102,7 +102,7 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
     let materials = || plan.names().iter().map(|name| name.material);
     let memory = materials().map(Build::memory).fold(0.0, f64::max);
     let disk = materials().map(Build::size_on_disk).sum();
-    tell!(
+    print_status!(
         "{} to build, which needs about {} of memory and {} of disk",
         plan.names().len(),
         readable_size(memory),
@@ -111,7 +111,7 @@ fn build(folder: &Path, endings: &[Material], rules: Option<Rules>) -> Result<()
     ensure_room(folder, memory, disk)?;
 
     run_with_progress(&plan)?;
-    tell!("{} has {}", folder.display(), Tables::open(folder)?);
+    print_status!("{} has {}", folder.display(), Tables::open(folder)?);
     Ok(())
 }
 
@@ -168,7 +168,7 @@ fn run_with_progress(plan: &Build) -> Result<()> {
             bar.inc(share_of(&name));
             let seconds = table_started.elapsed().as_secs_f64();
             table_started = Instant::now();
-            bar.suspend(|| tell!("{done}/{count}  {name}  {seconds:.1} s"));
+            bar.suspend(|| print_status!("{done}/{count}  {name}  {seconds:.1} s"));
         }
     })?;
     bar.finish_and_clear();
@@ -183,11 +183,11 @@ impl Choice {
         mut work: impl FnMut(&Tables, Name, &ProgressBar) -> Result<String, Error>,
     ) -> Result<()> {
         let tables = Tables::open(&self.folder)?;
-        let mut problems = Problems::default();
-        report_faults(&tables, &mut problems);
+        let mut diagnostics = Diagnostics::default();
+        report_faults(&tables, &mut diagnostics);
         let names: Vec<Name> =
             tables.names().iter().copied().filter(|&name| self.includes(name)).collect();
-        self.report_missing(&names, &mut problems);
+        self.report_missing(&names, &mut diagnostics);
 
         let bar = progress::share(names.len() as u64 * STEPS_PER_TABLE);
         for (name, done) in names.into_iter().zip(1..) {
@@ -195,14 +195,14 @@ impl Choice {
             let result = work(&tables, name, &bar);
             bar.set_position(done * STEPS_PER_TABLE);
             bar.suspend(|| {
-                report_faults(&tables, &mut problems);
+                report_faults(&tables, &mut diagnostics);
                 match result {
                     Ok(text) => say!("{text}"),
-                    Err(error) => problems.report(error),
+                    Err(error) => diagnostics.report(error),
                 }
             });
         }
-        problems.verdict()
+        diagnostics.exit_result()
     }
 
     fn includes(&self, name: Name) -> bool {
@@ -211,25 +211,25 @@ impl Choice {
     }
 
     /// Reports each ending that was asked for but is not among the tables `found`.
-    fn report_missing(&self, found: &[Name], problems: &mut Problems) {
+    fn report_missing(&self, found: &[Name], diagnostics: &mut Diagnostics) {
         let folder = self.folder.display();
         let preset = self.rules.map(|rules| format!(" under {rules}")).unwrap_or_default();
         for &ending in &self.endings {
             if !found.iter().any(|name| name.material == ending) {
-                problems.report(format!("{folder} has no table for {ending}{preset}"));
+                diagnostics.report(format!("{folder} has no table for {ending}{preset}"));
             }
         }
         if found.is_empty() && self.endings.is_empty() {
-            problems.report(format!(
+            diagnostics.report(format!(
                 "{folder} has no tables{preset}. Make them with `taishi tables build`"
             ));
         }
     }
 }
 
-fn report_faults(tables: &Tables, problems: &mut Problems) {
+fn report_faults(tables: &Tables, diagnostics: &mut Diagnostics) {
     for fault in tables.take_faults() {
-        problems.report(&fault);
+        diagnostics.report(&fault);
     }
 }
 

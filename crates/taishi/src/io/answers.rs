@@ -9,7 +9,7 @@ use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
 use super::games::Rejudging;
-use super::terminal::warn_user;
+use super::terminal::print_to_stderr;
 
 /// Which positions of each game to answer. A position is identified by the number of plies that lead to it.
 #[derive(Clone, Copy)]
@@ -100,7 +100,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
         let mut rejudging = Rejudging::under(rules);
         for found in sources.into_iter().flat_map(Source::positions) {
             match found {
-                Found::Note(note) => warn_user!("note: {note}"),
+                Found::Note(note) => print_to_stderr!("note: {note}"),
                 Found::Bad(place, cause) => sender.send((place, Err(cause)))?,
                 Found::Game(place, mut record, format) => {
                     rejudging.changed_results += u64::from(rejudging.judge(&mut record));

@@ -5,8 +5,8 @@ use taishi_core::Rules;
 use taishi_output::Inputs;
 use taishi_record::{Filter, Found, Record, Source};
 
-use super::problems::Problems;
-use super::terminal::warn_user;
+use super::diagnostics::Diagnostics;
+use super::terminal::print_to_stderr;
 
 /// Which games a command reads, and the preset (set of rules) that overrides the games' own, if any.
 pub(crate) struct Selection {
@@ -47,7 +47,7 @@ impl Rejudging {
     pub(crate) fn tell_of_changes(&self) {
         if let Self { rules: Some(rules), changed_results: count @ 1.. } = self {
             let games = if *count == 1 { "game" } else { "games" };
-            warn_user!("note: --rules {rules} changes the result of {count} {games}");
+            print_to_stderr!("note: --rules {rules} changes the result of {count} {games}");
         }
     }
 }
@@ -57,8 +57,8 @@ impl Rejudging {
 pub(crate) fn for_each(
     Selection { sources, rules, filter, only }: Selection,
     mut visit: impl FnMut(Record) -> Result<()>,
-) -> Result<Problems> {
-    let mut problems = Problems::default();
+) -> Result<Diagnostics> {
+    let mut diagnostics = Diagnostics::default();
     let is_filtered = filter.is_set();
     let as_flag = |name: &str| format!("--{}", name.replace('_', "-"));
     let mut admits = filter.into_predicate(as_flag).map_err(anyhow::Error::msg)?;
@@ -70,13 +70,13 @@ pub(crate) fn for_each(
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
         match found {
-            Found::Note(note) if matters(number + 1) => problems.note(note),
+            Found::Note(note) if matters(number + 1) => diagnostics.note(note),
             Found::Note(_) => {}
             Found::Bad(place, cause) => {
                 // Line 0 means a fault of the whole source, which is not counted as a game and is always reported.
                 number += u64::from(place.line > 0 && !is_filtered);
                 if place.line == 0 || matters(number) {
-                    problems.report(place.describe(&cause));
+                    diagnostics.report(place.describe(&cause));
                 }
             }
             Found::Game(_, mut record, _) => {
@@ -97,15 +97,15 @@ pub(crate) fn for_each(
     }
     rejudging.tell_of_changes();
     if number + left_out == 0 {
-        problems.verdict()?;
+        diagnostics.exit_result()?;
     }
     let that_fit = if is_filtered { " that pass the filters" } else { "" };
     if let Some(only) = only.filter(|&only| only != number) {
         bail!("there is no game {only}: the input has {number}{that_fit}");
     }
-    problems.is_empty = number == 0;
+    diagnostics.had_no_input = number == 0;
     if number == 0 && left_out > 0 {
-        warn_user!("note: no game passes the filters, of the {left_out} that were read");
+        print_to_stderr!("note: no game passes the filters, of the {left_out} that were read");
     }
-    Ok(problems)
+    Ok(diagnostics)
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use taishi_engine::{Knowledge, Memo};
 use taishi_output::Journal;
 
-use super::terminal::warn_user;
+use super::terminal::print_to_stderr;
 
 /// A journal of the positions that have been analysed. The journal is kept beside the output file until that file is
 /// complete.
@@ -44,7 +44,7 @@ impl Memo for Resumption {
         self.first_reuse.get_or_init(|| {
             let count = journal.earlier_entries();
             let path = journal.path().display();
-            warn_user!("note: carrying on with the {count} positions in {path}");
+            print_to_stderr!("note: carrying on with the {count} positions in {path}");
         });
         Some(line)
     }
@@ -55,7 +55,7 @@ impl Memo for Resumption {
 
     fn note(&self, key: u128, line: &str) {
         if let Some(Err(error)) = self.journal.as_ref().map(|journal| journal.add(key, line)) {
-            warn_user!(
+            print_to_stderr!(
                 "warning: {error:#}. If this run is interrupted, the rest of it will be done again"
             );
         }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use taishi_output::Inputs;
 use taishi_record::{MATCH_SETTINGS, Source, extension, positions};
 
-use super::terminal::warn_user;
+use super::terminal::print_to_stderr;
 
 /// Expands arguments into sources. An argument is a file, a folder of records, or a position. The argument `-`, or
 /// an empty list, means standard input.
@@ -24,7 +24,7 @@ fn named_by(path: &Path) -> Result<Vec<Source>> {
     match path.to_str() {
         Some("-") => {
             if std::io::stdin().is_terminal() {
-                warn_user!("Reading standard input. End it with Ctrl-D.");
+                print_to_stderr!("Reading standard input. End it with Ctrl-D.");
             }
             Ok(vec![Source::Stdin])
         }

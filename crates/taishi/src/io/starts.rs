@@ -7,7 +7,7 @@ use taishi_core::{Game, Position, Rules};
 use taishi_record::{Found, Handicap, Source};
 
 use super::sources;
-use super::terminal::warn_user;
+use super::terminal::print_to_stderr;
 
 /// Reads the start positions. Each name is a handicap, a position, or a file or folder of positions or games. A game
 /// supplies its last position.
@@ -27,7 +27,7 @@ fn positions_in(name: &Path, rules: Rules) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
     for found in sources::expand(&[name.into()])?.into_iter().flat_map(Source::positions) {
         match found {
-            Found::Note(note) => warn_user!("note: {note}"),
+            Found::Note(note) => print_to_stderr!("note: {note}"),
             Found::Bad(place, cause) => bail!(place.describe(&cause)),
             Found::Game(place, record, _) => {
                 let start = *record.game(rules).position();

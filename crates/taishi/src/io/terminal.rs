@@ -10,7 +10,7 @@ macro_rules! say {
 }
 
 /// Prints a line to standard error, and ignores any failure to write.
-macro_rules! warn_user {
+macro_rules! print_to_stderr {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
         let _ = writeln!(std::io::stderr(), $($argument)*);
@@ -19,13 +19,13 @@ macro_rules! warn_user {
 
 /// Prints a status line to standard output, and ignores any failure to write. This is for work whose result goes to
 /// a file, and which must therefore continue even if the pipe has closed.
-macro_rules! tell {
+macro_rules! print_status {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
         let _ = writeln!(std::io::stdout(), $($argument)*);
     }};
 }
-pub(crate) use {say, tell, warn_user};
+pub(crate) use {print_status, print_to_stderr, say};
 
 /// Writes to standard output and flushes. If the reader has closed the pipe, the process exits quietly.
 pub(crate) fn write(bytes: &[u8]) {
@@ -34,7 +34,7 @@ pub(crate) fn write(bytes: &[u8]) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
         Err(error) => {
-            warn_user!("error: cannot write to standard output: {error}");
+            print_to_stderr!("error: cannot write to standard output: {error}");
             std::process::exit(1);
         }
     }

@@ -117,7 +117,7 @@ impl Runner {
     /// The game, under the present options.
     pub(super) fn game(&mut self) -> Result<&mut Game> {
         let game = self.game.as_mut().map_err(|error| anyhow!("{error}"))?;
-        self.options.govern(game, self.noted_rules.unwrap_or(self.default_rules));
+        self.options.apply_rules_to(game, self.noted_rules.unwrap_or(self.default_rules));
         Ok(game)
     }
 

@@ -15,27 +15,28 @@ use super::error::{Refusal, Reply};
 
 pub(super) const MAX_SIZE: usize = 2 << 20;
 /// The timeout for receiving a body. The client is on this machine, so a client that takes longer has stalled.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Each request holds its body in memory. So `ARRIVING` limits the requests that are still being received, and
-/// `IN_HAND` limits the requests that have been received but not yet answered.
-static ARRIVING: Semaphore = Semaphore::const_new(64);
-const MAX_IN_HAND: usize = 16;
-static IN_HAND: Semaphore = Semaphore::const_new(MAX_IN_HAND);
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// Each request holds its body in memory. So `UPLOAD_SLOTS` limits the requests that are still being received, and
+/// `REQUEST_SLOTS` limits the requests that have been received but not yet answered.
+static UPLOAD_SLOTS: Semaphore = Semaphore::const_new(64);
+const MAX_PENDING_REQUESTS: usize = 16;
+static REQUEST_SLOTS: Semaphore = Semaphore::const_new(MAX_PENDING_REQUESTS);
 
 pub(super) async fn admit(request: Request, next: Next) -> Reply<Response> {
     let (head, body) = request.into_parts();
-    let seconds = PATIENCE.as_secs();
+    let seconds = UPLOAD_TIMEOUT.as_secs();
     let stalled = |_| {
         Refusal::new(
             StatusCode::REQUEST_TIMEOUT,
             format!("the request did not arrive within {seconds} s"),
         )
     };
-    let turn = ARRIVING.acquire().await?;
-    let body = timeout(PATIENCE, receive(body)).await.map_err(stalled)??;
+    let turn = UPLOAD_SLOTS.acquire().await?;
+    let body = timeout(UPLOAD_TIMEOUT, receive(body)).await.map_err(stalled)??;
     drop(turn);
-    let Ok(_place) = IN_HAND.try_acquire() else {
-        let cause = format!("{MAX_IN_HAND} requests are in hand already, which is the limit");
+    let Ok(_place) = REQUEST_SLOTS.try_acquire() else {
+        let cause =
+            format!("{MAX_PENDING_REQUESTS} requests are in hand already, which is the limit");
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
     };
     Ok(next.run(Request::from_parts(head, body.into())).await)
@@ -49,7 +50,7 @@ async fn receive(body: Body) -> Reply<Vec<u8>> {
         let Some(part) = parts.next().await else { return Ok(bytes) };
         bytes.extend(part?);
     }
-    tokio::spawn(timeout(PATIENCE, discard(parts)));
+    tokio::spawn(timeout(UPLOAD_TIMEOUT, discard(parts)));
     let cause = taishi_record::message!(
         "too-large",
         "this is larger than the limit of {} MiB",

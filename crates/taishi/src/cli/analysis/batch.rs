@@ -12,7 +12,7 @@ use taishi_record::{Place, Source, extension};
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
 use crate::io::answers::{self, Plies, Question};
-use crate::io::{Problems, Resumption, sources};
+use crate::io::{Diagnostics, Resumption, sources};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Format {
@@ -107,15 +107,15 @@ impl Work<'_> {
         &self,
         answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
         mut emit: impl FnMut(&Place, Result<&T, &str>) -> Result<()>,
-    ) -> Result<Problems> {
+    ) -> Result<Diagnostics> {
         let pool = self.batch.pool.start_with(&self.options, &self.resumption)?;
         let bar = progress::counter(|| answers::count(&self.sources, self.plies));
-        let mut problems = Problems::default();
+        let mut diagnostics = Diagnostics::default();
         let shown = bar.clone();
         let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
             answer(engine, question, watch.followed_by(progress::follower(shown.clone())))
         };
-        problems.is_empty = true;
+        diagnostics.had_no_input = true;
         let rules = self.batch.common.rules;
         answers::answer_all(
             self.sources.clone(),
@@ -124,20 +124,20 @@ impl Work<'_> {
             pool,
             watched,
             |place, answer| {
-                problems.is_empty = false;
+                diagnostics.had_no_input = false;
                 bar.inc(1);
                 bar.suspend(|| {
                     let answer =
                         answer.and_then(|answer| answer.map_err(|error| error.to_string()));
                     if let Err(error) = &answer {
-                        problems.report(place.describe(error));
+                        diagnostics.report(place.describe(error));
                     }
                     emit(place, answer.as_ref().map_err(String::as_str))
                 })
             },
         )?;
         bar.finish_and_clear();
-        Ok(problems)
+        Ok(diagnostics)
     }
 
     /// Answers every position, and writes the results in the `layout`.
@@ -149,15 +149,15 @@ impl Work<'_> {
         let mut sink = Sink::new(self.batch.common.out.as_deref(), &self.inputs())?;
         self.resumption = Resumption::beside(sink.path())?;
         sink.write(&layout.header)?;
-        let problems = self.each(answer, |place, answer| {
+        let diagnostics = self.each(answer, |place, answer| {
             sink.write(answer.map_or_else(
                 |error| (layout.error)(place, error, &layout.header),
                 |answer| (layout.answer)(place, answer),
             ))
         })?;
         // An existing file is replaced only if no input failed.
-        let written = sink.finish(problems.shortfall());
+        let written = sink.finish(diagnostics.shortfall());
         self.resumption.finish(written)?;
-        problems.verdict()
+        diagnostics.exit_result()
     }
 }

@@ -70,10 +70,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(format) = as_record {
         let inputs = work.inputs();
         let mut sink = RecordSink::new(out, format, &inputs, false)?;
-        let problems = work.each(solve, |_, answer| {
+        let diagnostics = work.each(solve, |_, answer| {
             answer.map_or(Ok(()), |problem| sink.add(&problem.to_record()))
         })?;
-        return problems.finish(sink).and(problems.verdict());
+        return diagnostics.finish(sink).and(diagnostics.exit_result());
     }
     let layout = match format {
         Some(Format::Jsonl) => {

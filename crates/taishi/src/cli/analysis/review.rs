@@ -11,12 +11,12 @@ use taishi_output::{Inputs, RecordSink, Sink};
 use taishi_record::extension;
 
 use crate::cli::arguments::{
-    Games, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, level, thread_count, useful,
+    Games, KnowledgeArguments, PieceStyle, SearchLimits, all_cores, cap_jobs, level, thread_count,
 };
 use crate::cli::progress;
 use crate::io::games::{self, Selection};
-use crate::io::terminal::warn_user;
-use crate::io::{Problems, Resumption};
+use crate::io::terminal::print_to_stderr;
+use crate::io::{Diagnostics, Resumption};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -90,16 +90,16 @@ impl Reviewer<'_> {
     ) -> Result<()> {
         let mut sink = RecordSink::new(out, format, inputs, self.selection.is_every_game())?;
         let resumption = Resumption::beside(sink.path())?;
-        let (problems, totals) = self.review_each(&resumption, |event| match event {
+        let (diagnostics, totals) = self.review_each(&resumption, |event| match event {
             Event::Starting => Ok(()),
             Event::Finished(_, review) => sink.add(&review.annotated()),
         })?;
         // A record has no place for the totals.
         if let Some(totals) = totals {
-            warn_user!("{totals}");
+            print_to_stderr!("{totals}");
         }
-        resumption.finish(problems.finish(sink))?;
-        problems.verdict()
+        resumption.finish(diagnostics.finish(sink))?;
+        diagnostics.exit_result()
     }
 
     fn write_report(self, format: Format, out: Option<&Path>, inputs: &Inputs) -> Result<()> {
@@ -109,19 +109,20 @@ impl Reviewer<'_> {
         // The totals go into the last game's JSON. So each game's JSON is held back until the next game starts,
         // which shows that it was not the last.
         let mut held_json = None;
-        let (problems, totals) = self.review_each(&resumption, |event| match (event, format) {
-            (Event::Starting, _) => {
-                held_json.take().map_or(Ok(()), |json| sink.write(format!("{json}\n")))
-            }
-            (Event::Finished(_, review), Format::Json) => {
-                held_json = Some(json!(review));
-                Ok(())
-            }
-            (Event::Finished(number, review), Format::Html) => {
-                sink.write(review.to_html(number, style))
-            }
-            (Event::Finished(_, review), _) => sink.write(review.to_text()),
-        })?;
+        let (diagnostics, totals) =
+            self.review_each(&resumption, |event| match (event, format) {
+                (Event::Starting, _) => {
+                    held_json.take().map_or(Ok(()), |json| sink.write(format!("{json}\n")))
+                }
+                (Event::Finished(_, review), Format::Json) => {
+                    held_json = Some(json!(review));
+                    Ok(())
+                }
+                (Event::Finished(number, review), Format::Html) => {
+                    sink.write(review.to_html(number, style))
+                }
+                (Event::Finished(_, review), _) => sink.write(review.to_text()),
+            })?;
         if let Some(mut last) = held_json {
             if let Some(totals) = totals {
                 last["totals"] = json!(totals.players());
@@ -130,8 +131,8 @@ impl Reviewer<'_> {
         } else if let Some(totals) = totals {
             sink.write(if format == Format::Html { totals.to_html() } else { totals.to_string() })?;
         }
-        resumption.finish(sink.finish(problems.shortfall()))?;
-        problems.verdict()
+        resumption.finish(sink.finish(diagnostics.shortfall()))?;
+        diagnostics.exit_result()
     }
 
     /// Reviews the games in turn. Returns the faults in the input, and the players' totals if there were several
@@ -139,18 +140,18 @@ impl Reviewer<'_> {
     fn review_each(
         self,
         resumption: &Resumption,
-        mut hear: impl FnMut(Event) -> Result<()>,
-    ) -> Result<(Problems, Option<Totals>)> {
+        mut on_event: impl FnMut(Event) -> Result<()>,
+    ) -> Result<(Diagnostics, Option<Totals>)> {
         let Self { arguments, selection } = self;
         let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
         // Each thread of a review has its own hash table, so the engine's table gets the smallest size.
         let options =
-            Options { hash_megabytes: 1, threads: useful(arguments.jobs), ..Options::default() };
+            Options { hash_megabytes: 1, threads: cap_jobs(arguments.jobs), ..Options::default() };
         let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
         let mut number = 0;
         let mut totals = Totals::default();
-        let problems = games::for_each(selection, |record| {
-            hear(Event::Starting)?;
+        let diagnostics = games::for_each(selection, |record| {
+            on_event(Event::Starting)?;
             number += 1;
             let bar = progress::bar(record.plies.len() as u64 + 1);
             bar.set_message(format!("game {number}"));
@@ -162,8 +163,8 @@ impl Reviewer<'_> {
             let review = engine.review(record, arguments.level, &limits, watch)?;
             bar.finish_and_clear();
             totals.add(review.players());
-            hear(Event::Finished(number, review.into()))
+            on_event(Event::Finished(number, review.into()))
         })?;
-        Ok((problems, (number > 1).then_some(totals)))
+        Ok((diagnostics, (number > 1).then_some(totals)))
     }
 }

@@ -7,7 +7,7 @@ use taishi_output::{BookSink, Sink};
 use crate::cli::arguments::Games;
 use crate::cli::progress;
 use crate::io::games;
-use crate::io::terminal::warn_user;
+use crate::io::terminal::print_to_stderr;
 
 /// Make a book from games, with a count for each move. Transpositions are merged
 #[derive(clap::Args)]
@@ -28,19 +28,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut book = BookSink::default();
     let mut games = 0_u64;
     let bar = progress::counter(|| None);
-    let mut problems = games::for_each(selection, |record| {
+    let mut diagnostics = games::for_each(selection, |record| {
         games += 1;
         bar.inc(1);
         book.add(&record, arguments.plies.into())
     })?;
     bar.finish_and_clear();
     let positions = book.write_to(&mut sink, arguments.min_games.unwrap_or(0))?;
-    problems.is_empty |= positions == 0;
-    sink.finish(problems.shortfall())?;
-    warn_user!("Games: {games}. Positions in the book: {positions}.");
+    diagnostics.had_no_input |= positions == 0;
+    sink.finish(diagnostics.shortfall())?;
+    print_to_stderr!("Games: {games}. Positions in the book: {positions}.");
     let size = out.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
     if size > Knowledge::MAX_BOOK_SIZE as u64 {
-        warn_user!("note: it is too large for Taishi to load. Lower --plies, or raise --min-games");
+        print_to_stderr!(
+            "note: it is too large for Taishi to load. Lower --plies, or raise --min-games"
+        );
     }
-    problems.verdict()
+    diagnostics.exit_result()
 }

@@ -13,8 +13,8 @@ use taishi_record::positions::{noted_rules, parse_line};
 
 use crate::cli::arguments::{PoolArguments, SearchLimits};
 use crate::cli::progress;
-use crate::io::Problems;
-use crate::io::terminal::tell;
+use crate::io::Diagnostics;
+use crate::io::terminal::print_status;
 
 const USUAL_NODES: u64 = 300_000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
@@ -59,7 +59,7 @@ fn load(name: &str) -> Result<Book> {
         return Ok(Book::default());
     }
     let (book, faults) = Deepening::load(name, &Disk)?;
-    let is_sound = Problems::of_book(&faults).verdict().is_ok();
+    let is_sound = Diagnostics::of_book(&faults).exit_result().is_ok();
     ensure!(is_sound, "{name} is left as it was. Mend or delete those lines");
     Ok(book)
 }
@@ -111,6 +111,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     } else {
         ""
     };
-    tell!("Positions with scores in {name}: {after}, of which {} are new.{advice}", after - before);
+    print_status!(
+        "Positions with scores in {name}: {after}, of which {} are new.{advice}",
+        after - before
+    );
     Ok(())
 }

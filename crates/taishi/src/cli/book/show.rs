@@ -9,8 +9,8 @@ use taishi_engine::{Disk, Knowledge};
 use taishi_record::positions::{noted_rules, parse_line, recognises};
 
 use crate::cli::arguments::Format;
-use crate::io::Problems;
-use crate::io::terminal::{say, warn_user};
+use crate::io::Diagnostics;
+use crate::io::terminal::{print_to_stderr, say};
 
 /// List a position's moves, with their scores for the side to move and their counts
 ///
@@ -56,15 +56,17 @@ fn is_position(text: &str) -> bool {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (name, position) = arguments.name_and_position();
     let knowledge = Knowledge::default().with_book(name, &Disk)?;
-    let problems = Problems::of_book(knowledge.book_faults());
+    let diagnostics = Diagnostics::of_book(knowledge.book_faults());
     let own = knowledge.book().rules();
     let game = parse_line(&position, arguments.rules.or(noted_rules(&position)).or(own))?;
     if let Some(own) = own.filter(|&own| own != game.rules()) {
-        warn_user!("note: the book's scores are for the preset {own}, so its mates are left out");
+        print_to_stderr!(
+            "note: the book's scores are for the preset {own}, so its mates are left out"
+        );
     }
     let moves = book::moves(knowledge.book(), &game, arguments.margin);
     if moves.is_empty() {
-        warn_user!("note: the book has no move for {}", game.position());
+        print_to_stderr!("note: the book has no move for {}", game.position());
     } else if arguments.format == Format::Table {
         say!("  move     score  depth    games  reply");
     }
@@ -87,5 +89,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             );
         }
     }
-    problems.verdict()
+    diagnostics.exit_result()
 }

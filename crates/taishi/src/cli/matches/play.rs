@@ -19,7 +19,7 @@ use super::report::print_summary;
 use crate::cli::arguments::{load_tables, thread_count};
 use crate::cli::progress;
 use crate::io::sources;
-use crate::io::terminal::{say, tell, warn_user};
+use crate::io::terminal::{print_status, print_to_stderr, say};
 
 const KEYS: &str = "\
 Keys for --engine and --each:
@@ -181,7 +181,10 @@ impl Arguments {
         }
         let choice = taishi_arena::choose_preset(engines, self.out.as_deref(), timeout)?;
         if let Some(reason) = choice.reason {
-            warn_user!("note: the match is played under the preset {}, as {reason}", choice.rules);
+            print_to_stderr!(
+                "note: the match is played under the preset {}, as {reason}",
+                choice.rules
+            );
         }
         Ok(choice.rules)
     }
@@ -196,13 +199,13 @@ impl Arguments {
         let mut lines = Vec::new();
         for found in sources.into_iter().flat_map(Source::positions) {
             match found {
-                Found::Note(note) => warn_user!("note: {note}"),
+                Found::Note(note) => print_to_stderr!("note: {note}"),
                 Found::Bad(place, cause) => bail!(place.describe(&cause)),
                 Found::Game(place, record, _) => {
                     let opening = Opening::from_record(&record, rules, self.rules, self.max_plies)
                         .map_err(|error| anyhow!(place.describe(&error.to_string())))?;
                     if let Some(note) = &opening.note {
-                        warn_user!("note: {}", place.describe(note));
+                        print_to_stderr!("note: {}", place.describe(note));
                     }
                     lines.push(opening.line);
                 }
@@ -243,7 +246,7 @@ impl<'a> Commentary<'a> {
 
     fn show(&self, event: MatchEvent<'_>) {
         match event {
-            MatchEvent::Note(note) => self.bar.suspend(|| warn_user!("note: {note}")),
+            MatchEvent::Note(note) => self.bar.suspend(|| print_to_stderr!("note: {note}")),
             MatchEvent::Started(standings) => {
                 self.bar.set_position(standings.games());
                 if standings.games() > 0 {
@@ -267,10 +270,10 @@ impl<'a> Commentary<'a> {
     fn print(&self, line: &str) {
         self.bar.suspend(|| {
             if self.arguments.json {
-                warn_user!("{line}");
+                print_to_stderr!("{line}");
             } else if self.arguments.out.is_some() {
                 // The games are being kept, so the match goes on even if nobody reads these lines.
-                tell!("{line}");
+                print_status!("{line}");
             } else {
                 say!("{line}");
             }

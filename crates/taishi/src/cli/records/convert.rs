@@ -57,7 +57,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let inputs = selection.inputs();
     let bar = progress::counter(|| None);
     let mut sink = RecordSink::new(out, format, &inputs, selection.is_every_game())?;
-    let problems = games::for_each(selection, |record| {
+    let diagnostics = games::for_each(selection, |record| {
         bar.inc(1);
         bar.suspend(|| {
             if format == Format::SFEN && arguments.every_ply {
@@ -70,5 +70,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         })
     })?;
     bar.finish_and_clear();
-    problems.finish(sink).and(problems.verdict())
+    diagnostics.finish(sink).and(diagnostics.exit_result())
 }

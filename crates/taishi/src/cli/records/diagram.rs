@@ -62,7 +62,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut sink = Sink::new(out.as_deref(), &sources::inputs(&sources))?;
     let selection =
         Selection { sources, rules: *rules, filter: Filter::default(), only: Some(arguments.game) };
-    let problems = games::for_each(selection, |record| {
+    let diagnostics = games::for_each(selection, |record| {
         let game =
             crate::io::answers::game_until(&record, arguments.ply.unwrap_or(record.plies.len()))?;
         let diagram = Diagram {
@@ -75,5 +75,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let svg = diagram.to_svg(game.position());
         sink.write(if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() })
     })?;
-    problems.verdict().and_then(|()| sink.finish(problems.shortfall()))
+    diagnostics.exit_result().and_then(|()| sink.finish(diagnostics.shortfall()))
 }

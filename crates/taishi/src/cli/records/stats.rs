@@ -48,7 +48,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut sink = Sink::new(out, &selection.inputs())?;
     let mut statistics = Statistics::new(arguments.opening_plies.into());
     let bar = progress::counter(|| None);
-    let problems = games::for_each(selection, |record| {
+    let diagnostics = games::for_each(selection, |record| {
         bar.inc(1);
         statistics.add(&record);
         Ok(())
@@ -61,5 +61,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
         Format::Html => statistics.to_html(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
     })?;
-    sink.finish(problems.shortfall()).and(problems.verdict())
+    sink.finish(diagnostics.shortfall()).and(diagnostics.exit_result())
 }

@@ -8,10 +8,10 @@ use taishi_output::{Inputs, check_replaceable};
 use taishi_pool::Shard;
 use taishi_train::{SelfPlay, Tally};
 
-use crate::cli::arguments::{KnowledgeArguments, RulesArgument, all_cores, thread_count, useful};
+use crate::cli::arguments::{KnowledgeArguments, RulesArgument, all_cores, cap_jobs, thread_count};
 use crate::cli::progress;
 use crate::io::starts;
-use crate::io::terminal::tell;
+use crate::io::terminal::print_status;
 
 /// Play seeded games for a network to learn from
 ///
@@ -62,8 +62,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         bar.set_message(format!("{:.0} positions/s", per_second(tally.new_positions)));
     })?;
     bar.finish_and_clear();
-    tell!("{games} games: Black won {black_wins}, White {white_wins}, {draws} drawn");
-    tell!("{new_positions} new positions, {:.0} a second", per_second(new_positions));
+    print_status!("{games} games: Black won {black_wins}, White {white_wins}, {draws} drawn");
+    print_status!("{new_positions} new positions, {:.0} a second", per_second(new_positions));
     Ok(())
 }
 
@@ -85,7 +85,7 @@ impl Arguments {
             games: self.games,
             seed: self.seed,
             nodes: self.nodes,
-            threads: useful(self.threads),
+            threads: cap_jobs(self.threads),
             shard: self.shard,
             rules,
             evaluator: knowledge.evaluator().clone(),

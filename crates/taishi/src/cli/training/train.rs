@@ -11,9 +11,9 @@ use taishi_output::{Inputs, check_replaceable};
 use taishi_search::Evaluator;
 use taishi_train::{Event, Recipe, Training};
 
-use crate::cli::arguments::{all_cores, thread_count, useful};
+use crate::cli::arguments::{all_cores, cap_jobs, thread_count};
 use crate::cli::progress;
-use crate::io::terminal::tell;
+use crate::io::terminal::print_status;
 
 /// Train a network on files of self-play games
 ///
@@ -101,7 +101,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         initial,
         recipe,
         memory_megabytes: arguments.memory,
-        threads: useful(arguments.threads),
+        threads: cap_jobs(arguments.threads),
     };
     let log = Log { bar: progress::bar(0), started: Instant::now(), epochs: recipe.epochs };
     if arguments.policy {
@@ -110,7 +110,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         training.run(|event| log.show(&event))?;
     }
     log.bar.finish_and_clear();
-    tell!("Wrote {}", arguments.out.display());
+    print_status!("Wrote {}", arguments.out.display());
     Ok(())
 }
 
@@ -167,9 +167,9 @@ impl Log {
     fn show(&self, event: &Event) {
         match *event {
             Event::Started { positions, held_out, epochs_done } => {
-                tell!("{positions} positions to train on, {held_out} held out");
+                print_status!("{positions} positions to train on, {held_out} held out");
                 if epochs_done > 0 {
-                    tell!("Resuming after epoch {epochs_done}");
+                    print_status!("Resuming after epoch {epochs_done}");
                 }
                 let epochs_left = self.epochs.saturating_sub(epochs_done);
                 self.bar.set_length(positions * u64::from(epochs_left));
@@ -182,7 +182,7 @@ impl Log {
                 let line = format!(
                     "epoch {number}/{epochs}: loss {loss:.6}, held-out loss {held_out}, {speed:.0} positions/s"
                 );
-                self.bar.suspend(|| tell!("{line}"));
+                self.bar.suspend(|| print_status!("{line}"));
             }
         }
     }

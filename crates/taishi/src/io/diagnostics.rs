@@ -5,46 +5,46 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use taishi_output::{RecordSink, Shortfall};
 
-use super::terminal::warn_user;
+use super::terminal::print_to_stderr;
 
 #[derive(Default)]
-pub(crate) struct Problems {
+pub(crate) struct Diagnostics {
     has_failure: bool,
     has_note: bool,
     /// Whether the input had nothing to work on.
-    pub(crate) is_empty: bool,
+    pub(crate) had_no_input: bool,
 }
 
-impl Problems {
+impl Diagnostics {
     pub(crate) fn report(&mut self, error: impl Display) {
-        warn_user!("error: {error:#}");
+        print_to_stderr!("error: {error:#}");
         self.has_failure = true;
     }
 
     /// Warns about a part of the input that was skipped.
     pub(crate) fn note(&mut self, note: impl Display) {
-        warn_user!("note: {note}");
+        print_to_stderr!("note: {note}");
         self.has_note = true;
     }
 
     pub(crate) fn of_book(faults: &[taishi_engine::BookFault]) -> Self {
-        let mut problems = Self::default();
+        let mut diagnostics = Self::default();
         for fault in faults {
-            if fault.is_harmless { problems.note(fault) } else { problems.report(fault) }
+            if fault.is_harmless { diagnostics.note(fault) } else { diagnostics.report(fault) }
         }
-        problems
+        diagnostics
     }
 
     /// Returns the reason, if any, why the result must not replace an existing file.
     pub(crate) fn shortfall(&self) -> Option<Shortfall> {
         let failure = self.has_failure.then_some(Shortfall::Failure);
-        failure.or(self.is_empty.then_some(Shortfall::Nothing))
+        failure.or(self.had_no_input.then_some(Shortfall::Nothing))
     }
 
     /// Finishes writing the games. This fails if the output is also an input and part of the input was skipped,
     /// because replacing the file would lose that part.
     pub(crate) fn finish(&self, mut sink: RecordSink<'_>) -> Result<()> {
-        sink.take_notes().iter().for_each(|note| warn_user!("note: {note}"));
+        sink.take_notes().iter().for_each(|note| print_to_stderr!("note: {note}"));
         ensure!(
             !(sink.is_in_place() && self.has_note),
             "the file is left as it was, because it would lose what was passed over. Write to another file"
@@ -53,7 +53,7 @@ impl Problems {
     }
 
     /// Returns an error if any failure was reported, so that the exit status shows it.
-    pub(crate) fn verdict(&self) -> Result<()> {
+    pub(crate) fn exit_result(&self) -> Result<()> {
         ensure!(!self.has_failure, AlreadyReported);
         Ok(())
     }

@@ -9,6 +9,7 @@ cd "$(dirname "$0")/.."
 
 cargo install --quiet --locked --root target/tools --features cli cargo-about@0.9.3
 cargo fetch --quiet --locked
+# shellcheck disable=SC2016 # The backticks are Markdown's.
 target/tools/bin/cargo-about generate --workspace --features taishi-python/module --frozen --fail \
     --config scripts/notices/about.toml scripts/notices/template.hbs |
     # A library is named once for each of its files that has the licence, and once is enough.

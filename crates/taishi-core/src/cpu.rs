@@ -7,7 +7,6 @@
 
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::{V3, V4};
-use wide::u32x8;
 
 /// An instruction set that this CPU can run. Each `V3` or `V4` is `pulp`'s proof that it can, which
 /// makes those instructions safe to call.
@@ -58,46 +57,6 @@ impl Cpu {
             Self::Avx2(avx2) => Some(avx2),
             Self::Avx512(avx512) => Some(*avx512),
         }
-    }
-
-    /// The maximum of `number.wrapping_add(shift)` over all the numbers in `groups`.
-    ///
-    /// The search picks its next move with this: the shift makes the keys of the moves already tried
-    /// wrap around to the bottom, so that nothing has to be sorted or removed. The AVX2 form is
-    /// written out, because for so short a list the compiler's own is several times slower.
-    #[inline(always)]
-    pub fn largest_shifted(self, groups: &[[i32; 8]], shift: i32) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.avx2() {
-            let shift = avx2.splat_i32x8(shift);
-            // Each of the eight lanes keeps its own maximum.
-            let mut best = avx2.splat_i32x8(i32::MIN);
-            for &group in groups {
-                best = avx2.max_i32x8(best, avx2.wrapping_add_i32x8(pulp::cast(group), shift));
-            }
-            // The eight maxima are folded to four, and those to one.
-            let [low, high] = pulp::cast::<_, [pulp::i32x4; 2]>(best);
-            let [a, b, c, d] = pulp::cast::<_, [i32; 4]>(avx2.max_i32x4(low, high));
-            return a.max(b).max(c.max(d));
-        }
-        groups
-            .as_flattened()
-            .iter()
-            .fold(i32::MIN, |best, number| best.max(number.wrapping_add(shift)))
-    }
-
-    /// A byte whose bit `i` is set if `numbers[i]` is zero.
-    ///
-    /// With AVX2 this is one comparison and one `movemask`. The `wide` crate chooses its instructions
-    /// when it is compiled, and not at run time, so its form works on two halves of 128 bits.
-    #[inline(always)]
-    pub fn zeros(self, numbers: [u32; 8]) -> u8 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.avx2() {
-            let zeros = avx2.cmp_eq_u32x8(pulp::cast(numbers), avx2.splat_u32x8(0));
-            return avx2.avx._mm256_movemask_ps(pulp::cast(zeros)) as u8;
-        }
-        u32x8::from(numbers).simd_eq(u32x8::splat(0)).to_bitmask() as u8
     }
 
     /// Runs `work` compiled for AVX2 if there is AVX2, or else for the baseline. It is for code that is

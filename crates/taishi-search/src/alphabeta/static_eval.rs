@@ -31,9 +31,7 @@ impl Worker<'_> {
             return StaticEval { raw: stored_raw.unwrap_or(0), adjusted: None };
         }
 
-        // The correction is requested first, so that it arrives from memory while the network runs.
         let current = &self.stack[ply];
-        let read_correction = self.history.prefetch_correction(position, &current.context);
         let raw = match stored_raw {
             Some(raw) => raw,
             None => {
@@ -48,7 +46,8 @@ impl Worker<'_> {
         // The game has no fifty-move rule, so an advantage must fade while the pieces only shuffle.
         let idle_plies = self.path.idle_plies().min(params::IDLE_PLIES_CAP) as i32;
         let faded = raw * (params::idle_fade() - idle_plies) / params::idle_fade();
-        let corrected = (faded + read_correction()).clamp(-MAX_EVAL, MAX_EVAL);
+        let correction = self.history.correction(position, &current.context);
+        let corrected = (faded + correction).clamp(-MAX_EVAL, MAX_EVAL);
         StaticEval { raw, adjusted: Some(corrected) }
     }
 }

@@ -233,23 +233,15 @@ impl History {
         apply_bonus(&mut table[PieceTo::of(position, mv).index][victim_index(position, mv)], bonus);
     }
 
-    /// Starts loading a position's correction scores from memory, and returns a closure that reads them.
-    /// The closure gives what to add to the evaluation, judging by earlier searches of similar positions.
+    /// What to add to a position's evaluation, judging by earlier searches of similar positions.
     #[inline(always)]
-    pub(crate) fn prefetch_correction(
-        &self,
-        position: &Position,
-        context: &HistoryContext,
-    ) -> impl Fn() -> i32 {
+    pub(crate) fn correction(&self, position: &Position, context: &HistoryContext) -> i32 {
         let tables = &self.small.corrections[position.side_to_move().index()];
-        let slots = correction_slots(position, context);
-        let scores: [&i16; CORRECTION_TABLES] =
-            std::array::from_fn(|table| &tables[table][slots[table]]);
-        scores.into_iter().for_each(prefetch);
-        #[inline(always)]
-        move || {
-            scores.iter().map(|&&score| i32::from(score)).sum::<i32>() / params::correction_grain()
+        let mut sum = 0;
+        for (table, slot) in tables.iter().zip(correction_slots(position, context)) {
+            sum += i32::from(table[slot]);
         }
+        sum / params::correction_grain()
     }
 
     /// Learns that a search of this depth scored the position `error` points above its static evaluation.

@@ -13,7 +13,7 @@
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use taishi_core::{Cpu, MAX_MOVES, Move};
+use taishi_core::{MAX_MOVES, Move};
 
 const MOVE_MASK: u16 = 0x7fff;
 const CHECK_BIT: i32 = 1 << 15;
@@ -108,7 +108,7 @@ impl ScoredMoves {
 
     /// Takes the best move that has not been taken yet.
     #[inline(always)]
-    pub(super) fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
+    pub(super) fn take_best(&mut self) -> Option<Move> {
         let (groups, _) = self.keys.as_chunks::<LANES>();
         if groups.is_empty() {
             return None;
@@ -116,7 +116,8 @@ impl ScoredMoves {
         // Adding this, with wrapping, sends the last key taken to `i32::MIN`. The keys above it follow it to
         // the bottom of the range, and those below it go to the top, so the largest sum is the next best.
         let shift = i32::MIN.wrapping_sub(self.last_taken);
-        let best = cpu.largest_shifted(groups, shift).wrapping_sub(shift);
+        let shifted = groups.as_flattened().iter().map(|key| key.wrapping_add(shift));
+        let best = shifted.fold(i32::MIN, i32::max).wrapping_sub(shift);
         if best >= self.last_taken {
             return None;
         }

@@ -153,7 +153,7 @@ impl<'a> MovePicker<'a> {
     /// The next move. A stage that has none left falls through to the one after it.
     #[inline(always)]
     pub(crate) fn next(&mut self, sources: OrderingSources<'_>) -> Option<Move> {
-        let OrderingSources { history, maps, cpu, .. } = sources;
+        let OrderingSources { history, maps, .. } = sources;
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateTactical;
             // Two positions can share an entry, so its move may be illegal here.
@@ -166,7 +166,7 @@ impl<'a> MovePicker<'a> {
             self.generate_tactical(history, maps);
         }
         if self.stage == Stage::GoodTactical {
-            while let Some(mv) = self.take_best(cpu) {
+            while let Some(mv) = self.take_best() {
                 let threshold = -self.tolerated_loss(history, mv);
                 if static_exchange::wins_at_least(self.position, maps, mv, threshold) {
                     return Some(mv);
@@ -192,7 +192,7 @@ impl<'a> MovePicker<'a> {
             }
         }
         if self.stage == Stage::Quiet {
-            if let Some(mv) = self.take_best(cpu) {
+            if let Some(mv) = self.take_best() {
                 return Some(mv);
             }
             self.stage = Stage::BadTactical;
@@ -244,9 +244,9 @@ impl<'a> MovePicker<'a> {
 
     /// The best of the generated moves that are left, skipping those that have a stage of their own.
     #[inline(always)]
-    fn take_best(&mut self, cpu: Cpu) -> Option<Move> {
+    fn take_best(&mut self) -> Option<Move> {
         loop {
-            let mv = self.moves.take_best(cpu)?;
+            let mv = self.moves.take_best()?;
             let has_own_stage = [self.tt_move, self.killer].contains(&Some(mv));
             if !has_own_stage && !self.is_pointless(mv) {
                 return Some(mv);

@@ -11,7 +11,7 @@
 //! let game: Game = "4k4/9/4PG3/9/9/9/9/9/4K4 b".parse()?;
 //! assert_eq!(engine.analyse(&game, &Limits::depth(5), Watch::default()).score, Score::Mate(1));
 //!
-//! The limits are empty, so only the callback stops this search.
+//! // The limits are empty, so only the callback stops this search.
 
 mod analysis;
 mod analyst;

@@ -17,7 +17,7 @@ pub const POLICY_SCALE: i32 = 256;
 /// With no weight larger than this, a hidden unit's sum fits 16 bits.
 pub const MAX_POLICY_WEIGHT: i16 = i16::MAX / INPUTS_OF_A_MOVE as i16;
 
-/// Scores are clamped to this, so that 2^score is always an ordinary float. No trained policy comes near it.
+/// Scores are clamped to this, so that 2^(score / `POLICY_SCALE`) is always a normal float. No trained policy comes near it.
 const MAX_SCORE: i32 = 24 * POLICY_SCALE;
 
 /// A number for each hidden unit: the hidden layer itself, or one input's row of weights.
@@ -48,7 +48,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Lays out the weights of a file, which are empty if it has no policy.
+    /// Builds the policy from a network file's weights. Returns `None` if there are none, as in a file with no policy.
     pub(crate) fn new(weights: &[i16]) -> Option<Self> {
         if weights.is_empty() {
             return None;

@@ -96,7 +96,8 @@ pub struct Equipment {
     pub threads: usize,
 }
 
-/// A transposition table, threads, and what they have learned from earlier searches.
+/// Searches positions. It keeps its transposition table, its threads and what they have learned from one search
+/// to the next.
 ///
 /// With one thread and no limit on time, the same calls always give the same answers.
 pub struct Searcher {
@@ -106,7 +107,7 @@ pub struct Searcher {
     /// The data of the main thread, which is the caller's own.
     main_thread: ThreadData,
     helpers: Option<Helpers>,
-    /// The rules and the move limit for which the table's scores hold. This is `None` if nothing
+    /// The rules and the move limit for which the transposition table's scores hold. This is `None` if nothing
     /// has been searched since the table was cleared.
     rules_and_limit: Option<(Rules, u32)>,
     /// The hashes of the positions that, at the last search, were one occurrence away from ending the game.
@@ -216,7 +217,7 @@ impl Searcher {
         watcher: impl FnMut(Progress<'_>),
     ) -> Report {
         self.play_under(game.rules(), game.max_plies());
-        self.note_last_chances(game);
+        self.distrust_mates_if_repetition_is_nearer(game);
         match SolvedRoot::find(&mut self.main_thread.prober, game, limits) {
             Some(solved) => self.answer_from_tables(solved, game, limits, control, watcher),
             None => self.search_tree(game, limits, control, watcher),
@@ -225,13 +226,14 @@ impl Searcher {
 
     /// Distrusts the stored mates if some position has newly come to be one occurrence away from ending the
     /// game. A mate that was found earlier may lead through that position.
-    fn note_last_chances(&mut self, game: &Game) {
-        let positions_near_repetition: Vec<_> =
+    fn distrust_mates_if_repetition_is_nearer(&mut self, game: &Game) {
+        let current: Vec<_> =
             game.positions_near_repetition().map(|position| position.hash()).collect();
-        if !self.positions_near_repetition.starts_with(&positions_near_repetition) {
+        let has_a_new_position = !self.positions_near_repetition.starts_with(&current);
+        if has_a_new_position {
             self.tt.distrust_old_mates();
         }
-        self.positions_near_repetition = positions_near_repetition;
+        self.positions_near_repetition = current;
     }
 
     /// Answers for a root that the tablebases hold. Only a draw needs a search, to choose among the drawing moves.
@@ -284,7 +286,8 @@ impl Searcher {
         if limits.time.is_none() {
             self.clear();
         }
-        // The finder's searches have no move limit, which is written as 0.
+        // The prover enforces the move limit itself. The alpha-beta searches that suggest its moves run without one,
+        // which is written as 0.
         self.play_under(game.rules(), 0);
         let tables = self.tables.clone();
         mate::prove_mate(game, limits, &tables, Some(self), control, &mut watcher)

@@ -79,7 +79,8 @@ impl Training {
         train: impl FnOnce(&Dataset) -> Result<Weights, Error> + Send,
     ) -> Result<(), Error> {
         self.recipe.check()?;
-        // The file is noted now, so that what another run writes there meanwhile is not replaced.
+        // The output's state is recorded before training, so that saving does not overwrite a file that another
+        // run writes meanwhile.
         let mut output = Destination::new(&self.output).map_err(Error::not_saved)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(Error::resources)?;
@@ -100,6 +101,7 @@ impl Training {
     ) -> Result<Weights, Error> {
         let initial_weights = self.initial_weights()?;
         let mut state = self.start_or_resume(dataset, &initial_weights)?;
+        // The saved network is a blend: the share `keep` of the initial weights, and the rest trained.
         let mixed_with_initial =
             |state: &Checkpoint| state.weights.towards(&initial_weights, self.recipe.keep);
         report(Event::started(dataset, state.epochs_done));
@@ -115,8 +117,8 @@ impl Training {
         }
 
         let mut network = mixed_with_initial(&state).quantize();
-        // A finished checkpoint of version 1 gives a network with no attack weights, whose file has
-        // no place for a policy.
+        // The initial network's policy is kept. The exception is a network without attack weights, which comes from
+        // a finished checkpoint of version 1: its file cannot hold a policy.
         if let Some(initial) = &self.initial
             && !network.attacks.is_empty()
         {
@@ -196,6 +198,7 @@ impl Training {
                     self.learning_rate(f64::from(state.epochs_done) + positions_seen / positions);
                 total_loss += batch.forward(&state.weights, samples, result_weight);
                 let step = Step { batch_size, learning_rate, weight_decay, smoothing };
+                // The step backpropagates through the batch, and then updates the weights.
                 state.optimizer.step(&mut state.weights, &batch, step);
                 positions_seen += batch_size as f64;
                 report(Event::Trained(batch_size));

@@ -1,5 +1,6 @@
 //! The generalised sequential probability ratio test, as Michel Van den Bergh derived it for
-//! Fishtest: each hypothesis is the distribution that fits the pairs best while having its Elo.
+//! Fishtest. Games are played in pairs, which have five possible scores. For each hypothesis, the test finds the
+//! distribution of those scores that best fits the results, among the distributions with the hypothesis's Elo.
 
 use std::f64::consts::{LN_10, SQRT_2};
 
@@ -152,6 +153,7 @@ fn fit_normalized(observed: PerOutcome, elo: f64) -> PerOutcome {
     let mut fitted = [0.2; 5];
     for _ in 0..FITTING_ROUNDS {
         let (mean, variance) = mean_and_variance(fitted);
+        // Near the last round's σ₀, σ ≈ σ₀ × (1 + mean of z²) / 2. So these terms average zero when mean − ½ = t × σ.
         let terms = SCORES.map(|score| {
             let squared_z_score = (score - mean).powi(2) / variance;
             score - 0.5 - t_value * variance.sqrt() * (1.0 + squared_z_score) / 2.0

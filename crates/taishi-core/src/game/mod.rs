@@ -64,7 +64,7 @@ impl Game {
         })
     }
 
-    /// The preset that judges the game.
+    /// The preset of the rules that the game is played under, such as [`Rules::Standard`].
     pub const fn rules(&self) -> Rules {
         self.rules
     }
@@ -109,7 +109,7 @@ impl Game {
         Ok(())
     }
 
-    /// Plays a move that is legal, or would be but for leaving the last royal attacked.
+    /// Like [`play`](Self::play), but also allows a move that leaves the side's last king or prince attacked.
     pub fn play_leniently(&mut self, mv: Move) -> Result<(), IllegalMove> {
         self.position.check_move_leniently(mv)?;
         self.play_unchecked(mv);
@@ -144,7 +144,7 @@ impl Game {
         self.history.last().idle_plies
     }
 
-    /// For how many of its turns in a row a side has been in check, up to its latest.
+    /// The number of consecutive turns on which a side has been in check, counting back from its latest turn.
     pub fn checks_suffered(&self, color: Color) -> u32 {
         self.history.last().checks_suffered[color.index()]
     }

@@ -1,4 +1,5 @@
-//! What one move cost its player.
+//! Judges one move of a review. Its `loss` is the drop in expected result, its `severity` decides its mark, and its
+//! `cost` names what was lost, such as a piece.
 
 use serde::Serialize;
 use taishi_core::{Color, Move, Position, Rules};
@@ -133,7 +134,7 @@ impl Judgement {
         }
         judgement.better = before.pv.iter().copied().take(LINE_PLIES).collect();
 
-        // The analysis after the move is the opponent's, so the mover then expects 1 − its expectation.
+        // `after` is from the opponent's side, so the mover's loss is before − (1 − after).
         let lost_expectation = before.wdl.expectation() + after.wdl.expectation() - 1.0;
         judgement.loss = 100.0 * lost_expectation.max(0.0);
         let played = MoveInQuestion::new(mv, before, after);

@@ -42,7 +42,7 @@ pub fn to_san(position: &Position, mv: Move) -> String {
 
 /// The squares of the other pieces that a reader could take for the one of this `kind` that moves.
 fn rivals(position: &Position, mv: Move, kind: Kind) -> Vec<Square> {
-    // If this move is only pseudo-legal, a reader would prefer a legal move by any piece that moves
+    // If this move is only pseudo-legal, `from_san` would prefer a legal move by any piece that moves
     // alike. So such pieces count as rivals too.
     let is_legal = position.is_legal(mv, Rules::Standard);
     let is_rival = |other: Kind| other == kind || (!is_legal && other.role() == kind.role());
@@ -69,7 +69,7 @@ pub(super) fn looks_like_a_move(text: &str) -> bool {
     Written::parse(text).is_some()
 }
 
-/// Reads one move, in XBoard's notation or in one of the others that PGN is found with:
+/// Reads one move, in XBoard's notation or in another that PGN files use:
 /// pychess.org's, Hodges's and Hosking's. The move is only checked to be pseudo-legal, so it may
 /// leave a royal (a king or a crown prince) to be captured.
 pub fn from_san(position: &Position, text: &str) -> Result<Move, Message> {

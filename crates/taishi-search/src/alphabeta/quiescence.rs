@@ -97,14 +97,15 @@ impl Worker<'_> {
         let tt_move = tt_entry.and_then(|entry| entry.best_move);
         let tt_move = tt_move.filter(|&mv| in_check || is_tactical(position, mv));
         let mut picker = self.move_picker(position, tt_move, None);
+        // Two moves are searched in the first plies of quiescence, and one after that. The depth counts down from 0.
         let mut tries_left = if depth > -params::QUIESCENCE_BRANCHING_PLIES { 2 } else { 1 };
 
         while best.value < beta {
             let alpha = query.alpha.max(best.value);
 
             // Step 4a. Move count pruning. On a crowded board the captures can be made in too many orders, so
-            // only the best one or two are tried. Further moves, quiet ones and losing captures are tried only
-            // for as long as one of them may be the only escape from mate.
+            // only the best one or two are tried. Quiet moves and losing captures are skipped. These limits
+            // apply only once the side to move has a score that avoids mate.
             let avoids_mate = best.value > -WIN;
             if avoids_mate {
                 picker.limit_quiets(Quiets::None);
@@ -157,7 +158,8 @@ fn delta_pruning(
     eval: i32,
     alpha: i32,
 ) -> Option<i32> {
-    // These are optimistic scores for two cases: nothing is recaptured, or the exchange comes out even.
+    // A move must pass two tests, each with its own margin. Its gain must lift the score above alpha if nothing is
+    // recaptured, and so must the result of the whole exchange.
     let if_unanswered =
         eval + static_exchange::material_gain(position, mv) + params::quiescence_futility_margin();
     let if_even = eval + params::quiescence_exchange_margin();

@@ -16,10 +16,11 @@ use crate::index::placement::{Placement, Spare, exact_key};
 use crate::index::slab::Slab;
 use crate::{Tables, Value};
 
-/// Each cache keeps this many slabs, of 13 KB each.
+/// A slab holds the values for every placement of the two kings, with the other pieces and the side to move fixed.
+/// A block is a slab as the file packs it. Each cache keeps this many slabs, of 13 KB each.
 const CACHED_SLABS: usize = 1024;
 
-/// The key is the [`exact_key`] of the side to move and the spares. `None` records that no table has the slab.
+/// The key is the [`exact_key`] of the side to move and the spares, which are all the pieces but one king of each side. `None` records that no table has the slab.
 type SlabCache = LruCache<(u64, Rules), Option<Box<Slab>>>;
 
 /// One thread's access to [`Tables`]. A prober caches the blocks of the tables that it has recently
@@ -61,7 +62,7 @@ impl Prober {
         position.occupied().len() <= self.max_pieces
     }
 
-    /// Drops the cached blocks of four pieces or more, so that the answers of
+    /// Drops the cached slabs of four pieces or more, so that the answers of
     /// [`probe_if_at_hand`](Self::probe_if_at_hand) do not depend on earlier probes.
     pub fn clear_large_slabs(&mut self) {
         self.large_slabs.clear();

@@ -68,14 +68,16 @@ fn run_orders(
     }
 }
 
+/// Runs one job at a time. `start` sends the engine to the search thread, which sends back [`Notice`]s. `receive`
+/// turns those into [`Event`]s, and drops the notices of cancelled jobs.
 pub(crate) struct Runner {
     state: EngineState,
     /// The options and the knowledge are copies of the engine's own, for while it is busy.
     options: Options,
     knowledge: Knowledge,
-    /// The preset until the user chooses one. Each protocol has its own.
+    /// The protocol's default rules.
     pub(super) default_rules: Rules,
-    /// The preset that the last position came with. It replaces the protocol's own.
+    /// The rules that came with the last position. They override `default_rules`, and the user's option overrides both.
     pub(super) noted_rules: Option<Rules>,
     /// The game, or why the last one given was refused. An earlier one must not stand in for it.
     game: Result<Game, String>,
@@ -128,7 +130,7 @@ impl Runner {
     }
 
     /// Ends any job, and gives the engine.
-    fn idle_engine(&mut self) -> Result<&mut Engine> {
+    fn cancel_and_get_engine(&mut self) -> Result<&mut Engine> {
         self.cancel();
         match &mut self.state {
             EngineState::Idle(engine) => Ok(engine),
@@ -137,10 +139,10 @@ impl Runner {
     }
 
     pub(super) fn new_game(&mut self) -> Result<()> {
-        self.idle_engine().map(Engine::new_game)
+        self.cancel_and_get_engine().map(Engine::new_game)
     }
 
-    /// Lets an idle engine do what should not wait for the clock.
+    /// Lets an idle engine do its slow set-up, such as claiming the hash table's memory, before its clock starts.
     pub(super) fn get_ready(&mut self) {
         if let EngineState::Idle(engine) = &mut self.state {
             engine.get_ready();
@@ -149,7 +151,7 @@ impl Runner {
 
     /// Sets an option, or leaves everything as it was.
     pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<Target> {
-        let engine = self.idle_engine()?;
+        let engine = self.cancel_and_get_engine()?;
         let target = engine.set_option(name, value, &Disk)?;
         let options = engine.options().clone();
         self.knowledge = engine.knowledge().clone();
@@ -159,7 +161,7 @@ impl Runner {
 
     /// Starts a job on a game, in place of any that is running.
     pub(super) fn start(&mut self, job: Job, game: Game, control: Arc<Control>) -> Result<()> {
-        self.idle_engine()?;
+        self.cancel_and_get_engine()?;
         self.job_number += 1;
         let busy = EngineState::Busy(Arc::clone(&control));
         if let EngineState::Idle(engine) = std::mem::replace(&mut self.state, busy) {

@@ -92,7 +92,7 @@ pub struct Setup {
     #[serde(serialize_with = "as_object")]
     #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub starts: Vec<(&'static str, String)>,
-    /// The pieces of the usual start position, in the same form as in a [`Composition`].
+    /// The pieces of the usual start position, in the same form as in a `Composition`.
     #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// Every kind of piece.
@@ -124,7 +124,7 @@ pub struct PositionView {
     /// `black` or `white`.
     #[cfg_attr(test, ts(type = "Side"))]
     pub turn: &'static str,
-    /// The pieces, in the same form as in a [`Composition`].
+    /// The pieces, in the same form as in a `Composition`.
     #[cfg_attr(test, ts(type = "Pieces"))]
     pub pieces: BTreeMap<String, String>,
     /// The legal moves. The list is empty once the game is over.

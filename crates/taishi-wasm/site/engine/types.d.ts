@@ -65,7 +65,7 @@ sfen: string,
  */
 turn: Side, 
 /**
- * The pieces, in the same form as in a [`Composition`].
+ * The pieces, in the same form as in a `Composition`.
  */
 pieces: Pieces, 
 /**
@@ -95,7 +95,7 @@ export type Setup = {
  */
 starts: Record<string, string>, 
 /**
- * The pieces of the usual start position, in the same form as in a [`Composition`].
+ * The pieces of the usual start position, in the same form as in a `Composition`.
  */
 pieces: Pieces, 
 /**

@@ -9,6 +9,7 @@ declare module "*/bindings.js" {
     route: string,
     body: Uint8Array,
     maySearch: boolean,
-    show: (json?: string) => boolean,
+    show: (json: string) => void,
+    isWanted: () => boolean,
   ): boolean;
 }

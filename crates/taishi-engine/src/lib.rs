@@ -12,6 +12,14 @@
 //! assert_eq!(engine.analyse(&game, &Limits::depth(5), Watch::default()).score, Score::Mate(1));
 //!
 //! // The limits are empty, so only the callback stops this search.
+//! let watch = Watch::new(|progress| match progress {
+//!     Progress::Depth(report) if report.nodes > 10_000 => ControlFlow::Break(()),
+//!     _ => ControlFlow::Continue(()),
+//! });
+//! let choice = engine.choose_move(&Game::default(), &Limits::default(), watch);
+//! assert!(choice.report.best_move().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod analyst;

@@ -8,8 +8,8 @@
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::{V3, V4};
 
-/// An instruction set that this CPU can run. Each `V3` or `V4` is `pulp`'s proof that it can, which
-/// makes those instructions safe to call.
+/// An instruction set that this CPU can run. Each `V3` or `V4` is `pulp`'s proof that the CPU supports that set,
+/// which makes those instructions safe to call.
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
     /// Only what every CPU of the compilation target has.
@@ -17,7 +17,7 @@ pub enum Cpu {
     /// x86-64-v3: AVX2, with POPCNT and the BMI instructions.
     #[cfg(target_arch = "x86_64")]
     Avx2(V3),
-    /// x86-64-v4: all of that, and AVX-512.
+    /// x86-64-v4: all of x86-64-v3, and AVX-512.
     #[cfg(target_arch = "x86_64")]
     Avx512(V4),
 }
@@ -37,8 +37,8 @@ impl Cpu {
         Self::available().filter(|cpu| !cpu.slows_the_clock()).last().unwrap_or(Self::Baseline)
     }
 
-    /// Intel's first cores with AVX-512 run so much slower while they use it that AVX2 wins.
-    /// They are the ones that lack VBMI2.
+    /// Whether this instruction set would slow the CPU down. Intel's first cores with AVX-512 lower their clock
+    /// so much while they use it that AVX2 is faster. Those cores are recognised by their lack of VBMI2.
     fn slows_the_clock(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         if let Self::Avx512(_) = self {
@@ -76,7 +76,8 @@ impl Cpu {
         run_baseline(work)
     }
 
-    /// As [`run`](Self::run), but with a copy for AVX-512 too. It is for arithmetic on long rows of numbers.
+    /// Runs `work` compiled for this instruction set. Unlike [`run`](Self::run), this has a copy for AVX-512
+    /// too. It is for arithmetic on long rows of numbers.
     #[inline(always)]
     pub fn run_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]

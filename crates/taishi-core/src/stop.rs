@@ -1,10 +1,10 @@
-//! The one way to stop work, whatever its kind and on whichever thread it runs.
+//! The cancellation flag that stops any long-running work, on any thread.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// A flag that long work looks at many times a second. All its clones share the flag, and once it is
-/// set it stays set.
+/// A cancellation flag, which long-running work polls many times a second. All its clones share the flag, and
+/// once it is set it stays set.
 ///
 /// ```
 /// use taishi_core::Stop;
@@ -34,7 +34,8 @@ impl Stop {
     }
 }
 
-/// Stops the work when whoever waits for it has gone, even by a panic.
+/// A guard that sets a [`Stop`] when it is dropped. The work then stops when the code that waits for it returns
+/// or panics.
 #[derive(Debug)]
 #[must_use = "it stops the work as soon as it is dropped"]
 pub struct StopOnDrop(Option<Stop>);

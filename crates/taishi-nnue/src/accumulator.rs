@@ -1,12 +1,15 @@
 //! The stack of accumulators, which makes the network efficiently updatable.
 //!
-//! An accumulator is the hidden layer of one perspective before its activation: the biases, plus the
-//! weights of every feature that is on. A move changes few features, so a position's accumulator is
-//! made from its parent's. The updates are lazy. A move is only noted when it is made, and the
-//! arithmetic waits until a position is evaluated, which many never are.
+//! An accumulator is the hidden layer of one perspective before its activation: the biases, plus the weights of
+//! every feature that is on. A move changes few features, so a position's accumulator is made from its parent's
+//! accumulator. The updates are lazy. A move is only recorded when it is made, and the arithmetic waits until a
+//! position is evaluated. Many positions are never evaluated.
 //!
 //! The score is the network's output plus a term for material, which is updated here too. The attack inputs
 //! are not accumulated: `Network::output` adds them at each evaluation.
+//!
+//! A *perspective* is the board as one side sees it, and its *king bucket* is the square of that side's king. A
+//! *royal* is a king or a prince, which is a promoted elephant.
 
 use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Color, Cpu, Kind, Move, Position, Role};
@@ -66,7 +69,8 @@ impl DirtyPieces {
     }
 }
 
-/// What is noted at once about each position of the line that is being searched.
+/// The state of one position on the search's path. Unlike the accumulators, it is written as soon as the move is
+/// made.
 #[derive(Clone, Copy)]
 struct PlyState {
     /// What the move to this position changed. The root and a null move have nothing here.
@@ -99,13 +103,13 @@ fn both_perspectives(position: &Position) -> [Perspective; 2] {
 /// One search thread's accumulators. Each ply has its own pair, so unmaking a move costs nothing.
 pub struct Accumulators {
     states: Vec<PlyState>,
-    /// The accumulators, by ply and by colour. One is stale unless its state says `is_computed`.
+    /// The accumulators, by ply and by colour. An accumulator is stale unless its state says `is_computed`.
     stack: Vec<[Accumulator; 2]>,
     finny_table: FinnyTable,
 }
 
 impl Accumulators {
-    /// Makes room for a line of `plies` positions, the root included.
+    /// Allocates accumulators for a path of `plies` positions, the root included.
     pub fn new(plies: usize) -> Self {
         Self {
             states: vec![PlyState::of_root(&Position::start(), 0); plies],
@@ -125,7 +129,7 @@ impl Accumulators {
         self.states[0] = PlyState::of_root(root, network.material_lead(root));
     }
 
-    /// Notes the move from the position at `ply` to the next. `None` is a null move.
+    /// Records the move from the position at `ply` to the next. `None` is a null move.
     #[inline(always)]
     pub fn make_move(
         &mut self,

@@ -1,12 +1,14 @@
 //! The network's second kind of input: what the pieces attack.
 //!
-//! Features alone would teach mobility, loose pieces and a king's danger only after very many games,
-//! so these things are counted for the network. A few related counts form a *group*. Each combination
-//! of a group's counts has an input of its own, so exactly one input of each group is on. After the
-//! groups come the inputs of the attacked pieces, one for each such piece.
+//! From the piece features alone, the network would learn mobility, undefended pieces and king safety only after
+//! very many games. So these things are counted, and given to the network as inputs. A few related counts form a
+//! *group*. Each combination of a group's counts has an input of its own, so exactly one input of each group is
+//! on. After the groups come the inputs of the attacked pieces, one for each such piece.
 //!
 //! Almost any move changes some of these inputs, so they are not kept in the accumulator, but found
 //! afresh for each position that is evaluated.
+//!
+//! A *perspective* is the board as one side sees it. A *royal* is a king or a prince.
 
 use arrayvec::ArrayVec;
 use taishi_core::{
@@ -56,8 +58,8 @@ pub fn active_attack_inputs(position: &Position) -> [ActiveInputs; 2] {
     active
 }
 
-/// Visits the attack inputs that are on in the perspective of the side to move, or else in its
-/// opponent's. The order of the groups numbers the inputs, so stored networks depend on it.
+/// Visits the attack inputs that are on in the perspective of the side to move, or else in its opponent's. The
+/// order of the groups decides the inputs' indices, so stored networks depend on that order.
 #[inline(always)]
 pub(crate) fn for_each_active(
     position: &Position,
@@ -80,7 +82,7 @@ pub(crate) fn for_each_active(
     encoder.attacked_pieces();
 }
 
-/// One number of a group. The network does not tell a value above `max` from `max`.
+/// One count of a group. A value above `max` is treated as `max`.
 #[derive(Clone, Copy)]
 struct Count {
     value: u32,
@@ -114,8 +116,8 @@ struct Encoder<'a, F> {
 }
 
 impl<F: FnMut(usize)> Encoder<'_, F> {
-    /// Turns on one input of the next group. The counts are the digits of its number within the
-    /// group, and each digit has the base `max + 1`.
+    /// Turns on one input of the next group. The counts are the digits of the input's index within the group,
+    /// and each digit has the base `max + 1`.
     #[inline(always)]
     fn group<const N: usize>(&mut self, counts: [Count; N]) {
         let mut combination = 0;
@@ -128,8 +130,8 @@ impl<F: FnMut(usize)> Encoder<'_, F> {
         self.next_group += group_size as usize;
     }
 
-    /// Four groups on the danger to our king. A side with two royals, or with none, cannot be mated.
-    /// It is described as a king in the centre that nothing attacks.
+    /// Four groups on the danger to our king. A side with two royals, or with none, cannot be mated. Such a side
+    /// is described as having a king in the centre that nothing attacks.
     #[inline(always)]
     fn king_safety(&mut self) {
         let Self { position, us, ours, safe, .. } = *self;
@@ -139,8 +141,8 @@ impl<F: FnMut(usize)> Encoder<'_, F> {
 
         let ring = attacks::steps(us, Role::Royal, king);
         let flights = if lone_royal.is_some() { (ring & safe).len() } else { 8 };
-        // The king guards its whole ring, but cannot take a guarded piece. So an attacked square of
-        // the ring is weak unless it has a second guard.
+        // The king guards its whole ring (the adjacent squares), but cannot take a guarded piece. So an attacked
+        // square of the ring is weak unless it has a second guard.
         let weak = ring & (theirs.once - ours.twice);
 
         // The enemy can check safely from a square that we do not guard, and that it does not occupy.

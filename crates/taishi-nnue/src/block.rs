@@ -29,7 +29,8 @@ pub(crate) fn first_blocks<const BLOCKS: usize>(accumulator: &Accumulator) -> [B
 }
 
 impl Block {
-    /// The size is chosen so that the attack inputs reach exactly the first block.
+    /// The number of hidden units in a block. It is chosen so that the attack inputs reach exactly the first
+    /// block.
     pub(crate) const UNITS: usize = ATTACK_WIDTH;
 
     #[inline(always)]
@@ -46,7 +47,8 @@ impl Block {
     /// compiler knows that those do not overlap, and so keeps them in vector registers.
     #[inline(always)]
     fn combine(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16) {
-        // WebAssembly copies more than one register's worth by a slow call, so it takes small parts.
+        // WebAssembly copies more than one register's worth by a slow call, so there the block is processed in
+        // small parts.
         const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Block::UNITS };
         let (parts, _) = self.0.as_chunks_mut::<PART>();
         let (other_parts, _) = other.0.as_chunks::<PART>();

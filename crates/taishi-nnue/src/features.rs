@@ -1,12 +1,15 @@
 //! The network's features: which inputs a piece turns on.
 //!
-//! Each side has its own perspective, in which the board is turned to face that side, and mirrored
-//! if need be to keep its king on files 1 to 5. A piece turns on two features in each perspective:
-//! one for its square, and one for its offset from that side's king. Offsets let what is learned
-//! about one king's shelter serve on all squares.
+//! Each side has its own perspective, in which the board is turned to face that side, and mirrored if need be to
+//! keep its king on files 1 to 5. A piece turns on two features in each perspective: one for its square, and one
+//! for its offset from that side's king. Offsets let what is learned about one king's shelter apply wherever the
+//! king stands.
 //!
 //! The squares and the offsets are both called *cells*, and a feature's index is
 //! `CELLS × piece + cell`, where `piece` counts our 11 roles and then theirs.
+//!
+//! A *role* is a way of moving, which several kinds of piece may share. A *royal* is a king or a prince, which
+//! is a promoted elephant.
 
 use taishi_core::{Color, Kind, Position, Role, Square};
 
@@ -104,8 +107,8 @@ pub struct Perspective {
 }
 
 impl Perspective {
-    /// How `side` sees a position. If its king has been taken, it looks from its prince, and if it
-    /// has no royal at all, from the centre.
+    /// How `side` sees a position. If the side's king has been taken, offsets are measured from its prince. If
+    /// the side has no royal at all, they are measured from the centre.
     #[inline(always)]
     pub fn new(position: &Position, side: Color) -> Self {
         let mut royals = position.pieces(side, Role::Royal).into_iter();
@@ -127,7 +130,8 @@ impl Perspective {
         self.king
     }
 
-    /// A number below `KING_BUCKETS`. While it stays the same, so do the features of unmoved pieces.
+    /// The index of the king bucket, which is below `KING_BUCKETS`. While the bucket stays the same, so do the
+    /// features of unmoved pieces.
     #[inline(always)]
     pub(crate) const fn king_bucket(self) -> usize {
         81 * self.side.index() + self.king.index()

@@ -34,7 +34,7 @@ pub enum NetworkError {
 
 const WRONG_LENGTH: NetworkError = NetworkError::Damaged("its length does not fit its header");
 
-/// What a header promises: the width, and how many weights each list of [`Weights`] has.
+/// The sizes that a file's header implies: the width, and how many weights each list of [`Weights`] has.
 struct Layout {
     width: usize,
     hidden: usize,
@@ -81,8 +81,8 @@ impl Layout {
 }
 
 impl Weights {
-    /// The contents of the file. Checkpoints know their first network by a checksum of these bytes,
-    /// so a network that has been read must be written as it always was.
+    /// The contents of the file. A training checkpoint identifies its initial network by a checksum of these
+    /// bytes. So reading a network and writing it again must give the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Self { width, hidden, output, output_bias, material, attacks, policy } = self;
         let mut bytes = MAGIC.to_vec();

@@ -1,9 +1,9 @@
 //! The Finny table: a cache that makes the refresh of an accumulator cheap.
 //!
-//! When a king moves, every feature of its side's perspective changes, and the parent's accumulator
-//! is of no use. But the search has usually had the king on that square before, with most other
-//! pieces where they are now. So each king bucket keeps its last position and accumulator, and a
-//! refresh applies only the differences from that position.
+//! When a king moves, every feature of its side's perspective changes, and the parent's accumulator is of no
+//! use. But the search has usually had the king on that square before, with most other pieces where they are
+//! now. So each king bucket, which is one square of one side's king, keeps its last position and accumulator,
+//! and a refresh applies only the differences from that position.
 
 use taishi_core::{Bitboard, Color, Position, Role, Square};
 
@@ -78,7 +78,8 @@ fn features_at(perspective: Perspective, position: &Position, square: Square) ->
 /// The squares on which two positions differ in the owner or the role of the piece.
 #[inline(always)]
 fn differing_squares(one: &Position, other: &Position) -> Bitboard {
-    // White's pieces need no comparison: where Black's and every role's agree, so do they.
+    // White's pieces need no comparison: where the bitboards of Black and of every role agree, White's bitboards
+    // agree too.
     let mut squares = one.by_color(Color::Black) ^ other.by_color(Color::Black);
     for role in Role::ALL {
         squares |= one.by_role(role) ^ other.by_role(role);

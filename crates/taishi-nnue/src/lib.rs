@@ -5,8 +5,9 @@
 //! 1. `features.rs` and `attack_inputs.rs` have the network's two kinds of input.
 //! 2. `network.rs` has its layers, and `block.rs` their vector arithmetic.
 //! 3. `accumulator.rs` updates the hidden layer from move to move, and `finny.rs` after a king's move.
-//! 4. `policy.rs` is a second, tiny network that judges moves, and `move_inputs.rs` has its inputs.
-//! 5. `weights.rs` and `file.rs` have the numbers of both networks, and the file that stores them.
+//! 4. `policy.rs` has the *policy*, a second, tiny network that scores quiet moves, and `move_inputs.rs`
+//!    has its inputs.
+//! 5. `weights.rs` and `file.rs` have the weights of both networks, and the file that stores them.
 //!
 //! ```
 //! use taishi_nnue::{BUILT_IN, Network, Weights};

@@ -1,4 +1,4 @@
-//! The policy's inputs: how a quiet move is described.
+//! The inputs of the policy, which is the small network that scores quiet moves for move ordering.
 //!
 //! A quiet move is a piece that leaves one square and arrives on another. Both *placements* of the
 //! piece are described alike: where the square is, who attacks it, and what the piece attacks and
@@ -14,7 +14,8 @@ use taishi_core::{AttackMaps, Bitboard, Color, Cpu, Position, Role, Square, atta
 use crate::features::{BOARD_CELLS, CELLS, Cells, OFFSET_CELLS, Perspective};
 use crate::sets::Sets;
 
-/// A placement has inputs for its square, for its offset from each king, and for the answers of three `Sets`.
+/// A placement has inputs for its square, for its offset from each king, and for the results of three `Sets`
+/// tests, each of which is a byte.
 const PLACEMENT_INPUTS: usize = BOARD_CELLS + 2 * OFFSET_CELLS + 3 * Sets::ANSWERS;
 /// A role has inputs for two placements, and for the offset of the second from the first.
 const ROLE_INPUTS: usize = 2 * PLACEMENT_INPUTS + OFFSET_CELLS;
@@ -60,7 +61,7 @@ pub struct MoveInputs {
     position_inputs: [usize; ACTIVE_FOR_POSITION],
 }
 
-/// The sets of squares in which the inputs are defined. Those of a class of pieces hold both sides'.
+/// The sets of squares in which the inputs are defined. The set for a class of pieces holds both sides' pieces.
 struct Survey<'a> {
     position: &'a Position,
     maps: &'a AttackMaps,

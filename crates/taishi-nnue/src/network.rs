@@ -67,7 +67,8 @@ impl Network {
         }
     }
 
-    /// The policy that came in the same file. A file of version 1 or 2 has none.
+    /// The policy (the move-ordering network) that came in the same file. A file of version 1 or 2 has no
+    /// policy.
     pub const fn policy(&self) -> Option<&Policy> {
         self.policy.as_ref()
     }
@@ -149,7 +150,8 @@ impl Network {
         accumulator
     }
 
-    /// The score for the side to move, without material. Its accumulator comes before its opponent's.
+    /// The score for the side to move, without material. The accumulator of the side to move is given first, and
+    /// the opponent's second.
     #[inline(always)]
     pub(crate) fn output(
         &self,

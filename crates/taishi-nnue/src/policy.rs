@@ -1,8 +1,8 @@
 //! The policy: a second, tiny network that says how likely each quiet move is to be the best.
 //!
-//! A move's inputs are summed into one hidden layer. After a ReLU, half of the units speak for the
-//! move and half against it, and the difference is the move's score. A softmax over all the quiet
-//! moves turns their scores into probabilities.
+//! A move's inputs are summed into one hidden layer. After a ReLU, the move's score is the sum of the first half
+//! of the units minus the sum of the second half. A softmax over all the quiet moves turns their scores into
+//! probabilities.
 
 use bytemuck::{Pod, Zeroable, zeroed_box};
 use taishi_core::{AttackMaps, Bitboard, Cpu, Position, Role, Square};
@@ -48,7 +48,8 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Builds the policy from a network file's weights. Returns `None` if there are none, as in a file with no policy.
+    /// Builds the policy from a network file's weights. Returns `None` if there are no weights, as in a file
+    /// with no policy.
     pub(crate) fn new(weights: &[i16]) -> Option<Self> {
         if weights.is_empty() {
             return None;

@@ -1,9 +1,9 @@
 //! Eight bitboards that are all tested at once, in the lanes of a vector register.
 //!
-//! The policy asks 24 questions about each end of each quiet move, such as "does a pawn attack this
-//! square?". Asked eight at a time they take a few vector instructions, and the eight answers come
-//! back as one byte, which serves directly as the number of an input. Testing the bitboards one by one
-//! makes the whole search about 7% slower.
+//! The policy, the small network that scores quiet moves, asks 24 questions about each end of each quiet move,
+//! such as "does a pawn attack this square?". Asked eight at a time they take a few vector instructions, and the
+//! eight answers come back as one byte, which serves directly as the index of an input. Testing the bitboards
+//! one by one makes the whole search about 7% slower.
 
 use taishi_core::{Bitboard, Cpu, Square};
 use wide::u32x8;

@@ -1,4 +1,7 @@
 //! The network's dimensions, the scales of its quantisation, and its weights as plain lists.
+//!
+//! A *perspective* is the board as one side sees it. The *policy* is a second, tiny network that scores quiet
+//! moves, and is stored in the same file.
 
 use taishi_core::Role;
 
@@ -29,7 +32,7 @@ pub fn bucket(pieces: u32) -> usize {
     (pieces.saturating_sub(4) as usize / 9).min(OUTPUT_BUCKETS - 1)
 }
 
-/// All the numbers of a network, in the order of its file.
+/// All the weights and biases of a network, in the order of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// The number of hidden units in each perspective, which is a multiple of [`LANES`].

@@ -18,12 +18,12 @@ pub(crate) struct Checkpoint {
     pub(crate) weights: Parameters,
     pub(crate) optimizer: Optimizer,
     pub(crate) epochs_done: u32,
-    /// What the run was given: its games, its initial network and its recipe.
+    /// The run's inputs: its games, its initial network and its recipe, which is its hyperparameters.
     pub(crate) settings: StoredSettings,
 }
 
 impl Checkpoint {
-    /// Replaces the file, whole or not at all.
+    /// Replaces the file atomically.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
         let bytes = self.to_bytes();
         taishi_output::replace(path, |file| Ok(file.write_all(&bytes).in_file(path)?))
@@ -79,14 +79,16 @@ impl Checkpoint {
         Ok(Self { weights, optimizer, epochs_done, settings })
     }
 
-    /// What keeps a run from resuming here. Its `settings` include its `recipe`.
+    /// The differences that keep a run from resuming from this checkpoint. The run's `settings` include its
+    /// `recipe`.
     pub(crate) fn differences(&self, recipe: &Recipe, settings: &StoredSettings) -> Differences {
         let Differences(mut differences) = self.settings.differences(settings);
         if self.weights.width() != recipe.width {
             let width = Difference::changed("the width", self.weights.width(), recipe.width);
             differences.insert(0, width);
         }
-        // A run may go on for more epochs than it set out to, but it cannot take any back.
+        // A resumed run may ask for a different number of epochs, but not for fewer than the checkpoint has
+        // done.
         differences.retain(|difference| !difference.is_about(EPOCHS));
         if self.epochs_done > recipe.epochs {
             differences

@@ -13,14 +13,14 @@ use crate::error::InFile;
 use crate::games;
 use crate::sample::{Sample, TdBlend};
 
-/// One game in so many is held out for validation. Whole games are held out, since a game's
-/// positions resemble each other.
+/// One game in this many is held out for validation. Whole games are held out, since a game's positions resemble
+/// each other.
 const HELD_OUT_ONE_IN: u32 = 40;
-/// The held-out samples take at most one part in so many of the memory.
+/// The held-out samples take at most the memory divided by this number.
 const HELD_OUT_SHARE: usize = 8;
-/// However little memory is given, so many samples are kept, so that the longest game fits.
+/// However little memory is given, there is room for this many samples, so that the longest game fits.
 const MIN_CAPACITY: usize = HELD_OUT_SHARE * MAX_PLIES;
-/// A thread reads so many games at a time.
+/// A thread reads this many games at a time.
 const GAMES_PER_JOB: usize = 256;
 
 /// Where a game is stored, and how many samples it has. Entries sort in the order of the files.
@@ -110,7 +110,7 @@ impl Dataset {
 
     /// The samples of each game of a window, read on all threads.
     fn load_window(&self, window: &mut [IndexEntry]) -> Result<Vec<Vec<Sample>>, Error> {
-        // Once they are sorted, each job reads forwards through one file.
+        // Once the entries are sorted, each job reads forwards through one file.
         window.sort_unstable();
         let by_file = window.chunk_by(|one, next| one.file == next.file);
         let jobs: Vec<_> = by_file.flat_map(|entries| entries.chunks(GAMES_PER_JOB)).collect();

@@ -24,7 +24,7 @@ pub(crate) struct GameFile {
 }
 
 impl GameFile {
-    /// Opens or creates a file, and shows each of its games to `on_game`.
+    /// Opens or creates a file, and passes each of its games to `on_game`.
     pub(crate) fn open(path: &Path, mut on_game: impl FnMut(&PlayedGame)) -> Result<Self, Error> {
         let file =
             File::options().write(true).create(true).truncate(false).open(path).in_file(path)?;
@@ -39,13 +39,13 @@ impl GameFile {
         Ok(Self { path: path.to_owned(), file, reader })
     }
 
-    /// The settings that the file stores for the games of a seed. Versions 1 and 2 store none.
+    /// The settings that the file stores for the games of a seed. Versions 1 and 2 store no settings.
     pub(crate) fn settings_of(&self, seed: u64) -> Option<StoredSettings> {
         self.reader.run(seed).map(|run| StoredSettings::parse(&run.settings))
     }
 
-    /// Starts the run of a seed, or carries it on. It is refused if the file has that seed with
-    /// other settings.
+    /// Starts the run of a seed, or resumes it. The run is refused if the file has that seed with other
+    /// settings.
     pub(crate) fn begin_run(
         mut self,
         seed: u64,

@@ -1,4 +1,6 @@
 //! AdamW, and the smoothing that shares what is learned between adjoining squares.
+//!
+//! A *slice* is a block of 32 hidden units with all their weights.
 
 use taishi_core::Cpu;
 use taishi_nnue::{ACTIVATION_SCALE, MAX_HIDDEN_WEIGHT, OUTPUT_SCALE, neighbours};
@@ -124,8 +126,9 @@ impl Adam {
     }
 }
 
-/// Moves the weights of each pair of neighbours this `part` of the way towards each other. A piece
-/// means much the same one square away, so what few games teach about a square is shared around it.
+/// Moves the weights of each pair of neighbours this `part` of the way towards each other. A piece has much the
+/// same effect one square away. So what the games teach about a rarely occupied square is shared with the
+/// adjoining squares.
 #[inline(always)]
 fn smooth(rows: &mut [Block], neighbours: &[[usize; 2]], part: f32) {
     for &[lower, higher] in neighbours {

@@ -1,8 +1,8 @@
 //! The network in floating point, and its quantisation to the engine's integers.
 //!
-//! The network is kept in *slices* of 32 hidden units. With one hidden layer, a slice needs nothing
-//! of the others but their part of the score. So a thread can train one slice, which stays in its
-//! core's cache.
+//! The network is kept in *slices* of 32 hidden units. With one hidden layer, a slice depends on the other
+//! slices only through their part of the score. So a thread can train one slice, which stays in its core's
+//! cache.
 //!
 //! A slice has a row of 32 weights for each piece feature, then a row of biases, then a row of
 //! output weights for each bucket and perspective, and last a row for each attack input.
@@ -34,7 +34,8 @@ const INITIAL_MATERIAL: [f32; Role::ALL.len()] =
 #[repr(C, align(64))]
 pub(crate) struct Block(pub(crate) [f32; LANES]);
 
-/// The attack inputs reach only the first hidden units, so only the first slices have rows for them.
+/// The rows of one slice. The attack inputs reach only the first hidden units, so only the first slices have
+/// rows for them.
 pub(crate) type Slice = Vec<Block>;
 
 /// One number for each of the network's parameters: the weights, their gradient, or one of Adam's moments.
@@ -116,7 +117,7 @@ impl Parameters {
         Self::count_without_attacks(width) + ATTACK_INPUTS * width.min(ATTACK_WIDTH)
     }
 
-    /// How many of them come before the weights of the attack inputs, in the order of the file.
+    /// How many parameters come before the weights of the attack inputs, in the order of the file.
     pub(crate) const fn count_without_attacks(width: usize) -> usize {
         FIRST_ATTACK_ROW * width + DIRECT_COUNT
     }
@@ -139,7 +140,8 @@ impl Parameters {
         Place::all(self.width()).map(|place| self.get(place))
     }
 
-    /// If the numbers end before the weights of the attack inputs, those weights are zero.
+    /// Builds the parameters from `numbers` in the order of the file. If the numbers end before the weights of
+    /// the attack inputs, those weights are zero.
     pub(crate) fn from_file_order(width: usize, numbers: impl Iterator<Item = f32>) -> Self {
         let mut parameters = Self::zeros(width);
         for (place, number) in Place::all(width).zip(numbers) {
@@ -148,8 +150,8 @@ impl Parameters {
         parameters
     }
 
-    /// Copies in the weights of a network that is no wider. The further units keep their input
-    /// weights and get output weights of zero, so the scores are those of the narrower network.
+    /// Copies in the weights of a network that is no wider. The extra units keep their input weights and get
+    /// output weights of zero, so the scores are those of the narrower network.
     pub(crate) fn adopt(&mut self, weights: &Weights) {
         for slice in &mut self.slices {
             slice[OUTPUT_ROWS].fill(Block::zeroed());
@@ -168,7 +170,7 @@ impl Parameters {
         Self::from_file_order(self.width(), pairs.map(|(own, other)| own + part * (other - own)))
     }
 
-    /// Scales and rounds the weights to the engine's integers. The result has no policy.
+    /// Scales and rounds the weights to the engine's integers. The result has no policy (move-ordering network).
     pub(crate) fn quantize(&self) -> Weights {
         let width = self.width();
         let mut numbers =

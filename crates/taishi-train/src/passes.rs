@@ -28,7 +28,8 @@ struct Activations {
     scores: Vec<f32>,
 }
 
-/// Some samples on their way through the network. One batch is used again and again, to keep its memory.
+/// Runs the forward and backward passes over some samples, and holds the intermediate values. One `Batch` is
+/// reused for every step, to avoid allocation.
 #[derive(Default)]
 pub(crate) struct Batch {
     /// The inputs of each sample.
@@ -106,12 +107,12 @@ impl Batch {
                 gradient[output_row].add(&clipped.map(|unit| score_gradient * unit * unit));
 
                 // ∂score/∂accumulator = 2 × clipped × output weight, or 0 where the unit is clipped. A unit that
-                // is clipped at 0 needs no test, since it is a factor.
+                // is clipped at 0 needs no test, since `clipped` is a factor of the product.
                 let accumulator_gradient = clipped.zip_with(&rows[output_row], |unit, weight| {
                     if unit < 1.0 { 2.0 * score_gradient * unit * weight } else { 0.0 }
                 });
 
-                // The accumulator is a plain sum, so each of its rows has that same gradient.
+                // The accumulator is a plain sum, so each of its rows has the accumulator's gradient.
                 gradient[BIAS_ROW].add(&accumulator_gradient);
                 for feature in &inputs.features {
                     gradient[usize::from(feature[perspective])].add(&accumulator_gradient);

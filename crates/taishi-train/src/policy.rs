@@ -1,4 +1,5 @@
-//! Training the policy to name the move that the search chose, by Adagrad, a position at a time.
+//! Training the *policy*, the small network that scores quiet moves. It learns to predict the move that the
+//! search chose, by Adagrad, a position at a time.
 //!
 //! ```text
 //! hidden      = Σ rows of the move's inputs
@@ -21,9 +22,9 @@ use crate::trainer::{BATCH_SIZE, Event, Training};
 /// How large Adagrad's steps are. An input's step is the learning rate / √(its squared gradients).
 #[derive(Clone, Copy)]
 struct Schedule {
-    /// The first learning rate, which falls along a straight line to zero.
+    /// The first learning rate, which falls linearly to zero.
     learning_rate: f32,
-    /// What each input's sum of squared gradients starts at. A larger one makes the first steps smaller.
+    /// What each input's sum of squared gradients starts at. A larger value makes the first steps smaller.
     initial_squared_gradients: f32,
 }
 
@@ -42,8 +43,8 @@ type Units = [f32; POLICY_WIDTH];
 type ActiveInputs = [usize; INPUTS_OF_A_MOVE];
 
 impl Training {
-    /// Trains the initial network's policy, or a new one if it has none, and writes the network with
-    /// it. Of the recipe, only the epochs and the seed count.
+    /// Trains the initial network's policy, or a new policy if the network has none, and writes the network with
+    /// the trained policy. Only the recipe's epochs and seed are used.
     pub fn run_policy(&self, mut report: impl FnMut(Event) + Send) -> Result<(), Error> {
         let mut network = match &self.initial {
             // Only a network of format version 1 has no attack weights.
@@ -57,7 +58,8 @@ impl Training {
         })
     }
 
-    /// Gives the quantised weights. With no `initial` ones, it starts from random weights.
+    /// Trains the policy, and returns its quantised weights. With no `initial` weights, training starts from
+    /// random weights.
     fn train_policy(
         &self,
         dataset: &Dataset,
@@ -166,7 +168,7 @@ impl Learner {
             let hidden = self.hidden_units(inputs);
             let logit: f32 =
                 (0..POLICY_WIDTH).map(|unit| hidden[unit].max(0.0) * output_weight(unit)).sum();
-            // It becomes a probability below, once the normaliser is known.
+            // This value becomes a probability below, once the normaliser is known.
             let probability = logit.clamp(-MAX_LOGIT, MAX_LOGIT).exp();
             normaliser += probability;
             let was_played = sample.played == Some(mv);
@@ -176,7 +178,8 @@ impl Learner {
             candidate.probability /= normaliser;
         }
         let Some(played) = self.candidates.iter().find(|candidate| candidate.was_played) else {
-            // Only another preset allows the move, so there is nothing to learn.
+            // The played move is legal only under another preset (version) of the rules, so there is nothing to
+            // learn.
             self.candidates.clear();
             return 0.0;
         };

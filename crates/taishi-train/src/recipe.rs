@@ -1,4 +1,5 @@
-//! The hyperparameters of training, their bounds, and the ones that made the built-in network.
+//! The hyperparameters of training, their bounds, and the values that made the built-in network. A set of
+//! hyperparameters is called a *recipe*.
 
 use std::path::Path;
 
@@ -12,7 +13,8 @@ use crate::parameters::is_valid_width;
 /// The stored name of [`Recipe::epochs`].
 pub(crate) const EPOCHS: &str = "the number of epochs";
 
-/// All that decides a trained network, beside the games and the network that it starts from.
+/// The hyperparameters of a training run. With the games and the initial network, they determine the trained
+/// network.
 ///
 /// A checkpoint stores each field under its serde name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,14 +34,14 @@ pub struct Recipe {
     /// How much of the target is the game's result. The rest is the search's score.
     #[serde(rename = "the result weight")]
     pub result_weight: f32,
-    /// The λ of TD(λ): how much of a position's score is taken from the later scores of its game.
-    /// The command calls it `--hindsight`.
+    /// The λ of TD(λ): how much of a position's score is taken from the later scores of its game. On the command
+    /// line it is `--hindsight`.
     #[serde(rename = "the hindsight")]
     pub td_lambda: f32,
-    /// Decides the first weights and the order of the positions.
+    /// The random seed, which decides the initial weights and the order of the positions.
     #[serde(rename = "the seed")]
     pub seed: u64,
-    /// The passes over the games.
+    /// The number of passes over the games.
     #[serde(rename = "the number of epochs")]
     pub epochs: u32,
     /// How much of the initial network is mixed back into the trained one.
@@ -77,9 +79,9 @@ impl Recipe {
         damping: 0.0,
     };
 
-    /// The recipe for fine-tuning a trained network, which gains most from one slow pass over games
-    /// that it has not seen. Those games are few beside all that it has learned from, so much of
-    /// the old weights is kept.
+    /// The recipe for fine-tuning a trained network, which gains most from one slow pass over games that it has
+    /// not seen. Those games are few compared with all that the network has learned from, so much of the old
+    /// weights is kept.
     pub const fn refining(network: &Weights) -> Self {
         Self {
             width: network.width,

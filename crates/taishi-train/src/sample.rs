@@ -7,7 +7,8 @@ use taishi_core::{Color, Move, Position};
 use taishi_nnue::POINTS_PER_LOGIT;
 use taishi_record::selfplay::PlayedGame;
 
-/// Larger scores are mates or mop-ups of a bare royal, which the network does not judge.
+/// Larger scores are mates, or come from the hand-written mop-up evaluation against a bare king. The network is
+/// not used for either.
 const MAX_SCORE: i16 = 3_500;
 /// Scores are clamped to this before they are blended. A win is as good as certain here, and yet
 /// its expected result differs from 1 in an `f32`, so it can be turned back into a score.
@@ -39,7 +40,7 @@ pub(crate) struct Sample {
     pub(crate) result: Option<GameResult>,
     /// The mover's score, blended with the later scores of its game.
     pub(crate) score: i16,
-    /// The move that the search chose, which the policy learns.
+    /// The move that the search chose, which the policy (the move-ordering network) learns to predict.
     pub(crate) played: Option<Move>,
 }
 
@@ -152,8 +153,8 @@ impl Sample {
     }
 }
 
-/// Whether a position is quiet, and of a kind that the network is asked about. Where the best move
-/// is a tactic, the score is the search's doing, and a static evaluation cannot learn it.
+/// Whether a position is quiet, and of a kind that the network evaluates in a search. Where the best move is a
+/// capture or a promotion, the score comes from searching that move, and a static evaluation cannot learn it.
 fn is_worth_learning(position: &Position, best: Move, score: i16) -> bool {
     let is_quiet =
         !best.is_promotion() && position.kind_at(best.to()).is_none() && !position.in_check();

@@ -49,7 +49,7 @@ impl StoredSettings {
         serde_json::from_value(Value::Object(fields))
     }
 
-    /// Each of these settings that has another value `now`. An older release stored fewer settings,
+    /// Lists each stored setting that has a different value in `now`. An older release stored fewer settings,
     /// and what it did not store cannot be compared.
     pub(crate) fn differences(&self, now: &Self) -> Differences {
         let mut differences = Vec::new();
@@ -89,7 +89,7 @@ fn to_text(value: Value) -> String {
     }
 }
 
-/// One way in which a run differs from the stored one that it would carry on.
+/// One way in which a run differs from the stored run that it would resume.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Difference {
     #[error("{name} was {then} and is now {now}")]

@@ -1,4 +1,7 @@
 //! The training loop of the evaluation: epochs, batches, the learning rate and checkpoints.
+//!
+//! A run's *recipe* is its hyperparameters. The *policy* is a second, tiny network for move ordering, which is
+//! stored in the same file but trained separately, in `policy.rs`.
 
 use std::path::PathBuf;
 
@@ -43,7 +46,7 @@ pub struct Training {
 pub enum Event {
     /// The data has been indexed. A run that resumes from a checkpoint has `epochs_done` already.
     Started { positions: u64, held_out: usize, epochs_done: u32 },
-    /// So many more positions have been trained on.
+    /// This many more positions have been trained on.
     Trained(usize),
     /// An epoch has ended, with these mean losses. Epochs are numbered from 1.
     Epoch { number: u32, loss: f64, held_out_loss: Option<f64> },
@@ -56,7 +59,7 @@ impl Event {
     }
 }
 
-/// What a checkpoint stores about its run. Files may move, so they are known by their checksums.
+/// What a checkpoint stores about its run. Files may move, so they are identified by their checksums.
 #[derive(Serialize)]
 struct RunSettings {
     #[serde(rename = "the data")]
@@ -140,7 +143,7 @@ impl Training {
         Ok(weights)
     }
 
-    /// The state of the checkpoint if there is one, and otherwise that before the first epoch.
+    /// The state of the checkpoint if there is one, and otherwise the state before the first epoch.
     fn start_or_resume(
         &self,
         dataset: &Dataset,
@@ -184,7 +187,7 @@ impl Training {
         report: &mut impl FnMut(Event),
     ) -> Result<f64, Error> {
         let Recipe { weight_decay, smoothing, result_weight, seed, .. } = self.recipe;
-        // Each epoch has a seed of its own, so a resumed run shuffles as an unbroken one does.
+        // Each epoch has a seed of its own, so a resumed run shuffles as an uninterrupted run does.
         let epoch = state.epochs_done + 1;
         let mut rng = fastrand::Rng::with_seed(seed ^ (u64::from(epoch) << 32));
         let positions = dataset.positions() as f64;
@@ -208,7 +211,7 @@ impl Training {
         Ok(total_loss / positions)
     }
 
-    /// Cosine annealing: the learning rate after so many epochs, which may be a fraction.
+    /// Cosine annealing: the learning rate after `epochs_done` epochs, which may be a fraction.
     fn learning_rate(&self, epochs_done: f64) -> f32 {
         let progress = epochs_done / f64::from(self.recipe.epochs);
         // (1 + cos(π × progress)) / 2 falls from 1 to 0.

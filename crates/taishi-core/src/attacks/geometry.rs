@@ -1,4 +1,6 @@
 //! Tables of what can be known from an empty board. The compiler builds them, so start-up is free.
+//!
+//! A *role* is a way of moving, which several kinds of piece may share. A *royal* is a king or a prince.
 
 use crate::macros::table;
 use crate::{Bitboard, Color, Role, Square};
@@ -63,8 +65,8 @@ pub(crate) static STEPS: [[BySquare; 11]; 2] = table!([NONE; 11], |color| {
 pub(crate) static AHEAD: [BySquare; 2] =
     table!(NONE, |color| reach_table(Color::ALL[color], &[(0, 1)], MAX_SLIDE));
 
-/// The squares from which a piece could still move, by colour and role. On any other square a pawn,
-/// lance or knight would be dead, so it must promote to go there.
+/// The squares from which a piece could still move, by colour and role. On any other square a pawn, lance or
+/// knight would have no move left, so it must promote to go there.
 pub(crate) static LIVE_SQUARES: [[Bitboard; 11]; 2] = table!([Bitboard::EMPTY; 11], |color| {
     table!(Bitboard::EMPTY, |role| {
         let dead_ranks = match Role::ALL[role] {
@@ -84,8 +86,8 @@ pub(crate) static PROMOTION_TARGETS: [BySquare; 2] = table!(NONE, |color| {
     table!(zone, |from| if zone.contains(Square::ALL[from]) { Bitboard::FULL } else { zone })
 });
 
-/// The squares from which a target could be attacked on an empty board, for each way of moving.
-/// Most pieces stand on none of them, and need no closer look. The four sets fill one cache line.
+/// The squares from which a target could be attacked on an empty board, for each way of moving. Most pieces
+/// stand on none of these squares, and need no closer look. The four sets fill one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Origins {
@@ -125,8 +127,8 @@ pub(crate) static ORIGINS: [[Origins; 81]; 2] = table!([Origins::NONE; 81], |col
     })
 });
 
-/// The [`ORIGINS`] of a square and of its eight neighbours together. Only from these can a piece check
-/// a royal on that square, pin a piece to it, or take away one of its flights.
+/// The [`ORIGINS`] of a square and of its eight neighbours together. Only from these can a piece check a royal
+/// on that square, pin a piece to it, or take away one of its escape squares.
 pub(crate) static KING_RING_ORIGINS: [[Origins; 81]; 2] = table!([Origins::NONE; 81], |color| {
     table!(Origins::NONE, |square| {
         let mut origins = ORIGINS[color][square];

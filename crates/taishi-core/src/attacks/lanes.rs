@@ -1,8 +1,8 @@
 //! A bitboard in one vector register.
 //!
-//! The compiler keeps a `u128` in two ordinary registers, which doubles the work and soon uses them all
-//! up. Moving a bitboard into a vector register has a cost too, so only the attack map, which combines
-//! many bitboards at once, gains by it.
+//! The compiler keeps a `u128` in two ordinary registers, which doubles the work and soon uses them all up.
+//! Moving a bitboard into a vector register has a cost too, so only the attack map, which combines many
+//! bitboards at once, gains from vector registers.
 
 use std::ops::{BitAnd, BitOr};
 

@@ -1,12 +1,12 @@
 //! Attack maps: the squares that each side attacks.
 //!
-//! The search finds them once at each node. They then serve the network, move generation, move
+//! The search computes the maps once at each node. The maps then serve the network, move generation, move
 //! ordering and static exchange evaluation.
 
 use crate::attacks::lanes::Lanes;
 use crate::{Bitboard, Color, Move, Position, Role, attacks};
 
-/// The squares that one side attacks. Those with its own pieces on them count too, as it guards them.
+/// The squares that one side attacks. The squares of the side's own pieces count too, if the side guards them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AttackMap {
     /// The squares that at least one piece attacks.
@@ -32,7 +32,7 @@ pub struct AttackMap {
 pub struct AttackMaps {
     /// The map of the side to move.
     pub ours: AttackMap,
-    /// The map of its opponent.
+    /// The map of the side that is not to move.
     pub theirs: AttackMap,
 }
 
@@ -50,8 +50,8 @@ impl AttackMaps {
     /// Sets these maps to those of the position `after` a move, given the `earlier` maps of the
     /// position `before` it.
     ///
-    /// The mover's map is always computed again. Its opponent's changes only if the move captures, or
-    /// opens or blocks one of the opponent's slides, and is otherwise copied.
+    /// The mover's map is always computed again. The opponent's map changes only if the move captures, or opens
+    /// or blocks one of the opponent's slides, and is otherwise copied.
     #[inline(always)]
     pub fn update_after_move(
         &mut self,
@@ -89,8 +89,9 @@ impl AttackMaps {
         royals.intersects(self.theirs.once) && !royals.has_several()
     }
 
-    /// Whether a piece of the side to move, other than a pawn, is threatened. It is if a light piece
-    /// attacks it, if it is a rook or bishop that a general attacks, or if it is attacked and unguarded.
+    /// Whether a piece of the side to move, other than a pawn, is threatened. A piece is threatened if a pawn,
+    /// lance or knight attacks it, if it is a rook or bishop that a general attacks, or if it is attacked and
+    /// unguarded.
     #[inline(always)]
     pub fn has_threatened_piece(&self, position: &Position) -> bool {
         let pieces = position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);

@@ -1,8 +1,8 @@
 //! Sliding attacks by kindergarten bitboards, whose two 18 KB tables are small enough to stay in the cache.
 //!
-//! A line has up to nine squares, and only the inner seven can block a slide. Those seven bits, with
-//! the slider's place on the line, index a table. An entry holds the whole files (or ranks) that the
-//! slider gets to, so one table serves every line, and masking with the line leaves the attacks.
+//! A line (a file, a rank or a diagonal) has up to nine squares, and only the inner seven can block a slide.
+//! Those seven bits, with the slider's place on the line, index a table. An entry holds the whole files (or
+//! ranks) that the slider gets to, so one table serves every line, and masking with the line leaves the attacks.
 
 use crate::attacks::geometry::{MAX_SLIDE, reach};
 use crate::macros::table;
@@ -11,7 +11,7 @@ use crate::{Bitboard, Color, File, Rank, Square};
 
 /// The number of ways in which the seven inner squares of a line can be occupied.
 const OCCUPANCIES: usize = 1 << 7;
-/// A multiplication gathers those seven bits at the top of a `u64`, from this bit up.
+/// A multiplication gathers the seven bits of a line's inner squares at the top of a `u64`, from this bit up.
 const GATHER_SHIFT: u32 = 64 - 7;
 
 /// A rank or a diagonal: a line with at most one square on each file.
@@ -20,7 +20,7 @@ struct Line {
     squares: Bitboard,
     /// The line's squares on the seven inner files, in the form that [`without_first_file`] gives.
     inner_mask: u64,
-    /// Multiplying by this gathers those squares, in file order, into the top seven bits.
+    /// Multiplying by this gathers the squares of `inner_mask`, in file order, into the top seven bits.
     multiplier: u64,
 }
 
@@ -95,7 +95,7 @@ static FILES_REACHED: [[Bitboard; OCCUPANCIES]; 9] = reached_table(FILE_1, 9);
 /// The whole ranks that a slide along a file gets to, by its own rank and the occupancy.
 static RANKS_REACHED: [[Bitboard; OCCUPANCIES]; 9] = reached_table(RANK_A, 1);
 
-/// Builds one of those tables. A slide crosses *stripes*, which are files or ranks: stripe `n` is
+/// Builds `FILES_REACHED` or `RANKS_REACHED`. A slide crosses *stripes*, which are files or ranks: stripe `n` is
 /// `first_stripe << (spacing × n)`. In each direction it goes up to and including the first blocker.
 const fn reached_table(first_stripe: u128, spacing: usize) -> [[Bitboard; OCCUPANCIES]; 9] {
     table!([Bitboard::EMPTY; OCCUPANCIES], |start| {

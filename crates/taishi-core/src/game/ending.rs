@@ -1,8 +1,11 @@
-//! When a position ends the game. The game, the search and the mate prover all ask here.
+//! The rules that end a game. The game, the search and the mate prover all use this code.
+//!
+//! A *royal* is a king or a prince. A side is *bare* if it has nothing left but one royal.
 
 use crate::{Color, MoveGenerator, Outcome, Position, Reason, Rules};
 
-/// What the rules need to know beyond the board. The default is a position that has been set up.
+/// What the rules need to know beyond the board. The default describes a position that has been set up, with no
+/// earlier moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Circumstances {
     /// Whether a move led here. A bare king has one more move before it loses, so a position that
@@ -24,7 +27,7 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    /// A cycle of so many plies. The array says for how many of its turns in a row the side to move
+    /// A cycle of the given length in plies. The array says for how many of its turns in a row the side to move
     /// has been in check, and then the same for its opponent.
     #[inline(always)]
     pub const fn new(plies: usize, [checks_on_us, checks_on_them]: [u32; 2]) -> Self {
@@ -79,7 +82,7 @@ impl Position {
         if self.is_last_royal_taken() {
             return Some(win(!us, Reason::RoyalCaptured));
         }
-        // A bare side that has just moved has had its last chance to bare the other.
+        // A bare side that has just moved has had its last chance to make the other side bare too.
         if rules.bare_king_loses() && circumstances.follows_a_move && self.is_bare(!us) {
             if self.is_bare(us) {
                 return Some(draw(Reason::BareKing));

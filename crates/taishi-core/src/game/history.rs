@@ -1,5 +1,5 @@
-//! What the rules need to know of a game's earlier positions. Each move adds to it in constant
-//! time, so nothing has to replay the game.
+//! What the rules need to know of a game's earlier positions. Each move extends this history in constant time,
+//! so nothing has to replay the game.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -27,7 +27,7 @@ impl Occurrences {
     }
 }
 
-/// What is known on reaching one position of the game.
+/// The record of one position of the game, with the counters and hashes as they stood when it was reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Visit {
     hash: u64,
@@ -39,17 +39,18 @@ pub(crate) struct Visit {
     pub(crate) checks_suffered: [u32; 2],
     /// A hash of every position up to this one, in their order.
     pub(crate) route_hash: u64,
-    /// The history's `positions_near_repetition` before this index came before an irreversible move, and cannot recur.
+    /// An index into the history's `positions_near_repetition`. The positions before this index precede an
+    /// irreversible move, and cannot recur.
     last_chances_start: usize,
     /// How many `positions_near_repetition` the history had here, so that an undo can drop the later ones.
     last_chances_end: usize,
 }
 
-/// The visits that share one hash.
+/// A summary of the visits to one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Repeats {
     count: u32,
-    /// The index of the first of them.
+    /// The index of the position's first visit.
     first_visit: usize,
 }
 
@@ -58,7 +59,8 @@ pub(crate) struct History {
     /// One visit for each position, the first and the present one included.
     visits: Vec<Visit>,
     repeats_by_hash: HashMap<u64, Repeats>,
-    /// Each position that has come within one occurrence of ending the game, in the order in which it did.
+    /// Each position that has come within one occurrence of ending the game, in the order in which that
+    /// happened.
     positions_near_repetition: Vec<Position>,
 }
 

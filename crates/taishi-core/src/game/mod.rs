@@ -1,4 +1,7 @@
 //! A position with the moves that led to it, and the rules that judge it.
+//!
+//! The rules are chosen by a *preset*, which is one of the [`Rules`]. A preset settles the points on which the
+//! historical sources differ or are silent.
 
 pub(crate) mod ending;
 pub(crate) mod history;
@@ -69,7 +72,7 @@ impl Game {
         self.rules
     }
 
-    /// Changes the preset. The moves already played stand.
+    /// Changes the preset of the rules. The moves already played are kept, and are not checked again.
     pub const fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
     }

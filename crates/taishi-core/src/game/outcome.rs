@@ -1,4 +1,6 @@
 //! The result of a game: who won, and by which rule.
+//!
+//! A *royal* is a king or a prince, which is a promoted elephant.
 
 use std::fmt;
 
@@ -9,7 +11,7 @@ use crate::Color;
 pub struct Outcome {
     /// The winner, or none for a draw.
     pub winner: Option<Color>,
-    /// The rule that ended it.
+    /// The rule that ended the game.
     pub reason: Reason,
 }
 
@@ -22,7 +24,7 @@ pub enum Reason {
     Stalemate,
     /// The loser's last royal has been taken.
     RoyalCaptured,
-    /// A side has only a royal, and has had its last move. A draw if both are bare.
+    /// A side has only a royal, and has had its last move. The game is drawn if both sides have only a royal.
     BareKing,
     /// A position occurred for the fourth time.
     Repetition,

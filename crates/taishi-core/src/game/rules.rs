@@ -1,11 +1,13 @@
 //! The presets of the rules, and the three questions on which they differ.
+//!
+//! A *preset* is a named version of the rules. A *royal* is a king or a prince, which is a promoted elephant.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::excerpt;
 
-/// A preset that settles what the old sources leave open.
+/// A preset of the rules: a named version that settles the points which the historical sources leave open.
 ///
 /// ```
 /// use taishi_core::{Position, Rules};
@@ -21,8 +23,8 @@ pub enum Rules {
     /// Promoting the elephant answers any check, and perpetual check loses.
     #[default]
     Standard,
-    /// As `Standard`, and a side left with only a royal loses after one more move, unless that
-    /// move bares the other side too.
+    /// As `Standard`, and a side left with only a royal loses after one more move, unless that move leaves the
+    /// other side with only a royal too.
     BareKing,
     /// An elephant may promote only where it could move without promoting, and perpetual check
     /// is a draw.

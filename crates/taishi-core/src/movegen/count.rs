@@ -1,4 +1,7 @@
 //! Counting moves without listing them.
+//!
+//! A *royal* is a king or a prince. A *sink* receives the generator's moves, a set of destinations at a time.
+//! The *zone* is the promotion zone.
 
 use crate::attacks;
 use crate::attacks::geometry::KING_RING_ORIGINS;

@@ -1,8 +1,8 @@
 //! Legal moves, straight from check and pin masks: no move is played to see whether it is legal.
 //!
-//! A royal is a king or a promoted elephant, and two rules about royals differ from those of chess. Only a
-//! lone royal has to be kept safe, so a side with two royals has no checks or pins. And promoting the
-//! elephant makes a second royal, which answers any check under most presets of the rules.
+//! A royal is a king or a promoted elephant, and two rules about royals differ from those of chess. Only a lone
+//! royal has to be kept safe, so a side with two royals has no checks or pins. And promoting the elephant makes
+//! a second royal, which answers any check under most presets of the rules. A preset is one of the [`Rules`].
 
 mod count;
 pub(crate) mod perft;
@@ -14,7 +14,8 @@ use crate::attacks::geometry::{KING_RING_ORIGINS, ORIGINS};
 use crate::movegen::targets::{EachMove, Sink, Targets};
 use crate::{Bitboard, Color, Move, MoveList, Position, Role, Rules, Square};
 
-/// The legal moves of one position: all at once, counted, or in the stages that a search wants.
+/// Generates the legal moves of one position. It can list them all, count them, or list them in the stages that
+/// a search needs.
 #[derive(Clone, Copy, Debug)]
 pub struct MoveGenerator<'a> {
     position: &'a Position,
@@ -203,8 +204,8 @@ impl<'a> MoveGenerator<'a> {
         mask
     }
 
-    /// The enemy's royal, if it has only one. Taking it ends the game, so that is legal whatever it
-    /// leaves hanging.
+    /// The enemy's royal, if the enemy has only one. Taking that royal ends the game, so the capture is legal
+    /// even if it leaves our own royal attacked.
     #[inline(always)]
     fn last_enemy_royal(&self) -> Bitboard {
         let royals = self.position.pieces(!self.us, Role::Royal);
@@ -254,7 +255,7 @@ impl<'a> MoveGenerator<'a> {
 }
 
 impl Position {
-    /// Every legal move. There is none once a side has lost all its royals.
+    /// Every legal move. The list is empty once a side has lost all its royals.
     ///
     /// ```
     /// use taishi_core::{Move, Position, Rules};

@@ -1,8 +1,10 @@
 //! Perft: the number of move sequences of a given length.
 //!
-//! The last ply is counted in bulk, without making its moves. [`perft`] takes a shortcut at the ply
-//! before too. Many moves there are *neutral*: they cannot change the number of the opponent's
-//! replies. So the replies are counted once for all of those, and only the other moves are made.
+//! The last ply is counted in bulk, without making its moves. [`perft`] takes a shortcut at the ply before too.
+//! Many moves there are *neutral*: they cannot change the number of the opponent's replies. So the replies are
+//! counted once for all the neutral moves, and only the other moves are made.
+//!
+//! A *royal* is a king or a prince. Only a side's *lone* royal can be in check.
 
 use crate::attacks;
 use crate::attacks::geometry::{KING_RING_ORIGINS, Origins};
@@ -131,8 +133,9 @@ impl MoveSorter {
             royal_origins = Some(origins);
         }
 
-        // Taking our last royal is legal even for a pinned piece, so no move is neutral if it can change
-        // whether that capture exists. It can if we are in check, or have yet to promote to a first royal.
+        // Taking our last royal is legal even for a pinned piece, so no move is neutral if it can change whether
+        // that capture exists. A move can change that if we are in check, or have yet to promote to a first
+        // royal.
         if generator.in_check() || position.pieces(us, Role::Royal).is_empty() {
             sensitive = Bitboard::FULL;
         }

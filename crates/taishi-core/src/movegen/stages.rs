@@ -1,5 +1,7 @@
-//! The legal moves in the two stages that a search wants: first the tactical ones, then the quiet ones.
-//! Both use the attack maps that the search has already computed, which hold much of the work.
+//! The legal moves in the two stages that a search needs: first the captures and promotions, then the quiet
+//! moves. Both stages use the attack maps that the search has already computed, which saves much of the work.
+//!
+//! A *royal* is a king or a prince. The *zone* is the promotion zone.
 
 use crate::attacks::geometry::ORIGINS;
 use crate::movegen::targets::{EachMove, Sink, Targets, pawn_origin};
@@ -114,7 +116,8 @@ impl MoveGenerator<'_> {
         }
         let reach = match role {
             Role::Lance => attacks::lance(self.us, from, self.position.occupied()),
-            // A side has only one of each of these, so the map holds that very piece's attacks.
+            // A side has at most one bishop or horse, and one rook or dragon, so the map holds that very piece's
+            // attacks.
             Role::Bishop | Role::Horse => maps.ours.by_bishop,
             Role::Rook | Role::Dragon => maps.ours.by_rook,
             _ if self.lone_royal == Some(from) => {

@@ -1,4 +1,4 @@
-//! The small types as data. Each has the form that it has in the JSON of the commands.
+//! Serde serialisation of the small types. Each type has the form in which Taishi's commands print it as JSON.
 
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
@@ -26,7 +26,7 @@ impl Serialize for Color {
     }
 }
 
-/// A preset is its name, such as `"bare-king"`.
+/// A preset of the rules is its name, such as `"bare-king"`.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())

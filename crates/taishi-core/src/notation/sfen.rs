@@ -70,7 +70,7 @@ impl Position {
         // The fields for castling and en passant are dashes, if they are there at all.
         let mut counters = fields.skip_while(|&field| field == "-");
         if let Some(halfmove_clock) = counters.next() {
-            // It must be a number, but no rule uses it.
+            // The halfmove clock must be a number, but no rule uses it.
             parse_number(halfmove_clock)?;
         }
         let full_moves = parse_move_number(counters.next())?;
@@ -150,7 +150,7 @@ fn expect_end(field: Option<&str>) -> Result<(), SfenError> {
     }
 }
 
-/// Reads the first field of both formats: the ranks from `a` to `i`, parted by slashes.
+/// Reads the board field of an SFEN or a FEN: the ranks from `a` to `i`, separated by slashes.
 fn parse_board(board: &str) -> Result<Vec<(Square, Piece)>, SfenError> {
     let rank_count = board.split('/').count();
     if rank_count != 9 {
@@ -191,8 +191,8 @@ fn parse_rank(text: &str, rank: Rank, pieces: &mut Vec<(Square, Piece)>) -> Resu
     Ok(())
 }
 
-/// Writes the first field of both formats. It builds a `String`, because a formatter is slow to take
-/// single letters, and a book has a board on every other line.
+/// Writes the board field of an SFEN or a FEN. It builds a `String`, because a formatter is slow to take single
+/// letters, and an opening book's file has a board on every other line.
 fn board_field(position: &Position) -> String {
     let mut text = String::with_capacity(128);
     for rank in Rank::ALL {

@@ -1,4 +1,6 @@
 //! Which pieces attack a square, and whether a royal is in check.
+//!
+//! A *royal* is a king or a prince, which is a promoted elephant.
 
 use crate::attacks::geometry::{ORIGINS, Origins};
 use crate::{Bitboard, Color, Position, Role, Square, attacks};

@@ -82,8 +82,9 @@ impl Position {
         Ok(self.after_unchecked(mv))
     }
 
-    /// As [`check_move`](Self::check_move), but lets a player leave their last royal attacked.
-    /// By its oldest rule the game is played to the capture, and some front-ends allow that.
+    /// Checks a move as [`check_move`](Self::check_move) does, but lets a player leave their last royal (king or
+    /// prince) attacked. Under the oldest rule the game goes on until that royal is captured, and some
+    /// front-ends allow such moves.
     pub fn check_move_leniently(&self, mv: Move) -> Result<(), IllegalMove> {
         match self.check_move(mv, Rules::Standard) {
             Err(error) if error.violation == Violation::ExposesRoyal => Ok(()),

@@ -5,12 +5,12 @@
 
 use crate::{Position, Square};
 
-/// A full check costs as much as dozens of moves, so only about one position in this many has it.
+/// A full check costs as much as dozens of moves, so only about one position in this many is checked.
 const SPOT_CHECK_INTERVAL: u64 = 256;
 
 impl Position {
-    /// In a debug build, checks the invariants of some of the positions that moves are made in. The
-    /// hash picks them. That is enough, because a position passes its fault to all that follow from it.
+    /// In a debug build, checks the invariants of some of the positions that moves are made in. The hash picks
+    /// them. That is enough, because an inconsistency persists in every position that follows.
     #[inline(always)]
     pub(super) fn debug_spot_check(&self) {
         if cfg!(debug_assertions) && self.hash.is_multiple_of(SPOT_CHECK_INTERVAL) {
@@ -33,7 +33,8 @@ impl Position {
         assert_eq!(self.by_role, rebuilt.by_role, "the roles' bitboards are wrong in {self}");
         assert_eq!(self.hash, rebuilt.hash, "the hash is wrong in {self}");
 
-        // Move generation and the attack maps look for only one of each of these.
+        // Move generation and the attack maps look for only one bishop or horse, and one rook or dragon, on each
+        // side.
         for pieces in self.by_color {
             assert!(!(pieces & self.diagonal_sliders()).has_several(), "two bishops in {self}");
             assert!(!(pieces & self.straight_sliders()).has_several(), "two rooks in {self}");

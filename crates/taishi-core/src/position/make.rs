@@ -59,7 +59,7 @@ impl Position {
         self.ply = self.ply.wrapping_add(1);
     }
 
-    /// The hash of the position [`after`](Self::after) a legal move, for much less than making it.
+    /// The hash of the position [`after`](Self::after) a legal move, at much less cost than making the move.
     #[inline(always)]
     pub fn hash_after(&self, mv: Move) -> u64 {
         let us = self.side_to_move;
@@ -70,7 +70,7 @@ impl Position {
         self.hash ^ zobrist::WHITE_TO_MOVE ^ victim ^ departed ^ arrived
     }
 
-    /// Whether a move is a capture, a promotion or a pawn's, so that no earlier position can recur.
+    /// Whether a move is a capture, a promotion or a pawn move, so that no earlier position can recur.
     #[inline(always)]
     pub fn is_irreversible(&self, mv: Move) -> bool {
         mv.is_promotion()

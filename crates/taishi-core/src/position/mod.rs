@@ -1,4 +1,7 @@
 //! A position, and the questions that it answers about its pieces.
+//!
+//! A piece's *kind* is what it is, and its *role* is how it moves: a promoted pawn has a gold's role. A *royal*
+//! is a king or a prince, which is a promoted elephant.
 
 mod checks;
 pub(crate) mod illegal;
@@ -29,11 +32,12 @@ use crate::{Bitboard, Color, Kind, Piece, Role, Square};
 pub struct Position {
     by_color: [Bitboard; 2],
     by_role: [Bitboard; 11],
-    /// The kind on each square. Only this tells a king from a prince, or a gold from a promoted pawn.
+    /// The kind on each square. Only the mailbox distinguishes a king from a prince, or a gold from a promoted
+    /// pawn.
     mailbox: [Option<Kind>; 81],
     side_to_move: Color,
     is_last_royal_taken: bool,
-    /// The attacker in a mating problem may be set up with no royal. Both sides never are.
+    /// The attacker in a mating problem may be set up with no royal. At least one side always has a royal.
     side_set_up_without_royal: Option<Color>,
     ply: u32,
     hash: u64,
@@ -147,15 +151,15 @@ impl Position {
         if royals.has_several() { None } else { royals.first() }
     }
 
-    /// Whether the move that led here took the last royal of the side to move, which ends the game.
-    /// A side that was set up with none, as a problem's attacker is, plays on.
+    /// Whether the move that led here took the last royal of the side to move, which ends the game. A side that
+    /// was set up with no royal, as the attacker in a mating problem may be, plays on.
     #[inline(always)]
     pub const fn is_last_royal_taken(&self) -> bool {
         self.is_last_royal_taken
     }
 
     /// The side that had no royal when the pieces were set up, though it may since have promoted its elephant.
-    /// It cannot win by baring the other.
+    /// That side cannot win by the bare-king rule.
     #[inline(always)]
     pub const fn side_set_up_without_royal(&self) -> Option<Color> {
         self.side_set_up_without_royal

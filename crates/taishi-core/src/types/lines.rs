@@ -19,7 +19,7 @@ indexed! {
 macro_rules! impl_line {
     ($name:ident, $first_symbol:literal) => {
         impl $name {
-            /// The line that is as far from the other edge of the board.
+            /// The file or rank that is as far from the other edge of the board.
             pub const fn opposite(self) -> Self {
                 Self::ALL[8 - self.index()]
             }

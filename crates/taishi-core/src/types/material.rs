@@ -1,4 +1,8 @@
-//! The pieces of an ending, and its name.
+//! The material of an endgame, and its name.
+//!
+//! An *ending* is a set of material, such as `KRvKG`. Each side has one *royal* (a king or a prince) that counts
+//! as its king. Its other pieces are its *spares*, which together are its *army*. A *role* is a way of moving,
+//! which several kinds of piece may share.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -100,8 +104,8 @@ impl Material {
         Self::with_first_side(position).map(|(material, _)| material)
     }
 
-    /// The material of a position, and the side that its name starts with. That is Black if both
-    /// sides have the same.
+    /// The material of a position, and the side that its name starts with. That is Black if both sides have the
+    /// same material.
     pub fn with_first_side(position: &Position) -> Option<(Self, Color)> {
         let king = |color| position.pieces(color, Role::Royal).first();
         let kings = [king(Color::Black)?, king(Color::White)?];
@@ -112,7 +116,8 @@ impl Material {
         Some((material, first_side))
     }
 
-    /// Every ending of up to so many pieces. Each comes after the endings that it can turn into.
+    /// Every ending with at most the given number of `pieces`. Each comes after the endings that it can turn
+    /// into.
     pub fn all(pieces: usize) -> Vec<Self> {
         let bare_kings = Self([Army::default(); 2]);
         let mut endings = BTreeSet::from([bare_kings]);
@@ -147,7 +152,7 @@ impl Material {
                 to_visit.extend(material.successors());
             }
         }
-        // A capture lowers the first of these numbers, and a promotion the second.
+        // A capture lowers the first part of the sort key, and a promotion lowers the second.
         let mut ordered: Vec<_> = found.into_iter().rev().collect();
         ordered.sort_by_key(|material| (material.pieces(), material.promotable_pieces()));
         ordered

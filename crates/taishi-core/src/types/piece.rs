@@ -1,4 +1,6 @@
 //! Pieces: what each is (its kind), how it moves (its role), and who owns it.
+//!
+//! A *royal* is a king or a prince, which is a promoted elephant.
 
 use std::fmt;
 
@@ -40,7 +42,7 @@ indexed! {
 const PROMOTION_OFFSET: usize = 8;
 
 impl Role {
-    /// Whether pieces of this role can promote. Those that can are the ones before the gold.
+    /// Whether pieces of this role can promote. The roles that can promote are those listed before `Gold`.
     #[inline(always)]
     pub(crate) const fn can_promote(self) -> bool {
         self.index() < Self::Gold.index()
@@ -64,7 +66,7 @@ impl Kind {
         Self::role_or_pawn(Some(self))
     }
 
-    /// The role of what stands on a square, with a pawn for nothing. It is one load, with no branch.
+    /// The role of what stands on a square, or `Role::Pawn` for an empty square. It is one load, with no branch.
     #[inline(always)]
     pub(crate) const fn role_or_pawn(kind: Option<Self>) -> Role {
         use Role::{
@@ -169,7 +171,7 @@ impl fmt::Display for Kind {
 pub struct Piece {
     /// The owner.
     pub color: Color,
-    /// What it is.
+    /// The kind of piece.
     pub kind: Kind,
 }
 

@@ -27,7 +27,7 @@ pub enum Score {
     Lost,
     /// An estimate, in points.
     Cp(i32),
-    /// A forced win in so many plies, or a loss if the number is negative.
+    /// A forced win in this number of plies, or a loss if the number is negative.
     Mate(i32),
     /// The game is over, and won.
     Won,
@@ -37,7 +37,7 @@ impl Score {
     /// The longest mate, in plies, whose [value](Self::value) is not mistaken for an estimate.
     pub const LONGEST_MATE: i32 = 1_000;
 
-    /// A win or a loss in so many plies. With 0 plies the game is already won or lost.
+    /// A win or a loss in the given number of `plies`. With 0 plies the game is already won or lost.
     pub fn mate(is_win: bool, plies: u32) -> Self {
         let win = if plies == 0 { Self::Won } else { Self::Mate(plies as i32) };
         if is_win { win } else { -win }
@@ -66,7 +66,7 @@ impl Score {
         }
     }
 
-    /// The score as XBoard writes it, with mates in moves beyond ±100,000. Records use it too.
+    /// The score as XBoard writes it, with mates in moves beyond ±100,000. Game records use this form too.
     pub const fn to_xboard(self) -> i32 {
         match self {
             Self::Lost => -XBOARD_MATE,
@@ -89,7 +89,7 @@ impl Score {
         }
     }
 
-    /// The same side's score one ply earlier, when a mate is that much further off.
+    /// The same side's score one ply earlier, when a mate is one ply further off.
     pub const fn one_ply_earlier(self) -> Self {
         match self {
             Self::Lost => Self::Mate(-1),

@@ -2,6 +2,9 @@
 //!
 //! The constant `PV` says whether a node is a PV node, which has an open window and needs an exact score.
 //! Any other node has a null window, and only has to say on which side of beta its score lies.
+//!
+//! The *policy* is a small network that scores quiet moves for move ordering. A move's *stat score* is its
+//! history score plus, for a quiet move, a term from the policy.
 
 use taishi_core::{Move, Position};
 
@@ -40,9 +43,9 @@ impl Worker<'_> {
             return Ok(value);
         }
 
-        // Step 2. Transposition table cutoff. An earlier search may have answered this query already. A PV
-        // node searches on, to get a whole line. A singular search excludes the hash move, so the entry, which
-        // covers all moves, does not apply to it.
+        // Step 2. Transposition table cutoff. An earlier search may have answered this query already. A PV node
+        // searches on, to get a complete principal variation. A singular search excludes the hash move, so the
+        // entry, which covers all moves, does not apply to it.
         let tt_entry = if is_singular_search { None } else { self.probe_tt(position, query.ply) };
         if !PV
             && let Some(entry) = tt_entry
@@ -52,7 +55,7 @@ impl Worker<'_> {
             return Ok(entry.value);
         }
 
-        // Step 3. Static evaluation. Nearly every later step compares it with the window.
+        // Step 3. Static evaluation. Nearly every later step compares the evaluation with the window.
         let mut node = self.evaluate_node::<PV>(position, query, tt_entry);
         self.record_new_evaluation(&node);
 
@@ -69,8 +72,8 @@ impl Worker<'_> {
         // Step 6. Internal iterative reduction. Without a hash move the ordering is poor, and a full search costly.
         Self::internal_iterative_reduction::<PV>(&mut node);
 
-        // Step 7. Futility pruning of the node's quiet moves. If none is likely to reach alpha, only the
-        // checks among them are generated.
+        // Step 7. Futility pruning of the node's quiet moves. If no quiet move is likely to reach alpha, only
+        // the quiet checks are generated.
         let killer = self.stack[query.ply].killer;
         let mut picker = self.move_picker(position, node.tt_move(), killer);
         if !PV {
@@ -93,8 +96,8 @@ impl Worker<'_> {
                 continue;
             }
 
-            // Step 10. Singular extension and multi-cut. A hash move that alone holds the score deserves more
-            // depth. If other moves beat beta too, the node will fail high whichever is best.
+            // Step 10. Singular extension and multi-cut. A hash move that is much better than every other move
+            // deserves more depth. If other moves beat beta too, the node will fail high whichever is best.
             let extension = match self.test_singularity::<PV>(&node, mv)? {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(value) => return Ok(value),
@@ -104,7 +107,7 @@ impl Worker<'_> {
             let value = self.search_move::<PV>(&node, candidate, extension)?;
 
             // Step 12. New best move, and beta cutoff. After a cutoff the parent will avoid this node, so the
-            // other moves do not matter, and the histories learn which move did it.
+            // other moves do not matter, and the history tables reward the move that caused the cutoff.
             let raised_alpha = self.update_best::<PV>(&mut node, mv, value);
             if raised_alpha {
                 if value >= query.beta {
@@ -123,8 +126,8 @@ impl Worker<'_> {
             return Ok(if is_singular_search { query.alpha } else { mated_in(query.ply) });
         }
 
-        // Step 14. Store the result in the transposition table, and update correction history. The result of a
-        // singular search is not the position's, so it is not kept.
+        // Step 14. Store the result in the transposition table, and update correction history. A singular search
+        // leaves out a move, so its result is not the position's true score and is not stored.
         if !PV {
             node.best_value = soften_fail_high(node.best_value, query.beta, node.query.depth);
         }
@@ -144,7 +147,7 @@ impl Worker<'_> {
         tt_entry: Option<Entry>,
     ) -> Node<'p> {
         let ply = query.ply;
-        // This stays 0 in a singular search, which stores no result.
+        // The raw evaluation stays 0 in a singular search, which stores no result.
         let mut raw_eval = 0;
         // A singular search revisits a node whose evaluation is on the stack already.
         if query.excluded.is_none() {
@@ -152,13 +155,14 @@ impl Worker<'_> {
             raw_eval = static_eval.raw;
             self.stack[ply].eval = static_eval.adjusted;
         }
-        // The nodes below this one start afresh.
+        // Reset the children's killer and the grandchildren's count of cutoffs, which earlier subtrees have
+        // left.
         self.stack[ply + 1].killer = None;
         self.stack[ply + 2].cutoffs = 0;
 
         let eval = self.stack[ply].eval;
         let eval_before = |plies_ago| self.stack[ply.checked_sub(plies_ago)?].eval;
-        // If we were in check on our last turn, the turn before that stands in for it.
+        // If we were in check on our last turn, that turn has no evaluation, so the turn before it is used.
         let our_last_eval = eval_before(2).or_else(|| eval_before(4));
         let improving = eval.is_some_and(|now| our_last_eval.is_none_or(|before| now > before));
         // Each evaluation is for the side to move, so the opponent has gone from `before` to `-now`.
@@ -184,7 +188,7 @@ impl Worker<'_> {
     }
 
     /// Describes a move for the pruning and reduction rules. The picker has a stat score only for the quiet
-    /// moves that it has generated, so that of any other move is looked up here.
+    /// moves that it has generated, so the stat score of any other move is looked up here.
     #[inline(always)]
     pub(super) fn candidate(
         &self,
@@ -210,9 +214,9 @@ impl Worker<'_> {
 
     /// Makes a move, searches it, unmakes it, and returns its score for the node's side.
     ///
-    /// This is principal variation search. The first move is searched in full. Each later one is expected to
-    /// be worse, so it gets the cheapest search that could show otherwise, and a dearer one each time that
-    /// it beats alpha.
+    /// This is principal variation search. The first move is searched in full. Each later move is expected to be
+    /// worse, so it first gets the cheapest search that could show otherwise. Each time that the move beats
+    /// alpha, it is searched again with more depth or a wider window.
     #[inline(always)]
     pub(super) fn search_move<const PV: bool>(
         &mut self,
@@ -241,8 +245,8 @@ impl Worker<'_> {
             value = -self.search::<false>(child, null_window(reduced_depth, true))?;
             self.stack[ply].reduction = 0;
 
-            // Step 11b. Re-search without the reduction. A move that has beaten the best by much gets one ply
-            // more, and one that has barely done so gets one less.
+            // Step 11b. Re-search without the reduction. A move that has beaten the best score by a wide margin
+            // gets one ply more, and a move that has barely beaten it gets one ply less.
             if value > alpha && reduced_depth < new_depth {
                 new_depth += i32::from(value > node.best_value + params::deeper_margin());
                 let is_marginal = value < node.best_value + params::shallower_margin();

@@ -23,7 +23,7 @@ impl<'a> Worker<'a> {
         self.iterative_deepening()
     }
 
-    /// Returns the best lines, best first. There is none if there is no legal move.
+    /// Returns the best lines, best first. The list is empty if there is no legal move.
     fn iterative_deepening(&mut self) -> Vec<Line> {
         let mut moves = self.root_moves();
         if moves.is_empty() {
@@ -44,7 +44,8 @@ impl<'a> Worker<'a> {
             let finished_lines = self.search_lines(&mut moves, multi_pv);
             let total_nodes = self.publish_counts();
 
-            // Step 2. If the search was stopped on the way, answer with what can still be trusted.
+            // Step 2. If the search was stopped in the middle of this depth, return the lines that can still be
+            // trusted.
             if finished_lines < multi_pv {
                 lines = self.lines_after_stop(lines, &moves, finished_lines);
                 lines.sort_by_key(|line| Reverse(line.score));
@@ -53,14 +54,16 @@ impl<'a> Worker<'a> {
                 break;
             }
 
-            // Step 3. Keep this depth's lines. They are sorted, since a later one can turn out better.
+            // Step 3. Keep this depth's lines. They are sorted, since a line that was searched later can have a
+            // higher score.
             moves[..multi_pv].sort_by_key(|root_move| Reverse(root_move.value));
             let previous_lines = std::mem::replace(&mut lines, best_lines(&moves, multi_pv));
             if !self.is_main_thread() {
                 continue;
             }
 
-            // Step 4. Let the mate prover look for a short mate that pruning has hidden, and report.
+            // Step 4. Let the mate prover, a separate search that prunes nothing, look for a short mate that
+            // pruning has hidden, and report.
             self.seek_short_mate(&mut short_mate, moves.len(), moves[0].value);
             short_mate.put_first(&mut lines);
             self.complete_tablebase_mates(&mut lines);
@@ -88,7 +91,8 @@ impl<'a> Worker<'a> {
         multi_pv
     }
 
-    /// The answer when a depth is cut short. That is usually `previous`, the lines of the last whole depth.
+    /// The lines to return when a depth is interrupted. They are usually `previous`, the lines of the last whole
+    /// depth.
     fn lines_after_stop(
         &self,
         previous: Vec<Line>,
@@ -107,7 +111,7 @@ impl<'a> Worker<'a> {
         }
 
         // A move that has overtaken the old best at the new depth is worth playing. Its score is only a lower
-        // bound on the position's, since some moves have not been searched.
+        // bound on the position's score, since some moves have not been searched.
         if let [old] = &previous[..]
             && let Some(new) = &best.line
             && best.mv != old.moves[0]
@@ -120,7 +124,8 @@ impl<'a> Worker<'a> {
         previous
     }
 
-    /// Notes how settled the search looks, by comparing the `best` line with that of the previous depth.
+    /// Records for time management how stable the search is, by comparing the `best` line with that of the
+    /// previous depth.
     fn update_trend(&mut self, best_move_nodes: u64, best: &Line, previous: Option<&Line>) {
         let previous = previous.unwrap_or(best);
         let stability = self.trend.map_or(0, |trend| trend.stability);
@@ -141,8 +146,8 @@ impl<'a> Worker<'a> {
         let has_requested_mate =
             limits.mate.is_some_and(|plies| value >= WIN && MATE.abs_diff(value) <= plies);
 
-        // On a running clock, a forced move or a certain mate is played at once. But whoever names a depth
-        // wants that depth's score too.
+        // On a running clock, a forced move or a certain mate is played at once. But if the caller has set a
+        // depth limit, the search continues, since the caller expects the score at that depth.
         let is_on_the_clock = shared.budget().is_some() && shared.control.elapsed().is_some();
         let mate_is_certain = is_decisive(value)
             && self.root_depth > MATE - value.abs() + params::MATE_CONFIRMATION_PLIES;

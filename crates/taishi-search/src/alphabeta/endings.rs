@@ -1,4 +1,5 @@
-//! The ways in which a node gets its score before it is evaluated or any of its moves is searched.
+//! Terminal nodes, tablebase hits and mate distance pruning, which give a node its score before it is evaluated
+//! or any of its moves is searched.
 
 use taishi_core::{Circumstances, Position, Reason};
 
@@ -7,7 +8,7 @@ use super::{MAX_PLY, Worker};
 use crate::value::{MAX_EVAL, mate_in, mated_in};
 
 impl Worker<'_> {
-    /// Begins a node of the main search or of quiescence, and returns its score if the line ends here.
+    /// Begins a node of the main search or of quiescence, and returns its score if the node needs no search.
     #[inline(always)]
     pub(super) fn enter_node<const PV: bool>(
         &mut self,
@@ -45,8 +46,8 @@ impl Worker<'_> {
         }
     }
 
-    /// The score of a position in which the rules have ended the game. Checkmate and stalemate are not
-    /// among those: the move loop finds them, by running out of moves.
+    /// The score of a position in which the rules have ended the game. Checkmate and stalemate are not detected
+    /// here: the move loop finds them, by running out of moves.
     #[inline(always)]
     fn game_result(&self, position: &Position, ply: usize) -> Option<i32> {
         let repetition = self.path.repetition();
@@ -58,8 +59,9 @@ impl Worker<'_> {
         let outcome = position.outcome_if_it_can_move(self.rules, circumstances)?;
         let Some(winner) = outcome.winner else { return Some(self.draw_value(position)) };
 
-        // The checking side must avoid a cycle of checks. But until the cycle has been played often enough
-        // to end the game, it proves no mate at this distance.
+        // Perpetual check loses for the checking side, so the search must avoid it. But until the cycle has been
+        // played often enough to end the game, the checking side can still deviate. So the winner gets the
+        // highest evaluation, and not a mate score.
         let is_unfinished_perpetual = outcome.reason == Reason::PerpetualCheck
             && repetition.is_some_and(|repetition| !repetition.ends_the_game);
         let value = if is_unfinished_perpetual { MAX_EVAL } else { mate_in(ply) };

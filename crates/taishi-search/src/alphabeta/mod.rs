@@ -1,10 +1,15 @@
 //! The alpha-beta search of one thread, which is called a [`Worker`].
 //!
-//! The worker's methods are spread over this module's files by topic. From the top down, `deepening.rs` has
-//! iterative deepening, `root.rs` the root node, `alpha_beta.rs` every other node, and `quiescence.rs` the leaves.
+//! The worker's methods are spread over this module's files by topic. From the root down, `deepening.rs` has
+//! iterative deepening, `root.rs` the root node, `alpha_beta.rs` every other node, and `quiescence.rs` the
+//! leaves.
 //!
 //! Nearly every function that a node calls is `#[inline(always)]`. [`Cpu::run`] compiles a closure once
 //! for each instruction set, and only code that is inlined into it gets the newer instructions.
+//!
+//! These files use a few terms of their own. A *royal* is a king or a prince, which is a promoted elephant. The
+//! *policy* is a small network that scores quiet moves for move ordering, and a *prior* is its score for one
+//! move. An *idle ply* is a move that is not a capture, a promotion or a pawn move.
 
 mod alpha_beta;
 mod deepening;
@@ -42,16 +47,17 @@ use stack::StackEntry;
 /// The longest line that the search follows, extensions and quiescence included.
 const MAX_PLY: usize = 128;
 
-/// The search was told to stop. It unwinds with `?`, so no half-finished score is ever used.
+/// The error that aborts a search. The search unwinds with `?`, so no half-finished score is ever used.
 struct Stopped;
 
 /// The outcome of searching something, usually a score, unless the search was stopped.
 type Searched<T = i32> = Result<T, Stopped>;
 
-/// The caller's callback, which hears of each new depth, and in between that the search goes on.
+/// The caller's callback, which is called with each new depth's result, and periodically in between to show that
+/// the search is still running.
 type Watcher<'a> = dyn FnMut(Progress<'_>) + 'a;
 
-/// What a thread keeps from one search to the next.
+/// The tables and buffers that a thread keeps from one search to the next.
 pub(crate) struct ThreadData {
     history: History,
     priors: Box<PriorCache>,
@@ -85,21 +91,21 @@ impl ThreadData {
     }
 }
 
-/// One thread's state during one search.
+/// Runs one search on one thread. It borrows the thread's [`ThreadData`], and the state that all threads share.
 pub(crate) struct Worker<'a> {
     shared: &'a Shared<'a>,
     tt: SharedTranspositions<'a>,
     cpu: Cpu,
     rules: Rules,
     root_side: Color,
-    /// The game's move limit makes it a draw this many plies below the root.
+    /// The distance from the root, in plies, at which the game's move limit draws the game.
     move_limit_ply: usize,
     history: &'a mut History,
     evaluator: &'a mut IncrementalEvaluator,
     policy: &'a Policy,
     priors: &'a mut PriorCache,
     prober: &'a mut Prober,
-    /// How many tablebase blocks the prober had unpacked before this search.
+    /// How many tablebase blocks the prober had decompressed before this search.
     blocks_before: u64,
     /// The tablebase hits that have not yet been added to the shared count.
     table_hits: u64,

@@ -1,4 +1,6 @@
-//! What the search knows about one node: its parent's question, its own state, and the move in hand.
+//! The state of one node: the arguments from its parent, what its search has found, and the move being searched.
+//!
+//! A *royal* is a king or a prince. The *policy* is a small network that scores quiet moves for move ordering.
 
 use arrayvec::ArrayVec;
 use taishi_core::{AttackMap, Color, Move, Position, Role, attacks};
@@ -8,7 +10,7 @@ use crate::params;
 use crate::transposition::Entry;
 use crate::value::{INFINITE, is_decisive};
 
-/// What a parent asks of a child. These are the usual arguments of an alpha-beta function.
+/// The usual arguments of an alpha-beta function, which a parent node passes to a child.
 #[derive(Clone, Copy)]
 pub(super) struct Query {
     /// The distance from the root.
@@ -19,7 +21,7 @@ pub(super) struct Query {
     pub(super) beta: i32,
     /// Whether this is an expected cut node, which should fail high on one of its first moves.
     pub(super) cut_node: bool,
-    /// The move that a singular search leaves out, to ask whether any other is as good.
+    /// The move that a singular search leaves out, to ask whether any other move is as good.
     pub(super) excluded: Option<Move>,
 }
 
@@ -64,10 +66,10 @@ pub(super) struct Node<'a> {
     /// Whether the static evaluation has risen since our last turn.
     pub(super) improving: bool,
     /// By how much the opponent's last move lowered their own static evaluation. It is negative if the move
-    /// gained, and `None` if either position is a check.
+    /// gained, and `None` if the side to move is in check in either position.
     pub(super) opponent_loss: Option<i32>,
-    /// How many squares beside the opponent's royal we attack. With an attack under way, one quiet move
-    /// can change the score by much.
+    /// How many squares beside the opponent's royal we attack. With an attack under way, one quiet move can
+    /// change the score greatly.
     pub(super) king_attack: i32,
     /// How many squares beside our own royal the opponent attacks.
     pub(super) king_danger: i32,
@@ -106,7 +108,7 @@ pub(super) struct Candidate {
     pub(super) mv: Move,
     /// Whether the move is neither a capture nor a promotion.
     pub(super) is_quiet: bool,
-    /// The move's history score, plus for most quiet moves the policy's opinion. It is near zero for an
+    /// The move's history score, plus for most quiet moves a term from the policy. It is near zero for an
     /// ordinary move, and the higher it is, the less the move is reduced or pruned.
     pub(super) stat_score: i32,
 }
@@ -123,7 +125,8 @@ pub(super) fn pressure_on(side: Color, position: &Position, attackers: &AttackMa
     attacked_neighbours.len().min(params::KING_PRESSURE_CAP) as i32
 }
 
-/// The transposition table's score if its bound shows that it is nearer the truth than `eval`, or else `eval`.
+/// The transposition table's score if the entry's bound shows that this score is more accurate than `eval`, or
+/// else `eval`.
 #[inline(always)]
 pub(super) fn refine_by_tt(eval: i32, tt_entry: Option<Entry>) -> i32 {
     match tt_entry {

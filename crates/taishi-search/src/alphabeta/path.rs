@@ -1,5 +1,7 @@
-//! The positions from the root to the present node, for the rules that look back: repetition, perpetual
-//! check, and the count of idle plies.
+//! The positions from the root to the present node, for the rules that depend on earlier positions: repetition,
+//! perpetual check, and the count of idle plies.
+//!
+//! An *idle ply* is a move that is not a capture, a promotion or a pawn move.
 
 use taishi_core::{Cycle, Game, Move, Occurrences, Position};
 
@@ -14,32 +16,36 @@ struct Step {
     hash: u64,
     /// For how many of its turns in a row the side to move has been in check.
     checks_on_mover: u32,
-    /// The same count for the other side.
+    /// For how many of its turns in a row the other side has been in check.
     checks_on_opponent: u32,
     /// The plies since the last capture, promotion or pawn move.
     idle_plies: u32,
-    /// How many plies back the same position could have occurred. A null move resets this too.
+    /// How many plies back the same position could have occurred. Unlike `idle_plies`, this count is also reset
+    /// by a null move.
     reversible_plies: u32,
 }
 
 /// A position that has occurred before.
 #[derive(Clone, Copy)]
 pub(super) struct Repetition {
-    /// What has happened since the position's first occurrence.
+    /// The moves since the position's first occurrence, which decide whether the repetition is a perpetual
+    /// check.
     pub(super) cycle: Cycle,
     /// Whether the position has occurred often enough for the rules to end the game.
     pub(super) ends_the_game: bool,
 }
 
+/// The stack of positions from the root to the present node. It detects repetitions, both within the search and
+/// of the game's earlier positions.
 pub(super) struct Path<'a> {
     /// The game that led to the root.
     game: &'a Game,
-    /// Whether some position of the game is one occurrence away from ending it.
+    /// Whether some position of the game is one occurrence away from ending the game by repetition.
     pub(super) is_near_repetition: bool,
     /// The root comes first, and the present node last.
     steps: Vec<Step>,
-    /// For each value of a hash's low bits, how many steps have it. A position that is alone in its slot
-    /// is not on the path twice, which spares nearly every scan for a repetition.
+    /// A counting filter: the number of steps for each value of a hash's low bits. If a position's count is 1,
+    /// the position is not on the path twice. That test avoids nearly every scan for a repetition.
     filter: [u8; FILTER_SIZE],
 }
 
@@ -125,9 +131,9 @@ impl<'a> Path<'a> {
         self.last().idle_plies
     }
 
-    /// The repetition that the present node completes, if it counts. A cycle within the search counts the
-    /// first time, since it could be played again. One that began before the root counts only when the
-    /// rules say that it ends the game.
+    /// The repetition that the present node completes, if it counts. A cycle within the search counts the first
+    /// time, since it could be played again. A cycle that began before the root counts only when the rules say
+    /// that it ends the game.
     #[inline(always)]
     pub(super) fn repetition(&self) -> Option<Repetition> {
         let may_repeat =

@@ -9,14 +9,14 @@ impl Worker<'_> {
         self.watcher.is_some()
     }
 
-    /// Tells the caller of the search's progress. On a helper thread this does nothing.
+    /// Reports the search's progress to the caller. On a helper thread this does nothing.
     pub(super) fn tell(&mut self, progress: Progress<'_>) {
         if let Some(watcher) = &mut self.watcher {
             watcher(progress);
         }
     }
 
-    /// Fails if the search must stop, and otherwise sets the time of the next poll.
+    /// Fails if the search must stop, and otherwise sets the node count at which to poll next.
     #[cold]
     pub(super) fn poll(&mut self) -> Searched<()> {
         let pulses = |nodes| nodes / params::NODES_BETWEEN_PULSES;
@@ -46,7 +46,7 @@ impl Worker<'_> {
             return true;
         }
         // The soft limit is usually checked between depths. But after long pondering, the end of the present
-        // depth may be far off.
+        // depth may be far off, so a search that began by pondering checks the soft limit here too.
         shared.was_pondering && self.trend.is_some_and(|trend| shared.has_used_soft_time(trend))
     }
 

@@ -1,4 +1,7 @@
 //! Forward pruning: the reasons not to search a node, or one of its moves.
+//!
+//! A move's *stat score* is its history score plus, for a quiet move, a term from the *policy*, which is a small
+//! network that scores quiet moves. A *royal* is a king or a prince.
 
 use taishi_core::{Move, Role};
 
@@ -9,14 +12,15 @@ use crate::ordering::static_exchange;
 use crate::params;
 use crate::value::{WIN, is_decisive};
 
-/// The tunables that weigh a stat score are given for each so many of its points.
+/// Each tunable that multiplies a stat score is expressed per this many points of stat score.
 const STAT_SCORE_UNIT: i32 = 10_000;
 
 impl Worker<'_> {
     /// Returns a score for a non-PV node that is so far outside the window that its moves need no search.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<'_>) -> Searched<Option<i32>> {
-        // In check there is no estimate to go by, and no estimate says anything about a mate.
+        // In check there is no estimate of the score. A singular search must search its moves, and an estimate
+        // cannot be compared with a beta that is a mate score.
         let Some(estimate) = node.estimate() else { return Ok(None) };
         if node.query.excluded.is_some() || is_decisive(node.query.beta) {
             return Ok(None);
@@ -73,9 +77,10 @@ impl Worker<'_> {
         let Query { ply, depth, beta, cut_node, .. } = node.query;
         debug_assert!(estimate >= beta);
 
-        // A side that is lost anyway is seldom worse off soon after passing, so a slow mate would stay hidden.
+        // When beta is a losing score, a reduced search after a pass seldom scores lower still. The null move
+        // would then nearly always cut off, and hide a slow mate.
         let is_lost = beta <= -params::WINNING_SCORE;
-        // A side with only a royal and pawns may be in zugzwang. That is how bare kings are mated.
+        // A side with only a royal and pawns may be in zugzwang. Zugzwang is how a bare king is mated.
         let non_pawns = position.by_color(position.side_to_move()) - position.by_role(Role::Pawn);
         if depth < params::NULL_MOVE_MIN_DEPTH
             || is_lost
@@ -109,8 +114,8 @@ impl Worker<'_> {
         self.stack[ply - 1].piece_to.is_none()
     }
 
-    /// Futility pruning of all of a node's quiet moves but the checks, which spares generating and scoring
-    /// them. It is off once a side is winning, since only a search of every defence can show a mate.
+    /// Futility pruning of all of a node's quiet moves except the checks, which saves generating and scoring
+    /// them. This pruning is off once a side is winning, since only a search of every defence can show a mate.
     #[inline(always)]
     pub(super) fn prune_futile_quiets(node: &mut Node<'_>, picker: &mut MovePicker<'_>) {
         let Some(eval) = node.eval else { return };
@@ -131,7 +136,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Whether to skip a move. This may also tell the picker to drop the remaining quiet moves but the checks.
+    /// Whether to skip a move. This may also make the picker drop all remaining quiet moves except the checks.
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
@@ -147,7 +152,8 @@ impl Worker<'_> {
         }
         let Query { ply, depth, alpha, .. } = node.query;
 
-        // Each kind of move has rules of its own. A move that passes them may lose this much material.
+        // Each kind of move has rules of its own. A move that those rules do not prune is still pruned if its
+        // exchange loses more than `tolerated_loss`.
         let tolerated_loss = if !candidate.is_quiet {
             if Self::capture_futility_pruning(node, candidate.mv, eval) {
                 return true;
@@ -162,7 +168,8 @@ impl Worker<'_> {
             // the first half of the depth, no quiet move is pruned.
             return false;
         } else if picker.last_quiet_gives_check() {
-            // Sudden attacks on the king start with a quiet check, so it is treated like a capture.
+            // Sudden attacks on the king start with a quiet check, so a quiet check gets the same margin as a
+            // capture.
             params::tactical_exchange_margin() * depth
         } else {
             // This is about the depth to which late move reduction would search the move.
@@ -211,7 +218,7 @@ impl Worker<'_> {
         node.moves_searched >= hundredths_of_moves / 100
     }
 
-    /// Futility pruning of a quiet move: we are too far below alpha for it to get there.
+    /// Futility pruning of a quiet move: we are too far below alpha for the move to raise alpha.
     #[inline(always)]
     fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, lmr_depth: i32) -> bool {
         let margin = params::futility_base()
@@ -221,7 +228,8 @@ impl Worker<'_> {
         lmr_depth <= params::FUTILITY_MAX_DEPTH && eval + margin <= node.query.alpha
     }
 
-    /// History pruning: this quiet move has failed nearly everywhere else, or the policy sees nothing in it.
+    /// History pruning: this quiet move has failed nearly everywhere else, or the policy gives it a very low
+    /// score.
     #[inline(always)]
     fn history_pruning(depth: i32, candidate: Candidate) -> bool {
         let threshold = -params::history_pruning_base() - params::history_pruning_margin() * depth;

@@ -1,5 +1,6 @@
-//! Quiescence search. Where the depth runs out, captures, promotions and check evasions are played out, so
-//! that only quiet positions are evaluated. Its depth starts at zero and counts down.
+//! Quiescence search. Where the depth runs out, captures, promotions and check evasions are played out, so that
+//! the final evaluation is not taken in the middle of an exchange. The depth of quiescence starts at zero and
+//! counts down.
 
 use taishi_core::{AttackMaps, Move, Position};
 
@@ -12,10 +13,10 @@ use crate::params;
 use crate::transposition::Entry;
 use crate::value::{WIN, is_valid, mated_in};
 
-/// The best that a quiescence node has found.
+/// The best score and move that a quiescence node has found.
 struct Best {
     value: i32,
-    /// The move that has this score, if the score is above alpha and is not that of standing pat.
+    /// The move that has this score, if the score is above alpha and is not the stand-pat score.
     mv: Option<Move>,
 }
 
@@ -65,7 +66,7 @@ impl Worker<'_> {
             _ => self.quiescence_moves::<PV>(position, query, stand_pat, tt_entry)?,
         };
 
-        // Step 5. Store the result. It is never called exact, since most moves have not been tried.
+        // Step 5. Store the result. Its bound is never exact, since most moves have not been tried.
         if !PV {
             best.value = soften_fail_high(best.value, beta, 1);
         }
@@ -169,7 +170,8 @@ fn delta_pruning(
     if if_unanswered <= alpha {
         return Some(if_unanswered);
     }
-    // An even exchange is not enough, so the whole exchange must win the difference.
+    // An exchange that wins nothing would not raise alpha, so the whole exchange must win at least
+    // `needed_gain`.
     let needed_gain = alpha + 1 - if_even;
     if static_exchange::wins_at_least(position, maps, mv, needed_gain) {
         None

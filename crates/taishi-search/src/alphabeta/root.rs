@@ -1,4 +1,7 @@
 //! The root node: its list of moves, and one search of them in an aspiration window.
+//!
+//! The *policy* is a small network that scores quiet moves for move ordering. A move's *stat score* is its
+//! history score plus, for a quiet move, a term from the policy.
 
 use std::time::Duration;
 
@@ -16,9 +19,10 @@ const QUIET_PERIOD: Duration = Duration::from_secs(2);
 /// A half-width that makes any aspiration window cover every score.
 const FULL_WIDTH: i32 = 2 * INFINITE;
 
+/// A legal move at the root, with what the iterations so far have found out about it.
 pub(super) struct RootMove {
     pub(super) mv: Move,
-    /// The move's score in the latest search, or `-INFINITE` if it is only known to be worse than another.
+    /// The move's score in the latest search, or `-INFINITE` if it is only known to be worse than another move.
     pub(super) value: i32,
     /// The latest line that starts with the move.
     pub(super) line: Option<Line>,
@@ -27,7 +31,7 @@ pub(super) struct RootMove {
     /// The policy's part of the move's stat score. The history's part changes, and is looked up each time.
     policy_bonus: i32,
     /// Whether the move ends the game with a win. Quiescence does not see stalemate, so a shallow or reduced
-    /// search could miss that.
+    /// search could miss such a win.
     pub(super) wins_at_once: bool,
 }
 
@@ -37,8 +41,8 @@ pub(super) fn best_lines(moves: &[RootMove], count: usize) -> Vec<Line> {
 }
 
 impl Worker<'_> {
-    /// The moves to search at the root. Those that win at once come first, then the picker's in its order,
-    /// and last the moves that the picker leaves out as pointless.
+    /// The moves to search at the root. Moves that win at once come first, and then the picker's moves in its
+    /// order. Last come the moves that the picker skips because they decline a promotion that has no drawback.
     pub(super) fn root_moves(&mut self) -> Vec<RootMove> {
         let mut legal = self.shared.game.legal_moves();
         if legal.is_empty() {
@@ -60,7 +64,8 @@ impl Worker<'_> {
         RootMove { mv, value: -INFINITE, line: None, nodes: 0, policy_bonus: 0, wins_at_once }
     }
 
-    /// Puts the root's moves in the order of any other node, and notes the policy's opinion of each.
+    /// Puts the root's moves in the order that the picker gives at any other node, and records each move's
+    /// `policy_bonus`.
     fn order_like_the_picker(&mut self, moves: &mut [RootMove]) {
         let position = self.shared.game.position();
         self.set_history_context(position, 0);
@@ -82,7 +87,7 @@ impl Worker<'_> {
 
     /// Finds the best of `moves[pv_index..]`, and puts it at `pv_index`.
     ///
-    /// The score is expected near that of the last depth, and a narrow window cuts off more. So the search
+    /// The score is expected near the last depth's score, and a narrow window cuts off more. So the search
     /// starts with such an aspiration window, and widens it until the score falls inside.
     pub(super) fn aspiration_search(
         &mut self,
@@ -158,8 +163,9 @@ impl Worker<'_> {
             };
             root_move.nodes += self.nodes - nodes_before;
 
-            // Step 4. New best move. It goes to the front with its line, so that it is the answer if the search
-            // is stopped. The first move gets a line even if it fails low, so that there always is one.
+            // Step 4. New best move. It goes to the front with its line, so that it is played if the search is
+            // stopped. The first move gets a line even if it fails low, so that there is always a line to
+            // report.
             let bound = Bound::of(value, node.query.alpha, query.beta);
             let raised_alpha = self.update_best::<true>(&mut node, root_move.mv, value);
             if raised_alpha || index == 0 {
@@ -177,7 +183,7 @@ impl Worker<'_> {
             }
         }
 
-        // Step 6. Store the result, unless moves were left out: then the score is not the position's.
+        // Step 6. Store the result, unless moves were left out: then the score is not the position's true score.
         if is_first_line && self.shared.limits.moves.is_empty() {
             self.record_result(&node, query.alpha);
         }

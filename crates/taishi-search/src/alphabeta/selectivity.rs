@@ -45,7 +45,7 @@ impl Worker<'_> {
         let prior_reduction = self.stack[node.query.ply - 1].reduction;
         let depth = &mut node.query.depth;
         if prior_reduction >= params::HINDSIGHT_EXTENSION_MIN_REDUCTION && opponent_loss < 0 {
-            // The move was reduced by much, and yet it has improved the opponent's position.
+            // The move was heavily reduced, and yet it has improved the opponent's position.
             *depth += 1;
         } else if prior_reduction >= 1 && *depth >= 2 && opponent_loss > params::hindsight_margin()
         {
@@ -68,8 +68,8 @@ impl Worker<'_> {
         }
     }
 
-    /// Singular extension: the hash move is singular if a reduced search of all the other moves falls well
-    /// short of its score. The node's score then hangs on that one move, so it is searched deeper.
+    /// Singular extension: the hash move is singular if a reduced search of all the other moves falls well short
+    /// of its score. The node's score then depends on that one move, so the move is searched deeper.
     #[inline(always)]
     pub(super) fn test_singularity<const PV: bool>(
         &mut self,
@@ -79,14 +79,15 @@ impl Worker<'_> {
         const NO_EXTENSION: Singularity = Singularity::Extend(0);
         let Query { ply, depth, alpha, beta, cut_node, .. } = node.query;
         let Some(entry) = node.tt_entry else { return Ok(NO_EXTENSION) };
-        // The bound on the ply keeps extensions from following each other without end.
+        // The limit on the ply keeps extensions from following each other without end.
         if entry.best_move != Some(mv) || ply as i32 >= 2 * self.root_depth {
             return Ok(NO_EXTENSION);
         }
         debug_assert!(node.query.excluded.is_none(), "singular searches do not nest at one node");
 
         if depth < params::singular_min_depth() {
-            // A search of the other moves would cost too much here, so the static evaluation stands for them.
+            // A search of the other moves would cost too much here, so the static evaluation serves as the
+            // estimate of their score.
             let threshold = alpha - params::shallow_singular_margin();
             let is_singular =
                 entry.bound == Bound::Lower && node.eval.is_some_and(|eval| eval <= threshold);
@@ -117,7 +118,8 @@ impl Worker<'_> {
         } else if !PV && best_of_others >= beta && !is_decisive(best_of_others) {
             Singularity::MultiCut(best_of_others)
         } else if entry.value >= beta || cut_node {
-            // Negative extension: a cutoff is likely, and another move may well give it if this one does not.
+            // Negative extension: a cutoff is likely, and another move may well cause it if the hash move does
+            // not.
             Singularity::Extend(-2)
         } else {
             NO_EXTENSION

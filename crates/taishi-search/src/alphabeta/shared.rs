@@ -10,8 +10,8 @@ use crate::transposition::SharedTranspositions;
 use crate::value::MAX_EVAL;
 use crate::{Control, Evaluator, Limits, Line, Report};
 
-/// The totals of all threads. They have a cache line of their own, so that counting does not evict what
-/// the threads only read.
+/// The totals of all threads. The totals have a cache line of their own. Otherwise each update would invalidate
+/// the neighbouring fields, which the threads only read (false sharing).
 #[repr(align(128))]
 #[derive(Default)]
 struct Counts {
@@ -19,16 +19,17 @@ struct Counts {
     table_hits: AtomicU64,
 }
 
-/// The task of one search, and the little that its threads tell each other outside the transposition table.
+/// The state that all threads of one search share: the game, the limits, the transposition table, the counters
+/// and the flag that ends the search.
 pub(crate) struct Shared<'a> {
     pub(super) game: &'a Game,
     pub(super) limits: &'a Limits,
     pub(super) control: &'a Control,
     pub(super) tt: SharedTranspositions<'a>,
     pub(super) evaluator: &'a Evaluator,
-    /// When the search began, by the time of its `control`.
+    /// When the search began, as measured by `control`.
     started: Duration,
-    /// Whether the search began before its clock did.
+    /// Whether the search began by pondering, before its side's clock was running.
     pub(super) was_pondering: bool,
     /// Whether the main thread is done, so that the helpers must stop.
     finished: AtomicBool,
@@ -86,8 +87,8 @@ impl<'a> Shared<'a> {
         [by_clock, self.limits.movetime].into_iter().flatten().min()
     }
 
-    /// Whether the clock is running and the move has had its share of it. Time spent pondering counts,
-    /// since it has done this move's work.
+    /// Whether the clock is running and the move has used its soft time limit. Time spent pondering counts,
+    /// since that time also went into searching this move.
     pub(super) fn has_used_soft_time(&self, trend: Trend) -> bool {
         self.control.elapsed().is_some()
             && self.budget().is_some_and(|budget| self.time_spent() >= budget.soft(trend))

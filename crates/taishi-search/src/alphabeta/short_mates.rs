@@ -1,7 +1,8 @@
-//! Running the mate prover beside the search.
+//! Running the mate prover, which is a separate search for forced mates, between the depths of the main search.
 //!
-//! Pruning can hide a mate by quiet moves for many depths, above all when other moves win easily too. So
-//! after each depth the main thread gives the prover, which prunes nothing, a share of its effort.
+//! Pruning can hide a mate by quiet moves for many depths, above all when other moves win easily too. So after
+//! each depth the main thread gives the prover, which prunes nothing, a budget in proportion to the nodes
+//! searched so far.
 
 use taishi_tablebase::Tables;
 
@@ -23,7 +24,7 @@ pub(super) struct ShortMate {
 }
 
 impl ShortMate {
-    /// Puts the proved mate first among `lines`, unless the search has found one as short.
+    /// Puts the proved mate first among `lines`, unless the search has found a mate that is at least as short.
     pub(super) fn put_first(&self, lines: &mut Vec<Line>) {
         let Some(mate) = &self.found else { return };
         let Some(best) = lines.first() else { return };
@@ -46,11 +47,13 @@ impl Worker<'_> {
         best_value: i32,
     ) {
         let limits = self.shared.limits;
-        // A soft limit on nodes is for self-play and weak levels, which do not want the prover.
+        // A soft limit on nodes is set by self-play and by the weak skill levels, and neither should use the
+        // prover.
         if mate.found.is_some() || limits.soft_nodes.is_some() {
             return;
         }
-        // Whoever asks for a mate expects one, whatever the score says.
+        // The prover gets the larger share if the score is winning, or if the caller has asked for a mate,
+        // whatever the score.
         let share = if limits.mate.is_some() || best_value >= params::WINNING_SCORE {
             params::PROVER_SHARE_WHEN_WINNING
         } else {

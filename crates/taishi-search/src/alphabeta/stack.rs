@@ -1,7 +1,7 @@
 //! The search stack, and making and unmaking moves on it.
 //!
-//! The search uses copy-make: a child's `Position` is a copy of its parent's with the move played. So
-//! making a move only updates what lies beside the position, and unmaking has almost nothing to undo.
+//! The search uses copy-make: a child's `Position` is a copy of its parent's with the move played. So making a
+//! move only updates the state that is kept outside the `Position`, and unmaking has almost nothing to undo.
 
 use arrayvec::ArrayVec;
 use taishi_core::{AttackMaps, Move, Position, Role};
@@ -10,14 +10,14 @@ use super::{MAX_PLY, Searched, Worker};
 use crate::ordering::history::{HistoryContext, PieceTo};
 use crate::ordering::picker::is_tactical;
 
-/// What the node at one ply leaves for its descendants and its later siblings.
+/// The search's state at one ply. A node writes it, and the node's descendants and later siblings read it.
 #[derive(Clone)]
 pub(super) struct StackEntry {
     /// The move that is being searched from this node, as continuation history sees it.
     pub(super) piece_to: PieceTo,
-    /// The same move and the role of its piece, if the move is quiet.
+    /// The move that is being searched from this node, and the role of its piece, if the move is quiet.
     pub(super) quiet_move: Option<(Role, Move)>,
-    /// By how many plies late move reduction is reducing that move.
+    /// By how many plies late move reduction is reducing the move that is being searched from this node.
     pub(super) reduction: i32,
     /// The squares that each side attacks.
     pub(super) maps: AttackMaps,
@@ -103,7 +103,8 @@ impl Worker<'_> {
         self.path.pop();
     }
 
-    /// Tells the history tables which moves led to the node at `ply`, and which squares are attacked there.
+    /// Sets the history context of the node at `ply`: which moves led to the node, and which squares are
+    /// attacked there.
     #[inline(always)]
     pub(super) fn set_history_context(&mut self, position: &Position, ply: usize) {
         let move_before = |plies_ago| match ply.checked_sub(plies_ago) {

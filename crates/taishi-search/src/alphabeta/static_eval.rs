@@ -1,4 +1,5 @@
-//! A node's static evaluation: the evaluator's raw score, adjusted by what the game and the search have shown.
+//! A node's static evaluation: the evaluator's raw score, scaled down for idle plies and then adjusted by
+//! correction history. An *idle ply* is a move that is not a capture, a promotion or a pawn move.
 
 use taishi_core::Position;
 
@@ -38,7 +39,8 @@ impl Worker<'_> {
                 self.evaluator.evaluate(ply, position, &current.maps).clamp(-MAX_EVAL, MAX_EVAL)
             }
         };
-        // The mop-up evaluation guides by small steps, which the adjustments would drown.
+        // The mop-up evaluation, which is used against a bare king, rewards progress in small steps. The
+        // adjustments would outweigh those steps, so they are skipped.
         if is_mop_up(position) {
             return StaticEval { raw, adjusted: Some(raw) };
         }

@@ -1,4 +1,8 @@
 //! Probing the endgame tablebases from inside the tree.
+//!
+//! Tablebases are stored in compressed blocks, and unpacking a block is slow. So a search has a *ration*, which
+//! is a budget of blocks that it may unpack. Once the ration is spent, most nodes probe only blocks that are
+//! already unpacked, and the tables of three pieces.
 
 use taishi_core::Position;
 use taishi_tablebase::Value;
@@ -9,9 +13,9 @@ use crate::params;
 use crate::value::{MAX_EVAL, WIN, mate_in};
 use crate::{Line, Score, tablebase_root};
 
-/// Up to this ply, a node may unpack a block whatever the ration says.
+/// Up to this ply, a node may unpack a block even if the ration is spent.
 const ALWAYS_UNPACK_MAX_PLY: usize = 2;
-/// A node this deep may use the whole ration of blocks, and a shallower one its proportion.
+/// A node this deep may use the whole ration of blocks, and a shallower node a part in proportion to its depth.
 const FULL_RATION_DEPTH: i32 = 8;
 /// A hit can be slow, so it brings the next check of the clock this many nodes nearer.
 const NODES_PER_HIT: u64 = params::NODES_BETWEEN_POLLS / 8;
@@ -68,7 +72,7 @@ impl Worker<'_> {
     /// Extends each mating line that stops at a tablebase hit, so that it runs to the end of the game.
     pub(super) fn complete_tablebase_mates(&mut self, lines: &mut [Line]) {
         let shared = self.shared;
-        // Self-play and weak levels, which set a soft limit on nodes, want no more than the move.
+        // Self-play and the weak skill levels, which set a soft limit on nodes, need only the best move.
         if !self.is_main_thread() || shared.limits.soft_nodes.is_some() {
             return;
         }

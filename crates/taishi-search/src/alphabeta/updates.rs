@@ -19,7 +19,8 @@ fn stat_bonus(per_ply: i32, depth: i32) -> i32 {
 }
 
 impl Worker<'_> {
-    /// Uses a static evaluation that has just been computed, and that the transposition table lacks.
+    /// Stores a newly computed static evaluation in the transposition table, and updates the history of the move
+    /// that led to the node. This does nothing if the position already has an entry.
     #[inline(always)]
     pub(super) fn record_new_evaluation(&mut self, node: &Node<'_>) {
         let Node { position, query, tt_entry, raw_eval, tt_pv, .. } = *node;
@@ -86,7 +87,8 @@ impl Worker<'_> {
         let Query { ply, depth, beta, .. } = node.query;
         debug_assert!(node.best_value >= beta);
 
-        // A cutoff counts as a ply deeper if it is by much, and again if the evaluation did not foresee it.
+        // The bonus is computed for one ply more if the score is well above beta, and for another ply more if
+        // the static evaluation was below beta.
         let is_by_much = node.best_value > beta + params::history_surprise_margin();
         let is_unforeseen = node.eval.is_some_and(|eval| eval < beta);
         let depth = depth + i32::from(is_by_much) + i32::from(is_unforeseen);
@@ -102,7 +104,7 @@ impl Worker<'_> {
         } else {
             self.history.update_tactical(position, cutoff_move.mv, bonus);
         }
-        // A quiet move is not blamed for being worse than a capture.
+        // Quiet moves get no penalty if a capture or a promotion caused the cutoff.
         for &mv in failed_moves {
             if is_tactical(position, mv) {
                 self.history.update_tactical(position, mv, penalty);
@@ -128,7 +130,7 @@ impl Worker<'_> {
             self.update_history_of_previous_move(node, bonus);
         }
 
-        // Correction history learns the evaluation's error, if the bound shows which way that lies. The
+        // Correction history learns the evaluation's error, if the bound shows the sign of that error. The
         // evaluation is not expected to foresee mates or captures.
         if let Some(eval) = node.eval
             && bound.settles(value, eval)

@@ -1,4 +1,7 @@
 //! The evaluator, which chooses between a network, the hand-written terms and the mop-up evaluation.
+//!
+//! The mop-up evaluation applies when a side has only one piece left. A network file may also hold a *policy*, a
+//! small network that scores quiet moves for move ordering.
 
 use std::sync::Arc;
 
@@ -13,7 +16,8 @@ static BUILT_IN: Lazy<Evaluator> = Lazy::new(|| {
     Evaluator::from_bytes(taishi_nnue::BUILT_IN).expect("the built-in network is valid")
 });
 
-/// A way to judge positions. The default is the network built into the crate. Cloning is cheap.
+/// Gives positions their static evaluation, by a network or by hand-written terms. The default is the network
+/// built into the crate. Cloning is cheap.
 #[derive(Clone)]
 pub struct Evaluator {
     network: Option<Arc<Network>>,
@@ -24,7 +28,8 @@ impl Evaluator {
     /// No network file is longer than this.
     pub const MAX_FILE_SIZE: usize = 4 << 20;
 
-    /// The few hand-written terms that play the games for a first network.
+    /// An evaluator of a few hand-written terms. It plays the self-play games on which a first network is
+    /// trained.
     pub fn handwritten() -> Self {
         Self { network: None, checksum: None }
     }
@@ -37,12 +42,13 @@ impl Evaluator {
         Ok(Self { network, checksum })
     }
 
-    /// The checksum of the network's file, which tells it from other networks. The hand-written terms have none.
+    /// The checksum of the network's file, which identifies the network. The hand-written evaluator has no
+    /// checksum.
     pub const fn checksum(&self) -> Option<u32> {
         self.checksum
     }
 
-    /// The policy of this evaluator's network, or the built-in policy if it has none.
+    /// The policy of this evaluator's network, or the built-in policy if the evaluator has no policy of its own.
     pub(crate) fn policy(&self) -> &Policy {
         self.own_policy()
             .or_else(|| BUILT_IN.own_policy())
@@ -80,7 +86,8 @@ pub(crate) struct IncrementalEvaluator {
 }
 
 impl IncrementalEvaluator {
-    /// Makes room for lines of so many `plies`. `reset` must be called before the first evaluation.
+    /// Allocates accumulators for a search up to `plies` deep. `reset` must be called before the first
+    /// evaluation.
     pub(crate) fn new(plies: usize, cpu: Cpu) -> Self {
         Self { evaluator: Evaluator::handwritten(), accumulators: Accumulators::new(plies), cpu }
     }
@@ -98,7 +105,7 @@ impl IncrementalEvaluator {
         }
     }
 
-    /// Follows a move, or a null move, from `ply` to the next.
+    /// Records a move, or a null move, from `ply` to the next ply.
     #[inline(always)]
     pub(crate) fn make_move(
         &mut self,

@@ -1,11 +1,13 @@
 //! A hand-written evaluation, with just enough judgement to play the games that the first network learns from.
+//!
+//! A *royal* is a king or a prince, which is a promoted elephant.
 
 use taishi_core::{Color, Position, Role, attacks};
 
 use super::geometry::{MIDDLE, files_from_middle, ranks_advanced};
 use crate::ordering::static_exchange;
 
-/// What it is worth to be the side to move.
+/// The bonus for the side to move.
 const TEMPO: i32 = 12;
 
 /// No two squares are more king's steps apart than this.

@@ -1,18 +1,19 @@
-//! Mop-up evaluation, for when one side has only a bare royal. Self-play games are adjudicated long before
-//! that, so the network has learned little about it.
+//! Mop-up evaluation, for when one side has only a royal (a king or a prince) left. Self-play games are
+//! adjudicated long before that point, so the network has learned little about such positions.
 //!
-//! The built-in tablebases give the mate when the winner has one piece beside its royal. With more, it is
-//! enough to close in, until the search sees a mate or a won tablebase position.
+//! The built-in tablebases give the mate when the winner has one piece beside its royal. With more pieces, the
+//! winner only has to approach the bare king, until the search sees a mate or a won tablebase position.
 
 use taishi_core::{Color, Position, Role};
 
 use super::geometry::{files_from_middle, manhattan_distance, ranks_advanced, ranks_from_middle};
 use crate::ordering::static_exchange;
 
-/// This is above any score of a game that is still a fight, so that the winner is glad to get here.
+/// The winner's base score. It is above any evaluation of an undecided game, so that the winning side aims for a
+/// mop-up position.
 const WON: i32 = 4_000;
 
-/// Whether either side has no more than one piece. The `&` spares a branch.
+/// Whether either side has no more than one piece. Using `&` in place of `&&` avoids a branch.
 #[inline(always)]
 pub(crate) fn is_mop_up(position: &Position) -> bool {
     !(position.by_color(Color::Black).has_several() & position.by_color(Color::White).has_several())
@@ -52,7 +53,8 @@ fn hunters_score(position: &Position, hunter: Color) -> Option<i32> {
             _ => 0,
         };
     }
-    // Generals are weak backwards, so the bare king is driven to a corner that is far from the hunter's camp.
+    // Generals (golds, silvers and the elephant) have few backward moves, so the bare king is driven to a corner
+    // that is far from the hunter's camp.
     let cornering = 20 * files_from_middle(bare_king)
         + 10 * ranks_from_middle(bare_king)
         + 15 * ranks_advanced(hunter, bare_king);

@@ -6,6 +6,9 @@
 //! | Continuation history | a quiet move | its piece and destination, and those of an earlier move |
 //! | Capture history | a capture or a promotion | its piece, its destination and its victim |
 //! | Correction history | the evaluation's error | hashes of parts of the position |
+//!
+//! The tables identify a piece by its *role*, which is the way in which it moves: a promoted pawn has a gold's
+//! role, and a king and a prince both have the role *royal*.
 
 use bytemuck::{Zeroable, try_zeroed_box};
 use taishi_core::{Bitboard, Color, Move, Position, Role, Square};
@@ -21,7 +24,7 @@ const SQUARES: usize = 81;
 /// The number of pairs of a role and a destination, which is 11 × 81, rounded up so that a row of
 /// scores fills whole cache lines.
 const PIECE_TOS: usize = 896;
-/// One of the spare indices, which stands for no move.
+/// The index that stands for no move. It is one of the unused indices that the rounding adds.
 const NO_PIECE_TO: usize = PIECE_TOS - 1;
 const SCORES_PER_CACHE_LINE: usize = 32;
 
@@ -140,7 +143,8 @@ impl QuietHistory<'_> {
         }
     }
 
-    /// The sum of a move's butterfly and continuation scores. The two oldest moves count half.
+    /// The sum of a move's butterfly and continuation scores. The rows of the moves four and six plies ago have
+    /// half weight.
     #[inline(always)]
     pub(crate) fn score(&self, slots: HistorySlots) -> i32 {
         let continuation = |row: usize| i32::from(self.rows[row][usize::from(slots.piece_to)]);
@@ -157,12 +161,15 @@ struct SmallTables {
     butterfly: [[i16; BUTTERFLY_SIZE]; 2],
     /// Capture history, which also scores promotions.
     tactical: [[[i16; VICTIMS]; PIECE_TOS]; 2],
-    /// How far searches have differed from the evaluation, by each of the `correction_slots`.
+    /// Correction history: how far search results have differed from the static evaluation, indexed by each of
+    /// the `correction_slots`.
     corrections: [[[i16; 1 << CORRECTION_BITS]; CORRECTION_TABLES]; 2],
     /// Which continuation rows have been written. After a short search, `clear` can skip most of their 6 MB.
     row_is_used: [bool; CONTINUATION_ROWS],
 }
 
+/// One thread's history tables. The search updates them from its results, and reads them to order, reduce and
+/// prune moves, and to correct the static evaluation.
 pub(crate) struct History {
     small: Box<SmallTables>,
     continuations: Box<[[i16; PIECE_TOS]; CONTINUATION_ROWS]>,
@@ -212,7 +219,7 @@ impl History {
     ) {
         let butterfly = &mut self.small.butterfly[context.side.index()];
         apply_bonus(&mut butterfly[usize::from(slots.butterfly)], bonus);
-        // The two oldest moves say less about this one, so their rows learn half as much.
+        // The moves four and six plies ago predict less about this move, so their rows get half the bonus.
         for (row, bonus) in context.rows.into_iter().zip([bonus, bonus, bonus / 2, bonus / 2]) {
             apply_bonus(&mut self.continuations[row][usize::from(slots.piece_to)], bonus);
             self.small.row_is_used[row] = true;

@@ -47,9 +47,11 @@ impl TaggedMove {
     }
 }
 
+/// The generated moves of one stage, as sort keys. Each call of `take_best` returns the best move that is left.
 pub(super) struct ScoredMoves {
     keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
-    /// The key of the last move that was taken. Keys stay in the list, so all from this one up are used.
+    /// The key of the last move that was taken. Keys stay in the list, so every key greater than or equal to
+    /// this key has been taken.
     last_taken: i32,
 }
 
@@ -89,7 +91,7 @@ impl ScoredMoves {
         (self.last_taken >> SCORE_SHIFT) << DROPPED_SCORE_BITS
     }
 
-    /// Turns every move but the checks into padding.
+    /// Turns every move except the checks into padding.
     #[inline(always)]
     pub(super) fn keep_only_checks(&mut self) {
         let mut bits_seen = 0;
@@ -113,8 +115,9 @@ impl ScoredMoves {
         if groups.is_empty() {
             return None;
         }
-        // Adding this, with wrapping, sends the last key taken to `i32::MIN`. The keys above it follow it to
-        // the bottom of the range, and those below it go to the top, so the largest sum is the next best.
+        // Adding `shift`, with wrapping, maps the last key taken to `i32::MIN`. The larger keys, which have been
+        // taken too, map to just above `i32::MIN`. The smaller keys wrap round to the top of the range and keep
+        // their order. So the largest sum belongs to the best move that is left.
         let shift = i32::MIN.wrapping_sub(self.last_taken);
         let shifted = groups.as_flattened().iter().map(|key| key.wrapping_add(shift));
         let best = shifted.fold(i32::MIN, i32::max).wrapping_sub(shift);

@@ -1,5 +1,9 @@
 //! Staged move generation: the picker hands out a node's legal moves, the likeliest to be best first. It
 //! generates each stage only on reaching it, since most cutoffs come from the first move or two.
+//!
+//! Quiet moves are ordered by the history tables and by the *policy*, a small network that scores moves. A quiet
+//! move's *stat score* is its ordering score relative to an ordinary move's, and the search uses it to reduce
+//! and prune. A *royal* is a king or a prince, which is a promoted elephant.
 
 use taishi_core::{
     AttackMaps, Bitboard, Cpu, Kind, Move, MoveGenerator, MoveList, Position, Rules,
@@ -32,7 +36,7 @@ enum Stage {
     BadTactical,
 }
 
-/// Which of the quiet moves the search still wants, from the fewest to the most.
+/// Which of the quiet moves the search still needs, from the fewest to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Quiets {
     None,
@@ -40,8 +44,8 @@ pub(crate) enum Quiets {
     All,
 }
 
-/// What moves are ordered by. The search changes these between moves, so the picker cannot keep them, and
-/// borrows them for each move.
+/// The tables and other inputs by which moves are ordered. The search changes them between moves, so the picker
+/// cannot keep them, and borrows them for each move.
 pub(crate) struct OrderingSources<'a> {
     pub(crate) history: &'a History,
     pub(crate) policy: &'a Policy,
@@ -51,10 +55,11 @@ pub(crate) struct OrderingSources<'a> {
     pub(crate) cpu: Cpu,
 }
 
+/// Yields one node's legal moves one at a time, in the order of the stages in [`Stage`].
 pub(crate) struct MovePicker<'a> {
     position: &'a Position,
     generator: MoveGenerator<'a>,
-    /// Whether some position of the game is one occurrence away from ending it.
+    /// Whether some position of the game is one occurrence away from ending the game by repetition.
     is_near_repetition: bool,
     stage: Stage,
     tt_move: Option<Move>,
@@ -64,7 +69,7 @@ pub(crate) struct MovePicker<'a> {
     /// The captures and promotions that have been put off to the last stage.
     bad_tactical: MoveList,
     wanted_quiets: Quiets,
-    /// The score of an ordinary quiet move here. A move's stat score is its own score less this.
+    /// The score of an ordinary quiet move here. A move's stat score is its own score minus this baseline.
     baseline: i32,
 }
 
@@ -111,7 +116,7 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    /// From now on, hands out only these of the generated quiet moves. A limit is never widened again.
+    /// From now on, hands out only the `wanted` kind of generated quiet moves. A limit is never widened again.
     #[inline(always)]
     pub(crate) fn limit_quiets(&mut self, wanted: Quiets) {
         if wanted >= self.wanted_quiets {
@@ -150,7 +155,7 @@ impl<'a> MovePicker<'a> {
         (self.stage == Stage::Quiet).then(|| self.moves.last_score() - self.baseline)
     }
 
-    /// The next move. A stage that has none left falls through to the one after it.
+    /// The next move. A stage that has no moves left falls through to the one after it.
     #[inline(always)]
     pub(crate) fn next(&mut self, sources: OrderingSources<'_>) -> Option<Move> {
         let OrderingSources { history, maps, .. } = sources;
@@ -203,7 +208,7 @@ impl<'a> MovePicker<'a> {
     /// How much material a capture may seem to lose and still count as good. It grows with the capture's history.
     #[inline(always)]
     fn tolerated_loss(&self, history: &History, mv: Move) -> i32 {
-        // Only quiescence wants no quiet moves at all, and it takes no such chance.
+        // Only quiescence asks for no quiet moves at all, and there a capture may not lose any material.
         if self.wanted_quiets == Quiets::None {
             return 0;
         }
@@ -233,7 +238,7 @@ impl<'a> MovePicker<'a> {
     fn generate_quiets(&mut self, sources: OrderingSources<'_>) {
         let OrderingSources { history, policy, priors, context, maps, cpu } = sources;
         let scorer = QuietScorer::new(self.position, &self.generator, maps, *context, history);
-        // The policy knows nothing of check evasions, and is too slow to run for a few checks.
+        // The policy is not trained on check evasions, and is too slow to run for a few checks.
         if self.wanted_quiets == Quiets::All && !maps.in_check(self.position) {
             self.baseline = scorer.list_with_policy(policy, priors, &mut self.moves, cpu);
         } else {
@@ -254,9 +259,9 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    /// Whether a move can be left out because its promoting twin is at least as good. Declining a free
-    /// promotion helps only to repeat a position, or to keep an elephant from becoming the only royal of a
-    /// side that had none to lose.
+    /// Whether a move can be left out because the same move with promotion is at least as good. Declining a free
+    /// promotion can help in only two cases. It may repeat a position. Or a side that was set up with no royal,
+    /// as in a mating problem, may keep its elephant from becoming a royal that could be checked or captured.
     #[inline(always)]
     fn is_pointless(&self, mv: Move) -> bool {
         declines_free_promotion(self.position, mv)

@@ -1,7 +1,8 @@
-//! A cache of the latest positions' quiet moves, with the policy's score for each, which is called its prior.
+//! A cache of the latest positions' quiet moves, each with its prior. The *policy* is a small network that
+//! scores quiet moves for move ordering, and a move's *prior* is the policy's score for it.
 //!
-//! The search comes back to a position at every depth, so nearly half of the lists that it needs are here.
-//! That spares both generating the moves and running the policy.
+//! The search comes back to a position at every depth, so nearly half of the lists that it needs are in this
+//! cache. That spares both generating the moves and running the policy.
 
 use bytemuck::{Zeroable, try_zeroed_box};
 use taishi_core::{MAX_MOVES, Position};
@@ -11,11 +12,11 @@ use crate::ordering::keys::TaggedMove;
 
 /// A cache of more positions would crowd the networks out of the processor's cache.
 const POSITIONS: usize = 1 << 12;
-/// The moves of all positions share one ring buffer, with room for 32 of each on average.
+/// The moves of all positions share one ring buffer, with room for an average of 32 moves per position.
 const RING_SIZE: usize = 32 * POSITIONS;
 
-/// A quiet move, with all that its stat score needs to know of the position. The alignment lets it be
-/// copied as one word.
+/// A quiet move, with all that is needed to compute its ordering score without the position. The alignment lets
+/// it be copied as one word.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
 pub(super) struct QuietMove {
@@ -36,11 +37,12 @@ struct Header {
     normaliser: i16,
 }
 
+/// Maps a position's hash to its quiet moves and their priors. Each thread has its own cache.
 #[derive(Zeroable)]
 pub(crate) struct PriorCache {
     /// Indexed by the low bits of a position's hash.
     headers: [Header; POSITIONS],
-    /// New lists overwrite the oldest. A list that starts near the ring's end runs on into the spare room
+    /// New lists overwrite the oldest. A list that starts near the ring's end continues into the extra room
     /// after it, so that every list is one slice.
     ring: [QuietMove; RING_SIZE + MAX_MOVES],
     /// How many moves have been written in all. It wraps around.

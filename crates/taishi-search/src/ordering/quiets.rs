@@ -1,5 +1,6 @@
-//! Generating and scoring quiet moves. The policy network judges a move in this very position, and the
-//! history tables know how it has done elsewhere in this search:
+//! Generating and scoring quiet moves. The policy network gives a move a score in this very position, which is
+//! called the move's *prior*. The history tables record how well the move has done elsewhere in this search. The
+//! two are combined:
 //!
 //! score = history + `policy_weight` × prior, plus `check_bonus` if the move gives check.
 
@@ -36,8 +37,9 @@ impl<'a> QuietScorer<'a> {
 
     /// Adds all the quiet moves to `list`, scored by the policy and by history.
     ///
-    /// Priors can only be compared within one position. So this returns a baseline, the score of a move
-    /// that has the usual probability and no history. A move's stat score is its score less the baseline.
+    /// Priors can only be compared within one position. So this returns a baseline, the score of a move that has
+    /// the usual probability and no history. A move's stat score, by which the search reduces and prunes it, is
+    /// its score minus the baseline.
     #[inline(always)]
     pub(super) fn list_with_policy(
         &self,
@@ -121,8 +123,9 @@ impl<'a> QuietScorer<'a> {
     }
 }
 
-/// For each role, the squares from which a piece of the side to move would attack the opponent's lone royal.
-/// There are none if the opponent has two royals, since it cannot then be in check.
+/// For each role, the squares from which a piece of the side to move would attack the opponent's lone royal. A
+/// royal is a king or a prince. The sets are empty if the opponent has two royals, since it cannot then be in
+/// check.
 #[inline(always)]
 fn checking_squares(position: &Position) -> [Bitboard; Role::ALL.len()] {
     let mut squares = [Bitboard::EMPTY; Role::ALL.len()];

@@ -1,4 +1,7 @@
 //! Static exchange evaluation (SEE): what a move wins if both sides go on capturing on its square.
+//!
+//! A *role* is a way of moving, which several kinds of piece may share. A *royal* is a king or a prince. A side
+//! with two royals may lose either, so only a *lone* royal must be kept safe.
 
 use taishi_core::{AttackMap, AttackMaps, Bitboard, Kind, Move, Position, Role, Square, attacks};
 
@@ -6,7 +9,7 @@ use taishi_core::{AttackMap, AttackMaps, Bitboard, Kind, Move, Position, Role, S
 /// side has two, and then it is ordinary material.
 const VALUES: [i32; Role::ALL.len()] = [100, 280, 260, 440, 680, 900, 580, 500, 1050, 1300, 950];
 
-/// The order in which pieces recapture. The royal comes last, since a lone one may not be put at risk.
+/// The order in which pieces recapture. The royal comes last, since a lone royal may not be put at risk.
 const CHEAPEST_FIRST: [Role; Role::ALL.len()] = [
     Role::Pawn,
     Role::Knight,
@@ -27,7 +30,7 @@ pub const fn value(role: Role) -> i32 {
     VALUES[role.index()]
 }
 
-/// The value of what stands on a square, which is zero if that is nothing. A table spares the branch.
+/// The value of what stands on a square, which is zero for an empty square. A lookup table avoids a branch.
 #[inline(always)]
 fn value_of(kind: Option<Kind>) -> i32 {
     static BY_KIND: [i32; 17] = {
@@ -55,8 +58,8 @@ fn stake(position: &Position, mv: Move) -> i32 {
     value_of(position.kind_at(mv.from()).map(|kind| kind.after(mv)))
 }
 
-/// Whether a legal move wins at least `threshold` once the exchange on its square is over. Pins, and
-/// promotions by the recaptures, are ignored. The attack maps settle most cases without playing it out.
+/// Whether a legal move wins at least `threshold` once the exchange on its square is over. Pins, and promotions
+/// by the recaptures, are ignored. The attack maps settle most cases without playing the exchange out.
 #[inline(always)]
 pub(crate) fn wins_at_least(
     position: &Position,
@@ -71,7 +74,7 @@ pub(crate) fn wins_at_least(
     // This is how far below the threshold we would be if our piece were recaptured for nothing.
     let shortfall = threshold + stake(position, mv) - gain;
 
-    // A slider that attacks our piece where it now stands may follow it along the line.
+    // A slider that attacks our piece where it now stands may follow it along its line of attack.
     let theirs = &maps.theirs;
     let is_out_of_reach =
         !theirs.once.contains(mv.to()) && !theirs.by_sliders().contains(mv.from());
@@ -79,8 +82,9 @@ pub(crate) fn wins_at_least(
         return true;
     }
 
-    // If they can recapture with a piece that is worth less than the shortfall, taking that piece is not
-    // enough. Each value here is the highest in its group, and `&` and `|` spare the branches.
+    // If they can recapture with a piece that is worth less than the shortfall, taking that piece is not enough.
+    // Each group of attackers is tested with the value of its most valuable member. Using `&` and `|` avoids
+    // branches.
     let target = Bitboard::of(mv.to());
     let has_cheap_recapture = (shortfall > value(Role::Pawn)) & theirs.by_pawns.intersects(target)
         | (shortfall > value(Role::Lance)) & theirs.by_light.intersects(target)
@@ -93,8 +97,8 @@ pub(crate) fn wins_at_least(
     survives_recaptures(position, mv, shortfall)
 }
 
-/// Whether a second piece of ours may bear on a move's destination. It may attack the square already, or be
-/// a slider behind the piece that moves, or a slider behind the piece that recaptures.
+/// Whether a second piece of ours may defend a move's destination. That piece may attack the square already, or
+/// be a slider behind the piece that moves, or a slider behind the piece that recaptures.
 #[inline(always)]
 fn may_be_supported(position: &Position, ours: &AttackMap, mv: Move) -> bool {
     if ours.twice.contains(mv.to()) || ours.by_sliders().contains(mv.from()) {
@@ -108,8 +112,8 @@ fn may_be_supported(position: &Position, ours: &AttackMap, mv: Move) -> bool {
 
 /// Plays the exchange out, always with the cheapest attacker, and returns whether the mover reaches its threshold.
 ///
-/// `shortfall` is always that of the side which captured last: by how much it would miss its goal if its
-/// piece were now taken for nothing.
+/// `shortfall` always belongs to the side that captured last: by how much it would miss its goal if its piece
+/// were now taken for nothing.
 fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> bool {
     debug_assert!(shortfall > 0);
     let us = position.side_to_move();
@@ -117,7 +121,7 @@ fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> boo
     let mut occupied = position.occupied() - Bitboard::of(mv.from()) - Bitboard::of(target);
     let mut side = !us;
     loop {
-        // Asking afresh each time uncovers the sliders behind pieces that have gone.
+        // Recomputing the attackers each time uncovers the sliders behind pieces that have gone.
         let attackers = position.attackers(side, target, occupied) & occupied;
         // A side that cannot recapture has lost the exchange.
         let Some((role, from)) = cheapest(position, attackers) else { return side != us };
@@ -130,8 +134,8 @@ fn survives_recaptures(position: &Position, mv: Move, mut shortfall: i32) -> boo
             return winner == us;
         }
 
-        // This side's goal is to leave the other at least one point short. If it would do so even after losing
-        // the piece that it has just captured with, it has won.
+        // This side's goal is to leave the other side at least one point short of its goal. If it would do so
+        // even after losing the piece that it has just captured with, it has won.
         shortfall = value(role) + 1 - shortfall;
         if shortfall <= 0 {
             return side == us;

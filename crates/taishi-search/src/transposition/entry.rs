@@ -26,7 +26,8 @@ impl Entry {
     }
 }
 
-/// Searches are numbered modulo this, and each entry has the number of the search that wrote it.
+/// Searches are numbered modulo this constant. An entry's *generation* is the number of the search that wrote
+/// it.
 pub(super) const GENERATIONS: u64 = 16;
 
 // These are the places of the fields in a `PackedEntry`. The value has the lowest 16 bits.
@@ -36,21 +37,21 @@ const EVAL_SHIFT: u32 = 32;
 const DEPTH_SHIFT: u32 = 48;
 const BOUND_SHIFT: u32 = 55;
 const GENERATION_SHIFT: u32 = 57;
-/// The top three bits are spare, so they hold the bits of the hash that follow the key's 16.
+/// The top three bits would be unused, so they hold bits 16 to 18 of the hash. Those bits extend the 16-bit key.
 const HASH_BITS_SHIFT: u32 = 61;
 
 const MOVE_MASK: u16 = 0x7fff;
 const DEPTH_MASK: i32 = 0x7f;
 const BOUND_MASK: u64 = 0b11;
 
-/// An entry in one word, which a thread can load or store atomically. No bound is written as zero, so only
-/// an empty slot has all its bits zero.
+/// An entry in one word, which a thread can load or store atomically. Every `Bound` is encoded as a non-zero
+/// value, so only an empty slot has all its bits zero.
 #[derive(Clone, Copy)]
 pub(super) struct PackedEntry {
     pub(super) bits: u64,
 }
 
-/// The three bits of a hash that a packed entry holds, in their place.
+/// The three bits of a hash that a packed entry holds, shifted to their place in the entry.
 #[inline(always)]
 fn spare_hash_bits(hash: u64) -> u64 {
     (hash >> u16::BITS) << HASH_BITS_SHIFT

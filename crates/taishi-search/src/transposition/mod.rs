@@ -1,8 +1,8 @@
 //! The transposition table, which all threads share with no lock.
 //!
-//! A slot is two atomics: a packed entry, and a short key that says whose it is. Two threads that write one
-//! slot at once may leave the entry of one with the key of the other. The key is mixed with the entry, so
-//! such a torn pair is no likelier to match a position than any other entry is.
+//! A slot is two atomics: a packed entry, and a short key that identifies the entry's position. Two threads that
+//! write one slot at once may leave one thread's entry with the other thread's key. The key is mixed with the
+//! entry, so such a torn pair is no likelier to match a position than any other entry is.
 
 mod entry;
 mod pages;
@@ -21,11 +21,12 @@ const MIN_BYTES: usize = 1 << 15;
 /// No system's pages are smaller than this.
 const PAGE_BYTES: usize = 4096;
 
-/// A new bound replaces the same position's entry from this search unless that is more than so many plies
-/// deeper. A position that has been a PV node is allowed some plies more.
+/// A new bound replaces the same position's entry from this search, unless the old entry is deeper by more than
+/// this many plies. For a position that has been a PV node, `EXTRA_SLACK_FOR_PV` is added.
 const REPLACEMENT_SLACK: i32 = 3;
 const EXTRA_SLACK_FOR_PV: i32 = 2;
-/// In choosing which other position to evict, each search of age counts as so many plies less depth.
+/// In choosing which other position to evict, an entry's depth is lowered by this many plies for each search
+/// since the entry was written.
 const DEPTH_PER_AGE: i32 = 4;
 
 /// The slots that one position may use. A bucket fills half a cache line.
@@ -37,18 +38,19 @@ struct Bucket {
 
 #[derive(PartialEq)]
 enum State {
-    /// The memory is reserved, but the system has yet to hand over its pages.
+    /// The memory is reserved, but the system has yet to allocate its pages.
     Untouched,
     Empty,
     Used,
 }
 
-/// The table as its owner has it between searches.
+/// Owns the table's memory, and clears and ages the table between searches. A search reads and writes the
+/// entries through [`SharedTranspositions`].
 pub(crate) struct TranspositionTable {
     memory: Pages,
     /// The number of the latest search, modulo `GENERATIONS`.
     generation: u64,
-    /// A mate score is believed only if its entry's age is less than this.
+    /// A mate score is used only if its entry's age is less than this.
     mate_age_limit: u64,
     state: State,
 }
@@ -67,12 +69,13 @@ impl TranspositionTable {
         self.memory.len() >> 20
     }
 
-    /// Stops believing the mates that have been found so far. Unlike clearing the table, this takes no time.
+    /// Makes later probes ignore the mate scores that have been stored so far. Unlike clearing the table, this
+    /// takes no time.
     pub(crate) const fn distrust_old_mates(&mut self) {
         self.mate_age_limit = 0;
     }
 
-    /// Writes to every page of a new table, so that the system hands them over now and not during a search.
+    /// Writes to every page of a new table, so that the system allocates the pages now and not during a search.
     pub(crate) fn claim_memory(&mut self) {
         if self.state == State::Untouched {
             for byte in self.memory.iter_mut().step_by(PAGE_BYTES) {
@@ -111,7 +114,7 @@ impl TranspositionTable {
     }
 }
 
-/// The table as the threads of one search use it. Each has a copy of this handle.
+/// A handle through which a search probes and stores entries. Each thread of the search has a copy.
 #[derive(Clone, Copy)]
 pub(crate) struct SharedTranspositions<'a> {
     buckets: &'a [Bucket],
@@ -120,13 +123,14 @@ pub(crate) struct SharedTranspositions<'a> {
 }
 
 impl SharedTranspositions<'_> {
-    /// The bucket at hash × buckets / 2^64. So the hash's high bits choose it, and leave the low bits for the key.
+    /// The bucket at hash × buckets / 2^64. So the hash's high bits choose the bucket, and leave the low bits
+    /// for the key.
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &Bucket {
         &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
     }
 
-    /// Starts loading a position's bucket, which takes as long as the rest of a node.
+    /// Starts loading a position's bucket into the cache. The load takes as long as the rest of a node.
     #[inline(always)]
     pub(crate) fn prefetch(&self, hash: u64) {
         prefetch(self.bucket(hash));
@@ -165,7 +169,7 @@ impl SharedTranspositions<'_> {
                 if is_much_deeper && entry.bound != Bound::Exact && old.age(self.generation) == 0 {
                     return;
                 }
-                // A node that fails low has no best move, so the old one stays.
+                // A node that fails low has no best move, so the old entry's move is kept.
                 entry.best_move = entry.best_move.or(old.best_move());
                 target_slot = slot;
                 break;
@@ -194,8 +198,8 @@ impl SharedTranspositions<'_> {
     }
 }
 
-/// The search counts a mate's distance from the root. The table counts it from the entry's own position,
-/// since that may be reached at any ply.
+/// The search counts a mate's distance from the root. The table counts it from the entry's own position, since
+/// that position may be reached at any ply.
 #[inline(always)]
 fn value_to_tt(value: i32, ply: usize) -> i32 {
     if is_decisive(value) { value + ply as i32 * value.signum() } else { value }

@@ -4,11 +4,11 @@ use taishi_core::{Color, Move, Position};
 
 /// A side wins once both sides' searches have given it this lead for `WIN_PLIES` in a row.
 const WIN_SCORE: i32 = 1_300;
-/// The lead that wins a contested game. The loss function is nearly flat beyond it, so a network
-/// learns little there.
+/// The lead that wins a game in a *contested* run, which spends its time on close positions. The loss function
+/// is nearly flat beyond it, so a network learns little there.
 const CONTESTED_WIN_SCORE: i32 = 500;
 const WIN_PLIES: u32 = 6;
-/// One game in so many is never adjudicated as won, so that the network sees how wins are finished.
+/// One game in this many is never adjudicated as won, so that the network sees how wins are finished.
 const PLAYED_OUT_ONE_IN: u32 = 5;
 
 /// From `DRAW_FROM_PLY` on, a game is drawn once the score has stayed within this for `DRAW_PLIES`.
@@ -16,8 +16,8 @@ const DRAW_SCORE: i32 = 20;
 const DRAW_PLIES: u32 = 24;
 const DRAW_FROM_PLY: u32 = 140;
 
-/// A game is also drawn after so many plies with no capture, promotion or pawn move, and with no
-/// score as large as `IDLE_SCORE`.
+/// A game is also drawn after this many plies with no capture, promotion or pawn move, and with no score as
+/// large as `IDLE_SCORE`.
 const IDLE_PLIES: u32 = 50;
 const IDLE_SCORE: i32 = WIN_SCORE / 2;
 
@@ -36,11 +36,12 @@ impl Verdict {
     }
 }
 
-/// Follows one game's searched moves. Each streak counts the plies in a row for which it has held.
+/// Decides when one game can be ended early, from the scores of its searched moves. Each streak counts the plies
+/// in a row for which the condition for a win or a draw has held.
 pub(super) struct Adjudicator {
     /// The lead that wins, or `None` if the game is played out.
     win_score: Option<i32>,
-    /// One streak for each colour.
+    /// For each colour, the plies in a row for which it has had a winning lead.
     winning_streaks: [u32; 2],
     level_streak: u32,
     idle_streak: u32,
@@ -59,8 +60,8 @@ impl Adjudicator {
         Self { win_score, winning_streaks: [0; 2], level_streak: 0, idle_streak: 0 }
     }
 
-    /// Notes the move that was chosen in a position, with the mover's score, and says whether that
-    /// ends the game.
+    /// Records the move that was chosen in a position, with the mover's score, and says whether that ends the
+    /// game.
     pub(super) fn record(&mut self, position: &Position, mv: Move, score: i32) -> Option<Verdict> {
         let mover = position.side_to_move();
         if let Some(win_score) = self.win_score {

@@ -10,13 +10,15 @@ use taishi_tablebase::Tables;
 use super::starts::Starts;
 use crate::settings::StoredSettings;
 
-/// A player is given nothing but this, and the file of games stores all of it. So a setting cannot
-/// change the games without being compared when a run is resumed.
+/// The settings of a run's games. A player is given no other settings, and the file of games stores all of
+/// these. So a setting cannot change the games without being compared when a run is resumed.
 ///
-/// Files may move, so a network, tables and starts are stored as checksums of what they hold.
+/// Files may move, so the network, the tablebases and the start positions are stored as checksums of their
+/// contents.
 #[derive(Serialize)]
 pub(super) struct GameSettings {
-    /// `taishi-record` reads this line too, to know the rules of the games.
+    /// The preset, which is the version of the rules. `taishi-record` reads this setting too, to know the rules
+    /// of the games.
     #[serde(rename = "the preset", serialize_with = "preset_name")]
     pub(super) rules: Rules,
     #[serde(rename = "the number of nodes")]
@@ -25,7 +27,7 @@ pub(super) struct GameSettings {
     pub(super) deep_search: Option<DeepSearch>,
     #[serde(rename = "the network", serialize_with = "network_checksum")]
     pub(super) evaluator: Evaluator,
-    /// The oldest files know their tables only by this count.
+    /// The oldest files identify their tablebases only by this count.
     #[serde(rename = "the number of tables")]
     pub(super) table_count: usize,
     #[serde(rename = "the set of starts")]
@@ -52,8 +54,8 @@ fn tables_checksum<S: Serializer>(tables: &Tables, serializer: S) -> Result<S::O
     tables.checksum().map(|checksum| format!("{checksum:08x}")).serialize(serializer)
 }
 
-/// More nodes for a random sample of the positions. No new run has this, but earlier releases
-/// offered it, and a run that one of them began is finished as it was begun.
+/// More nodes for a random sample of the positions. No new run has this setting. But earlier releases offered
+/// it, and a run that such a release began keeps the setting when it is resumed.
 #[derive(Clone, Copy)]
 pub(super) struct DeepSearch {
     pub(super) nodes: u64,

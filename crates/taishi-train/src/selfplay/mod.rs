@@ -1,6 +1,8 @@
 //! Playing the games that a network learns from.
 //!
 //! This file shares a run's games between threads and stores them. `player.rs` plays one game.
+//!
+//! A run can be split into *shards*, which are parts of its games that separate processes play.
 
 mod adjudication;
 mod game_settings;
@@ -32,21 +34,22 @@ pub struct SelfPlay {
     pub games: u32,
     /// Decides the random moves, together with each game's number.
     pub seed: u64,
-    /// The soft limit of each search: after so many nodes it starts no new depth.
+    /// The soft limit of each search: after this many nodes it starts no new depth.
     pub nodes: u64,
     /// How many games are played at once.
     pub threads: usize,
     /// The part of the games that this process plays.
     pub shard: Shard,
-    /// The preset to play under.
+    /// The version of the rules to play under.
     pub rules: Rules,
     /// The evaluation that both sides use.
     pub evaluator: Evaluator,
     /// Files of self-play games, at whose positions new games may branch off.
     pub branch_from: Vec<PathBuf>,
-    /// Positions that stand in for the start position.
+    /// Positions from which games begin, in place of the usual start position.
     pub starts: Vec<Position>,
-    /// A game that reaches one of these endings gets exact scores, and then its exact result.
+    /// The endgame tablebases. A game that reaches one of their endings gets exact scores, and then its exact
+    /// result.
     pub tables: Tables,
     /// Whether to spend the time on close positions. A smaller lead then wins a game, and a side
     /// that is behind plays no random move.
@@ -58,11 +61,11 @@ pub struct SelfPlay {
 pub struct Tally {
     /// The run's games that are in the file.
     pub games: u64,
-    /// How many of them Black won.
+    /// How many of the run's games Black won.
     pub black_wins: u64,
-    /// How many of them White won.
+    /// How many of the run's games White won.
     pub white_wins: u64,
-    /// How many of them were drawn.
+    /// How many of the run's games were drawn.
     pub draws: u64,
     /// The positions that this process has scored.
     pub new_positions: u64,

@@ -12,21 +12,21 @@ use super::adjudication::Adjudicator;
 use super::game_settings::GameSettings;
 use super::solved;
 
-/// A game opens with so many random plies.
+/// A game opens with a number of random plies in this range.
 const RANDOM_OPENING_PLIES: RangeInclusive<usize> = 7..=14;
-/// A game that branches off a stored one needs only enough random plies to leave it.
+/// A game that branches off a stored game needs only enough random plies to diverge from that game.
 const RANDOM_BRANCH_PLIES: RangeInclusive<usize> = 1..=2;
-/// After the opening, one move in so many is random. Slow pieces make a game's positions much
-/// alike, and these moves add variety and show what mistakes look like.
+/// After the opening, one move in this many is random. Slow pieces make a game's positions much alike, and these
+/// moves add variety and show what mistakes look like.
 const RANDOM_ONE_IN: u32 = 12;
 /// Each game draws from this range the ply at which its random moves stop.
 const LAST_RANDOM_PLY: Range<u32> = 0..160;
 const MAX_GAME_PLIES: u32 = 400;
 
-/// The transposition table gets a megabyte for so many nodes a move.
+/// The transposition table gets a megabyte for each this many nodes of a move's search.
 const NODES_PER_MEGABYTE: u64 = 5_000;
 const MAX_HASH_MEGABYTES: u64 = 64;
-/// A search is broken off within a depth at so many times its soft limit of nodes.
+/// A search is aborted in the middle of a depth at this many times its soft limit of nodes.
 const HARD_LIMIT_FACTOR: u64 = 8;
 
 /// A move, with the mover's score if the move was searched and not chosen at random.

@@ -1,18 +1,18 @@
-//! The last moves of a game that has reached a solved ending, with scores from the tables.
+//! The last moves of a game that has reached a solved ending, with scores from the tablebases.
 
 use taishi_core::{Color, Move, Position, Rules};
 use taishi_tablebase::{Prober, Value};
 
 use super::player::ScoredMove;
 
-/// No more plies of one ending are kept, as their positions would be too much alike.
+/// At most this many plies of one ending are kept, since further positions would be too much alike.
 const MAX_PLIES: usize = 16;
 
 /// A win scores `WIN_SCORE − COST_OF_A_PLY × plies`, so that the network learns to prefer the
 /// positions that are nearer to the end.
 const WIN_SCORE: i16 = 1_300;
 const COST_OF_A_PLY: i16 = 4;
-/// A longer win, or one by perpetual check, counts as so many plies.
+/// A longer win, or one by perpetual check, counts as this many plies.
 const LONGEST_WIN: u32 = 150;
 
 fn score(value: Value) -> i16 {
@@ -40,7 +40,7 @@ pub(super) fn exact_moves(
         && let Some(mv) = move_that_keeps(value, prober, &position, rules, rng)
     {
         moves.push((mv, Some(score(value))));
-        // The network does not judge the mop-up of a bare king, so one score of that is enough.
+        // The network is not used once a side has a bare king, so one such position is enough.
         if Color::ALL.into_iter().any(|side| position.is_bare(side)) {
             break;
         }

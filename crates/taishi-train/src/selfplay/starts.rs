@@ -1,5 +1,5 @@
-//! Where games start: at given positions, or by branching off stored games. By branching, a few
-//! strong games can lead many cheap ones into the castles and endings that strong play reaches.
+//! Where games start: at given positions, or by branching off stored games. By branching, a few strong games can
+//! lead many cheap games into the castles and endings that strong play reaches.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use taishi_record::selfplay::PlayedGame;
 use crate::Error;
 use crate::error::InFile;
 
-/// No game branches off at a larger score, since one that is as good as decided teaches little.
+/// No game branches off at a larger score, since a game that is as good as decided teaches little.
 const MAX_SCORE: i16 = 500;
 
 /// The starts that a run draws from.
@@ -19,7 +19,7 @@ pub(super) struct Starts {
     positions: Vec<Position>,
 }
 
-/// A stored game that others may branch off.
+/// A stored game that new games may branch off.
 struct Trunk {
     game: PlayedGame,
     /// The plies at which the game was undecided. There is at least one.

@@ -47,7 +47,7 @@ fn cell(position: &Position, square: Square) -> String {
     }
 }
 
-/// The pieces that give check. A side with two royals is never in check.
+/// The pieces that give check. A side with two royals (a king and a prince) is never in check.
 fn checkers(position: &Position) -> Vec<Square> {
     let mover = position.side_to_move();
     match position.lone_royal(mover) {

@@ -1,4 +1,4 @@
-//! The work that a protocol asks of the engine, and what comes of it.
+//! The work that a protocol asks of the engine, which is called a *job*, and the job's result.
 
 use std::ops::ControlFlow;
 
@@ -25,7 +25,7 @@ pub(crate) enum Answer {
         /// Whether the score has fallen to the `ResignScore` option.
         is_hopeless: bool,
     },
-    /// The count for each move, or none if it was stopped.
+    /// The count for each move, or `None` if the perft was stopped.
     Perft(Option<Vec<(Move, u64)>>),
     Mate(Box<Solution>),
     Failed(String),
@@ -81,7 +81,8 @@ fn mate_limits(limits: Limits, engine: &Engine) -> MateLimits {
     MateLimits {
         time: engine.options().with_overhead(&limits).expected_time(),
         plies: limits.depth.filter(|&depth| depth > 0),
-        // With no limit at all the engine would choose its own, where USI asks it to go on until `stop`.
+        // With no limit at all the engine would choose its own limit, whereas USI asks it to search until
+        // `stop`.
         nodes: Some(limits.nodes.filter(|&nodes| nodes > 0).unwrap_or(u64::MAX)),
         moves: limits.moves,
         checks_only: true,

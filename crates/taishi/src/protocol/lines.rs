@@ -9,7 +9,7 @@ const MAX_LINE: usize = 1 << 20;
 #[error("{cause}")]
 pub(crate) struct BadLine {
     cause: String,
-    /// Its first word, which may tell what it was meant to be.
+    /// The line's first word, which may show which command was meant.
     pub(crate) first_word: String,
 }
 
@@ -21,7 +21,7 @@ impl BadLine {
     }
 }
 
-/// The lines of a stream, trimmed of spaces and byte-order marks. A read error ends it.
+/// The lines of a stream, trimmed of spaces and byte-order marks. A read error ends the iteration.
 pub(crate) struct Lines<R> {
     input: R,
     /// Whether the rest of an overlong line is still to be skipped.

@@ -1,6 +1,6 @@
 //! The engine on standard input and output. The first command picks the protocol.
 //!
-//! Input and the engine's news arrive on one channel.
+//! Lines of input and messages from the search thread arrive on one channel.
 
 mod board;
 mod front;

@@ -1,4 +1,5 @@
-//! Lends the engine to a thread of its own, so that a protocol can listen while it works.
+//! Runs the engine on a search thread, so that a protocol can read commands while the engine works. A *job* is
+//! one piece of work for the engine, such as a search or a perft.
 
 use std::sync::{Arc, mpsc};
 
@@ -9,7 +10,7 @@ use taishi_engine::{Control, Disk, Engine, Game, Knowledge, Options, Report};
 
 use super::job::{Answer, Job};
 
-/// News from that thread, for the owner to pass back to [`Runner::receive`].
+/// A message from the search thread, which the runner's owner must pass to [`Runner::receive`].
 pub(super) struct Notice {
     job_number: u64,
     news: News,
@@ -21,7 +22,7 @@ enum News {
     Done,
 }
 
-/// What a protocol hears of the job that is running.
+/// An event of the running job, which a protocol handles.
 pub(crate) enum Event {
     Progress(Report),
     Done(Answer),
@@ -43,9 +44,9 @@ struct Finished {
 }
 
 enum EngineState {
-    /// The engine is here.
+    /// The runner holds the engine, and no job is running.
     Idle(Box<Engine>),
-    /// The search thread has the engine, for the job that this controls.
+    /// The search thread has the engine, and the `Control` belongs to the running job.
     Busy(Arc<Control>),
 }
 
@@ -72,14 +73,16 @@ fn run_orders(
 /// turns those into [`Event`]s, and drops the notices of cancelled jobs.
 pub(crate) struct Runner {
     state: EngineState,
-    /// The options and the knowledge are copies of the engine's own, for while it is busy.
+    /// A copy of the engine's options, for use while the search thread has the engine. The engine's `Knowledge`
+    /// is copied for the same reason.
     options: Options,
     knowledge: Knowledge,
     /// The protocol's default rules.
     pub(super) default_rules: Rules,
     /// The rules that came with the last position. They override `default_rules`, and the user's option overrides both.
     pub(super) noted_rules: Option<Rules>,
-    /// The game, or why the last one given was refused. An earlier one must not stand in for it.
+    /// The game, or why the last game given was refused. After a refusal, an earlier game must not be searched
+    /// by mistake.
     game: Result<Game, String>,
     job_number: u64,
     orders: mpsc::Sender<Order>,
@@ -129,7 +132,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Ends any job, and gives the engine.
+    /// Ends any job, and returns the engine.
     fn cancel_and_get_engine(&mut self) -> Result<&mut Engine> {
         self.cancel();
         match &mut self.state {
@@ -171,7 +174,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Tells the job to finish with what it has.
+    /// Stops the job, which still answers with its best result so far.
     pub(super) fn hurry(&self) {
         if let EngineState::Busy(control) = &self.state {
             control.stop().set();
@@ -198,7 +201,7 @@ impl Runner {
         Some(answer)
     }
 
-    /// What a notice means, or none if its job has been cancelled.
+    /// Turns a notice into an event. Returns `None` if the notice's job has been cancelled.
     pub(super) fn receive(&mut self, notice: Notice) -> Option<Event> {
         if self.is_idle() || notice.job_number != self.job_number {
             return None;

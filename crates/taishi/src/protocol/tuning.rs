@@ -1,9 +1,9 @@
-//! The search's numbers as options, in a build for tuning.
+//! The search's tunable parameters as options, in a build for tuning.
 
 use anyhow::Result;
 use taishi_search::TUNABLES;
 
-/// A line for each tunable, as `scripts/tune.py` reads tunable.
+/// A line for each tunable, in the form that `scripts/tune.py` reads.
 pub(super) fn list() -> impl Iterator<Item = String> {
     TUNABLES.iter().map(|tunable| {
         format!(

@@ -17,7 +17,7 @@ pub(crate) enum Command {
     },
     NewGame,
     GameOver,
-    /// `position` with its argument, which is read only when its turn comes.
+    /// `position` with its argument, which is parsed only when the command is run.
     Position(String),
     Go(Box<Go>),
     Stop,

@@ -90,7 +90,7 @@ impl Dialect {
         lines.join("\n")
     }
 
-    /// An `info` line for each line of a report, each with its newline.
+    /// An `info` line for each principal variation of a report, each with its newline.
     pub(super) fn info(self, report: &Report, options: &Options) -> String {
         let mut text = String::new();
         let table_hits = if report.table_hits > 0 {

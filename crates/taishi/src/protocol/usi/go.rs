@@ -32,13 +32,13 @@ pub(crate) struct Go {
     increment: [Option<Duration>; 2],
     byoyomi: Option<Duration>,
     moves_left: Option<u32>,
-    /// Words that mean nothing here. Other engines pass over them, and scripts count on it.
+    /// Words that mean nothing here. Other engines skip such words, and scripts rely on that.
     pub(super) skipped: Vec<String>,
-    /// What is wrong with the command. It is still owed an answer.
+    /// What is wrong with the command. A faulty `go` must still be answered.
     error: Option<String>,
 }
 
-/// UCI's `go mate` searches to twice the mate's plies, and so many more.
+/// UCI's `go mate` searches to twice the mate's plies, plus this many plies.
 const MATE_DEPTH_MARGIN: u32 = 12;
 
 const KEYWORDS: [&str; 14] = [
@@ -62,7 +62,7 @@ const KEYWORDS: [&str; 14] = [
 fn number(keyword: &str, word: Option<&str>) -> Result<u64> {
     let word = word.with_context(|| format!("{keyword} needs a number"))?;
     let is_a_count = matches!(keyword, "depth" | "nodes" | "perft" | "mate");
-    // Scripts work times out, and so send fractions.
+    // Scripts compute their times, and so may send fractions.
     let may_be_a_fraction = !is_a_count && keyword != "movestogo";
     let value = if let Ok(whole) = word.parse::<i128>() {
         whole
@@ -141,8 +141,8 @@ impl Go {
         Ok(())
     }
 
-    /// To Fairy-Stockfish, `depth 0` and `nodes 0` are no limit. Under USI they stay if nothing else would end the
-    /// search.
+    /// To Fairy-Stockfish, `depth 0` and `nodes 0` are no limit. Under USI a limit of zero is kept if nothing
+    /// else would end the search.
     fn drop_zero_limits(&mut self, dialect: Dialect) {
         let without_zeros = Limits {
             depth: self.limits.depth.filter(|&depth| depth > 0),
@@ -163,7 +163,7 @@ impl Go {
         self.time.iter().chain(&self.increment).chain([&self.byoyomi]).any(Option::is_some)
     }
 
-    /// Whether it ends without a `stop`, once any pondering is over.
+    /// Whether the search ends without a `stop`, once any pondering is over.
     pub(super) fn is_bounded(&self) -> bool {
         match self.goal {
             Goal::Move => !self.infinite && (self.limits.is_bounded() || self.has_clock()),
@@ -185,7 +185,8 @@ impl Go {
         if dialect == Dialect::Usi && clock.remaining < clock.increment {
             clock.remaining = clock.remaining.saturating_add(clock.increment);
         }
-        // Beside another limit, a clock of nothing but zeros is a front-end's way to say "no clock".
+        // When the command has another limit, a clock whose times are all zero is a front-end's way to say "no
+        // clock".
         let is_blank =
             clock.remaining.is_zero() && clock.increment.is_zero() && clock.byoyomi.is_zero();
         if !self.has_clock() || (is_blank && self.limits.is_bounded()) {
@@ -213,11 +214,12 @@ impl Go {
                 movetime: time.into_iter().chain(limits.movetime).min(),
                 ..limits
             }),
-            // UCI wants a move even when there is no mate, so this is an ordinary search.
+            // UCI requires a move even when there is no mate, so this is an ordinary search.
             Goal::MateIn(moves) => {
                 let plies = moves.saturating_mul(2);
                 limits.mate = Some(plies);
-                // Reductions hide a mate at its own depth, so the search gives up only well beyond it.
+                // Reductions can hide a mate when the depth equals the mate's length, so the search gives up
+                // only at a much greater depth.
                 let last_depth = plies.saturating_mul(2).saturating_add(MATE_DEPTH_MARGIN);
                 limits.depth = limits.depth.or(Some(last_depth));
                 Job::Analyse(limits)

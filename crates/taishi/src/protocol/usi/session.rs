@@ -25,7 +25,7 @@ use crate::protocol::runner::{Event, Runner};
 /// depth it takes about a second at most, so `quit` lets it finish.
 const QUICK_PERFT: u32 = 6;
 
-/// A `go` that is still owed its answer.
+/// A `go` command that has not been answered yet.
 struct Request {
     go: Box<Go>,
     control: Arc<Control>,
@@ -40,21 +40,21 @@ impl Request {
         self.go.ponder && self.control.elapsed().is_none()
     }
 
-    /// Whether its answer must wait for `stop` or `ponderhit`.
+    /// Whether the request's answer must wait for `stop` or `ponderhit`.
     fn is_held(&self) -> bool {
         !self.control.stop().is_set()
             && self.go.goal == Goal::Move
             && (self.go.infinite || self.is_pondering())
     }
 
-    /// Whether only another command can end it.
+    /// Whether only another command can end the request's search.
     fn is_endless(&self) -> bool {
         let is_bounded =
             self.go.is_bounded() || self.hit.as_ref().is_some_and(|hit| hit.has_clock());
         !self.control.stop().is_set() && (!is_bounded || self.is_pondering())
     }
 
-    /// Starts the clock that came with `ponderhit`, once it is known whose it is.
+    /// Starts the clock that came with `ponderhit`, once the side to move is known.
     fn pass_on_clock(&self, dialect: Dialect, overhead: Duration) {
         if let Some(hit) = &self.hit
             && let Some(mover) = self.mover
@@ -75,7 +75,7 @@ enum Task {
 }
 
 impl Task {
-    /// Whether it can be done while a search is running.
+    /// Whether the task can be done while a search is running.
     fn disturbs_no_search(&self) -> bool {
         matches!(
             self,
@@ -96,7 +96,8 @@ pub(crate) struct Session {
     runner: Runner,
     /// The dialect of the next line to be read. It changes as soon as a greeting arrives.
     reading: Dialect,
-    /// The dialect of the task in hand. It changes when the greeting's turn comes.
+    /// The dialect of the task that is being run. It changes when the greeting (`usi` or `uci`) reaches the
+    /// front of the queue.
     dialect: Dialect,
     tasks: VecDeque<Task>,
     requests: VecDeque<Request>,
@@ -161,14 +162,15 @@ impl Session {
         }
     }
 
-    /// Nothing else would end a search with no limit, and every later command waits for it.
+    /// Stops a search that has no limit. Nothing else would end such a search, and every later command waits for
+    /// it.
     fn stop_endless_search(&self) {
         if let Some(request) = self.requests.back().filter(|request| request.is_endless()) {
             request.control.stop().set();
         }
     }
 
-    /// Acts on what cannot wait in a command, and queues the rest.
+    /// Handles the urgent part of a command at once, and queues the rest.
     fn accept(&mut self, command: Command) {
         match command {
             Command::Nothing => {}
@@ -215,7 +217,7 @@ impl Session {
         }
     }
 
-    /// Does all that can be done now.
+    /// Gives the answers and runs the queued tasks that do not have to wait.
     fn advance(&mut self) {
         loop {
             self.release_answer();
@@ -230,13 +232,15 @@ impl Session {
     /// Takes the next task from the queue, if it may be done now.
     fn next_task(&mut self) -> Option<Task> {
         let is_idle = matches!(self.state, State::Idle);
-        // Behind a search that has no limit, someone at a terminal would wait for ever.
+        // A task that does not disturb the search may run during a search that has no limit. Otherwise a user at
+        // a terminal would wait for ever.
         let may_overtake = self.tasks.front()?.disturbs_no_search()
             && self.requests.front().is_some_and(Request::is_endless);
         if is_idle || may_overtake { self.tasks.pop_front() } else { None }
     }
 
-    /// Answers each queued `isready` at once. After a `stop` they wait their turn, which is about to come.
+    /// Answers each queued `isready` at once. After a `stop`, they stay in the queue, since the search is about
+    /// to end.
     fn answer_pings_during_search(&mut self) {
         let search_goes_on =
             self.requests.front().is_some_and(|request| !request.control.stop().is_set());
@@ -253,7 +257,7 @@ impl Session {
             Task::Complain(error) => Err(error),
             Task::RefusePosition(cause) => self.runner.set_game(Err(format!("position: {cause}"))),
             Task::Search => {
-                // A search that cannot start is still owed its answer.
+                // A search that cannot start must still be answered.
                 let started = self.start_search();
                 self.state = if started.is_ok() {
                     State::Searching
@@ -303,7 +307,7 @@ impl Session {
                 say!("info string eval cp {}", self.runner.knowledge().evaluate(&position));
             }
             Command::Help => terminal::write(include_bytes!("help.txt")),
-            // `accept` has dealt with these, and never queues them.
+            // `accept` has handled these commands, and never queues them.
             Command::Go(_)
             | Command::Stop
             | Command::PonderHit(_)

@@ -1,4 +1,4 @@
-//! XBoard's three kinds of clock. It gives the time left, but the engine must count the moves.
+//! XBoard's three kinds of clock. XBoard sends the time left, but the engine must count the moves.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -12,7 +12,7 @@ const MAX_SECONDS: f64 = 1e12;
 /// When nodes stand for time, a move gets the clock divided by this, and its increment.
 const MOVES_TO_PLAN_FOR: u32 = 40;
 
-/// Reads a time in seconds. A negative one means that none is left.
+/// Reads a time in seconds. A negative time means that no time is left.
 pub(super) fn seconds(text: &str) -> Result<Duration> {
     let seconds: f64 = text
         .parse()
@@ -55,7 +55,7 @@ pub(super) struct TimeControl {
     pub(super) move_time: Option<Duration>,
     pub(super) remaining: Option<Duration>,
     pub(super) depth: Option<u32>,
-    /// Set by `nps`: so many nodes count as a second.
+    /// Set by `nps`: this many nodes count as a second.
     pub(super) nodes_per_second: u64,
 }
 

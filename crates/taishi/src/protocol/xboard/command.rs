@@ -18,7 +18,7 @@ pub(crate) enum Command {
     PlayOther,
     UserMove(String),
     SetBoard(String),
-    /// Take back so many plies.
+    /// Take back this many plies.
     Undo(usize),
     Result,
     Level(Level),
@@ -33,9 +33,9 @@ pub(crate) enum Command {
     Analyze,
     Exit,
     Status,
-    /// Leave a move out of the analysis, or with none, every move.
+    /// Leave a move out of the analysis. `None` stands for every move.
     Exclude(Option<Move>),
-    /// Let a move back in, or with none, every move.
+    /// Put a move back into the analysis. `None` stands for every move.
     Include(Option<Move>),
     SetOption {
         name: String,
@@ -98,7 +98,8 @@ impl Command {
             "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating"
             | "ics" | "otim" | "draw" | "put" | "hover" | "bk" => Self::Nothing,
             _ if word.starts_with('#') => Self::Nothing,
-            // A move may come without `usermove`. A drop is taken too, so that its refusal can say why.
+            // A move may come without `usermove`. A drop is parsed as a move too, so that the error can say why
+            // it is refused.
             _ if rest.is_empty() && (Move::from_uci(word).is_ok() || word.contains('@')) => {
                 Self::UserMove(word.into())
             }

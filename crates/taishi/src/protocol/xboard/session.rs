@@ -21,7 +21,7 @@ const HINT_NODES: u64 = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
-    /// Only follow the moves.
+    /// Force mode: the engine records the moves, and plays neither side.
     Force,
     Play(Color),
     Analyze,
@@ -32,7 +32,7 @@ enum Activity {
     Idle,
     Thinking,
     Hinting,
-    /// Searching the position after this reply. The table keeps the work for the real search.
+    /// Searching the position after this reply. The transposition table keeps the work for the real search.
     Pondering(Move),
     Analyzing,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Session {
     mode: Mode,
     activity: Activity,
     time_control: TimeControl,
-    /// Lines that wait for the engine's move, as the protocol wants of `ping`.
+    /// Commands that are deferred until the engine has moved, as the protocol requires for `ping`.
     waiting: VecDeque<String>,
     expected_reply: Option<Move>,
     excluded: Vec<Move>,
@@ -57,7 +57,8 @@ fn tell_user(fault: &impl ToString) {
 
 impl Session {
     pub(in crate::protocol) fn new(mut runner: Runner) -> Self {
-        // XBoard forfeits a player who answers a check by promoting the elephant.
+        // XBoard forfeits a player who answers a check by promoting the elephant. The Fairy-Stockfish rules
+        // forbid that move too, so they are the default here.
         runner.default_rules = Rules::FairyStockfish;
         Self {
             runner,
@@ -73,7 +74,7 @@ impl Session {
         }
     }
 
-    /// Whether a move or a hint is owed. Other commands wait until it has been given.
+    /// Whether a move or a hint is still to be sent. Other commands wait until it has been given.
     fn is_busy(&self) -> bool {
         matches!(self.activity, Activity::Thinking | Activity::Hinting)
     }
@@ -218,7 +219,7 @@ impl Session {
     fn play_users_move(&mut self, text: &str) -> Result<()> {
         let mv = Move::from_uci(text)?;
         let game = self.runner.game()?;
-        // An opponent may play by any preset, or to the capture of the king.
+        // An opponent may play by any version of the rules, or may leave its king to be captured.
         game.play_leniently(mv).map_err(|error| error.violation)?;
         Ok(())
     }

@@ -8,8 +8,8 @@ use crate::protocol::board::squares_of_rank;
 use crate::protocol::front::NAME;
 use crate::protocol::runner::Runner;
 
-/// XBoard's piece types in its own order. It takes only the one in slot 39 for a second royal, so
-/// the dots put the prince there.
+/// XBoard's piece types in its own order. XBoard treats only the type in slot 39 as a second king, so the dots
+/// pad the table to put the prince there.
 const PIECE_TABLE: &str = "PNBRLSE..G.^P^N^B^R^L^S......................^EK";
 
 /// How each piece moves, in Betza's notation.
@@ -109,7 +109,8 @@ pub(super) fn claim(outcome: Outcome) -> String {
     }
 }
 
-/// A line of thinking output for each line of a report, the best last, where XBoard looks for it.
+/// A line of thinking output for each principal variation of a report. The best comes last, where XBoard looks
+/// for it.
 pub(super) fn thinking(report: &Report, prefix: &str) -> Vec<String> {
     let describe = |line: &taishi_search::Line| {
         let score = line.score.to_xboard();

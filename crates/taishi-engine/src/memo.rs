@@ -46,7 +46,7 @@ impl Question<'_> {
         let settings =
             json!([equipment, limits, game.rules(), game.max_plies(), game.position().ply()]);
         u128::from(crc32fast::hash(settings.to_string().as_bytes())) << 64
-            | u128::from(game.route_hash())
+            | u128::from(game.history_hash())
     }
 
     /// The key under which version 1 of the journal stored a result. That key recorded only the number of tablebase

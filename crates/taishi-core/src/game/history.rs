@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use crate::{Kind, Move, Position};
 
 /// An odd number with well-mixed bits, 2^64 divided by the golden ratio.
-const ROUTE_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+const HISTORY_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// How often a position has occurred in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,12 +38,12 @@ pub(crate) struct Visit {
     /// For how many of its turns in a row each side has been in check, by colour.
     pub(crate) checks_suffered: [u32; 2],
     /// A hash of every position up to this one, in their order.
-    pub(crate) route_hash: u64,
+    pub(crate) history_hash: u64,
     /// An index into the history's `positions_near_repetition`. The positions before this index precede an
     /// irreversible move, and cannot recur.
-    last_chances_start: usize,
+    near_repetition_start: usize,
     /// How many `positions_near_repetition` the history had here, so that an undo can drop the later ones.
-    last_chances_end: usize,
+    near_repetition_end: usize,
 }
 
 /// A summary of the visits to one position.
@@ -85,7 +85,7 @@ impl History {
         let mut visit = Visit { victim: before.kind_at(mv.to()), ..*self.last() };
         if before.is_irreversible(mv) {
             visit.idle_plies = 0;
-            visit.last_chances_start = self.positions_near_repetition.len();
+            visit.near_repetition_start = self.positions_near_repetition.len();
         } else {
             visit.idle_plies += 1;
         }
@@ -95,8 +95,8 @@ impl History {
     /// Completes a visit that still has the previous one's hashes and checks, and records it.
     fn add(&mut self, position: &Position, mut visit: Visit) {
         visit.hash = position.hash();
-        visit.route_hash =
-            visit.route_hash.rotate_left(5).wrapping_mul(ROUTE_MULTIPLIER) ^ visit.hash;
+        visit.history_hash =
+            visit.history_hash.rotate_left(5).wrapping_mul(HISTORY_MULTIPLIER) ^ visit.hash;
 
         let checks = &mut visit.checks_suffered[position.side_to_move().index()];
         *checks = if position.in_check() { *checks + 1 } else { 0 };
@@ -107,7 +107,7 @@ impl History {
         if repeats.count == Occurrences::FINAL - 1 {
             self.positions_near_repetition.push(*position);
         }
-        visit.last_chances_end = self.positions_near_repetition.len();
+        visit.near_repetition_end = self.positions_near_repetition.len();
 
         self.visits.push(visit);
     }
@@ -121,7 +121,7 @@ impl History {
                 repeats.remove();
             }
         }
-        self.positions_near_repetition.truncate(self.last().last_chances_end);
+        self.positions_near_repetition.truncate(self.last().near_repetition_end);
         visit.victim
     }
 
@@ -132,7 +132,7 @@ impl History {
 
     /// The positions that can still recur, and would end the game if they did.
     pub(crate) fn positions_near_repetition(&self) -> &[Position] {
-        &self.positions_near_repetition[self.last().last_chances_start..]
+        &self.positions_near_repetition[self.last().near_repetition_start..]
     }
 
     pub(crate) fn occurrences(&self, hash: u64) -> Option<Occurrences> {

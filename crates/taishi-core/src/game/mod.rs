@@ -168,8 +168,8 @@ impl Game {
     }
 
     /// A hash of every position of the game, in their order.
-    pub fn route_hash(&self) -> u64 {
-        self.history.last().route_hash
+    pub fn history_hash(&self) -> u64 {
+        self.history.last().history_hash
     }
 
     /// The present position and those before it, the latest first.

@@ -107,13 +107,19 @@ impl Problem {
     /// A win may depend on the game's earlier positions, as a win by perpetual check does. In that case the record
     /// has the game's moves before the solution.
     pub fn to_record(&self) -> Record {
-        let mut record = Record::from_game(&Game::new(*self.position(), self.game.rules()));
-        record.comment = self.to_text();
-        if self.depends_on_history() {
-            record = Record { ending: None, ..Record::from_game(&self.game) };
-            if let Some(last) = record.plies.last_mut() {
+        let shown_game = if self.depends_on_history() {
+            &self.game
+        } else {
+            &Game::new(*self.position(), self.game.rules())
+        };
+        let mut record = Record::from_game(shown_game);
+        // The result in words stands at the problem's position.
+        match record.plies.last_mut() {
+            Some(last) => {
                 last.comment = self.to_text();
+                record.ending = None;
             }
+            None => record.comment = self.to_text(),
         }
         record.plies.extend(self.solution_plies());
         record.conclude();

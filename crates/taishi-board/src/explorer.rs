@@ -36,7 +36,10 @@ pub fn explore(request: &GameRequest, knowledge: &Knowledge) -> Result<Vec<Explo
         mv: NamedMove::in_game(&game, known.mv),
         score: score.map(|score| score_text(for_black(score, mover))),
         chance: score.map(|score| {
-            chance_for_black(Wdl::of(score, position.occupied().len(), Review::USUAL_LEVEL), mover)
+            chance_for_black(
+                Wdl::of(score, position.occupied().len(), Review::USUAL_PLAYER_LEVEL),
+                mover,
+            )
         }),
         count: known.count,
         playable: is_playable,

@@ -158,7 +158,7 @@ pub fn setup() -> Setup {
     Setup {
         starts: starts.map(|(name, start)| (name, start.to_string())).collect(),
         pieces: pieces(&Position::start()),
-        level: Review::USUAL_LEVEL.level(),
+        level: Review::USUAL_PLAYER_LEVEL.level(),
         kinds: Kind::ALL.map(describe).into(),
     }
 }

@@ -15,6 +15,7 @@ use crate::Error;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 const MAX_MOVE_TIME: Duration = Duration::from_secs(30);
+/// The option `MoveOverhead` in the page's games: the time reserved on each move for delays outside the engine.
 const OVERHEAD_MILLISECONDS: u64 = 400;
 const MAX_ANALYSIS_TIME: Duration = Duration::from_secs(300);
 const THREAT_NODES: u64 = 200_000;
@@ -133,7 +134,7 @@ impl Search {
     ) -> Result<(), Error> {
         let Self { game, limits, goal } = self;
         let show = |update: Update| show(serde_json::json!(update).to_string());
-        let watch = watch.followed_by(|progress| {
+        let watch = watch.with_observer(|progress| {
             if let Some(update) = self.update_for(progress) {
                 show(update);
             }
@@ -164,7 +165,12 @@ impl Search {
             }
             Goal::Review => {
                 let record = Record::from_game(game);
-                show(Update::review(&engine.review(record, Review::USUAL_LEVEL, limits, watch)?));
+                show(Update::review(&engine.review(
+                    record,
+                    Review::USUAL_PLAYER_LEVEL,
+                    limits,
+                    watch,
+                )?));
             }
         }
         Ok(())

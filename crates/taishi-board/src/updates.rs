@@ -14,7 +14,7 @@ const SHOWN_PLIES: usize = 12;
 const SHOWN_BETTER_PLIES: usize = 4;
 
 /// One message from a search to the page. Chances are Black's expected result, out of 100, at a review's [usual
-/// level](Review::USUAL_LEVEL).
+/// level](Review::USUAL_PLAYER_LEVEL).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
@@ -83,7 +83,8 @@ impl Update {
                 game.moves().last().copied(),
             ),
         };
-        let lines = report.lines.iter().map(|line| AnalysedLine::new(line, Review::USUAL_LEVEL));
+        let lines =
+            report.lines.iter().map(|line| AnalysedLine::new(line, Review::USUAL_PLAYER_LEVEL));
         Self::Lines { lines: lines.map(view).collect(), nps: report.nodes_per_second() }
     }
 

@@ -72,6 +72,7 @@ pub struct Knowledge {
     book_name: String,
     /// `None` means the built-in book, which is parsed at its first use.
     book: Option<Arc<LoadedBook>>,
+    /// A cache of finished searches, if the caller has given one.
     pub(crate) memo: Option<Arc<dyn Memo>>,
 }
 

@@ -39,10 +39,10 @@ impl<'a> Watch<'a> {
     }
 
     /// Adds a second callback, which receives the progress but cannot stop the work.
-    pub fn followed_by(self, mut follower: impl FnMut(Progress<'_>) + 'a) -> Self {
+    pub fn with_observer(self, mut observer: impl FnMut(Progress<'_>) + 'a) -> Self {
         let mut earlier_callback = self.callback;
         let both = Self::new(move |progress| {
-            follower(progress);
+            observer(progress);
             match &mut earlier_callback {
                 Some(callback) => callback(progress),
                 None => ControlFlow::Continue(()),

@@ -114,8 +114,8 @@ impl Softmax<'_> {
         }
     }
 
-    /// The softmax's normaliser, log2(Σ 2^score). A move's probability is 2^(score − normaliser).
-    /// Every move must have been scored first.
+    /// The softmax's normaliser, log2(Σ 2^score), which is scaled by [`POLICY_SCALE`] as a score is.
+    /// A move's probability is 2^(score − normaliser). Every move must have been scored first.
     #[inline(always)]
     pub fn normaliser(&self) -> i32 {
         approximate_log2(self.sum_of_powers)
@@ -126,6 +126,7 @@ impl Softmax<'_> {
 // nearly its logarithm: bits(x) ≈ bits(1.0) + 2^23 × log2(x). The error is up to about 6% of x, which is
 // good enough to order moves, and unlike a library's `exp2` it is the same on every CPU.
 const BITS_OF_ONE: i32 = 1_f32.to_bits() as i32;
+/// How much the bits of 2^(score / `POLICY_SCALE`), read as an integer, grow when the score grows by 1.
 const BITS_PER_POINT: i32 = (1 << 23) / POLICY_SCALE;
 
 /// About 2^(`score` / `POLICY_SCALE`).

@@ -283,8 +283,8 @@ impl Engine {
         level: Option<i128>,
         jobs: Option<i128>,
     ) -> PyObjectResult<'py> {
-        let level =
-            level.map_or(Ok(Review::USUAL_LEVEL), |level| arguments::level("level", level))?;
+        let level = level
+            .map_or(Ok(Review::USUAL_PLAYER_LEVEL), |level| arguments::level("level", level))?;
         let record = match game.cast::<Board>() {
             Ok(board) => records::of_board(board.get()),
             Err(_) => FlatRecord::from_python(game)?,

@@ -60,6 +60,7 @@ impl Event {
 }
 
 /// What a checkpoint stores about its run. Files may move, so they are identified by their checksums.
+/// The fields' serialised names are stored in checkpoints and shown to the user when a setting differs.
 #[derive(Serialize)]
 struct RunSettings {
     #[serde(rename = "the data")]
@@ -120,8 +121,8 @@ impl Training {
         }
 
         let mut network = mixed_with_initial(&state).quantize();
-        // The initial network's policy is kept. The exception is a network without attack weights, which comes from
-        // a finished checkpoint of version 1: its file cannot hold a policy.
+        // The initial network's policy is kept, if the output can hold one. A finished checkpoint of version 1 has no
+        // weights for the attack inputs, so its network is written in version 1 of the format, which has no policy.
         if let Some(initial) = &self.initial
             && !network.attacks.is_empty()
         {
@@ -194,6 +195,7 @@ impl Training {
         let mut positions_seen = 0.0;
         let mut total_loss = 0.0;
         let mut batch = Batch::default();
+        // A window holds the shuffled samples of as many games as fit in memory.
         dataset.epoch(&mut rng, |window| {
             for samples in window.chunks(BATCH_SIZE) {
                 let batch_size = samples.len();

@@ -29,7 +29,8 @@ impl Targets {
         }
     }
 
-    /// Splits a piece's reach into where it may stay as it is, and where it may promote.
+    /// Splits a piece's reach into where it may arrive unpromoted, and where it may promote. A pawn, a lance or a
+    /// knight must promote where it would have no move left, which is outside its `LIVE_SQUARES`.
     #[inline(always)]
     pub(crate) fn split(us: Color, role: Role, from: Square, reach: Bitboard) -> Self {
         let promoting = reach & PROMOTION_TARGETS[us.index()][from.index()];

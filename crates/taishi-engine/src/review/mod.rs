@@ -61,7 +61,7 @@ impl Review {
     ///
     /// At full strength, a lead of one pawn almost decides the game. A player who had lost a pawn would have little
     /// chance left to lose, and so few later mistakes would be marked.
-    pub const USUAL_LEVEL: Skill = Skill::new(8);
+    pub const USUAL_PLAYER_LEVEL: Skill = Skill::new(8);
 
     /// Judges the record's `game`, given the analyses of its start and of the position after each move.
     pub(crate) fn new(record: Record, game: &Game, analyses: &[Analysis]) -> Self {

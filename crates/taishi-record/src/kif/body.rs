@@ -29,13 +29,13 @@ pub(super) struct Body {
     /// The reason for the result, from a comment that Taishi wrote, until [`Self::close_ending`] uses it.
     noted_reason: Option<String>,
     /// A warning for the user about the line of text just read.
-    note: Option<Message>,
+    warning: Option<Message>,
 }
 
 /// Whether a line, with its full-width characters made ASCII by `narrow`, is of a kind
 /// that stands below the header: a move, an ending, a comment,
 /// a variation's heading, a summary, or a line that is ignored.
-pub(super) fn belongs(line: &str) -> bool {
+pub(super) fn is_body_line(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with('*')
         || line.starts_with(syntax::VARIATION)
@@ -74,7 +74,7 @@ impl Body {
             first_number: None,
             ended_by: None,
             noted_reason: None,
-            note: None,
+            warning: None,
         }
     }
 
@@ -84,15 +84,15 @@ impl Body {
     }
 
     /// Takes the warning about the line of text just read, if there is one.
-    pub(super) fn take_note(&mut self) -> Option<Message> {
-        self.note.take()
+    pub(super) fn take_warning(&mut self) -> Option<Message> {
+        self.warning.take()
     }
 
     /// Reads a line of text that starts no other game.
     pub(super) fn read(&mut self, line: &str) -> Result<(), Message> {
         let narrowed = narrow(line);
         let mut text = narrowed.trim();
-        if !belongs(&narrowed) {
+        if !is_body_line(&narrowed) {
             self.read_stray_line(line)?;
         } else if let Some(comment) = syntax::comment(line) {
             self.read_comment(comment);
@@ -127,7 +127,7 @@ impl Body {
         {
             fields::add(&mut self.record, name, value);
         } else if self.has_ended() {
-            self.note = Some(message!("passed-over", "passed over: {}", shown));
+            self.warning = Some(message!("passed-over", "passed over: {}", shown));
         } else {
             return Err(message!(
                 "not-a-move",
@@ -157,7 +157,8 @@ impl Body {
 
     /// Starts the variation that replaces the move with this number, in the latest line of play that has such a move.
     fn open_variation(&mut self, number: usize) -> Result<(), Message> {
-        // If the moves have no numbers, we guess whether the heading counts from the diagram's ply or from 1.
+        // If the moves have no numbers, we guess whether the heading's number includes the plies that were played
+        // before the record's start position.
         let plies_before = self.record.start.ply() as usize;
         let likely_first = if number > plies_before { plies_before + 1 } else { 1 };
         let Some(index) = number.checked_sub(self.first_number.unwrap_or(likely_first)) else {
@@ -273,8 +274,8 @@ impl Body {
         }
     }
 
-    /// Leaves the current line of play, and gives its result the reason that was noted. That has to
-    /// wait until now, since the note may stand above the summary that has the result.
+    /// Gives the result of the current line of play the reason from Taishi's comment, and clears `ended_by` for the
+    /// next line. This waits until the line is complete, because that comment may come before the result.
     fn close_ending(&mut self) {
         if let Some(reason) = self.noted_reason.take()
             && let Some(Some(ending)) = self.ending_slot()
@@ -288,7 +289,7 @@ impl Body {
     /// result is kept as a comment, unless it only says that the game was interrupted.
     fn end_with(&mut self, word: &str) {
         if ending::take_word(word).is_none() {
-            self.note = Some(message!(
+            self.warning = Some(message!(
                 "unknown-ending",
                 "'{}' is no ending that is known, so it gives no result",
                 excerpt(word)
@@ -314,7 +315,7 @@ impl Body {
                 Some(Some(given)) if given.winner == result.winner => {}
                 Some(Some(given)) => {
                     *given = result;
-                    self.note =
+                    self.warning =
                         Some(message!("two-results", "this result overrules the one above"));
                 }
                 Some(empty_slot) => *empty_slot = Some(result),

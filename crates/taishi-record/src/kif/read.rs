@@ -58,8 +58,8 @@ fn read_body(cursor: &mut Cursor<'_>, mut body: Body) -> Result<Record, ReadErro
         && let Some(line) = cursor.next_line()
     {
         body.read(&line.text).map_err(|cause| ReadError::new(line.number, cause))?;
-        if let Some(note) = body.take_note() {
-            cursor.note(line.number, note);
+        if let Some(warning) = body.take_warning() {
+            cursor.note(line.number, warning);
         }
     }
     Ok(body.finish())
@@ -74,7 +74,7 @@ fn is_at_header(cursor: &mut Cursor<'_>, game_has_ended: bool) -> bool {
     for distance in 0..MAX_HEADER_LINES {
         let Some(line) = cursor.look_ahead(distance) else { break };
         let line = narrow(line.text.trim_start());
-        if !body::belongs(&line) {
+        if !body::is_body_line(&line) {
             if is_only_found_in_headers(&line) {
                 return true;
             }

@@ -22,7 +22,8 @@ const FULL_WIDTH: i32 = 2 * INFINITE;
 /// A legal move at the root, with what the iterations so far have found out about it.
 pub(super) struct RootMove {
     pub(super) mv: Move,
-    /// The move's score in the latest search, or `-INFINITE` if it is only known to be worse than another move.
+    /// The move's score in the latest search, or `-INFINITE` if it has not been searched, or is only known to be
+    /// worse than another move.
     pub(super) value: i32,
     /// The latest line that starts with the move.
     pub(super) line: Option<Line>,
@@ -159,7 +160,8 @@ impl Worker<'_> {
             } else {
                 let mut candidate = self.candidate(node.position, 0, root_move.mv, None);
                 candidate.stat_score += root_move.policy_bonus;
-                self.search_move::<true>(&node, candidate, 0)?
+                let extension = 0;
+                self.search_move::<true>(&node, candidate, extension)?
             };
             root_move.nodes += self.nodes - nodes_before;
 

@@ -26,7 +26,7 @@ impl Prover<'_> {
         situation: &Situation,
         win: Win,
     ) -> Result<(), Interrupted> {
-        if !self.has_room_for_wins() {
+        if !self.can_store_more_wins() {
             return Err(Interrupted);
         }
         if win.plies > SHORT_WIN {
@@ -35,7 +35,7 @@ impl Prover<'_> {
         Ok(())
     }
 
-    pub(super) fn has_room_for_wins(&self) -> bool {
+    pub(super) fn can_store_more_wins(&self) -> bool {
         !self.finders_wins.is_full()
     }
 

@@ -1,5 +1,8 @@
 //! The top level of a proof. It sets up a `Case` for each side that may win, alternates between
 //! exhaustive search and the finder, and builds the [`Solution`].
+//!
+//! A [`Case`] is one question: can this side force a win, and how fast? The *finder* proves long wins. It tries every
+//! defence, but only the attacking moves that the *guide* suggests. The guide is the ordinary alpha-beta search.
 
 use taishi_core::{Color, Game, Move, Role};
 use taishi_tablebase::{Tables, Value};
@@ -81,7 +84,7 @@ fn initial_cases(prover: &Prover<'_>, horizon: u32, table_value: Option<Value>) 
     for side in [mover, !mover] {
         let is_wanted = side == mover || either_side;
         let has_a_target = !root.pieces(!side, Role::Royal).is_empty();
-        // Near a repetition, a side can lose by its checks even where the tables favour it.
+        // Near a repetition, `side` may win whatever the tables say, because its opponent may lose by perpetual check.
         let is_ruled_out = !game.is_near_repetition()
             && table_value.is_some_and(|value| value.winner(mover) != Some(side));
         if is_wanted && has_a_target && !is_ruled_out {
@@ -182,7 +185,7 @@ impl Solver<'_> {
             // The case of the side to move comes first. If that side is not behind, the finder
             // skips the other side's case.
             let is_hopeless = mover_looks_better && case.attacker != self.mover;
-            if case.is_settled || is_hopeless || !self.prover.has_room_for_wins() {
+            if case.is_settled || is_hopeless || !self.prover.can_store_more_wins() {
                 continue;
             }
             self.prover.start_turn(FINDERS_TURN * effort);
@@ -246,9 +249,11 @@ impl Solver<'_> {
             && cases.iter().any(|case| case.looks_at_least(Score::Cp(MAX_EVAL)));
 
         prover.attacker = case.map_or(mover, |case| case.attacker);
+        // The work below is not divided into turns, so the last turn's limit of nodes is lifted.
         prover.start_turn(u64::MAX);
         let start = prover.root(prover.attacker);
 
+        // *Alternatives* are other first moves that win as fast, and *duals* are such moves later in the line.
         // Where there is no line, it is certain that there is no alternative to it.
         let mut alternatives = if line.is_empty() { Some(Vec::new()) } else { None };
         let mut duals = None;

@@ -14,7 +14,7 @@ use crate::{Prober, Value};
 const LONGEST_DETOUR: u32 = 40;
 /// The searches for detours stop after this many nodes, which keeps them within a move's time.
 const NODE_LIMIT: u64 = 30_000;
-/// Unpacking a block takes about as long as visiting this many nodes, so it counts as this many.
+/// Decompressing one block of a table takes about as long as visiting this many nodes, so it counts as this many.
 const NODES_PER_BLOCK: u64 = 30;
 
 /// The positions whose next occurrence ends a game.
@@ -98,8 +98,8 @@ impl Repetitions {
     }
 
     /// Whether the winner, which may be either side, can end the game within `plies` and avoid every
-    /// fatal position. `value` is the table's, and takes no more than `plies`. The answer is `None`
-    /// if the nodes have run out, or a table is missing.
+    /// fatal position. `value` is the position's value in the tables, and its length must be at most `plies`. The
+    /// answer is `None` if the nodes have run out, or a table is missing.
     fn is_won_within(
         &mut self,
         prober: &mut Prober,
@@ -181,8 +181,9 @@ impl Repetitions {
     }
 }
 
-/// A lower bound on the plies that lead from one position to another, or back to itself. It is
-/// `u32::MAX` if their pieces differ, since a capture or a promotion cannot be undone.
+/// A lower bound on the plies that lead from one position to another, or back to itself. `to` is an earlier
+/// position of the game, and captures and promotions cannot be undone. So the result is `u32::MAX` if the numbers of
+/// pieces differ, or if a side has a role in `from` that it lacks in `to`.
 fn min_plies_between(from: &Position, to: &Position) -> u32 {
     let mover = from.side_to_move();
     if from.occupied().len() == to.occupied().len()

@@ -1,5 +1,8 @@
 //! Runs the engine on a search thread, so that a protocol can read commands while the engine works. A *job* is
 //! one piece of work for the engine, such as a search or a perft.
+//!
+//! The search thread reports by two paths. A [`Notice`] goes to the runner's owner, to wake it. The engine itself
+//! comes back with the job's answer on the runner's own channel, as a [`Finished`].
 
 use std::sync::{Arc, mpsc};
 
@@ -13,10 +16,10 @@ use super::job::{Answer, Job};
 /// A message from the search thread, which the runner's owner must pass to [`Runner::receive`].
 pub(super) struct Notice {
     job_number: u64,
-    news: News,
+    kind: NoticeKind,
 }
 
-enum News {
+enum NoticeKind {
     Progress(Report),
     /// The job is done, and the engine is on its way back with the answer.
     Done,
@@ -60,12 +63,12 @@ fn run_orders(
 ) {
     for Order { mut engine, job, job_number, game, control } in orders {
         let on_report = |report: &Report| {
-            notify(Notice { job_number, news: News::Progress(report.clone()) });
+            notify(Notice { job_number, kind: NoticeKind::Progress(report.clone()) });
         };
         let answer = job.run(&mut engine, &game, &control, on_report);
         // Sending fails only when the program is already ending.
         let _ = returns.send(Finished { engine, answer });
-        notify(Notice { job_number, news: News::Done });
+        notify(Notice { job_number, kind: NoticeKind::Done });
     }
 }
 
@@ -126,8 +129,10 @@ impl Runner {
         Ok(game)
     }
 
+    /// Stores the game, or the reason why it was refused. That reason is also returned as the error.
     pub(super) fn set_game(&mut self, game: Result<Game, String>) -> Result<()> {
         self.game = game;
+        // This applies the present rules to the game, or fails if there is no game.
         self.game()?;
         Ok(())
     }
@@ -137,6 +142,7 @@ impl Runner {
         self.cancel();
         match &mut self.state {
             EngineState::Idle(engine) => Ok(engine),
+            // `cancel` waits for the engine, so the engine is still away only if its thread has died.
             EngineState::Busy(_) => Err(anyhow!(THREAD_HAS_ENDED)),
         }
     }
@@ -152,7 +158,8 @@ impl Runner {
         }
     }
 
-    /// Sets an option, or leaves everything as it was.
+    /// Cancels any job, sets an option, and returns what that changed, such as the network or the book. After an
+    /// error the options are as they were.
     pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<Target> {
         let engine = self.cancel_and_get_engine()?;
         let target = engine.set_option(name, value, &Disk)?;
@@ -206,9 +213,9 @@ impl Runner {
         if self.is_idle() || notice.job_number != self.job_number {
             return None;
         }
-        match notice.news {
-            News::Progress(report) => Some(Event::Progress(report)),
-            News::Done => self.await_answer().map(Event::Done),
+        match notice.kind {
+            NoticeKind::Progress(report) => Some(Event::Progress(report)),
+            NoticeKind::Done => self.await_answer().map(Event::Done),
         }
     }
 }

@@ -113,7 +113,7 @@ impl Work<'_> {
         let mut diagnostics = Diagnostics::default();
         let shown = bar.clone();
         let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
-            answer(engine, question, watch.followed_by(progress::follower(shown.clone())))
+            answer(engine, question, watch.with_observer(progress::follower(shown.clone())))
         };
         diagnostics.had_no_input = true;
         let rules = self.batch.common.rules;

@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
     #[arg(long, short, default_value_t = all_cores(), value_parser = thread_count())]
     jobs: usize,
     /// The skill level that the winning chances assume for both players, from 1 to 20 (full strength)
-    #[arg(long, value_name = "N", default_value = Review::USUAL_LEVEL.level().to_string(), value_parser = level())]
+    #[arg(long, value_name = "N", default_value = Review::USUAL_PLAYER_LEVEL.level().to_string(), value_parser = level())]
     level: Skill,
     /// The format to write [default: by the extension of --out, or text]
     #[arg(long, value_enum, alias = "to", ignore_case = true)]
@@ -155,7 +155,7 @@ impl Reviewer<'_> {
             number += 1;
             let bar = progress::bar(record.plies.len() as u64 + 1);
             bar.set_message(format!("game {number}"));
-            let watch = Watch::default().followed_by(|progress| {
+            let watch = Watch::default().with_observer(|progress| {
                 if let Progress::Positions { done, .. } = progress {
                     bar.set_position(done as u64);
                 }

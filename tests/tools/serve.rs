@@ -43,6 +43,25 @@ impl Server {
 }
 
 #[test]
+fn every_refusal_is_json() {
+    let server = Server::start();
+    let ours = &server.authority;
+    for (request, host, status, cause) in [
+        ("GET /api/move", ours.as_str(), "405", "/api/move does not take GET"),
+        ("POST /api/nope", ours, "404", "there is no route /api/nope"),
+        ("GET /api/setup", "example.test", "403", "only its own page"),
+    ] {
+        let mut stream = TcpStream::connect(ours).unwrap();
+        write!(stream, "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        let response = std::io::read_to_string(stream).unwrap();
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        assert_eq!(&head[9..12], status, "{request}");
+        let refusal: serde_json::Value = serde_json::from_str(body).unwrap();
+        assert!(refusal["error"].as_str().unwrap().contains(cause), "{body}");
+    }
+}
+
+#[test]
 fn a_foreign_host_or_origin_is_refused() {
     let server = Server::start();
     let ours = &server.authority;

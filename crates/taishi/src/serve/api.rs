@@ -6,9 +6,9 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodFilter, on};
+use axum::routing::{MethodFilter, any, on};
 use taishi_board::{Answer, ROUTES, Route, Search};
 use taishi_engine::options::all_cores;
 use taishi_engine::{Knowledge, Stop, Watch};
@@ -33,7 +33,20 @@ pub(super) fn routes(knowledge: Knowledge) -> Router {
         let handler = move |State(knowledge), body| answer(route, body, knowledge);
         router = router.route(&format!("/api/{}", route.name), on(method, handler));
     }
-    router.route_layer(axum::middleware::from_fn(super::upload::admit)).with_state(knowledge)
+    router
+        .route_layer(axum::middleware::from_fn(super::upload::admit))
+        .method_not_allowed_fallback(wrong_method)
+        .route("/api/{*unknown}", any(unknown_route))
+        .with_state(knowledge)
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> Refusal {
+    let cause = format!("{} does not take {method}", uri.path());
+    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, cause)
+}
+
+async fn unknown_route(uri: Uri) -> Refusal {
+    Refusal::new(StatusCode::NOT_FOUND, format!("there is no route {}", uri.path()))
 }
 
 async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Reply<Response> {

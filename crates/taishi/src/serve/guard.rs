@@ -8,6 +8,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::error::Refusal;
+
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -23,11 +25,8 @@ pub(super) async fn local_only(State(port): State<u16>, request: Request, next: 
         && text(header::ORIGIN)
             .is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_ours));
     if !is_local {
-        return (
-            StatusCode::FORBIDDEN,
-            format!("Taishi answers only its own page, at http://127.0.0.1:{port}/"),
-        )
-            .into_response();
+        let cause = format!("Taishi answers only its own page, at http://127.0.0.1:{port}/");
+        return Refusal::new(StatusCode::FORBIDDEN, cause).into_response();
     }
     let mut response = next.run(request).await;
     for (name, value) in [

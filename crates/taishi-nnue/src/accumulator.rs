@@ -8,8 +8,9 @@
 //! The score is the network's output plus a term for material, which is updated here too. The attack inputs
 //! are not accumulated: `Network::output` adds them at each evaluation.
 //!
-//! A *perspective* is the board as one side sees it, and its *king bucket* is the square of that side's king. A
-//! *royal* is a king or a prince, which is a promoted elephant.
+//! A *perspective* is the board as one side sees it, and its *king bucket* is the square of that side's king. If
+//! the king is gone, it is the prince's square, or the centre for a side with no royal. A *royal* is a king or a
+//! prince, which is a promoted elephant.
 
 use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Color, Cpu, Kind, Move, Position, Role};

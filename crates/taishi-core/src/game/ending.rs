@@ -11,7 +11,8 @@ pub struct Circumstances {
     /// Whether a move led here. A bare king has one more move before it loses, so a position that
     /// has only been set up does not end the game that way.
     pub follows_a_move: bool,
-    /// The moves since the position first occurred, if it has now occurred often enough.
+    /// The moves since the position first occurred, if this repetition ends the game. That is the fourth
+    /// occurrence, or for the search any repetition within its own path.
     pub cycle: Option<Cycle>,
     /// Whether the game has reached its limit of plies.
     pub is_at_move_limit: bool,
@@ -87,6 +88,7 @@ impl Position {
             if self.is_bare(us) {
                 return Some(draw(Reason::BareKing));
             }
+            // In a mating problem the attacker may start with no royal. That side cannot win by this rule.
             if self.side_set_up_without_royal() != Some(us) {
                 return Some(win(us, Reason::BareKing));
             }

@@ -52,6 +52,8 @@ pub(super) fn back_up(book: &mut Book) {
     // Every value starts as a draw. So a cycle keeps the value of a draw, unless one side scores better by leaving
     // it.
     let mut values = vec![0; nodes.len()];
+    // A pass carries each score back by at least one ply. A cycle may never settle, so the passes are limited, and
+    // then the last values stand.
     for _ in 0..=nodes.len() {
         let mut is_settled = true;
         for (index, node) in nodes.iter().enumerate() {

@@ -28,7 +28,7 @@ pub(super) struct MoveText {
     tree: TreeBuilder,
     /// The line of each `(` that is still open.
     opened_at: Vec<usize>,
-    /// The last word, if it was only a move's number. A null move is quoted with it.
+    /// The last word, if it was only a move's number. If a null move follows, this number goes into the comment with it.
     pending_number: String,
 }
 
@@ -93,7 +93,7 @@ impl MoveText {
 
     /// Opens a variation in place of the last move.
     fn open_variation(&mut self, line: usize) -> Result<(), Message> {
-        // With no move yet, the index wraps round to one that no line has, and so is refused.
+        // With no move yet, the index wraps to `usize::MAX`, which `open` refuses as a move that was never played.
         self.tree.open(self.tree.length().wrapping_sub(1))?;
         self.opened_at.push(line);
         Ok(())
@@ -121,6 +121,7 @@ impl MoveText {
     }
 
     fn read_comment(&mut self, comment: &str, lexer: &mut Lexer<'_, '_>) {
+        // Taishi writes a variation's result as a comment, such as `{[%result 1-0 checkmate]}`.
         if self.try_to_end_variation(result::from_variation_command(comment), lexer) {
             return;
         }
@@ -270,8 +271,8 @@ fn rest_of_variation_as_text(
 /// A word without the move's number that it may start with, such as `12.`, `12...`, `...` or `12`.
 fn without_number(word: &str) -> &str {
     let (digits, rest) = split_digits(word);
-    // XBoard writes a piece that has no letter as a dot. So a number takes exactly three dots or one,
-    // and one dot with no digits before it is a piece.
+    // XBoard writes a dot for a piece that has no letter. So only `...`, or one dot after digits, belongs to the
+    // number. Any other dot starts the move.
     if let Some(after_dots) = rest.strip_prefix("...").or(rest.strip_prefix('…')) {
         after_dots
     } else if !digits.is_empty()

@@ -160,11 +160,14 @@ fn delta_pruning(
     alpha: i32,
 ) -> Option<i32> {
     // A move must pass two tests, each with its own margin. Its gain must lift the score above alpha if nothing is
-    // recaptured, and so must the result of the whole exchange.
+    // recaptured, and so must the result of the whole exchange. A move that gives direct check, or leaves the
+    // opponent a bare royal, is searched regardless.
     let if_unanswered =
         eval + static_exchange::material_gain(position, mv) + params::quiescence_futility_margin();
-    let if_even = eval + params::quiescence_exchange_margin();
-    if if_unanswered.min(if_even) > alpha || static_exchange::may_be_decisive(position, mv) {
+    let if_exchange_is_even = eval + params::quiescence_exchange_margin();
+    if if_unanswered.min(if_exchange_is_even) > alpha
+        || static_exchange::may_be_decisive(position, mv)
+    {
         return None;
     }
     if if_unanswered <= alpha {
@@ -172,10 +175,10 @@ fn delta_pruning(
     }
     // An exchange that wins nothing would not raise alpha, so the whole exchange must win at least
     // `needed_gain`.
-    let needed_gain = alpha + 1 - if_even;
+    let needed_gain = alpha + 1 - if_exchange_is_even;
     if static_exchange::wins_at_least(position, maps, mv, needed_gain) {
         None
     } else {
-        Some(if_even)
+        Some(if_exchange_is_even)
     }
 }

@@ -13,7 +13,7 @@ const MOVES_AHEAD: u32 = 28;
 const MOVES_AHEAD_IN_SUDDEN_DEATH: u32 = 55;
 /// In sudden death, the overhead of this many moves is kept in reserve.
 const OVERHEADS_IN_RESERVE: u32 = 8;
-/// The hard limit is at most this many times a move's share.
+/// A move takes at most this many times its share of the main time. The byoyomi comes on top.
 const MAX_STRETCH: u32 = 5;
 
 /// The soft limit is not adjusted when the `effort` and the `stability` of a `Trend` have these

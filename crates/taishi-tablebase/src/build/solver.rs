@@ -37,7 +37,8 @@ pub(super) struct Pending {
     /// The positions whose best exit has a level that is still to come, so that they cannot be lost
     /// yet. The level of an exit that draws never comes.
     pub(super) awaiting_exit: PositionSet,
-    /// For each square of Black's king, the next level at which an exit takes effect.
+    /// For each row, the next level at which an exit takes effect. A *row* is the 81 positions that have Black's king
+    /// on one square.
     next_exit_by_row: [u16; 81],
     /// The lowest level in `next_exit_by_row`.
     next_exit: u16,
@@ -65,7 +66,8 @@ pub(super) fn solve(
         [Half::new(graph, tables, Color::Black)?, Half::new(graph, tables, Color::White)?];
     let mut level = propagate(graph, &mut halves, 0, &mut progress);
     if graph.name.rules.perpetual_check_loses() {
-        // Losses by perpetual check lead to more wins and losses, and those can trap more checkers.
+        // Losses by perpetual check decide more positions, which may leave a checking side with no other way out
+        // elsewhere. So this repeats until no such loss is found.
         loop {
             let losses = Color::ALL.map(|checker| perpetual::losses(graph, &halves, checker));
             if losses.iter().flatten().all(Option::is_none) {
@@ -226,7 +228,10 @@ impl Pending {
     fn new(exits: &mut Slab, legal: &PositionSet) -> Self {
         legal.complement().assign(exits, Value::NONE);
         let with_exit = |row: &[Value; 81]| -> Bitboard {
-            Square::ALL.into_iter().filter(|white| row[white.index()] != Value::NONE).collect()
+            Square::ALL
+                .into_iter()
+                .filter(|white_king| row[white_king.index()] != Value::NONE)
+                .collect()
         };
         Self {
             undecided: legal.clone(),
@@ -241,25 +246,25 @@ impl Pending {
     /// whether any of these exits loses, because that exit's position may now be lost.
     fn admit_exits(&mut self, values: &Slab, level: u16, won: &mut PositionSet) -> bool {
         let mut any_loses = false;
-        for (black, exits) in values.iter().enumerate() {
-            if self.next_exit_by_row[black] != level {
+        for (black_king, exits) in values.iter().enumerate() {
+            if self.next_exit_by_row[black_king] != level {
                 continue;
             }
-            let awaiting = &mut self.awaiting_exit.rows[black];
-            *awaiting &= self.undecided.rows[black];
+            let awaiting = &mut self.awaiting_exit.rows[black_king];
+            *awaiting &= self.undecided.rows[black_king];
             let mut next_exit = Value::NEVER;
-            for white in *awaiting {
-                let exit = exits[white.index()];
+            for white_king in *awaiting {
+                let exit = exits[white_king.index()];
                 if exit.level() > level {
                     next_exit = next_exit.min(exit.level());
                 } else if exit.is_win() {
-                    won.rows[black] |= Bitboard::of(white);
+                    won.rows[black_king] |= Bitboard::of(white_king);
                 } else {
-                    *awaiting -= Bitboard::of(white);
+                    *awaiting -= Bitboard::of(white_king);
                     any_loses = true;
                 }
             }
-            self.next_exit_by_row[black] = next_exit;
+            self.next_exit_by_row[black_king] = next_exit;
         }
         self.next_exit = self.next_exit_by_row.into_iter().fold(Value::NEVER, u16::min);
         any_loses

@@ -95,7 +95,8 @@ impl<'a> Player<'a> {
 
     /// Whether a random move is allowed here, after the opening.
     fn may_deviate(&self, game: &Game, moves: &[ScoredMove]) -> bool {
-        // A random move must not miss a recapture, nor widen the lead in a contested game.
+        // No random move follows a capture, since it would miss the recapture. With the setting `contested`, which
+        // keeps games close, the side that is behind plays no random move.
         follows_a_non_capture(game) && !(self.settings.contested && is_mover_behind(moves))
     }
 

@@ -1,4 +1,5 @@
-//! XBoard's three kinds of clock. XBoard sends the time left, but the engine must count the moves.
+//! XBoard's three kinds of clock: moves per period and increment, which `level` sets, and a fixed time for each move,
+//! which `st` sets. XBoard sends the time left, but the engine must count the moves.
 
 use std::str::FromStr;
 use std::time::Duration;

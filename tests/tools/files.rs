@@ -281,7 +281,7 @@ fn a_book_is_deepened_by_one_process_at_a_time_and_not_over_an_edit() {
 #[test]
 fn a_file_that_is_being_replaced_has_no_name_for_a_kill_to_leave() {
     let folder = folder_with(&[]);
-    let look = |file: &mut dyn std::io::Write| {
+    let look = |file: &mut dyn std::io::Write| -> Result<(), taishi_output::Error> {
         assert_eq!(contents(folder.path()), []);
         Ok(file.write_all(b"whole")?)
     };

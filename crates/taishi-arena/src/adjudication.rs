@@ -3,12 +3,12 @@
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, bail};
 use serde::{Deserialize, Serialize};
 use taishi_core::Game;
 use taishi_record::{Ending, Ply};
 use taishi_tablebase::{Prober, Value};
 
+use crate::error::{Error, Result};
 use crate::keys::{number, pairs};
 
 /// The rule for adjudicating a draw. From move `movenumber` on, a game is drawn once both engines'
@@ -46,7 +46,11 @@ impl FromStr for DrawRule {
                 "movenumber" => rule.movenumber = number(&key, &value)?,
                 "movecount" => rule.movecount = move_count(&value)?,
                 "score" => rule.score = number(&key, &value)?,
-                _ => bail!("unknown key '{key}': use movenumber, movecount and score"),
+                _ => {
+                    return Err(Error::Invalid(format!(
+                        "unknown key '{key}': use movenumber, movecount and score"
+                    )));
+                }
             }
         }
         Ok(rule)
@@ -63,9 +67,11 @@ impl FromStr for ResignRule {
                 ("movecount", _) => rule.movecount = move_count(&value)?,
                 ("score", _) => rule.score = number(&key, &value)?,
                 ("twosided", "true" | "false") => rule.twosided = value == "true",
-                _ => bail!(
-                    "cannot use '{key}={value}': the keys are movecount, score and twosided=true|false"
-                ),
+                _ => {
+                    return Err(Error::Invalid(format!(
+                        "cannot use '{key}={value}': the keys are movecount, score and twosided=true|false"
+                    )));
+                }
             }
         }
         Ok(rule)

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use taishi_core::Stop;
 use taishi_pool::{Event, share};
 use taishi_tablebase::Tables;
 
+use crate::error::{Error, OrCannot, Result};
 use crate::referee::Referee;
 use crate::store::Store;
 use crate::{GameLine, Openings, Settings, Standings};
@@ -54,8 +54,7 @@ impl Match {
             None => None,
         };
         if let Some(folder) = &self.logs {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot create {}", folder.display()))?;
+            std::fs::create_dir_all(folder).or_cannot("create", folder)?;
         }
         if store.as_ref().is_some_and(|store| store.pgn.is_edited()) {
             hear(MatchEvent::Note(PGN_WAS_EDITED));
@@ -132,7 +131,7 @@ impl Match {
                 stop.set();
             }
         })
-        .with_context(|| format!("cannot play {referee_count} games at once"))?;
+        .map_err(|cause| Error::Threads { count: referee_count, cause })?;
         match first_error {
             Some(error) => Err(error),
             None => Ok(()),

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow, bail, ensure};
 use taishi_core::excerpt;
+
+use crate::error::{Error, Result};
 
 /// Splits at spaces outside quotes. A backslash is ordinary, as paths on Windows are full of them.
 pub(crate) fn words(text: &str) -> Result<Vec<String>> {
@@ -20,7 +21,9 @@ pub(crate) fn words(text: &str) -> Result<Vec<String>> {
             _ => word.push(letter),
         }
     }
-    ensure!(open_quote.is_none(), "a quote is never closed");
+    if open_quote.is_some() {
+        return Err(Error::invalid("a quote is never closed"));
+    }
     words.retain(|word| !word.is_empty());
     Ok(words)
 }
@@ -38,7 +41,10 @@ pub(crate) fn pairs(text: &str) -> Result<Vec<(String, String)>> {
             word = format!("{word} {more}");
         }
         let Some((key, value)) = word.split_once('=') else {
-            bail!("expected KEY=VALUE, not '{}'. Quote a value that has spaces", excerpt(&word));
+            return Err(Error::Invalid(format!(
+                "expected KEY=VALUE, not '{}'. Quote a value that has spaces",
+                excerpt(&word)
+            )));
         };
         pairs.push((key.to_owned(), value.to_owned()));
     }
@@ -46,5 +52,7 @@ pub(crate) fn pairs(text: &str) -> Result<Vec<(String, String)>> {
 }
 
 pub(crate) fn number<T: FromStr>(key: &str, value: &str) -> Result<T> {
-    value.parse().map_err(|_| anyhow!("{key} needs a whole number, not '{}'", excerpt(value)))
+    value.parse().map_err(|_| {
+        Error::Invalid(format!("{key} needs a whole number, not '{}'", excerpt(value)))
+    })
 }

@@ -5,6 +5,7 @@
 
 mod adjudication;
 mod contest;
+mod error;
 mod keys;
 mod limit;
 mod merging;
@@ -23,6 +24,7 @@ mod summary;
 
 pub use adjudication::{DrawRule, ResignRule};
 pub use contest::{Match, MatchEvent};
+pub use error::Error;
 pub use merging::merge;
 pub use openings::{Opening, Openings};
 pub use preset::{PresetChoice, choose_preset};

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use taishi_core::excerpt;
 
+use crate::error::{Error, Result};
 use crate::keys::number;
 
 /// A time in seconds must be below this, which is over three years.
@@ -44,11 +44,11 @@ pub(crate) fn milliseconds(key: &str, text: &str) -> Result<u64> {
         text if text.ends_with('s') => parse_seconds(text),
         text => text.parse::<u32>().ok().map(u64::from),
     };
-    time.with_context(|| {
-        format!(
+    time.ok_or_else(|| {
+        Error::Invalid(format!(
             "{key} needs milliseconds, as in 250, or seconds, as in 0.25s; not '{}'",
             excerpt(text)
-        )
+        ))
     })
 }
 
@@ -83,17 +83,21 @@ impl Limit {
     /// Sets the field that `key` names. Returns `false` if the key is not a limit's key.
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let not_a_clock = || {
-            format!(
+            Error::Invalid(format!(
                 "{key} needs [MOVES/]SECONDS[+INCREMENT], as in 10+0.1; not '{}'",
                 excerpt(value)
-            )
+            ))
         };
         match key {
             "tc" if matches!(value, "inf" | "infinite") => self.tc = None,
-            "tc" => self.tc = Some(TimeControl::parse(value).with_context(not_a_clock)?),
+            "tc" => self.tc = Some(TimeControl::parse(value).ok_or_else(not_a_clock)?),
             "byoyomi" => self.byoyomi = Some(milliseconds(key, value)?),
             "movetime" => self.movetime = Some(milliseconds(key, value)?),
-            "st" => self.movetime = Some(parse_seconds(value).context("st needs seconds")?),
+            "st" => {
+                let time =
+                    parse_seconds(value).ok_or_else(|| Error::invalid("st needs seconds"))?;
+                self.movetime = Some(time);
+            }
             "nodes" => self.nodes = Some(number(key, value)?),
             "depth" | "plies" => self.depth = Some(number(key, value)?),
             _ => return Ok(false),
@@ -103,17 +107,19 @@ impl Limit {
 
     pub(crate) fn check(&self) -> Result<()> {
         let has_a_zero = self.movetime == Some(0) || self.nodes == Some(0) || self.depth == Some(0);
-        ensure!(!has_a_zero, "a limit cannot be 0");
-        ensure!(*self != Self::default(), "tc=inf needs another limit, such as nodes= or depth=");
+        if has_a_zero {
+            return Err(Error::invalid("a limit cannot be 0"));
+        }
+        if *self == Self::default() {
+            return Err(Error::invalid("tc=inf needs another limit, such as nodes= or depth="));
+        }
         let TimeControl { base, increment, .. } = self.tc.unwrap_or_default();
-        ensure!(
-            !self.has_clock() || base + increment + self.byoyomi.unwrap_or(0) > 0,
-            "the clock has no time on it"
-        );
-        ensure!(
-            increment == 0 || self.byoyomi.is_none(),
-            "a clock can have an increment or byoyomi, but not both"
-        );
+        if self.has_clock() && base + increment + self.byoyomi.unwrap_or(0) == 0 {
+            return Err(Error::invalid("the clock has no time on it"));
+        }
+        if increment > 0 && self.byoyomi.is_some() {
+            return Err(Error::invalid("a clock can have an increment or byoyomi, but not both"));
+        }
         Ok(())
     }
 

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-
+use crate::error::{Error, Result};
 use crate::settings_file::SettingsFile;
 use crate::standings::hash;
 use crate::store::read_games;
@@ -61,19 +60,19 @@ fn add_to_runs(runs: &mut Vec<Run>, part: Run) -> usize {
 pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
     let files: Vec<_> =
         folders.iter().map(|folder| SettingsFile::read(folder)).collect::<Result<_>>()?;
-    let first = files.first().context("no folder was given")?;
+    let first = files.first().ok_or_else(|| Error::invalid("no folder was given"))?;
 
     let mut runs = Vec::new();
     let mut run_of_folder = Vec::new();
     for (folder, file) in folders.iter().zip(&files) {
-        let obstacles = file.obstacles_to_pooling(first)?;
-        ensure!(
-            obstacles.is_empty(),
-            "{} is not part of the match in {}: {}",
-            folder.display(),
-            folders[0].display(),
-            obstacles.join("; ")
-        );
+        let differences = file.obstacles_to_pooling(first)?;
+        if !differences.is_empty() {
+            return Err(Error::OtherMatch {
+                folder: folder.clone(),
+                first: folders[0].clone(),
+                differences,
+            });
+        }
         run_of_folder.push(add_to_runs(&mut runs, Run::read(folder, &file.settings)?));
     }
 

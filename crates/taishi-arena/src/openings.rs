@@ -1,9 +1,10 @@
 //! Where each pair of games starts.
 
-use anyhow::{Result, ensure};
 use fastrand::Rng;
 use taishi_core::{AttackMaps, Game, MoveGenerator, Position, Rules};
 use taishi_record::Record;
+
+use crate::error::{Error, Result};
 
 /// The length of a random opening.
 const RANDOM_PLIES: usize = 8;
@@ -34,7 +35,9 @@ impl Opening {
         let mut note = None;
         if let Some(outcome) = game.outcome() {
             let as_asked = replay(record, asked_rules.unwrap_or_default(), max_plies)?;
-            ensure!(as_asked.outcome().is_none(), "the game is already over. {outcome}");
+            if as_asked.outcome().is_some() {
+                return Err(Error::Invalid(format!("the game is already over. {outcome}")));
+            }
             note = Some(format!("under this preset the game is over at once. {outcome}"));
         }
         Ok(Self { line: game.to_string(), note })
@@ -45,7 +48,7 @@ fn replay(record: &Record, rules: Rules, max_plies: u32) -> Result<Game> {
     let mut game = Game::new(record.start, rules);
     game.set_max_plies(max_plies);
     for ply in &record.plies {
-        game.play(ply.mv)?;
+        game.play(ply.mv).map_err(Error::invalid)?;
     }
     Ok(game)
 }
@@ -79,7 +82,7 @@ impl Openings {
         match self {
             Self::Listed(lines) => {
                 let line = &lines[(index % lines.len() as u64) as usize];
-                Ok(Game::from_usi(line, rules)?)
+                Game::from_usi(line, rules).map_err(Error::invalid)
             }
             Self::Random { seed } => Ok(random_opening(*seed, index, rules)),
         }

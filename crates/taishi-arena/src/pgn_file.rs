@@ -6,9 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use crc32fast::Hasher;
 use taishi_output::replace;
+
+use crate::error::{Error, OrCannot, Result};
 
 const NAME: &str = taishi_record::MATCH_PGN;
 /// The file that holds the checksum of `games.pgn` as the match left it.
@@ -63,8 +64,7 @@ impl PgnFile {
     fn save_checksum(&self) -> Result<()> {
         let Some(checksum) = self.checksum.clone() else { return Ok(()) };
         let path = self.path.with_file_name(CHECKSUM_NAME);
-        fs::write(&path, checksum.finalize().to_string())
-            .with_context(|| format!("cannot write {}", path.display()))
+        fs::write(&path, checksum.finalize().to_string()).or_cannot("write", &path)
     }
 }
 
@@ -74,12 +74,16 @@ fn gap_after(file: &mut File) -> Result<&'static str> {
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
     file.read_to_end(&mut ending)?;
     // UTF-16 writes each ASCII character with a zero byte.
-    ensure!(!ending.contains(&0), "{NAME} has been saved as UTF-16. Save it as UTF-8, or move it");
+    if ending.contains(&0) {
+        return Err(Error::Invalid(format!(
+            "{NAME} has been saved as UTF-16. Save it as UTF-8, or move it"
+        )));
+    }
     Ok(if ending.is_empty() || ending == b"\n\n" { "" } else { "\n\n" })
 }
 
 fn open_to_read(path: &Path) -> Result<BufReader<File>> {
-    File::open(path).map(BufReader::new).with_context(|| format!("cannot read {}", path.display()))
+    File::open(path).map(BufReader::new).or_cannot("read", path)
 }
 
 /// Whether the file is just as the match left it.

@@ -4,9 +4,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
 use taishi_core::Rules;
 
+use crate::error::{Error, Result};
 use crate::settings_file::SettingsFile;
 use crate::spec::THIS_PROGRAM;
 use crate::{EngineSpec, player};
@@ -44,9 +44,9 @@ pub fn choose_preset(
     };
     for (other, other_rules) in engines_with_one_preset {
         if other_rules != rules {
-            bail!(
+            return Err(Error::Invalid(format!(
                 "{name} plays the preset {rules} and {other} plays {other_rules}, so either may forfeit a game over a rule. Choose one with --rules"
-            );
+            )));
         }
     }
     Ok(PresetChoice { rules, reason: Some(format!("{name} plays no other")) })

@@ -4,13 +4,13 @@
 use std::fs::File;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use taishi_core::{Color, Game};
 use taishi_record::{Ending, GameLine, Ply, ResultClaim};
 use taishi_tablebase::Prober;
 
 use crate::Match;
 use crate::adjudication::by_tables;
+use crate::error::{Error, OrCannot, Result};
 use crate::limit::Clock;
 use crate::player::{self, Fault, GameResult, Player, Turn};
 use crate::spec::Protocol;
@@ -71,7 +71,7 @@ impl<'a> Referee<'a> {
         let Match { settings, timeout, .. } = self.contest;
         let spec = &settings.engines[engine];
         player::start(spec, settings, *timeout, self.open_log(engine)?)
-            .with_context(|| format!("the engine {} cannot start", spec.name))
+            .map_err(|cause| Error::Engine { name: spec.name.clone(), cause: cause.to_string() })
     }
 
     /// Opens a log such as `2-weak.1.log`, if the match keeps logs. The file's name has the
@@ -83,7 +83,7 @@ impl<'a> Referee<'a> {
             name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
         let path = folder.join(format!("{}-{safe_name}.{}.log", engine + 1, self.index + 1));
         let file = File::options().create(true).append(true).open(&path);
-        file.map(Some).with_context(|| format!("cannot open {}", path.display()))
+        file.map(Some).or_cannot("open", &path)
     }
 
     /// Plays the game with this number, from 0. An error is one that stops the match.

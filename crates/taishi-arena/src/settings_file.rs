@@ -6,7 +6,6 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use taishi_output::replace;
@@ -14,6 +13,7 @@ use taishi_record::MATCH_SETTINGS;
 use taishi_tablebase::Tables;
 
 use crate::Settings;
+use crate::error::{Error, OrCannot, Result};
 
 const VERSION: u32 = 1;
 
@@ -54,7 +54,7 @@ impl SettingsFile {
 
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(MATCH_SETTINGS);
-        Self::read_file(&path).with_context(|| format!("cannot read {}", path.display()))
+        Self::read_file(&path).or_cannot("read", &path)
     }
 
     pub(crate) fn read_if_present(folder: &Path) -> Result<Option<Self>> {
@@ -62,18 +62,18 @@ impl SettingsFile {
     }
 
     fn read_file(path: &Path) -> Result<Self> {
-        let text = taishi_record::text::decode(&fs::read(path)?)?;
+        let text = taishi_record::text::decode(&fs::read(path)?).map_err(Error::invalid)?;
         // The version is read first, because another version's settings may have any shape.
         let Header { version } = serde_json::from_str(&text)?;
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this Taishi reads only version {VERSION}"
-        );
+        if version != VERSION {
+            return Err(Error::Invalid(format!(
+                "it has format version {version}, and this Taishi reads only version {VERSION}"
+            )));
+        }
         let file: Self = serde_json::from_str(&text)?;
-        ensure!(
-            file.settings.engines.len() > 1 && file.settings.shard.is_valid(),
-            "it needs two engines, and a shard I/N with I from 1 to N"
-        );
+        if file.settings.engines.len() < 2 || !file.settings.shard.is_valid() {
+            return Err(Error::invalid("it needs two engines, and a shard I/N with I from 1 to N"));
+        }
         Ok(file)
     }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use taishi_core::{excerpt, is_same_option};
 
+use crate::error::{Error, Result};
 use crate::keys;
 use crate::limit::{Limit, milliseconds};
 
@@ -50,25 +50,26 @@ impl EngineSpec {
     pub fn parse_all(engines: &[String], each: &[String]) -> Result<Vec<Self>> {
         let mut common =
             Self { timemargin: DEFAULT_TIME_MARGIN_MS, limit: Limit::DEFAULT, ..Self::default() };
-        common.apply(&each.join(" ")).context("--each")?;
+        common.apply(&each.join(" ")).map_err(|error| error.at("--each"))?;
         let mut specs: Vec<Self> = Vec::new();
         for index in 0..engines.len().max(2) {
             let mut spec = common.clone();
             let text = engines.get(index).map_or("", String::as_str);
             spec.apply(text)
                 .and_then(|()| spec.limit.check())
-                .with_context(|| format!("engine {}", index + 1))?;
+                .map_err(|error| error.at(format!("engine {}", index + 1)))?;
             if spec.cmd.is_empty() {
                 spec.cmd = THIS_PROGRAM.into();
             }
             if spec.name.is_empty() {
                 spec.name = unused_name(&spec.cmd, &specs);
             }
-            ensure!(
-                !is_taken(&spec.name, &specs),
-                "two engines are named '{}'",
-                excerpt(&spec.name)
-            );
+            if is_taken(&spec.name, &specs) {
+                return Err(Error::Invalid(format!(
+                    "two engines are named '{}'",
+                    excerpt(&spec.name)
+                )));
+            }
             specs.push(spec);
         }
         Ok(specs)
@@ -89,11 +90,9 @@ impl EngineSpec {
         let mut limit = Limit::default();
         let mut has_limit = false;
         for (key, value) in keys::pairs(text)? {
-            ensure!(
-                !format!("{key}{value}").contains(char::is_control),
-                "{} has a control character",
-                excerpt(&key)
-            );
+            if format!("{key}{value}").contains(char::is_control) {
+                return Err(Error::Invalid(format!("{} has a control character", excerpt(&key))));
+            }
             match key.as_str() {
                 "cmd" => self.cmd = value,
                 "arg" => self.args.push(value),
@@ -102,8 +101,11 @@ impl EngineSpec {
                 "name" => self.name = value,
                 "timemargin" => self.timemargin = milliseconds(&key, &value)?,
                 "ponder" => {
-                    self.ponder = value.to_lowercase().parse().with_context(|| {
-                        format!("ponder must be true or false, not '{}'", excerpt(&value))
+                    self.ponder = value.to_lowercase().parse().map_err(|cause| {
+                        let shown = excerpt(&value);
+                        Error::Invalid(format!(
+                            "ponder must be true or false, not '{shown}': {cause}"
+                        ))
                     })?;
                 }
                 "proto" => {
@@ -111,13 +113,18 @@ impl EngineSpec {
                         "usi" => Protocol::Usi,
                         "uci" => Protocol::Uci,
                         "xboard" | "cecp" => Protocol::Xboard,
-                        _ => bail!("proto must be usi, uci or xboard, not '{}'", excerpt(&value)),
+                        _ => {
+                            return Err(Error::Invalid(format!(
+                                "proto must be usi, uci or xboard, not '{}'",
+                                excerpt(&value)
+                            )));
+                        }
                     }
                 }
                 _ if limit.set(&key, &value)? => has_limit = true,
                 _ => {
-                    let name = key.strip_prefix("option.").with_context(|| {
-                        format!("unknown key '{}': use {KNOWN_KEYS}", excerpt(&key))
+                    let name = key.strip_prefix("option.").ok_or_else(|| {
+                        Error::Invalid(format!("unknown key '{}': use {KNOWN_KEYS}", excerpt(&key)))
                     })?;
                     self.options.insert(name.to_owned(), value);
                 }

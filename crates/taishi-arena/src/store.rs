@@ -6,11 +6,11 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use taishi_output::is_locked_by_another;
 use taishi_record::{MATCH_GAMES, MATCH_PGN, MATCH_SETTINGS, pgn};
 use taishi_tablebase::Tables;
 
+use crate::error::{Error, OrCannot, Result};
 use crate::pgn_file::PgnFile;
 use crate::settings_file::SettingsFile;
 use crate::{GameLine, Settings, Standings};
@@ -61,13 +61,10 @@ impl Store {
         tables: Option<&Tables>,
         standings: &mut Standings,
     ) -> Result<Self> {
-        let cannot_write = || format!("cannot write to {}", folder.display());
-        let mut games_file = open_games_file(folder).with_context(cannot_write)?;
-        ensure!(
-            !is_locked_by_another(&games_file),
-            "another match is running in {}. Give each shard its own folder",
-            folder.display()
-        );
+        let mut games_file = open_games_file(folder).or_cannot("write to", folder)?;
+        if is_locked_by_another(&games_file) {
+            return Err(Error::Claimed(folder.to_owned()));
+        }
 
         let mut wanted = SettingsFile::new(settings, tables)?;
         let earlier = SettingsFile::read_if_present(folder)?;
@@ -94,13 +91,12 @@ impl Store {
         if earlier.is_none_or(|earlier| earlier.settings.games != wanted.settings.games) {
             wanted.write(folder)?;
         }
-        prepare_to_append(&mut games_file, intact_length).with_context(cannot_write)?;
+        prepare_to_append(&mut games_file, intact_length).or_cannot("write to", folder)?;
         Ok(Self { folder: folder.to_owned(), games_file, pgn, played })
     }
 
     pub(crate) fn append(&mut self, game: &GameLine) -> Result<()> {
-        self.append_to_both_files(game)
-            .with_context(|| format!("cannot record a game in {}", self.folder.display()))
+        self.append_to_both_files(game).or_cannot("record a game in", &self.folder)
     }
 
     fn append_to_both_files(&mut self, game: &GameLine) -> Result<()> {
@@ -129,13 +125,10 @@ fn open_games_file(folder: &Path) -> io::Result<File> {
 }
 
 fn ensure_same_match(folder: &Path, wanted: &SettingsFile, earlier: &SettingsFile) -> Result<()> {
-    let obstacles = wanted.obstacles_to_resuming(earlier)?;
-    ensure!(
-        obstacles.is_empty(),
-        "{} holds a match with other settings: {}. Use another folder",
-        folder.display(),
-        obstacles.join("; ")
-    );
+    let differences = wanted.obstacles_to_resuming(earlier)?;
+    if !differences.is_empty() {
+        return Err(Error::OtherSettings { folder: folder.to_owned(), differences });
+    }
     Ok(())
 }
 
@@ -143,11 +136,12 @@ fn ensure_same_match(folder: &Path, wanted: &SettingsFile, earlier: &SettingsFil
 fn ensure_no_games(folder: &Path, games_file: &File) -> Result<()> {
     let has_games = games_file.metadata()?.len() > 0
         || fs::metadata(folder.join(MATCH_PGN)).is_ok_and(|pgn| pgn.len() > 0);
-    ensure!(
-        !has_games,
-        "{} has games but no {MATCH_SETTINGS}. Use another folder",
-        folder.display()
-    );
+    if has_games {
+        return Err(Error::Invalid(format!(
+            "{} has games but no {MATCH_SETTINGS}. Use another folder",
+            folder.display()
+        )));
+    }
     Ok(())
 }
 
@@ -159,11 +153,13 @@ pub(crate) fn read_games(
     mut visit: impl FnMut(&GameLine) -> Result<()>,
 ) -> Result<u64> {
     let path = folder.join(MATCH_GAMES);
-    let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let file = File::open(&path).or_cannot("read", &path)?;
     let mut reader = BufReader::new(file);
     let mut check_and_visit = |game: GameLine| {
         let is_scheduled = (1..=settings.total_games()).contains(&game.game);
-        ensure!(is_scheduled, "this match has no game {}", game.game);
+        if !is_scheduled {
+            return Err(Error::Invalid(format!("this match has no game {}", game.game)));
+        }
         visit(&game)
     };
     let mut intact_length = 0;
@@ -176,14 +172,14 @@ pub(crate) fn read_games(
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim();
         if !text.is_empty() {
-            let game = GameLine::parse(text);
+            let game = GameLine::parse(text).map_err(Error::from);
             let was_cut_short =
                 game.is_err() && !bytes.ends_with(b"\n") && reader.fill_buf()?.is_empty();
             if was_cut_short {
                 break;
             }
             game.and_then(&mut check_and_visit)
-                .with_context(|| format!("{}, line {line_number}", path.display()))?;
+                .map_err(|error| error.at(format!("{}, line {line_number}", path.display())))?;
         }
         intact_length += bytes.len() as u64;
     }

@@ -6,12 +6,12 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
-use anyhow::{Context, Result};
 use itertools::Itertools;
 use taishi_record::book::{Book, Entries, Entry, HEADER};
 use taishi_record::{ReadError, Record};
 
 use crate::Sink;
+use crate::error::{Error, Result};
 
 /// This many positions take about 20 MB.
 const POSITIONS_IN_MEMORY: usize = 100_000;
@@ -49,7 +49,9 @@ impl BookSink {
     pub fn add(&mut self, record: &Record, plies: usize) -> Result<()> {
         self.in_memory.add_game(record, plies);
         if self.in_memory.len() >= self.most_in_memory {
-            self.parts.push(spill(&self.in_memory).context("cannot write a temporary file")?);
+            let part = spill(&self.in_memory)
+                .map_err(|cause| Error::Stream { action: "write a temporary file", cause })?;
+            self.parts.push(part);
             self.in_memory = Book::default();
         }
         Ok(())
@@ -61,7 +63,8 @@ impl BookSink {
         type Part<'a> = Box<dyn Iterator<Item = Result<Entry, ReadError>> + 'a>;
         let mut parts: Vec<Part<'_>> = Vec::new();
         for file in self.parts {
-            parts.push(Box::new(Entries::new(file)?));
+            let entries = Entries::new(file).map_err(|cause| Error::Contents(cause.to_string()))?;
+            parts.push(Box::new(entries));
         }
         parts.push(Box::new(self.in_memory.entries().into_iter().cloned().map(Ok)));
         let mut sorted =
@@ -69,7 +72,9 @@ impl BookSink {
         let mut positions = 0;
         sink.write(format!("{HEADER}\n"))?;
         while let Some(entry) = sorted.next() {
-            let mut entry = entry.context("cannot read a temporary file")?;
+            let mut entry = entry.map_err(|cause| {
+                Error::Contents(format!("cannot read a temporary file: {cause}"))
+            })?;
             // Several parts may have the same position, and the sort has made those entries
             // adjacent.
             let hash = entry.hash();

@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-
+use crate::error::{Error, Result};
 use crate::{Destination, Inputs, check_replaceable, is_locked_by_another};
 
 /// The sole right to rewrite a file, so that nobody's work on it is lost.
@@ -28,17 +27,18 @@ impl Claim {
     pub fn new(path: &Path, inputs: &Inputs) -> Result<Self> {
         let destination = check_replaceable(path, inputs)?;
         let held = hold_if_lockable(File::options().append(true).open(destination.path()).ok());
-        ensure!(
-            !held.as_ref().is_some_and(is_locked_by_another),
-            "another process is working on {}",
-            path.display()
-        );
+        if held.as_ref().is_some_and(is_locked_by_another) {
+            return Err(Error::Claimed(path.to_owned()));
+        }
         Ok(Self { destination, held })
     }
 
     /// Replaces the file, unless something else has changed it. Unlike [`Destination::save`], this
     /// does not keep refused contents in another file, since the last save was only a moment ago.
-    pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn save<E: From<Error>>(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<(), E> {
         let contents = self.destination.gather(write)?;
         let draft = self.destination.draft(contents)?;
         let replacement = self.destination.put_in_place(draft).map_err(|refusal| refusal.cause)?;

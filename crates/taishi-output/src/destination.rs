@@ -9,11 +9,11 @@ use std::io::{self, BufWriter, ErrorKind, IntoInnerError, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::Inputs;
-use crate::file::{cannot_write, lock_new_file, would_change};
+use crate::error::{Error, OrCannot, Result};
+use crate::file::{lock_new_file, would_change};
 
 /// The longest file extension that is copied to the name of a rescued draft. A longer suffix is not
 /// treated as an extension.
@@ -39,7 +39,10 @@ pub fn check_replaceable(path: &Path, inputs: &Inputs) -> Result<Destination> {
 }
 
 /// [Saves](Destination::save) a file at once.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn replace<E: From<Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
     Destination::new(path)?.save(write)
 }
 
@@ -55,16 +58,14 @@ impl Destination {
     /// Records a file's current state. This fails if the file is not writable, so that no work is
     /// wasted.
     pub fn new(path: &Path) -> Result<Self> {
-        Self::checked(path).with_context(|| cannot_write(path))
-    }
-
-    fn checked(path: &Path) -> Result<Self> {
         check_file(path)?;
-        let path = follow_links(path)?;
-        let destination = Self { stamp: stamp(&path), path };
-        ensure!(destination.folder().is_dir(), "its folder does not exist");
+        let target = follow_links(path).or_cannot("write", path)?;
+        let destination = Self { stamp: stamp(&target), path: target };
+        if !destination.folder().is_dir() {
+            return Err(Error::unsuitable("write", path, "its folder does not exist"));
+        }
         // Creating a file is the only sure test that the folder accepts new files.
-        tempfile::tempfile_in(destination.folder())?;
+        tempfile::tempfile_in(destination.folder()).or_cannot("write", path)?;
         Ok(destination)
     }
 
@@ -79,19 +80,20 @@ impl Destination {
 
     /// A new, empty spool. It is in the destination's folder, and so on the disk that must hold the result.
     pub(crate) fn spool(&self) -> Result<BufWriter<File>> {
-        tempfile::tempfile_in(self.folder())
-            .map(BufWriter::new)
-            .with_context(|| cannot_write(&self.path))
+        tempfile::tempfile_in(self.folder()).map(BufWriter::new).or_cannot("write", &self.path)
     }
 
     /// Replaces the file's contents with what `write` produces. A crash leaves either the old
-    /// contents or the complete new contents.
+    /// contents or the complete new contents. `write` may fail with the caller's own type of error.
     ///
     /// The replacement can be refused, for example if another program has written to the file
     /// meanwhile. The new contents are then kept in another file, which the error names.
-    pub fn save(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn save<E: From<Error>>(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<(), E> {
         let contents = self.gather(write)?;
-        self.save_from(contents)
+        Ok(self.save_from(contents)?)
     }
 
     /// Like [`save`](Self::save), for contents that are already complete.
@@ -104,15 +106,18 @@ impl Destination {
     }
 
     /// Runs `write` into a spool, and gives the spool ready to be read from its start.
-    pub(crate) fn gather(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<File> {
+    pub(crate) fn gather<E: From<Error>>(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<File, E> {
         let mut spool = self.spool()?;
         write(&mut spool)?;
-        rewound(spool).with_context(|| cannot_write(&self.path))
+        Ok(rewound(spool).or_cannot("write", &self.path)?)
     }
 
     /// Copies contents to a hidden file beside the destination, and waits until they are on the disk.
     pub(crate) fn draft(&self, contents: impl Read) -> Result<NamedTempFile> {
-        self.write_draft(contents).with_context(|| cannot_write(&self.path))
+        self.write_draft(contents).or_cannot("write", &self.path)
     }
 
     fn write_draft(&self, mut contents: impl Read) -> io::Result<NamedTempFile> {
@@ -140,7 +145,8 @@ impl Destination {
     ) -> Result<Option<File>, Refusal> {
         if self.has_changed() {
             if self.holds_other_contents(&mut draft) {
-                return Err(Refusal { draft, cause: self.changed_meanwhile() });
+                let cause = Error::ChangedMeanwhile(self.path.clone());
+                return Err(Refusal { draft, cause });
             }
             // Nothing would be lost: the file is gone, or a second run has had the same result.
             self.stamp = stamp(&self.path);
@@ -163,7 +169,7 @@ impl Destination {
             // renaming. Its contents can still be overwritten.
             Err(mut failure) => {
                 if let Err(error) = self.fill_from(&mut failure.file) {
-                    let cause = anyhow!(error).context(cannot_write(&self.path));
+                    let cause = Error::cannot("write", &self.path, error);
                     return Err(Refusal { draft: failure.file, cause });
                 }
                 None
@@ -191,16 +197,9 @@ impl Destination {
         file.sync_all()
     }
 
-    fn changed_meanwhile(&self) -> anyhow::Error {
-        anyhow!(
-            "{} has been changed by another program, and is left as that made it",
-            self.path.display()
-        )
-    }
-
     /// Keeps a refused draft under a name that is not hidden, with the destination's extension.
     /// Returns the refusal's cause, with that name added.
-    fn rescue(&self, Refusal { draft, cause }: Refusal) -> anyhow::Error {
+    fn rescue(&self, Refusal { draft, cause }: Refusal) -> Error {
         let hidden = draft.path().file_name().unwrap_or_default().to_string_lossy();
         let ending = self
             .path
@@ -209,7 +208,7 @@ impl Destination {
             .unwrap_or_default();
         let visible = self.folder().join(hidden.trim_start_matches('.')).with_extension(ending);
         match draft.persist(&visible) {
-            Ok(_) => anyhow!("{cause:#}. This result is in {}", visible.display()),
+            Ok(_) => Error::Rescued { kept_in: visible, cause: Box::new(cause) },
             Err(_) => cause,
         }
     }
@@ -217,19 +216,17 @@ impl Destination {
 
 /// Checks that a path names an ordinary file that we may write, or one that does not exist yet.
 fn check_file(path: &Path) -> Result<()> {
+    let refuse = |reason| Err(Error::unsuitable("write", path, reason));
     match path.metadata() {
-        Ok(existing) => {
-            ensure!(existing.is_file(), "it is not an ordinary file");
-            ensure!(!existing.permissions().readonly(), "it is read-only");
-            File::options().write(true).open(path)?;
-        }
+        Ok(existing) if !existing.is_file() => refuse("it is not an ordinary file"),
+        Ok(existing) if existing.permissions().readonly() => refuse("it is read-only"),
+        Ok(_) => File::options().write(true).open(path).map(drop).or_cannot("write", path),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-            ensure!(!names_a_folder, "it names a folder");
+            if names_a_folder { refuse("it names a folder") } else { Ok(()) }
         }
-        Err(error) => bail!(error),
+        Err(error) => Err(Error::cannot("write", path, error)),
     }
-    Ok(())
 }
 
 /// The absolute path of the file that a name leads to, even if that file does not exist yet.
@@ -247,7 +244,7 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 /// A draft that could not take its place, and why not. Dropping it deletes the draft.
 pub(crate) struct Refusal {
     draft: NamedTempFile,
-    pub(crate) cause: anyhow::Error,
+    pub(crate) cause: Error,
 }
 
 /// Flushes a spool, and gives its file ready to be read from the start.

@@ -4,11 +4,6 @@ use std::fs::{File, TryLockError};
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-/// The words that go before the cause of any failure to write a file.
-pub(crate) fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
 /// Whether a file exists, and holds anything but these bytes. A file that cannot be read counts as
 /// different.
 pub(crate) fn would_change(path: &Path, new: impl Read) -> bool {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
 use same_file::Handle;
+
+use crate::error::{Error, Result};
 
 /// A set of input files. Each file is recognised under any name or link.
 #[derive(Default)]
@@ -54,11 +55,9 @@ impl Inputs {
     /// Refuses an output that is one of the inputs.
     pub fn protect_from(&self, output: &Path) -> Result<()> {
         match self.find(output) {
-            Some(input) => bail!(
-                "{} is also an input ({}), and would lose what it holds. Write to another file",
-                output.display(),
-                input.display()
-            ),
+            Some(input) => {
+                Err(Error::IsInput { output: output.to_owned(), input: input.to_owned() })
+            }
             None => Ok(()),
         }
     }

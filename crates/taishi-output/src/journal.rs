@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-
-use crate::file::{cannot_write, is_locked_by_another, lock_new_file};
+use crate::error::{Error, OrCannot, Result};
+use crate::file::{is_locked_by_another, lock_new_file};
 
 const HEADER: &str = "# Taishi's unfinished analysis, version 2\n";
 const VERSION_1_HEADER: &str = "# Taishi's unfinished analysis, version 1\n";
@@ -53,16 +52,20 @@ fn parse_entry(line: &str) -> Option<(u128, &str)> {
 
 /// Locks a journal's file and indexes its lines. If a crash has left the last line incomplete, that
 /// line is removed.
-fn lock_and_index(file: &File) -> Result<Index> {
-    ensure!(!is_locked_by_another(file), "another process is working on it");
+fn lock_and_index(file: &File, path: &Path) -> Result<Index> {
+    let refuse = |reason| Err(Error::unsuitable("use", path, reason));
+    if is_locked_by_another(file) {
+        return refuse("another process is working on it");
+    }
     let mut reader = BufReader::new(file);
     let mut header = Vec::new();
-    reader.read_until(b'\n', &mut header)?;
+    reader.read_until(b'\n', &mut header).or_cannot("use", path)?;
     let is_version_1 = header == VERSION_1_HEADER.as_bytes();
-    ensure!(
-        header == HEADER.as_bytes() || is_version_1 || header.is_empty(),
-        "it is not what this version of Taishi keeps there. Move it, or choose another output"
-    );
+    if header != HEADER.as_bytes() && !is_version_1 && !header.is_empty() {
+        return refuse(
+            "it is not what this version of Taishi keeps there. Move it, or choose another output",
+        );
+    }
     let mut offsets = HashMap::new();
     let mut offset = header.len() as u64;
     while let Some(line) = read_whole_line(&mut reader) {
@@ -71,7 +74,7 @@ fn lock_and_index(file: &File) -> Result<Index> {
         }
         offset += line.len() as u64;
     }
-    file.set_len(offset)?;
+    file.set_len(offset).or_cannot("use", path)?;
     Ok(Index { offsets, is_version_1 })
 }
 
@@ -85,13 +88,13 @@ fn read_whole_line(reader: &mut impl BufRead) -> Option<Vec<u8>> {
 /// Opens and indexes the file that an earlier run has left, if there is one.
 fn open(path: &Path) -> Result<(Index, State)> {
     match File::options().read(true).write(true).open(path) {
-        Ok(file) => Ok((lock_and_index(&file)?, State::Open(file))),
+        Ok(file) => Ok((lock_and_index(&file, path)?, State::Open(file))),
         // The output's name may be too long to take the extension `.partial`. That is treated like
         // a missing journal.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
             Ok((Index::default(), State::Unwritten(String::new())))
         }
-        Err(error) => Err(error.into()),
+        Err(error) => Err(Error::cannot("use", path, error)),
     }
 }
 
@@ -108,8 +111,7 @@ impl Journal {
         let mut path = output.as_os_str().to_owned();
         path.push(".partial");
         let path = PathBuf::from(path);
-        let (earlier, state) =
-            open(&path).with_context(|| format!("cannot use {}", path.display()))?;
+        let (earlier, state) = open(&path)?;
         Ok(Self { path, earlier, opened: Instant::now(), state: state.into() })
     }
 
@@ -148,7 +150,7 @@ impl Journal {
         let mut state = self.state();
         // If the writing fails, the journal stays closed.
         let before = std::mem::replace(&mut *state, State::Closed);
-        *state = self.write_line(before, &line).with_context(|| cannot_write(&self.path))?;
+        *state = self.write_line(before, &line).or_cannot("write", &self.path)?;
         Ok(())
     }
 
@@ -179,7 +181,6 @@ impl Journal {
         };
         // Some systems cannot remove a file that is open.
         drop(file);
-        std::fs::remove_file(&self.path)
-            .with_context(|| format!("cannot remove {}", self.path.display()))
+        std::fs::remove_file(&self.path).or_cannot("remove", &self.path)
     }
 }

@@ -13,6 +13,7 @@
 mod book;
 mod claim;
 mod destination;
+mod error;
 mod file;
 mod inputs;
 mod journal;
@@ -22,6 +23,7 @@ mod sink;
 pub use book::BookSink;
 pub use claim::Claim;
 pub use destination::{Destination, check_replaceable, replace};
+pub use error::Error;
 pub use file::is_locked_by_another;
 pub use inputs::Inputs;
 pub use journal::Journal;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
 use taishi_record::kif::{self, Charset};
 use taishi_record::{Format, Reader, Record, extension, text};
 
+use crate::error::{Error, Result};
 use crate::file::would_change;
 use crate::sink::Part;
 use crate::{Inputs, Shortfall, Sink, check_replaceable};
@@ -40,14 +40,6 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     let extension = path.extension().map_or("kifu".into(), |extension| extension.to_string_lossy());
     name.push(format!("-{number}.{extension}"));
     path.with_file_name(name)
-}
-
-/// The error for a numbered file that is in the way. The user did not name it, so it is not replaced.
-fn numbered_file_exists(path: &Path) -> anyhow::Error {
-    anyhow!(
-        "a KIF file holds one game, so one would go to {}, which exists already. Choose another name",
-        path.display()
-    )
 }
 
 impl<'a> RecordSink<'a> {
@@ -106,7 +98,7 @@ impl<'a> RecordSink<'a> {
     /// Adds a game. Several games in KIF go to numbered files, none of which may replace another
     /// file.
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let text = self.format.write(record)?;
+        let text = self.format.write(record).map_err(|cause| Error::Contents(cause.to_string()))?;
         let path = match self.path {
             Some(path) if self.format == Format::KIF => path,
             _ => return self.sink.write(text),
@@ -136,7 +128,7 @@ impl<'a> RecordSink<'a> {
         let latest = numbered(path, games);
         check_replaceable(&latest, self.inputs)?;
         if would_change(&latest, latest_game) {
-            return Err(numbered_file_exists(&latest));
+            return Err(Error::NumberedFileExists(latest));
         }
         Ok(())
     }
@@ -149,7 +141,7 @@ impl<'a> RecordSink<'a> {
                     .zip(self.kif_lengths)
                     .map(|(number, length)| Part { path: numbered(path, number), length })
                     .collect();
-                self.sink.finish_in_parts(&parts, numbered_file_exists)
+                self.sink.finish_in_parts(&parts)
             }
             _ => self.sink.finish(shortfall),
         }

@@ -1,14 +1,15 @@
 //! Writing results without ever leaving half a file, or a hidden one.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use crate::destination::rewound;
-use crate::file::{cannot_write, would_change};
+use crate::error::{Error, OrCannot, Result};
+use crate::file::would_change;
 use crate::{Destination, Inputs};
 
 /// Why a result must not take the place of a file.
@@ -20,13 +21,12 @@ pub enum Shortfall {
     Nothing,
 }
 
-impl Shortfall {
-    pub(crate) fn refusal(self, path: &Path) -> anyhow::Error {
-        let cause = match self {
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::Failure => "some of the input failed",
             Self::Nothing => "there is nothing to write",
-        };
-        anyhow::anyhow!("{} is left as it was, because {cause}", path.display())
+        })
     }
 }
 
@@ -89,7 +89,7 @@ impl Sink {
         if let Ok(stdout) = Handle::stdout()
             && let Some(input) = inputs.find_open(&stdout)
         {
-            bail!("standard output is also an input ({}). Write to another file", input.display());
+            return Err(Error::StdoutIsInput { input: input.to_owned() });
         }
         Ok(Self::Stdout)
     }
@@ -101,7 +101,7 @@ impl Sink {
                 .append(true)
                 .open(path)
                 .map(Self::Stream)
-                .with_context(|| cannot_write(path));
+                .or_cannot("write", path);
         }
         let destination = Destination::new(path)?;
         Ok(Self::File { path: path.to_owned(), spool: destination.spool()?, destination })
@@ -118,13 +118,15 @@ impl Sink {
             Self::Stdout => {
                 let mut stdout = std::io::stdout().lock();
                 let written = stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush());
-                written.context("cannot write to standard output")?;
+                written
+                    .map_err(|cause| Error::Stream { action: "write to standard output", cause })?;
             }
             Self::Stream(file) => {
-                file.write_all(bytes.as_ref()).context("cannot write the output")?;
+                file.write_all(bytes.as_ref())
+                    .map_err(|cause| Error::Stream { action: "write the output", cause })?;
             }
             Self::File { path, spool, .. } => {
-                spool.write_all(bytes.as_ref()).with_context(|| cannot_write(path))?;
+                spool.write_all(bytes.as_ref()).or_cannot("write", path)?;
             }
         }
         Ok(())
@@ -134,10 +136,10 @@ impl Sink {
     /// it would change an existing file.
     pub fn finish(self, shortfall: Option<Shortfall>) -> Result<()> {
         let Self::File { path, mut destination, spool } = self else { return Ok(()) };
-        let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
+        let mut spool = rewound(spool).or_cannot("write", &path)?;
         if let Some(shortfall) = shortfall {
             if would_change(&path, &spool) {
-                return Err(shortfall.refusal(&path));
+                return Err(Error::Incomplete { path, shortfall });
             }
             spool.rewind()?;
         }
@@ -145,14 +147,10 @@ impl Sink {
     }
 
     /// Divides the result among several files, in order. If one of the files exists with other
-    /// contents, nothing is written, and `objection` makes the error from that file's path.
-    pub(crate) fn finish_in_parts(
-        self,
-        parts: &[Part],
-        objection: impl Fn(&Path) -> anyhow::Error,
-    ) -> Result<()> {
+    /// contents, nothing is written.
+    pub(crate) fn finish_in_parts(self, parts: &[Part]) -> Result<()> {
         let Self::File { path, spool, .. } = self else { return Ok(()) };
-        let mut spool = rewound(spool).with_context(|| cannot_write(&path))?;
+        let mut spool = rewound(spool).or_cannot("write", &path)?;
         // Every part is checked before any is written.
         let mut destinations = Vec::new();
         let mut start = 0;
@@ -160,7 +158,7 @@ impl Sink {
             destinations.push(Destination::new(&part.path)?);
             spool.seek(std::io::SeekFrom::Start(start))?;
             if would_change(&part.path, (&spool).take(part.length)) {
-                return Err(objection(&part.path));
+                return Err(Error::NumberedFileExists(part.path.clone()));
             }
             start += part.length;
         }

@@ -173,7 +173,7 @@ pub(crate) fn write_games(
     if format == Format::KIF && records.len() > 1 {
         return Err(value_error(format!("a KIF file holds one game, not {}", records.len())));
     }
-    let written = waiting::run(games.py(), |_| -> anyhow::Result<_> {
+    let written = waiting::run(games.py(), |_| {
         let inputs = Inputs::default();
         let shortfall = records.is_empty().then_some(Shortfall::Nothing);
         let mut sink = RecordSink::new(Some(&path), format, &inputs, true)?;
@@ -181,9 +181,9 @@ pub(crate) fn write_games(
         let notes = sink.take_notes();
         sink.finish(shortfall).map(|()| notes)
     })?;
-    let notes = written.map_err(|error| match error.downcast_ref::<std::io::Error>() {
-        Some(cause) => std::io::Error::new(cause.kind(), format!("{error:#}")).into(),
-        None => value_error(format!("{error:#}")),
+    let notes = written.map_err(|error| match error.io_kind() {
+        Some(kind) => std::io::Error::new(kind, error.to_string()).into(),
+        None => value_error(error.to_string()),
     })?;
     notes.iter().try_for_each(|note| waiting::warn(games.py(), note))
 }

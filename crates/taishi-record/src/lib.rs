@@ -34,7 +34,7 @@ pub mod text;
 pub use ending::Ending;
 pub use format::Format;
 pub use handicap::Handicap;
-pub use match_line::{GameLine, ResultClaim};
+pub use match_line::{GameLine, GameLineError, ResultClaim};
 pub use message::Message;
 pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};

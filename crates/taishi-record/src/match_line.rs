@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
-use taishi_core::{Color, Game, Rules};
+use taishi_core::{Color, Game, ParseGameError, Rules};
 
 use crate::codec::Codec;
 use crate::ending::TERMINATION_TAG;
@@ -91,22 +90,33 @@ pub struct ResultClaim {
     pub text: String,
 }
 
+/// Why a line of `games.jsonl` is not a game.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum GameLineError {
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    #[error("it has format version {0}, and this Taishi reads only version {known}", known = GameLine::VERSION)]
+    LaterVersion(u32),
+    #[error("the winner must be \"black\", \"white\" or null")]
+    Winner,
+    /// The position cannot be read, or the moves cannot be played.
+    #[error(transparent)]
+    Game(#[from] ParseGameError),
+}
+
 impl GameLine {
     /// The version of the format that is written, and the highest that is read.
     pub const VERSION: u32 = 1;
 
     /// Reads one line. It refuses a later version of the format, and a winner that is no colour.
-    pub fn parse(line: &str) -> Result<Self> {
+    pub fn parse(line: &str) -> Result<Self, GameLineError> {
         let game: Self = serde_json::from_str(line)?;
         if game.version > Self::VERSION {
-            bail!(
-                "it has format version {}, and this Taishi reads only version {}",
-                game.version,
-                Self::VERSION
-            );
+            return Err(GameLineError::LaterVersion(game.version));
         }
         if game.winner.is_some() && game.winning_color().is_none() {
-            bail!("the winner must be \"black\", \"white\" or null");
+            return Err(GameLineError::Winner);
         }
         Ok(game)
     }
@@ -128,7 +138,7 @@ impl GameLine {
     }
 
     /// The game as a record, with its scores and times. It fails if the moves cannot be played.
-    pub fn to_record(&self) -> Result<Record> {
+    pub fn to_record(&self) -> Result<Record, GameLineError> {
         let usi = format!("sfen {} moves {}", self.sfen, self.moves.join(" "));
         let mut record = Record::from_game(&Game::from_usi(&usi, Rules::Standard)?);
         record.players = [self.black.clone(), self.white.clone()];

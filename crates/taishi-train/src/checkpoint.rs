@@ -26,8 +26,7 @@ impl Checkpoint {
     /// Replaces the file atomically.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
         let bytes = self.to_bytes();
-        taishi_output::replace(path, |file| Ok(file.write_all(&bytes).in_file(path)?))
-            .map_err(Error::not_saved)
+        taishi_output::replace(path, |file| file.write_all(&bytes).in_file(path))
     }
 
     fn to_bytes(&self) -> Vec<u8> {

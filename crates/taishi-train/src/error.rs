@@ -14,8 +14,8 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     /// The network or the checkpoint cannot be saved. The text names the file.
-    #[error("{0}")]
-    NotSaved(String),
+    #[error(transparent)]
+    NotSaved(#[from] taishi_output::Error),
     /// The system refused the threads or the memory.
     #[error("{0}")]
     Resources(String),
@@ -41,11 +41,6 @@ pub enum Error {
 impl Error {
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
-    }
-
-    pub(crate) fn not_saved(cause: impl Display) -> Self {
-        // The alternate form includes the chain of causes.
-        Self::NotSaved(format!("{cause:#}"))
     }
 
     pub(crate) fn resources(cause: impl Display) -> Self {

@@ -85,7 +85,7 @@ impl Training {
         self.recipe.check()?;
         // The output's state is recorded before training, so that saving does not overwrite a file that another
         // run writes meanwhile.
-        let mut output = Destination::new(&self.output).map_err(Error::not_saved)?;
+        let mut output = Destination::new(&self.output)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(Error::resources)?;
         let memory = self.memory_megabytes.saturating_mul(1 << 20);
@@ -95,7 +95,7 @@ impl Training {
             return Err(Error::NoPositions);
         }
         let network = pool.install(|| train(&dataset))?.to_bytes();
-        output.save(|file| Ok(file.write_all(&network)?)).map_err(Error::not_saved)
+        output.save(|file| file.write_all(&network).map_err(|cause| Error::NotSaved(cause.into())))
     }
 
     fn train_evaluation(

@@ -1,8 +1,8 @@
 //! What the referee asks of an engine, and the ways in which one can fail it.
 
+use std::io;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
 use taishi_core::{Color, Game, Move};
 use taishi_record::Evaluation;
 
@@ -82,6 +82,23 @@ impl std::fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
+/// Why an engine cannot be started and set up. Unlike a [`Fault`] in a game, this stops the match.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("cannot run '{cmd}': {cause}")]
+    CannotRun { cmd: String, cause: io::Error },
+    /// The engine did not finish its greeting. The hint says what was awaited.
+    #[error("{hint}: {fault}")]
+    NoGreeting { hint: String, fault: Fault },
+    /// The engine cannot play as the match asks. The sentence says why.
+    #[error("{0}")]
+    Unsuitable(String),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
 /// A request for a move.
 pub(crate) struct Turn<'a> {
     pub(crate) game: &'a Game,
@@ -114,7 +131,12 @@ pub(super) type Defaults<'a> = &'a [(&'a str, String)];
 /// An engine as the referee sees it, whichever protocol it speaks.
 pub(crate) trait Player: Send {
     /// Sets the variant and the options, once for each process.
-    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()>;
+    fn set_up(
+        &mut self,
+        spec: &EngineSpec,
+        offer: &Offer,
+        defaults: Defaults<'_>,
+    ) -> Result<(), StartError>;
     fn new_game(&mut self, game: &Game, clock: &Clock) -> Result<(), Fault>;
     /// Asks for a move, which is not yet known to be legal. Any result that the engine claims is
     /// added to `claims`.
@@ -131,12 +153,14 @@ pub(crate) trait Player: Send {
 pub(super) const VARIANTS: [&str; 2] = ["shoshogi", "sho"];
 
 /// The game's name among the variants that an engine lists.
-pub(super) fn variant_among<'a>(listed: impl Iterator<Item = &'a str>) -> Result<&'static str> {
+pub(super) fn variant_among<'a>(
+    listed: impl Iterator<Item = &'a str>,
+) -> Result<&'static str, StartError> {
     let listed: Vec<_> = listed.collect();
     VARIANTS
         .into_iter()
         .find(|name| listed.contains(name))
-        .context("it does not offer the variant shoshogi")
+        .ok_or_else(|| StartError::Unsuitable("it does not offer the variant shoshogi".into()))
 }
 
 /// An engine's line, cut to a length that suits a record.

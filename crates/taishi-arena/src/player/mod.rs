@@ -11,13 +11,12 @@ mod xboard;
 use std::fs::File;
 use std::time::Duration;
 
-use anyhow::Result;
 use taishi_core::Rules;
 
 use crate::spec::Protocol;
 use crate::{EngineSpec, Settings};
-use contract::Greeted;
 pub(crate) use contract::{Fault, GameResult, Player, Turn};
+use contract::{Greeted, StartError};
 use process::Process;
 
 /// Starts an engine and sets it up for the match. It gets `timeout` for each answer that is not a move.
@@ -26,7 +25,7 @@ pub(crate) fn start(
     settings: &Settings,
     timeout: Duration,
     log: Option<File>,
-) -> Result<Box<dyn Player>> {
+) -> Result<Box<dyn Player>, StartError> {
     let defaults =
         [("Rules", settings.rules.clone()), ("MaxPlies", settings.max_plies.to_string())];
     let (mut player, offer) = greet(spec, timeout, log)?;
@@ -34,7 +33,7 @@ pub(crate) fn start(
     Ok(player)
 }
 
-fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Greeted> {
+fn greet(spec: &EngineSpec, timeout: Duration, log: Option<File>) -> Result<Greeted, StartError> {
     match spec.proto {
         Protocol::Xboard => xboard::greet(Process::spawn(spec, log, xboard::classify)?, timeout),
         proto => usi::greet(Process::spawn(spec, log, usi::classify)?, proto, timeout),

@@ -1,7 +1,8 @@
 //! What an engine says of itself when it is greeted.
 
-use anyhow::{Result, bail, ensure};
 use taishi_core::{Rules, excerpt, is_same_option};
+
+use super::contract::StartError;
 
 /// The values that an option's line allows.
 pub(super) enum Domain {
@@ -77,7 +78,7 @@ impl Offer {
     /// Engines silently ignore a value that their own list rules out, and the match would then not
     /// be the one that was asked for. Taishi is exempt from the check, because it accepts more
     /// values than it lists, and reports bad values itself.
-    pub(super) fn checked_value(&self, name: &str, value: &str) -> Result<String> {
+    pub(super) fn checked_value(&self, name: &str, value: &str) -> Result<String, StartError> {
         let Some(option) = self.option(name) else { return Ok(value.into()) };
         if self.name.starts_with("Taishi") {
             return Ok(value.into());
@@ -86,16 +87,19 @@ impl Offer {
         match &option.domain {
             &Domain::Range(min, max) => {
                 let is_in_range = value.parse().is_ok_and(|number| (min..=max).contains(&number));
-                ensure!(
-                    is_in_range,
-                    "its option {name} takes a whole number from {min} to {max}, not '{shown}'"
-                );
+                if !is_in_range {
+                    return Err(StartError::Unsuitable(format!(
+                        "its option {name} takes a whole number from {min} to {max}, not '{shown}'"
+                    )));
+                }
                 Ok(value.into())
             }
             Domain::Words(words) => {
                 let Some(word) = words.iter().find(|word| word.eq_ignore_ascii_case(value)) else {
                     let choices = excerpt(&words.join(", "));
-                    bail!("its option {name} takes one of {choices}; not '{shown}'");
+                    return Err(StartError::Unsuitable(format!(
+                        "its option {name} takes one of {choices}; not '{shown}'"
+                    )));
                 };
                 Ok(word.clone())
             }

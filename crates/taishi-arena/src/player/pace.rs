@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-
+use super::contract::StartError;
 use crate::limit::{Clock, Limit, in_seconds};
 
 pub(super) const NO_NODES: &str = "it has no `nps` command, so nodes= cannot limit it over proto=xboard. Use a time, or another protocol";
@@ -28,24 +27,34 @@ pub(super) enum Pace {
 }
 
 impl Pace {
-    pub(super) fn of(limit: Limit, features: &HashMap<String, String>) -> Result<Self> {
+    pub(super) fn of(limit: Limit, features: &HashMap<String, String>) -> Result<Self, StartError> {
         let feature = |name| features.get(name).map_or("", String::as_str);
         let reads_fractions = READ_FRACTIONS.iter().any(|name| feature("myname").starts_with(name));
         Ok(match (limit.nodes, limit.movetime, limit.has_clock()) {
             (None, None, false) => Self::Depth,
             (None, None, true) => Self::Clock,
             (Some(nodes), None, false) => {
-                ensure!(feature("nps") != "0", NO_NODES);
+                if feature("nps") == "0" {
+                    return Err(StartError::Unsuitable(NO_NODES.into()));
+                }
                 Self::Nodes(nodes)
             }
             (None, Some(time), false) if time % 1000 == 0 || reads_fractions => {
                 Self::FixedTime(time)
             }
             (None, Some(time), false) => {
-                ensure!(time >= 10, "proto=xboard cannot tell it a movetime below 10 ms");
+                if time < 10 {
+                    return Err(StartError::Unsuitable(
+                        "proto=xboard cannot tell it a movetime below 10 ms".into(),
+                    ));
+                }
                 Self::OneMoveClock(time)
             }
-            _ => bail!("proto=xboard can carry only one of a clock, movetime= and nodes="),
+            _ => {
+                return Err(StartError::Unsuitable(
+                    "proto=xboard can carry only one of a clock, movetime= and nodes=".into(),
+                ));
+            }
         })
     }
 

@@ -2,16 +2,14 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-
-use super::contract::{Fault, quote};
+use super::contract::{Fault, StartError, quote};
 use super::guard::Guard;
 use crate::EngineSpec;
 use crate::spec::THIS_PROGRAM;
@@ -96,12 +94,12 @@ fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
 /// Finds an engine's program. The engine's own folder is searched first. Otherwise `taishi` means
 /// the running program, installed or not. The `PATH` comes next, and `/usr/games` last: Debian
 /// installs engines there, but root's `PATH`, and so a container's, leaves it out.
-fn program(name: &str, folder: Option<&str>) -> Result<PathBuf> {
+fn program(name: &str, folder: Option<&str>) -> io::Result<PathBuf> {
     // The folder is not given as a list to search, since that would be split at any colon in its name.
     let within = |folder: &Path| which::which(folder.join(name)).ok();
     let own = folder.map(std::path::absolute).transpose()?.and_then(|folder| within(&folder));
     if own.is_none() && name == THIS_PROGRAM {
-        return Ok(std::env::current_exe()?);
+        return std::env::current_exe();
     }
     let found = own.or_else(|| which::which(name).ok()).or_else(|| within(Path::new("/usr/games")));
     // If the program was not found, the attempt to start it will report why.
@@ -113,7 +111,7 @@ impl Process {
         spec: &EngineSpec,
         log: Option<File>,
         classify: fn(&str) -> Heard,
-    ) -> Result<Self> {
+    ) -> Result<Self, StartError> {
         let mut command = Command::new(program(&spec.cmd, spec.dir.as_deref())?);
         command
             .args(&spec.args)
@@ -123,12 +121,13 @@ impl Process {
         if let Some(dir) = &spec.dir {
             command.current_dir(dir);
         }
-        let (mut child, guard) =
-            Guard::spawn(&mut command).with_context(|| format!("cannot run '{}'", spec.cmd))?;
+        let (mut child, guard) = Guard::spawn(&mut command)
+            .map_err(|cause| StartError::CannotRun { cmd: spec.cmd.clone(), cause })?;
 
-        let mut stdin = child.stdin.take().context("no pipe")?;
-        let stdout = child.stdout.take().context("no pipe")?;
-        let stderr = child.stderr.take().context("no pipe")?;
+        let no_pipe = || io::Error::other("no pipe");
+        let mut stdin = child.stdin.take().ok_or_else(no_pipe)?;
+        let stdout = child.stdout.take().ok_or_else(no_pipe)?;
+        let stderr = child.stderr.take().ok_or_else(no_pipe)?;
         let (input, requests) = channel::<String>();
         let (sender, output) = sync_channel(MAX_UNREAD_MESSAGES);
         let inbox = Arc::new(Mutex::new(Inbox { log, ..Inbox::default() }));

@@ -3,13 +3,12 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
 use taishi_core::{Color, Game, Move, ParseMoveError, Position, Score};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Defaults, Fault, GameResult, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
-    variant_among,
+    Defaults, Fault, GameResult, Greeted, Player, Reply, StartError, Turn, VARIANTS,
+    handshake_deadline, quote, variant_among,
 };
 use super::offer::{Domain, ListedOption, Offer};
 use super::process::{Heard, Message, Process};
@@ -68,7 +67,11 @@ pub(super) fn classify(line: &str) -> Heard {
     }
 }
 
-pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) -> Result<Greeted> {
+pub(super) fn greet(
+    mut process: Process,
+    proto: Protocol,
+    timeout: Duration,
+) -> Result<Greeted, StartError> {
     let is_uci = proto == Protocol::Uci;
     let offer = read_offer(&mut process, if is_uci { "uci" } else { "usi" }, timeout)?;
     let engine = Engine {
@@ -86,12 +89,15 @@ pub(super) fn greet(mut process: Process, proto: Protocol, timeout: Duration) ->
 }
 
 /// Says `hello`, which is `usi` or `uci`, and reads the answer up to `usiok` or `uciok`.
-fn read_offer(process: &mut Process, hello: &str, timeout: Duration) -> Result<Offer> {
+fn read_offer(process: &mut Process, hello: &str, timeout: Duration) -> Result<Offer, StartError> {
     let deadline = handshake_deadline(process.send(hello), timeout);
     let mut offer = Offer::default();
     loop {
-        let silence = || format!("no {hello}ok came. Is proto={hello} right?");
-        let line = process.receive(deadline).with_context(silence)?.line;
+        let no_greeting = |fault| StartError::NoGreeting {
+            hint: format!("no {hello}ok came. Is proto={hello} right?"),
+            fault,
+        };
+        let line = process.receive(deadline).map_err(no_greeting)?.line;
         if line == format!("{hello}ok") {
             return Ok(offer);
         }
@@ -233,7 +239,12 @@ impl Engine {
 }
 
 impl Player for Engine {
-    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
+    fn set_up(
+        &mut self,
+        spec: &EngineSpec,
+        offer: &Offer,
+        defaults: Defaults<'_>,
+    ) -> Result<(), StartError> {
         self.may_ponder = spec.ponder;
         let mut values: Vec<(&str, &str)> = Vec::new();
         // The variant's option is `USI_Variant` or `UCI_Variant`.

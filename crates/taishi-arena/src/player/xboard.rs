@@ -4,13 +4,12 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
 use taishi_core::{Color, Game, Move, Position};
 use taishi_record::Evaluation;
 
 use super::contract::{
-    Defaults, Fault, GameResult, Greeted, Player, Reply, Turn, VARIANTS, handshake_deadline, quote,
-    variant_among,
+    Defaults, Fault, GameResult, Greeted, Player, Reply, StartError, Turn, VARIANTS,
+    handshake_deadline, quote, variant_among,
 };
 use super::offer::{Domain, Offer};
 use super::pace::{NO_NODES, Pace};
@@ -62,7 +61,7 @@ fn set_board(position: &Position) -> String {
     format!("setboard {}", position.to_short_fen())
 }
 
-pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted> {
+pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted, StartError> {
     let mut engine = Engine {
         process,
         features: HashMap::new(),
@@ -73,8 +72,10 @@ pub(super) fn greet(process: Process, timeout: Duration) -> Result<Greeted> {
         pace: Pace::Depth,
         may_ponder: false,
     };
-    let offer =
-        engine.read_features().context("its features did not come. Is proto=xboard right?")?;
+    let offer = engine.read_features().map_err(|fault| StartError::NoGreeting {
+        hint: "its features did not come. Is proto=xboard right?".into(),
+        fault,
+    })?;
     Ok((Box::new(engine), offer))
 }
 
@@ -220,7 +221,7 @@ fn guess_in(thought: &str) -> Option<Move> {
 }
 
 /// The command that sets an option. Memory and cores have commands of their own.
-fn option_command(offer: &Offer, name: &str, value: &str) -> Result<String> {
+fn option_command(offer: &Offer, name: &str, value: &str) -> Result<String, StartError> {
     Ok(match name.to_lowercase().as_str() {
         "hash" | "memory" => format!("memory {value}"),
         "threads" | "cores" => format!("cores {value}"),
@@ -232,12 +233,20 @@ fn option_command(offer: &Offer, name: &str, value: &str) -> Result<String> {
 }
 
 impl Player for Engine {
-    fn set_up(&mut self, spec: &EngineSpec, offer: &Offer, defaults: Defaults<'_>) -> Result<()> {
-        ensure!(self.has("setboard"), "it does not offer setboard. Is proto=xboard right?");
-        ensure!(
-            !(spec.ponder && offer.is_fairy_stockfish()),
-            "Fairy-Stockfish can hang or crash when it ponders over proto=xboard. Use proto=usi or proto=uci"
-        );
+    fn set_up(
+        &mut self,
+        spec: &EngineSpec,
+        offer: &Offer,
+        defaults: Defaults<'_>,
+    ) -> Result<(), StartError> {
+        if !self.has("setboard") {
+            return Err(StartError::Unsuitable(
+                "it does not offer setboard. Is proto=xboard right?".into(),
+            ));
+        }
+        if spec.ponder && offer.is_fairy_stockfish() {
+            return Err(StartError::Unsuitable("Fairy-Stockfish can hang or crash when it ponders over proto=xboard. Use proto=usi or proto=uci".into()));
+        }
         let mut commands = Vec::new();
         for (name, value) in defaults {
             if offer.option(name).is_some() {
@@ -255,12 +264,14 @@ impl Player for Engine {
         commands.push(format!("new\nvariant {}\nforce", self.variant));
         if let Pace::Nodes(nodes) = self.pace {
             let said = self.synchronize(&format!("nps {nodes}"))?;
-            ensure!(said.iter().all(|line| !line.starts_with("Error")), NO_NODES);
+            if said.iter().any(|line| line.starts_with("Error")) {
+                return Err(StartError::Unsuitable(NO_NODES.into()));
+            }
         }
         if let Some(error) =
             self.synchronize(&commands.join("\n"))?.iter().find(|line| line.starts_with("Error"))
         {
-            bail!(Fault::Refusal(error.clone()));
+            return Err(Fault::Refusal(error.clone()).into());
         }
         Ok(())
     }

@@ -86,9 +86,7 @@ pub fn main() -> ExitCode {
     };
     result.map_or_else(
         |error| {
-            // A broken pipe means that the output's reader has left, as `head` does. That is not a failure.
-            let system = error.downcast_ref::<std::io::Error>();
-            if system.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
+            if is_closed_pipe(&error) {
                 return ExitCode::SUCCESS;
             }
             if !error.is::<crate::io::AlreadyReported>() {
@@ -98,4 +96,13 @@ pub fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+/// Whether the output's reader has left, as `head` does. That is not a failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = match error.downcast_ref::<taishi_output::Error>() {
+        Some(output) => output.io_kind(),
+        None => error.downcast_ref().map(std::io::Error::kind),
+    };
+    kind == Some(std::io::ErrorKind::BrokenPipe)
 }

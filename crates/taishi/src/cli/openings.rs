@@ -71,14 +71,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     for game in openings.find(&pool).take(arguments.count as usize) {
         found += 1;
         bar.inc(1);
-        bar.suspend(|| sink.write(usi_line(&game?)?))?;
+        let line = usi_line(&game?)?;
+        bar.suspend(|| sink.write(line))?;
     }
     bar.finish_and_clear();
     ensure!(
         found == arguments.count,
         "found only {found} openings with scores from {low} to {high}. Widen the range, or raise --plies"
     );
-    sink.finish(None)
+    Ok(sink.finish(None)?)
 }
 
 /// Writes an opening as a line of USI. The line goes through the record writer, which adds a note if the start has

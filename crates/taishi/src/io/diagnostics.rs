@@ -49,7 +49,7 @@ impl Diagnostics {
             !(sink.is_in_place() && self.has_note),
             "the file is left as it was, because it would lose what was passed over. Write to another file"
         );
-        sink.finish(self.shortfall())
+        Ok(sink.finish(self.shortfall())?)
     }
 
     /// Returns an error if any failure was reported, so that the exit status shows it.

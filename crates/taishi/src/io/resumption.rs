@@ -31,9 +31,9 @@ impl Resumption {
     }
 
     /// Removes the journal, if the output has been `written`.
-    pub(crate) fn finish(&self, written: Result<()>) -> Result<()> {
-        written?;
-        self.journal.as_deref().map_or(Ok(()), Journal::remove)
+    pub(crate) fn finish(&self, written: Result<(), impl Into<anyhow::Error>>) -> Result<()> {
+        written.map_err(Into::into)?;
+        Ok(self.journal.as_deref().map_or(Ok(()), Journal::remove)?)
     }
 }
 

@@ -150,10 +150,11 @@ impl Work<'_> {
         self.resumption = Resumption::beside(sink.path())?;
         sink.write(&layout.header)?;
         let diagnostics = self.each(answer, |place, answer| {
-            sink.write(answer.map_or_else(
+            let text = answer.map_or_else(
                 |error| (layout.error)(place, error, &layout.header),
                 |answer| (layout.answer)(place, answer),
-            ))
+            );
+            Ok(sink.write(text)?)
         })?;
         // An existing file is replaced only if no input failed.
         let written = sink.finish(diagnostics.shortfall());

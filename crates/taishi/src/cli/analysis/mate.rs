@@ -71,7 +71,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let inputs = work.inputs();
         let mut sink = RecordSink::new(out, format, &inputs, false)?;
         let diagnostics = work.each(solve, |_, answer| {
-            answer.map_or(Ok(()), |problem| sink.add(&problem.to_record()))
+            answer.map_or(Ok(()), |problem| Ok(sink.add(&problem.to_record())?))
         })?;
         return diagnostics.finish(sink).and(diagnostics.exit_result());
     }

@@ -92,7 +92,7 @@ impl Reviewer<'_> {
         let resumption = Resumption::beside(sink.path())?;
         let (diagnostics, totals) = self.review_each(&resumption, |event| match event {
             Event::Starting => Ok(()),
-            Event::Finished(_, review) => sink.add(&review.annotated()),
+            Event::Finished(_, review) => Ok(sink.add(&review.annotated())?),
         })?;
         // A record has no place for the totals.
         if let Some(totals) = totals {
@@ -112,16 +112,16 @@ impl Reviewer<'_> {
         let (diagnostics, totals) =
             self.review_each(&resumption, |event| match (event, format) {
                 (Event::Starting, _) => {
-                    held_json.take().map_or(Ok(()), |json| sink.write(format!("{json}\n")))
+                    held_json.take().map_or(Ok(()), |json| Ok(sink.write(format!("{json}\n"))?))
                 }
                 (Event::Finished(_, review), Format::Json) => {
                     held_json = Some(json!(review));
                     Ok(())
                 }
                 (Event::Finished(number, review), Format::Html) => {
-                    sink.write(review.to_html(number, style))
+                    Ok(sink.write(review.to_html(number, style))?)
                 }
-                (Event::Finished(_, review), _) => sink.write(review.to_text()),
+                (Event::Finished(_, review), _) => Ok(sink.write(review.to_text())?),
             })?;
         if let Some(mut last) = held_json {
             if let Some(totals) = totals {

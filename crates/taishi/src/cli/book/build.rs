@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut diagnostics = games::for_each(selection, |record| {
         games += 1;
         bar.inc(1);
-        book.add(&record, arguments.plies.into())
+        Ok(book.add(&record, arguments.plies.into())?)
     })?;
     bar.finish_and_clear();
     let positions = book.write_to(&mut sink, arguments.min_games.unwrap_or(0))?;

@@ -67,7 +67,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             } else {
                 sink.add(&record)
             }
-        })
+        })?;
+        Ok(())
     })?;
     bar.finish_and_clear();
     diagnostics.finish(sink).and(diagnostics.exit_result())

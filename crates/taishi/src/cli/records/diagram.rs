@@ -73,7 +73,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             caption: caption.clone().or(game.outcome().map(Caption::from)),
         };
         let svg = diagram.to_svg(game.position());
-        sink.write(if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() })
+        let bytes = if is_png { crate::cli::records::png::render(&svg)? } else { svg.into_bytes() };
+        Ok(sink.write(bytes)?)
     })?;
-    diagnostics.exit_result().and_then(|()| sink.finish(diagnostics.shortfall()))
+    diagnostics.exit_result()?;
+    Ok(sink.finish(diagnostics.shortfall())?)
 }

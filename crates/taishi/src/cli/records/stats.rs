@@ -61,5 +61,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
         Format::Html => statistics.to_html(arguments.rows.unwrap_or(ROWS_FOR_PEOPLE)),
     })?;
-    sink.finish(diagnostics.shortfall()).and(diagnostics.exit_result())
+    sink.finish(diagnostics.shortfall())?;
+    diagnostics.exit_result()
 }

@@ -28,7 +28,7 @@ pub use error::Error;
 pub use merging::merge;
 pub use openings::{Opening, Openings};
 pub use preset::{PresetChoice, choose_preset};
-pub use settings::{Settings, Shard};
+pub use settings::Settings;
 pub use spec::EngineSpec;
 pub use standings::Standings;
 pub use stats::{EloModel, Sprt, SprtError};

@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use taishi_pool::Shard;
+
 use crate::error::{Error, Result};
 use crate::settings_file::SettingsFile;
 use crate::standings::hash;
 use crate::store::read_games;
-use crate::{Settings, Shard, Standings};
+use crate::{Settings, Standings};
 
 /// The games of one or more folders that are numbered as one series.
 struct Run {

@@ -1,6 +1,7 @@
 //! All that decides which games a match plays, and the schedule that follows from it.
 
 use serde::{Deserialize, Serialize};
+use taishi_pool::Shard;
 
 use crate::{DrawRule, EngineSpec, ResignRule, Sprt};
 
@@ -30,40 +31,30 @@ pub struct Settings {
     /// The sequential probability ratio test that may end the match early, if there is one.
     pub sprt: Option<Sprt>,
     /// The part of the match that is played here.
+    #[serde(with = "stored_shard")]
     pub shard: Shard,
 }
 
-/// One of the disjoint parts of a match. It is stored as `[number, count]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "[u64; 2]", into = "[u64; 2]")]
-pub struct Shard {
-    /// The number of this part, from 1.
-    pub number: u64,
-    /// How many parts there are.
-    pub count: u64,
-}
+/// A shard is stored as `[number, count]`, with its number from 1 as the user writes it.
+mod stored_shard {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use taishi_pool::Shard;
 
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { number: 1, count: 1 };
-
-    pub(crate) fn is_whole(self) -> bool {
-        self == Self::WHOLE
+    #[allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+    pub(super) fn serialize<S: Serializer>(
+        shard: &Shard,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        [shard.index + 1, shard.count].serialize(serializer)
     }
 
-    pub(crate) fn is_valid(self) -> bool {
-        (1..=self.count).contains(&self.number)
-    }
-}
-
-impl From<[u64; 2]> for Shard {
-    fn from([number, count]: [u64; 2]) -> Self {
-        Self { number, count }
-    }
-}
-
-impl From<Shard> for [u64; 2] {
-    fn from(shard: Shard) -> Self {
-        [shard.number, shard.count]
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Shard, D::Error> {
+        let [number, count] = <[u32; 2]>::deserialize(deserializer)?;
+        // The number 0 wraps to an index beyond any count, so the file's reader refuses it as it
+        // does any other shard that is not valid.
+        Ok(Shard { index: number.wrapping_sub(1), count })
     }
 }
 
@@ -131,7 +122,7 @@ impl Settings {
 
     /// The numbers of this shard's games. The pairs are dealt to the shards in turn, so a pair is never split.
     pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + use<> {
-        let first_pair = self.shard.number - 1;
+        let first_pair = u64::from(self.shard.index);
         let pairs = (first_pair..self.total_games() / 2).step_by(self.shard.count as usize);
         pairs.flat_map(|pair| [2 * pair, 2 * pair + 1])
     }
@@ -139,13 +130,13 @@ impl Settings {
     /// A game's index in this shard's [schedule](Self::schedule).
     pub(crate) fn place_in_schedule(&self, game: u64) -> u64 {
         let pair = game / 2;
-        2 * (pair / self.shard.count) + game % 2
+        2 * (pair / u64::from(self.shard.count)) + game % 2
     }
 
     /// The number of games that this shard plays.
     pub fn scheduled_games(&self) -> u64 {
-        let first_pair = self.shard.number - 1;
+        let first_pair = u64::from(self.shard.index);
         let pairs_from_the_first = (self.total_games() / 2).saturating_sub(first_pair);
-        2 * pairs_from_the_first.div_ceil(self.shard.count)
+        2 * pairs_from_the_first.div_ceil(self.shard.count.into())
     }
 }

@@ -168,8 +168,10 @@ fn show(name: &str, value: &Value) -> String {
 
 #[cfg(test)]
 mod tests {
+    use taishi_pool::Shard;
+
     use super::*;
-    use crate::{EngineSpec, Shard};
+    use crate::EngineSpec;
 
     fn file(tables: Option<usize>, tables_checksum: Option<u32>) -> SettingsFile {
         let settings = Settings {
@@ -192,7 +194,7 @@ mod tests {
         let whole = file(None, None);
         let mut part = whole.clone();
         part.settings.games = 8;
-        part.settings.shard = Shard { number: 2, count: 3 };
+        part.settings.shard = Shard { index: 1, count: 3 };
         assert!(part.obstacles_to_pooling(&whole).unwrap().is_empty());
         assert_eq!(
             part.obstacles_to_resuming(&whole).unwrap(),

@@ -12,6 +12,21 @@ pub struct Shard {
     pub count: u32,
 }
 
+impl Shard {
+    /// The only part of a job that is not shared.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Whether this part is all of the job.
+    pub fn is_whole(self) -> bool {
+        self == Self::WHOLE
+    }
+
+    /// Whether the job has such a part.
+    pub const fn is_valid(self) -> bool {
+        self.index < self.count
+    }
+}
+
 impl FromStr for Shard {
     type Err = &'static str;
 
@@ -20,7 +35,7 @@ impl FromStr for Shard {
             let (number, count) = text.split_once('/')?;
             let index = number.parse::<u32>().ok()?.checked_sub(1)?;
             let count = count.parse().ok()?;
-            (index < count).then_some(Self { index, count })
+            Some(Self { index, count }).filter(|shard| shard.is_valid())
         };
         read().ok_or("expected I/N with I from 1 to N, as in 2/8")
     }

@@ -154,10 +154,7 @@ impl Arguments {
             draw: self.draw,
             resign: self.resign,
             sprt,
-            shard: taishi_arena::Shard {
-                number: u64::from(self.shard.index) + 1,
-                count: self.shard.count.into(),
-            },
+            shard: self.shard,
         };
         let knowledge = self.tables.as_deref().map(load_tables).transpose()?;
         let logs = match &self.out {

@@ -54,10 +54,10 @@ impl Games {
     /// just the game whose number is `only`.
     pub(super) fn select(&self, only: Option<u64>) -> Result<(Selection, Option<&Path>)> {
         let Common { out, rules } = &self.common;
-        let sources = sources::expand(&self.files)?;
-        if let Some(out) = out.as_deref().filter(|out| out.exists()) {
-            sources::ensure_in_no_folder(out, &self.files)?;
-        }
+        let sources = match out {
+            Some(out) => sources::expand_apart_from(out, &self.files)?,
+            None => sources::expand(&self.files)?,
+        };
         Ok((
             Selection { sources, rules: *rules, filter: self.filter.clone(), only },
             out.as_deref(),

@@ -33,18 +33,22 @@ fn named_by(path: &Path) -> Result<Vec<Source>> {
     }
 }
 
-/// Fails if the output file would also be read as part of an input folder. Otherwise each run would add the folder's
-/// other games to that file again.
-pub(crate) fn ensure_in_no_folder(output: &Path, paths: &[PathBuf]) -> Result<()> {
-    for folder in paths.iter().filter(|path| path.is_dir()) {
+/// Like [`expand`], but fails if the output file would also be read as part of an input folder. Otherwise each run
+/// would add the folder's other games to that file again.
+pub(crate) fn expand_apart_from(output: &Path, paths: &[PathBuf]) -> Result<Vec<Source>> {
+    if paths.is_empty() || !output.exists() {
+        return expand(paths);
+    }
+    let sources_by_path: Vec<_> = paths.iter().map(|path| named_by(path)).try_collect()?;
+    for (path, sources) in paths.iter().zip(&sources_by_path) {
         ensure!(
-            inputs(&named_by(folder)?).protect_from(output).is_ok(),
+            !path.is_dir() || inputs(sources).protect_from(output).is_ok(),
             "{} is one of the files in {}, and so is also an input. Remove it first, or write to a file elsewhere",
             output.display(),
-            folder.display()
+            path.display()
         );
     }
-    Ok(())
+    Ok(sources_by_path.into_iter().flatten().collect())
 }
 
 /// Lists the files that the sources read, so that no output may overwrite them. A match's settings file is included,

@@ -80,7 +80,10 @@ pub(crate) fn for_each(
                 }
             }
             Found::Game(_, mut record, _) => {
-                record.conclude();
+                // Judging a game under a preset concludes it too.
+                if rules.is_none() {
+                    record.conclude();
+                }
                 let has_changed = rejudging.judge(&mut record);
                 let passes = admits(&record);
                 number += u64::from(passes);

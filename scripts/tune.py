@@ -75,7 +75,7 @@ def read_log(path: Path) -> tuple[int, Values]:
                 sys.exit(f"{path}, line {number}: the version is {entry['version']!r}, not 1")
             values = {name: float(value) for name, value in dict(entry["values"]).items()}
         except (ValueError, KeyError, TypeError):
-            sys.exit(f"{path}, line {number}: it is not a round. Delete that line to carry on")
+            sys.exit(f"{path}, line {number}: it is not a round. Delete that line to resume")
         played += 1
     return played, values
 

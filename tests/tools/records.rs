@@ -267,6 +267,6 @@ fn other_records_in_a_matchs_folder_are_named_as_passed_over() {
     assert_eq!(convert().stderr, "");
     std::fs::copy(data("xboard-game.pgn"), folder.path().join("other.pgn")).unwrap();
     let ran = convert();
-    assert!(ran.stderr.contains("other.pgn is passed over"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("other.pgn is skipped"), "{}", ran.stderr);
     assert_eq!(ran.ok().lines().count(), 2);
 }

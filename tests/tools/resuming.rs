@@ -22,7 +22,7 @@ fn the_same_command_does_only_the_rest_and_gives_the_same_result() {
         // A line that is cut short is dropped, and the others are believed.
         let kept = fs::read_to_string(&journal).unwrap();
         fs::write(&journal, format!("{kept}0123 [5")).unwrap();
-        assert!(run_in(folder.path(), &to_file, "").stderr.contains("carrying on with the"));
+        assert!(run_in(folder.path(), &to_file, "").stderr.contains("resuming with the"));
         let whole = fs::read_to_string(&out).unwrap();
         assert_eq!((&whole, journal.exists()), (&run_in(folder.path(), &command, "").ok(), false));
         fs::write(&journal, kept.replace(",[[", ",[[-1").replace("-1-", "-1")).unwrap();
@@ -58,7 +58,7 @@ fn a_journal_of_each_version_is_used_unless_the_limits_differ_and_no_other_file_
     for fixture in ["v1/analysis.partial", "v2/analysis.partial"] {
         for (depth, is_used) in [("14", true), ("2", false)] {
             fs::copy(data(fixture), &journal).unwrap();
-            assert_eq!(analyse(depth).stderr.contains("carrying on"), is_used);
+            assert_eq!(analyse(depth).stderr.contains("resuming with the"), is_used);
             assert_eq!(fs::read_to_string(&out).unwrap().contains(r#""nodes":7,"#), is_used);
         }
     }

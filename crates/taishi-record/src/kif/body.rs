@@ -127,7 +127,7 @@ impl Body {
         {
             fields::add(&mut self.record, name, value);
         } else if self.has_ended() {
-            self.warning = Some(message!("passed-over", "passed over: {}", shown));
+            self.warning = Some(message!("passed-over", "skipped: {}", shown));
         } else {
             return Err(message!(
                 "not-a-move",

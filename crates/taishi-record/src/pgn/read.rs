@@ -69,7 +69,7 @@ fn read_tags_and_moves(
     let tag_count = read_tags(lexer, &mut tags)?;
     tags.record.start = tags.start().map_err(|cause| ReadError::new(first_line, cause))?;
     if tag_count == 0 && lexer.peek().is_none() {
-        let note = message!("stray-comment", "passed over: a comment that belongs to no game");
+        let note = message!("stray-comment", "skipped: a comment that belongs to no game");
         lexer.cursor.note(first_line, note);
         return Ok(None);
     }

@@ -174,9 +174,8 @@ impl Source {
             Self::Stdin => Box::new(io::stdin()),
             Self::Bytes(bytes) => Box::new(io::Cursor::new(bytes)),
             Self::BesideAMatch(_) => {
-                let note = format!(
-                    "{name} is passed over, as it is in a match's folder. Name it to read it"
-                );
+                let note =
+                    format!("{name} is skipped, as it is in a match's folder. Name it to read it");
                 return Findings::only(name, Found::Note(note));
             }
         };

@@ -47,7 +47,7 @@ impl Diagnostics {
         sink.take_notes().iter().for_each(|note| print_to_stderr!("note: {note}"));
         ensure!(
             !(sink.is_in_place() && self.has_note),
-            "the file is left as it was, because it would lose what was passed over. Write to another file"
+            "the file is left as it was, because it would lose what was skipped. Write to another file"
         );
         Ok(sink.finish(self.shortfall())?)
     }

@@ -44,7 +44,7 @@ impl Memo for Resumption {
         self.first_reuse.get_or_init(|| {
             let count = journal.earlier_entries();
             let path = journal.path().display();
-            print_to_stderr!("note: carrying on with the {count} positions in {path}");
+            print_to_stderr!("note: resuming with the {count} positions in {path}");
         });
         Some(line)
     }

@@ -248,7 +248,7 @@ impl<'a> Commentary<'a> {
                 self.bar.set_position(standings.games());
                 if standings.games() > 0 {
                     self.bar.reset_eta();
-                    self.print(&format!("Carrying on after {} games", standings.games()));
+                    self.print(&format!("Resuming after {} games", standings.games()));
                 }
                 self.bar.set_message(standings.summary().headline());
             }

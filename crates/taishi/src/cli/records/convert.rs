@@ -52,7 +52,10 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (selection, out) = arguments.games.select(arguments.game)?;
     let format = arguments.to.or_else(|| written_as(&extension(out?))).with_context(|| {
-        format!("the ending of --out names no format: add --to with {}", Format::writable_names())
+        format!(
+            "the extension of --out names no format: add --to with {}",
+            Format::writable_names()
+        )
     })?;
     let inputs = selection.inputs();
     let bar = progress::counter(|| None);

@@ -58,7 +58,9 @@ fn a_journal_of_each_version_is_used_unless_the_limits_differ_and_no_other_file_
     for fixture in ["v1/analysis.partial", "v2/analysis.partial"] {
         for (depth, is_used) in [("14", true), ("2", false)] {
             fs::copy(data(fixture), &journal).unwrap();
-            assert_eq!(analyse(depth).stderr.contains("resuming with the"), is_used);
+            let notes = analyse(depth).stderr;
+            assert_eq!(notes.contains("resuming with the"), is_used);
+            assert_eq!(notes.contains("nothing in out.json.partial was reused"), !is_used);
             assert_eq!(fs::read_to_string(&out).unwrap().contains(r#""nodes":7,"#), is_used);
         }
     }

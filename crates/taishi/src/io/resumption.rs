@@ -33,7 +33,14 @@ impl Resumption {
     /// Removes the journal, if the output has been `written`.
     pub(crate) fn finish(&self, written: Result<(), impl Into<anyhow::Error>>) -> Result<()> {
         written.map_err(Into::into)?;
-        Ok(self.journal.as_deref().map_or(Ok(()), Journal::remove)?)
+        let Some(journal) = &self.journal else { return Ok(()) };
+        if journal.earlier_entries() > 0 && self.first_reuse.get().is_none() {
+            print_to_stderr!(
+                "note: nothing in {} was reused, as it was saved for other positions or settings",
+                journal.path().display()
+            );
+        }
+        Ok(journal.remove()?)
     }
 }
 

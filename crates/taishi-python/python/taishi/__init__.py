@@ -33,12 +33,12 @@ from .answers import (
     Mate,
     Player,
     Review,
-    Score,
     Solved,
     SolvedMove,
     Wdl,
 )
 from .records import Outcome, Ply, Record, Side
+from .score import MATE_GIVEN, Score
 
 __version__ = VERSION
 
@@ -50,6 +50,7 @@ PIECES: Final = (*_KINDS, *(kind.lower() for kind in _KINDS))
 
 __all__ = [
     "BLACK",
+    "MATE_GIVEN",
     "PIECES",
     "STARTING_SFEN",
     "WHITE",

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ._native import Move
 from .records import Outcome, Record, Side
+from .score import Score
 
 Result = Literal["win", "draw", "loss"]
 # An answer as the Rust extension returns it: a dict with the fields of the command's JSON.
@@ -15,30 +16,6 @@ _Data = dict[str, Any]
 
 def _moves(names: list[str]) -> list[Move]:
     return list(map(Move, names))
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Score:
-    """An estimate in `cp`, or a forced mate in `mate` plies.
-
-    A positive `mate` is a win, and any other value is a loss.
-    `int(score)` sorts from worst to best, with mates near ±32,000.
-    """
-
-    cp: int | None = None
-    mate: int | None = None
-
-    @classmethod
-    def _from_data(cls, data: _Data) -> Score:
-        return cls(**data)
-
-    def __int__(self) -> int:
-        if self.mate is None:
-            return self.cp or 0
-        return (32_000 if self.mate > 0 else -32_000) - self.mate
-
-    def __repr__(self) -> str:
-        return f"Score(cp={self.cp})" if self.mate is None else f"Score(mate={self.mate})"
 
 
 class Wdl(NamedTuple):
@@ -59,7 +36,7 @@ class Line:
 
     @classmethod
     def _from_data(cls, data: _Data) -> Line:
-        return cls(Score(**data["score"]), Wdl(*data["wdl"]), _moves(data["pv"]))
+        return cls(Score._from_data(data["score"]), Wdl(*data["wdl"]), _moves(data["pv"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +101,7 @@ class Judgement:
         return cls(
             move=Move(data["move"]),
             side=data["side"],
-            score=Score(**data["score"]),
+            score=Score._from_data(data["score"]),
             chance=data["chance"],
             loss=data["loss"],
             mark=data["mark"],

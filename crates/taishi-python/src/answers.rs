@@ -10,7 +10,7 @@ use taishi_engine::review::{Player, Totals};
 use taishi_engine::{Analysis, Problem, Review, Value};
 use taishi_report::diagram::Style;
 
-use crate::classes::{PyObjectResult, class, make};
+use crate::classes::{self, PyObjectResult, class, make};
 use crate::moves::SharedMove;
 use crate::records::FlatRecord;
 
@@ -68,7 +68,7 @@ pub(crate) fn totals<'py>(reviews: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py
 
 pub(crate) fn book_move<'py>(py: Python<'py>, candidate: &Candidate) -> PyObjectResult<'py> {
     let Candidate { known, score, is_playable } = *candidate;
-    let score = score.map(|score| from_data(py, "Score", &score)).transpose()?;
+    let score = score.map(|score| classes::score(py, score)).transpose()?;
     let reply = known.reply.map(SharedMove);
     make(
         py,

@@ -1,13 +1,15 @@
 //! Records to and from `python/taishi/records.py`.
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use taishi_core::Position;
+use taishi_core::{Position, Score};
+use taishi_engine::review::Lapse;
 use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Record};
 
-use crate::arguments::{seconds, value_error};
+use crate::arguments::{seconds, value_error, within};
 use crate::board::Board;
-use crate::classes::{self, PyObjectResult, make};
+use crate::classes::{self, PyObjectResult, class, make};
 use crate::flat::{self, Line};
 use crate::move_stack::MoveStack;
 use crate::moves::{Move, SharedMove};
@@ -101,13 +103,52 @@ fn ending_of(owner: &Bound<'_, PyAny>) -> PyResult<Option<Ending>> {
 
 fn ply_to_python<'py>(py: Python<'py>, ply: &Ply) -> PyObjectResult<'py> {
     let time = ply.time.map(|time| time.as_secs_f64());
-    let score = ply.score.map(|score| (score.centipawns, score.depth));
-    let fields = (SharedMove(ply.mv), &ply.comment, ply.mark.map(Mark::symbol), time, score);
+    let score = ply.score.map(|score| Score::from_xboard(score.centipawns));
+    let score = score.map(|score| classes::score(py, score)).transpose()?;
+    let depth = ply.score.map_or(0, |score| score.depth);
+    let mark = ply.mark.map(Mark::symbol);
+    let fields = (SharedMove(ply.mv), &ply.comment, mark, time, score, depth);
     let made = make(py, "Ply", fields)?;
     if let Some(ending) = &ply.ending {
         made.setattr("outcome", classes::outcome(py, ending)?)?;
     }
     Ok(made)
+}
+
+/// Reads a mark's symbol, or the name that a judgement gives the mark.
+fn mark_named(name: &str) -> PyResult<Mark> {
+    let lapse = Lapse::WORST_FIRST.into_iter().find(|lapse| lapse.name() == name);
+    let mark = Mark::from_symbol(name).or(lapse.map(Lapse::mark));
+    mark.ok_or_else(|| value_error(format!("'{name}' is not a mark such as !, ?? or blunder")))
+}
+
+/// The `score` of a move, with its `depth`.
+fn evaluation_of(ply: &Bound<'_, PyAny>) -> PyResult<Option<Evaluation>> {
+    let py = ply.py();
+    let given = ply.getattr("score")?;
+    if given.is_none() {
+        return Ok(None);
+    }
+    if !given.is_instance(&class(py, "Score")?)? {
+        let cause = format!("a move's score must be a Score, such as Score(cp=25), not {given:?}");
+        return Err(PyTypeError::new_err(cause));
+    }
+    let too_large = || value_error(format!("{given:?} is too large for a record"));
+    let score = match given.getattr("mate")?.extract::<Option<i32>>()? {
+        None => Score::Cp(given.getattr("cp")?.extract()?),
+        Some(_) if given.eq(class(py, "MATE_GIVEN")?)? => Score::Won,
+        // No mate is nearly this long, and the arithmetic below could overflow.
+        Some(plies) if plies.unsigned_abs() > 1 << 30 => return Err(too_large()),
+        Some(plies) => Score::mate(plies > 0, plies.unsigned_abs()),
+    };
+    // A record has one number for both kinds of score, so a huge value of one kind would be read as the other kind.
+    let centipawns = score.to_xboard();
+    let is_estimate = |score| matches!(score, Score::Cp(_));
+    if is_estimate(Score::from_xboard(centipawns)) != is_estimate(score) {
+        return Err(too_large());
+    }
+    let depth = within("depth", ply.getattr("depth")?.extract()?, 0..=u32::MAX.into())? as u32;
+    Ok(Some(Evaluation { centipawns, depth }))
 }
 
 /// Converts one Python `Ply`, without its variations.
@@ -116,16 +157,12 @@ fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply>
     position
         .check_move_leniently(mv)
         .map_err(|error| value_error(format!("move {}: {error}", position.ply() + 1)))?;
-    let mark = |symbol: String| {
-        Mark::from_symbol(&symbol)
-            .ok_or_else(|| value_error(format!("'{symbol}' is not a mark such as ! or ??")))
-    };
-    let score = ply.getattr("score")?.extract::<Option<_>>()?;
+    let mark = ply.getattr("mark")?.extract::<Option<String>>()?;
     Ok(Ply {
         comment: ply.getattr("comment")?.extract()?,
         time: seconds(ply.getattr("time")?.extract()?)?,
-        score: score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
-        mark: ply.getattr("mark")?.extract::<Option<_>>()?.map(mark).transpose()?,
+        score: evaluation_of(ply)?,
+        mark: mark.as_deref().map(mark_named).transpose()?,
         ending: ending_of(ply)?,
         ..Ply::new(mv)
     })

@@ -1,5 +1,6 @@
 import copy
 import pickle
+import random
 import resource
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import taishi
 from conftest import ROOT
-from taishi import Board, Move, Outcome, Ply, Record
+from taishi import MATE_GIVEN, Board, Move, Outcome, Ply, Record, Score
 
 
 def test_a_record_comes_back_from_each_format(tmp_path):
     aside = [Ply(Move("8c8d"), "aside"), Ply(Move("2g2f"))]
-    plies = [Ply(Move("7g7f"), "first", "!?", 3.0, (25, 12)), Ply(Move("3c3d"), variations=[aside])]
+    first = Ply(Move("7g7f"), "first", "!?", 3.0, Score(cp=25), 12)
+    plies = [first, Ply(Move("3c3d"), variations=[aside])]
     record = Record(
         plies=plies,
         black="先手",
@@ -35,6 +37,42 @@ def test_a_record_comes_back_from_each_format(tmp_path):
     line = Record.from_board(record.board()).write("usi")
     assert line == "position startpos moves 7g7f 3c3d # Rules: bare-king\n"
     assert (Board(line).rules, Board(line, "standard").rules) == ("bare-king", "standard")
+
+
+@pytest.mark.parametrize("ending", ["pgn", "kifu"])
+def test_every_score_comes_back_for_either_side(ending):
+    rng = random.Random(1)
+    scores = [MATE_GIVEN, Score(mate=0), Score(cp=32_000), Score(cp=-99_999)]
+    for moves in 1, *rng.sample(range(2, 500), 20):
+        scores += Score(mate=2 * moves - 1), Score(mate=-2 * moves)
+        scores.append(Score(cp=rng.randint(-40_000, 40_000)))
+    for score in scores:
+        depth = rng.randrange(100)
+        plies = [Ply(Move(usi), score=score, depth=depth) for usi in ("7g7f", "3c3d")]
+        [read] = taishi.parse_games(Record(plies=plies).write(ending))
+        assert read.plies == plies
+
+
+def test_a_mate_in_a_file_is_a_mate():
+    [game] = taishi.parse_games("1. c4 {+1000.01/3} g6 {-M4/18} *")
+    assert [(ply.score, ply.depth) for ply in game.plies] == [
+        (Score(mate=1), 3),
+        (Score(mate=-4), 18),
+    ]
+    game.plies[0].score = (25, 12)
+    with pytest.raises(TypeError, match=r"must be a Score.*not \(25, 12\)"):
+        game.write()
+
+
+def test_a_move_takes_the_mark_of_its_judgement():
+    [game] = taishi.read_games(ROOT / "tests/data/xboard-game.pgn")
+    review = taishi.Engine().review(game, nodes=200)
+    for ply, judgement in zip(game.plies, review.moves, strict=True):
+        ply.mark = judgement.mark
+    [read] = taishi.parse_games(game.write())
+    marks = [ply.mark for ply in read.plies]
+    assert marks == [ply.mark for ply in review.annotated.plies]
+    assert set(marks) == {None, "?!", "?", "??"}
 
 
 def test_real_files_are_read():
@@ -63,6 +101,9 @@ def test_an_unsound_record_is_refused_and_costs_no_file(tmp_path):
         (Record(plies=[Ply(Move("7g7e"))]), "move 1"),
         (Record(plies=[looped]), "nested"),
         (Record(plies=[Ply(Move("7g7f"), mark="!!!")]), "mark"),
+        (Record(plies=[Ply(Move("7g7f"), score=Score(cp=100_001))]), "too large"),
+        (Record(plies=[Ply(Move("7g7f"), score=Score(mate=2**31 - 1))]), "too large"),
+        (Record(plies=[Ply(Move("7g7f"), score=Score(cp=1), depth=-1)]), "depth"),
         (Record(outcome=Outcome("green")), "side"),
         (Record(tags={"a\nb": ""}), "name"),
     ]:

@@ -79,6 +79,23 @@ impl Score {
         }
     }
 
+    /// The score that XBoard [writes](Self::to_xboard) as this number. XBoard counts a mate in moves. The side to
+    /// move mates on its own move and is mated on the opponent's, so `n` moves are `2n − 1` plies or `2n` plies.
+    ///
+    /// ```
+    /// use taishi_core::Score;
+    ///
+    /// let numbers = [35, 100_002, -100_002, -100_000];
+    /// assert_eq!(numbers.map(Score::from_xboard), [Score::Cp(35), Score::Mate(3), Score::Mate(-4), Score::Lost]);
+    /// ```
+    pub fn from_xboard(number: i32) -> Self {
+        let Ok(moves) = u16::try_from(number.saturating_abs() - XBOARD_MATE) else {
+            return Self::Cp(number);
+        };
+        let is_win = number > 0;
+        Self::mate(is_win, (2 * u32::from(moves)).saturating_sub(is_win.into()))
+    }
+
     /// The score as USI and JSON have it: `("cp", points)` or `("mate", plies)`. There `mate 0` means
     /// a loss, so a game that is already won has to be written as the largest estimate.
     pub const fn cp_or_mate(self) -> (&'static str, i32) {

@@ -26,7 +26,8 @@ pub enum Lapse {
 }
 
 impl Lapse {
-    pub(super) const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Inaccuracy];
+    /// Every lapse, from the worst to the mildest.
+    pub const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Inaccuracy];
 
     /// Classifies a move by its loss of expected result, in percentage points. A small loss gives `None`.
     fn of_loss(loss: f64) -> Option<Self> {

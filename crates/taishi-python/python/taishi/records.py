@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._native import Board, Move
+from .score import Score
 
 Side = Literal["black", "white"]
 _MAX_MOVES = 1_000_000
@@ -29,16 +30,23 @@ _Flat = tuple[tuple[Any, ...], list[int], Outcome | None]
 class Ply:
     """One move of a record.
 
-    `mark` is a symbol such as `!` or `??`, `time` is in seconds, and `score` is an engine's, for
-    the mover, with its depth. Each of the `variations` is a line played in place of this move.
-    The last move of a variation may have that line's `outcome`.
+    `mark` is a symbol such as `!` or `??`. It may also be set to a judgement's mark, such as
+    `blunder`, which is written as its symbol. `time` is in seconds.
+
+    `score` is an engine's score for the mover, before the move. `depth` is that score's depth, or
+    0 if it is not known. Files count a mate in whole moves, so a win is read back with an odd
+    number of plies, and a loss with an even number.
+
+    Each of the `variations` is a line played in place of this move. The last move of a variation
+    may have that line's `outcome`.
     """
 
     move: Move
     comment: str = ""
     mark: str | None = None
     time: float | None = None
-    score: tuple[int, int] | None = None
+    score: Score | None = None
+    depth: int = 0
     variations: list[list[Ply]] = field(default_factory=list)
     outcome: Outcome | None = None
 
@@ -55,7 +63,7 @@ class Ply:
         return [(ply._fields(), list(map(len, ply.variations)), ply.outcome) for ply in plies]
 
     def _fields(self) -> tuple[Any, ...]:
-        return (self.move, self.comment, self.mark, self.time, self.score)
+        return (self.move, self.comment, self.mark, self.time, self.score, self.depth)
 
     def __eq__(self, other: object) -> bool:
         return self._flatten() == other._flatten() if isinstance(other, Ply) else NotImplemented

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +17,18 @@ _Data = dict[str, Any]
 
 def _moves(names: list[str]) -> list[Move]:
     return list(map(Move, names))
+
+
+class _Answer:
+    """An answer that keeps the JSON from which it was made."""
+
+    __slots__ = ()
+    _json: str
+
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as the command's JSON has it, in new dicts and lists of plain values."""
+        data: _Data = json.loads(self._json)
+        return data
 
 
 class Wdl(NamedTuple):
@@ -40,7 +53,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(_Answer):
     """What a position is worth to the side to move. A game that is over has no move or line.
 
     The chances assume that both players are of the skill `level`. `threat` is what the opponent
@@ -58,6 +71,7 @@ class Analysis:
     outcome: Outcome | None
     level: int
     threat: Line | None = None
+    _json: str = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
     def _from_data(cls, data: _Data) -> Analysis:
@@ -73,11 +87,12 @@ class Analysis:
             outcome=Outcome(**data["result"]) if "result" in data else None,
             level=data["level"],
             threat=Line._from_data(data["threat"]) if data.get("threat") else None,
+            _json=json.dumps(data),
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(_Answer):
     """A reviewed move.
 
     `score` and `chance` (out of 100) are for Black, after the move. `loss` is the chance that the
@@ -95,6 +110,7 @@ class Judgement:
     better: list[Move]
     refutation: list[Move]
     cost: str | None
+    _json: str = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
     def _from_data(cls, data: _Data) -> Judgement:
@@ -108,6 +124,7 @@ class Judgement:
             better=_moves(data["better"]),
             refutation=_moves(data["refutation"]),
             cost=data["cost"],
+            _json=json.dumps(data),
         )
 
 
@@ -147,7 +164,7 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class Review(_Answer):
     """A game with each move judged, also as an `annotated` record, as `text` and as `html`.
 
     The chances assume that both players are of the skill `level`.
@@ -161,6 +178,7 @@ class Review:
     text: str = field(repr=False)
     html: str = field(repr=False)
     level: int
+    _json: str = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
     def _from_data(cls, data: _Data, annotated: Record, text: str, html: str) -> Review:
@@ -173,6 +191,7 @@ class Review:
             text=text,
             html=html,
             level=data["level"],
+            _json=json.dumps(data),
         )
 
     def __str__(self) -> str:
@@ -187,7 +206,7 @@ class Cook(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Mate:
+class Mate(_Answer):
     """The result of a search for a forced win.
 
     The result `mate` is proved to be the shortest win, and the result `win` may not be the
@@ -209,6 +228,7 @@ class Mate:
     cooks: list[Cook] | None
     cooks_searched_plies: int | None
     record: Record = field(repr=False)
+    _json: str = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
     def _from_data(cls, data: _Data, record: Record) -> Mate:
@@ -229,6 +249,7 @@ class Mate:
             cooks=cooks,
             cooks_searched_plies=data.get("cooks_searched_plies"),
             record=record,
+            _json=json.dumps(data),
         )
 
 

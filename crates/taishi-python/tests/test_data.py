@@ -1,0 +1,54 @@
+"""The law of `as_dict`: it gives what the command's JSON gives for the same question."""
+
+import dataclasses
+import json
+import pickle
+
+import pandas
+import taishi
+from conftest import ROOT, cases
+from taishi import Engine
+
+# These fields of a command's JSON describe the input, of which Python's engine knows nothing.
+OF_THE_QUESTION = {"line", "file", "note", "game", "played", "winner"}
+MATED = "4k4/9/4PG3/9/9/9/9/9/4K4 b moves 4c5b"
+
+
+def answers_of(rows):
+    return [{name: row[name] for name in row if name not in OF_THE_QUESTION} for row in rows]
+
+
+def test_an_analysis_is_the_commands_json(command):
+    positions = [MATED, *(case[0] for case in cases("taishi-core/tests/data/perft.txt"))]
+    flags = "--nodes", 500, "--multipv", 2, "--level", 7, "--threat"
+    expected = answers_of(command("analyse", *flags, text="\n".join(positions)))
+    answers = Engine().analyse_many(positions, nodes=500, multipv=2, level=7, threat=True)
+    assert [answer.as_dict() for answer in answers] == expected
+
+
+def test_a_mate_is_the_commands_json(command):
+    positions = [MATED, "startpos", "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b"]
+    for flags in [], ["--cooks"]:
+        expected = answers_of(command("mate", "--plies", 3, *flags, text="\n".join(positions)))
+        proofs = [Engine().mate(position, plies=3, cooks=bool(flags)) for position in positions]
+        assert [proof.as_dict() for proof in proofs] == expected
+
+
+def test_a_review_and_its_judgements_are_the_commands_json(command):
+    path = ROOT / "tests/data/xboard-game.pgn"
+    [expected] = command("review", path, "--nodes", 200)
+    review = Engine().review(next(taishi.read_games(path)), nodes=200)
+    assert review.as_dict() == expected
+    rows = [judgement.as_dict() for judgement in review.moves]
+    assert json.dumps(rows) == json.dumps(expected["moves"])
+    table = pandas.DataFrame(rows)
+    assert (table.mark == "blunder").sum() == review.black.blunders + review.white.blunders > 0
+    # A judgement's place in the list gives its ply. Any other field of the JSON is an attribute.
+    assert set(table) - {field.name for field in dataclasses.fields(taishi.Judgement)} == {"ply"}
+
+
+def test_the_data_is_the_callers_own_and_survives_pickling():
+    answer = Engine().analyse("startpos", depth=2)
+    answer.as_dict()["pv"].clear()
+    assert answer.as_dict()["pv"] == [move.usi() for move in answer.pv] != []
+    assert pickle.loads(pickle.dumps(answer)).as_dict() == answer.as_dict()

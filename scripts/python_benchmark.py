@@ -6,6 +6,7 @@ pip install . cshogi
 scripts/python_benchmark.py
 """
 
+import pickle
 import subprocess
 import time
 from collections.abc import Callable
@@ -21,6 +22,12 @@ OPENINGS = ROOT / "tests/data/openings.txt"
 POSITIONS = 400
 NODES = 5_000
 ROUNDS = 5
+TASK_NODES = 200
+OWN_FILES: dict[str, Any] = {
+    "network": ROOT / "crates/taishi-nnue/networks/taishi.nnue",
+    "tables": ROOT / "crates/taishi-tablebase/built-in",
+    "book": ROOT / "crates/taishi-engine/books/taishi.db",
+}
 
 
 def perft(board: Any, depth: int) -> int:
@@ -57,6 +64,16 @@ def compare(name: str, ours: Callable[[], int], theirs: Callable[[], int]) -> No
     print(f"{name}: {first:,.0f} against {second:,.0f} a second, {first / second:.2f}x")
 
 
+def compare_unpickled(name: str, engine: taishi.Engine, lines: list[str]) -> None:
+    """Measures what a pool's worker pays for unpickling the engine before each small task."""
+    pickled = pickle.dumps(engine)
+    compare(
+        f"tasks of an engine with {name} ({len(pickled)} bytes), unpickled against kept",
+        lambda: len([pickle.loads(pickled).analyse(line, nodes=TASK_NODES) for line in lines]),
+        lambda: len([engine.analyse(line, nodes=TASK_NODES) for line in lines]),
+    )
+
+
 def main() -> None:
     for walk, depth in (perft, 4), (counting_perft, 5):
         ours, theirs = (partial(walk, board, depth) for board in (taishi.Board(), cshogi.Board()))
@@ -72,6 +89,8 @@ def main() -> None:
         lambda: len(list(taishi.Engine().analyse_many(lines, nodes=NODES))),
         by_command,
     )
+    for name, files in ("built-in files", {}), ("its own files", OWN_FILES):
+        compare_unpickled(name, taishi.Engine(**files), lines)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 //! The Python class `Engine`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pythonize::{depythonize, pythonize};
 use taishi_engine::options::{MAX_THREADS, all_cores, cap_jobs};
 use taishi_engine::{
-    Analysis, Disk, EnginePool, Inquiry, Knowledge, Limits, MateLimits, Options, Problem, Review,
-    Stop, Watch, book, hash_size,
+    Analysis, EnginePool, Inquiry, Knowledge, Limits, MateLimits, Options, Problem, Review, Stop,
+    Watch, book, hash_size,
 };
 use taishi_search::MAX_MATE_PLIES;
 use taishi_tablebase::Prober;
@@ -19,6 +21,7 @@ use crate::board::{Board, game_of};
 use crate::classes::PyObjectResult;
 use crate::moves::SharedMove;
 use crate::records::{self, FlatRecord};
+use crate::settings::{Settings, Sources};
 use crate::waiting::{self, Process, warn_of_faulty_tables};
 
 /// Taishi's search.
@@ -30,15 +33,17 @@ use crate::waiting::{self, Process, warn_of_faulty_tables};
 ///
 /// A position is a ``Board``, or a string that ``Board`` accepts. A search ends as soon as it reaches ``depth``,
 /// ``nodes`` or ``time``, which is in seconds. A search releases the GIL, and Ctrl-C stops it.
+///
+/// An engine pickles as its settings. The copy has an empty hash table and starts again from the ``seed``. It loads
+/// the files at its first use, and raises ``ValueError`` then if they are missing or have changed.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Engine {
+    settings: Settings,
+    /// An unpickled engine has no knowledge until its first use.
+    knowledge: OnceLock<Knowledge>,
     /// The engine, and the process that created it. This lock is taken only while the GIL is held. A fork needs the
     /// GIL too, so a child process never inherits the lock in its locked state.
-    shared: Mutex<ProcessEngine>,
-    seed: Option<u64>,
-    options: Options,
-    knowledge: Knowledge,
-    hash: Option<usize>,
+    shared: Mutex<Option<ProcessEngine>>,
 }
 
 /// The library's engine, which Python's threads use one at a time.
@@ -50,18 +55,14 @@ struct ProcessEngine {
     engine: SharedEngine,
 }
 
-fn new_shared_engine(
-    options: &Options,
-    knowledge: &Knowledge,
-    seed: Option<u64>,
-) -> PyResult<ProcessEngine> {
+fn new_shared_engine(settings: &Settings, knowledge: &Knowledge) -> PyResult<ProcessEngine> {
     let mut shared_engine =
-        taishi_engine::Engine::new(options.clone(), knowledge.clone()).map_err(value_error)?;
+        taishi_engine::Engine::new(settings.options(), knowledge.clone()).map_err(value_error)?;
     // Forked workers inherit the same random state, and would all play the same moves. So the default seed depends
     // on the process id.
     let own =
         || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
-    shared_engine.seed(seed.unwrap_or_else(own));
+    shared_engine.seed(settings.seed.unwrap_or_else(own));
     Ok(ProcessEngine { process: Process::this(), engine: Arc::new(shared_engine.into()) })
 }
 
@@ -118,24 +119,31 @@ fn inquiry(
 impl Engine {
     fn options_for(&self, limits: &Limits) -> Options {
         Options {
-            hash_megabytes: self.hash.unwrap_or_else(|| hash_size(limits)),
-            ..self.options.clone()
+            hash_megabytes: self.settings.hash.unwrap_or_else(|| hash_size(limits)),
+            ..self.settings.options()
         }
+    }
+
+    fn knowledge(&self, py: Python<'_>) -> PyResult<&Knowledge> {
+        if let Some(knowledge) = self.knowledge.get() {
+            return Ok(knowledge);
+        }
+        // Loading may issue a warning, which runs Python code. So it is done before the cell is locked.
+        let loaded = self.settings.sources.reload(py)?;
+        Ok(self.knowledge.get_or_init(|| loaded))
     }
 
     /// Returns the engine for the current process. A forked process gets a new engine, because the inherited engine
     /// has lost its threads, and may have been locked by a thread that no longer exists.
-    fn shared_engine(&self) -> PyResult<SharedEngine> {
-        let mut own = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if own.process != Process::this() {
-            // The inherited engine is leaked, since it is not safe to shut down threads that this process does not
-            // have.
-            std::mem::forget(std::mem::replace(
-                &mut *own,
-                new_shared_engine(&self.options, &self.knowledge, self.seed)?,
-            ));
-        }
-        Ok(Arc::clone(&own.engine))
+    fn shared_engine(&self, knowledge: &Knowledge) -> PyResult<SharedEngine> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        // The inherited engine is leaked, since it is not safe to shut down threads that this process does not have.
+        std::mem::forget(shared.take_if(|own| own.process != Process::this()));
+        let own = match shared.take() {
+            Some(own) => own,
+            None => new_shared_engine(&self.settings, knowledge)?,
+        };
+        Ok(Arc::clone(&shared.insert(own).engine))
     }
 
     fn run<T: Send>(
@@ -144,14 +152,15 @@ impl Engine {
         options: Options,
         work: impl FnOnce(&mut taishi_engine::Engine, Watch<'_>) -> T + Send,
     ) -> PyResult<T> {
-        let shared_engine = self.shared_engine()?;
+        let knowledge = self.knowledge(py)?;
+        let shared_engine = self.shared_engine(knowledge)?;
         let answer = waiting::run(py, |stop| {
             let mut engine =
                 take_turn(&shared_engine, stop).ok_or(taishi_engine::Error::Stopped)?;
             let watch = Watch::default().stopped_by(stop);
             engine.set_options(options).map(|()| work(&mut engine, watch))
         })?;
-        warn_of_faulty_tables(py, self.knowledge.tables()).and(answer.map_err(value_error))
+        warn_of_faulty_tables(py, knowledge.tables()).and(answer.map_err(value_error))
     }
 }
 
@@ -178,28 +187,22 @@ impl Engine {
             BookChoice::BuiltIn(is_wanted) => (is_wanted, None),
             BookChoice::File(path) => (true, Some(path)),
         };
-        let knowledge = Knowledge::default().with_network(&name(network), &Disk);
-        let knowledge = knowledge
-            .and_then(|knowledge| knowledge.with_tables(&name(tables), &Disk))
-            .and_then(|knowledge| knowledge.with_book(&name(book), &Disk))
-            .map_err(value_error)?;
-        warn_of_faulty_tables(py, knowledge.tables())?;
-        knowledge.book_faults().iter().try_for_each(|fault| waiting::warn(py, fault))?;
+        let (sources, knowledge) = Sources::load(py, &name(network), &name(tables), &name(book))?;
         let hash = hash
             .map(|hash| within("hash", hash, 1..=1 << 25))
             .transpose()?
             .map(|hash| hash as usize);
-        let options = Options {
-            hash_megabytes: hash.unwrap_or(1),
+        let settings = Settings {
             threads: within("threads", threads, 1..=MAX_THREADS as u64)? as usize,
-            skill: arguments::level("skill", skill)?.level().into(),
+            hash,
+            skill: arguments::level("skill", skill)?.level(),
+            seed: seed.map(|seed| seed as u64),
             own_book,
             book_margin: within("book_margin", book_margin, 0..=30_000)? as u32,
-            ..Options::default()
+            sources,
         };
-        let seed = seed.map(|seed| seed as u64);
-        let shared = new_shared_engine(&options, &knowledge, seed)?.into();
-        Ok(Self { shared, seed, options, knowledge, hash })
+        let shared = Mutex::new(Some(new_shared_engine(&settings, &knowledge)?));
+        Ok(Self { settings, knowledge: knowledge.into(), shared })
     }
 
     /// Analyses a position as ``taishi analyse`` does, with a cleared hash table. The search goes to depth 16,
@@ -244,10 +247,11 @@ impl Engine {
     ) -> PyResult<Analyses> {
         let inquiry = inquiry(depth, nodes, time, multipv, level, searchmoves, threat)?;
         let jobs = self::jobs(jobs)?;
+        let knowledge = self.knowledge(positions.py())?;
         let positions = positions.try_iter()?.unbind();
         let options = Options { threads: 1, ..self.options_for(&inquiry.limits) };
-        let pool = EnginePool::new(jobs, &options, &self.knowledge).map_err(value_error)?;
-        Ok(Analyses::new(positions, pool, inquiry, self.knowledge.tables().clone()))
+        let pool = EnginePool::new(jobs, &options, knowledge).map_err(value_error)?;
+        Ok(Analyses::new(positions, pool, inquiry, knowledge.tables().clone()))
     }
 
     /// Chooses a move at the engine's skill level, or returns ``None`` if no move is legal. If no limit is given,
@@ -291,7 +295,7 @@ impl Engine {
         };
         let py = game.py();
         let limits = limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?;
-        let options = Options { threads: self::jobs(jobs)?, ..self.options.clone() };
+        let options = Options { threads: self::jobs(jobs)?, ..self.settings.options() };
         let reviewed = self.run(py, options, |engine, watch| {
             engine.review(record.into(), level, &limits, watch).map(FlatReview::from)
         })?;
@@ -324,8 +328,8 @@ impl Engine {
         let py = position.py();
         let game = game_of(position)?;
         let options = Options {
-            hash_megabytes: self.hash.unwrap_or(Problem::HASH_MEGABYTES),
-            ..self.options.clone()
+            hash_megabytes: self.settings.hash.unwrap_or(Problem::HASH_MEGABYTES),
+            ..self.settings.options()
         };
         let problem = self.run(py, options, |engine, watch| engine.prove(&game, &limits, watch))?;
         answers::mate(py, &problem.map_err(value_error)?)
@@ -336,25 +340,43 @@ impl Engine {
     fn probe<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let py = position.py();
         let game = game_of(position)?;
-        let mut prober = Prober::new(self.knowledge.tables());
+        let tables = self.knowledge(py)?.tables();
+        let mut prober = Prober::new(tables);
         let known = py.detach(|| prober.probe_game(&game).zip(prober.rank_moves(&game)));
-        warn_of_faulty_tables(py, self.knowledge.tables())?;
+        warn_of_faulty_tables(py, tables)?;
         known.map(|(value, ranked)| answers::solved(py, value, &ranked)).transpose()
     }
 
     /// Lists a position's book moves, best first. An engine that was given no book uses the built-in book here.
     fn book_moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let known =
-            book::moves(self.knowledge.book(), &game_of(position)?, self.options.book_margin);
+        let book = self.knowledge(position.py())?.book();
+        let known = book::moves(book, &game_of(position)?, self.settings.book_margin);
         known.iter().map(|candidate| answers::book_move(position.py(), candidate)).collect()
     }
 
     /// The score for the side to move, with no search.
     fn evaluate(&self, position: &Bound<'_, PyAny>) -> PyResult<i32> {
-        Ok(self.knowledge.evaluate(game_of(position)?.position()))
+        Ok(self.knowledge(position.py())?.evaluate(game_of(position)?.position()))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let engine_of = py.import("taishi._native")?.getattr("engine_of")?;
+        (engine_of, (pythonize(py, &self.settings)?,)).into_pyobject(py)
     }
 
     fn __repr__(&self) -> String {
-        format!("Engine(threads={}, skill={})", self.options.threads, self.options.skill)
+        format!("Engine(threads={}, skill={})", self.settings.threads, self.settings.skill)
     }
+}
+
+/// Unpickles an engine from its settings.
+// No file is opened here. `multiprocessing.Pool` waits for ever for a task that it could not unpickle, and Dask's
+// scheduler unpickles tasks on a machine that need not have the files.
+#[pyfunction]
+pub(crate) fn engine_of(settings: &Bound<'_, PyAny>) -> PyResult<Engine> {
+    Ok(Engine {
+        settings: depythonize(settings)?,
+        knowledge: OnceLock::new(),
+        shared: Mutex::default(),
+    })
 }

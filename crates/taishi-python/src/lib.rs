@@ -19,6 +19,7 @@ mod games;
 mod move_stack;
 mod moves;
 mod records;
+mod settings;
 mod waiting;
 
 /// The compiled part of taishi.
@@ -29,7 +30,7 @@ mod _native {
         answers::totals,
         batch::Analyses,
         board::Board,
-        engine::Engine,
+        engine::{Engine, engine_of},
         games::{Games, parse_games, read_games, write_games},
         moves::{LegalMoves, Move},
         records::{board_of, record_of, write_record},

@@ -82,6 +82,25 @@ fn the_text_and_the_page_say_the_same_and_names_stay_text() {
 }
 
 #[test]
+fn draws_and_reasons_are_shares_of_the_finished_games() {
+    let finished = run(&["convert", "--to", "pgn"], games()).ok();
+    let with_unfinished = finished + "\n[Result \"*\"]\n\n1. c4 *\n";
+    let all = stats(&[], &with_unfinished);
+    assert!(all["unfinished"] == 1 && all["draw_share"] == 0.2, "{all}");
+    let reasons = all["reasons"].as_array().unwrap();
+    let shares: Vec<_> = reasons.iter().map(|row| row["share"].as_f64().unwrap()).collect();
+    assert_eq!(shares, [0.4, 0.2, 0.2, 0.2]);
+    assert_eq!(reasons[1]["share_interval"], all["draw_share_interval"]);
+    for format in ["text", "html"] {
+        let report = run(&["stats", "--format", format], &with_unfinished).ok();
+        assert!(report.contains("20.0% (3.6 to 62.4) are drawn"), "{report}");
+        let move_limit = report.lines().find(|line| line.contains("move limit")).unwrap();
+        assert!(move_limit.contains("20.0% (3.6 to 62.4)") && !move_limit.contains("50.0%"));
+    }
+    assert_eq!(stats(&[], "startpos moves 7g7f")["draw_share"], Value::Null);
+}
+
+#[test]
 fn each_filter_chooses_the_same_games_in_every_command() {
     for (flags, lengths) in [
         (&["--player", "ＯＵＲＳ 2"][..], &[4, 3][..]),
@@ -155,7 +174,13 @@ fn copies_of_a_game_are_counted_and_narrow_no_interval() {
     let once = stats(&[], &games());
     let often = stats(&[], &games().repeat(60));
     assert!(often["games"] == 300 && often["repeated_games"] == 295, "{often}");
-    for interval in ["/black_score_interval", "/players/0/interval", "/openings/0/interval"] {
+    for interval in [
+        "/black_score_interval",
+        "/players/0/interval",
+        "/openings/0/interval",
+        "/draw_share_interval",
+        "/reasons/0/share_interval",
+    ] {
         assert_eq!(once.pointer(interval).unwrap(), often.pointer(interval).unwrap());
     }
     assert!(run(&["stats"], games().repeat(2)).ok().contains("an earlier one exactly: 5."));

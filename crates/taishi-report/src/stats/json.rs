@@ -19,6 +19,8 @@ impl Statistics {
         let results = self.results;
         let princes = &self.princes;
         let (score, interval) = results.score().unzip();
+        let (draw_share, draw_share_interval) = results.share(results.draws).unzip();
+        let reason_rows = reasons.iter().take(most_rows).map(|row| reason_json(row, results));
         json!({
             "version": 1,
             "games": results.games(),
@@ -31,9 +33,11 @@ impl Statistics {
             "black_score_interval": interval,
             "black_elo": score.map(elo),
             "black_elo_interval": interval.map(|interval| interval.map(elo)),
+            "draw_share": draw_share,
+            "draw_share_interval": draw_share_interval,
             "games_with_prince": princes.plies.count(),
             "players": rows(&players),
-            "reasons": rows(&reasons),
+            "reasons": reason_rows.collect::<Value>(),
             "openings": rows(&openings),
             "lengths": histogram_json(&self.lengths),
             "princes": {
@@ -69,6 +73,15 @@ fn tally_json(tally: Tally) -> Value {
 fn row_json(row: &Row<'_>) -> Value {
     let mut object = tally_json(row.tally);
     object["name"] = row.name.into();
+    object
+}
+
+/// A reason's row, with its share of `all` the finished games.
+fn reason_json(row: &Row<'_>, all: Tally) -> Value {
+    let (share, interval) = all.share(row.tally.finished()).unzip();
+    let mut object = row_json(row);
+    object["share"] = json!(share);
+    object["share_interval"] = json!(interval);
     object
 }
 

@@ -2,7 +2,33 @@
 
 use super::Statistics;
 use super::histogram::{Bin, Histogram, Spread};
-use super::tally::{Row, Tally, commonest_first, elo, percent_within, score_interval};
+use super::tally::{Row, Tally, commonest_first, elo, percent_within, share_of};
+
+/// A column of a table that follows the counts of games.
+#[derive(Clone, Copy)]
+pub(super) enum Figure {
+    /// The row's share of the points.
+    Score,
+    /// The row's share of the finished games among these.
+    ShareOf(Tally),
+}
+
+impl Figure {
+    pub(super) fn heading(&self) -> &'static str {
+        match self {
+            Self::Score => "Score",
+            Self::ShareOf(_) => "Share of finished games",
+        }
+    }
+
+    pub(super) fn text(&self, row: &Row<'_>) -> String {
+        let estimate = match self {
+            Self::Score => row.tally.score(),
+            Self::ShareOf(all) => all.share(row.tally.finished()),
+        };
+        estimate.map_or("-".into(), |(mean, interval)| percent_within(mean, interval))
+    }
+}
 
 /// A part of the report. It may lack any of its remarks, chart and table.
 #[derive(Default)]
@@ -14,6 +40,7 @@ pub(super) struct Section<'a> {
     pub(super) bins: Vec<Bin>,
     /// Whose results the rows give.
     pub(super) point_of_view: &'static str,
+    pub(super) figures: Vec<Figure>,
     pub(super) rows: Vec<Row<'a>>,
     /// How many rarer rows are not shown.
     pub(super) rows_left_out: usize,
@@ -28,7 +55,8 @@ impl<'a> Section<'a> {
     ) -> Self {
         let rows_left_out = rows.len().saturating_sub(most_rows);
         rows.truncate(most_rows);
-        Self { title, point_of_view, rows, rows_left_out, ..Self::default() }
+        let figures = vec![Figure::Score];
+        Self { title, point_of_view, figures, rows, rows_left_out, ..Self::default() }
     }
 }
 
@@ -48,7 +76,11 @@ impl Statistics {
         let mut sections = vec![
             self.overview(),
             table("Players", "each player", commonest_first(&self.players)),
-            table("Reasons", "Black", commonest_first(&self.reasons)),
+            // A score would say nothing here, since many reasons are draws by definition.
+            Section {
+                figures: vec![Figure::ShareOf(self.results)],
+                ..table("Reasons", "Black", commonest_first(&self.reasons))
+            },
             table("Openings", "Black", self.opening_rows()),
             Section {
                 title: "Lengths",
@@ -77,6 +109,10 @@ impl Statistics {
                 percent_within(mean, interval),
                 elo(mean)
             ));
+        }
+        if let Some((share, interval)) = results.share(draws) {
+            let percent = percent_within(share, interval);
+            remarks.push(format!("Of the finished games, {percent} are drawn."));
             remarks.push("Each interval is 95%.".into());
         }
         if self.repeated_games > 0 {
@@ -89,29 +125,22 @@ impl Statistics {
         if results.games() > 0 {
             rows.push(Row { name: "all games", tally: results });
         }
-        Section { title: "Results", remarks, point_of_view: "Black", rows, ..Section::default() }
+        Section { remarks, ..Section::table("Results", "Black", rows, usize::MAX) }
     }
 
     fn prince_section(&self) -> Section<'_> {
         let mut remarks = Vec::new();
         let games = self.results.games();
-        if games > 0 {
-            let with_prince = self.princes.plies.count();
-            let share = with_prince as f64 / games as f64;
-            // Each game has a prince or has none, so the variance is p(1 − p).
-            let interval =
-                score_interval(share, share * (1.0 - share), games - self.repeated_games);
+        let with_prince = self.princes.plies.count();
+        if let Some((share, interval)) = share_of(with_prince, games, games - self.repeated_games) {
             let percent = percent_within(share, interval);
             remarks.push(format!("Games with a prince: {with_prince}, or {percent}."));
         }
         remarks.extend(spread_remark("The first appears after", &self.princes.plies));
         Section {
-            title: "Princes",
             remarks,
             bins: self.princes.plies.bins(),
-            point_of_view: "the first prince's side",
-            rows: self.princes.rows(),
-            rows_left_out: 0,
+            ..Section::table("Princes", "the first prince's side", self.princes.rows(), usize::MAX)
         }
     }
 }

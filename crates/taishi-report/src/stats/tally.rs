@@ -26,6 +26,21 @@ pub fn score_interval(mean: f64, variance: f64, count: u64) -> [f64; 2] {
     [low.clamp(0.0, 1.0), high.clamp(0.0, 1.0)]
 }
 
+/// The share that `part` is of `whole` games, with its 95% interval. Only the `distinct` games narrow the interval.
+///
+/// The interval is Wilson's, which stays true for the shares near 0 that rare events have. Its ends are the two
+/// chances p that solve (share − p)² = z² p (1 − p) / n.
+pub(super) fn share_of(part: u64, whole: u64, distinct: u64) -> Option<(f64, [f64; 2])> {
+    if whole == 0 {
+        return None;
+    }
+    let share = part as f64 / whole as f64;
+    let slack = Z_95 * Z_95 / distinct.max(1) as f64;
+    let centre = (share + slack / 2.0) / (1.0 + slack);
+    let margin = (slack * share * (1.0 - share) + slack * slack / 4.0).sqrt() / (1.0 + slack);
+    Some((share, [(centre - margin).clamp(0.0, share), (centre + margin).clamp(share, 1.0)]))
+}
+
 /// The rating difference that a score from 0 to 1 stands for: 400 log10(score / (1 − score)).
 pub fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
@@ -87,15 +102,17 @@ impl Tally {
         let mean = share(self.wins) + share(self.draws) / 2.0;
         // The variance is E[x²] − mean², where x² is 1 for a win and ¼ for a draw.
         let variance = (share(self.wins) + share(self.draws) / 4.0 - mean * mean).max(0.0);
-        let distinct = (self.finished() - self.repeats).max(1);
-        Some((mean, score_interval(mean, variance, distinct)))
+        Some((mean, score_interval(mean, variance, self.distinct())))
     }
 
-    pub(super) fn score_text(self) -> String {
-        match self.score() {
-            Some((mean, interval)) => percent_within(mean, interval),
-            None => "-".into(),
-        }
+    /// The share that so many `games` are of the finished ones, and its interval, if any game was finished.
+    pub(super) fn share(self, games: u64) -> Option<(f64, [f64; 2])> {
+        share_of(games, self.finished(), self.distinct())
+    }
+
+    /// How many of the finished games count as evidence. One does even if all repeat games of other rows.
+    fn distinct(self) -> u64 {
+        (self.finished() - self.repeats).max(1)
     }
 }
 
@@ -143,7 +160,22 @@ mod tests {
 
     #[test]
     fn a_few_wins_do_not_make_a_certainty() {
-        assert_eq!(Tally { wins: 3, ..Tally::default() }.score_text(), "100.0% (29.2 to 100.0)");
-        assert_eq!(Tally { unfinished: 3, ..Tally::default() }.score_text(), "-");
+        let (score, interval) = Tally { wins: 3, ..Tally::default() }.score().unwrap();
+        assert_eq!(percent_within(score, interval), "100.0% (29.2 to 100.0)");
+        assert_eq!(Tally { unfinished: 3, ..Tally::default() }.score(), None);
+    }
+
+    #[test]
+    fn a_shares_interval_covers_common_and_rare_chances_about_nineteen_times_in_twenty() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for chance in [0.02, 0.1, 0.5, 0.97] {
+            let is_covered = |_: &u32| {
+                let part = (0..200).filter(|_| rng.f64() < chance).count() as u64;
+                let (_, [low, high]) = share_of(part, 200, 200).unwrap();
+                (low..high).contains(&chance)
+            };
+            let covered = (0..2_000).filter(is_covered).count();
+            assert!((1_840..1_950).contains(&covered), "{chance}: {covered}");
+        }
     }
 }

@@ -1,11 +1,10 @@
 //! The statistics for a terminal.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use super::Statistics;
 use super::histogram::Bin;
-use super::outline::Section;
-use super::tally::Row;
+use super::outline::{Figure, Section};
 
 /// How many `#` signs stand for a chart's commonest length.
 const LONGEST_BAR: u64 = 40;
@@ -15,6 +14,11 @@ impl Statistics {
     pub fn to_text(&self, most_rows: usize) -> String {
         self.outline(most_rows).iter().map(section_text).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// The cells of one line, each padded to the width of a figure with its interval.
+fn columns(cells: impl Iterator<Item = impl Display>) -> String {
+    cells.map(|cell| format!("{cell:<24}")).collect::<Vec<_>>().join(" ")
 }
 
 /// A section's title, and below it the indented lines of its remarks, its chart and its table.
@@ -27,12 +31,16 @@ fn section_text(section: &Section<'_>) -> String {
     }
     // Names come last, where no width of theirs can spoil the columns.
     if !section.rows.is_empty() {
-        lines.push(format!("  games     won   drawn    lost  score for {}", section.point_of_view));
+        let headings = columns(section.figures.iter().map(Figure::heading));
+        let side = section.point_of_view;
+        lines.push(format!("  Games     Won   Drawn    Lost  {headings} For {side}"));
     }
-    for Row { name, tally } in &section.rows {
+    for row in &section.rows {
+        let tally = row.tally;
         let counts = [tally.games(), tally.wins, tally.draws, tally.losses];
         let counts = counts.map(|count| format!("{count:>7}")).join(" ");
-        lines.push(format!("{counts}  {:<24} {name}", tally.score_text()));
+        let figures = columns(section.figures.iter().map(|figure| figure.text(row)));
+        lines.push(format!("{counts}  {figures} {}", row.name));
     }
     if section.rows_left_out > 0 {
         lines.push(format!("and {} more", section.rows_left_out));

@@ -12,6 +12,8 @@ mod manual;
 #[cfg(unix)]
 mod matches;
 mod mates;
+#[cfg(unix)]
+mod no_swap;
 mod openings;
 mod pondering;
 mod records;

@@ -11,12 +11,12 @@ use crate::support::{Process, data, json_lines, run, run_in, wait_until};
 const QUICK: [&str; 5] = ["match", "--each", "nodes=150 option.USI_Hash=1", "--concurrency", "2"];
 
 /// The arguments for a match whose games take little time.
-fn quick<'a>(more: &[&'a str]) -> Vec<&'a str> {
+pub fn quick<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&QUICK[..], more].concat()
 }
 
 /// A folder's games, in the order of their numbers.
-fn games(folder: &Path) -> Vec<Value> {
+pub fn games(folder: &Path) -> Vec<Value> {
     let mut games = json_lines(&fs::read_to_string(folder.join("games.jsonl")).unwrap());
     games.sort_by_key(|game| game["game"].as_u64());
     games
@@ -28,7 +28,7 @@ fn faulty(fault: &str) -> String {
 }
 
 /// Runs a command, and gives the summary that it prints as JSON.
-fn summary(folder: &Path, arguments: &[&str]) -> Value {
+pub fn summary(folder: &Path, arguments: &[&str]) -> Value {
     serde_json::from_str(&run_in(folder, &[arguments, &["--json"]].concat(), "").ok()).unwrap()
 }
 

@@ -18,7 +18,7 @@ const PGN_WAS_EDITED: &str = "games.pgn has been changed since the match wrote i
 pub struct Match {
     /// The settings that decide which games are played.
     pub settings: Settings,
-    /// The openings from which the pairs of games start.
+    /// The openings from which the games start.
     pub openings: Openings,
     /// A game ends as soon as these tables know its result.
     pub tables: Option<Tables>,

@@ -1,4 +1,4 @@
-//! Where each pair of games starts.
+//! Where the games of each round start.
 
 use fastrand::Rng;
 use taishi_core::{AttackMaps, Game, MoveGenerator, Position, Rules};

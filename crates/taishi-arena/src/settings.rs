@@ -1,4 +1,7 @@
 //! All that decides which games a match plays, and the schedule that follows from it.
+//!
+//! A *round* is the games that two engines play from one opening. It is a pair of games with the colours swapped,
+//! or under `--no-swap` a single game. Shards and statistics both take rounds whole.
 
 use serde::{Deserialize, Serialize};
 use taishi_pool::Shard;
@@ -16,7 +19,10 @@ pub struct Settings {
     pub engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
     pub gauntlet: bool,
-    /// The number of games for each pairing. It is an even number.
+    /// Whether each opening is played once, with the pairing's first engine as Black, and not once with each colour.
+    #[serde(default)]
+    pub no_swap: bool,
+    /// The number of games for each pairing. It is a whole number of rounds.
     pub games: u64,
     /// The name of the rule preset.
     pub rules: String,
@@ -66,14 +72,21 @@ pub(crate) struct Fixture {
     pub(crate) opening: u64,
     /// The indices of the engines, by colour.
     pub(crate) engines: [usize; 2],
+    /// Whether the pairing's first engine has White.
+    pub(crate) is_swapped: bool,
 }
 
 impl Settings {
     /// The value for [`games`](Self::games), from the number that the user asked for, if any. It is rounded up to
-    /// even, because each opening is played with both colours.
-    pub fn games_per_pairing(asked: Option<u64>, sprt: Option<Sprt>) -> u64 {
+    /// even if each opening is played with both colours.
+    pub fn games_per_pairing(asked: Option<u64>, sprt: Option<Sprt>, no_swap: bool) -> u64 {
         let default = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-        asked.unwrap_or(default).next_multiple_of(2)
+        let games = asked.unwrap_or(default);
+        if no_swap { games } else { games.next_multiple_of(2) }
+    }
+
+    pub(crate) fn games_per_round(&self) -> u64 {
+        if self.no_swap { 1 } else { 2 }
     }
 
     /// The indices of each two engines that meet.
@@ -108,35 +121,43 @@ impl Settings {
         self.games.saturating_mul(self.pairings().len() as u64)
     }
 
-    /// The fixture of a game, which is numbered from 0 over the whole match. Games 2n and 2n + 1 are a pair, with
-    /// the same opening and the colours swapped. Every pairing plays an opening before any plays the next.
-    pub(crate) fn fixture(&self, game: u64) -> Fixture {
-        let pairings = self.pairings();
-        let pair = game / 2;
-        let pairing = (pair % pairings.len() as u64) as usize;
-        let opening = pair / pairings.len() as u64;
-        let [first, second] = pairings[pairing];
-        let engines = if game.is_multiple_of(2) { [first, second] } else { [second, first] };
-        Fixture { pairing, opening, engines }
+    /// The number of rounds in all the pairings and all the shards.
+    fn total_rounds(&self) -> u64 {
+        self.total_games() / self.games_per_round()
     }
 
-    /// The numbers of this shard's games. The pairs are dealt to the shards in turn, so a pair is never split.
+    /// The fixture of a game, which is numbered from 0 over the whole match. The games of a round have consecutive
+    /// numbers. Every pairing plays an opening before any plays the next.
+    pub(crate) fn fixture(&self, game: u64) -> Fixture {
+        let pairings = self.pairings();
+        let round = game / self.games_per_round();
+        let pairing = (round % pairings.len() as u64) as usize;
+        let opening = round / pairings.len() as u64;
+        let [first, second] = pairings[pairing];
+        let is_swapped = !game.is_multiple_of(self.games_per_round());
+        let engines = if is_swapped { [second, first] } else { [first, second] };
+        Fixture { pairing, opening, engines, is_swapped }
+    }
+
+    /// The numbers of this shard's games. The rounds are dealt to the shards in turn, so a pair is never split.
     pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + use<> {
-        let first_pair = u64::from(self.shard.index);
-        let pairs = (first_pair..self.total_games() / 2).step_by(self.shard.count as usize);
-        pairs.flat_map(|pair| [2 * pair, 2 * pair + 1])
+        let round_size = self.games_per_round();
+        let first_round = u64::from(self.shard.index);
+        let rounds = (first_round..self.total_rounds()).step_by(self.shard.count as usize);
+        rounds.flat_map(move |round| round * round_size..(round + 1) * round_size)
     }
 
     /// A game's index in this shard's [schedule](Self::schedule).
     pub(crate) fn place_in_schedule(&self, game: u64) -> u64 {
-        let pair = game / 2;
-        2 * (pair / u64::from(self.shard.count)) + game % 2
+        let round_size = self.games_per_round();
+        let round = game / round_size;
+        round_size * (round / u64::from(self.shard.count)) + game % round_size
     }
 
     /// The number of games that this shard plays.
     pub fn scheduled_games(&self) -> u64 {
-        let first_pair = u64::from(self.shard.index);
-        let pairs_from_the_first = (self.total_games() / 2).saturating_sub(first_pair);
-        2 * pairs_from_the_first.div_ceil(self.shard.count.into())
+        let first_round = u64::from(self.shard.index);
+        let rounds_from_the_first = self.total_rounds().saturating_sub(first_round);
+        self.games_per_round() * rounds_from_the_first.div_ceil(self.shard.count.into())
     }
 }

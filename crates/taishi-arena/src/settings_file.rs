@@ -15,7 +15,8 @@ use taishi_tablebase::Tables;
 use crate::Settings;
 use crate::error::{Error, OrCannot, Result};
 
-const VERSION: u32 = 1;
+/// Version 2 added `no_swap`, which changes what a game's number means.
+const VERSION: u32 = 2;
 
 /// A match can grow or shrink when it is resumed, since no game depends on how many there are.
 const MAY_DIFFER_WHEN_RESUMING: &[&str] = &["games"];
@@ -65,9 +66,9 @@ impl SettingsFile {
         let text = taishi_record::text::decode(&fs::read(path)?).map_err(Error::invalid)?;
         // The version is read first, because another version's settings may have any shape.
         let Header { version } = serde_json::from_str(&text)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::Invalid(format!(
-                "it has format version {version}, and this Taishi reads only version {VERSION}"
+                "it has format version {version}, and this Taishi reads only versions 1 to {VERSION}"
             )));
         }
         let file: Self = serde_json::from_str(&text)?;
@@ -111,10 +112,11 @@ impl SettingsFile {
         Ok(differences)
     }
 
-    /// The serialised fields of the settings, and then those that the file has beside them.
+    /// The serialised fields of the settings, and then those of the tables, which the file has beside them.
     fn fields(&self) -> Result<Map<String, Value>> {
         let mut fields = fields_of(&self.settings)?;
-        fields.extend(fields_of(self)?.into_iter().filter(|(name, _)| name != "settings"));
+        let is_setting = |name: &str| !["version", "settings"].contains(&name);
+        fields.extend(fields_of(self)?.into_iter().filter(|(name, _)| is_setting(name)));
         Ok(fields)
     }
 }
@@ -177,6 +179,7 @@ mod tests {
         let settings = Settings {
             engines: EngineSpec::parse_all(&[], &[]).unwrap(),
             gauntlet: false,
+            no_swap: false,
             games: 4,
             rules: "standard".into(),
             max_plies: 512,

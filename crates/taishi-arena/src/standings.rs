@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use taishi_core::Color;
 
 use crate::player::Fault;
+use crate::settings::Fixture;
 use crate::stats::{Hypothesis, Pentanomial, Rating};
 use crate::summary::{Row, SprtState, Summary};
 use crate::{GameLine, Settings};
@@ -15,31 +16,31 @@ use crate::{GameLine, Settings};
 struct Tally {
     /// Losses, draws and wins.
     games: [u64; 3],
-    pairs: Pentanomial,
-    /// The pairs that are no exact repeat of an earlier one.
-    distinct_pairs: u64,
+    rounds: Pentanomial,
+    /// The rounds that are no exact repeat of an earlier one.
+    distinct_rounds: u64,
 }
 
 impl Tally {
     /// The same results from the opponent's side.
     fn reversed(mut self) -> Self {
         self.games.reverse();
-        self.pairs.reverse();
+        self.rounds.reverse();
         self
     }
 
     fn plus(self, other: Self) -> Self {
         Self {
             games: std::array::from_fn(|index| self.games[index] + other.games[index]),
-            pairs: std::array::from_fn(|index| self.pairs[index] + other.pairs[index]),
-            distinct_pairs: self.distinct_pairs + other.distinct_pairs,
+            rounds: std::array::from_fn(|index| self.rounds[index] + other.rounds[index]),
+            distinct_rounds: self.distinct_rounds + other.distinct_rounds,
         }
     }
 }
 
-/// One game of a pair.
+/// What the statistics need of one game.
 #[derive(Clone, Copy)]
-struct HalfPair {
+struct Played {
     /// What the pairing's first engine scored: 0, 1 or 2.
     half_points: usize,
     moves_hash: u64,
@@ -51,8 +52,8 @@ pub struct Standings {
     /// The results of each pairing, from its first engine's side.
     tallies: Vec<Tally>,
     /// Each game whose twin, with the colours swapped, is still to come. The key is its run and its pair.
-    unpaired: HashMap<(usize, u64), HalfPair>,
-    /// The hashes of the games so far, and of the pairs.
+    unpaired: HashMap<(usize, u64), Played>,
+    /// The hashes of the games so far, and of the rounds.
     seen: HashSet<u64>,
     repeated_games: u64,
     /// How many games ended for each reason.
@@ -92,14 +93,14 @@ impl Standings {
     /// to find the other game of the pair.
     pub(crate) fn add_from_run(&mut self, run: usize, game: &GameLine) {
         let number = game.game - 1;
-        let first_engines_color = Color::ALL[(number % 2) as usize];
+        let Fixture { pairing, is_swapped, .. } = self.settings.fixture(number);
+        let first_engines_color = if is_swapped { Color::White } else { Color::Black };
         let half_points = match game.winning_color() {
             Some(winner) if winner == first_engines_color => 2,
             Some(_) => 0,
             None => 1,
         };
-        let this = HalfPair { half_points, moves_hash: hash((&game.sfen, &game.moves)) };
-        let pairing = self.settings.fixture(number).pairing;
+        let this = Played { half_points, moves_hash: hash((&game.sfen, &game.moves)) };
         self.tallies[pairing].games[half_points] += 1;
         if !self.seen.insert(this.moves_hash) {
             self.repeated_games += 1;
@@ -107,8 +108,9 @@ impl Standings {
 
         let pair = (run, number / 2);
         match self.unpaired.remove(&pair) {
-            Some(twin) if first_engines_color == Color::Black => self.add_pair(pairing, this, twin),
-            Some(twin) => self.add_pair(pairing, twin, this),
+            Some(twin) if is_swapped => self.add_round(pairing, &[twin, this]),
+            Some(twin) => self.add_round(pairing, &[this, twin]),
+            None if self.settings.no_swap => self.add_round(pairing, &[this]),
             None => {
                 self.unpaired.insert(pair, this);
             }
@@ -116,15 +118,19 @@ impl Standings {
         self.count_ending(game);
     }
 
-    /// Counts the two games in which a pairing's first engine had Black and White.
-    fn add_pair(&mut self, pairing: usize, as_black: HalfPair, as_white: HalfPair) {
+    /// Counts the games of one round, in the order of their numbers.
+    fn add_round(&mut self, pairing: usize, games: &[Played]) {
+        let half_points: usize = games.iter().map(|game| game.half_points).sum();
+        let quarters_of_the_points = 2 * half_points / games.len();
+        let moves_hashes: Vec<_> = games.iter().map(|game| game.moves_hash).collect();
         let tally = &mut self.tallies[pairing];
-        tally.pairs[as_black.half_points + as_white.half_points] += 1;
-        if self.seen.insert(hash((pairing, [as_black.moves_hash, as_white.moves_hash]))) {
-            tally.distinct_pairs += 1;
+        tally.rounds[quarters_of_the_points] += 1;
+        if self.seen.insert(hash((pairing, moves_hashes))) {
+            tally.distinct_rounds += 1;
         }
         if self.may_stop_early && self.verdict.is_none() {
-            self.verdict = self.settings.sprt.and_then(|sprt| sprt.verdict(tally.pairs));
+            self.verdict =
+                self.settings.sprt.and_then(|sprt| sprt.verdict(tally.rounds, games.len() as u64));
         }
     }
 
@@ -160,8 +166,8 @@ impl Standings {
             draws,
             losses,
             score,
-            pentanomial: tally.pairs,
-            rating: Rating::of(tally.pairs, tally.distinct_pairs),
+            pentanomial: (!self.settings.no_swap).then_some(tally.rounds),
+            rating: Rating::of(tally.rounds, tally.distinct_rounds),
         }
     }
 
@@ -182,19 +188,21 @@ impl Standings {
     pub fn summary(&self) -> Summary {
         let pairings = self.settings.pairings();
         let sprt = self.settings.sprt.map(|test| {
-            let pairs = self.tallies[0].pairs;
+            let rounds = self.tallies[0].rounds;
+            let round_size = self.settings.games_per_round();
             let mut accepted = self.verdict;
             // Pooled parts are judged once, on all their games. A single shard is never judged.
             if accepted.is_none() && self.settings.shard.is_whole() {
-                accepted = test.verdict(pairs);
+                accepted = test.verdict(rounds, round_size);
             }
-            SprtState { test, llr: test.llr(pairs), bounds: test.bounds(), accepted }
+            SprtState { test, llr: test.llr(rounds, round_size), bounds: test.bounds(), accepted }
         });
         Summary {
             version: GameLine::VERSION,
             total_games: self.games(),
             planned_games: self.settings.scheduled_games().max(self.games()),
             repeated_games: self.repeated_games,
+            no_swap: self.settings.no_swap,
             first: self.overall_row(0),
             sprt,
             engines: (0..self.settings.engines.len())

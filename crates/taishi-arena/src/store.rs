@@ -79,7 +79,8 @@ impl Store {
             let number = game.game - 1;
             // A match shrinks no further than to the last opening that it has played.
             let openings_played = settings.fixture(number).opening + 1;
-            wanted.settings.games = wanted.settings.games.max(2 * openings_played);
+            let games_played = openings_played * settings.games_per_round();
+            wanted.settings.games = wanted.settings.games.max(games_played);
             if played.insert(settings.place_in_schedule(number)) {
                 standings.add(game);
             }

@@ -19,7 +19,8 @@ pub(crate) struct Row {
     pub(crate) draws: u64,
     pub(crate) losses: u64,
     pub(crate) score: f64,
-    pub(crate) pentanomial: Pentanomial,
+    /// The pairs of games by their points, if the games are played in pairs.
+    pub(crate) pentanomial: Option<Pentanomial>,
     #[serde(flatten)]
     pub(crate) rating: Rating,
 }
@@ -41,6 +42,7 @@ pub struct Summary {
     pub(crate) planned_games: u64,
     /// The games whose moves are exactly an earlier game's.
     pub(crate) repeated_games: u64,
+    pub(crate) no_swap: bool,
     /// The first engine against all the others.
     #[serde(flatten)]
     pub(crate) first: Row,
@@ -76,13 +78,24 @@ fn list_counts(counts: &BTreeMap<String, u64>) -> String {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let round = if self.no_swap { "game" } else { "pair" };
+        let evidence = if self.no_swap { "single games" } else { "game pairs" };
         writeln!(
             f,
-            "{} of {} games. Elo is given with its 95% interval, from game pairs.",
+            "{} of {} games. Elo is given with its 95% interval, from {evidence}.",
             self.total_games, self.planned_games
         )?;
+        if self.no_swap {
+            writeln!(
+                f,
+                "The engine named first always had Black, so its Elo includes what that side is worth."
+            )?;
+        }
         for row in &self.pairings {
-            writeln!(f, "{row}\n  pairs by points (0, ½, 1, 1½, 2): {:?}", row.pentanomial)?;
+            writeln!(f, "{row}")?;
+            if let Some(pairs) = row.pentanomial {
+                writeln!(f, "  pairs by points (0, ½, 1, 1½, 2): {pairs:?}")?;
+            }
         }
         if self.engines.len() > 2 {
             let mut ranking: Vec<_> = self.engines.iter().collect();
@@ -103,7 +116,7 @@ impl fmt::Display for Summary {
             let count = self.repeated_games;
             writeln!(
                 f,
-                "Games that repeat an earlier one exactly: {count}. A repeated pair does not narrow the interval."
+                "Games that repeat an earlier one exactly: {count}. A repeated {round} does not narrow the interval."
             )?;
         }
         write!(f, "Endings: {}", list_counts(&self.reasons))?;

@@ -15,10 +15,10 @@ pub(crate) struct Rating {
 }
 
 impl Rating {
-    /// The rating that these `pairs` show. A pair that exactly repeats another adds no evidence, so
-    /// the width of the interval depends only on the number of `distinct` pairs.
-    pub(crate) fn of(pairs: Pentanomial, distinct: u64) -> Self {
-        let (mean, variance) = mean_and_variance(pairs.map(|count| count as f64));
+    /// The rating that these `rounds` show. A round that exactly repeats another adds no evidence, so
+    /// the width of the interval depends only on the number of `distinct` rounds.
+    pub(crate) fn of(rounds: Pentanomial, distinct: u64) -> Self {
+        let (mean, variance) = mean_and_variance(rounds.map(|count| count as f64));
         let [low, high] = score_interval(mean, variance, distinct).map(elo);
         Self { elo: elo(mean), elo_error: (high - low) / 2.0, elo_interval: [low, high] }
     }

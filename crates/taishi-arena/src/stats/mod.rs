@@ -1,5 +1,5 @@
-//! Statistics on pairs of games. The two games of an opening are not independent, so the pair is
-//! the unit.
+//! Statistics on rounds. The two games of an opening are not independent, so the pair is the unit. Where each
+//! game has its own opening, the game is the unit.
 
 mod elo;
 mod sprt;
@@ -8,13 +8,13 @@ pub(crate) use elo::Rating;
 pub(crate) use sprt::Hypothesis;
 pub use sprt::{EloModel, Sprt, SprtError};
 
-/// How many pairs scored 0, ½, 1, 1½ and 2 points.
+/// How many rounds scored 0, ¼, ½, ¾ and all of their points. A single game has only three of these outcomes.
 pub(crate) type Pentanomial = [u64; 5];
 
-/// A number for each of those five outcomes of a pair.
+/// A number for each of those five outcomes of a round.
 type PerOutcome = [f64; 5];
 
-/// The score of each outcome, as a share of the two points at stake.
+/// The score of each outcome, as a share of the points at stake.
 const SCORES: PerOutcome = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// Σ weight × value, over the outcomes.

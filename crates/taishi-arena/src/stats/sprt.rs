@@ -1,8 +1,8 @@
 //! The generalised sequential probability ratio test, as Michel Van den Bergh derived it for
-//! Fishtest. Games are played in pairs, which have five possible scores. For each hypothesis, the test finds the
+//! Fishtest. Games are played in rounds, which have up to five possible scores. For each hypothesis, the test finds the
 //! distribution of those scores that best fits the results, among the distributions with the hypothesis's Elo.
 
-use std::f64::consts::{LN_10, SQRT_2};
+use std::f64::consts::LN_10;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +13,8 @@ const DEFAULT_ERROR_RATE: f64 = 0.05;
 const UNSEEN_COUNT: f64 = 1e-3;
 /// After this many halvings, an interval is smaller than the precision of an `f64`.
 const BISECTION_STEPS: usize = 60;
-/// The fit to a normalised Elo settles within this many rounds.
-const FITTING_ROUNDS: usize = 10;
+/// The fit to a normalised Elo settles within this many steps.
+const FITTING_STEPS: usize = 10;
 
 /// What the Elo of a hypothesis is measured in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,20 +107,20 @@ impl Sprt {
     }
 
     /// The log-likelihood ratio, Σ count × ln(chance under H1 / chance under H0), over the five outcomes.
-    pub(crate) fn llr(&self, pairs: Pentanomial) -> f64 {
-        let counts = pairs.map(|count| (count as f64).max(UNSEEN_COUNT));
+    pub(crate) fn llr(&self, rounds: Pentanomial, games_per_round: u64) -> f64 {
+        let counts = rounds.map(|count| (count as f64).max(UNSEEN_COUNT));
         let total: f64 = counts.iter().sum();
         let observed = counts.map(|count| count / total);
-        let under_h0 = self.fit(observed, self.elo0);
-        let under_h1 = self.fit(observed, self.elo1);
+        let under_h0 = self.fit(observed, self.elo0, games_per_round);
+        let under_h1 = self.fit(observed, self.elo1, games_per_round);
         let log_ratios =
             std::array::from_fn(|outcome| (under_h1[outcome] / under_h0[outcome]).ln());
         weighted_sum(counts, log_ratios)
     }
 
-    /// The hypothesis that these pairs accept, if they are enough to decide.
-    pub(crate) fn verdict(&self, pairs: Pentanomial) -> Option<Hypothesis> {
-        let llr = self.llr(pairs);
+    /// The hypothesis that these rounds accept, if they are enough to decide.
+    pub(crate) fn verdict(&self, rounds: Pentanomial, games_per_round: u64) -> Option<Hypothesis> {
+        let llr = self.llr(rounds, games_per_round);
         let [lower, upper] = self.bounds();
         if llr >= upper {
             Some(Hypothesis::H1)
@@ -132,10 +132,10 @@ impl Sprt {
     }
 
     /// The distribution with this Elo under which the `observed` frequencies are likeliest.
-    fn fit(&self, observed: PerOutcome, elo: f64) -> PerOutcome {
+    fn fit(&self, observed: PerOutcome, elo: f64, games_per_round: u64) -> PerOutcome {
         match self.model {
             EloModel::Logistic => fit_logistic(observed, elo),
-            EloModel::Normalized => fit_normalized(observed, elo),
+            EloModel::Normalized => fit_normalized(observed, elo, games_per_round),
         }
     }
 }
@@ -146,14 +146,14 @@ fn fit_logistic(observed: PerOutcome, elo: f64) -> PerOutcome {
     fit_with_zero_mean(observed, SCORES.map(|score| score - expected_score))
 }
 
-/// The constraint is that (mean − ½) / σ = t, where t = elo × √2 × ln 10 / 800. The deviation σ depends on the
-/// distribution that is sought, so each round makes the constraint linear around the last round's answer.
-fn fit_normalized(observed: PerOutcome, elo: f64) -> PerOutcome {
-    let t_value = elo * SQRT_2 * LN_10 / 800.0;
+/// The constraint is that (mean − ½) / σ = t, where t = elo × √(games per round) × ln 10 / 800. The deviation σ
+/// depends on the distribution that is sought, so each step makes the constraint linear around the last answer.
+fn fit_normalized(observed: PerOutcome, elo: f64, games_per_round: u64) -> PerOutcome {
+    let t_value = elo * (games_per_round as f64).sqrt() * LN_10 / 800.0;
     let mut fitted = [0.2; 5];
-    for _ in 0..FITTING_ROUNDS {
+    for _ in 0..FITTING_STEPS {
         let (mean, variance) = mean_and_variance(fitted);
-        // Near the last round's σ₀, σ ≈ σ₀ × (1 + mean of z²) / 2. So these terms average zero when mean − ½ = t × σ.
+        // Near the last step's σ₀, σ ≈ σ₀ × (1 + mean of z²) / 2. So these terms average zero when mean − ½ = t × σ.
         let terms = SCORES.map(|score| {
             let squared_z_score = (score - mean).powi(2) / variance;
             score - 0.5 - t_value * variance.sqrt() * (1.0 + squared_z_score) / 2.0
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn published_ratios_are_reproduced() {
         let llr =
-            |elo0, elo1, model, pairs| format!("{:.2}", test_of(elo0, elo1, model).llr(pairs));
+            |elo0, elo1, model, pairs| format!("{:.2}", test_of(elo0, elo1, model).llr(pairs, 2));
         assert_eq!(llr(-5.0, 0.0, EloModel::Logistic, [235, 1384, 2521, 1341, 239]), "1.69");
         assert_eq!(llr(0.0, 5.0, EloModel::Normalized, [50, 287, 610, 387, 73]), "2.97");
     }
@@ -213,16 +213,42 @@ mod tests {
         // Moving weight from ½ to 1½ points raises the mean score by half that weight.
         let shift = 2.0 * (1.0 / (1.0 + 10_f64.powf(-25.0 / 400.0)) - 0.5);
         let stronger = [0.08, 0.24 - shift, 0.36, 0.24 + shift, 0.08];
-        for (chances, truth) in [(even, Hypothesis::H0), (stronger, Hypothesis::H1)] {
-            let errors = (0..RUNS).filter(|_| simulate(&sprt, chances, &mut rng) != truth).count();
+        // A single game has three outcomes. Moving weight from a loss to a win raises the mean by all that weight.
+        let even_games = [0.3, 0.0, 0.4, 0.0, 0.3];
+        let stronger_games = [0.3 - shift / 2.0, 0.0, 0.4, 0.0, 0.3 + shift / 2.0];
+        for (chances, games_per_round, truth) in [
+            (even, 2, Hypothesis::H0),
+            (stronger, 2, Hypothesis::H1),
+            (even_games, 1, Hypothesis::H0),
+            (stronger_games, 1, Hypothesis::H1),
+        ] {
+            let verdicts = (0..RUNS).map(|_| simulate(&sprt, chances, games_per_round, &mut rng));
+            let errors = verdicts.filter(|&verdict| verdict != truth).count();
             println!("{truth:?}: {errors} errors in {RUNS}");
             assert!((25..=65).contains(&errors), "{errors} errors");
         }
     }
 
-    /// Draws pairs with these chances until the test is decided.
-    fn simulate(sprt: &Sprt, chances: PerOutcome, rng: &mut fastrand::Rng) -> Hypothesis {
-        let mut pairs = [0; 5];
+    #[test]
+    fn independent_games_are_the_same_evidence_singly_as_in_pairs() {
+        // Games are lost, drawn and won with the chances 0.29, 0.4 and 0.31. These are 10,000 pairs of such games.
+        let games = [5800, 0, 8000, 0, 6200];
+        let pairs = [841, 2320, 3398, 2480, 961];
+        for model in [EloModel::Logistic, EloModel::Normalized] {
+            let sprt = test_of(0.0, 5.0, model);
+            let ratio = sprt.llr(games, 1) / sprt.llr(pairs, 2);
+            assert!((ratio - 1.0).abs() < 0.01, "{model:?}: {ratio}");
+        }
+    }
+
+    /// Draws rounds with these chances until the test is decided.
+    fn simulate(
+        sprt: &Sprt,
+        chances: PerOutcome,
+        games_per_round: u64,
+        rng: &mut fastrand::Rng,
+    ) -> Hypothesis {
+        let mut rounds = [0; 5];
         loop {
             let mut luck = rng.f64();
             let mut outcome = 0;
@@ -230,8 +256,8 @@ mod tests {
                 luck -= chances[outcome];
                 outcome += 1;
             }
-            pairs[outcome] += 1;
-            if let Some(verdict) = sprt.verdict(pairs) {
+            rounds[outcome] += 1;
+            if let Some(verdict) = sprt.verdict(rounds, games_per_round) {
                 return verdict;
             }
         }

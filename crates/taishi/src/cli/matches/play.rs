@@ -78,7 +78,7 @@ pub(in crate::cli) struct Arguments {
     /// Keys for every engine
     #[arg(long, value_name = "KEYS")]
     each: Vec<String>,
-    /// The games for each pairing, rounded up to an even number [default: 100, or 100000 with --sprt]
+    /// The games for each pairing, rounded up to an even number unless --no-swap is given [default: 100, or 100000 with --sprt]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
     /// The games to play at once
@@ -90,6 +90,9 @@ pub(in crate::cli) struct Arguments {
     /// Positions or games to start from, in any format, used in order
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Play each opening once, with the first engine as Black. In a handicap, the second engine then gives the pieces
+    #[arg(long)]
+    no_swap: bool,
     /// The seed for the random openings that are used without --openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -147,7 +150,8 @@ impl Arguments {
         let settings = Settings {
             engines,
             gauntlet: self.tournament == Tournament::Gauntlet,
-            games: Settings::games_per_pairing(self.games, sprt),
+            no_swap: self.no_swap,
+            games: Settings::games_per_pairing(self.games, sprt, self.no_swap),
             rules: rules.to_string(),
             max_plies: self.max_plies,
             openings: openings.fingerprint(),

@@ -1,11 +1,9 @@
 //! Imports and exports game records. The page holds a game as a flat list of nodes. Node 0 is the start position,
 //! and a node's first child continues the main line.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use taishi_core::{Move, Position};
-use taishi_record::{Ending, Evaluation, Format, MAX_NESTING, Mark, Ply, Reader, Record, message};
+use taishi_record::{Ending, FlatGame, Format, Mark, Node, Ply, Reader, Record, message};
 
 use super::moves::NamedMove;
 use super::positions::{Verdict, check_length};
@@ -193,74 +191,34 @@ pub fn import(bytes: &[u8]) -> Result<Import, Error> {
     })
 }
 
-/// Builds the line of play that starts with the first of the `siblings`. The other siblings become its variations.
-///
-/// Each node is removed from `nodes` as it is used. So a node that is referenced twice gives an error, and a cycle
-/// cannot loop for ever.
-fn line(
-    nodes: &mut [Option<ExportNode>],
-    mut siblings: Vec<usize>,
-    mut position: Position,
-    nesting: usize,
-) -> Result<Vec<Ply>, Error> {
-    if nesting > MAX_NESTING {
-        return Err(malformed(message!(
-            "too-deep",
-            "variations are nested more than {} deep",
-            MAX_NESTING
-        )));
-    }
-    let mut plies = Vec::new();
-    while let Some((&first, others)) = siblings.split_first() {
-        let node = nodes.get_mut(first).and_then(Option::take);
-        let node = node.ok_or_else(|| malformed("the moves do not form a tree"))?;
-        let mv = node.mv.parse()?;
-        position.check_move_leniently(mv)?;
-        let variation = |&other: &usize| line(nodes, vec![other], position, nesting + 1);
-        let mut ply = Ply {
-            mv,
+impl TryFrom<ExportNode> for Node {
+    type Error = Error;
+
+    fn try_from(node: ExportNode) -> Result<Self, Error> {
+        Ok(Self {
+            mv: node.mv,
+            children: node.children,
             comment: node.comment.unwrap_or_default(),
-            time: node.time.map(|time| Duration::from_millis(time.into())),
-            score: node.score.map(|(centipawns, depth)| Evaluation { centipawns, depth }),
             mark: node.mark.as_deref().and_then(Mark::from_symbol),
-            variations: others.iter().map(variation).collect::<Result<_, _>>()?,
+            time: node.time,
+            score: node.score,
             ending: node.ending.map(Ending::try_from).transpose()?,
-        };
-        // A record can store a result only on the last move of a variation. So a result on any other move is stored
-        // in a new variation, which consists of that same move.
-        if ply.ending.is_some() && (nesting == 0 || !node.children.is_empty()) {
-            ply.variations.push(vec![Ply { ending: ply.ending.take(), ..Ply::new(mv) }]);
-        }
-        plies.push(ply);
-        check_length(plies.len())?;
-        position.play_unchecked(mv);
-        siblings = node.children;
+        })
     }
-    Ok(plies)
 }
 
 /// Writes a game as text.
 pub fn export(request: Export) -> Result<String, Error> {
-    let start = request.start.parse()?;
-    let mut nodes: Vec<_> = request.nodes.into_iter().map(Some).collect();
-    let root = nodes
-        .first_mut()
-        .and_then(Option::take)
-        .ok_or_else(|| malformed("there is no start node"))?;
-    if request.tags.iter().any(|(name, _)| name.contains(char::is_control)) {
-        return Err(malformed("a header's name has a control character"));
-    }
-    let mut record = Record {
+    let game = FlatGame {
         players: request.players,
         tags: request.tags,
-        start,
-        comment: root.comment.unwrap_or_default(),
-        plies: line(&mut nodes, root.children, start, 0)?,
+        rules: request.rules.as_deref().map(str::parse).transpose()?,
+        start: request.start.parse()?,
+        nodes: request.nodes.into_iter().map(Node::try_from).collect::<Result<_, _>>()?,
         ending: request.ending.map(Ending::try_from).transpose()?,
     };
-    if let Some(rules) = request.rules {
-        record.set_rules(rules.parse()?);
-    }
+    let record = game.into_record()?;
+    record.lines().try_for_each(|line| check_length(line.len()))?;
     let format = Format::named(&request.format).ok_or_else(Format::unwritable);
     format.and_then(|format| format.write(&record)).map_err(malformed)
 }

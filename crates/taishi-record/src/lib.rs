@@ -23,6 +23,7 @@ mod handicap;
 pub mod kif;
 mod match_line;
 mod message;
+mod nodes;
 pub mod pgn;
 pub mod positions;
 mod reading;
@@ -36,6 +37,7 @@ pub use format::Format;
 pub use handicap::Handicap;
 pub use match_line::{GameLine, GameLineError, ResultClaim};
 pub use message::Message;
+pub use nodes::{FlatGame, Node};
 pub use reading::filter::{Filter, Verdict};
 pub use reading::reader::{Entry, Reader};
 pub use reading::source::{

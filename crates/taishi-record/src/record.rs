@@ -202,15 +202,19 @@ impl Record {
         std::iter::once((0, self.start)).chain(changes)
     }
 
+    /// The main line, and then every variation, however deeply it is nested.
+    pub fn lines(&self) -> impl Iterator<Item = &[Ply]> {
+        let mut unvisited = vec![&self.plies];
+        std::iter::from_fn(move || {
+            let line = unvisited.pop()?;
+            unvisited.extend(line.iter().flat_map(|ply| &ply.variations));
+            Some(line.as_slice())
+        })
+    }
+
     /// The number of moves, those of the variations included.
     pub fn move_count(&self) -> usize {
-        let mut count = 0;
-        let mut uncounted = vec![&self.plies];
-        while let Some(line) = uncounted.pop() {
-            count += line.len();
-            uncounted.extend(line.iter().flat_map(|ply| &ply.variations));
-        }
-        count
+        self.lines().map(<[Ply]>::len).sum()
     }
 
     /// A hash of the start position and the main line, for finding games that repeat each other.

@@ -16,6 +16,10 @@ pub(crate) fn too_many_moves() -> Message {
     message!("too-many-moves", "a game may have {} moves, variations included", MAX_MOVES)
 }
 
+pub(crate) fn too_deep() -> Message {
+    message!("too-deep", "variations are nested more than {} deep", MAX_NESTING)
+}
+
 /// Gathers a game's moves into its main line and variations, in the order in which a file gives them.
 ///
 /// The lines form a stack. Moves and comments go to the top one, called the *current* line, and a
@@ -141,11 +145,7 @@ impl TreeBuilder {
     /// Opens a variation in place of the current line's move at `index`.
     pub(crate) fn open(&mut self, index: usize) -> Result<(), Message> {
         if self.lines.len() > MAX_NESTING {
-            return Err(message!(
-                "too-deep",
-                "variations are nested more than {} deep",
-                MAX_NESTING
-            ));
+            return Err(too_deep());
         }
         let parent = self.current();
         if !(parent.offset..self.length()).contains(&index) {

@@ -17,7 +17,7 @@ for target in "${targets[@]}"; do
     sfen) grep -v '^#' ../../crates/taishi-core/tests/data/perft.txt | cut -d'|' -f1 | split -l 1 - corpus/sfen/seed ;;
     usi | uci | xboard) split -l 1 commands.txt "corpus/$target/seed" ;;
     stored) ;;
-    *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl ../data/book.db commands.txt "corpus/$target" ;;
+    *) cp ../data/study.kifu ../data/xboard-game.pgn ../data/v1/match/games.jsonl ../data/v3/library.json ../data/book.db commands.txt "corpus/$target" ;;
     esac
     echo "$target:"
     FUZZ_TARGET=$target ../../target/debug/examples/fuzz "corpus/$target" -max_total_time="$seconds" -timeout=10 \

@@ -1,5 +1,6 @@
 // What the browser keeps: through earlier versions, files, other tabs and failures.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import {
@@ -16,6 +17,7 @@ import {
   reload,
   resign,
   screenshot,
+  TAISHI,
   test,
   untilSaved,
   visit,
@@ -28,6 +30,13 @@ const restore = (page, text) =>
   page
     .locator("#library-file")
     .setInputFiles({ name: "games.json", mimeType: "application/json", buffer: Buffer.from(text) });
+/** What the commands make of the file that the page saves. */
+async function convertedLibrary(page) {
+  await library(page);
+  const { text: input } = await downloaded(page, "#save-library");
+  await page.keyboard.press("Escape");
+  return execFileSync(TAISHI, ["convert", "--to", "pgn"], { input, encoding: "utf8" });
+}
 const itemsOf = (text) =>
   JSON.parse(text)
     .items.map(({ revision, ...item }) => item)
@@ -143,6 +152,16 @@ test.describe("storage", { tag: "@page-only" }, () => {
     }
     await other.context().close();
   });
+
+  for (const file of ["v3/library.json", "faults/library.json"])
+    test(`the commands read ${file} as the page exports it`, async ({ page }) => {
+      await library(page);
+      await restore(page, stored(file));
+      await page.locator("#library .open").first().click();
+      await page.locator("#tab-study").click();
+      await page.locator("#comment").fill("a {comment}\nof two lines");
+      expect(await convertedLibrary(page)).toBe(await exported(page, "pgn"));
+    });
 
   test("5,000 games are listed a screenful at a time, and searched", async ({ page }) => {
     const file = JSON.parse(stored("v3/library.json"));
@@ -305,5 +324,6 @@ test.describe("storage", { tag: "@page-only" }, () => {
       await untilSaved(page);
       for (const action of ["reload", "export"]) await actions[action]();
       expect(lines.length).toBeGreaterThan(3);
+      expect(await convertedLibrary(page)).toContain(await exported(page, "pgn"));
     });
 });

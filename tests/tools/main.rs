@@ -7,6 +7,7 @@ mod fair_matches;
 #[cfg(unix)]
 mod files;
 mod fronts;
+mod library;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

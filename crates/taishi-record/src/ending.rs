@@ -1,8 +1,10 @@
 //! A record's result: what it says, and what the rules say.
 
+use std::fmt;
+
 use taishi_core::{Color, Game, Outcome, Rules};
 
-use crate::{Ply, Record};
+use crate::{Ply, Record, one_line};
 
 /// PGN's own tag for why a game ended.
 pub(crate) const TERMINATION_TAG: &str = "Termination";
@@ -44,6 +46,17 @@ pub struct Ending {
 impl From<Outcome> for Ending {
     fn from(outcome: Outcome) -> Self {
         Self { winner: outcome.winner, reason: outcome.reason.name().into() }
+    }
+}
+
+/// A result displays on one line, as in `Black wins (checkmate)`.
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.winner {
+            Some(winner) => write!(f, "{winner} wins")?,
+            None => f.write_str("Draw")?,
+        }
+        if self.reason.is_empty() { Ok(()) } else { write!(f, " ({})", one_line(&self.reason)) }
     }
 }
 

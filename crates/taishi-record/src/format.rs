@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::codec::Codec;
 use crate::reading::tree::{MAX_MOVES, too_many_moves};
-use crate::{Message, Record, kif, match_line, pgn, positions};
+use crate::{Message, Record, kif, library, match_line, pgn, positions};
 
 /// A way of writing games down.
 #[derive(Clone, Copy)]
@@ -23,9 +23,12 @@ impl Format {
     pub const SFEN: Self = Self { codec: &positions::SFEN };
     /// A match's `games.jsonl`, which is only read.
     pub const MATCH: Self = Self { codec: &match_line::CODEC };
+    /// The file to which the web board saves all its games, which is only read.
+    pub const LIBRARY: Self = Self { codec: &library::CODEC };
 
     /// Every format, in the order in which they are tried on a line.
-    pub const ALL: &[Self] = &[Self::MATCH, Self::PGN, Self::KIF, Self::USI, Self::SFEN];
+    pub const ALL: &[Self] =
+        &[Self::LIBRARY, Self::MATCH, Self::PGN, Self::KIF, Self::USI, Self::SFEN];
 
     /// The format's name in lower case, such as `kif`.
     pub const fn name(self) -> &'static str {

@@ -1,5 +1,5 @@
 //! Games of shō shōgi to and from text: KIF and KI2, XBoard's PGN, lines of USI or SFEN, a match's
-//! JSON lines, and an opening [book].
+//! JSON lines, the web board's library, and an opening [book].
 //!
 //! A [`Reader`] finds the encoding and the [`Format`] of a stream, and reads one game at a time,
 //! from [self-play](selfplay) too. A [`Source`] adds files and folders, and a [`Filter`] chooses games.
@@ -21,6 +21,7 @@ mod ending;
 mod format;
 mod handicap;
 pub mod kif;
+mod library;
 mod match_line;
 mod message;
 mod nodes;

@@ -26,6 +26,8 @@ pub(crate) struct Cursor<'a> {
     /// Whether the text is read as a list of positions. Any position is then accepted, even the
     /// start of standard shogi.
     pub(crate) wants_positions: bool,
+    /// How many of a library's items have been skipped as deleted. One note tells of them all.
+    pub(crate) deleted_items: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -38,6 +40,7 @@ impl<'a> Cursor<'a> {
             game_line: 1,
             has_read_a_game: false,
             wants_positions: false,
+            deleted_items: 0,
         }
     }
 

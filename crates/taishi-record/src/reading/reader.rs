@@ -207,9 +207,9 @@ impl<'a> Text<'a> {
         // dropped.
         let failure = self.cursor.failure.take()?;
         self.cursor.game_line = failure.line;
-        // In KIF and PGN, which are the lossless formats, the game's remaining lines could pass for
-        // another game. In the others each line is a game, so reading can go on.
-        self.has_ended = format.is_lossless();
+        // In KIF and PGN the game's remaining lines could pass for another game. In the other
+        // formats each line is a game, so reading can go on.
+        self.has_ended = format == Format::KIF || format == Format::PGN;
         Some(Err(failure))
     }
 }

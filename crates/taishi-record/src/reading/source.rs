@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Format, ReadError, Reader, Record, selfplay};
+use crate::{Format, ReadError, Reader, Record, library, selfplay};
 
 /// The file that holds a match's settings. A folder that has it is a match's folder.
 pub const MATCH_SETTINGS: &str = "match.json";
@@ -67,18 +67,30 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Whether a file starts as one of self-play games does.
-pub fn is_self_play(path: &Path) -> bool {
-    let mut start = [0; selfplay::MAGIC.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *selfplay::MAGIC
+/// The first bytes of a file, which are enough to tell its format. A file that cannot be read has none.
+fn start_of(path: &Path) -> Vec<u8> {
+    const LENGTH: u64 = 256;
+    let mut start = Vec::new();
+    // Opening a named pipe would wait for a writer.
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(LENGTH).read_to_end(&mut start));
+    }
+    start
 }
 
-/// Whether a file in a folder should be read. The trainer's checkpoints end in `.bin` as self-play
-/// files do, so for that extension the contents decide.
+/// Whether a file starts as one of self-play games does.
+pub fn is_self_play(path: &Path) -> bool {
+    start_of(path).starts_with(selfplay::MAGIC)
+}
+
+/// Whether a file in a folder should be read. Many other files end in `.bin` as self-play does, or
+/// in `.json` as a library does, so for those extensions the contents decide.
 fn is_record(file: &Path) -> bool {
-    Format::named(&extension(file)).is_some() || (extension(file) == "bin" && is_self_play(file))
+    match extension(file).as_str() {
+        "bin" => is_self_play(file),
+        "json" => library::recognises(&String::from_utf8_lossy(&start_of(file))),
+        extension => Format::named(extension).is_some(),
+    }
 }
 
 /// Whether a name below the folder starts with a dot. The folder that the user named may do so.

@@ -74,6 +74,25 @@ test("a player learns from the mistakes", async ({ page }) => {
   await expect(moves(page)).toHaveCount(1);
 });
 
+test("a capture that both players keep overlooking is named, and is asked once of each", async ({ page }) => {
+  await importText(page, "startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d 2g2f");
+  await review(page);
+  await moves(page).nth(8).click();
+  await expect(page.locator("#why")).toContainText(
+    "Misses winning a piece: Bishop. It is the same oversight as at move 5.",
+  );
+  await page.locator("#practise").click();
+  // The first mistake is the move that left the bishop hanging.
+  for (const [index, played] of ["P-3d", "P-9f", "P-9d"].entries()) {
+    await expect(page.locator("#practice-title")).toHaveText(`Mistake ${index + 1} of 3`);
+    await expect(page.locator("#practice-verdict")).toContainText(`played ${played}`);
+    await page.locator("#practice-next").click();
+  }
+  await page.locator("#language").click();
+  await moves(page).nth(7).click();
+  await expect(page.locator("#why")).toContainText("角行を取る手を逃しました。 6手目と同じ見落としです。");
+});
+
 test("a slow click on a line of analysis plays that line", async ({ page }) => {
   await page.locator("#tab-study").click();
   const [line, current] = [

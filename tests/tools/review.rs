@@ -1,3 +1,6 @@
+use serde_json::Value;
+use taishi_core::{Game, Position, Rules};
+
 use crate::support::{FROZEN_NETWORK, json_lines, run};
 
 /// White opens the diagonal and guards nothing, and Black misses the free bishop.
@@ -173,7 +176,8 @@ fn a_mistake_has_its_refutation_and_its_cost() {
         ("startpos moves 7g7f 6a7b 8h3c+", "loses the bishop for a pawn", ""),
         ("4k4/r8/4PG3/9/9/9/9/4G4/4K4 w moves 9b9c", "allows mate in 1", ""),
         ("4k4/9/4PG3/9/9/r8/9/4G4/4K4 b moves 5i4i", "misses a win", ""),
-        ("4k4/9/ppppp4/9/9/8e/4PPPG1/9/4K4 b moves 2g3f", "lets the elephant promote", ""),
+        ("4k4/9/ppppp4/9/9/8e/4PPPG1/9/4K4 b moves 2g3f", "misses winning the elephant", ""),
+        ("4k4/9/ppppp4/9/9/8e/4PPP2/7G1/4K4 b moves 2h2i", "lets the elephant promote", ""),
         ("startpos moves 7g7f", "", ""),
     ] {
         let (found, first) = cost(game);
@@ -212,7 +216,7 @@ fn many_games_end_with_totals_by_player() {
 #[test]
 fn a_sacrifice_that_forces_mate_has_no_mark() {
     let report = run(&["review", "faults/mating-sacrifice.usi", "--format", "json"], "").ok();
-    assert_eq!(json_lines(&report)[0]["moves"][0]["mark"], serde_json::Value::Null);
+    assert_eq!(json_lines(&report)[0]["moves"][0]["mark"], Value::Null);
 }
 
 #[test]
@@ -227,4 +231,69 @@ fn deeper_scores_stay_and_do_not_pass_for_a_deeper_review() {
         assert!(pgn.contains(&format!("a mean depth of {depth}")), "{pgn}");
     }
     assert_eq!(review(&deeper, "3"), deeper);
+}
+
+/// Each side can take the other's bishop from the fourth ply on, and neither does for 15 plies.
+const BOTH_BISHOPS_HANG: &str = "startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d 2g2f 8c8d \
+    2f2e 8d8e 4i3h 6a7b 5i4h 7a6b 4g4f 6c6d 3g3f";
+
+fn frozen_review(game: &str, format: &str) -> String {
+    run(&["review", "--nodes", "10000", "--network", FROZEN_NETWORK, "--format", format], game).ok()
+}
+
+fn judgements(game: &str) -> Vec<Value> {
+    json_lines(&frozen_review(game, "json"))[0]["moves"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_capture_that_both_players_overlook_is_one_oversight_of_each() {
+    let moves = judgements(BOTH_BISHOPS_HANG);
+    assert!(moves[3]["cost"] == "loses the bishop" && moves[3]["repeats"].is_null());
+    for (ply, judged) in (1..).zip(&moves).skip(4) {
+        let first = 6 - ply % 2;
+        assert_eq!(judged["cost"], "misses winning the bishop", "{judged}");
+        assert_eq!(judged["repeats"].as_u64(), (ply > first).then_some(first), "{judged}");
+    }
+    let cause = "(the move misses winning the bishop, the same oversight as at ply 5)";
+    for format in ["text", "html", "kif", "pgn"] {
+        let review = frozen_review(BOTH_BISHOPS_HANG, format);
+        assert_eq!(review.replace('\n', " ").matches(cause).count(), 7, "{review}");
+        match format {
+            "html" => assert_eq!(review.matches("<figure>").count(), 3),
+            "kif" | "pgn" => assert_eq!(frozen_review(&review, format), review),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_new_blunder_is_not_taken_for_an_old_oversight() {
+    // Black twice misses a free silver, and the third time gives the rook away as well.
+    let game = "4k4/3g1g3/pp5pp/2s3p2/9/9/PP5PP/2RG1G3/4K4 b moves 9g9f 9c9d 1g1f 1c1d 7h7e";
+    let moves = judgements(game);
+    assert!(moves[0]["cost"] == "misses winning a silver" && moves[2]["repeats"] == 1);
+    assert!(moves[4]["cost"] == "loses the rook" && moves[4]["repeats"].is_null());
+}
+
+#[test]
+fn in_any_game_a_repeat_points_to_the_first_of_its_players_series() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let mut repeats = 0;
+    for _ in 0..4 {
+        let mut game = Game::new(Position::start(), Rules::Standard);
+        while game.moves().len() < 50 && game.outcome().is_none() {
+            game.play(rng.choice(game.legal_moves()).unwrap()).unwrap();
+        }
+        let moves = judgements(&game.to_string());
+        for (index, judged) in moves.iter().enumerate() {
+            let Some(ply) = judged["repeats"].as_u64() else { continue };
+            let first = &moves[..index][ply as usize - 1];
+            assert!(first["mark"].is_string() && judged["mark"].is_string(), "{game}");
+            assert!(first["side"] == judged["side"] && first["repeats"].is_null(), "{game}");
+            let mut recent = moves[..index].iter().rev().take(6);
+            assert!(recent.any(|other| other["ply"] == ply || other["repeats"] == ply), "{game}");
+            repeats += 1;
+        }
+    }
+    assert!(repeats > 10, "{repeats}");
 }

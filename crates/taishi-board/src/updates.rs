@@ -64,8 +64,10 @@ pub struct JudgedView {
     pub mark: Option<&'static str>,
     pub better: Vec<NamedMove>,
     pub refutation: Vec<NamedMove>,
-    /// What the move loses, if that is clear: a translation code, followed by the values to insert.
+    /// What the move loses or misses, if that is clear: a translation code, followed by the values to insert.
     pub cost: Option<Vec<String>>,
+    /// If the move repeats an oversight, the number of the player's first move that made it, from 1.
+    pub repeats: Option<usize>,
 }
 
 impl Update {
@@ -114,7 +116,7 @@ impl Update {
 
 impl JudgedView {
     fn new(judgement: &Judgement, previous: Option<Move>) -> Self {
-        let &Judgement { position, mv, chance, lapse, cost, .. } = judgement;
+        let &Judgement { position, mv, chance, lapse, cost, repeats, .. } = judgement;
         let better =
             if lapse.is_some() { start_of(&judgement.better, SHOWN_BETTER_PLIES) } else { &[] };
         let refutation = start_of(&judgement.refutation, SHOWN_PLIES);
@@ -124,6 +126,7 @@ impl JudgedView {
             better: NamedMove::line(position, better, previous),
             refutation: NamedMove::line(position.after_unchecked(mv), refutation, Some(mv)),
             cost: cost.map(code_and_values),
+            repeats,
         }
     }
 }
@@ -138,6 +141,10 @@ fn code_and_values(cost: Cost) -> Vec<String> {
     match cost {
         Cost::AllowsMate(plies) => vec!["allowsMate".into(), plies.to_string()],
         Cost::MissesWin => vec!["missesWin".into()],
+        Cost::MissesGain(won, None) => vec!["missesGain".into(), won.to_string()],
+        Cost::MissesGain(won, Some(given)) => {
+            vec!["missesGainFor".into(), won.to_string(), given.to_string()]
+        }
         Cost::Loses(lost, None) => vec!["loses".into(), lost.to_string()],
         Cost::Loses(lost, Some(won)) => vec!["losesFor".into(), lost.to_string(), won.to_string()],
         Cost::LetsElephantPromote => vec!["letsElephantPromote".into()],

@@ -73,6 +73,8 @@ pub struct Row<'a> {
     pub loss: String,
     /// The move's refutation, and what that shows.
     pub why: Option<String>,
+    /// Whether the move only repeats an earlier mistake, and so is no turning point.
+    pub is_a_repeat: bool,
     /// `inaccuracy`, `mistake` or `blunder`, or `None` for a move that is good enough. The word is
     /// also the class that colours it.
     pub verdict: Option<&'static str>,
@@ -96,7 +98,8 @@ impl Game<'_> {
 
     /// The worst mistakes, in the order of play.
     fn turning_points(&self) -> Vec<&Row<'_>> {
-        let mut worst: Vec<_> = self.moves.iter().filter(|row| row.verdict.is_some()).collect();
+        let is_a_new_mistake = |row: &&Row<'_>| row.verdict.is_some() && !row.is_a_repeat;
+        let mut worst: Vec<_> = self.moves.iter().filter(is_a_new_mistake).collect();
         worst.sort_by(|one, other| other.severity.total_cmp(&one.severity));
         worst.truncate(TURNING_POINTS);
         worst.sort_by_key(|row| row.ply);

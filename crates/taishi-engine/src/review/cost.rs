@@ -3,83 +3,63 @@
 
 use std::fmt;
 
-use taishi_core::{Color, Game, Kind, Move, Position, Rules, Square};
-use taishi_search::{Score, piece_value};
+use taishi_core::{Color, Game, Kind, Move, Rules, Square};
+use taishi_search::Score;
 
+use super::exchanges::{Exchanges, Victim};
 use crate::Analysis;
 
 /// The material that a move loses is counted over this many plies, and over any unbroken run of captures after them.
 const WINDOW_PLIES: usize = 4;
-/// The smallest loss of material that a review mentions. This is a little under a pawn.
+/// A missed gain is counted over this many plies. The better line may need a quiet move first, such as a fork.
+const GAIN_PLIES: usize = 6;
+/// A better line or a refutation is cut to this length. A refutation that mates is given in full.
+pub(super) const LINE_PLIES: usize = 10;
+/// The smallest loss or gain of material that a review mentions. This is a little under a pawn.
 const LEAST_NAMED_LOSS: i32 = 90;
 /// A loss of at least this much material counts as the loss of a piece.
 const LEAST_PIECE: i32 = 250;
 /// A lost piece counts as thrown away, and not as sacrificed, only if the score also falls by this much.
 const LEAST_FALL_IN_SCORE: i32 = 100;
 
-/// What the refutation of a move shows.
+/// What the refutation of a move shows, or the better line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     /// The opponent can now force a win, in this many plies.
     AllowsMate(u32),
     /// The mover could have forced a win, and now leads by less than a piece, if at all.
     MissesWin,
+    /// The most valuable piece that the better line wins, and the most valuable piece that it gives in return.
+    MissesGain(Kind, Option<Kind>),
     /// The most valuable piece that is lost, and the most valuable piece that is won in return.
     Loses(Kind, Option<Kind>),
     /// The opponent's elephant can promote to a crown prince, which acts as a second king.
     LetsElephantPromote,
 }
 
-/// What a line wins and loses for the side that starts it.
-#[derive(Default)]
-struct Exchanges {
-    /// Pieces of the same kind that are traded for each other are in neither `won` nor `lost`.
-    won: Vec<Kind>,
-    lost: Vec<Kind>,
-    has_enemy_promoted_elephant: bool,
+/// The most valuable piece that one side captures in a line, and the most valuable that the other side captures.
+#[derive(Clone, Copy)]
+struct Trade {
+    piece: Victim,
+    in_return: Option<Kind>,
 }
 
-impl Exchanges {
-    fn in_line(position: &Position, line: &[Move]) -> Self {
-        let mut exchanges = Self::default();
-        // Each piece keeps the kind that it had at the start of the line, even if it promotes before it is captured.
-        let mut kinds = Square::ALL.map(|square| position.kind_at(square));
-        for (ply, &mv) in line.iter().enumerate() {
-            let is_our_move = ply % 2 == 0;
-            let piece = kinds[mv.from().index()].take();
-            let victim = std::mem::replace(&mut kinds[mv.to().index()], piece);
-            match victim {
-                Some(victim) => exchanges.count_capture(victim, is_our_move),
-                None if ply >= WINDOW_PLIES => break,
-                None => {}
-            }
-            exchanges.has_enemy_promoted_elephant |=
-                !is_our_move && mv.is_promotion() && piece == Some(Kind::Elephant);
-        }
-        exchanges
-    }
-
-    fn count_capture(&mut self, victim: Kind, is_our_move: bool) {
-        let Self { won, lost, .. } = self;
-        let (movers_gains, movers_losses) = if is_our_move { (won, lost) } else { (lost, won) };
-        if let Some(index) = movers_losses.iter().position(|&kind| kind == victim) {
-            movers_losses.remove(index);
-        } else {
-            movers_gains.push(victim);
-        }
-    }
-
-    /// The material won, minus the material lost. A pawn is 100.
-    fn balance(&self) -> i32 {
-        let total = |kinds: &[Kind]| kinds.iter().map(|kind| piece_value(kind.role())).sum::<i32>();
-        total(&self.won) - total(&self.lost)
-    }
+/// The pieces that a mistake is about, by the squares on which they stand after it. A mistake has both if two pieces
+/// attack each other, though its [`Cost`] names only one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Stakes {
+    /// The opponent's piece that the better line wins.
+    pub(super) missed: Option<Square>,
+    /// The mover's piece that the refutation wins.
+    pub(super) lost: Option<Square>,
 }
 
 /// A played move that was not the engine's choice, compared with the engine's choice.
 pub(super) struct MoveInQuestion<'a> {
     before: &'a Analysis,
     after: &'a Analysis,
+    /// The played move, and then its refutation.
+    played_line: Vec<Move>,
     played: Exchanges,
     best: Exchanges,
 }
@@ -88,9 +68,9 @@ impl<'a> MoveInQuestion<'a> {
     /// Compares the moves by the analyses of the positions `before` and `after` the played move.
     pub(super) fn new(mv: Move, before: &'a Analysis, after: &'a Analysis) -> Self {
         let played_line = [&[mv], &after.pv[..]].concat();
-        let played = Exchanges::in_line(&before.position, &played_line);
-        let best = Exchanges::in_line(&before.position, &before.pv);
-        Self { before, after, played, best }
+        let played = Exchanges::in_line(&before.position, &played_line, WINDOW_PLIES);
+        let best = Exchanges::in_line(&before.position, &before.pv, WINDOW_PLIES);
+        Self { before, after, played_line, played, best }
     }
 
     /// The material that the played move loses, beyond any material that the best move loses too.
@@ -109,7 +89,7 @@ impl<'a> MoveInQuestion<'a> {
         (is_worse && lost >= LEAST_PIECE).then_some(lost)
     }
 
-    /// The most serious cost that the move's refutation shows.
+    /// The most serious cost that the move's lines show.
     pub(super) fn cost(&self, rules: Rules) -> Option<Cost> {
         let mover = self.before.position.side_to_move();
         let winner_before = winner_by_mate(self.before, rules);
@@ -120,15 +100,63 @@ impl<'a> MoveInQuestion<'a> {
         if winner_before == Some(mover) && -self.after.score < Score::Cp(LEAST_PIECE) {
             return Some(Cost::MissesWin);
         }
-        let dearest =
-            |kinds: &[Kind]| kinds.iter().copied().max_by_key(|kind| piece_value(kind.role()));
-        if self.material_lost() >= LEAST_NAMED_LOSS
-            && let Some(lost) = dearest(&self.played.lost)
+        let lost = self.lost_trade();
+        if let Some(missed) = self.missed_trade()
+            && lost.is_none_or(|lost| lost.piece.value() <= missed.piece.value())
         {
-            return Some(Cost::Loses(lost, dearest(&self.played.won)));
+            return Some(Cost::MissesGain(missed.piece.kind, missed.in_return));
+        }
+        if let Some(lost) = lost {
+            return Some(Cost::Loses(lost.piece.kind, lost.in_return));
         }
         (self.played.has_enemy_promoted_elephant && !self.best.has_enemy_promoted_elephant)
             .then_some(Cost::LetsElephantPromote)
+    }
+
+    pub(super) fn stakes(&self) -> Stakes {
+        let mv = self.played_line[0];
+        let square_after_the_move = |Trade { piece, .. }| {
+            if piece.square == mv.from() { mv.to() } else { piece.square }
+        };
+        Stakes {
+            missed: self.missed_trade().map(square_after_the_move),
+            lost: self.lost_trade().map(square_after_the_move),
+        }
+    }
+
+    /// What the better line wins, and the played line does not.
+    fn missed_trade(&self) -> Option<Trade> {
+        // Both lines are counted again at their ends. So a gain is not named if the better line soon gives it back,
+        // or if the played move only puts it off.
+        let count = |line: &[Move]| {
+            [GAIN_PLIES, LINE_PLIES]
+                .map(|plies| Exchanges::in_line(&self.before.position, line, plies))
+        };
+        let [best, best_later] = count(&self.before.pv);
+        let [played, played_later] = count(&self.played_line);
+        let gain = best.balance().min(best_later.balance());
+        let gained_anyway = played.balance().max(played_later.balance()).max(0);
+        if gain - gained_anyway < LEAST_NAMED_LOSS {
+            return None;
+        }
+        let piece = best.dearest_won().filter(|won| !played_later.wins(won.square))?;
+        // A pawn that falls later in the line is seldom the line's point, and a deeper search often saves it.
+        if piece.kind == Kind::Pawn && piece.square != self.before.pv[0].to() {
+            return None;
+        }
+        let given = best.dearest_lost();
+        // Two small pieces for a larger one are a gain too, but one name cannot describe that.
+        let is_plain = given.is_none_or(|given| given.value() < piece.value());
+        is_plain.then_some(Trade { piece, in_return: given.map(|given| given.kind) })
+    }
+
+    /// What the played line loses, and the better line does not.
+    fn lost_trade(&self) -> Option<Trade> {
+        if self.material_lost() < LEAST_NAMED_LOSS {
+            return None;
+        }
+        let piece = self.played.dearest_lost()?;
+        Some(Trade { piece, in_return: self.played.dearest_won().map(|won| won.kind) })
     }
 }
 
@@ -156,15 +184,23 @@ fn with_article(kind: Kind) -> String {
     format!("{} {}", if is_unique { "the" } else { "a" }, kind.name())
 }
 
+/// A piece and what is traded for it, as in `the bishop for a pawn`.
+fn trade_in_words(piece: Kind, in_return: Option<Kind>) -> String {
+    match in_return {
+        Some(in_return) => format!("{} for {}", with_article(piece), with_article(in_return)),
+        None => with_article(piece),
+    }
+}
+
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::AllowsMate(plies) => write!(f, "allows mate in {plies}"),
             Self::MissesWin => f.write_str("misses a win"),
-            Self::Loses(lost, None) => write!(f, "loses {}", with_article(lost)),
-            Self::Loses(lost, Some(won)) => {
-                write!(f, "loses {} for {}", with_article(lost), with_article(won))
+            Self::MissesGain(won, given) => {
+                write!(f, "misses winning {}", trade_in_words(won, given))
             }
+            Self::Loses(lost, won) => write!(f, "loses {}", trade_in_words(lost, won)),
             Self::LetsElephantPromote => f.write_str("lets the elephant promote"),
         }
     }

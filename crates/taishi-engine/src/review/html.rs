@@ -20,6 +20,7 @@ impl Review {
             severity: judgement.severity,
             loss: judgement.loss_in_words(),
             why: judgement.refutation_line(),
+            is_a_repeat: judgement.repeats.is_some(),
             verdict: judgement.lapse.map(Lapse::name),
             better: &judgement.better,
             comment: &played.comment,

@@ -6,12 +6,9 @@ use taishi_core::{Color, Move, Position, Rules};
 use taishi_record::Mark;
 use taishi_search::{Score, Wdl};
 
-use super::cost::{Cost, MoveInQuestion};
+use super::cost::{Cost, LINE_PLIES, MoveInQuestion, Stakes};
 use crate::Analysis;
 use crate::notation::{chance_for_black, for_black, in_tenths};
-
-/// A better line or a refutation is cut to this length. A refutation that mates is given in full.
-const LINE_PLIES: usize = 10;
 
 /// How bad a marked move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,8 +84,13 @@ pub struct Judgement {
     pub better: Vec<Move>,
     /// For a marked move, the opponent's best play after it.
     pub refutation: Vec<Move>,
-    /// What the refutation shows that the move loses, if that is clear.
+    /// What the move loses or misses, if its refutation or the better line makes that clear.
     pub cost: Option<Cost>,
+    /// If the player is still overlooking the same thing, the `ply` of the mistake that first overlooked it.
+    pub repeats: Option<usize>,
+    /// For a marked move, the pieces that it misses or loses.
+    #[serde(skip)]
+    pub(super) stakes: Stakes,
     /// The position before the move.
     #[serde(skip)]
     pub position: Position,
@@ -126,6 +128,8 @@ impl Judgement {
             better: Vec::new(),
             refutation: Vec::new(),
             cost: None,
+            repeats: None,
+            stakes: Stakes::default(),
             position,
             depth: after.depth,
             severity: 0.0,
@@ -148,6 +152,7 @@ impl Judgement {
         judgement.lapse = Lapse::of_loss(judgement.severity);
         if judgement.lapse.is_some() {
             judgement.cost = played.cost(rules);
+            judgement.stakes = played.stakes();
             let length = match judgement.cost {
                 Some(Cost::AllowsMate(plies)) => plies as usize,
                 _ => LINE_PLIES,

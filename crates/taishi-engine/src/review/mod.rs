@@ -3,8 +3,10 @@
 mod accuracy;
 mod annotation;
 mod cost;
+mod exchanges;
 mod html;
 mod judgement;
+mod repeats;
 mod survey;
 mod text;
 mod totals;
@@ -65,13 +67,14 @@ impl Review {
 
     /// Judges the record's `game`, given the analyses of its start and of the position after each move.
     pub(crate) fn new(record: Record, game: &Game, analyses: &[Analysis]) -> Self {
-        let moves: Vec<_> = (game.moves().iter().enumerate())
+        let mut moves: Vec<_> = (game.moves().iter().enumerate())
             .map(|(index, &mv)| {
                 let before = &analyses[index];
                 let after = &analyses[index + 1];
                 Judgement::new(index + 1, mv, game.rules(), before, after)
             })
             .collect();
+        repeats::link(&mut moves);
         let [black, white] =
             Color::ALL.map(|side| Player::in_game(&record.players[side.index()], side, &moves));
         let start = &analyses[0];

@@ -11,13 +11,20 @@ pub(super) const REFUTATION: &str = "Refutation: ";
 pub(super) const WHOSE_CHANCES: &str = "Chances are those of two players at level";
 
 impl Judgement {
-    /// The refutation and the cost, as one line of text.
+    /// The refutation and the cause of the mistake, as one line of text.
     pub(super) fn refutation_line(&self) -> Option<String> {
         if self.refutation.is_empty() {
             return None;
         }
-        let cost = self.cost.map_or(String::new(), |cost| format!(" (the move {cost})"));
-        Some(format!("{REFUTATION}{}{cost}", usi_line(&self.refutation)))
+        let cause = match (self.cost, self.repeats) {
+            (Some(cost), Some(ply)) => {
+                format!(" (the move {cost}, the same oversight as at ply {ply})")
+            }
+            (None, Some(ply)) => format!(" (the move is the same oversight as at ply {ply})"),
+            (Some(cost), None) => format!(" (the move {cost})"),
+            (None, None) => String::new(),
+        };
+        Some(format!("{REFUTATION}{}{cause}", usi_line(&self.refutation)))
     }
 
     fn table_row(&self) -> String {
@@ -46,13 +53,7 @@ impl Review {
     }
 
     pub(super) fn result_line(&self) -> String {
-        let Some(ending) = &self.record.ending else { return "Unfinished".into() };
-        let result = ending.winner.map_or("Draw".into(), |winner| format!("{winner} wins"));
-        if ending.reason.is_empty() {
-            result
-        } else {
-            format!("{result} ({})", ending.reason.replace(char::is_control, " "))
-        }
+        self.record.ending.as_ref().map_or("Unfinished".into(), ToString::to_string)
     }
 
     /// A line of text for each player, and a third line that gives the skill level.

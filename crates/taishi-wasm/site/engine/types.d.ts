@@ -338,9 +338,13 @@ export type Line = { score: string, chance: number, depth: number, moves: Array<
  */
 export type JudgedMove = { chance: number, mark: string | null, better: Array<Move>, refutation: Array<Move>, 
 /**
- * What the move loses, if that is clear: a translation code, followed by the values to insert.
+ * What the move loses or misses, if that is clear: a translation code, followed by the values to insert.
  */
-cost: Array<string> | null, };
+cost: Array<string> | null, 
+/**
+ * If the move repeats an oversight, the number of the player's first move that made it, from 1.
+ */
+repeats: number | null, };
 
 /**
  * How one side played, or one player in all their games.

@@ -8,7 +8,7 @@ import { allNodes, mainLine } from "./tree.js";
  * @import {Tree} from "./tree.js"
  * @typedef {{human: Side, level: number, clock: Clock | null}} Match
  * @typedef {{accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number}} Rating
- * @typedef {{chance: number, mark: string | null, best?: string, cost?: string[] | null, refutation?: {en: string, ja: string}[]}} Judged
+ * @typedef {{chance: number, mark: string | null, best?: string, cost?: string[] | null, repeats?: number | null, refutation?: {en: string, ja: string}[]}} Judged
  * @typedef {{last: number, rules: string, chance: number, moves: Judged[], players: Rating[]}} Review
  * @typedef {object} Item
  * @property {string} id

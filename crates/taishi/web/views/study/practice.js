@@ -20,13 +20,13 @@ let number = 0;
 /** @type {{key: "findBetter" | "judging" | "notBetter" | "better" | "solutionIs", move?: NamedMove}} */
 let verdict = { key: "findBetter" };
 
-/** The human's in a game, and both sides' in a study. */
+/** The human's in a game, and both sides' in a study. An oversight that was repeated is asked once. */
 function findMistakes() {
   const { item } = here();
-  return [...judgements(item)].flatMap(([id, { mark, best }]) => {
+  return [...judgements(item)].flatMap(([id, { mark, best, repeats }]) => {
     const { side, parent } = item.tree.nodes[id];
     const isKnown = best && childBy(item.tree, parent, best) !== undefined;
-    return mark && isKnown && side === (item.match?.human ?? side) ? [{ id, best }] : [];
+    return mark && !repeats && isKnown && side === (item.match?.human ?? side) ? [{ id, best }] : [];
   });
 }
 

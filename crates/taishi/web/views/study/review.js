@@ -14,7 +14,7 @@ import { itemToChange } from "./study.js";
 /**
  * @import {NamedMove} from "../../transport/engine.js"
  * @import {Item, Rating, Review} from "../../model/item.js"
- * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[], refutation: NamedMove[], cost: string[] | null}[]}} Answer
+ * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[], refutation: NamedMove[], cost: string[] | null, repeats: number | null}[]}} Answer
  */
 
 /**
@@ -34,11 +34,11 @@ function adopt(item, last, rules, { chance, players, moves }) {
   edit(item, ({ tree }) => {
     for (const [index, id] of pathTo(tree, last).entries())
       moves[index].better.reduce((parent, move) => addMove(tree, parent, move), tree.nodes[id].parent);
-    const judged = moves.map(({ chance, mark, better, refutation, cost }) => ({
+    const judged = moves.map(({ chance, mark, better, refutation, cost, repeats }) => ({
       chance: Math.round(10 * chance) / 10,
       mark,
       best: better[0]?.move,
-      ...(mark && { cost, refutation: refutation.map(({ en, ja }) => ({ en, ja })) }),
+      ...(mark && { cost, repeats, refutation: refutation.map(({ en, ja }) => ({ en, ja })) }),
     }));
     item.review = { last, rules, chance, players, moves: judged };
   });
@@ -136,9 +136,10 @@ onUpdate(() => {
   byId("review-result").hidden = !review;
   if (!review) return;
   drawGraph(review);
-  const { cost, refutation = [] } = judgements(here().item).get(here().cursor) ?? {};
+  const { cost, repeats, refutation = [] } = judgements(here().item).get(here().cursor) ?? {};
   const why = [
     cost && text(cost[0], ...cost.slice(1).map((value) => text(value))),
+    repeats && text("repeats", repeats),
     refutation.length > 0 && text("refutation", lineOf(refutation)),
   ];
   write(byId("why"), why.filter(Boolean).join(" "));

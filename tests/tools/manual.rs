@@ -63,6 +63,7 @@ fn run_examples(page: &str) -> usize {
     let folder = folder.path();
     let mut open = Vec::new();
     fs::copy(data("xboard-game.pgn"), folder.join("game.pgn")).unwrap();
+    fs::copy(data("faults/library.json"), folder.join("taishi-library-2027-01-03.json")).unwrap();
     std::os::unix::fs::symlink("/bin/true", folder.join("xdg-open")).unwrap();
     let blocks: Vec<_> = page.split("```sh\n").skip(1).collect();
     for block in &blocks {

@@ -43,8 +43,19 @@ def test_a_review_and_its_judgements_are_the_commands_json(command):
     assert json.dumps(rows) == json.dumps(expected["moves"])
     table = pandas.DataFrame(rows)
     assert (table.mark == "blunder").sum() == review.black.blunders + review.white.blunders > 0
-    # A judgement's place in the list gives its ply. Any other field of the JSON is an attribute.
-    assert set(table) - {field.name for field in dataclasses.fields(taishi.Judgement)} == {"ply"}
+    assert set(table) <= {field.name for field in dataclasses.fields(taishi.Judgement)}
+
+
+def test_a_repeated_oversight_names_the_ply_of_the_first():
+    game = taishi.parse_games("startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d")[0]
+    review = Engine().review(game, nodes=20_000)
+    assert {it.ply: it.repeats for it in review.moves if it.repeats} == {7: 5, 8: 6}
+
+
+def test_the_web_boards_library_is_read_as_the_commands_read_it(command):
+    path = ROOT / "tests/data/faults/library.json"
+    [game] = taishi.read_games(path)
+    assert [Engine().review(game, nodes=200).as_dict()] == command("review", path, "--nodes", 200)
 
 
 def test_the_data_is_the_callers_own_and_survives_pickling():

@@ -98,9 +98,11 @@ class Judgement(_Answer):
     `score` and `chance` (out of 100) are for Black, after the move. `loss` is the chance that the
     move lost for its player. `better` is the engine's best line, and is empty if the played move
     was the engine's choice. A move with a mark also has a `refutation`, and a `cost` that says in
-    words what the move loses, if that is clear.
+    words what the move loses or misses, if that is clear. If the player is still overlooking the
+    same thing, `repeats` is the `ply` of the mistake that first overlooked it.
     """
 
+    ply: int
     move: Move
     side: Side
     score: Score
@@ -110,11 +112,13 @@ class Judgement(_Answer):
     better: list[Move]
     refutation: list[Move]
     cost: str | None
+    repeats: int | None
     _json: str = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
     def _from_data(cls, data: _Data) -> Judgement:
         return cls(
+            ply=data["ply"],
             move=Move(data["move"]),
             side=data["side"],
             score=Score._from_data(data["score"]),
@@ -124,6 +128,7 @@ class Judgement(_Answer):
             better=_moves(data["better"]),
             refutation=_moves(data["refutation"]),
             cost=data["cost"],
+            repeats=data["repeats"],
             _json=json.dumps(data),
         )
 

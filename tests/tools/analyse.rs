@@ -19,6 +19,14 @@ fn every_way_to_write_a_position_gives_the_same_answer() {
     for (answer, line) in answers.iter().zip(4..) {
         let mut expected = answers[0].clone();
         expected["line"] = json!(line);
+        expected["note"] = json!((line == 7).then_some("why"));
+        // The lines that give moves are games.
+        let is_game = matches!(line, 4 | 5 | 10);
+        let fields = expected.as_object_mut().unwrap();
+        fields.retain(|name, _| is_game || !["game", "played", "winner"].contains(&name.as_str()));
+        if is_game {
+            expected["game"] = json!(line - 3);
+        }
         assert_eq!(*answer, expected);
     }
     assert_eq!(
@@ -169,7 +177,7 @@ fn an_analyst_can_choose_the_plies_and_the_moves_and_see_the_threat() {
         format!("{game}\nstartpos"),
     );
     assert!(
-        csv.stdout.lines().map(|row| row.matches(',').count()).eq([16, 16, 17]),
+        csv.stdout.lines().map(|row| row.matches(',').count()).eq([21, 21, 22]),
         "{}",
         csv.stdout
     );

@@ -16,6 +16,7 @@ mod mates;
 #[cfg(unix)]
 mod no_swap;
 mod openings;
+mod origins;
 mod pondering;
 mod records;
 mod resuming;

@@ -7,6 +7,8 @@
 //! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - bm Ge8;     EPD, which has opcodes in place of the counters
 //! startpos # Rules: bare-king                a note after the position, here with its preset
 //! ```
+//!
+//! A line's note, or its opcodes, become the record's comment.
 
 use taishi_core::{Game, Move, ParseGameError, Position, Rules};
 
@@ -14,7 +16,7 @@ use crate::codec::Codec;
 use crate::reading::cursor::Cursor;
 use crate::record::RULES_TAG;
 use crate::standard_shogi::{VARIANT, is_standard_shogi, standard_shogi_refusal};
-use crate::text::narrow;
+use crate::text::{narrow, narrow_letter, split_prefix};
 use crate::{Message, ReadError, Record, message};
 
 /// The longest line that is parsed, in bytes. It is enough for the longest game that can be written.
@@ -24,9 +26,6 @@ const MAX_TITLE_LINES: usize = 10;
 /// A word with at least this many slashes is taken for a board. A whole board has eight, but a
 /// mistyped board must be recognised too, so that it gets an error.
 const MIN_BOARD_SLASHES: usize = 4;
-/// EPD starts with the board, the side to move, and the two fields that chess has for castling and
-/// en passant.
-const EPD_POSITION_FIELDS: usize = 4;
 
 pub(crate) const USI: Codec = Codec {
     name: "usi",
@@ -117,7 +116,8 @@ pub fn is_comment(line: &str) -> bool {
 pub fn parse_line(line: &str, chosen: Option<Rules>) -> Result<Game, ParseGameError> {
     let rules = chosen.or_else(|| noted_rules(line)).unwrap_or_default();
     let line = narrow(line);
-    let words = position_words(&line);
+    let (position, _) = split_off_note(&line);
+    let words = position_words(position);
     if is_uci(&words) {
         Game::from_uci(&words.join(" "), rules)
     } else {
@@ -125,24 +125,50 @@ pub fn parse_line(line: &str, chosen: Option<Rules>) -> Result<Game, ParseGameEr
     }
 }
 
-/// The words of a line that give the position and its moves, without what surrounds them.
-fn position_words(line: &str) -> Vec<&str> {
+/// Splits a line into its position and its note. The note is what follows a `#`, a `|` or a `;`. In
+/// EPD it starts with the first opcode.
+fn split_off_note(line: &str) -> (&str, &str) {
+    let is_separator = |letter| matches!(narrow_letter(letter), '#' | '|' | ';');
+    let (before, from_separator) = split_prefix(line, |letter| !is_separator(letter));
     // Each opcode of EPD ends in a semicolon.
     let has_semicolon = line.split('#').next().is_some_and(|line| line.contains(';'));
-    let before_notes = line.split(['#', '|', ';']).next().unwrap_or_default();
-    // Spreadsheets quote a cell, and pad its row with commas.
-    let cell = before_notes.trim().trim_end_matches(',').trim_matches('"');
-    let mut words: Vec<_> = cell.split_whitespace().collect();
-    if words.first() == Some(&"position") {
-        words.remove(0);
-    }
-    // In EPD, opcodes stand where a FEN has its counters.
-    if let [_, _, "-", "-", opcode, ..] = words[..]
+    // In EPD, opcodes stand where a FEN has its counters, after the two dashes that chess needs.
+    if let [_, _, "-", "-", opcode, ..] = position_words(&narrow(before))[..]
         && opcode.starts_with(char::is_alphabetic)
         && (has_semicolon || matches!(opcode, "bm" | "am" | "id"))
         && opcode != "moves"
+        && let Some((at, last_dash)) = line.match_indices(|it| narrow_letter(it) == '-').nth(1)
     {
-        words.truncate(EPD_POSITION_FIELDS);
+        return line.split_at(at + last_dash.len());
+    }
+    (before, from_separator.strip_prefix(is_separator).unwrap_or_default())
+}
+
+/// A line's note as its author wrote it, without the notes that [`with_notes`] adds.
+fn users_note(line: &str) -> String {
+    let (_, note) = split_off_note(line);
+    // Spreadsheets pad a row with commas. They quote a cell, and double the quotes within it.
+    let note = note.trim().trim_end_matches(',');
+    let note = match note.strip_suffix('"') {
+        Some(in_cell) if line.trim_start().starts_with('"') => in_cell.replace("\"\"", "\""),
+        _ => note.to_owned(),
+    };
+    let is_ours = |part: &str| {
+        let names_only_rules =
+            rules_in_note(part).is_some() && part.split_whitespace().count() <= 2;
+        names_only_rules || part.trim() == VARIANT
+    };
+    let parts: Vec<_> = note.split('#').filter(|part| !is_ours(part)).collect();
+    parts.join("#").trim().to_owned()
+}
+
+/// The words that give a position and its moves, without what surrounds them.
+fn position_words(position: &str) -> Vec<&str> {
+    // Spreadsheets quote a cell, and pad its row with commas.
+    let cell = position.trim().trim_end_matches(',').trim_matches('"');
+    let mut words: Vec<_> = cell.split_whitespace().collect();
+    if words.first() == Some(&"position") {
+        words.remove(0);
     }
     words
 }
@@ -218,5 +244,5 @@ fn read_record(line: &str, wants_positions: bool) -> Result<Record, Message> {
         return Err(standard_shogi_refusal());
     }
     // The record gets no result, since that depends on rules which the user may yet choose.
-    Ok(Record { ending: None, ..Record::from_game(&game) })
+    Ok(Record { ending: None, comment: users_note(line), ..Record::from_game(&game) })
 }

@@ -62,6 +62,18 @@ pub enum Found {
     Note(String),
 }
 
+impl Found {
+    /// Whether this has a number among the input's games. A game that cannot be read has one, so that
+    /// mending it does not renumber the others.
+    pub const fn counts_as_game(&self) -> bool {
+        match self {
+            Self::Game(..) => true,
+            Self::Bad(place, _) => place.line > 0,
+            Self::Note(_) => false,
+        }
+    }
+}
+
 /// A file's extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

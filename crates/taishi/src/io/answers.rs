@@ -9,6 +9,7 @@ use taishi_engine::{Engine, EnginePool, Watch};
 use taishi_record::{Format, Found, Place, Record, Source};
 
 use super::games::Rejudging;
+use super::origin::{InGame, Origin};
 use super::terminal::print_to_stderr;
 
 /// Which positions of each game to answer. A position is identified by the number of plies that lead to it.
@@ -32,6 +33,10 @@ impl Plies {
 /// A record whose positions are being answered.
 struct Replay {
     record: Record,
+    /// The record's number in the whole input, from 1.
+    number: u64,
+    /// Which of the record's positions are answered.
+    plies: Plies,
     /// Partly replayed games that earlier questions no longer need. The next question takes one of these games and
     /// plays on to its own ply, so that a long record is not replayed from its start for each position.
     spare_games: Mutex<Vec<Game>>,
@@ -46,6 +51,20 @@ pub(crate) struct Question {
 }
 
 impl Question {
+    /// What the input says about the record's position after `ply` plies.
+    pub(crate) fn origin(&self, ply: usize) -> Origin {
+        let Replay { record, number, plies, .. } = &*self.replay;
+        let is_in_list = self.format == Some(Format::USI);
+        let has_note = is_in_list && !record.comment.is_empty();
+        let is_chosen_by_ply = !matches!(plies, Plies::Last);
+        let is_game = !is_in_list || !record.plies.is_empty() || is_chosen_by_ply;
+        Origin {
+            ply: is_chosen_by_ply.then_some(ply),
+            note: has_note.then(|| record.comment.clone()),
+            in_game: is_game.then(|| InGame::at(record, *number, ply)),
+        }
+    }
+
     /// Calls `answer` with the game replayed up to this question's ply.
     pub(crate) fn with_game<T>(&self, answer: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
         let record = &self.replay.record;
@@ -98,14 +117,16 @@ pub(crate) fn answer_all<T: Send + 'static>(
     // If writing the output fails, the receiver is dropped. The next send then fails, which ends this reader.
     let read = move || -> Result<(), mpsc::SendError<_>> {
         let mut rejudging = Rejudging::under(rules);
+        let mut number = 0;
         for found in sources.into_iter().flat_map(Source::positions) {
+            number += u64::from(found.counts_as_game());
             match found {
                 Found::Note(note) => print_to_stderr!("note: {note}"),
                 Found::Bad(place, cause) => sender.send((place, Err(cause)))?,
                 Found::Game(place, mut record, format) => {
                     rejudging.changed_results += u64::from(rejudging.judge(&mut record));
-                    let replay =
-                        Arc::new(Replay { record: *record, spare_games: Mutex::default() });
+                    let spare_games = Mutex::default();
+                    let replay = Arc::new(Replay { record: *record, number, plies, spare_games });
                     for ply in plies.of(&replay.record) {
                         let answer = Arc::clone(&answer);
                         let question = Question { replay: Arc::clone(&replay), ply, format };

@@ -39,9 +39,13 @@ impl Rejudging {
         Self { rules, changed_results: 0 }
     }
 
-    /// Judges a game under the preset, if one was given. Returns whether the game's result has changed.
+    /// Settles a game's result, under the preset if one was given. Returns whether the preset has changed the result.
     pub(crate) fn judge(&self, record: &mut Record) -> bool {
-        self.rules.is_some_and(|rules| record.judge_again(rules))
+        let Some(rules) = self.rules else {
+            record.conclude();
+            return false;
+        };
+        record.judge_again(rules)
     }
 
     pub(crate) fn tell_of_changes(&self) {
@@ -69,21 +73,18 @@ pub(crate) fn for_each(
     // other game does not matter.
     let matters = |number| is_filtered || only.is_none_or(|only| only == number);
     for found in sources.into_iter().flat_map(Source::games) {
+        let is_game = found.counts_as_game();
         match found {
             Found::Note(note) if matters(number + 1) => diagnostics.note(note),
             Found::Note(_) => {}
             Found::Bad(place, cause) => {
-                // Line 0 means a fault of the whole source, which is not counted as a game and is always reported.
-                number += u64::from(place.line > 0 && !is_filtered);
-                if place.line == 0 || matters(number) {
+                number += u64::from(is_game && !is_filtered);
+                // A fault of the whole source is always reported.
+                if !is_game || matters(number) {
                     diagnostics.report(place.describe(&cause));
                 }
             }
             Found::Game(_, mut record, _) => {
-                // Judging a game under a preset concludes it too.
-                if rules.is_none() {
-                    record.conclude();
-                }
                 let has_changed = rejudging.judge(&mut record);
                 let passes = admits(&record);
                 number += u64::from(passes);

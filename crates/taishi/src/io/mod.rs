@@ -4,6 +4,7 @@ pub(crate) mod answers;
 mod diagnostics;
 pub(crate) mod games;
 pub(crate) mod memory;
+pub(crate) mod origin;
 mod resumption;
 pub(crate) mod sources;
 pub(crate) mod starts;

@@ -11,7 +11,7 @@ use taishi_engine::{
 use taishi_record::Place;
 use taishi_search::Wdl;
 
-use crate::cli::analysis::batch::{self, Batch, Format, Layout};
+use crate::cli::analysis::batch::{self, Answer, Batch, Format, Layout};
 use crate::cli::analysis::csv;
 use crate::cli::arguments::{SearchLimits, level, thread_count};
 use crate::io::answers::{Plies, Question};
@@ -59,18 +59,12 @@ fn moves(text: &str) -> Result<MoveList> {
     Ok(text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
 }
 
-struct Answer {
-    analysis: Analysis,
-    /// The position's ply in its game. This is `Some` only if `--ply` or `--every-ply` was given.
-    ply: Option<usize>,
-}
-
 impl Arguments {
     const fn shows_ply(&self) -> bool {
         self.every_ply || self.ply.is_some()
     }
 
-    fn layout(&self) -> Layout<Answer> {
+    fn layout(&self) -> Layout<Analysis> {
         match self.batch.format().unwrap_or(Format::Table) {
             Format::Table => {
                 let ply = if self.shows_ply() { "  ply" } else { "" };
@@ -78,18 +72,16 @@ impl Arguments {
                     "line{ply}  best    score   win  draw  loss  depth      nodes  pv   (chances at level {})\n",
                     self.level.level()
                 );
-                Layout { header, answer: table_rows, error: batch::no_row }
+                Layout::table(header, table_rows)
             }
-            Format::Jsonl => {
-                Layout { header: String::new(), answer: json_line, error: batch::json_error }
-            }
+            Format::Jsonl => Layout::json(),
             Format::Csv => {
                 let ply = if self.shows_ply() { ",ply" } else { "" };
                 let threat = if self.threat { ",threat_cp,threat_mate,threat_pv" } else { "" };
-                let header = format!(
-                    "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error{ply}{threat}\n"
+                let columns = format!(
+                    "line,sfen,multipv,bestmove,cp,mate,win,draw,loss,depth,nodes,pv,error{ply}{threat}"
                 );
-                Layout { header, answer: csv_rows, error: csv::error_row }
+                Layout::csv(&columns, csv_rows)
             }
         }
     }
@@ -109,7 +101,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         if every_ply { Plies::Every } else { arguments.ply.map_or(Plies::Last, Plies::One) };
 
     let inquiry = Inquiry { limits, level, finds_threat: threat, is_live: false };
-    let shows_ply = arguments.shows_ply();
     let analyse = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
         question.with_game(|game| {
             match inquiry.limits.check_moves(game) {
@@ -117,17 +108,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
                 checked => checked?,
             }
             let analysis = engine.analyse(game, inquiry.clone(), watch);
-            Ok(Answer { analysis, ply: shows_ply.then_some(question.ply) })
+            Ok(Answer { origin: question.origin(question.ply), found: analysis })
         })
     };
     work.print(analyse, &arguments.layout())
 }
 
-fn table_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
-    let ply = ply.map_or(String::new(), |ply| format!("{ply:>5}"));
+fn table_rows(place: &Place, Answer { origin, found: analysis }: &Answer<Analysis>) -> String {
+    let mut note = batch::note_in_table(origin);
+    let ply = origin.ply.map_or(String::new(), |ply| format!("{ply:>5}"));
     let place = format!("{:>4}{ply}", place.line);
     if let Some(outcome) = analysis.outcome {
-        return format!("{place}  The game is over. {outcome}\n");
+        return format!("{place}  The game is over. {outcome}{note}\n");
     }
     let mut rows = String::new();
     for AnalysedLine { score, wdl, pv, depth } in &analysis.lines {
@@ -135,12 +127,14 @@ fn table_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
         let chances = [wdl.win, wdl.draw, wdl.loss].map(percent).concat();
         let _ = writeln!(
             rows,
-            "{place}  {:<6}{:>7}{chances}{depth:>7}{:>11}  {}",
+            "{place}  {:<6}{:>7}{chances}{depth:>7}{:>11}  {}{note}",
             pv[0].to_string(),
             score_text(*score),
             analysis.nodes,
             usi_line(pv)
         );
+        // Only the best line's row has the note.
+        note.clear();
     }
     if let Some(threat) = analysis.threat.line() {
         let score = score_text(threat.score);
@@ -148,10 +142,6 @@ fn table_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
             writeln!(rows, "{place}  threat, {score} for the opponent: {}", usi_line(&threat.pv));
     }
     rows
-}
-
-fn json_line(place: &Place, Answer { analysis, ply }: &Answer) -> String {
-    batch::json_line(place, *ply, analysis)
 }
 
 /// The cells of the columns `cp` and `mate`. A score fills only one of the two cells.
@@ -163,12 +153,12 @@ fn score_cells(score: Option<Score>) -> [String; 2] {
     }
 }
 
-fn csv_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
-    let mut last_cells = Vec::from_iter(ply.map(|ply| ply.to_string()));
+fn csv_rows(place: &Place, Answer { origin, found: analysis }: &Answer<Analysis>) -> String {
+    let mut optional_cells = Vec::from_iter(origin.ply.map(|ply| ply.to_string()));
     if !analysis.threat.is_not_sought() {
         let threat = analysis.threat.line();
-        last_cells.extend(score_cells(threat.map(|line| line.score)));
-        last_cells.push(threat.map_or(String::new(), |line| usi_line(&line.pv)));
+        optional_cells.extend(score_cells(threat.map(|line| line.score)));
+        optional_cells.push(threat.map_or(String::new(), |line| usi_line(&line.pv)));
     }
     let sfen = csv::sfen(&analysis.position);
     let row = |rank: usize, score: Score, wdl: Wdl, pv: &[Move]| {
@@ -177,7 +167,8 @@ fn csv_rows(place: &Place, Answer { analysis, ply }: &Answer) -> String {
             (place.line, &sfen, rank),
             (pv.first(), score_cells(Some(score)), wdl),
             (analysis.depth, analysis.nodes, usi_line(pv), no_error),
-            &last_cells,
+            &optional_cells,
+            csv::origin(place, origin),
         ))
     };
     // A finished game has no line of play, but still gets this first row.

@@ -7,11 +7,13 @@ use clap::ValueEnum;
 use serde::Serialize;
 use taishi_engine::{Engine, Options, Watch};
 use taishi_output::{Inputs, Sink};
-use taishi_record::{Place, Source, extension};
+use taishi_record::{Place, Source, extension, one_line};
 
+use crate::cli::analysis::csv;
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
 use crate::io::answers::{self, Plies, Question};
+use crate::io::origin::Origin;
 use crate::io::{Diagnostics, Resumption, sources};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,34 +38,60 @@ pub(crate) struct Batch {
     format: Option<Format>,
 }
 
+/// What the engine has found, with what the input says about the position.
+pub(crate) struct Answer<T> {
+    pub(crate) origin: Origin,
+    pub(crate) found: T,
+}
+
 /// An output format.
 pub(crate) struct Layout<T> {
-    pub(crate) header: String,
-    pub(crate) answer: fn(&Place, &T) -> String,
+    header: String,
+    answer: fn(&Place, &Answer<T>) -> String,
     /// Formats the row of a position that failed, from its place, the error and the header, which gives CSV
     /// its columns.
-    pub(crate) error: fn(&Place, &str, &str) -> String,
+    error: fn(&Place, &str, &str) -> String,
+    /// Whether a heading names each of several files. The other formats name the file in every row.
+    heads_files: bool,
 }
 
-/// The table's [`Layout::error`]. It prints no row, since the error goes to standard error anyway.
-pub(crate) fn no_row(_: &Place, _: &str, _: &str) -> String {
-    String::new()
-}
-
-/// Formats a result as one line of JSON, with the number of the input line that the position came from.
-pub(crate) fn json_line(place: &Place, ply: Option<usize>, answer: &impl Serialize) -> String {
-    #[derive(Serialize)]
-    struct Placed<T> {
-        line: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        ply: Option<usize>,
-        #[serde(flatten)]
-        answer: T,
+impl<T: Serialize> Layout<T> {
+    /// A table has no row for an error, since that goes to standard error anyway.
+    pub(crate) fn table(header: String, rows: fn(&Place, &Answer<T>) -> String) -> Self {
+        Self { header, answer: rows, error: |_, _, _| String::new(), heads_files: true }
     }
-    format!("{}\n", serde_json::json!(Placed { line: place.line, ply, answer }))
+
+    pub(crate) fn json() -> Self {
+        Self { header: String::new(), answer: json_line, error: json_error, heads_files: false }
+    }
+
+    /// The rows must end in the [cells of their origin](csv::origin), whose columns are added here.
+    pub(crate) fn csv(columns: &str, rows: fn(&Place, &Answer<T>) -> String) -> Self {
+        let header = format!("{columns},{}\n", csv::ORIGIN_COLUMNS);
+        Self { header, answer: rows, error: csv::error_row, heads_files: false }
+    }
 }
 
-pub(crate) fn json_error(place: &Place, error: &str, _: &str) -> String {
+/// The note on a position's line, as the end of a row in a table.
+pub(crate) fn note_in_table(origin: &Origin) -> String {
+    origin.note.as_ref().map_or(String::new(), |note| format!("  # {}", one_line(note)))
+}
+
+fn json_line<T: Serialize>(place: &Place, Answer { origin, found }: &Answer<T>) -> String {
+    #[derive(Serialize)]
+    struct Row<'a, T> {
+        line: usize,
+        file: &'a str,
+        #[serde(flatten)]
+        origin: &'a Origin,
+        #[serde(flatten)]
+        found: T,
+    }
+    let row = Row { line: place.line, file: &place.source, origin, found };
+    format!("{}\n", serde_json::json!(row))
+}
+
+fn json_error(place: &Place, error: &str, _: &str) -> String {
     format!("{}\n", serde_json::json!({ "line": place.line, "error": error, "file": place.source }))
 }
 
@@ -143,13 +171,19 @@ impl Work<'_> {
     /// Answers every position, and writes the results in the `layout`.
     pub(crate) fn print<T: Send + 'static>(
         mut self,
-        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
+        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<Answer<T>> + Send + Sync + 'static,
         layout: &Layout<T>,
     ) -> Result<()> {
         let mut sink = Sink::new(self.batch.common.out.as_deref(), &self.inputs())?;
         self.resumption = Resumption::beside(sink.path())?;
         sink.write(&layout.header)?;
+        let needs_headings = layout.heads_files && self.sources.len() > 1;
+        let mut headed_file = String::new();
         let diagnostics = self.each(answer, |place, answer| {
+            if needs_headings && answer.is_ok() && headed_file != place.source {
+                headed_file.clone_from(&place.source);
+                sink.write(format!("{}:\n", one_line(&headed_file)))?;
+            }
             let text = answer.map_or_else(
                 |error| (layout.error)(place, error, &layout.header),
                 |answer| (layout.answer)(place, answer),

@@ -3,6 +3,10 @@
 use taishi_core::Position;
 use taishi_record::Place;
 
+use crate::io::origin::Origin;
+
+pub(super) const ORIGIN_COLUMNS: &str = "file,note,game,played,winner";
+
 pub(super) fn row(cells: impl serde::Serialize) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.serialize(cells).expect("a flat row can be written to memory");
@@ -16,12 +20,30 @@ pub(super) fn sfen(position: &Position) -> String {
     if sfen.starts_with('+') { format!(" {sfen}") } else { sfen }
 }
 
-/// A row in which only the header's columns `line` and `error` are filled.
+/// Writes a user's text. A text that a spreadsheet would run as a formula gets a leading apostrophe.
+fn text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{text}")
+}
+
+/// The cells of the [`ORIGIN_COLUMNS`].
+pub(super) fn origin(place: &Place, origin: &Origin) -> impl serde::Serialize {
+    let in_game = origin.in_game.as_ref();
+    (
+        text(&place.source),
+        origin.note.as_deref().map(text),
+        in_game.map(|in_game| in_game.game),
+        in_game.and_then(|in_game| in_game.played),
+        in_game.and_then(|in_game| in_game.winner),
+    )
+}
+
+/// A row in which only the header's columns `line`, `error` and `file` are filled.
 pub(super) fn error_row(place: &Place, error: &str, header: &str) -> String {
-    let guard = if error.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     let cell = |column| match column {
         "line" => place.line.to_string(),
-        "error" => format!("{guard}{error}"),
+        "error" => text(error),
+        "file" => text(&place.source),
         _ => String::new(),
     };
     row(header.trim_end().split(',').map(cell).collect::<Vec<_>>())

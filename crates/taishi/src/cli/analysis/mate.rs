@@ -7,14 +7,15 @@ use itertools::Itertools;
 use taishi_engine::notation::usi_line;
 use taishi_engine::{Engine, MateLimits, Problem, Watch};
 use taishi_output::RecordSink;
-use taishi_record::{Place, extension};
+use taishi_record::{Place, Record, append, extension};
 use taishi_search::{Dual, MAX_MATE_PLIES};
 
-use crate::cli::analysis::batch::{self, Batch, Format, Layout};
+use crate::cli::analysis::batch::{self, Answer, Batch, Format, Layout};
 use crate::cli::analysis::csv;
 use crate::io::answers::Question;
 
-const CSV_HEADER: &str = "line,sfen,result,plies,pv,alternatives,duals,searched_plies,cooks,cooks_searched_plies,error\n";
+const CSV_COLUMNS: &str =
+    "line,sfen,result,plies,pv,alternatives,duals,searched_plies,cooks,cooks_searched_plies,error";
 
 /// Prove a forced win in each position and shorten it, or prove that there is none within the limit
 ///
@@ -63,7 +64,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     };
     let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
         question.with_game(|game| {
-            Ok(engine.prove(&Problem::posed_by(game, question.format), &limits, watch)?)
+            let posed = Problem::posed_by(game, question.format);
+            let problem = engine.prove(&posed, &limits, watch)?;
+            Ok(Answer { origin: question.origin(posed.moves().len()), found: problem })
         })
     };
     let work = batch.work(Problem::HASH_MEGABYTES)?;
@@ -71,34 +74,33 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let inputs = work.inputs();
         let mut sink = RecordSink::new(out, format, &inputs, false)?;
         let diagnostics = work.each(solve, |_, answer| {
-            answer.map_or(Ok(()), |problem| Ok(sink.add(&problem.to_record())?))
+            answer.map_or(Ok(()), |answer| Ok(sink.add(&solution_record(answer))?))
         })?;
         return diagnostics.finish(sink).and(diagnostics.exit_result());
     }
     let layout = match format {
-        Some(Format::Jsonl) => {
-            Layout { header: String::new(), answer: json_line, error: batch::json_error }
-        }
-        Some(Format::Csv) => {
-            Layout { header: CSV_HEADER.into(), answer: csv_row, error: csv::error_row }
-        }
-        _ => Layout { header: String::new(), answer: sentence, error: batch::no_row },
+        Some(Format::Jsonl) => Layout::json(),
+        Some(Format::Csv) => Layout::csv(CSV_COLUMNS, csv_row),
+        _ => Layout::table(String::new(), sentence),
     };
     work.print(solve, &layout)
 }
 
-fn sentence(place: &Place, problem: &Problem) -> String {
-    format!("{:>4}  {}\n", place.line, problem.to_text())
+/// The solution as a record, whose first comment ends with the note on the problem's line.
+fn solution_record(Answer { origin, found: problem }: &Answer<Problem>) -> Record {
+    let mut record = problem.to_record();
+    append(&mut record.comment, origin.note.as_deref().unwrap_or_default());
+    record
 }
 
-fn json_line(place: &Place, problem: &Problem) -> String {
-    batch::json_line(place, None, problem)
+fn sentence(place: &Place, Answer { origin, found: problem }: &Answer<Problem>) -> String {
+    format!("{:>4}  {}{}\n", place.line, problem.to_text(), batch::note_in_table(origin))
 }
 
 /// Formats a problem as a CSV row. A dual (a later move that wins as fast) is written `PLY:MOVE`, and a cook
 /// (another first move that wins) is written `MOVE:PLIES`. An unknown list of alternatives or duals is `?`, to
 /// distinguish it from an empty list.
-fn csv_row(place: &Place, problem: &Problem) -> String {
+fn csv_row(place: &Place, Answer { origin, found: problem }: &Answer<Problem>) -> String {
     let solution = &problem.solution;
     let unknown = || "?".to_owned();
     let alternatives = solution.alternatives.as_deref().map_or_else(unknown, usi_line);
@@ -111,11 +113,13 @@ fn csv_row(place: &Place, problem: &Problem) -> String {
         }
     };
     let cooks = solution.cooks.iter().flat_map(|cooks| &cooks.moves);
+    let no_error = "";
     csv::row((
         (place.line, csv::sfen(problem.position()), solution.proof.name(), solution.plies()),
         (usi_line(&solution.line), alternatives, duals, solution.searched_plies),
         cooks.map(|(mv, plies)| format!("{mv}:{plies}")).join(" "),
         solution.cooks.as_ref().map(|cooks| cooks.searched_plies),
-        "",
+        no_error,
+        csv::origin(place, origin),
     ))
 }

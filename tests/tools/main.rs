@@ -18,6 +18,8 @@ mod no_swap;
 mod openings;
 mod origins;
 mod pondering;
+#[cfg(unix)]
+mod ratings;
 mod records;
 mod resuming;
 mod review;

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use taishi_core::Color;
+use taishi_report::stats::{Pairing, RatingList};
 
 use crate::player::Fault;
 use crate::settings::Fixture;
-use crate::stats::{Hypothesis, Pentanomial, Rating};
-use crate::summary::{Row, SprtState, Summary};
+use crate::stats::{Difference, Hypothesis, Pentanomial, mean_and_variance};
+use crate::summary::{EngineRow, Row, SprtState, Summary};
 use crate::{GameLine, Settings};
 
 /// One side's results.
@@ -22,6 +23,29 @@ struct Tally {
 }
 
 impl Tally {
+    fn game_count(self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    /// The share of the points, which is NaN before the first game.
+    fn score(self) -> f64 {
+        let [_, draws, wins] = self.games;
+        (2 * wins + draws) as f64 / (2 * self.game_count()) as f64
+    }
+
+    /// These results as the rating list takes them, if there are any. Every game counts in the score, but only
+    /// whole and distinct rounds narrow an interval.
+    fn to_pairing(self, players: [usize; 2]) -> Option<Pairing> {
+        let (_, variance) = mean_and_variance(self.rounds.map(|count| count as f64));
+        (self.game_count() > 0).then(|| Pairing {
+            players,
+            games: self.game_count(),
+            score: self.score(),
+            variance: if self.distinct_rounds == 0 { 0.0 } else { variance },
+            samples: self.distinct_rounds.max(1),
+        })
+    }
+
     /// The same results from the opponent's side.
     fn reversed(mut self) -> Self {
         self.games.reverse();
@@ -156,18 +180,16 @@ impl Standings {
     fn row(&self, engine: usize, opponent: Option<usize>, tally: Tally) -> Row {
         let name = |engine: usize| self.settings.engines[engine].name.clone();
         let [losses, draws, wins] = tally.games;
-        let games = losses + draws + wins;
-        let score = (2 * wins + draws) as f64 / (2 * games) as f64;
         Row {
             name: name(engine),
             opponent: opponent.map(name),
-            games,
+            games: tally.game_count(),
             wins,
             draws,
             losses,
-            score,
+            score: tally.score(),
             pentanomial: (!self.settings.no_swap).then_some(tally.rounds),
-            rating: Rating::of(tally.rounds, tally.distinct_rounds),
+            difference: Difference::of(tally.rounds, tally.distinct_rounds),
         }
     }
 
@@ -184,19 +206,35 @@ impl Standings {
         self.row(engine, None, total)
     }
 
+    fn sprt_state(&self) -> Option<SprtState> {
+        let test = self.settings.sprt?;
+        let rounds = self.tallies[0].rounds;
+        let round_size = self.settings.games_per_round();
+        let mut accepted = self.verdict;
+        // Pooled parts are judged once, on all their games. A single shard is never judged.
+        if accepted.is_none() && self.settings.shard.is_whole() {
+            accepted = test.verdict(rounds, round_size);
+        }
+        Some(SprtState { test, llr: test.llr(rounds, round_size), bounds: test.bounds(), accepted })
+    }
+
+    fn ratings(&self) -> RatingList {
+        let tallies = self.settings.pairings().into_iter().zip(&self.tallies);
+        let results: Vec<_> =
+            tallies.filter_map(|(engines, tally)| tally.to_pairing(engines)).collect();
+        RatingList::fit(self.settings.engines.len(), &results)
+    }
+
+    /// The first engine's score on one line. It fits no ratings, so it is cheap enough to show after every game.
+    pub fn headline(&self) -> String {
+        let llr = self.sprt_state().map(|sprt| format!(", LLR {:.2}", sprt.llr));
+        format!("{}{}", self.overall_row(0), llr.unwrap_or_default())
+    }
+
     /// The results so far, with their ratings and the state of the SPRT.
     pub fn summary(&self) -> Summary {
         let pairings = self.settings.pairings();
-        let sprt = self.settings.sprt.map(|test| {
-            let rounds = self.tallies[0].rounds;
-            let round_size = self.settings.games_per_round();
-            let mut accepted = self.verdict;
-            // Pooled parts are judged once, on all their games. A single shard is never judged.
-            if accepted.is_none() && self.settings.shard.is_whole() {
-                accepted = test.verdict(rounds, round_size);
-            }
-            SprtState { test, llr: test.llr(rounds, round_size), bounds: test.bounds(), accepted }
-        });
+        let ratings = self.ratings();
         Summary {
             version: GameLine::VERSION,
             total_games: self.games(),
@@ -204,9 +242,9 @@ impl Standings {
             repeated_games: self.repeated_games,
             no_swap: self.settings.no_swap,
             first: self.overall_row(0),
-            sprt,
+            sprt: self.sprt_state(),
             engines: (0..self.settings.engines.len())
-                .map(|engine| self.overall_row(engine))
+                .map(|engine| EngineRow::new(self.overall_row(engine), ratings.rating(engine)))
                 .collect(),
             pairings: pairings
                 .iter()
@@ -215,6 +253,7 @@ impl Standings {
                 .collect(),
             reasons: self.reasons.clone(),
             faults: self.faults.clone(),
+            ratings,
         }
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
+use taishi_report::stats::{Rating, RatingList, Unrated};
 
 use crate::Sprt;
-use crate::stats::{Hypothesis, Pentanomial, Rating};
+use crate::stats::{Difference, Hypothesis, Pentanomial};
 
 /// An engine's results against one opponent, or against all.
 #[derive(Serialize)]
@@ -22,7 +23,31 @@ pub(crate) struct Row {
     /// The pairs of games by their points, if the games are played in pairs.
     pub(crate) pentanomial: Option<Pentanomial>,
     #[serde(flatten)]
-    pub(crate) rating: Rating,
+    pub(crate) difference: Difference,
+}
+
+/// An engine's results against all its opponents, and its place on the scale that all the engines share.
+#[derive(Serialize)]
+pub(crate) struct EngineRow {
+    #[serde(flatten)]
+    results: Row,
+    rating: Option<f64>,
+    rating_interval: Option<[f64; 2]>,
+    rating_group: Option<usize>,
+    /// Why the engine has no rating.
+    unrated: Option<String>,
+}
+
+impl EngineRow {
+    pub(crate) fn new(results: Row, rating: Result<Rating, Unrated>) -> Self {
+        Self {
+            results,
+            rating: rating.ok().map(|rating| rating.elo),
+            rating_interval: rating.ok().and_then(|rating| rating.interval),
+            rating_group: rating.ok().map(|rating| rating.group),
+            unrated: rating.err().map(|reason| reason.to_string()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -47,28 +72,42 @@ pub struct Summary {
     #[serde(flatten)]
     pub(crate) first: Row,
     pub(crate) sprt: Option<SprtState>,
-    pub(crate) engines: Vec<Row>,
+    pub(crate) engines: Vec<EngineRow>,
     pub(crate) pairings: Vec<Row>,
     pub(crate) reasons: BTreeMap<String, u64>,
     pub(crate) faults: BTreeMap<String, BTreeMap<String, u64>>,
+    #[serde(skip)]
+    pub(crate) ratings: RatingList,
+}
+
+impl Row {
+    /// The wins, draws, losses and score, as in `+3 =0 -1, 75.0%`.
+    fn record(&self) -> String {
+        // Before the first game the score is NaN, which `max` turns into 0.
+        let percent = 100.0 * self.score.max(0.0);
+        format!("+{} ={} -{}, {percent:.1}%", self.wins, self.draws, self.losses)
+    }
 }
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, wins, draws, losses, rating, .. } = self;
         let opponent =
             self.opponent.as_ref().map(|opponent| format!(" vs {opponent}")).unwrap_or_default();
-        // Before the first game the score is NaN, which `max` turns into 0.
-        let percent = 100.0 * self.score.max(0.0);
-        write!(f, "{name}{opponent}: +{wins} ={draws} -{losses}, {percent:.1}%, Elo {rating}")
+        write!(f, "{}{opponent}: {}, Elo {}", self.name, self.record(), self.difference)
     }
 }
 
 impl Summary {
-    /// The first engine's score on one line.
-    pub fn headline(&self) -> String {
-        let llr = self.sprt.as_ref().map(|sprt| format!(", LLR {:.2}", sprt.llr));
-        format!("{}{}", self.first, llr.unwrap_or_default())
+    fn write_rating_list(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Ratings:")?;
+        let mut ranking: Vec<_> = (0..self.engines.len()).collect();
+        ranking.sort_by_key(|&engine| self.ratings.rank(engine));
+        for (engine, place) in ranking.into_iter().zip(1..) {
+            let results = &self.engines[engine].results;
+            let rating = self.ratings.text(engine);
+            writeln!(f, "{place}. {}: {rating}, from {}", results.name, results.record())?;
+        }
+        self.ratings.remarks().iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
 }
 
@@ -98,11 +137,7 @@ impl fmt::Display for Summary {
             }
         }
         if self.engines.len() > 2 {
-            let mut ranking: Vec<_> = self.engines.iter().collect();
-            ranking.sort_by(|one, other| other.score.total_cmp(&one.score));
-            for (row, place) in ranking.iter().zip(1..) {
-                writeln!(f, "{place}. {row}")?;
-            }
+            self.write_rating_list(f)?;
         }
         if let Some(SprtState { test, llr, bounds: [lower, upper], accepted }) = &self.sprt {
             let verdict = accepted.map_or("undecided".into(), |name| format!("{name:?} accepted"));

@@ -7,15 +7,15 @@ use super::{Pentanomial, mean_and_variance};
 
 /// A rating difference with its 95% interval. A value that is infinite is null in JSON.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Rating {
+pub(crate) struct Difference {
     pub(crate) elo: f64,
     /// Half the width of the interval.
     pub(crate) elo_error: f64,
     pub(crate) elo_interval: [f64; 2],
 }
 
-impl Rating {
-    /// The rating that these `rounds` show. A round that exactly repeats another adds no evidence, so
+impl Difference {
+    /// The difference that these `rounds` show. A round that exactly repeats another adds no evidence, so
     /// the width of the interval depends only on the number of `distinct` rounds.
     pub(crate) fn of(rounds: Pentanomial, distinct: u64) -> Self {
         let (mean, variance) = mean_and_variance(rounds.map(|count| count as f64));
@@ -24,7 +24,7 @@ impl Rating {
     }
 }
 
-impl std::fmt::Display for Rating {
+impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [low, high] = self.elo_interval;
         if self.elo.is_nan() {
@@ -50,16 +50,16 @@ mod tests {
             ([235, 1384, 2521, 1341, 239], "-1.06 4.05"),
             ([50, 287, 610, 387, 73], "18.04 8.23"),
         ] {
-            let Rating { elo, elo_error, .. } = Rating::of(pairs, pairs.iter().sum());
+            let Difference { elo, elo_error, .. } = Difference::of(pairs, pairs.iter().sum());
             assert_eq!(format!("{elo:.2} {elo_error:.2}"), expected);
         }
     }
 
     #[test]
     fn pairs_that_are_all_alike_leave_a_wide_interval() {
-        assert_eq!(Rating::of([0, 0, 2, 0, 0], 2).to_string(), "+0.0 ± 426.5");
-        assert_eq!(Rating::of([0, 0, 0, 0, 50], 50).to_string(), "+inf (+446 to +inf)");
-        let error_with = |distinct| Rating::of([0, 30, 40, 30, 0], distinct).elo_error;
+        assert_eq!(Difference::of([0, 0, 2, 0, 0], 2).to_string(), "+0.0 ± 426.5");
+        assert_eq!(Difference::of([0, 0, 0, 0, 50], 50).to_string(), "+inf (+446 to +inf)");
+        let error_with = |distinct| Difference::of([0, 30, 40, 30, 0], distinct).elo_error;
         assert!(error_with(3) > 5.0 * error_with(100));
     }
 }

@@ -4,7 +4,7 @@
 mod elo;
 mod sprt;
 
-pub(crate) use elo::Rating;
+pub(crate) use elo::Difference;
 pub(crate) use sprt::Hypothesis;
 pub use sprt::{EloModel, Sprt, SprtError};
 
@@ -23,7 +23,7 @@ fn weighted_sum(weights: PerOutcome, values: PerOutcome) -> f64 {
 }
 
 /// The mean and the variance of the score, given a weight for each outcome.
-fn mean_and_variance(weights: PerOutcome) -> (f64, f64) {
+pub(crate) fn mean_and_variance(weights: PerOutcome) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
     let mean = weighted_sum(weights, SCORES) / total;
     let squared_deviations = SCORES.map(|score| (score - mean).powi(2));

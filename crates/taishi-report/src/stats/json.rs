@@ -5,12 +5,14 @@ use taishi_core::Color;
 
 use super::Statistics;
 use super::histogram::Histogram;
+use super::rating::{Rating, Unrated};
 use super::tally::{Row, Tally, commonest_first, elo};
 
 impl Statistics {
     /// The statistics as one object, with the commonest `most_rows` of each table. What is unknown or infinite is null.
     pub fn to_json(&self, most_rows: usize) -> Value {
-        let players = commonest_first(&self.players);
+        let players = self.players.rows();
+        let ratings = self.players.ratings();
         let reasons = commonest_first(&self.reasons);
         let endings = commonest_first(&self.endings);
         let openings = self.opening_rows();
@@ -21,10 +23,12 @@ impl Statistics {
         let (score, interval) = results.score().unzip();
         let (draw_share, draw_share_interval) = results.share(results.draws).unzip();
         let reason_rows = reasons.iter().take(most_rows).map(|row| reason_json(row, results));
+        let player_row = |row| player_json(row, ratings.rating(self.players.index(row)));
         json!({
             "version": 1,
             "games": results.games(),
             "repeated_games": self.repeated_games,
+            "handicap_games": self.handicap_games,
             "black_wins": results.wins,
             "white_wins": results.losses,
             "draws": results.draws,
@@ -36,7 +40,7 @@ impl Statistics {
             "draw_share": draw_share,
             "draw_share_interval": draw_share_interval,
             "games_with_prince": princes.plies.count(),
-            "players": rows(&players),
+            "players": players.iter().take(most_rows).map(player_row).collect::<Value>(),
             "reasons": reason_rows.collect::<Value>(),
             "openings": rows(&openings),
             "lengths": histogram_json(&self.lengths),
@@ -73,6 +77,15 @@ fn tally_json(tally: Tally) -> Value {
 fn row_json(row: &Row<'_>) -> Value {
     let mut object = tally_json(row.tally);
     object["name"] = row.name.into();
+    object
+}
+
+fn player_json(row: &Row<'_>, rating: Result<Rating, Unrated>) -> Value {
+    let mut object = row_json(row);
+    object["elo"] = json!(rating.ok().map(|rating| rating.elo));
+    object["elo_interval"] = json!(rating.ok().and_then(|rating| rating.interval));
+    object["elo_group"] = json!(rating.ok().map(|rating| rating.group));
+    object["unrated"] = json!(rating.err().map(|reason| reason.to_string()));
     object
 }
 

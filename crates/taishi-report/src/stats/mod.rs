@@ -15,7 +15,9 @@ mod histogram;
 mod html;
 mod json;
 mod outline;
+mod players;
 mod princes;
+mod rating;
 mod tally;
 mod text;
 
@@ -25,7 +27,9 @@ use taishi_core::{Color, Material, Position};
 use taishi_record::{Handicap, Record, one_line};
 
 use self::histogram::Histogram;
+use self::players::Players;
 use self::princes::{FirstPrinces, Princes};
+pub use self::rating::{Pairing, Rating, RatingList, Unrated};
 use self::tally::{Row, Tally, commonest_first};
 pub use self::tally::{elo, score_interval};
 
@@ -37,10 +41,11 @@ pub struct Statistics {
     seen: HashSet<u64>,
     /// How many games have repeated an earlier one move for move.
     repeated_games: u64,
+    /// How many finished games began with one of the usual handicaps.
+    handicap_games: u64,
     /// Black's results in all games.
     results: Tally,
-    /// Each player's own results, by name.
-    players: BTreeMap<String, Tally>,
+    players: Players,
     /// Black's results, by the reason why the game ended.
     reasons: BTreeMap<String, Tally>,
     /// Games from the usual start, by the hash of the position that their opening reaches.
@@ -71,8 +76,9 @@ impl Statistics {
             opening_plies,
             seen: HashSet::new(),
             repeated_games: 0,
+            handicap_games: 0,
             results: Tally::default(),
-            players: BTreeMap::new(),
+            players: Players::default(),
             reasons: BTreeMap::new(),
             openings: HashMap::new(),
             other_starts: BTreeMap::new(),
@@ -91,10 +97,9 @@ impl Statistics {
         let for_side = |side| Tally::of(record.ending.as_ref(), side, is_repeat);
         self.results += for_side(Color::Black);
         self.lengths.add(record.plies.len());
-        for (name, side) in record.players.iter().zip(Color::ALL) {
-            if !name.trim().is_empty() {
-                *self.players.entry(one_line(name).trim().into()).or_default() += for_side(side);
-            }
+        self.players.add(&record.players, for_side);
+        if record.ending.is_some() && self.handicaps.contains_key(&record.start.hash()) {
+            self.handicap_games += 1;
         }
         if let Some(ending) = &record.ending {
             let reason = if ending.reason.is_empty() { "not given" } else { &ending.reason };

@@ -2,22 +2,26 @@
 
 use super::Statistics;
 use super::histogram::{Bin, Histogram, Spread};
+use super::players::Players;
+use super::rating::RatingList;
 use super::tally::{Row, Tally, commonest_first, elo, percent_within, share_of};
 
 /// A column of a table that follows the counts of games.
-#[derive(Clone, Copy)]
-pub(super) enum Figure {
+pub(super) enum Figure<'a> {
     /// The row's share of the points.
     Score,
     /// The row's share of the finished games among these.
     ShareOf(Tally),
+    /// The rating of the row's player.
+    Elo(&'a Players, RatingList),
 }
 
-impl Figure {
+impl Figure<'_> {
     pub(super) fn heading(&self) -> &'static str {
         match self {
             Self::Score => "Score",
             Self::ShareOf(_) => "Share of finished games",
+            Self::Elo(..) => "Elo",
         }
     }
 
@@ -25,6 +29,7 @@ impl Figure {
         let estimate = match self {
             Self::Score => row.tally.score(),
             Self::ShareOf(all) => all.share(row.tally.finished()),
+            Self::Elo(players, ratings) => return ratings.text(players.index(row)),
         };
         estimate.map_or("-".into(), |(mean, interval)| percent_within(mean, interval))
     }
@@ -40,7 +45,7 @@ pub(super) struct Section<'a> {
     pub(super) bins: Vec<Bin>,
     /// Whose results the rows give.
     pub(super) point_of_view: &'static str,
-    pub(super) figures: Vec<Figure>,
+    pub(super) figures: Vec<Figure<'a>>,
     pub(super) rows: Vec<Row<'a>>,
     /// How many rarer rows are not shown.
     pub(super) rows_left_out: usize,
@@ -75,7 +80,7 @@ impl Statistics {
             |title, point_of_view, rows| Section::table(title, point_of_view, rows, most_rows);
         let mut sections = vec![
             self.overview(),
-            table("Players", "each player", commonest_first(&self.players)),
+            self.player_section(most_rows),
             // A score would say nothing here, since many reasons are draws by definition.
             Section {
                 figures: vec![Figure::ShareOf(self.results)],
@@ -126,6 +131,22 @@ impl Statistics {
             rows.push(Row { name: "all games", tally: results });
         }
         Section { remarks, ..Section::table("Results", "Black", rows, usize::MAX) }
+    }
+
+    /// The players with the most games, listed by their ratings.
+    fn player_section(&self, most_rows: usize) -> Section<'_> {
+        let ratings = self.players.ratings();
+        let mut section = Section::table("Players", "each player", self.players.rows(), most_rows);
+        section.rows.sort_by_key(|row| ratings.rank(self.players.index(row)));
+        section.remarks = ratings.remarks();
+        if self.handicap_games > 0 && !section.rows.is_empty() {
+            section.remarks.push(format!(
+                "Games with a handicap: {}. The ratings count them as even games, and --position startpos leaves them out.",
+                self.handicap_games
+            ));
+        }
+        section.figures.push(Figure::Elo(&self.players, ratings));
+        section
     }
 
     fn prince_section(&self) -> Section<'_> {

@@ -7,7 +7,7 @@ use taishi_core::Color;
 use taishi_record::Ending;
 
 /// 95% of a normal distribution lies within this many standard deviations.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 /// The chance that a 95% interval leaves on each side of itself.
 const TAIL_95: f64 = 0.025;
 
@@ -95,6 +95,12 @@ impl Tally {
 
     /// The share of the points, and its interval, if any game was finished.
     pub(super) fn score(self) -> Option<(f64, [f64; 2])> {
+        let (mean, variance) = self.mean_and_variance()?;
+        Some((mean, score_interval(mean, variance, self.distinct())))
+    }
+
+    /// The mean and the variance of one game's score, if any game was finished.
+    pub(super) fn mean_and_variance(self) -> Option<(f64, f64)> {
         if self.finished() == 0 {
             return None;
         }
@@ -102,7 +108,7 @@ impl Tally {
         let mean = share(self.wins) + share(self.draws) / 2.0;
         // The variance is E[x²] − mean², where x² is 1 for a win and ¼ for a draw.
         let variance = (share(self.wins) + share(self.draws) / 4.0 - mean * mean).max(0.0);
-        Some((mean, score_interval(mean, variance, self.distinct())))
+        Some((mean, variance))
     }
 
     /// The share that so many `games` are of the finished ones, and its interval, if any game was finished.
@@ -111,7 +117,7 @@ impl Tally {
     }
 
     /// How many of the finished games count as evidence. One does even if all repeat games of other rows.
-    fn distinct(self) -> u64 {
+    pub(super) fn distinct(self) -> u64 {
         (self.finished() - self.repeats).max(1)
     }
 }

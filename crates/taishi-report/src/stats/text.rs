@@ -1,10 +1,12 @@
 //! The statistics for a terminal.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
+use std::iter::once;
 
 use super::Statistics;
 use super::histogram::Bin;
-use super::outline::{Figure, Section};
+use super::outline::Section;
+use super::tally::Row;
 
 /// How many `#` signs stand for a chart's commonest length.
 const LONGEST_BAR: u64 = 40;
@@ -16,11 +18,6 @@ impl Statistics {
     }
 }
 
-/// The cells of one line, each padded to the width of a figure with its interval.
-fn columns(cells: impl Iterator<Item = impl Display>) -> String {
-    cells.map(|cell| format!("{cell:<24}")).collect::<Vec<_>>().join(" ")
-}
-
 /// A section's title, and below it the indented lines of its remarks, its chart and its table.
 fn section_text(section: &Section<'_>) -> String {
     let mut lines = section.remarks.clone();
@@ -29,18 +26,8 @@ fn section_text(section: &Section<'_>) -> String {
         let bar = "#".repeat((LONGEST_BAR * games).div_ceil(tallest) as usize);
         lines.push(format!("{from:>5} to {to:<5} {games:>7}  {bar}"));
     }
-    // Names come last, where no width of theirs can spoil the columns.
     if !section.rows.is_empty() {
-        let headings = columns(section.figures.iter().map(Figure::heading));
-        let side = section.point_of_view;
-        lines.push(format!("  Games     Won   Drawn    Lost  {headings} For {side}"));
-    }
-    for row in &section.rows {
-        let tally = row.tally;
-        let counts = [tally.games(), tally.wins, tally.draws, tally.losses];
-        let counts = counts.map(|count| format!("{count:>7}")).join(" ");
-        let figures = columns(section.figures.iter().map(|figure| figure.text(row)));
-        lines.push(format!("{counts}  {figures} {}", row.name));
+        lines.extend(table_lines(section));
     }
     if section.rows_left_out > 0 {
         lines.push(format!("and {} more", section.rows_left_out));
@@ -50,4 +37,29 @@ fn section_text(section: &Section<'_>) -> String {
         let _ = writeln!(text, "  {}", line.trim_end());
     }
     text
+}
+
+/// A table's headings, and then its rows.
+fn table_lines(section: &Section<'_>) -> Vec<String> {
+    let counts = |row: &Row<'_>| {
+        let counts = [row.tally.games(), row.tally.wins, row.tally.draws, row.tally.losses];
+        counts.map(|count| format!("{count:>7}")).join(" ")
+    };
+    let headings = "  Games     Won   Drawn    Lost".to_owned();
+    let mut lines: Vec<_> = once(headings).chain(section.rows.iter().map(counts)).collect();
+    let mut add_column = |cells: Vec<String>, width: usize| {
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            let _ = write!(line, "  {cell:<width$}");
+        }
+    };
+    for figure in &section.figures {
+        let texts = section.rows.iter().map(|row| figure.text(row));
+        let cells: Vec<_> = once(figure.heading().to_owned()).chain(texts).collect();
+        let width = cells.iter().map(String::len).max().unwrap_or(0);
+        add_column(cells, width);
+    }
+    // Names come last, where no width of theirs can spoil the columns.
+    let names = section.rows.iter().map(|row| row.name.to_owned());
+    add_column(once(format!("For {}", section.point_of_view)).chain(names).collect(), 0);
+    lines
 }

@@ -254,10 +254,10 @@ impl<'a> Commentary<'a> {
                     self.bar.reset_eta();
                     self.print(&format!("Resuming after {} games", standings.games()));
                 }
-                self.bar.set_message(standings.summary().headline());
+                self.bar.set_message(standings.headline());
             }
             MatchEvent::GameEnded(game, standings) => {
-                let headline = standings.summary().headline();
+                let headline = standings.headline();
                 self.bar.set_position(standings.games());
                 // A game in which an engine failed is always printed, even while the bar is shown.
                 if self.bar.is_hidden() || !game.detail.is_empty() {

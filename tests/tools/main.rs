@@ -2,6 +2,7 @@
 
 mod analyse;
 mod books;
+mod copies;
 #[cfg(unix)]
 mod fair_matches;
 #[cfg(unix)]

@@ -7,6 +7,7 @@ use taishi_core::Stop;
 use taishi_pool::{Event, share};
 use taishi_tablebase::Tables;
 
+use crate::copies::CopyNotes;
 use crate::error::{Error, OrCannot, Result};
 use crate::referee::Referee;
 use crate::store::Store;
@@ -35,7 +36,7 @@ pub struct Match {
 /// An event that [`Match::run`] reports to its caller.
 #[derive(Clone, Copy)]
 pub enum MatchEvent<'a> {
-    /// Something that the user should know before the games begin.
+    /// Something that the user should know, before the games begin or between them.
     Note(&'a str),
     /// Play begins. The standings count the games that the folder already has.
     Started(&'a Standings),
@@ -111,12 +112,19 @@ impl Match {
             let mut referee = Referee::new(self, index);
             move |game| referee.play(game).inspect_err(|_| stop.set())
         });
+        let mut copy_notes = CopyNotes::default();
         let mut record = |game: GameLine| -> Result<()> {
             if let Some(store) = &mut store {
                 store.append(&game)?;
             }
+            let original = standings.original_of(&game);
             standings.add(&game);
             hear(MatchEvent::GameEnded(&game, standings));
+            if let Some(original) = original
+                && let Some(note) = copy_notes.note(&game, original, &self.settings)
+            {
+                hear(MatchEvent::Note(&note));
+            }
             if standings.is_decided() {
                 stop.set();
             }

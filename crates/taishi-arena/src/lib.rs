@@ -5,6 +5,7 @@
 
 mod adjudication;
 mod contest;
+mod copies;
 mod error;
 mod keys;
 mod limit;

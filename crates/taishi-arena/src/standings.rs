@@ -1,5 +1,6 @@
 //! The running totals of a match.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
@@ -77,8 +78,10 @@ pub struct Standings {
     tallies: Vec<Tally>,
     /// Each game whose twin, with the colours swapped, is still to come. The key is its run and its pair.
     unpaired: HashMap<(usize, u64), Played>,
-    /// The hashes of the games so far, and of the rounds.
-    seen: HashSet<u64>,
+    /// For the hash of each game's moves, the number of the first game that had them.
+    originals: HashMap<u64, u64>,
+    /// The hashes of the rounds so far.
+    seen_rounds: HashSet<u64>,
     repeated_games: u64,
     /// How many games ended for each reason.
     reasons: BTreeMap<String, u64>,
@@ -94,6 +97,10 @@ pub(crate) fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
+fn moves_hash(game: &GameLine) -> u64 {
+    hash((&game.sfen, &game.moves))
+}
+
 impl Standings {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
@@ -101,7 +108,8 @@ impl Standings {
             may_stop_early: settings.shard.is_whole(),
             settings,
             unpaired: HashMap::new(),
-            seen: HashSet::new(),
+            originals: HashMap::new(),
+            seen_rounds: HashSet::new(),
             repeated_games: 0,
             reasons: BTreeMap::new(),
             faults: BTreeMap::new(),
@@ -124,10 +132,13 @@ impl Standings {
             Some(_) => 0,
             None => 1,
         };
-        let this = Played { half_points, moves_hash: hash((&game.sfen, &game.moves)) };
+        let this = Played { half_points, moves_hash: moves_hash(game) };
         self.tallies[pairing].games[half_points] += 1;
-        if !self.seen.insert(this.moves_hash) {
-            self.repeated_games += 1;
+        match self.originals.entry(this.moves_hash) {
+            Entry::Occupied(_) => self.repeated_games += 1,
+            Entry::Vacant(place) => {
+                place.insert(game.game);
+            }
         }
 
         let pair = (run, number / 2);
@@ -149,7 +160,7 @@ impl Standings {
         let moves_hashes: Vec<_> = games.iter().map(|game| game.moves_hash).collect();
         let tally = &mut self.tallies[pairing];
         tally.rounds[quarters_of_the_points] += 1;
-        if self.seen.insert(hash((pairing, moves_hashes))) {
+        if self.seen_rounds.insert(hash((pairing, moves_hashes))) {
             tally.distinct_rounds += 1;
         }
         if self.may_stop_early && self.verdict.is_none() {
@@ -166,6 +177,11 @@ impl Standings {
             let losers_faults = self.faults.entry(loser.clone()).or_default();
             *losers_faults.entry(game.reason.clone()).or_default() += 1;
         }
+    }
+
+    /// The number of the first game so far that has the same start and the same moves as this one.
+    pub(crate) fn original_of(&self, game: &GameLine) -> Option<u64> {
+        self.originals.get(&moves_hash(game)).copied()
     }
 
     /// The number of games so far, in all pairings.

@@ -171,7 +171,8 @@ fn a_killed_match_carries_on_and_equals_one_that_was_not() {
         30
     );
     let changed = [&arguments("killed")[..], &["--engine", "nodes=151"]].concat();
-    run_in(folder.path(), &changed, "").fails_with("engine 1 nodes was 150 and is now 151");
+    run_in(folder.path(), &changed, "")
+        .fails_with("nodes of engine 1 was 150 and is now 151. To resume it,");
 }
 
 #[cfg(target_os = "linux")]
@@ -299,7 +300,7 @@ fn runs_from_other_openings_are_pooled_and_other_matches_are_not() {
     }
     play(&["--games", "2", "--max-plies", "20", "--out", "short"]);
     run_in(folder.path(), &["report", "a", "short"], "")
-        .fails_with("max_plies was 512 and is now 20");
+        .fails_with("--max-plies is 512 in a but 20 in short. Report on each");
 }
 
 #[test]

@@ -26,14 +26,14 @@ pub enum Error {
     Claimed(PathBuf),
     /// The match cannot be resumed in this folder.
     #[error(
-        "{} holds a match with other settings: {}. Use another folder",
+        "the match in {} was begun with other settings: {}. To resume it, give the earlier settings. To start a new match, give --out another folder",
         folder.display(),
         differences.join("; ")
     )]
     OtherSettings { folder: PathBuf, differences: Vec<String> },
     /// A folder's games cannot be pooled with those of the first folder.
     #[error(
-        "{} is not part of the match in {}: {}",
+        "{} is not part of the match in {}: {}. Report on each folder alone, or rate their games together with `taishi stats`",
         folder.display(),
         first.display(),
         differences.join("; ")

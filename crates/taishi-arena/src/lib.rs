@@ -4,6 +4,7 @@
 //! goes into the match's folder and into the [`Standings`]. [`merge`] reads the standings back from folders.
 
 mod adjudication;
+mod changes;
 mod contest;
 mod copies;
 mod error;

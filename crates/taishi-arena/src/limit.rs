@@ -1,5 +1,6 @@
 //! How long an engine may think, and the clock that enforces it. Times are in milliseconds.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -66,6 +67,20 @@ impl TimeControl {
     }
 }
 
+/// Writes `[MOVES/]SECONDS[+INCREMENT]`, which is the form of both the key `tc` and PGN's tag.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.moves > 0 {
+            write!(f, "{}/", self.moves)?;
+        }
+        write!(f, "{}", in_seconds(self.base))?;
+        if self.increment > 0 {
+            write!(f, "+{}", in_seconds(self.increment))?;
+        }
+        Ok(())
+    }
+}
+
 /// Converts milliseconds to seconds.
 pub(crate) fn in_seconds(milliseconds: u64) -> f64 {
     milliseconds as f64 / 1000.0
@@ -127,11 +142,8 @@ impl Limit {
     /// period of one move.
     pub(crate) fn to_pgn(self) -> String {
         let mut periods = Vec::new();
-        if let Some(TimeControl { moves, base, increment }) = self.tc {
-            let moves = if moves > 0 { format!("{moves}/") } else { String::new() };
-            let increment =
-                if increment > 0 { format!("+{}", in_seconds(increment)) } else { String::new() };
-            periods.push(format!("{moves}{}{increment}", in_seconds(base)));
+        if let Some(tc) = self.tc {
+            periods.push(tc.to_string());
         }
         // Beside a clock, `movetime` is only a cap, which the tag cannot express.
         let time_for_each_move =

@@ -67,8 +67,10 @@ pub fn merge(folders: &[PathBuf]) -> Result<Standings> {
     let mut runs = Vec::new();
     let mut run_of_folder = Vec::new();
     for (folder, file) in folders.iter().zip(&files) {
-        let differences = file.obstacles_to_pooling(first)?;
-        if !differences.is_empty() {
+        let changes = file.obstacles_to_pooling(first)?;
+        if !changes.is_empty() {
+            let differences =
+                changes.iter().map(|change| change.between(&folders[0], folder)).collect();
             return Err(Error::OtherMatch {
                 folder: folder.clone(),
                 first: folders[0].clone(),

@@ -13,6 +13,7 @@ use taishi_record::MATCH_SETTINGS;
 use taishi_tablebase::Tables;
 
 use crate::Settings;
+use crate::changes::{self, Change};
 use crate::error::{Error, OrCannot, Result};
 
 /// Version 2 added `no_swap`, which changes what a game's number means.
@@ -82,18 +83,17 @@ impl SettingsFile {
         replace(&folder.join(MATCH_SETTINGS), |file| Ok(serde_json::to_writer_pretty(file, self)?))
     }
 
-    /// Describes each difference that keeps this match from resuming in the folder of an `earlier`
-    /// one.
-    pub(crate) fn obstacles_to_resuming(&self, earlier: &Self) -> Result<Vec<String>> {
+    /// Each change that keeps this match from resuming in the folder of an `earlier` one.
+    pub(crate) fn obstacles_to_resuming(&self, earlier: &Self) -> Result<Vec<Change>> {
         self.differences(earlier, MAY_DIFFER_WHEN_RESUMING)
     }
 
-    /// Describes each difference that keeps this match's games from being counted with those of `other`.
-    pub(crate) fn obstacles_to_pooling(&self, other: &Self) -> Result<Vec<String>> {
+    /// Each change that keeps this match's games from being counted with those of `other`.
+    pub(crate) fn obstacles_to_pooling(&self, other: &Self) -> Result<Vec<Change>> {
         self.differences(other, MAY_DIFFER_WHEN_POOLING)
     }
 
-    fn differences(&self, earlier: &Self, ignored: &[&str]) -> Result<Vec<String>> {
+    fn differences(&self, earlier: &Self, ignored: &[&str]) -> Result<Vec<Change>> {
         let mut now = self.fields()?;
         let mut before = earlier.fields()?;
         let mut ignored = ignored.to_vec();
@@ -106,10 +106,7 @@ impl SettingsFile {
         }
         now.retain(|name, _| !ignored.contains(&name.as_str()));
         before.retain(|name, _| !ignored.contains(&name.as_str()));
-
-        let mut differences = Vec::new();
-        compare("", &now.into(), &before.into(), &mut differences);
-        Ok(differences)
+        Ok(changes::list(&before.into(), &now.into()))
     }
 
     /// The serialised fields of the settings, and then those of the tables, which the file has beside them.
@@ -125,55 +122,12 @@ fn fields_of(value: impl Serialize) -> Result<Map<String, Value>> {
     Ok(serde_json::from_value(serde_json::to_value(value)?)?)
 }
 
-/// Adds a sentence for each place where two values differ. `name` is the path to the values, such
-/// as "engine 1 nodes".
-fn compare(name: &str, now: &Value, before: &Value, differences: &mut Vec<String>) {
-    if now == before {
-        return;
-    }
-    match (now, before) {
-        (Value::Object(fields), Value::Object(old_fields)) => {
-            let removed_keys = old_fields.keys().filter(|key| !fields.contains_key(*key));
-            for key in fields.keys().chain(removed_keys) {
-                compare(format!("{name} {key}").trim(), &now[key], &before[key], differences);
-            }
-        }
-        (Value::Array(engines), Value::Array(old_engines)) if name == "engines" => {
-            let count = Value::from(engines.len());
-            let old_count = Value::from(old_engines.len());
-            compare("the number of engines", &count, &old_count, differences);
-            for (index, (engine, old_engine)) in engines.iter().zip(old_engines).enumerate() {
-                compare(&format!("engine {}", index + 1), engine, old_engine, differences);
-            }
-        }
-        _ if name == "tables_checksum" => {
-            differences.push("tables was a folder with other endings".into());
-        }
-        _ => {
-            differences.push(format!(
-                "{name} was {} and is now {}",
-                show(name, before),
-                show(name, now)
-            ));
-        }
-    }
-}
-
-/// A setting's value as a message shows it.
-fn show(name: &str, value: &Value) -> String {
-    if name == "tables" && value.is_number() {
-        format!("a folder of {value}")
-    } else {
-        value.to_string().replace("null", "unset")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use taishi_pool::Shard;
 
     use super::*;
-    use crate::EngineSpec;
+    use crate::{EloModel, EngineSpec, Sprt};
 
     fn file(tables: Option<usize>, tables_checksum: Option<u32>) -> SettingsFile {
         let settings = Settings {
@@ -192,6 +146,10 @@ mod tests {
         SettingsFile { version: VERSION, settings, tables, tables_checksum }
     }
 
+    fn obstacles(later: &SettingsFile, earlier: &SettingsFile) -> Vec<String> {
+        later.obstacles_to_resuming(earlier).unwrap().iter().map(Change::over_time).collect()
+    }
+
     #[test]
     fn another_shard_can_be_pooled_but_not_resumed() {
         let whole = file(None, None);
@@ -199,23 +157,52 @@ mod tests {
         part.settings.games = 8;
         part.settings.shard = Shard { index: 1, count: 3 };
         assert!(part.obstacles_to_pooling(&whole).unwrap().is_empty());
-        assert_eq!(
-            part.obstacles_to_resuming(&whole).unwrap(),
-            ["shard was [1,1] and is now [2,3]"]
-        );
+        assert_eq!(obstacles(&part, &whole), ["--shard was 1/1 and is now 2/3"]);
     }
 
     #[test]
     fn tables_are_compared_by_their_number_and_by_any_checksum() {
         let stored = file(Some(2), Some(7));
-        let obstacles =
-            |tables, checksum| file(tables, checksum).obstacles_to_resuming(&stored).unwrap();
-        assert!(obstacles(Some(2), None).is_empty());
-        assert_eq!(obstacles(Some(2), Some(8)), ["tables was a folder with other endings"]);
+        let with = |tables, checksum| obstacles(&file(tables, checksum), &stored);
+        assert!(with(Some(2), None).is_empty());
+        assert_eq!(with(Some(2), Some(8)), ["the checksum of --tables was 7 and is now 8"]);
         assert_eq!(
-            obstacles(Some(3), Some(8)),
-            ["tables was a folder of 2 and is now a folder of 3"]
+            with(Some(3), Some(8)),
+            ["--tables was a folder of 2 tables and is now a folder of 3 tables"]
         );
-        assert_eq!(obstacles(None, None), ["tables was a folder of 2 and is now unset"]);
+        assert_eq!(with(None, None), ["--tables was a folder of 2 tables and is now not set"]);
+    }
+
+    #[test]
+    fn each_change_is_told_in_the_words_of_the_command_line() {
+        let earlier = file(None, None);
+        let mut later = earlier.clone();
+        let engines = ["tc=40/60+0.5 option.Threads=2 arg=-v", "ponder=true", ""];
+        later.settings = Settings {
+            engines: EngineSpec::parse_all(&engines.map(String::from), &[]).unwrap(),
+            gauntlet: true,
+            no_swap: true,
+            rules: "bare-king".into(),
+            max_plies: 20,
+            openings: "random with seed 2".into(),
+            resign: Some("score=500".parse().unwrap()),
+            sprt: Some(Sprt::parse("0,5", EloModel::Logistic, 2).unwrap()),
+            ..later.settings
+        };
+        let expected = [
+            "the number of engines was 2 and is now 3",
+            "the key args of engine 1 was '' and is now '-v'",
+            "the key option.Threads of engine 1 was not set and is now 2",
+            "the key tc of engine 1 was 10+0.1 and is now 40/60+0.5",
+            "the key ponder of engine 2 was not set and is now true",
+            "--tournament was round-robin and is now gauntlet",
+            "--max-plies was 512 and is now 20",
+            "--no-swap was not set and is now set",
+            "the choice of openings (--openings or --seed) was random with seed 1 and is now random with seed 2",
+            "--resign was not set and is now 'movecount=4 score=500 twosided=false'",
+            "--rules was standard and is now bare-king",
+            "--sprt was not set and is now 0.0,5.0,0.05,0.05 with --sprt-model logistic",
+        ];
+        assert_eq!(obstacles(&later, &earlier), expected);
     }
 }

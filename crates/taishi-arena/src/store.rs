@@ -10,6 +10,7 @@ use taishi_output::is_locked_by_another;
 use taishi_record::{MATCH_GAMES, MATCH_PGN, MATCH_SETTINGS, pgn};
 use taishi_tablebase::Tables;
 
+use crate::changes::Change;
 use crate::error::{Error, OrCannot, Result};
 use crate::pgn_file::PgnFile;
 use crate::settings_file::SettingsFile;
@@ -126,8 +127,9 @@ fn open_games_file(folder: &Path) -> io::Result<File> {
 }
 
 fn ensure_same_match(folder: &Path, wanted: &SettingsFile, earlier: &SettingsFile) -> Result<()> {
-    let differences = wanted.obstacles_to_resuming(earlier)?;
-    if !differences.is_empty() {
+    let changes = wanted.obstacles_to_resuming(earlier)?;
+    if !changes.is_empty() {
+        let differences = changes.iter().map(Change::over_time).collect();
         return Err(Error::OtherSettings { folder: folder.to_owned(), differences });
     }
     Ok(())

@@ -58,10 +58,9 @@ fn a_compressed_file_and_jkf_are_refused_by_name() {
 #[test]
 fn epd_is_a_position_and_a_mistyped_one_is_no_title() {
     assert_eq!(only(file("epd-opcodes.epd")).start.placement().count(), 42);
-    assert_eq!(
-        only(file_text("epd-opcodes.epd").replace("hmvc 0", "bm b6")),
-        only(file("epd-opcodes.epd"))
-    );
+    let with_best_move = only(file_text("epd-opcodes.epd").replace("hmvc 0", "bm b6"));
+    assert!(with_best_move.comment.starts_with("bm b6") && with_best_move.plies.is_empty());
+    assert_eq!(with_best_move.start, only(file("epd-opcodes.epd")).start);
     let Reading { games, notes } =
         read(format!("Openings after 7g7f\n{}", file_text("bad-first-openings.txt")));
     assert_eq!(games.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, false, true]);

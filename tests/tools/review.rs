@@ -177,7 +177,7 @@ fn a_mistake_has_its_refutation_and_its_cost() {
         ("4k4/r8/4PG3/9/9/9/9/4G4/4K4 w moves 9b9c", "allows mate in 1", ""),
         ("4k4/9/4PG3/9/9/r8/9/4G4/4K4 b moves 5i4i", "misses a win", ""),
         ("4k4/9/ppppp4/9/9/8e/4PPPG1/9/4K4 b moves 2g3f", "misses winning the elephant", ""),
-        ("4k4/9/ppppp4/9/9/8e/4PPP2/7G1/4K4 b moves 2h2i", "lets the elephant promote", ""),
+        ("4k4/3g5/ppppp4/9/9/8e/4PPP2/7G1/R3K4 b moves 2h2i", "lets the elephant promote", ""),
         ("startpos moves 7g7f", "", ""),
     ] {
         let (found, first) = cost(game);

@@ -66,12 +66,6 @@ pub(crate) const KING_PRESSURE_CAP: u32 = 4;
 pub(crate) const ONE_PLY: i32 = 1024;
 /// Reductions clamp the deficit, which is alpha − evaluation, to this range.
 pub(crate) const DEFICIT_BOUNDS: (i32, i32) = (-60, 90);
-/// Reductions weigh a move's stat score less with each ply of depth, up to this depth.
-pub(crate) const STAT_SCORE_FADE_MAX_DEPTH: i32 = 14;
-/// With this many pieces on the board, their number does not change a reduction.
-pub(crate) const USUAL_PIECES: i32 = 30;
-/// A move is reduced more once there have been more cutoffs than this at the next ply.
-pub(crate) const MANY_CUTOFFS: i32 = 2;
 /// A hindsight extension gives a ply back only to a move that was reduced by at least this many.
 pub(crate) const HINDSIGHT_EXTENSION_MIN_REDUCTION: i32 = 3;
 /// The entry that a singular search tests may be this many plies shallower than the node.
@@ -93,8 +87,6 @@ tunable! {
 
     // Reverse futility pruning cuts a node off if its evaluation is above beta by a margin.
 
-    /// The margin's constant part.
-    reverse_futility_base = 1, step 20;
     /// The margin grows by this for each ply of depth.
     reverse_futility_margin = 47, step 18;
     /// The margin grows by this × (depth − 1) × (depth − 2).
@@ -107,8 +99,6 @@ tunable! {
     reverse_futility_on_pv = 35, step 25;
     /// The margin shrinks by this if the evaluation is improving.
     reverse_futility_relief_if_improving = 38, step 30;
-    /// The margin shrinks by this at a cut node.
-    reverse_futility_relief_at_cut_node = 7, step 15;
     /// The margin grows by this if a piece of ours is attacked by a lesser one.
     reverse_futility_if_threatened = 57, step 40;
     /// The margin shrinks by this percentage of what the opponent's last move lost.
@@ -153,8 +143,6 @@ tunable! {
 
     // Futility pruning of one move has a margin of its own. For a quiet move, its depth is the reduced one.
 
-    /// The constant part of a quiet move's margin.
-    futility_base = 0, step 35;
     /// A quiet move's margin grows by this for each ply of depth.
     futility_margin = 42, step 20;
     /// A quiet move's margin grows by this × (depth + 1) for each attacked square beside the opponent's royal.
@@ -183,8 +171,6 @@ tunable! {
     singular_margin_on_pv = 10, step 10;
     /// A singular move is extended by two plies if the others fall short by this much more.
     double_extension_margin = 12, step 12;
-    /// Below `singular_min_depth`, a hash move that failed high is singular if the evaluation is this far below alpha.
-    shallow_singular_margin = 10, step 20;
 
     /// Delta pruning allows a capture to gain this much beyond the material that it takes.
     quiescence_futility_margin = 88, step 60;
@@ -199,9 +185,7 @@ tunable! {
     proven_move_promise = 14_000, step 10_000;
     /// A quiet move that gives check has this added to its stat score.
     check_bonus = 10_500, step 8_000;
-    /// A capture counts as good, and comes before the quiet moves, if it loses no more than this.
-    good_capture_loss = 10, step 20;
-    /// A good capture may lose one point more for each so many points of its capture history.
+    /// A capture counts as good, and comes before the quiet moves, if it loses at most its capture history / this.
     good_capture_grain = 44, step 12;
 
     /// The history bonus for a move that causes a cutoff, for each ply of depth.
@@ -225,7 +209,7 @@ tunable! {
     // 1,024ths of a ply.
 
     /// The base in that formula.
-    reduction_base = 355, step 450;
+    reduction_base = 500, step 450;
     /// The growth in that formula.
     reduction_growth = 610, step 130;
     /// This is added if the position has never been a PV node.
@@ -234,30 +218,18 @@ tunable! {
     reduction_at_cut_node = 1_716, step 600;
     /// This is added if the evaluation is not improving.
     reduction_if_worsening = 985, step 500;
-    /// This is added if there have been many cutoffs at the next ply.
-    reduction_if_often_refuted = 453, step 500;
     /// This is added for a quiet move if the hash move is a capture or a promotion.
     reduction_if_tt_move_is_tactical = 995, step 500;
-    /// This is added for a move of a royal that is not in check.
-    reduction_for_royal = 485, step 500;
     /// This is added for each point by which the evaluation is below alpha.
     reduction_for_deficit = 10, step 7;
-    /// This is subtracted if the node's entry in the transposition table is nearly as deep as the node.
-    reduction_relief_for_deep_entry = 400, step 500;
     /// This is subtracted for a move that gives check.
     reduction_relief_for_check = 905, step 600;
     /// This is subtracted for a capture or a promotion.
     reduction_relief_for_tactics = 1_400, step 600;
-    /// This is added for each piece on the board beyond `USUAL_PIECES`. A crowded board has more idle moves.
-    reduction_for_piece = 20, step 35;
     /// This is subtracted for each 1,024 points of the move's stat score.
-    reduction_relief_for_promise = 71, step 25;
-    /// `reduction_relief_for_promise` shrinks by this for each ply of depth.
-    reduction_relief_fade = 3, step 4;
+    reduction_relief_for_promise = 58, step 25;
     /// A reduced move that beats the best score by more than this is re-searched one ply deeper.
     deeper_margin = 51, step 25;
-    /// A reduced move that beats the best score by less than this is re-searched one ply less deeply.
-    shallower_margin = 7, step 8;
 
     /// An ordinary move starts no new depth after this percentage of its share of the clock.
     clock_use = 65, step 20;

@@ -155,10 +155,8 @@ impl Worker<'_> {
             raw_eval = static_eval.raw;
             self.stack[ply].eval = static_eval.adjusted;
         }
-        // Reset the children's killer and the grandchildren's count of cutoffs, which earlier subtrees have
-        // left.
+        // Reset the children's killer, which an earlier subtree has left.
         self.stack[ply + 1].killer = None;
-        self.stack[ply + 2].cutoffs = 0;
 
         let eval = self.stack[ply].eval;
         let eval_before = |plies_ago| self.stack[ply.checked_sub(plies_ago)?].eval;
@@ -246,11 +244,9 @@ impl Worker<'_> {
             self.stack[ply].reduction = 0;
 
             // Step 11b. Re-search without the reduction. A move that has beaten the best score by a wide margin
-            // gets one ply more, and a move that has barely beaten it gets one ply less.
+            // gets one ply more.
             if value > alpha && reduced_depth < new_depth {
                 new_depth += i32::from(value > node.best_value + params::deeper_margin());
-                let is_marginal = value < node.best_value + params::shallower_margin();
-                new_depth -= i32::from(new_depth > reduced_depth + 1 && is_marginal);
                 value = -self.search::<false>(child, null_window(new_depth, !cut_node))?;
             }
         } else if !is_first_move || !PV {

@@ -51,17 +51,15 @@ impl Worker<'_> {
     /// depth that is left. The margin grows with the depth and with each sign of danger.
     #[inline(always)]
     fn reverse_futility_pruning(&self, node: &Node<'_>, estimate: i32) -> Option<i32> {
-        let Query { ply, depth, beta, cut_node, .. } = node.query;
+        let Query { ply, depth, beta, .. } = node.query;
         let is_threatened = self.stack[ply].maps.has_threatened_piece(node.position);
         let margin_per_ply = params::reverse_futility_margin()
             + params::reverse_futility_for_danger() * node.king_danger;
-        let margin = params::reverse_futility_base()
-            + margin_per_ply * depth
+        let margin = margin_per_ply * depth
             + params::reverse_futility_growth() * (depth - 1) * (depth - 2)
             + params::reverse_futility_on_pv() * i32::from(node.tt_pv)
             - params::reverse_futility_relief_for_attack() * node.king_attack
             - params::reverse_futility_relief_if_improving() * i32::from(node.improving)
-            - params::reverse_futility_relief_at_cut_node() * i32::from(cut_node)
             - params::reverse_futility_relief_for_loss() * node.clamped_opponent_loss() / 100
             + params::reverse_futility_if_threatened() * i32::from(is_threatened);
         let is_safely_ahead =
@@ -221,8 +219,7 @@ impl Worker<'_> {
     /// Futility pruning of a quiet move: we are too far below alpha for the move to raise alpha.
     #[inline(always)]
     fn futility_pruning(node: &Node<'_>, candidate: Candidate, eval: i32, lmr_depth: i32) -> bool {
-        let margin = params::futility_base()
-            + params::futility_margin() * lmr_depth
+        let margin = params::futility_margin() * lmr_depth
             + params::futility_for_attack() * node.king_attack * (lmr_depth + 1)
             + params::futility_hope_for_promise() * candidate.stat_score / STAT_SCORE_UNIT;
         lmr_depth <= params::FUTILITY_MAX_DEPTH && eval + margin <= node.query.alpha

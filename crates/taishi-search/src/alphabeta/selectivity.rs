@@ -1,6 +1,6 @@
 //! Extensions and reductions: the reasons to search a node or a move more deeply, or less.
 
-use taishi_core::{Move, Role};
+use taishi_core::Move;
 
 use super::node::{Candidate, Node, Query};
 use super::{Searched, Worker};
@@ -88,9 +88,8 @@ impl Worker<'_> {
         if depth < params::singular_min_depth() {
             // A search of the other moves would cost too much here, so the static evaluation serves as the
             // estimate of their score.
-            let threshold = alpha - params::shallow_singular_margin();
             let is_singular =
-                entry.bound == Bound::Lower && node.eval.is_some_and(|eval| eval <= threshold);
+                entry.bound == Bound::Lower && node.eval.is_some_and(|eval| eval <= alpha);
             return Ok(Singularity::Extend(is_singular.into()));
         }
         // The test needs a score that the hash move is known to reach, from a search nearly this deep.
@@ -139,41 +138,29 @@ impl Worker<'_> {
     /// Late move reduction: by how many plies to reduce a move. The move must have been made already.
     #[inline(always)]
     pub(super) fn late_move_reduction(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
-        let Query { ply, depth, alpha, cut_node, .. } = node.query;
+        let Query { ply, alpha, cut_node, .. } = node.query;
         let position = node.position;
         debug_assert_eq!(self.path.ply(), ply + 1);
 
         // These are signs that the move is unlikely to be best, so they reduce it more.
         let is_quiet_after_tactical_tt_move =
             candidate.is_quiet && node.tt_move().is_some_and(|mv| is_tactical(position, mv));
-        let in_check = node.eval.is_none();
-        let is_unforced_royal_move =
-            !in_check && position.role_at_unchecked(candidate.mv.from()) == Role::Royal;
-        let children_often_cut_off = self.stack[ply + 1].cutoffs > params::MANY_CUTOFFS;
         let (least, most) = params::DEFICIT_BOUNDS;
         let deficit = node.eval.map_or(0, |eval| (alpha - eval).clamp(least, most));
-        let extra_pieces = position.occupied().len() as i32 - params::USUAL_PIECES;
 
-        // These are signs that the move or the node matters, so they reduce it less.
-        let has_deep_tt_entry = node.tt_entry.is_some_and(|entry| entry.depth >= depth - 1);
+        // A check, a capture or a good stat score is a sign that the move matters, and reduces it less.
         let gives_check = self.path.in_check();
-        let stat_score_weight = params::reduction_relief_for_promise()
-            - params::reduction_relief_fade() * depth.min(params::STAT_SCORE_FADE_MAX_DEPTH);
 
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let reduction = Self::base_reduction(node)
-            + extra_pieces * params::reduction_for_piece()
             + deficit * params::reduction_for_deficit()
             + when(!node.tt_pv, params::reduction_off_pv())
             + when(cut_node, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_worsening())
-            + when(children_often_cut_off, params::reduction_if_often_refuted())
             + when(is_quiet_after_tactical_tt_move, params::reduction_if_tt_move_is_tactical())
-            + when(is_unforced_royal_move, params::reduction_for_royal())
-            - when(has_deep_tt_entry, params::reduction_relief_for_deep_entry())
             - when(gives_check, params::reduction_relief_for_check())
             - when(!candidate.is_quiet, params::reduction_relief_for_tactics())
-            - candidate.stat_score * stat_score_weight / 1024;
+            - candidate.stat_score * params::reduction_relief_for_promise() / 1024;
         reduction / params::ONE_PLY
     }
 }

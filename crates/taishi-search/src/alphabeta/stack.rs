@@ -27,8 +27,6 @@ pub(super) struct StackEntry {
     pub(super) eval: Option<i32>,
     /// A quiet move that caused a beta cutoff in a sibling node.
     pub(super) killer: Option<Move>,
-    /// How many nodes at this ply have had a beta cutoff since their grandparent began.
-    pub(super) cutoffs: i32,
     /// The principal variation from this node. Only PV nodes keep it up to date.
     pub(super) pv: ArrayVec<Move, MAX_PLY>,
 }
@@ -42,7 +40,6 @@ impl StackEntry {
         context: HistoryContext::NONE,
         eval: None,
         killer: None,
-        cutoffs: 0,
         pv: ArrayVec::new_const(),
     };
 }

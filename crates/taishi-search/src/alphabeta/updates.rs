@@ -97,7 +97,6 @@ impl Worker<'_> {
 
         let current = &mut self.stack[ply];
         let slots = |mv| HistorySlots::of(&current.context, position, mv);
-        current.cutoffs += 1;
         if cutoff_move.is_quiet {
             current.killer = Some(cutoff_move.mv);
             self.history.update_quiet(&current.context, slots(cutoff_move.mv), bonus);

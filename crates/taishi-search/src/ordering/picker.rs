@@ -212,8 +212,7 @@ impl<'a> MovePicker<'a> {
         if self.wanted_quiets == Quiets::None {
             return 0;
         }
-        params::good_capture_loss()
-            + history.tactical(self.position, mv) / params::good_capture_grain()
+        history.tactical(self.position, mv) / params::good_capture_grain()
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::matches::{games, quick, summary};
-use crate::support::{data, run_in};
+use crate::support::{data, run, run_in};
 
 #[test]
 fn the_second_engine_gives_every_handicap_and_each_game_has_a_new_opening() {
@@ -80,4 +80,17 @@ fn a_folder_of_format_2_is_carried_on_but_never_mixed_with_swapped_games() {
     run_in(folder, &swapped, "").fails_with("swap");
     let older = data("v1/match");
     run_in(folder, &["report", ".", older.to_str().unwrap()], "").fails_with("swap");
+}
+
+#[test]
+fn a_match_that_swaps_a_handicap_names_the_flag_at_its_start_and_its_end() {
+    let two_pieces = "lnsgkgsnl/4e4/ppppppppp/9/9/9/PPPPPPPPP/1B2E2R1/LNSGKGSNL w - 1";
+    let is_advised = |openings: &str, more: &[&str]| {
+        let short = ["--openings", "-", "--games", "2", "--max-plies", "4"];
+        let ran = run(&quick(&[&short[..], more].concat()), openings);
+        [ran.stderr.clone(), ran.ok()].map(|text| text.contains("With --no-swap"))
+    };
+    assert_eq!(is_advised(two_pieces, &[]), [true; 2]);
+    assert_eq!(is_advised(two_pieces, &["--no-swap"]), [false; 2]);
+    assert_eq!(is_advised("startpos", &[]), [false; 2]);
 }

@@ -72,15 +72,22 @@ fn engine_changes(earlier: &[Value], later: &[Value]) -> Vec<Change> {
         changes.push(Change::new("the number of engines".into(), counts.each_ref(), plain_text));
     }
     for ((earlier, later), number) in earlier.iter().zip(later).zip(1..) {
-        let setting = |key: &str| format!("the key {key} of engine {number}");
-        for (key, values) in differing_fields([earlier, later]) {
-            match key {
-                "options" => changes.extend(differing_fields(values).map(|(name, values)| {
-                    Change::new(setting(&format!("option.{name}")), values, plain_text)
-                })),
-                "tc" => changes.push(Change::new(setting(key), values, time_control_text)),
-                _ => changes.push(Change::new(setting(key), values, plain_text)),
-            }
+        changes
+            .extend(of_engine([earlier, later], |key| format!("the key {key} of engine {number}")));
+    }
+    changes
+}
+
+/// Every change between the serialised keys of two engines. `setting` gives the words for a key.
+pub(crate) fn of_engine(engines: [&Value; 2], setting: impl Fn(&str) -> String) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (key, values) in differing_fields(engines) {
+        match key {
+            "options" => changes.extend(differing_fields(values).map(|(name, values)| {
+                Change::new(setting(&format!("option.{name}")), values, plain_text)
+            })),
+            "tc" => changes.push(Change::new(setting(key), values, time_control_text)),
+            _ => changes.push(Change::new(setting(key), values, plain_text)),
         }
     }
     changes

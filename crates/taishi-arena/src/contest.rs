@@ -9,6 +9,7 @@ use taishi_tablebase::Tables;
 
 use crate::copies::CopyNotes;
 use crate::error::{Error, OrCannot, Result};
+use crate::openings::SWAPPED_HANDICAPS;
 use crate::referee::Referee;
 use crate::store::Store;
 use crate::{GameLine, Openings, Settings, Standings};
@@ -63,13 +64,20 @@ impl Match {
         if let Some(shortage) = self.shortage_of_cores() {
             hear(MatchEvent::Note(&shortage));
         }
+        if !self.settings.no_swap && self.openings.has_a_handicap() {
+            let note = format!("the openings have a handicap. {SWAPPED_HANDICAPS}");
+            hear(MatchEvent::Note(&self.advising_a_change(&note)));
+        }
         hear(MatchEvent::Started(&standings));
 
-        if let Err(error) = self.play_missing_games(store.as_mut(), &mut standings, hear) {
+        if let Err(error) = self.play_missing_games(store.as_mut(), &mut standings, &mut hear) {
             if let Some(store) = store {
                 store.abandon_if_empty();
             }
             return Err(error);
+        }
+        if let Some(note) = self.note_on_running_out(&standings) {
+            hear(MatchEvent::Note(&note));
         }
         Ok(standings)
     }
@@ -90,7 +98,12 @@ impl Match {
         })
     }
 
-    /// Plays until the schedule ends, the SPRT is decided or something fails. Games that have begun are finished.
+    /// Whether the SPRT is decided, or never will be.
+    fn has_test_ended(&self, standings: &Standings) -> bool {
+        standings.is_decided() || self.has_only_copies_left(standings)
+    }
+
+    /// Plays until the schedule ends, the SPRT ends or something fails. Games that have begun are finished.
     fn play_missing_games(
         &self,
         mut store: Option<&mut Store>,
@@ -103,7 +116,7 @@ impl Match {
             .schedule()
             .filter(|&game| !played.contains(self.settings.place_in_schedule(game)));
         let stop = &Stop::default();
-        if standings.is_decided() {
+        if self.has_test_ended(standings) {
             stop.set();
         }
 
@@ -121,11 +134,11 @@ impl Match {
             standings.add(&game);
             hear(MatchEvent::GameEnded(&game, standings));
             if let Some(original) = original
-                && let Some(note) = copy_notes.note(&game, original, &self.settings)
+                && let Some(note) = copy_notes.note(&game, original, self)
             {
                 hear(MatchEvent::Note(&note));
             }
-            if standings.is_decided() {
+            if self.has_test_ended(standings) {
                 stop.set();
             }
             Ok(())

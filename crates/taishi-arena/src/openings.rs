@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use taishi_core::{AttackMaps, Game, MoveGenerator, Position, Rules};
-use taishi_record::Record;
+use taishi_record::{Handicap, Record};
 
 use crate::error::{Error, Result};
 
@@ -10,6 +10,10 @@ use crate::error::{Error, Result};
 const RANDOM_PLIES: usize = 8;
 /// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads neighbouring numbers over all 64 bits.
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What is wrong with playing a handicap with both colours, and the way out.
+pub(crate) const SWAPPED_HANDICAPS: &str = "Each engine gives the pieces in turn, so the Elo is not that of a match \
+    at that handicap. With --no-swap, the second engine always gives them";
 
 /// An opening from the user's file, checked for a match.
 pub struct Opening {
@@ -75,6 +79,13 @@ impl Openings {
             }
             Self::Random { seed } => format!("random with seed {seed}"),
         }
+    }
+
+    /// Whether any of the openings starts from a handicap.
+    pub(crate) fn has_a_handicap(&self) -> bool {
+        let Self::Listed(lines) = self else { return false };
+        let mut games = lines.iter().filter_map(|line| line.parse::<Game>().ok());
+        games.any(|game| Handicap::given_in(game.start()).is_some())
     }
 
     /// The game as it stands after the opening with this index.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use taishi_core::Color;
+use taishi_record::Handicap;
 use taishi_report::stats::{Pairing, RatingList};
 
 use crate::player::Fault;
@@ -20,10 +21,15 @@ struct Tally {
     games: [u64; 3],
     rounds: Pentanomial,
     /// The rounds that are no exact repeat of an earlier one.
-    distinct_rounds: u64,
+    distinct_rounds: Pentanomial,
 }
 
 impl Tally {
+    /// The number of rounds that count as evidence.
+    fn samples(self) -> u64 {
+        self.distinct_rounds.iter().sum()
+    }
+
     fn game_count(self) -> u64 {
         self.games.iter().sum()
     }
@@ -42,8 +48,8 @@ impl Tally {
             players,
             games: self.game_count(),
             score: self.score(),
-            variance: if self.distinct_rounds == 0 { 0.0 } else { variance },
-            samples: self.distinct_rounds.max(1),
+            variance: if self.samples() == 0 { 0.0 } else { variance },
+            samples: self.samples().max(1),
         })
     }
 
@@ -51,6 +57,7 @@ impl Tally {
     fn reversed(mut self) -> Self {
         self.games.reverse();
         self.rounds.reverse();
+        self.distinct_rounds.reverse();
         self
     }
 
@@ -58,7 +65,9 @@ impl Tally {
         Self {
             games: std::array::from_fn(|index| self.games[index] + other.games[index]),
             rounds: std::array::from_fn(|index| self.rounds[index] + other.rounds[index]),
-            distinct_rounds: self.distinct_rounds + other.distinct_rounds,
+            distinct_rounds: std::array::from_fn(|index| {
+                self.distinct_rounds[index] + other.distinct_rounds[index]
+            }),
         }
     }
 }
@@ -76,13 +85,18 @@ pub struct Standings {
     settings: Settings,
     /// The results of each pairing, from its first engine's side.
     tallies: Vec<Tally>,
+    /// The pairing of the game that was added last.
+    latest_pairing: usize,
     /// Each game whose twin, with the colours swapped, is still to come. The key is its run and its pair.
     unpaired: HashMap<(usize, u64), Played>,
     /// For the hash of each game's moves, the number of the first game that had them.
     originals: HashMap<u64, u64>,
     /// The hashes of the rounds so far.
     seen_rounds: HashSet<u64>,
+    /// How many of the latest rounds, without a break, have each repeated an earlier one.
+    pub(crate) copied_rounds_in_a_row: u64,
     repeated_games: u64,
+    handicap_games: u64,
     /// How many games ended for each reason.
     reasons: BTreeMap<String, u64>,
     /// For each engine, how many games it lost by misbehaving, for each reason.
@@ -107,10 +121,13 @@ impl Standings {
             tallies: vec![Tally::default(); settings.pairings().len()],
             may_stop_early: settings.shard.is_whole(),
             settings,
+            latest_pairing: 0,
             unpaired: HashMap::new(),
             originals: HashMap::new(),
             seen_rounds: HashSet::new(),
+            copied_rounds_in_a_row: 0,
             repeated_games: 0,
+            handicap_games: 0,
             reasons: BTreeMap::new(),
             faults: BTreeMap::new(),
             verdict: None,
@@ -134,11 +151,15 @@ impl Standings {
         };
         let this = Played { half_points, moves_hash: moves_hash(game) };
         self.tallies[pairing].games[half_points] += 1;
+        self.latest_pairing = pairing;
         match self.originals.entry(this.moves_hash) {
             Entry::Occupied(_) => self.repeated_games += 1,
             Entry::Vacant(place) => {
                 place.insert(game.game);
             }
+        }
+        if game.sfen.parse().is_ok_and(|start| Handicap::given_in(&start).is_some()) {
+            self.handicap_games += 1;
         }
 
         let pair = (run, number / 2);
@@ -161,11 +182,16 @@ impl Standings {
         let tally = &mut self.tallies[pairing];
         tally.rounds[quarters_of_the_points] += 1;
         if self.seen_rounds.insert(hash((pairing, moves_hashes))) {
-            tally.distinct_rounds += 1;
+            tally.distinct_rounds[quarters_of_the_points] += 1;
+            self.copied_rounds_in_a_row = 0;
+        } else {
+            self.copied_rounds_in_a_row += 1;
         }
         if self.may_stop_early && self.verdict.is_none() {
-            self.verdict =
-                self.settings.sprt.and_then(|sprt| sprt.verdict(tally.rounds, games.len() as u64));
+            self.verdict = self
+                .settings
+                .sprt
+                .and_then(|sprt| sprt.verdict(tally.distinct_rounds, games.len() as u64));
         }
     }
 
@@ -189,6 +215,11 @@ impl Standings {
         self.tallies.iter().flat_map(|tally| tally.games).sum()
     }
 
+    /// The number of whole rounds so far, in all pairings.
+    pub(crate) fn rounds(&self) -> u64 {
+        self.tallies.iter().flat_map(|tally| tally.rounds).sum()
+    }
+
     pub(crate) fn is_decided(&self) -> bool {
         self.verdict.is_some()
     }
@@ -205,7 +236,7 @@ impl Standings {
             losses,
             score: tally.score(),
             pentanomial: (!self.settings.no_swap).then_some(tally.rounds),
-            difference: Difference::of(tally.rounds, tally.distinct_rounds),
+            difference: Difference::of(tally.score(), tally.rounds, tally.samples()),
         }
     }
 
@@ -224,7 +255,7 @@ impl Standings {
 
     fn sprt_state(&self) -> Option<SprtState> {
         let test = self.settings.sprt?;
-        let rounds = self.tallies[0].rounds;
+        let rounds = self.tallies[0].distinct_rounds;
         let round_size = self.settings.games_per_round();
         let mut accepted = self.verdict;
         // Pooled parts are judged once, on all their games. A single shard is never judged.
@@ -241,10 +272,14 @@ impl Standings {
         RatingList::fit(self.settings.engines.len(), &results)
     }
 
-    /// The first engine's score on one line. It fits no ratings, so it is cheap enough to show after every game.
+    /// The score of the latest game's pairing, on one line. An Elo against several opponents together would mean
+    /// nothing, and ratings are too slow to fit after every game.
     pub fn headline(&self) -> String {
         let llr = self.sprt_state().map(|sprt| format!(", LLR {:.2}", sprt.llr));
-        format!("{}{}", self.overall_row(0), llr.unwrap_or_default())
+        let [first, second] = self.settings.pairings()[self.latest_pairing];
+        let opponent = (self.settings.engines.len() > 2).then_some(second);
+        let row = self.row(first, opponent, self.tallies[self.latest_pairing]);
+        format!("{row}{}", llr.unwrap_or_default())
     }
 
     /// The results so far, with their ratings and the state of the SPRT.
@@ -256,6 +291,7 @@ impl Standings {
             total_games: self.games(),
             planned_games: self.settings.scheduled_games().max(self.games()),
             repeated_games: self.repeated_games,
+            handicap_games: self.handicap_games,
             no_swap: self.settings.no_swap,
             first: self.overall_row(0),
             sprt: self.sprt_state(),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use taishi_report::stats::{Rating, RatingList, Unrated};
 
 use crate::Sprt;
+use crate::openings::SWAPPED_HANDICAPS;
 use crate::stats::{Difference, Hypothesis, Pentanomial};
 
 /// An engine's results against one opponent, or against all.
@@ -67,6 +68,8 @@ pub struct Summary {
     pub(crate) planned_games: u64,
     /// The games whose moves are exactly an earlier game's.
     pub(crate) repeated_games: u64,
+    /// The games that start from a handicap.
+    pub(crate) handicap_games: u64,
     pub(crate) no_swap: bool,
     /// The first engine against all the others.
     #[serde(flatten)]
@@ -129,6 +132,8 @@ impl fmt::Display for Summary {
                 f,
                 "The engine named first always had Black, so its Elo includes what that side is worth."
             )?;
+        } else if self.handicap_games > 0 {
+            writeln!(f, "Games with a handicap: {}. {SWAPPED_HANDICAPS}.", self.handicap_games)?;
         }
         for row in &self.pairings {
             writeln!(f, "{row}")?;
@@ -149,9 +154,10 @@ impl fmt::Display for Summary {
         }
         if self.repeated_games > 0 {
             let count = self.repeated_games;
+            let or_the_test = if self.sprt.is_some() { " or count in the SPRT" } else { "" };
             writeln!(
                 f,
-                "Games that repeat an earlier one exactly: {count}. A repeated {round} does not narrow the interval."
+                "Games that repeat an earlier one exactly: {count}. A repeated {round} does not narrow the interval{or_the_test}."
             )?;
         }
         write!(f, "Endings: {}", list_counts(&self.reasons))?;

@@ -52,6 +52,16 @@ impl Handicap {
         all.find(|handicap| handicap.japanese.trim_end_matches('ち') == name).copied()
     }
 
+    /// The handicap under which a game that starts here is played. Only the pieces count, and not their squares, since
+    /// a match's game may start some moves in. So the right lance is taken for the usual one.
+    pub fn given_in(start: &Position) -> Option<Self> {
+        let pieces = sorted_pieces(start);
+        let taken_away = Position::start().placement().count().checked_sub(pieces.len())?;
+        let all = Self::USUAL.iter().chain(Self::RARE).copied();
+        all.filter(|handicap| handicap.missing.len() == taken_away)
+            .find(|handicap| sorted_pieces(&handicap.position()) == pieces)
+    }
+
     /// The name in English, such as `rook` or `six`.
     pub const fn name(self) -> &'static str {
         self.name
@@ -64,4 +74,12 @@ impl Handicap {
         let pieces = start.placement().filter(|(square, _)| !self.missing.contains(square));
         Position::compose(pieces, Color::White, 0).expect("the kings stay")
     }
+}
+
+/// The colour and the kind of each piece, in an order that does not depend on where the pieces stand.
+fn sorted_pieces(position: &Position) -> Vec<(usize, usize)> {
+    let mut pieces: Vec<_> =
+        position.placement().map(|(_, piece)| (piece.color.index(), piece.kind.index())).collect();
+    pieces.sort_unstable();
+    pieces
 }

@@ -201,7 +201,7 @@ impl Arguments {
         for found in sources.into_iter().flat_map(Source::positions) {
             match found {
                 Found::Note(note) => print_to_stderr!("note: {note}"),
-                Found::Bad(place, cause) => bail!(place.describe(&cause)),
+                Found::Bad(place, cause, _) => bail!(place.describe(&cause)),
                 Found::Game(place, record, _) => {
                     let opening = Opening::from_record(&record, rules, self.rules, self.max_plies)
                         .map_err(|error| anyhow!(place.describe(&error.to_string())))?;

@@ -101,3 +101,64 @@ fn handicap_games_are_pointed_out_and_can_be_left_out() {
     let even = run(&["stats", "--position", "startpos", "--format", "json"], &games).ok();
     assert!(even.contains(r#""handicap_games":0"#) && player(&even, "a")["elo"] == 0.0, "{even}");
 }
+
+#[test]
+fn a_gauntlets_progress_gives_one_pairing_whose_elo_is_its_score() {
+    let engines =
+        ["--engine", "name=mid", "--engine", "name=a nodes=100", "--engine", "name=b nodes=300"];
+    let more = ["--tournament", "gauntlet", "--games", "8", "--resign"];
+    let text = run(&quick(&[&engines[..], &more].concat()), "").ok();
+    let mut finite = 0;
+    for line in text.lines().filter(|line| line.starts_with("Game ")) {
+        let (game, standing) = line.split_once("). ").unwrap();
+        let opponent = if game.contains("a vs") || game.contains("vs a") { "a" } else { "b" };
+        assert!(standing.starts_with(&format!("mid vs {opponent}: ")), "{line}");
+        let (record, elo) = standing.split_once("%, Elo ").unwrap();
+        let percent: f64 = record.rsplit(' ').next().unwrap().parse().unwrap();
+        if let Ok(elo) = elo.split(' ').next().unwrap().parse::<f64>() {
+            let expected_percent = 100.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+            assert!((expected_percent - percent).abs() < 0.1, "{line}");
+            finite += u32::from(elo.is_finite());
+        }
+    }
+    assert!(finite > 2, "{text}");
+}
+
+#[test]
+fn a_handicap_is_known_some_moves_in() {
+    let later = "lnsgkg1nl/4es3/ppppppppp/9/9/2P6/PP1PPPPPP/1B2E2R1/LNSGKGSNL b - - 0 2";
+    let games = format!("[FEN \"{later}\"]\n{}", pgn(&[("a", "b", "1-0")]));
+    let text = run(&["stats"], &games).ok();
+    assert!(text.contains("Games with a handicap: 1.") && text.contains("handicap: two"), "{text}");
+}
+
+#[test]
+fn different_engines_of_one_name_are_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for (out, keys) in [("one", "nodes=10"), ("same", "nodes=10"), ("other", "nodes=20")] {
+        summary(
+            folder,
+            &quick(&["--engine", keys, "--games", "2", "--max-plies", "10", "--out", out]),
+        );
+    }
+    assert_eq!(run_in(folder, &["stats", "one", "same"], "").stderr, "");
+    for command in [&["stats", "."][..], &["review", "--depth", "1", "one", "other/games.pgn"]] {
+        let notes = run_in(folder, command, "").stderr;
+        assert!(
+            notes.contains("named 'taishi', and count as one player: nodes is 10 in"),
+            "{notes}"
+        );
+        assert_eq!(notes.lines().count(), 1, "{notes}");
+    }
+}
+
+#[test]
+fn a_shortened_list_does_not_pass_for_the_top_of_the_table() {
+    let games = pgn(&[("a", "b", "1/2-1/2"), ("b", "a", "1/2-1/2"), ("top", "a", "1-0")]);
+    for format in ["text", "html"] {
+        let report = |rows| run(&["stats", "--format", format, "--rows", rows], &games).ok();
+        assert!(report("2").contains("Players listed: 2 of 3. They are those with the most games"));
+        assert!(!report("3").contains("Players listed"));
+    }
+}

@@ -41,7 +41,7 @@ pub struct Statistics {
     seen: HashSet<u64>,
     /// How many games have repeated an earlier one move for move.
     repeated_games: u64,
-    /// How many finished games began with one of the usual handicaps.
+    /// How many finished games began with a handicap.
     handicap_games: u64,
     /// Black's results in all games.
     results: Tally,
@@ -52,8 +52,6 @@ pub struct Statistics {
     openings: HashMap<u64, Opening>,
     /// Black's results in games that start elsewhere, by their handicap.
     other_starts: BTreeMap<String, Tally>,
-    /// The name of each usual handicap, by the hash of its start position.
-    handicaps: HashMap<u64, &'static str>,
     lengths: Histogram,
     princes: Princes,
     /// The games that reached each material of few pieces, such as `KRvKG`, for the side named first.
@@ -71,7 +69,6 @@ struct Opening {
 impl Statistics {
     /// Statistics of no games yet. A game's opening will be the position after `opening_plies` plies.
     pub fn new(opening_plies: usize) -> Self {
-        let start = |handicap: &Handicap| (handicap.position().hash(), handicap.name());
         Self {
             opening_plies,
             seen: HashSet::new(),
@@ -82,7 +79,6 @@ impl Statistics {
             reasons: BTreeMap::new(),
             openings: HashMap::new(),
             other_starts: BTreeMap::new(),
-            handicaps: Handicap::USUAL.iter().map(start).collect(),
             lengths: Histogram::default(),
             princes: Princes::default(),
             endings: BTreeMap::new(),
@@ -98,7 +94,7 @@ impl Statistics {
         self.results += for_side(Color::Black);
         self.lengths.add(record.plies.len());
         self.players.add(&record.players, for_side);
-        if record.ending.is_some() && self.handicaps.contains_key(&record.start.hash()) {
+        if record.ending.is_some() && Handicap::given_in(&record.start).is_some() {
             self.handicap_games += 1;
         }
         if let Some(ending) = &record.ending {
@@ -124,8 +120,8 @@ impl Statistics {
     /// The tally in the table of openings that a game belongs to, which is added if it is new.
     fn opening_of(&mut self, record: &Record) -> &mut Tally {
         if record.start.hash() != Position::start().hash() {
-            let name = match self.handicaps.get(&record.start.hash()) {
-                Some(handicap) => format!("handicap: {handicap}"),
+            let name = match Handicap::given_in(&record.start) {
+                Some(handicap) => format!("handicap: {}", handicap.name()),
                 None => "a set position".into(),
             };
             return self.other_starts.entry(name).or_default();

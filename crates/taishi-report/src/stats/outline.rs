@@ -139,6 +139,13 @@ impl Statistics {
         let mut section = Section::table("Players", "each player", self.players.rows(), most_rows);
         section.rows.sort_by_key(|row| ratings.rank(self.players.index(row)));
         section.remarks = ratings.remarks();
+        if section.rows_left_out > 0 {
+            let shown = section.rows.len();
+            let all = shown + section.rows_left_out;
+            section.remarks.push(format!(
+                "Players listed: {shown} of {all}. They are those with the most games, and may not be the strongest. --rows lists more."
+            ));
+        }
         if self.handicap_games > 0 && !section.rows.is_empty() {
             section.remarks.push(format!(
                 "Games with a handicap: {}. The ratings count them as even games, and --position startpos leaves them out.",

@@ -19,6 +19,7 @@ mod groups;
 mod tests;
 mod uncertainty;
 
+use std::collections::BTreeSet;
 use std::f64::consts::LN_10;
 use std::fmt;
 
@@ -28,6 +29,8 @@ use super::tally::{Tally, Z_95};
 const ELO_PER_STRENGTH: f64 = 400.0 / LN_10;
 /// Intervals take the square of a group's size in memory, and its cube in time. Ratings alone need far less.
 const MOST_PLAYERS_WITH_INTERVALS: usize = 3_000;
+/// With more one-sided meetings of groups than this, one remark covers them all.
+const MOST_SWEEPS_NAMED: usize = 5;
 
 /// The finished games between two players.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +91,8 @@ pub struct RatingList {
     /// Each player's place in the list, from 0.
     ranks: Vec<usize>,
     group_count: usize,
+    /// The numbers of each two groups that have met. The first of them won all their games.
+    sweeps: BTreeSet<[usize; 2]>,
 }
 
 impl RatingList {
@@ -112,7 +117,8 @@ impl RatingList {
         for (rank, player) in best_first.into_iter().enumerate() {
             ranks[player] = rank;
         }
-        Self { ratings, ranks, group_count }
+        let sweeps = pairings.iter().filter_map(|pairing| sweep(pairing, &ratings)).collect();
+        Self { ratings, ranks, group_count, sweeps }
     }
 
     /// A player's rating, or the reason why it has none.
@@ -141,11 +147,21 @@ impl RatingList {
             remarks.push("The ratings are fitted to all the games at once, and average 0.".into());
         }
         if self.group_count > 1 {
+            let except = if self.sweeps.is_empty() { "" } else { ", except by one-sided ones" };
             remarks.push(format!(
-                "The players form {} groups that are not connected by games, or only by games that one group won. \
+                "The players form {} groups that are not connected by games{except}. \
                  Ratings from different groups cannot be compared.",
                 self.group_count
             ));
+        }
+        if self.sweeps.len() > MOST_SWEEPS_NAMED {
+            remarks.push(
+                "Wherever two groups met, the one with the lower number won every game.".into(),
+            );
+        } else {
+            for [winner, loser] in &self.sweeps {
+                remarks.push(format!("Group {winner} won every game against group {loser}."));
+            }
         }
         let unrated = self.ratings.iter().filter(|rating| rating.is_err()).count();
         if unrated > 0 {
@@ -160,6 +176,13 @@ impl RatingList {
         }
         remarks
     }
+}
+
+/// The winner's group and the loser's, if a pairing is between two groups. Any shared point would have joined them.
+fn sweep(pairing: &Pairing, ratings: &[Result<Rating, Unrated>]) -> Option<[usize; 2]> {
+    let [winner, loser] = groups::arrows(pairing).next()?;
+    let groups = [ratings[winner].ok()?.group, ratings[loser].ok()?.group];
+    (groups[0] != groups[1]).then_some(groups)
 }
 
 /// For each player, what to say if it is alone in its group.

@@ -140,3 +140,17 @@ fn players_that_no_scale_holds_are_named() {
     assert_eq!(list.text(5), "+0 (-131 to +131), group 2");
     assert!(list.remarks().concat().contains("2 groups that are not connected"));
 }
+
+#[test]
+fn the_group_that_won_every_game_is_named() {
+    // Players 2n and 2n + 1 draw with each other, and the first of them loses to a player of the next two.
+    let ladder = |groups: usize| {
+        let even = (0..groups).map(|group| pairing([2 * group, 2 * group + 1], [0, 1, 0]));
+        let lost = (1..groups).map(|group| pairing([2 * group - 2, 2 * group], [0, 0, 1]));
+        RatingList::fit(2 * groups, &Vec::from_iter(even.chain(lost)))
+    };
+    assert_eq!(ladder(2).rating(2).unwrap().group, 1);
+    assert_eq!(ladder(2).remarks().last().unwrap(), "Group 1 won every game against group 2.");
+    assert_eq!([12, 0].map(|player| ladder(7).rating(player).unwrap().group), [1, 7]);
+    assert!(ladder(7).remarks().concat().contains("the lower number won every game"));
+}

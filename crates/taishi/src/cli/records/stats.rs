@@ -46,6 +46,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (selection, out) = arguments.games.select(None)?;
     let format = arguments.format.or_else(|| Format::from_str(&extension(out?), true).ok());
     let mut sink = Sink::new(out, &selection.inputs())?;
+    selection.tell_of_namesakes();
     let mut statistics = Statistics::new(arguments.opening_plies.into());
     let bar = progress::counter(|| None);
     let diagnostics = games::for_each(selection, |record| {

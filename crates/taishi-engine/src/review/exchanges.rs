@@ -1,6 +1,6 @@
 //! Counts the pieces that a line of play wins and loses.
 
-use taishi_core::{Kind, Move, Position, Square};
+use taishi_core::{Kind, Move, Position, Role, Rules, Square};
 use taishi_search::piece_value;
 
 /// A piece that a line captures, as it is at the start of the line, even if it moves or promotes before it is taken.
@@ -31,7 +31,8 @@ impl Exchanges {
         let mut exchanges = Self::default();
         let mut board =
             Square::ALL.map(|square| position.kind_at(square).map(|kind| Victim { kind, square }));
-        for (ply, &mv) in line.iter().enumerate() {
+        let line = line.iter().copied().chain(pending_recapture(position, line));
+        for (ply, mv) in line.enumerate() {
             let is_our_move = ply % 2 == 0;
             let piece = board[mv.from().index()].take();
             let victim = std::mem::replace(&mut board[mv.to().index()], piece);
@@ -80,7 +81,38 @@ impl Exchanges {
     }
 }
 
+/// The recapture that answers a line's last move, if that move opens an exchange. A search does not report the
+/// captures at its horizon, so a shallow line often stops there, and would seem to win a piece for nothing.
+fn pending_recapture(start: &Position, line: &[Move]) -> Option<Move> {
+    let (&last, earlier) = line.split_last()?;
+    let before = earlier.iter().fold(*start, |position, &mv| position.after_unchecked(mv));
+    let is_recapture = earlier.last().is_some_and(|previous| previous.to() == last.to());
+    let victim = before.kind_at(last.to())?;
+    if is_recapture || victim.role() == Role::Royal {
+        return None;
+    }
+    let replies = before.after_unchecked(last).legal_moves(Rules::default());
+    replies.iter().copied().find(|reply| reply.to() == last.to())
+}
+
 /// The most valuable piece. Of equals, it is the one that is taken first.
 fn dearest(victims: &[Victim]) -> Option<Victim> {
     victims.iter().copied().min_by_key(|victim| -victim.value())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn balance(line: &str) -> i32 {
+        let line: Vec<Move> = line.split(' ').map(|mv| mv.parse().unwrap()).collect();
+        Exchanges::in_line(&Position::start(), &line, line.len()).balance()
+    }
+
+    #[test]
+    fn a_line_that_stops_within_a_trade_wins_nothing() {
+        assert_eq!(balance("7g7f 3c3d 8h2b+"), 0);
+        assert_eq!(balance("7g7f 3c3d 8h2b+ 3a2b"), 0);
+        assert_eq!(balance("7g7f 3c3d 7i6h 2b8h+"), -piece_value(Role::Bishop));
+    }
 }

@@ -48,6 +48,10 @@ fn a_note_is_read_as_people_and_spreadsheets_write_it() {
         (format!("{BOARD} b　＃　第１問"), Some("第１問")),
         (format!("{BOARD} w - - id \"#1\"; bm e8+#;"), Some("id \"#1\"; bm e8+#;")),
         (format!("{BOARD}\tw\t-\t-\tbm e8+"), Some("bm e8+")),
+        (format!("{BOARD} w - - 0 1 bm e8+; id \"x\";"), Some("bm e8+; id \"x\";")),
+        (format!("{BOARD} w 0 1 am Ge8"), Some("am Ge8")),
+        (format!("sfen {BOARD} b - 1 bm 5c5b+;"), Some("bm 5c5b+;")),
+        (format!("{BOARD} w - - own_opcode 1;"), Some("own_opcode 1;")),
         (format!("\"{BOARD} w - - id \"\"a, b\"\";\",,"), Some("id \"a, b\";")),
     ]
     .into_iter()
@@ -55,6 +59,7 @@ fn a_note_is_read_as_people_and_spreadsheets_write_it() {
     let found = answers(&COMMANDS[0], &[], &lines.join("\n"));
     assert!(found.iter().all(|answer| answer["sfen"] == format!("{BOARD} b - 1")), "{found:?}");
     assert_eq!(column(&found, "note"), json!(notes));
+    run(&COMMANDS[0], format!("{BOARD} w - - 0 1 move e7e8; a typo")).fails_with("'move'");
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn a_games_positions_have_its_number_its_moves_and_its_winner() {
         "startpos moves 7g7f\nstartpos moves 9a9b\n{BOARD} b - 1 moves 5c5b+\nstartpos moves {repetition}"
     );
     let found = answers(&COMMANDS[0], &["--ply", "0"], &input);
-    assert_eq!(column(&found, "game"), json!([1, null, 3, 4]));
+    assert_eq!(column(&found, "game"), json!([1, 2, 3, 4]));
     assert_eq!(column(&found, "played"), json!(["7g7f", null, "5c5b+", "2h3h"]));
     assert_eq!(column(&found, "winner"), json!([null, null, "black", "draw"]));
 
@@ -127,4 +132,40 @@ fn a_table_names_each_of_several_files_and_a_solution_keeps_its_note() {
     let suite = data("faults/suite.epd");
     run_in(folder.path(), &["mate", suite.to_str().unwrap(), "--out", "all.pgn"], "").ok();
     assert!(fs::read_to_string(folder.path().join("all.pgn")).unwrap().contains("epd mate1"));
+}
+
+#[test]
+fn an_error_has_the_note_and_the_game_of_its_question() {
+    let input =
+        "startpos moves 7g7f # short\nstartpos moves 7g7e # illegal\n9/9/9/9/9 w - - id \"torn\";";
+    for command in COMMANDS {
+        let found = answers(&command, &[], input);
+        assert_eq!(column(&found, "note"), json!(["short", "illegal", "id \"torn\";"]));
+        assert_eq!(column(&found, "game"), json!([1, 2, 3]));
+        let sheet = run(&[&command[..], &["--format", "csv"]].concat(), input).stdout;
+        assert_eq!(csv_column(&sheet, "note"), ["short", "illegal", "id \"torn\";"]);
+        assert_eq!(csv_column(&sheet, "game"), ["1", "2", "3"]);
+    }
+    let too_late = &answers(&COMMANDS[0], &["--ply", "5"], input)[0];
+    assert!(too_late["error"].is_string() && too_late["ply"] == 5, "{too_late}");
+    assert!(too_late["note"] == "short" && too_late["game"] == 1, "{too_late}");
+}
+
+#[test]
+fn a_suites_moves_are_given_in_usi_however_they_are_written() {
+    let (lines, moves): (Vec<_>, Vec<_>) = [
+        (format!("{BOARD} w - - bm e8+ Ge8#;"), json!(["5c5b+", "4c5b"])),
+        (format!("{BOARD} w - - id \"a; bm Kd1\"; bm e7e8+!;"), json!(["5c5b+"])),
+        (format!("{BOARD} b # bm 5c5b+, 4c5b"), json!(["5c5b+", "4c5b"])),
+        (format!("{BOARD} b # bm 9i9h"), json!([])),
+        (format!("{BOARD} b # no bm here"), json!(null)),
+        ("startpos moves 7g7f ; bm g6;".into(), json!(["3c3d"])),
+    ]
+    .into_iter()
+    .unzip();
+    let input = lines.join("\n");
+    for command in COMMANDS {
+        assert_eq!(column(&answers(&command, &[], &input), "bm"), json!(moves));
+        assert_eq!(column(&answers(&command, &[], &input.replace("bm", "am")), "am"), json!(moves));
+    }
 }

@@ -59,7 +59,7 @@ pub(crate) fn totals<'py>(reviews: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py
     for review in reviews.try_iter()? {
         let review = review?;
         let player = |side| -> PyResult<Player> {
-            Ok(depythonize(&review.getattr(side)?.call_method0("_to_data")?)?)
+            Ok(depythonize(&review.getattr(side)?.call_method0("as_dict")?)?)
         };
         totals.add([player("black")?, player("white")?]);
     }

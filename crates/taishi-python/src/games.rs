@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use taishi_engine::Engine;
 use taishi_output::{Inputs, RecordSink, Shortfall};
-use taishi_record::{Filter, Format, Found, Source};
+use taishi_record::{Filter, Format, Found, Source, Unreadable};
 
 use crate::arguments::value_error;
 use crate::board::game_of;
@@ -26,7 +26,7 @@ enum Entry {
 }
 
 /// An iterator over game records. An unreadable record raises ``ValueError``, and the iteration can continue after
-/// it.
+/// it. A damaged item of the web board's library is skipped with a warning.
 #[pyclass(module = "taishi", frozen)]
 pub(crate) struct Games {
     entries: Mutex<Receiver<Entry>>,
@@ -34,15 +34,27 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    fn read(sources: Vec<Source>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+    fn read(
+        sources: Vec<Source>,
+        rules: Option<&str>,
+        filters: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let rules = rules.map(str::parse).transpose().map_err(value_error)?;
         let mut admits = filter(filters)?.into_predicate(str::to_owned).map_err(value_error)?;
         let (sender, entries) = mpsc::sync_channel(BACKLOG);
         let entry = move |found| match found {
             Found::Game(_, mut record, _) => {
-                record.conclude();
+                match rules {
+                    Some(rules) => _ = record.judge_again(rules),
+                    None => record.conclude(),
+                }
                 admits(&record).then(|| Entry::Game(Box::new(FlatRecord::from(*record))))
             }
-            Found::Bad(place, cause) => Some(Entry::Bad(place.describe(&cause))),
+            // A user cannot mend the board's own file by hand, so one damaged item must not end a loop over the rest.
+            Found::Bad(place, cause, Unreadable::LibraryItem) => {
+                Some(Entry::Note(place.describe(&cause)))
+            }
+            Found::Bad(place, cause, _) => Some(Entry::Bad(place.describe(&cause))),
             Found::Note(note) => Some(Entry::Note(note)),
         };
         let read = move || {
@@ -121,11 +133,17 @@ fn filter(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Filter> {
 
 /// The games of a file or a folder, one at a time, in any format and encoding that ``taishi convert`` reads.
 ///
-/// The keywords choose games as that command's flags do: ``player``, ``black``, ``white``, ``result``, ``reason``,
+/// ``rules`` replaces each game's own preset, and judges its result again, as ``--rules`` does.
+///
+/// The other keywords choose games as that command's flags do: ``player``, ``black``, ``white``, ``result``, ``reason``,
 /// ``position`` and ``material``, each with one value or a list; ``min_plies``, ``max_plies`` and ``distinct``.
 #[pyfunction]
-#[pyo3(signature = (path, **filters))]
-pub(crate) fn read_games(path: PathBuf, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Games> {
+#[pyo3(signature = (path, *, rules = None, **filters))]
+pub(crate) fn read_games(
+    path: PathBuf,
+    rules: Option<&str>,
+    filters: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Games> {
     let named = |error: std::io::Error| {
         std::io::Error::new(error.kind(), format!("{}: {error}", path.display()))
     };
@@ -136,7 +154,7 @@ pub(crate) fn read_games(path: PathBuf, filters: Option<&Bound<'_, PyDict>>) -> 
     if path.metadata().map_err(named)?.is_file() {
         std::fs::File::open(&path).map_err(named)?;
     }
-    Games::read(sources.map_err(named)?, filters)
+    Games::read(sources.map_err(named)?, rules, filters)
 }
 
 #[derive(FromPyObject)]
@@ -147,13 +165,17 @@ pub(crate) enum Text {
 
 /// Reads the games in a string, or in a file's bytes. The keywords are those of ``read_games``.
 #[pyfunction]
-#[pyo3(signature = (text, **filters))]
-pub(crate) fn parse_games(text: Text, filters: Option<&Bound<'_, PyDict>>) -> PyResult<Games> {
+#[pyo3(signature = (text, *, rules = None, **filters))]
+pub(crate) fn parse_games(
+    text: Text,
+    rules: Option<&str>,
+    filters: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Games> {
     let bytes = match text {
         Text::Decoded(text) => text.into_bytes(),
         Text::Encoded(bytes) => bytes,
     };
-    Games::read(vec![Source::Bytes(bytes)], filters)
+    Games::read(vec![Source::Bytes(bytes)], rules, filters)
 }
 
 /// Writes games as ``taishi convert`` does. The file's extension decides the format, unless ``format`` is given.

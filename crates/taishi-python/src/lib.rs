@@ -33,7 +33,7 @@ mod _native {
         engine::{Engine, engine_of},
         games::{Games, parse_games, read_games, write_games},
         moves::{LegalMoves, Move},
-        records::{board_of, record_of, write_record},
+        records::{board_of, check_mark, record_of, write_record},
     };
 
     #[pymodule_export]

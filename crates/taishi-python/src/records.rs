@@ -1,6 +1,5 @@
 //! Records to and from `python/taishi/records.py`.
 
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use taishi_core::{Position, Score};
@@ -122,16 +121,18 @@ fn mark_named(name: &str) -> PyResult<Mark> {
     mark.ok_or_else(|| value_error(format!("'{name}' is not a mark such as !, ?? or blunder")))
 }
 
+/// Raises ``ValueError`` unless a move can have this mark.
+#[pyfunction]
+pub(crate) fn check_mark(mark: &str) -> PyResult<()> {
+    mark_named(mark).map(drop)
+}
+
 /// The `score` of a move, with its `depth`.
 fn evaluation_of(ply: &Bound<'_, PyAny>) -> PyResult<Option<Evaluation>> {
     let py = ply.py();
     let given = ply.getattr("score")?;
     if given.is_none() {
         return Ok(None);
-    }
-    if !given.is_instance(&class(py, "Score")?)? {
-        let cause = format!("a move's score must be a Score, such as Score(cp=25), not {given:?}");
-        return Err(PyTypeError::new_err(cause));
     }
     let too_large = || value_error(format!("{given:?} is too large for a record"));
     let score = match given.getattr("mate")?.extract::<Option<i32>>()? {

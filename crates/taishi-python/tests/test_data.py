@@ -46,6 +46,13 @@ def test_a_review_and_its_judgements_are_the_commands_json(command):
     assert set(table) <= {field.name for field in dataclasses.fields(taishi.Judgement)}
 
 
+def test_the_totals_are_the_commands_json(command):
+    text = "startpos moves 7g7f 3c3d 8h3c\nstartpos moves 2g2f 8c8d"
+    reviews = [Engine().review(game, nodes=200) for game in taishi.parse_games(text)]
+    expected = command("review", "--nodes", 200, text=text)[-1]["totals"]
+    assert [player.as_dict() for player in taishi.totals(reviews)] == expected
+
+
 def test_a_repeated_oversight_names_the_ply_of_the_first():
     game = taishi.parse_games("startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d")[0]
     review = Engine().review(game, nodes=20_000)

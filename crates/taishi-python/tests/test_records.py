@@ -59,9 +59,20 @@ def test_a_mate_in_a_file_is_a_mate():
         (Score(mate=1), 3),
         (Score(mate=-4), 18),
     ]
-    game.plies[0].score = (25, 12)
-    with pytest.raises(TypeError, match=r"must be a Score.*not \(25, 12\)"):
-        game.write()
+
+
+def test_a_bad_mark_or_score_is_refused_where_it_is_set():
+    ply = Ply(Move("7g7f"), mark="!", score=Score(cp=1))
+    for field, value, error, cause in [
+        ("mark", "!!!", ValueError, "'!!!' is not a mark"),
+        ("mark", 3, TypeError, "mark must be a string.*not 3"),
+        ("score", (25, 12), TypeError, r"must be a Score.*not \(25, 12\)"),
+    ]:
+        with pytest.raises(error, match=cause):
+            setattr(ply, field, value)
+        with pytest.raises(error, match=cause):
+            Ply(ply.move, **{field: value})
+    assert (ply.mark, ply.score) == ("!", Score(cp=1))
 
 
 def test_a_move_takes_the_mark_of_its_judgement():
@@ -100,7 +111,6 @@ def test_an_unsound_record_is_refused_and_costs_no_file(tmp_path):
     for record, cause in [
         (Record(plies=[Ply(Move("7g7e"))]), "move 1"),
         (Record(plies=[looped]), "nested"),
-        (Record(plies=[Ply(Move("7g7f"), mark="!!!")]), "mark"),
         (Record(plies=[Ply(Move("7g7f"), score=Score(cp=100_001))]), "too large"),
         (Record(plies=[Ply(Move("7g7f"), score=Score(mate=2**31 - 1))]), "too large"),
         (Record(plies=[Ply(Move("7g7f"), score=Score(cp=1), depth=-1)]), "depth"),
@@ -181,3 +191,22 @@ def test_a_variation_keeps_its_own_outcome(ending):
     line[0].outcome = line[-1].outcome
     with pytest.raises(ValueError, match="not the last move of a variation"):
         game.write(ending)
+
+
+def test_a_damaged_item_of_a_library_is_reported_and_the_others_are_read():
+    head, item, end = (ROOT / "tests/data/faults/library.json").read_text().splitlines()
+    with pytest.warns(UserWarning, match="line 3"):
+        games = list(taishi.parse_games(f"{head}\n{item},\n{item[:200]},\n{item}\n{end}"))
+    assert len(games) == 2
+    with pytest.raises(ValueError, match="format version 4"):
+        next(taishi.parse_games(f"{head.replace('3', '4')}\n{item}\n{end}"))
+
+
+def test_games_are_judged_again_under_the_rules_that_are_asked_for(command):
+    path = ROOT / "tests/data/faults/past-bare-king.pgn"
+    [own], [game] = taishi.read_games(path), taishi.read_games(path, rules="bare-king")
+    [expected] = command("review", path, "--rules", "bare-king", "--depth", 1)
+    assert game.outcome == Outcome(expected["winner"], expected["reason"]) != own.outcome
+    assert game.board().rules == "bare-king"
+    with pytest.raises(ValueError, match="chess"):
+        taishi.parse_games("startpos", rules="chess")

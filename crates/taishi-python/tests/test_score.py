@@ -3,6 +3,7 @@ import itertools
 import pickle
 import random
 
+import numpy
 import pytest
 import taishi
 from chess import engine as chess
@@ -53,6 +54,14 @@ def test_a_score_is_an_estimate_or_a_mate_and_no_number():
             Score(**fields)
     with pytest.raises(TypeError):
         sorted([Score(cp=1), 2])
+
+
+def test_a_score_is_a_whole_number():
+    for name in "cp", "mate":
+        for number in 1.5, float("nan"), "3", True:
+            with pytest.raises(TypeError, match=f"{name} must be a whole number"):
+                Score(**{name: number})
+    assert type(Score(cp=numpy.int64(3)).cp) is int
 
 
 def test_the_examples_in_the_docstrings():

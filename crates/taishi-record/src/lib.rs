@@ -45,4 +45,4 @@ pub use reading::source::{
     Found, MATCH_GAMES, MATCH_PGN, MATCH_SETTINGS, Place, Source, extension, is_self_play,
 };
 pub use reading::tree::MAX_NESTING;
-pub use record::{Evaluation, Mark, Ply, ReadError, Record, append, one_line};
+pub use record::{Evaluation, Mark, Ply, ReadError, Record, Unreadable, append, one_line};

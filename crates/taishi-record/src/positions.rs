@@ -4,7 +4,7 @@
 //! position startpos moves 7g7f 3c3d          a command of USI or UCI, with or without `position`
 //! 4k4/9/4PG3/9/9/9/9/9/4K4 b - 1             an SFEN, which ends in at most one counter
 //! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - 0 1         a FEN, which ends in two
-//! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - bm Ge8;     EPD, which has opcodes in place of the counters
+//! 4k4/9/4PG3/9/9/9/9/9/4K4 w - - bm Ge8;     EPD, which has opcodes in place of the counters or after them
 //! startpos # Rules: bare-king                a note after the position, here with its preset
 //! ```
 //!
@@ -17,7 +17,7 @@ use crate::reading::cursor::Cursor;
 use crate::record::RULES_TAG;
 use crate::standard_shogi::{VARIANT, is_standard_shogi, standard_shogi_refusal};
 use crate::text::{narrow, narrow_letter, split_prefix};
-use crate::{Message, ReadError, Record, message};
+use crate::{Message, ReadError, Record, Unreadable, message, pgn};
 
 /// The longest line that is parsed, in bytes. It is enough for the longest game that can be written.
 const MAX_LINE: usize = 2 << 20;
@@ -26,6 +26,11 @@ const MAX_TITLE_LINES: usize = 10;
 /// A word with at least this many slashes is taken for a board. A whole board has eight, but a
 /// mistyped board must be recognised too, so that it gets an error.
 const MIN_BOARD_SLASHES: usize = 4;
+/// The opcodes that test suites start their operations with.
+const USUAL_OPCODES: &[&str] = &[
+    "acd", "acn", "acs", "am", "bm", "c0", "ce", "dm", "eco", "fmvn", "hmvc", "id", "pm", "pv",
+    "sm",
+];
 
 pub(crate) const USI: Codec = Codec {
     name: "usi",
@@ -132,16 +137,31 @@ fn split_off_note(line: &str) -> (&str, &str) {
     let (before, from_separator) = split_prefix(line, |letter| !is_separator(letter));
     // Each opcode of EPD ends in a semicolon.
     let has_semicolon = line.split('#').next().is_some_and(|line| line.contains(';'));
-    // In EPD, opcodes stand where a FEN has its counters, after the two dashes that chess needs.
-    if let [_, _, "-", "-", opcode, ..] = position_words(&narrow(before))[..]
-        && opcode.starts_with(char::is_alphabetic)
-        && (has_semicolon || matches!(opcode, "bm" | "am" | "id"))
-        && opcode != "moves"
-        && let Some((at, last_dash)) = line.match_indices(|it| narrow_letter(it) == '-').nth(1)
-    {
-        return line.split_at(at + last_dash.len());
+    match first_opcode(before, has_semicolon) {
+        // The opcode is a slice of the line, so the difference of their addresses is its offset.
+        Some(opcode) => line.split_at(opcode.as_ptr().addr() - line.as_ptr().addr()),
+        None => (before, from_separator.strip_prefix(is_separator).unwrap_or_default()),
     }
-    (before, from_separator.strip_prefix(is_separator).unwrap_or_default())
+}
+
+/// The word with which EPD's operations start, if one follows a position's dashes and counters.
+fn first_opcode(text: &str, has_semicolon: bool) -> Option<&str> {
+    let from_the_board = text.split_whitespace().skip_while(|word| !is_board(&narrow(word)));
+    let mut fields = Vec::new();
+    // The first two words are the board and the side to move.
+    for word in from_the_board.skip(2) {
+        let field = narrow(word);
+        if field == "-" || field.parse::<u64>().is_ok() {
+            fields.push(field);
+            continue;
+        }
+        // Strict EPD may start with any opcode. Elsewhere an unknown word is more likely a mistyped `moves`.
+        let is_strict_epd = fields == ["-", "-"] && has_semicolon;
+        let could_be_opcode = field.starts_with(char::is_alphabetic) && field != "moves";
+        let is_opcode = USUAL_OPCODES.contains(&&*field) || (is_strict_epd && could_be_opcode);
+        return is_opcode.then_some(word);
+    }
+    None
 }
 
 /// A line's note as its author wrote it, without the notes that [`with_notes`] adds.
@@ -160,6 +180,33 @@ fn users_note(line: &str) -> String {
     };
     let parts: Vec<_> = note.split('#').filter(|part| !is_ours(part)).collect();
     parts.join("#").trim().to_owned()
+}
+
+/// The moves that an operation such as `bm` lists in a line's note, if the note has that operation. They may be in the
+/// notation of USI, UCI or PGN. A word that is no move in this position is left out.
+///
+/// ```
+/// use taishi_core::Position;
+/// use taishi_record::positions::moves_in_operation;
+///
+/// let moves = moves_in_operation("bm c4 2g2f; id \"two moves\";", "bm", &Position::start()).unwrap();
+/// assert_eq!(moves, ["7g7f".parse()?, "2g2f".parse()?]);
+/// # Ok::<(), taishi_core::ParseMoveError>(())
+/// ```
+pub fn moves_in_operation(note: &str, opcode: &str, position: &Position) -> Option<Vec<Move>> {
+    // A quoted text may hold anything, even what looks like another operation.
+    let unquoted: String = narrow(note).split('"').step_by(2).collect();
+    let operands = unquoted.split(';').find_map(|operation| {
+        let mut words = operation.split(|letter: char| letter.is_whitespace() || letter == ',');
+        (words.find(|word| !word.is_empty())? == opcode).then_some(words)
+    })?;
+    let read = |word: &str| {
+        let word = word.trim_end_matches(['!', '?']);
+        let mv = word.parse().ok().or_else(|| Move::from_uci(word).ok());
+        let mv = mv.filter(|&mv| position.check_move_leniently(mv).is_ok());
+        mv.or_else(|| pgn::from_san(position, word).ok())
+    };
+    Some(operands.filter_map(read).collect())
 }
 
 /// The words that give a position and its moves, without what surrounds them.
@@ -185,9 +232,9 @@ fn is_uci(words: &[&str]) -> bool {
             first_move.is_some_and(|mv| mv.starts_with(|letter: char| letter.is_ascii_lowercase()))
         }
         _ => {
-            // A FEN ends in two counters, and an SFEN in at most one. EPD ends in two dashes.
-            let counters = position.iter().rev().take_while(|word| word.parse::<u64>().is_ok());
-            counters.count() >= 2 || position.ends_with(&["-", "-"])
+            // A FEN has two counters, and an SFEN at most one. EPD ends in two dashes.
+            let are_counters = |pair: &[&str]| pair.iter().all(|word| word.parse::<u64>().is_ok());
+            position.windows(2).any(are_counters) || position.ends_with(&["-", "-"])
         }
     }
 }
@@ -232,7 +279,10 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
     let number = cursor.start_game()?;
     let line = cursor.next_line()?;
     let record = read_record(&line.text, cursor.wants_positions);
-    Some(record.map_err(|cause| ReadError::new(number, cause)))
+    Some(record.map_err(|cause| {
+        let note = if line.text.len() > MAX_LINE { String::new() } else { users_note(&line.text) };
+        ReadError { line: number, cause, entry: Unreadable::Line(note.into()) }
+    }))
 }
 
 fn read_record(line: &str, wants_positions: bool) -> Result<Record, Message> {

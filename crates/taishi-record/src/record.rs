@@ -24,6 +24,20 @@ pub struct ReadError {
     pub line: usize,
     /// What is wrong there.
     pub cause: Message,
+    /// What could not be read.
+    pub entry: Unreadable,
+}
+
+/// What is known about an entry of the input that cannot be read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Unreadable {
+    /// A line of a list of positions, with the note on that line. The note may be empty.
+    Line(Box<str>),
+    /// One item of the web board's library. The other items do not depend on it.
+    LibraryItem,
+    /// Anything else, such as a game of PGN or a whole file.
+    #[default]
+    Other,
 }
 
 impl std::fmt::Display for ReadError {
@@ -38,7 +52,7 @@ impl std::fmt::Display for ReadError {
 impl ReadError {
     /// An error on this line, or about the whole input if `line` is 0.
     pub fn new(line: usize, cause: impl Into<Message>) -> Self {
-        Self { line, cause: cause.into() }
+        Self { line, cause: cause.into(), entry: Unreadable::Other }
     }
 }
 

@@ -163,7 +163,8 @@ class Player:
         phases = {name: Marks(**marks) for name, marks in data["phases"].items()}
         return cls(**{**data, "phases": phases})
 
-    def _to_data(self) -> _Data:
+    def as_dict(self) -> dict[str, Any]:
+        """The player as the command's JSON has it, in new dicts of plain values."""
         phases = {name: marks._asdict() for name, marks in self.phases.items()}
         return {**asdict(self), "phases": phases}
 

@@ -76,6 +76,36 @@ class Ply:
         return f"Ply({', '.join(map(repr, self._fields()))}, variations={lines})"
 
 
+def _check_mark(mark: object) -> None:
+    if not isinstance(mark, str):
+        raise TypeError(f"a move's mark must be a string, such as '??', not {mark!r}")
+    _native.check_mark(mark)
+
+
+def _check_score(score: object) -> None:
+    if not isinstance(score, Score):
+        raise TypeError(f"a move's score must be a Score, such as Score(cp=25), not {score!r}")
+
+
+def _check_when_set(name: str, check: Callable[[object], None]) -> None:
+    """Makes a field of `Ply` refuse a bad value at once, and not when the record is written.
+
+    `__setattr__` would do that too, but would slow every field of every move that is read.
+    """
+    slot = getattr(Ply, name)
+
+    def set_checked(ply: Ply, value: object) -> None:
+        if value is not None:
+            check(value)
+        slot.__set__(ply, value)
+
+    setattr(Ply, name, property(slot.__get__, set_checked))
+
+
+_check_when_set("mark", _check_mark)
+_check_when_set("score", _check_score)
+
+
 def _nest(flat: list[_Flat]) -> Ply:
     plies = [Ply(*fields) for fields, _, _ in flat]
     unplaced = iter(plies[1:])

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass
 from functools import total_ordering
-from typing import Final, overload
+from typing import Any, Final, overload
 
 # JSON has no form for a game that is already won, so it gives this number as the score's `cp`.
 _WON = 32_000
+
+
+def _whole_number(name: str, number: Any) -> int:
+    """Turns another kind of integer, such as NumPy's, into the plain one that JSON takes."""
+    if isinstance(number, bool) or not hasattr(number, "__index__"):
+        raise TypeError(f"a score's {name} must be a whole number, not {number!r}")
+    return operator.index(number)
 
 
 @total_ordering
@@ -31,6 +39,9 @@ class Score:
     def __post_init__(self) -> None:
         if (self.cp is None) == (self.mate is None):
             raise ValueError("a score needs either cp or mate, and cannot have both")
+        name, number = ("cp", self.cp) if self.mate is None else ("mate", self.mate)
+        if type(number) is not int:
+            object.__setattr__(self, name, _whole_number(name, number))
 
     @classmethod
     def _from_data(cls, data: dict[str, int]) -> Score:

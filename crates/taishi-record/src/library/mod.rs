@@ -17,7 +17,7 @@ use serde_json::value::RawValue;
 use crate::codec::Codec;
 use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Line;
-use crate::{Message, ReadError, Record};
+use crate::{Message, ReadError, Record, Unreadable};
 
 /// The version of the file and of its items. No earlier version of the board wrote such a file.
 const VERSION: u32 = 3;
@@ -66,7 +66,13 @@ fn read_game(cursor: &mut Cursor<'_>) -> Option<Result<Record, ReadError>> {
         match item::read(line.text.trim_end_matches(',')) {
             Ok(Some(record)) => return Some(Ok(record)),
             Ok(None) => cursor.deleted_items += 1,
-            Err(cause) => return Some(Err(ReadError::new(number, cause))),
+            Err(cause) => {
+                return Some(Err(ReadError {
+                    line: number,
+                    cause,
+                    entry: Unreadable::LibraryItem,
+                }));
+            }
         }
     }
 }

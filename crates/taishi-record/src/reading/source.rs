@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Format, ReadError, Reader, Record, library, selfplay};
+use crate::{Format, ReadError, Reader, Record, Unreadable, library, selfplay};
 
 /// The file that holds a match's settings. A folder that has it is a match's folder.
 pub const MATCH_SETTINGS: &str = "match.json";
@@ -56,8 +56,8 @@ impl Place {
 pub enum Found {
     /// A game, and the format that it was written in. A game of self-play has no format.
     Game(Place, Box<Record>, Option<Format>),
-    /// A game or a source that cannot be read, and why.
-    Bad(Place, String),
+    /// A game or a source that cannot be read, why it cannot, and what is known of it.
+    Bad(Place, String, Unreadable),
     /// A warning about something that was skipped, such as a title. The text includes the place.
     Note(String),
 }
@@ -68,7 +68,7 @@ impl Found {
     pub const fn counts_as_game(&self) -> bool {
         match self {
             Self::Game(..) => true,
-            Self::Bad(place, _) => place.line > 0,
+            Self::Bad(place, ..) => place.line > 0,
             Self::Note(_) => false,
         }
     }
@@ -192,7 +192,7 @@ impl Source {
                 Err(cause) => {
                     let cause = format!("cannot read {name}: {cause}");
                     let place = Place { source: name.clone(), line: 0 };
-                    return Findings::only(name, Found::Bad(place, cause));
+                    return Findings::only(name, Found::Bad(place, cause, Unreadable::Other));
                 }
             },
             Self::Stdin => Box::new(io::stdin()),
@@ -229,10 +229,10 @@ impl Findings {
 
     /// An error's text. An error about the whole source includes the source's name, as
     /// [`Place::describe`] expects.
-    fn cause(&self, error: ReadError) -> String {
+    fn cause(&self, error: &ReadError) -> String {
         match error.line {
             0 => format!("{}: {}", self.name, error.cause),
-            _ => error.cause.text,
+            _ => error.cause.text.clone(),
         }
     }
 
@@ -241,7 +241,7 @@ impl Findings {
         let entry = reader.next();
         let format = reader.format();
         for note in reader.take_notes() {
-            let text = self.place(note.line).describe(&self.cause(note));
+            let text = self.place(note.line).describe(&self.cause(&note));
             self.waiting.push_back(Found::Note(text));
         }
         let Some(entry) = entry else {
@@ -250,7 +250,7 @@ impl Findings {
         };
         self.waiting.push_back(match entry.record {
             Ok(record) => Found::Game(self.place(entry.line), Box::new(record), format),
-            Err(error) => Found::Bad(self.place(error.line), self.cause(error)),
+            Err(error) => Found::Bad(self.place(error.line), self.cause(&error), error.entry),
         });
     }
 }

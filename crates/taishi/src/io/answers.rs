@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use anyhow::{Context, Result, ensure};
 use taishi_core::{Game, Rules};
 use taishi_engine::{Engine, EnginePool, Watch};
-use taishi_record::{Format, Found, Place, Record, Source};
+use taishi_record::{Format, Found, Place, Record, Source, positions};
 
 use super::games::Rejudging;
 use super::origin::{InGame, Origin};
@@ -42,6 +42,12 @@ struct Replay {
     spare_games: Mutex<Vec<Game>>,
 }
 
+/// Why a question has no answer, and what the input says about that question.
+pub(crate) struct Failure {
+    pub(crate) origin: Box<Origin>,
+    pub(crate) cause: String,
+}
+
 /// One position to answer: a record, and a ply within that record.
 pub(crate) struct Question {
     replay: Arc<Replay>,
@@ -58,9 +64,17 @@ impl Question {
         let has_note = is_in_list && !record.comment.is_empty();
         let is_chosen_by_ply = !matches!(plies, Plies::Last);
         let is_game = !is_in_list || !record.plies.is_empty() || is_chosen_by_ply;
+        // A line's operations are about the position after all its moves.
+        let noted_position =
+            if has_note && ply == record.plies.len() { record.positions().last() } else { None };
+        let moves_in = |opcode| {
+            positions::moves_in_operation(&record.comment, opcode, noted_position.as_ref()?)
+        };
         Origin {
             ply: is_chosen_by_ply.then_some(ply),
             note: has_note.then(|| record.comment.clone()),
+            best_moves: moves_in("bm"),
+            moves_to_avoid: moves_in("am"),
             in_game: is_game.then(|| InGame::at(record, *number, ply)),
         }
     }
@@ -109,8 +123,8 @@ pub(crate) fn answer_all<T: Send + 'static>(
     rules: Option<Rules>,
     plies: Plies,
     pool: EnginePool,
-    answer: impl Fn(&mut Engine, Question, Watch<'_>) -> T + Send + Sync + 'static,
-    mut emit: impl FnMut(&Place, Result<T, String>) -> Result<()>,
+    answer: impl Fn(&mut Engine, &Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
+    mut emit: impl FnMut(&Place, Result<T, Failure>) -> Result<()>,
 ) -> Result<()> {
     let (sender, answers) = mpsc::sync_channel(pool.backlog());
     let answer = Arc::new(answer);
@@ -119,10 +133,14 @@ pub(crate) fn answer_all<T: Send + 'static>(
         let mut rejudging = Rejudging::under(rules);
         let mut number = 0;
         for found in sources.into_iter().flat_map(Source::positions) {
-            number += u64::from(found.counts_as_game());
+            let is_game = found.counts_as_game();
+            number += u64::from(is_game);
             match found {
                 Found::Note(note) => print_to_stderr!("note: {note}"),
-                Found::Bad(place, cause) => sender.send((place, Err(cause)))?,
+                Found::Bad(place, cause, entry) => {
+                    let origin = Origin::of_unreadable(entry, is_game.then_some(number)).into();
+                    sender.send((place, Err(Failure { origin, cause })))?;
+                }
                 Found::Game(place, mut record, format) => {
                     rejudging.changed_results += u64::from(rejudging.judge(&mut record));
                     let spare_games = Mutex::default();
@@ -130,8 +148,12 @@ pub(crate) fn answer_all<T: Send + 'static>(
                     for ply in plies.of(&replay.record) {
                         let answer = Arc::clone(&answer);
                         let question = Question { replay: Arc::clone(&replay), ply, format };
-                        let pending =
-                            pool.submit(move |engine, watch| answer(engine, question, watch));
+                        let pending = pool.submit(move |engine, watch| {
+                            answer(engine, &question, watch).map_err(|error| Failure {
+                                origin: question.origin(ply).into(),
+                                cause: error.to_string(),
+                            })
+                        });
                         sender.send((place.clone(), Ok(pending)))?;
                     }
                 }
@@ -144,7 +166,7 @@ pub(crate) fn answer_all<T: Send + 'static>(
     let thread = std::thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(read);
     thread.context("cannot start a thread. Try fewer --jobs")?;
     answers.into_iter().try_for_each(|(place, pending)| match pending {
-        Ok(pending) => emit(&place, Ok(pending.wait()?)),
-        Err(error) => emit(&place, Err(error)),
+        Ok(pending) => emit(&place, pending.wait()?),
+        Err(failure) => emit(&place, Err(failure)),
     })
 }

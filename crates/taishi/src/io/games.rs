@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use taishi_core::Rules;
 use taishi_output::Inputs;
-use taishi_record::{Filter, Found, Record, Source};
+use taishi_record::{Filter, Found, MATCH_GAMES, MATCH_PGN, Record, Source};
 
 use super::diagnostics::Diagnostics;
 use super::terminal::print_to_stderr;
@@ -24,6 +24,19 @@ impl Selection {
 
     pub(crate) fn inputs(&self) -> Inputs {
         super::sources::inputs(&self.sources)
+    }
+
+    /// Warns of different engines that have one name, for a command that adds up each player's games.
+    pub(crate) fn tell_of_namesakes(&self) {
+        let match_folders = self.sources.iter().filter_map(|source| match source {
+            Source::File(path) if path.ends_with(MATCH_GAMES) || path.ends_with(MATCH_PGN) => {
+                path.parent()
+            }
+            _ => None,
+        });
+        for note in taishi_arena::notes_on_namesakes(&Vec::from_iter(match_folders)) {
+            print_to_stderr!("note: {note}");
+        }
     }
 }
 
@@ -77,7 +90,7 @@ pub(crate) fn for_each(
         match found {
             Found::Note(note) if matters(number + 1) => diagnostics.note(note),
             Found::Note(_) => {}
-            Found::Bad(place, cause) => {
+            Found::Bad(place, cause, _) => {
                 number += u64::from(is_game && !is_filtered);
                 // A fault of the whole source is always reported.
                 if !is_game || matters(number) {

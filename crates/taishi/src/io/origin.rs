@@ -2,16 +2,22 @@
 
 use serde::Serialize;
 use taishi_core::{Color, Move};
-use taishi_record::Record;
+use taishi_record::{Record, Unreadable};
 
 /// Where a position is from. It serialises as fields of an answer's JSON.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Origin {
     /// The position's ply in its game, if the user chose positions by their ply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) ply: Option<usize>,
     /// The note on the position's line, in a list of positions.
     pub(crate) note: Option<String>,
+    /// The best moves, if the note lists them under EPD's opcode `bm`.
+    #[serde(rename = "bm", skip_serializing_if = "Option::is_none")]
+    pub(crate) best_moves: Option<Vec<Move>>,
+    /// The moves to avoid, if the note lists them under EPD's opcode `am`.
+    #[serde(rename = "am", skip_serializing_if = "Option::is_none")]
+    pub(crate) moves_to_avoid: Option<Vec<Move>>,
     /// This is `None` for a position that stands alone.
     #[serde(flatten)]
     pub(crate) in_game: Option<InGame>,
@@ -35,6 +41,18 @@ pub(crate) enum Winner {
     Black,
     White,
     Draw,
+}
+
+impl Origin {
+    /// What is known of an entry that cannot be read. A whole file that cannot be read has no `game`.
+    pub(super) fn of_unreadable(entry: Unreadable, game: Option<u64>) -> Self {
+        let note = match entry {
+            Unreadable::Line(note) if !note.is_empty() => Some(note.into()),
+            _ => None,
+        };
+        let in_game = game.map(|game| InGame { game, played: None, winner: None });
+        Self { note, in_game, ..Self::default() }
+    }
 }
 
 impl InGame {

@@ -28,7 +28,7 @@ fn positions_in(name: &Path, rules: Rules) -> Result<Vec<Position>> {
     for found in sources::expand(&[name.into()])?.into_iter().flat_map(Source::positions) {
         match found {
             Found::Note(note) => print_to_stderr!("note: {note}"),
-            Found::Bad(place, cause) => bail!(place.describe(&cause)),
+            Found::Bad(place, cause, _) => bail!(place.describe(&cause)),
             Found::Game(place, record, _) => {
                 let start = *record.game(rules).position();
                 let is_open = Game::new(start, rules).outcome().is_none()

@@ -101,7 +101,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         if every_ply { Plies::Every } else { arguments.ply.map_or(Plies::Last, Plies::One) };
 
     let inquiry = Inquiry { limits, level, finds_threat: threat, is_live: false };
-    let analyse = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
+    let analyse = move |engine: &mut Engine, question: &Question, watch: Watch<'_>| {
         question.with_game(|game| {
             match inquiry.limits.check_moves(game) {
                 Err(error) if every_ply => bail!("at ply {}, {error}", question.ply),

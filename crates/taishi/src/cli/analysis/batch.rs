@@ -12,7 +12,7 @@ use taishi_record::{Place, Source, extension, one_line};
 use crate::cli::analysis::csv;
 use crate::cli::arguments::{Common, PoolArguments};
 use crate::cli::progress;
-use crate::io::answers::{self, Plies, Question};
+use crate::io::answers::{self, Failure, Plies, Question};
 use crate::io::origin::Origin;
 use crate::io::{Diagnostics, Resumption, sources};
 
@@ -50,7 +50,7 @@ pub(crate) struct Layout<T> {
     answer: fn(&Place, &Answer<T>) -> String,
     /// Formats the row of a position that failed, from its place, the error and the header, which gives CSV
     /// its columns.
-    error: fn(&Place, &str, &str) -> String,
+    error: fn(&Place, &Failure, &str) -> String,
     /// Whether a heading names each of several files. The other formats name the file in every row.
     heads_files: bool,
 }
@@ -78,6 +78,10 @@ pub(crate) fn note_in_table(origin: &Origin) -> String {
 }
 
 fn json_line<T: Serialize>(place: &Place, Answer { origin, found }: &Answer<T>) -> String {
+    json_row(place, origin, found)
+}
+
+fn json_row(place: &Place, origin: &Origin, found: impl Serialize) -> String {
     #[derive(Serialize)]
     struct Row<'a, T> {
         line: usize,
@@ -91,8 +95,8 @@ fn json_line<T: Serialize>(place: &Place, Answer { origin, found }: &Answer<T>) 
     format!("{}\n", serde_json::json!(row))
 }
 
-fn json_error(place: &Place, error: &str, _: &str) -> String {
-    format!("{}\n", serde_json::json!({ "line": place.line, "error": error, "file": place.source }))
+fn json_error(place: &Place, Failure { origin, cause }: &Failure, _: &str) -> String {
+    json_row(place, origin, serde_json::json!({ "error": cause }))
 }
 
 /// A batch that is ready to run: its arguments have been expanded into sources.
@@ -133,14 +137,14 @@ impl Work<'_> {
     /// Calls `answer` for each position, and passes each result or error to `emit` in the order of the input.
     pub(crate) fn each<T: Send + 'static>(
         &self,
-        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
-        mut emit: impl FnMut(&Place, Result<&T, &str>) -> Result<()>,
+        answer: impl Fn(&mut Engine, &Question, Watch<'_>) -> Result<T> + Send + Sync + 'static,
+        mut emit: impl FnMut(&Place, Result<&T, &Failure>) -> Result<()>,
     ) -> Result<Diagnostics> {
         let pool = self.batch.pool.start_with(&self.options, &self.resumption)?;
         let bar = progress::counter(|| answers::count(&self.sources, self.plies));
         let mut diagnostics = Diagnostics::default();
         let shown = bar.clone();
-        let watched = move |engine: &mut Engine, question, watch: Watch<'_>| {
+        let watched = move |engine: &mut Engine, question: &Question, watch: Watch<'_>| {
             answer(engine, question, watch.with_observer(progress::follower(shown.clone())))
         };
         diagnostics.had_no_input = true;
@@ -155,12 +159,10 @@ impl Work<'_> {
                 diagnostics.had_no_input = false;
                 bar.inc(1);
                 bar.suspend(|| {
-                    let answer =
-                        answer.and_then(|answer| answer.map_err(|error| error.to_string()));
-                    if let Err(error) = &answer {
-                        diagnostics.report(place.describe(error));
+                    if let Err(failure) = &answer {
+                        diagnostics.report(place.describe(&failure.cause));
                     }
-                    emit(place, answer.as_ref().map_err(String::as_str))
+                    emit(place, answer.as_ref())
                 })
             },
         )?;
@@ -171,7 +173,7 @@ impl Work<'_> {
     /// Answers every position, and writes the results in the `layout`.
     pub(crate) fn print<T: Send + 'static>(
         mut self,
-        answer: impl Fn(&mut Engine, Question, Watch<'_>) -> Result<Answer<T>> + Send + Sync + 'static,
+        answer: impl Fn(&mut Engine, &Question, Watch<'_>) -> Result<Answer<T>> + Send + Sync + 'static,
         layout: &Layout<T>,
     ) -> Result<()> {
         let mut sink = Sink::new(self.batch.common.out.as_deref(), &self.inputs())?;
@@ -185,7 +187,7 @@ impl Work<'_> {
                 sink.write(format!("{}:\n", one_line(&headed_file)))?;
             }
             let text = answer.map_or_else(
-                |error| (layout.error)(place, error, &layout.header),
+                |failure| (layout.error)(place, failure, &layout.header),
                 |answer| (layout.answer)(place, answer),
             );
             Ok(sink.write(text)?)

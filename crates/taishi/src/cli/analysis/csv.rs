@@ -3,6 +3,7 @@
 use taishi_core::Position;
 use taishi_record::Place;
 
+use crate::io::answers::Failure;
 use crate::io::origin::Origin;
 
 pub(super) const ORIGIN_COLUMNS: &str = "file,note,game,played,winner";
@@ -38,13 +39,14 @@ pub(super) fn origin(place: &Place, origin: &Origin) -> impl serde::Serialize {
     )
 }
 
-/// A row in which only the header's columns `line`, `error` and `file` are filled.
-pub(super) fn error_row(place: &Place, error: &str, header: &str) -> String {
+/// A row in which only the error and the columns that say where it is from are filled.
+pub(super) fn error_row(place: &Place, failure: &Failure, header: &str) -> String {
     let cell = |column| match column {
         "line" => place.line.to_string(),
-        "error" => text(error),
-        "file" => text(&place.source),
+        "error" => text(&failure.cause),
+        "ply" => failure.origin.ply.map_or(String::new(), |ply| ply.to_string()),
         _ => String::new(),
     };
-    row(header.trim_end().split(',').map(cell).collect::<Vec<_>>())
+    let own_columns = header.split(',').take_while(|&column| column != "file");
+    row((own_columns.map(cell).collect::<Vec<_>>(), origin(place, &failure.origin)))
 }

@@ -62,7 +62,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         variations: as_record.is_some(),
         ..Problem::composers_limits()
     };
-    let solve = move |engine: &mut Engine, question: Question, watch: Watch<'_>| {
+    let solve = move |engine: &mut Engine, question: &Question, watch: Watch<'_>| {
         question.with_game(|game| {
             let posed = Problem::posed_by(game, question.format);
             let problem = engine.prove(&posed, &limits, watch)?;

@@ -150,6 +150,9 @@ impl Reviewer<'_> {
         let engine = Engine::new(options, resumption.add_to(arguments.knowledge.load()?))?;
         let mut number = 0;
         let mut totals = Totals::default();
+        if selection.only.is_none() {
+            selection.tell_of_namesakes();
+        }
         let diagnostics = games::for_each(selection, |record| {
             on_event(Event::Starting)?;
             number += 1;

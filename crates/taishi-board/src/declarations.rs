@@ -1,5 +1,6 @@
 //! Checks that the TypeScript declarations in `types.d.ts` match the Rust types of the requests and answers.
 
+use taishi_core::Kind;
 use taishi_engine::review::{Marks, Phases, Player};
 use ts_rs::{Config, TS};
 
@@ -10,7 +11,7 @@ use super::positions::{Composition, GameRequest, KindView, PositionView, Setup, 
 use super::records::{Export, ExportNode, Import, ImportNode, ImportedGame};
 use super::refusal::Refusal;
 use super::searches::SearchRequest;
-use super::updates::{JudgedView, LineView, ProofView, Update};
+use super::updates::{CostCode, JudgedView, LineView, ProofView, Update};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../taishi-wasm/site/engine/types.d.ts");
 
@@ -18,9 +19,20 @@ const PREAMBLE: &str = r#"// This file is made from the Rust types, and a test i
 
 export type Side = "black" | "white";
 export type Rules = "standard" | "bare-king" | "fairy-stockfish";
-/** SFEN symbols by square, as in `{"5i": "K", "5b": "e"}`. */
-export type Pieces = Record<string, string>;
+/** A file and a rank, from `1a` at Black's far right to `9i` at Black's near left. */
+export type Square = `${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}${"a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "i"}`;
+/** A move in USI notation: its origin, its destination, and `+` if it promotes. */
+export type Usi = `${Square}${Square}${"" | "+"}`;
+/** A piece's SFEN symbol, which is in upper case for Black and in lower case for White. */
+export type Piece = KindSymbol | Lowercase<KindSymbol>;
+/** The pieces by square, as in `{"5i": "K", "5b": "e"}`. */
+export type Pieces = Partial<Record<Square, Piece>>;
 "#;
+
+fn declare_kind_symbol() -> String {
+    let symbols = Kind::ALL.map(|kind| format!("\"{kind}\"")).join(" | ");
+    format!("/** The SFEN symbol of a kind of piece. */\nexport type KindSymbol = {symbols};\n")
+}
 
 fn declare<T: TS>() -> String {
     let declaration = T::decl(&Config::new().with_large_int("number"));
@@ -30,6 +42,7 @@ fn declare<T: TS>() -> String {
 #[test]
 fn the_declarations_are_those_of_the_rust_types() {
     let types = [
+        declare_kind_symbol,
         declare::<GameRequest>,
         declare::<NamedMove>,
         declare::<Verdict>,
@@ -48,6 +61,7 @@ fn the_declarations_are_those_of_the_rust_types() {
         declare::<Update>,
         declare::<LineView>,
         declare::<JudgedView>,
+        declare::<CostCode>,
         declare::<Player>,
         declare::<Phases>,
         declare::<Marks>,

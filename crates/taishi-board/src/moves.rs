@@ -10,6 +10,7 @@ use taishi_record::kif;
 pub struct NamedMove {
     /// The move in USI notation, such as `8h2b+`.
     #[serde(rename = "move")]
+    #[cfg_attr(test, ts(type = "Usi"))]
     pub usi: String,
     /// `black` or `white`.
     #[cfg_attr(test, ts(type = "Side"))]

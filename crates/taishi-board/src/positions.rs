@@ -52,7 +52,7 @@ pub(super) fn check_length(plies: usize) -> Result<(), Error> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Composition {
     /// Each piece's SFEN symbol, keyed by its square's USI name.
-    #[cfg_attr(test, ts(type = "Pieces"))]
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub pieces: BTreeMap<String, String>,
     /// `black` or `white`.
     #[cfg_attr(test, ts(type = "Side"))]
@@ -109,9 +109,11 @@ fn as_object<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Kind"))]
 pub struct KindView {
+    #[cfg_attr(test, ts(type = "KindSymbol"))]
     pub symbol: &'static str,
     pub steps: Vec<[i32; 2]>,
     pub slides: Vec<[i32; 2]>,
+    #[cfg_attr(test, ts(type = "KindSymbol | null"))]
     pub promoted: Option<&'static str>,
 }
 
@@ -130,6 +132,7 @@ pub struct PositionView {
     /// The legal moves. The list is empty once the game is over.
     pub legal: Vec<NamedMove>,
     /// The square of the king or crown prince that is in check, if any.
+    #[cfg_attr(test, ts(type = "Square | null"))]
     pub check: Option<String>,
     /// The result, if the game is over.
     pub ending: Option<Verdict>,

@@ -2,6 +2,7 @@
 //! are from Black's point of view.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 use taishi_core::{Game, Move};
 use taishi_engine::notation::{chance_for_black, for_black, score_text};
 use taishi_engine::review::{Cost, Judgement, Player};
@@ -65,9 +66,24 @@ pub struct JudgedView {
     pub better: Vec<NamedMove>,
     pub refutation: Vec<NamedMove>,
     /// What the move loses or misses, if that is clear: a translation code, followed by the values to insert.
-    pub cost: Option<Vec<String>>,
+    #[cfg_attr(test, ts(type = "[CostCode, ...string[]] | null"))]
+    pub cost: Option<Value>,
     /// If the move repeats an oversight, the number of the player's first move that made it, from 1.
     pub repeats: Option<usize>,
+}
+
+/// The code by which the page translates what a move loses or misses.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(super) enum CostCode {
+    AllowsMate,
+    MissesWin,
+    MissesGain,
+    MissesGainFor,
+    Loses,
+    LosesFor,
+    LetsElephantPromote,
 }
 
 impl Update {
@@ -137,16 +153,16 @@ fn start_of(line: &[Move], plies: usize) -> &[Move] {
 
 /// Returns the code by which the page translates a cost, followed by the values to insert into the translation. A
 /// value is a number of plies, or a piece's SFEN symbol.
-fn code_and_values(cost: Cost) -> Vec<String> {
+fn code_and_values(cost: Cost) -> Value {
     match cost {
-        Cost::AllowsMate(plies) => vec!["allowsMate".into(), plies.to_string()],
-        Cost::MissesWin => vec!["missesWin".into()],
-        Cost::MissesGain(won, None) => vec!["missesGain".into(), won.to_string()],
+        Cost::AllowsMate(plies) => json!([CostCode::AllowsMate, plies.to_string()]),
+        Cost::MissesWin => json!([CostCode::MissesWin]),
+        Cost::MissesGain(won, None) => json!([CostCode::MissesGain, won.symbol()]),
         Cost::MissesGain(won, Some(given)) => {
-            vec!["missesGainFor".into(), won.to_string(), given.to_string()]
+            json!([CostCode::MissesGainFor, won.symbol(), given.symbol()])
         }
-        Cost::Loses(lost, None) => vec!["loses".into(), lost.to_string()],
-        Cost::Loses(lost, Some(won)) => vec!["losesFor".into(), lost.to_string(), won.to_string()],
-        Cost::LetsElephantPromote => vec!["letsElephantPromote".into()],
+        Cost::Loses(lost, None) => json!([CostCode::Loses, lost.symbol()]),
+        Cost::Loses(lost, Some(won)) => json!([CostCode::LosesFor, lost.symbol(), won.symbol()]),
+        Cost::LetsElephantPromote => json!([CostCode::LetsElephantPromote]),
     }
 }

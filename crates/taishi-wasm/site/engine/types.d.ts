@@ -2,8 +2,16 @@
 
 export type Side = "black" | "white";
 export type Rules = "standard" | "bare-king" | "fairy-stockfish";
-/** SFEN symbols by square, as in `{"5i": "K", "5b": "e"}`. */
-export type Pieces = Record<string, string>;
+/** A file and a rank, from `1a` at Black's far right to `9i` at Black's near left. */
+export type Square = `${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}${"a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "i"}`;
+/** A move in USI notation: its origin, its destination, and `+` if it promotes. */
+export type Usi = `${Square}${Square}${"" | "+"}`;
+/** A piece's SFEN symbol, which is in upper case for Black and in lower case for White. */
+export type Piece = KindSymbol | Lowercase<KindSymbol>;
+/** The pieces by square, as in `{"5i": "K", "5b": "e"}`. */
+export type Pieces = Partial<Record<Square, Piece>>;
+/** The SFEN symbol of a kind of piece. */
+export type KindSymbol = "P" | "L" | "N" | "S" | "B" | "R" | "E" | "G" | "+P" | "+L" | "+N" | "+S" | "+B" | "+R" | "+E" | "K";
 
 /**
  * A game, and the preset (the set of rules) under which it is played.
@@ -25,7 +33,7 @@ export type Move = {
 /**
  * The move in USI notation, such as `8h2b+`.
  */
-move: string, 
+move: Usi, 
 /**
  * `black` or `white`.
  */
@@ -75,7 +83,7 @@ legal: Array<Move>,
 /**
  * The square of the king or crown prince that is in check, if any.
  */
-check: string | null, 
+check: Square | null, 
 /**
  * The result, if the game is over.
  */
@@ -84,7 +92,7 @@ ending: Ending | null, };
 /**
  * How a kind of piece moves from the middle of the board, as offsets to the right and down.
  */
-export type Kind = { symbol: string, steps: Array<[number, number]>, slides: Array<[number, number]>, promoted: string | null, };
+export type Kind = { symbol: KindSymbol, steps: Array<[number, number]>, slides: Array<[number, number]>, promoted: KindSymbol | null, };
 
 /**
  * The constant data that the page loads at its start.
@@ -114,7 +122,7 @@ export type Composition = {
 /**
  * Each piece's SFEN symbol, keyed by its square's USI name.
  */
-pieces: Pieces, 
+pieces: Record<string, string>, 
 /**
  * `black` or `white`.
  */
@@ -136,7 +144,7 @@ plies: number | null,
 /**
  * The move in USI notation, such as `8h2b+`.
  */
-move: string, 
+move: Usi, 
 /**
  * `black` or `white`.
  */
@@ -173,7 +181,7 @@ playable: boolean,
 /**
  * The move in USI notation, such as `8h2b+`.
  */
-move: string, 
+move: Usi, 
 /**
  * `black` or `white`.
  */
@@ -260,7 +268,7 @@ ending: Ending | null,
 /**
  * The move in USI notation, such as `8h2b+`.
  */
-move: string, 
+move: Usi, 
 /**
  * `black` or `white`.
  */
@@ -340,11 +348,16 @@ export type JudgedMove = { chance: number, mark: string | null, better: Array<Mo
 /**
  * What the move loses or misses, if that is clear: a translation code, followed by the values to insert.
  */
-cost: Array<string> | null, 
+cost: [CostCode, ...string[]] | null, 
 /**
  * If the move repeats an oversight, the number of the player's first move that made it, from 1.
  */
 repeats: number | null, };
+
+/**
+ * The code by which the page translates what a move loses or misses.
+ */
+export type CostCode = "allowsMate" | "missesWin" | "missesGain" | "missesGainFor" | "loses" | "losesFor" | "letsElephantPromote";
 
 /**
  * How one side played, or one player in all their games.

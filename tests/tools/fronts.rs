@@ -146,6 +146,45 @@ fn every_front_gives_the_same_moves_and_the_same_analysis() {
     }
 }
 
+/// The moves of the threat, which the board and the command must agree on.
+fn threat(position: &str, preset: &str) -> Vec<String> {
+    let flags = ["--threat", "--rules", preset, "--nodes", "200000", "--format", "json"];
+    let answer = &json_lines(&run(&[&["analyse"], &flags[..]].concat(), position).ok())[0];
+    let of_command = texts(answer["threat"]["pv"].as_array().into_iter().flatten());
+
+    let update = ask_board("threat", &json!({ "position": position, "rules": preset }), |_| true);
+    let lines = update["lines"].as_array().unwrap();
+    let of_board = lines.first().map_or(Vec::new(), |line| named_moves(&line["moves"]));
+    // The board shows only the start of a long line.
+    assert_eq!(of_board, of_command[..of_command.len().min(12)], "{position} under {preset}");
+    of_board.into_iter().map(String::from).collect()
+}
+
+#[test]
+fn the_board_and_the_command_find_the_same_threat_or_none() {
+    let is_in_check = "4k4/9/9/9/p3R4/9/9/9/4K4 w";
+    let opponent_has_no_move = "8k/6G2/7G1/9/9/9/9/9/4K4 b";
+    let is_over = "8k/6G2/7G1/9/9/9/9/9/4K4 w";
+    for position in [is_in_check, opponent_has_no_move, is_over] {
+        assert!(threat(position, "standard").is_empty(), "{position}");
+    }
+    assert_eq!(threat("4k4/9/9/9/4r3B/9/9/9/K8 b", "standard")[0], "5e1e");
+
+    // The page plays the line from the position with the other side to move.
+    let mut random = fastrand::Rng::with_seed(5);
+    for preset in PRESETS {
+        let game = random_game(preset.parse().unwrap(), &mut random);
+        let line =
+            threat(&format!("sfen {} moves {}", game.start(), usi_line(game.moves())), preset);
+        let mut position = *game.position();
+        assert_eq!(line.is_empty(), position.in_check(), "{position}");
+        position.pass();
+        for mv in line {
+            position.play(mv.parse().unwrap(), game.rules()).unwrap();
+        }
+    }
+}
+
 #[test]
 fn the_board_and_the_command_prove_the_same_mates() {
     let mut random = fastrand::Rng::with_seed(4);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use taishi_engine::{
     Clock, Engine, Game, Inquiry, Knowledge, Limits, MateLimits, Options, Problem, Progress,
-    Report, Review, Skill, Threat, Watch, hash_size,
+    Report, Review, Skill, Watch, hash_size,
 };
 use taishi_record::Record;
 
@@ -100,7 +100,7 @@ impl Search {
     }
 
     /// Prepares a search for what the opponent would play if the side to move passed. The search sends one update.
-    /// That update has no line if the side to move is in check, and so cannot pass.
+    /// That update has no line if the side to move is in check, the game is over, or the opponent would have no move.
     pub(super) fn threat(request: &GameRequest) -> Result<Self, Error> {
         Ok(Self { game: request.game()?, limits: Limits::nodes(THREAT_NODES), goal: Goal::Threat })
     }
@@ -148,9 +148,9 @@ impl Search {
                 // The result is dropped, because the watch has already sent an update for each depth.
                 engine.analyse(game, Inquiry { is_live: true, ..limits.into() }, watch);
             }
-            Goal::Threat => show(match Threat::game_after_a_pass(game) {
-                Some(passed) => {
-                    Update::lines(&passed, &engine.analyse(&passed, limits, watch).report)
+            Goal::Threat => show(match engine.find_threat(game, limits, watch) {
+                Some(threat) => {
+                    Update::lines(&Game::new(threat.position, game.rules()), &threat.report)
                 }
                 None => Update::lines(game, &Report::default()),
             }),

@@ -90,8 +90,8 @@ impl AnalysedLine {
 pub enum Threat {
     /// The inquiry did not ask for the threat.
     NotSought,
-    /// The side to move is in check, or the game is over.
-    CannotPass,
+    /// The side to move is in check, the game is over, or the opponent would have no move.
+    Absent,
     /// The opponent's best line, with the score from the opponent's point of view.
     Line(AnalysedLine),
 }
@@ -106,18 +106,8 @@ impl Threat {
     pub const fn line(&self) -> Option<&AnalysedLine> {
         match self {
             Self::Line(line) => Some(line),
-            Self::NotSought | Self::CannotPass => None,
+            Self::NotSought | Self::Absent => None,
         }
-    }
-
-    /// Returns the game as if the side to move had passed, or `None` if that side is in check or the game is over.
-    pub fn game_after_a_pass(game: &Game) -> Option<Game> {
-        let mut position = *game.position();
-        if game.outcome().is_some() || position.in_check() {
-            return None;
-        }
-        position.pass();
-        Some(Game::new(position, game.rules()))
     }
 }
 

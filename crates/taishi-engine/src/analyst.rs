@@ -6,7 +6,7 @@ use taishi_search::{
 };
 
 use crate::memo::{self, Memo};
-use crate::{AnalysedLine, Analysis, Inquiry, Problem, Threat};
+use crate::{Analysis, Inquiry, Problem, Threat};
 
 /// Analyses one position with a borrowed searcher.
 pub(crate) struct Analyst<'a> {
@@ -26,7 +26,9 @@ impl Analyst<'_> {
         };
         let mut analysis = Analysis::new(game, report, inquiry.level);
         if inquiry.finds_threat {
-            analysis.threat = self.find_threat(game, inquiry);
+            let line =
+                self.find_threat(game, inquiry).and_then(|threat| threat.lines.first().cloned());
+            analysis.threat = line.map_or(Threat::Absent, Threat::Line);
         }
         analysis
     }
@@ -88,16 +90,20 @@ impl Analyst<'_> {
         })
     }
 
-    fn find_threat(&mut self, game: &Game, inquiry: &Inquiry) -> Threat {
-        let Some(passed) = Threat::game_after_a_pass(game) else { return Threat::CannotPass };
-        // Both searches share one clock, which has been running since the first search began. So the second search's
-        // deadline is the time already used, plus the full time again.
+    /// Analyses the position as if the side to move had passed. Returns `None` if the threat is [`Threat::Absent`].
+    pub(crate) fn find_threat(&mut self, game: &Game, inquiry: &Inquiry) -> Option<Analysis> {
+        let mut position = *game.position();
+        if game.outcome().is_some() || position.in_check() {
+            return None;
+        }
+        position.pass();
+        let passed = Game::new(position, game.rules());
+        // This search may follow another on the same clock. So its deadline is the time already used, plus the full
+        // time again.
         let elapsed = self.control.elapsed().unwrap_or_default();
         let movetime = inquiry.limits.movetime.map(|time| elapsed.min(time) + time);
         let limits = Limits { moves: Vec::new(), lines: 1, movetime, ..inquiry.limits.clone() };
-        match self.search_afresh(&passed, &limits).lines.first() {
-            Some(line) => Threat::Line(AnalysedLine::new(line, inquiry.level)),
-            None => Threat::CannotPass,
-        }
+        let report = self.search_afresh(&passed, &limits);
+        (!report.lines.is_empty()).then(|| Analysis::new(&passed, report, inquiry.level))
     }
 }

@@ -203,12 +203,32 @@ impl Engine {
         inquiry: impl Into<Inquiry>,
         watch: Watch<'_>,
     ) -> Analysis {
-        let mut inquiry = inquiry.into();
+        self.ask_analyst(inquiry.into(), watch, |analyst, inquiry| analyst.analyse(game, inquiry))
+    }
+
+    /// Finds only the [`Threat`](crate::Threat), and gives it as an analysis of the position in which the side to
+    /// move has passed. Returns `None` if that side is in check, the game is over, or the opponent would have no move.
+    pub fn find_threat(
+        &mut self,
+        game: &Game,
+        inquiry: impl Into<Inquiry>,
+        watch: Watch<'_>,
+    ) -> Option<Analysis> {
+        self.ask_analyst(inquiry.into(), watch, |analyst, inquiry| {
+            analyst.find_threat(game, inquiry)
+        })
+    }
+
+    fn ask_analyst<R>(
+        &mut self,
+        mut inquiry: Inquiry,
+        watch: Watch<'_>,
+        ask: impl FnOnce(&mut Analyst<'_>, &Inquiry) -> R,
+    ) -> R {
         inquiry.limits = self.options.with_overhead(&inquiry.limits);
         let memo = self.knowledge.memo.as_deref();
         watch.run(|control, on_progress| {
-            Analyst { searcher: &mut self.searcher, memo, control, on_progress }
-                .analyse(game, &inquiry)
+            ask(&mut Analyst { searcher: &mut self.searcher, memo, control, on_progress }, &inquiry)
         })
     }
 

@@ -23,7 +23,10 @@ export interface Requests {
   /** It goes on for five minutes, or until it is aborted. */
   analyse: [types.SearchRequest, Report];
   review: [types.Game, Review];
-  /** What the opponent would do if it were their move. There is no line in check. */
+  /**
+   * What the opponent would do if it were their move. There is no line if the side to move is in check, if the
+   * game is over, or if the opponent would have no move.
+   */
   threat: [types.Game, Report];
   /** It tries for ten seconds to prove a win, to shorten it, and to find its cooks. */
   mate: [types.Game, types.Proof];

@@ -140,7 +140,36 @@ fn searches_are_limited_and_a_closed_connection_frees_one() {
     assert!(searches.iter().all(|(status, _)| *status == 200));
     assert_eq!(server.post("analyse", START).0, 429);
     searches.pop();
-    wait_until(|| server.post("move", START).0 == 200);
+    wait_until(|| server.post("analyse", START).0 == 200);
+}
+
+#[test]
+fn a_move_is_answered_while_other_searches_take_all_that_they_may() {
+    let server = Server::start();
+    let analyses: Vec<_> = (0..4).map(|_| server.post("analyse", START)).collect();
+    assert!(analyses.iter().all(|(status, _)| *status == 200));
+    for route in ["analyse", "threat", "mate", "review"] {
+        assert_eq!(server.post(route, START).0, 429, "{route}");
+    }
+    let ours = &server.authority;
+    let mut stream = TcpStream::connect(ours).unwrap();
+    let headers = format!("Host: {ours}\r\nConnection: close\r\nContent-Length: {}", START.len());
+    write!(stream, "POST /api/move HTTP/1.1\r\n{headers}\r\n\r\n{START}").unwrap();
+    let response = std::io::read_to_string(stream).unwrap();
+    assert!(response.contains(r#""side":"black""#), "{response}");
+}
+
+#[test]
+fn searches_leave_a_browser_one_of_its_six_connections() {
+    let server = Server::start();
+    // The position is not in the book, and the clock allows the longest thought.
+    let slow_move = r#"{"position":"startpos moves 1i1h 9a9b 9i9h 1a1b","rules":"standard","clock":[0,0,30000]}"#;
+    let routes = ["move", "move", "analyse", "analyse", "analyse"];
+    let searches = routes.map(|route| server.post(route, slow_move));
+    assert!(searches.iter().all(|(status, _)| *status == 200));
+    assert_eq!(server.post("analyse", START).0, 429);
+    assert_eq!(server.post("move", START).0, 429);
+    assert_eq!(server.post("position", START).0, 200);
 }
 
 #[test]

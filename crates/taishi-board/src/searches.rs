@@ -123,6 +123,11 @@ impl Search {
         Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })
     }
 
+    /// Whether the search chooses a move to play, for which a game is waiting.
+    pub const fn is_for_a_move(&self) -> bool {
+        matches!(self.goal, Goal::Move(_))
+    }
+
     /// Runs the search, and calls `show` with the JSON of each update. Only a review uses more than one of the
     /// `threads`.
     pub fn run(

@@ -39,7 +39,7 @@ export interface Options<Message> {
   onMessage?: (message: Message) => void;
 }
 
-/** The engine. It works in up to three workers, so the page stays responsive. */
+/** The engine. It works in up to five workers, so the page stays responsive. */
 export class Taishi {
   /** It rejects with an `Error` that names the cause, and has the fields of a `Refusal`. */
   request<Route extends keyof Requests>(

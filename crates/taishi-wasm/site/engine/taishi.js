@@ -51,7 +51,9 @@ export class Taishi {
   #module = null;
   /** Every request goes here first, and a search is passed on. So no quick one waits for a search. */
   #clerk = new Pool(1);
-  #thinkers = new Pool(2);
+  /** Moves have workers of their own, so that a game never waits for an analysis or a review. */
+  #players = new Pool(2);
+  #analysts = new Pool(2);
 
   /** @type {(route: string, body?: object, options?: Options<any>) => Promise<any>} */
   async request(route, body, { signal, onMessage } = {}) {
@@ -69,7 +71,8 @@ export class Taishi {
     const [module, bytes] = await Promise.all([this.#module, blob.arrayBuffer()]);
     const order = { module, route, bytes };
     let result = await this.#run(this.#clerk, order, { signal, onMessage });
-    if (!result.isDone) result = await this.#run(this.#thinkers, order, { signal, onMessage });
+    const searchers = route === "move" ? this.#players : this.#analysts;
+    if (!result.isDone) result = await this.#run(searchers, order, { signal, onMessage });
     return result.last;
   }
 
@@ -92,7 +95,7 @@ export class Taishi {
           last = JSON.parse(data.message);
           if (!signal?.aborted) onMessage?.(last);
         };
-        worker.postMessage({ ...order, maySearch: pool === this.#thinkers, ticket });
+        worker.postMessage({ ...order, maySearch: pool !== this.#clerk, ticket });
       });
       isSound = !isBroken;
       signal?.throwIfAborted();

@@ -1,7 +1,6 @@
 //! The routes under `/api`. Each route only exposes one of the requests of `taishi_board` over HTTP.
 
 use std::convert::Infallible;
-use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -15,16 +14,11 @@ use taishi_engine::{Knowledge, Stop, Watch};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::error::{Refusal, Reply};
+use super::slots::Slot;
 
 /// Requests are handled one at a time, except that searches run afterwards under their own limit. Most requests take
 /// a millisecond, but the largest import needs 140 MB of memory.
 static WORKING: Semaphore = Semaphore::const_new(1);
-/// A browser opens at most six connections to a host. Each search holds one connection, and the page needs some for
-/// its other requests.
-const MAX_SEARCHES: usize = 4;
-static SEARCHES: Semaphore = Semaphore::const_new(MAX_SEARCHES);
-/// How long a new search waits for a free slot. This is long enough for a search that was just cancelled to end.
-const WAIT_FOR_A_TURN: Duration = Duration::from_secs(1);
 
 pub(super) fn routes(knowledge: Knowledge) -> Router {
     let mut router = Router::new();
@@ -67,12 +61,8 @@ async fn answer(route: &'static Route, body: Bytes, knowledge: Knowledge) -> Rep
 
 /// Answers with a stream of JSON lines, and stops the search when the client disconnects.
 async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
-    let Ok(Ok(turn)) = tokio::time::timeout(WAIT_FOR_A_TURN, SEARCHES.acquire()).await else {
-        let cause = format!(
-            "{MAX_SEARCHES} searches are running already, which is the limit. Close a tab, or stop its analysis"
-        );
-        return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
-    };
+    let slot = Slot::take(&search).await?;
+    let turn = slot.wait_for_an_engine().await?;
     let (sender, mut receiver) = mpsc::unbounded_channel();
     let stop = Stop::default();
     let stop_when_the_reader_goes = stop.on_drop();
@@ -88,8 +78,8 @@ async fn stream(search: Search, knowledge: Knowledge) -> Reply<Response> {
         }
     });
     let lines = futures_util::stream::poll_fn(move |context| {
-        // Naming the guard moves it into the stream, which is dropped with the connection.
-        let _guard = &stop_when_the_reader_goes;
+        // Naming the guards moves them into the stream, which is dropped with the connection.
+        let _guards = (&stop_when_the_reader_goes, &slot);
         receiver.poll_recv(context)
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())

@@ -5,6 +5,7 @@ mod api;
 mod assets;
 mod error;
 mod guard;
+mod slots;
 mod upload;
 
 use std::net::{Ipv4Addr, TcpListener};

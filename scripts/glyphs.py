@@ -17,7 +17,7 @@ WEB = ROOT / "crates/taishi/web"
 KANJI = "歩香桂銀角飛象金と杏圭全馬龍太玉王"
 LETTERS = "PLNSBREGK"
 # What the server writes in move lists.
-NOTATION = "１２３４５６７８９一二三四五六七八九同　成"
+NOTATION = "１２３４５６７８９一二三四五六七八九同　成不右左直上引寄"
 # The em box runs from 120 units below the baseline to 880 above.
 ASCENT = 880
 # ASCII, Latin-1, Latin Extended-A, and the dashes and quotation marks.

@@ -17,7 +17,7 @@ pub struct NamedMove {
     pub side: &'static str,
     /// The move in English notation, such as `Bx2b+`.
     pub en: String,
-    /// The move in Japanese notation, such as `２二角成`.
+    /// The move in Japanese notation, such as `２二角成` or `５八金右`.
     pub ja: String,
 }
 
@@ -36,19 +36,15 @@ impl NamedMove {
         let attackers = position.attackers(mover, mv.to(), position.occupied());
         let like_pieces =
             attackers.into_iter().filter(|&other| position.kind_at(other) == Some(kind));
-        // The origin is written only if another piece of the same kind also attacks the destination.
-        let (origin, japanese_origin) = if like_pieces.count() > 1 {
-            (from.to_string(), format!("({}{})", from.file(), from.rank().index() + 1))
-        } else {
-            (String::new(), String::new())
-        };
+        // English gives the origin only if another piece of the same kind also attacks the destination.
+        let origin = if like_pieces.count() > 1 { from.to_string() } else { String::new() };
         let action = if position.kind_at(mv.to()).is_some() { "x" } else { "-" };
         let promotion = if mv.is_promotion() { "+" } else { "" };
         Self {
             usi: mv.to_string(),
             side: mover.name(),
             en: format!("{kind}{origin}{action}{}{promotion}", mv.to()),
-            ja: kif::to_japanese(position, mv, previous) + &japanese_origin,
+            ja: kif::to_ki2(position, mv, previous),
         }
     }
 

@@ -31,5 +31,7 @@ fn the_requests_run_with_no_server() {
 
     let imported = ask("import", "Rules：bare-king\n▲７六歩");
     assert!(imported["rules"] == "bare-king" && imported["nodes"][0]["en"] == "P-7f");
+    let golds = ask("import", "startpos moves 5h4h 3c3d 6i5h");
+    assert!(golds["nodes"][2]["en"] == "G6i-5h" && golds["nodes"][2]["ja"] == "５八金左");
     assert!(matches!(describe(&GameRequest::new("startpos", "chess")), Err(Error::Rules(_))));
 }

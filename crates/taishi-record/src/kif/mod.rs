@@ -26,6 +26,7 @@ mod body;
 mod ending;
 mod fields;
 mod header;
+mod hints;
 mod notation;
 mod notes;
 mod read;
@@ -34,7 +35,7 @@ mod time;
 mod write;
 mod written;
 
-pub use notation::{from_japanese, to_japanese};
+pub use notation::{from_japanese, to_japanese, to_ki2};
 pub use write::{Charset, write};
 pub use written::kanji;
 

@@ -2,28 +2,57 @@
 
 use taishi_core::{Kind, Move, Position, Square, excerpt};
 
+use super::hints::hints_for;
 use super::written::{FILES, RANKS, Written, kanji};
 use crate::standard_shogi::drop_refusal;
 use crate::text::narrow;
 use crate::{Message, message};
 
-/// Writes a move without its origin, as in `７六歩`. `previous` is the move before it: a move to the
-/// same square is written with 同, "same".
+/// Writes a move as KIF does, but without the origin that KIF adds: `７六歩`. `previous` is the move
+/// before it: a move to the same square is written with 同, "same".
 pub fn to_japanese(position: &Position, mv: Move, previous: Option<Move>) -> String {
+    let promotion = if mv.is_promotion() { "成" } else { "" };
+    destination_and_piece(moving_kind(position, mv), mv, previous) + promotion
+}
+
+/// Writes a move as books and KI2 do, so that it needs no origin. `previous` is the move before it.
+///
+/// ```
+/// use taishi_core::Position;
+/// use taishi_record::kif::to_ki2;
+///
+/// let position: Position = "4k4/9/9/3S1S3/9/9/9/9/4K4 b".parse()?;
+/// assert_eq!(to_ki2(&position, "4d5c".parse()?, None), "５三銀右不成");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn to_ki2(position: &Position, mv: Move, previous: Option<Move>) -> String {
+    let kind = moving_kind(position, mv);
+    let promotion = if mv.is_promotion() {
+        "成"
+    } else if position.check_move_leniently(Move::new(mv.from(), mv.to(), true)).is_ok() {
+        "不成"
+    } else {
+        ""
+    };
+    destination_and_piece(kind, mv, previous) + hints_for(position, kind, mv) + promotion
+}
+
+fn moving_kind(position: &Position, mv: Move) -> Kind {
+    position.kind_at(mv.from()).unwrap_or(Kind::Pawn)
+}
+
+fn destination_and_piece(kind: Kind, mv: Move, previous: Option<Move>) -> String {
     let mut text = if previous.is_some_and(|previous| previous.to() == mv.to()) {
         String::from("同　")
     } else {
         String::from_iter([FILES[mv.to().file().index()], RANKS[mv.to().rank().index()]])
     };
     // 成 means "promote". Before a piece it names the promoted piece, and after it a promotion.
-    match position.kind_at(mv.from()).unwrap_or(Kind::Pawn) {
+    match kind {
         Kind::PromotedLance => text.push_str("成香"),
         Kind::PromotedKnight => text.push_str("成桂"),
         Kind::PromotedSilver => text.push_str("成銀"),
         kind => text.push(kanji(kind)),
-    }
-    if mv.is_promotion() {
-        text.push('成');
     }
     text
 }

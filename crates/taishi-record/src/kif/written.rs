@@ -11,17 +11,13 @@
 //! | `５八金右` | Of the golds that could go there, the one on the right |
 //! | `５五角打` | A bishop is dropped, which only standard shogi allows |
 
-use std::cmp::Ordering;
+use taishi_core::{Kind, Move, Position, Rules, Square};
 
-use taishi_core::{Color, Kind, Move, Position, Rules, Square};
-
+use super::hints::{HINTS, origins_that_fit};
 use crate::text::split_prefix;
 
 pub(super) const FILES: [char; 9] = ['１', '２', '３', '４', '５', '６', '７', '８', '９'];
 pub(super) const RANKS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];
-
-/// The words that distinguish pieces of the same kind. [`Written::origins`] says what each means.
-const HINTS: [char; 8] = ['右', '左', '直', '上', '引', '寄', '行', '入'];
 
 /// The one character that stands for a kind on a board.
 pub const fn kanji(kind: Kind) -> char {
@@ -160,32 +156,9 @@ impl<'a> Written<'a> {
         Some(rest)
     }
 
-    /// The squares that the move could start from, narrowed down by its hints as the Japan Shogi
-    /// Association's rules do. Each hint is as the mover sees the board.
+    /// The squares that the move could start from, narrowed down by its hints.
     pub(super) fn origins(&self, position: &Position, to: Square) -> Vec<Square> {
-        let mover = position.side_to_move();
-        let as_seen =
-            |square: Square| if mover == Color::Black { square } else { square.flipped() };
-        let mut origins: Vec<_> = position
-            .attackers(mover, to, position.occupied())
-            .into_iter()
-            .filter(|&from| position.kind_at(from) == Some(self.kind))
-            .filter(|&from| self.allows_direction(as_seen(from), as_seen(to)))
-            .collect();
-
-        // 右 is the piece on the right and 左 that on the left. Files count from Black's right.
-        let files = origins.iter().map(|&from| as_seen(from).file().index());
-        let named_file = if self.hints.contains('右') {
-            files.min()
-        } else if self.hints.contains('左') {
-            files.max()
-        } else {
-            None
-        };
-        if let Some(file) = named_file {
-            origins.retain(|&from| as_seen(from).file().index() == file);
-        }
-
+        let mut origins = origins_that_fit(position, self.kind, to, self.hints);
         // A writer need not distinguish the move from an illegal one. So if any origin gives a
         // legal move, the other origins are dropped.
         let is_legal =
@@ -194,21 +167,5 @@ impl<'a> Written<'a> {
             origins.retain(is_legal);
         }
         origins
-    }
-
-    /// Whether the hints agree with the direction of a move of Black's, who advances towards rank 1.
-    fn allows_direction(&self, from: Square, to: Square) -> bool {
-        let advance = from.rank().index().cmp(&to.rank().index());
-        self.hints.chars().all(|hint| match hint {
-            // Forwards.
-            '上' | '行' | '入' => advance == Ordering::Greater,
-            // Straight forwards.
-            '直' => advance == Ordering::Greater && from.file() == to.file(),
-            // Backwards.
-            '引' => advance == Ordering::Less,
-            // Sideways.
-            '寄' => advance == Ordering::Equal,
-            _ => true,
-        })
     }
 }

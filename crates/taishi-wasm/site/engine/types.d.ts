@@ -43,7 +43,7 @@ side: Side,
  */
 en: string, 
 /**
- * The move in Japanese notation, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成` or `５八金右`.
  */
 ja: string, };
 
@@ -154,7 +154,7 @@ side: Side,
  */
 en: string, 
 /**
- * The move in Japanese notation, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成` or `５八金右`.
  */
 ja: string, };
 
@@ -191,7 +191,7 @@ side: Side,
  */
 en: string, 
 /**
- * The move in Japanese notation, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成` or `５八金右`.
  */
 ja: string, };
 
@@ -278,7 +278,7 @@ side: Side,
  */
 en: string, 
 /**
- * The move in Japanese notation, such as `２二角成`.
+ * The move in Japanese notation, such as `２二角成` or `５八金右`.
  */
 ja: string, };
 

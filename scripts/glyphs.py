@@ -55,7 +55,8 @@ def main() -> None:
     lines = [f"{letter} {outline(font, letter)}\n" for font, text in faces for letter in text]
     (ROOT / "crates/taishi-report/assets/glyphs.txt").write_text("".join(lines), "utf-8")
 
-    pages = [path.read_text("utf-8") for path in WEB.rglob("*") if path.suffix in (".js", ".html")]
+    with_text = (".js", ".json", ".html")
+    pages = [path.read_text("utf-8") for path in WEB.rglob("*") if path.suffix in with_text]
     used = {letter for letter in "".join([*pages, KANJI, NOTATION]) if ord(letter) >= 0x2190}
     font = cut(load("NotoSansCJK-Regular"), "".join(used))
     font.flavor = "woff2"

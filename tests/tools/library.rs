@@ -68,13 +68,40 @@ fn a_game_has_its_local_date_its_times_and_its_reviews_marks() {
 }
 
 #[test]
-fn the_marks_of_an_outdated_review_are_left_out() {
-    let mark_if_review_ends_at = |last: i32| {
-        let mut item = study("a", 1, &[json!([0, "7g7f", "", "", {"mark": "!"}])]);
-        item["review"] = json!({"last": last, "rules": "standard", "moves": [{"mark": "?"}]});
+fn a_reviews_marks_hold_while_its_moves_start_the_main_line_under_the_same_rules() {
+    let nodes = [
+        json!([0, "7g7f", "", "", {"mark": "!"}]),
+        json!([1, "3c3d", "", ""]),
+        json!([0, "2g2f", "", ""]),
+    ];
+    let first_mark = |tip: usize, last: i32, rules: &str| {
+        let mut item = study("a", tip, &nodes);
+        item["review"] = json!({"last": last, "rules": rules, "moves": [{"mark": "?"}]});
         records(&library(&[item]))[0].plies[0].mark
     };
-    assert_eq!([1, -1].map(mark_if_review_ends_at), [Some(Mark::Mistake), Some(Mark::Good)]);
+    assert_eq!(first_mark(1, 1, "standard"), Some(Mark::Mistake));
+    assert_eq!(first_mark(2, 1, "standard"), Some(Mark::Mistake));
+    assert_eq!(first_mark(2, 1, "bare-king"), Some(Mark::Good));
+    assert_eq!(first_mark(2, 3, "standard"), Some(Mark::Good));
+    assert_eq!(first_mark(2, -1, "standard"), Some(Mark::Good));
+}
+
+#[test]
+fn version_4_holds_items_of_either_version_and_games_between_two_people() {
+    let old_file = std::fs::read_to_string(data("v3/library.json")).unwrap();
+    let old_item = old_file.parse::<Value>().unwrap()["items"][0].clone();
+    let mut new_item = old_item.clone();
+    new_item["version"] = json!(4);
+    new_item["ancestry"] = json!({"a": 2, "b": 1});
+    new_item.as_object_mut().unwrap().remove("revision");
+    let mut of_two_people = new_item.clone();
+    of_two_people["match"]["human"] = json!("both");
+    of_two_people["tree"]["players"] = json!(["", "Ann"]);
+
+    let file = json!({"format": "taishi-library", "version": 4, "items": [old_item, new_item, of_two_people]});
+    let game = records(&old_file).remove(0);
+    let between_two = Record { players: [String::new(), "Ann".into()], ..game.clone() };
+    assert!(records(&file.to_string()) == [game.clone(), game, between_two]);
 }
 
 #[test]
@@ -97,7 +124,7 @@ fn a_deleted_or_damaged_item_is_reported_and_costs_no_other() {
     let file = library(&[
         one_move("first", "7g7f"),
         changed("binned", "/isDeleted", json!(true)),
-        changed("later", "/version", json!(4)),
+        changed("later", "/version", json!(5)),
         changed("tipless", "/tree/tip", json!(2)),
         changed("looped", "/tree/nodes/1/0", json!(1)),
         one_move("illegal", "7g7e"),
@@ -106,7 +133,7 @@ fn a_deleted_or_damaged_item_is_reported_and_costs_no_other() {
         one_move("last", "2g2f"),
     ]);
     let causes = [
-        "the item 'later' cannot be read: it has format version 4",
+        "the item 'later' cannot be read: it has format version 5",
         "the item 'tipless' cannot be read: the main line ends at node 2",
         "the item 'looped' cannot be read: node 1 does not come after its parent",
         "the item 'illegal' cannot be read: node 1: 7g7e is illegal",
@@ -137,7 +164,7 @@ fn a_file_that_is_cut_short_joined_or_of_a_later_version_says_so() {
     assert!(convert(file.trim_end_matches("]}\n")).stderr.contains("the library is cut short"));
     convert(&pretty(&file)[..200]).fails_with("the library is damaged: it is cut short");
     convert(&file.repeat(2)).fails_with("line 5: this follows the end of the library");
-    convert(&file.replacen(":3", ":4", 1)).fails_with("line 1: it has format version 4");
+    convert(&file.replacen(":3", ":5", 1)).fails_with("line 1: it has format version 5");
 }
 
 #[test]

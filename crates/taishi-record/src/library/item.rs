@@ -26,15 +26,19 @@ struct Label {
 struct Item {
     played: i64,
     #[serde(rename = "match")]
-    against_taishi: Option<Match>,
+    game: Option<Match>,
     review: Option<Review>,
     tree: Tree,
 }
 
+/// A game that was played on the board, by the side that the user played. Taishi played the other side at the
+/// skill `level`, unless two people shared the screen.
 #[derive(Deserialize)]
-struct Match {
-    human: Side,
-    level: u8,
+#[serde(tag = "human", rename_all = "lowercase")]
+enum Match {
+    Black { level: u8 },
+    White { level: u8 },
+    Both,
 }
 
 #[derive(Deserialize)]
@@ -123,10 +127,10 @@ pub(super) fn read(json: &str) -> Result<Option<Record>, Message> {
 
 impl Item {
     fn into_record(self) -> Result<Record, Message> {
-        let Self { played, against_taishi, review, tree } = self;
+        let Self { played, game, review, tree } = self;
         let mut nodes = tree.linked_nodes()?;
         let main_line = tree.main_line();
-        if let Some(review) = review.filter(|review| review.is_of(&tree)) {
+        if let Some(review) = review.filter(|review| review.holds_for(&main_line, &tree.rules)) {
             for (&id, judged) in main_line.iter().zip(&review.moves) {
                 nodes[id].mark = judged.mark().or(nodes[id].mark);
             }
@@ -135,8 +139,8 @@ impl Item {
         tree.set_tries_aside(&mut nodes);
 
         let Tree { start, rules, mut players, mut tags, ending, .. } = tree;
-        if let Some(against_taishi) = against_taishi {
-            against_taishi.name_players(&mut players);
+        if let Some(game) = game {
+            game.name_players(&mut players);
             tags.splice(..0, local_date_and_time(played)?);
         }
         let start = start.parse().map_err(|error| Message::from(&error))?;
@@ -151,14 +155,15 @@ impl Item {
 }
 
 impl Match {
-    /// Gives each player who has no name the one that the English page shows.
+    /// Gives each player who has no name the one that the English page shows in a game against Taishi.
     fn name_players(&self, players: &mut [String; 2]) {
+        let (human, level) = match *self {
+            Self::Black { level } => (Color::Black, level),
+            Self::White { level } => (Color::White, level),
+            Self::Both => return,
+        };
         for (name, side) in players.iter_mut().zip(Color::ALL).filter(|(name, _)| name.is_empty()) {
-            *name = if side == self.human.into() {
-                "You".into()
-            } else {
-                format!("Taishi, level {}", self.level)
-            };
+            *name = if side == human { "You".into() } else { format!("Taishi, level {level}") };
         }
     }
 }
@@ -173,9 +178,10 @@ fn local_date_and_time(milliseconds: i64) -> Result<[Tag; 2], Message> {
 }
 
 impl Review {
-    /// Whether neither the main line nor the rules have changed since the review.
-    fn is_of(&self, tree: &Tree) -> bool {
-        usize::try_from(self.last) == Ok(tree.tip) && self.rules == tree.rules
+    /// Whether the main line still starts with the reviewed moves, and the rules have not changed.
+    fn holds_for(&self, main_line: &[usize], rules: &str) -> bool {
+        usize::try_from(self.last).is_ok_and(|last| main_line.contains(&last))
+            && self.rules == rules
     }
 }
 

@@ -3,13 +3,15 @@
 //! The board puts each [item] on a line of its own, so the file is read one item at a time:
 //!
 //! ```text
-//! {"format":"taishi-library","version":3,"items":[
-//! {"version":3,"id":"4hu0lwa1himp",…},
-//! {"version":3,"id":"2ceckk9f9f06g",…}
+//! {"format":"taishi-library","version":4,"items":[
+//! {"version":4,"id":"4hu0lwa1himp",…},
+//! {"version":4,"id":"2ceckk9f9f06g",…}
 //! ]}
 //! ```
 
 mod item;
+
+use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -19,8 +21,9 @@ use crate::reading::cursor::Cursor;
 use crate::reading::decoding::Line;
 use crate::{Message, ReadError, Record, Unreadable};
 
-/// The version of the file and of its items. No earlier version of the board wrote such a file.
-const VERSION: u32 = 3;
+/// The versions that are read, of the file and of each item. No earlier version of the board wrote such a file.
+/// Version 4 adds games between two people, and otherwise differs only in fields that are not read here.
+const VERSIONS: RangeInclusive<u32> = 3..=4;
 /// How the first line ends in the board's own layout.
 const ITEMS_START: &str = "\"items\":[";
 /// The last line in the board's own layout.
@@ -150,11 +153,14 @@ fn note_deleted_items(cursor: &mut Cursor<'_>) {
 }
 
 fn check_version(version: u32) -> Result<(), Message> {
-    if version == VERSION {
+    if VERSIONS.contains(&version) {
         return Ok(());
     }
-    Err(format!("it has format version {version}, and this Taishi reads only version {VERSION}")
-        .into())
+    let (oldest, newest) = VERSIONS.into_inner();
+    Err(format!(
+        "it has format version {version}, and this Taishi reads only versions {oldest} to {newest}"
+    )
+    .into())
 }
 
 /// A parser's error without its line and column, which count from the start of the text that it

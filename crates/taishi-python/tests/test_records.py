@@ -198,8 +198,8 @@ def test_a_damaged_item_of_a_library_is_reported_and_the_others_are_read():
     with pytest.warns(UserWarning, match="line 3"):
         games = list(taishi.parse_games(f"{head}\n{item},\n{item[:200]},\n{item}\n{end}"))
     assert len(games) == 2
-    with pytest.raises(ValueError, match="format version 4"):
-        next(taishi.parse_games(f"{head.replace('3', '4')}\n{item}\n{end}"))
+    with pytest.raises(ValueError, match="format version 5"):
+        next(taishi.parse_games(f"{head.replace('3', '5')}\n{item}\n{end}"))
 
 
 def test_games_are_judged_again_under_the_rules_that_are_asked_for(command):

@@ -105,6 +105,15 @@ fn version_4_holds_items_of_either_version_and_games_between_two_people() {
 }
 
 #[test]
+fn the_fixture_of_version_4_is_read_whole() {
+    let games = records(&std::fs::read_to_string(data("v4/library.json")).unwrap());
+    assert_eq!(games[0].plies.len(), 4);
+    assert_eq!(games[0].plies[2].mark, Some(Mark::Blunder));
+    assert_eq!(games[0].plies[3].comment, "Both overlooked the bishop.");
+    assert_eq!(games[0].lines().count(), 3);
+}
+
+#[test]
 fn moves_that_were_only_tried_stay_out_of_the_main_line() {
     let nodes = [json!([0, "7g7f", "P-7f", ""]), json!([1, "3c3d", "P-3d", ""])];
     let mut resigned_at_once = study("b", 0, &nodes);

@@ -39,18 +39,19 @@ export interface Options<Message> {
   onMessage?: (message: Message) => void;
 }
 
+/** The messages that a request sends on its way, the answer included. */
+export type Messages<Route extends keyof Requests> = Route extends "review"
+  ? Review | { progress: number }
+  : Route extends "mate"
+    ? Extract<types.Update, { searched: number }>
+    : Requests[Route][1];
+
 /** The engine. It works in up to five workers, so the page stays responsive. */
 export class Taishi {
   /** It rejects with an `Error` that names the cause, and has the fields of a `Refusal`. */
   request<Route extends keyof Requests>(
     route: Route,
     body?: Requests[Route][0],
-    options?: Options<
-      Route extends "review"
-        ? Review | { progress: number }
-        : Route extends "mate"
-          ? Extract<types.Update, { searched: number }>
-          : Requests[Route][1]
-    >,
+    options?: Options<Messages<Route>>,
   ): Promise<Requests[Route][1]>;
 }

@@ -1,12 +1,15 @@
 // The way to the engine on the static site: a worker, in place of the server.
 
 import { Taishi } from "../engine/taishi.js";
-import { stand } from "../views/notice.js";
+import { words } from "../i18n/text.js";
+import { notify, stand } from "../views/notice.js";
 
 const taishi = new Taishi();
+// The page takes this away when it has started.
+stand("loading", { words: "loading" });
 
 /** @type {typeof import("../../../taishi/web/transport/carry.js").carry} */
-export async function carry(route, body, receive, signal) {
+export async function carry(route, body, { receive, signal }) {
   try {
     await taishi.request(/** @type {any} */ (route), body, { signal, onMessage: receive });
     return "done";
@@ -21,7 +24,7 @@ function offerUpdates(registration) {
   const act = () => registration.waiting?.postMessage("take over");
   const look = () => {
     if (registration.waiting && registration.active)
-      stand("update", { words: "newVersion", remedy: "reload", act });
+      stand("update", { words: "newVersion", remedy: { label: "reload", act } });
     registration.installing?.addEventListener("statechange", look, { once: true });
   };
   registration.addEventListener("updatefound", look);
@@ -35,6 +38,7 @@ async function keepOffline() {
   // A tab of the old version must not go on with the new one's files.
   serviceWorker.oncontrollerchange = () => {
     if (controller) location.reload();
+    else notify(words("readyOffline"), { holds: () => true });
     controller = serviceWorker.controller;
   };
   offerUpdates(await serviceWorker.register("offline.js"));

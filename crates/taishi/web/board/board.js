@@ -1,36 +1,41 @@
 // A board that draws a scene, and turns taps, drags and keys into moves. It knows no rules, and
 // nothing of the page but the elements that it is given.
 
+import { promoted, sideOf } from "../model/material.js";
+import { endsOf } from "../model/squares.js";
 import { html, svg } from "../views/dom.js";
 
 /**
+ * @import {Piece, Pieces, Square, Usi} from "../model/types.js"
+ * @typedef {{move: Usi, kind: "best" | "other" | "danger"}} Arrow
+ *
  * @typedef {object} Parts
  * @property {HTMLElement} squares
  * @property {SVGElement} arrows
- * @property {SVGElement} threat
  * @property {HTMLElement} promotion
  * @property {HTMLElement} files
  * @property {HTMLElement} ranks
  *
  * @typedef {object} Look
- * @property {(piece: string, isUpright: boolean) => string} sprite The address of a piece's picture.
- * @property {(square: string, piece: string | undefined, isTarget: boolean) => string} describe
+ * @property {(piece: Piece, isUpright: boolean) => string} sprite The address of a piece's picture.
+ * @property {(square: Square, piece: Piece | undefined, isTarget: boolean) => string} describe
  * @property {(rank: number) => string} rankName
  * @property {(promotes: boolean) => string} choiceName
  *
  * @typedef {object} Scene
- * @property {Record<string, string>} pieces SFEN symbols by square.
+ * @property {Pieces} pieces
  * @property {boolean} flipped
- * @property {string} [lastMove]
- * @property {string | null} [check]
- * @property {(from: string) => string[] | null} targets Where a piece may go; null for anywhere.
- * @property {(from: string, to: string) => void} onMove
- * @property {(square: string) => boolean} [onPress] Takes a press for itself, if it returns true.
- * @property {(piece: string) => void} [onPoint]
+ * @property {Usi | ""} [lastMove]
+ * @property {Square | null} [check]
+ * @property {(from: Square) => Square[] | null} targets Where a piece may go; null for anywhere.
+ * @property {(from: Square, to: Square) => void} onMove
+ * @property {(square: Square) => boolean} [onPress] Takes a press for itself, if it returns true.
+ * @property {(piece: Piece) => void} [onPoint]
  */
 
 const RANKS = "abcdefghi";
 const DRAG_THRESHOLD = 5;
+const ARROW_COLOURS = { best: "#0f6fc5", other: "#40566e", danger: "#c22b2b" };
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -45,12 +50,21 @@ export class Board {
   );
   /** @type {Scene} */
   #scene = { pieces: {}, flipped: false, targets: () => [], onMove: () => {} };
-  #selected = "";
+  /** @type {Square | null} */
+  #selected = null;
+  /**
+   * The arrows, by the part of the page that drew them.
+   * @type {Map<string, Arrow[]>}
+   */
+  #arrows = new Map();
   /** The move that was just dragged into place, and so needs no animation. */
   #dropped = "";
-  /** The move whose promotion is being asked about. */
-  #asked = { from: "", to: "" };
-  /** @type {{from: string, x: number, y: number, wasSelected: boolean, moved: boolean} | null} */
+  /**
+   * The move whose promotion is being asked about.
+   * @type {{from: Square, to: Square} | null}
+   */
+  #asked = null;
+  /** @type {{from: Square, x: number, y: number, wasSelected: boolean, moved: boolean} | null} */
   #drag = null;
 
   /**
@@ -69,8 +83,8 @@ export class Board {
     squares.onpointerup = squares.onpointercancel = (event) => this.#release(event);
     // Enter and Space make a click with no pointer behind it.
     squares.onclick = (event) => {
-      if (event.detail === 0 && event.target instanceof HTMLElement)
-        this.#press(event.target.dataset.square ?? "");
+      const index = event.target instanceof HTMLElement ? this.#cells.indexOf(event.target) : -1;
+      if (event.detail === 0 && index >= 0) this.#press(this.#squareAt(index));
     };
     squares.onkeydown = (event) => this.#steer(event);
     squares.addEventListener("focusin", (event) => {
@@ -80,16 +94,19 @@ export class Board {
 
   /** @param {Scene} scene */
   show(scene) {
-    const [before, move] = [this.#scene, scene.lastMove ?? ""];
+    const before = this.#scene;
     this.#scene = scene;
-    const mayStillBeMade = scene.targets(this.#asked.from)?.includes(this.#asked.to);
+    const mayStillBeMade = this.#asked && scene.targets(this.#asked.from)?.includes(this.#asked.to);
     if (before.pieces !== scene.pieces || before.flipped !== scene.flipped || !mayStillBeMade)
       this.#parts.promotion.hidden = true;
-    if (!this.#canPick(this.#selected)) this.#selected = "";
+    if (this.#selected && !this.#canPick(this.#selected)) this.#selected = null;
     this.#draw();
-    const isNewMove = before.pieces[move.slice(0, 2)] && !scene.pieces[move.slice(0, 2)];
-    if (isNewMove && move.slice(0, 4) !== this.#dropped && !matchMedia("(prefers-reduced-motion)").matches)
-      this.#slide(move);
+    if (before.flipped !== scene.flipped) this.#drawArrows();
+    if (scene.lastMove) {
+      const { from, to } = endsOf(scene.lastMove);
+      const isNewMove = before.pieces[from] && !scene.pieces[from] && from + to !== this.#dropped;
+      if (isNewMove && !matchMedia("(prefers-reduced-motion)").matches) this.#slide(scene.lastMove);
+    }
     const diagonal = Array.from({ length: 9 }, (_, index) => this.#squareAt(10 * index));
     this.#parts.files.replaceChildren(...diagonal.map((square) => html("span", {}, square[0])));
     this.#parts.ranks.replaceChildren(
@@ -98,26 +115,26 @@ export class Board {
   }
 
   /**
-   * Draws an arrow for each move, the first the boldest.
-   * @param {string[]} moves
+   * Replaces the arrows that an `owner` has drawn.
+   * @type {(owner: string, arrows: Arrow[]) => void}
    */
-  showArrows(moves) {
-    const arrows = moves.map((move, rank) =>
-      this.#arrow(move, rank === 0 ? "#0f6fc5" : "#40566e", rank === 0),
-    );
-    this.#parts.arrows.replaceChildren(...arrows.reverse());
+  showArrows(owner, arrows) {
+    if (JSON.stringify(arrows) === JSON.stringify(this.#arrows.get(owner) ?? [])) return;
+    this.#arrows.set(owner, arrows);
+    this.#drawArrows();
   }
 
-  /** @param {string | undefined} move */
-  showThreat(move) {
-    this.#parts.threat.replaceChildren(...(move ? [this.#arrow(move, "#c22b2b", true)] : []));
+  #drawArrows() {
+    const arrows = [...this.#arrows.values()].flat().map((arrow) => this.#arrow(arrow));
+    this.#parts.arrows.replaceChildren(...arrows.reverse());
   }
 
   /**
    * One that promotes ends in a plus.
-   * @type {(move: string, fill: string, isBold: boolean) => SVGElement}
+   * @param {Arrow} arrow
    */
-  #arrow(move, fill, isBold) {
+  #arrow({ move, kind }) {
+    const isBold = kind !== "other";
     const [[x, y], [toX, toY]] = this.#ends(move);
     const [length, half] = [Math.hypot(toX - x, toY - y) - 6, isBold ? 9 : 6];
     const neck = length - 4 * half;
@@ -126,18 +143,21 @@ export class Board {
       transform: `translate(${x} ${y}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`,
     });
     const plus = svg("text", { x: toX + 14, y: toY - 12, class: "promotes" }, "+");
-    return svg("g", { fill, opacity: isBold ? 0.75 : 0.5 }, arrow, ...(move.endsWith("+") ? [plus] : []));
+    const look = { class: kind, fill: ARROW_COLOURS[kind], opacity: isBold ? 0.75 : 0.5 };
+    return svg("g", look, arrow, ...(move.endsWith("+") ? [plus] : []));
   }
 
   /**
    * Lets the player choose, beside the square, so that a double tap on it is no answer. Escape or a click
    * elsewhere drops the move.
-   * @param {string} from
-   * @param {string} square
+   * @param {Square} from
+   * @param {Square} square
    * @param {(promotes: boolean) => void} choose
    */
   askPromotion(from, square, choose) {
-    const [{ promotion, squares }, piece] = [this.#parts, this.#scene.pieces[from]];
+    const { promotion, squares } = this.#parts;
+    const piece = this.#scene.pieces[from];
+    if (!piece) return;
     this.#asked = { from, to: square };
     const returnTo = squares.contains(document.activeElement) ? this.#cells[this.#indexOf(square)] : null;
     const close = () => {
@@ -148,7 +168,7 @@ export class Board {
       html(
         "button",
         { type: "button" },
-        picture(this.#sprite(promotes ? `+${piece}` : piece)),
+        picture(this.#sprite(promotes ? promoted(piece) : piece)),
         this.#look.choiceName(promotes),
       ),
     );
@@ -177,32 +197,33 @@ export class Board {
   /** @param {number} index */
   #squareAt(index) {
     const place = this.#scene.flipped ? 80 - index : index;
-    return `${9 - (place % 9)}${RANKS[Math.floor(place / 9)]}`;
+    return /** @type {Square} */ (`${9 - (place % 9)}${RANKS[Math.floor(place / 9)]}`);
   }
 
-  /** @param {string} square */
+  /** @param {Square} square */
   #indexOf(square) {
     const place = 9 * RANKS.indexOf(square[1]) + 9 - Number(square[0]);
     return this.#scene.flipped ? 80 - place : place;
   }
 
-  /** @param {string} square */
+  /** @param {Square} square */
   #centreOf(square) {
     const index = this.#indexOf(square);
     return [100 * (index % 9) + 50, 108 * Math.floor(index / 9) + 54];
   }
 
-  /** @param {string} move */
+  /** @param {Usi} move */
   #ends(move) {
-    return [this.#centreOf(move.slice(0, 2)), this.#centreOf(move.slice(2, 4))];
+    const { from, to } = endsOf(move);
+    return [this.#centreOf(from), this.#centreOf(to)];
   }
 
-  /** @param {string} piece */
+  /** @param {Piece} piece */
   #sprite(piece) {
-    return this.#look.sprite(piece, (piece !== piece.toUpperCase()) === this.#scene.flipped);
+    return this.#look.sprite(piece, (sideOf(piece) === "white") === this.#scene.flipped);
   }
 
-  /** @param {string} square */
+  /** @param {Square} square */
   #canPick(square) {
     return !!this.#scene.pieces[square] && this.#scene.targets(square)?.length !== 0;
   }
@@ -229,21 +250,22 @@ export class Board {
     });
   }
 
-  /** @param {string} move */
+  /** @param {Usi} move */
   #slide(move) {
     const [[x, y], [toX, toY]] = this.#ends(move);
     const frames = [`${x - toX}% ${(y - toY) / 1.08}%`, "0 0"].map((translate) => ({ translate, zIndex: 4 }));
-    this.#cells[this.#indexOf(move.slice(2, 4))].firstElementChild?.animate(frames, {
+    this.#cells[this.#indexOf(endsOf(move).to)].firstElementChild?.animate(frames, {
       duration: 180,
       easing: "ease-out",
     });
   }
 
-  /** @param {string} square */
+  /** @param {Square} square */
   #press(square) {
     const [from, scene] = [this.#selected, this.#scene];
-    this.#selected = "";
-    if (scene.pieces[square]) scene.onPoint?.(scene.pieces[square]);
+    const piece = scene.pieces[square];
+    this.#selected = null;
+    if (piece) scene.onPoint?.(piece);
     if (scene.onPress?.(square)) return;
     if (from && from !== square && (scene.targets(from)?.includes(square) ?? true))
       scene.onMove(from, square);
@@ -251,16 +273,17 @@ export class Board {
     this.#draw();
   }
 
-  /** @param {MouseEvent} event */ #squareUnder(event) {
+  /** @param {MouseEvent} event */
+  #squareUnder(event) {
     const box = this.#parts.squares.getBoundingClientRect();
     const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
     return Math.min(x, y) >= 0 && Math.max(x, y) < 1
       ? this.#squareAt(9 * Math.floor(9 * y) + Math.floor(9 * x))
-      : "";
+      : null;
   }
 
   /**
-   * @param {string} from
+   * @param {Square} from
    * @param {string} offset
    */
   #carry(from, offset) {
@@ -284,8 +307,10 @@ export class Board {
 
   /** @param {PointerEvent} event */
   #follow(event) {
-    const [drag, piece] = [this.#drag, this.#scene.pieces[this.#squareUnder(event)]];
+    const drag = this.#drag;
     if (!drag) {
+      const square = this.#squareUnder(event);
+      const piece = square && this.#scene.pieces[square];
       if (piece && !this.#selected) this.#scene.onPoint?.(piece);
       return;
     }
@@ -301,13 +326,13 @@ export class Board {
     this.#drag = null;
     this.#carry(from, "");
     if (event.type === "pointercancel" || (square === from && !wasSelected)) return;
-    this.#dropped = from + square;
-    this.#press(square || from);
+    this.#dropped = from + (square ?? "");
+    this.#press(square ?? from);
   }
 
   /** @param {KeyboardEvent} event */
   #steer(event) {
-    if (event.key === "Escape") this.#press(this.#selected);
+    if (event.key === "Escape" && this.#selected) this.#press(this.#selected);
     if (!(event.key in STEPS)) return;
     const index = this.#cells.findIndex((cell) => cell.tabIndex === 0);
     const [column, row] = [index % 9, Math.floor(index / 9)].map((place, axis) =>

@@ -1,7 +1,7 @@
 // The engine's errors and notes, for the Japanese page.
 
 import { squareName } from "./phrases.js";
-import { language, text } from "./strings.js";
+import { language, translated } from "./text.js";
 
 /**
  * The Japanese for each code. `$1` is the first of its values.
@@ -67,7 +67,7 @@ export function explainError(fault) {
   if (language() !== "ja") return english;
   if (!Object.hasOwn(JAPANESE, fault?.code)) return `エラーが起きました（${english}）。`;
   const { code, line, move } = fault;
-  const name = { "too-many-pieces": text, "stuck-piece": squareName, "shared-square": squareName }[
+  const name = { "too-many-pieces": translated, "stuck-piece": squareName, "shared-square": squareName }[
     String(code)
   ];
   const values = name ? fault.values.with(0, name(fault.values[0])) : fault.values;

@@ -1,22 +1,23 @@
-// The page's words, in English and Japanese.
+// The page's words, in English and Japanese. `{0}` stands for the first value that is put in.
 
-import { preferences } from "../model/preferences.js";
-
-/** @type {Record<string, [string, string]>} */
-const STRINGS = {
+/** @satisfies {Record<string, [string, string]>} */
+export const STRINGS = {
   title: ["Taishi · shō shōgi", "Taishi · 小将棋"],
   game: ["Shō shōgi", "小将棋"],
   play: ["Play", "対局"],
   study: ["Study", "検討"],
-  learn: ["Learn", "ルール"],
+  learn: ["Learn", "入門"],
   otherLanguage: ["日本語", "English"],
   letters: ["Letters", "英字の駒"],
   kanji: ["Kanji", "漢字の駒"],
+  sound: ["Sound", "効果音"],
   black: ["Black (sente)", "先手"],
   white: ["White (gote)", "後手"],
   blackShort: ["Black", "先手"],
   whiteShort: ["White", "後手"],
   random: ["Either", "振り駒"],
+  both: ["Both sides (two people)", "両方（二人で対局）"],
+  taken: ["Taken: {0}", "取った駒：{0}"],
   you: ["You", "あなた"],
   engine: ["Taishi, level {0}", "Taishi レベル{0}"],
   yourMove: ["Your move", "あなたの番です"],
@@ -26,6 +27,10 @@ const STRINGS = {
   kingHasFallen: [
     "{0}’s king has fallen. The prince reigns, and the game goes on.",
     "{0}の玉が取られました。太子が跡を継ぎ、対局は続きます。",
+  ],
+  princeHasFallen: [
+    "{0}’s prince has fallen. The king is alone again, and can be checked.",
+    "{0}の太子が取られました。玉が一枚に戻り、再び王手がかかります。",
   ],
   earlierPosition: ["This is an earlier position.", "過去の局面を表示しています。"],
   resume: ["Back to the game", "対局に戻る"],
@@ -52,6 +57,7 @@ const STRINGS = {
   hintStay: ["Hint: {0}, without promoting", "ヒント：{0}（成りません）"],
   resign: ["Resign", "投了"],
   confirmResign: ["Really resign?", "投了しますか？"],
+  confirmResignFor: ["Does {0} resign?", "{0}が投了しますか？"],
   newGame: ["New game", "新規対局"],
   youPlay: ["You play", "あなたの手番"],
   level: ["Level", "レベル"],
@@ -105,7 +111,15 @@ const STRINGS = {
   "time forfeit": ["out of time", "時間切れ"],
   analysis: ["Analysis", "解析"],
   lines: ["Lines", "候補手の数"],
-  depth: ["depth {0} · {1} M nodes/s", "深さ{0} · {1}M局面/秒"],
+  depth: ["depth {0} · scores for Black", "深さ{0} · 先手から見た値"],
+  speed: ["{0} M nodes/s. A score above 0 favours Black.", "{0}M局面/秒。評価値が正なら先手有利です。"],
+  playFirstMove: ["Play this line’s first move", "この読み筋の初手を指す"],
+  engineLine: ["Taishi’s line ({0} for Black)", "読み筋（先手から見て{0}）"],
+  keepVariation: ["Keep as a variation", "変化として残す"],
+  keepComment: ["Keep as a comment", "コメントに残す"],
+  closeLine: ["Back", "戻る"],
+  more: ["More", "その他"],
+  studyTheGame: ["Study the game in Play", "対局中の棋譜を検討"],
   chance: ["Black's winning chance, between players of level {1}: {0}%", "先手の勝率 {0}%（レベル{1}同士）"],
   whoseChances: ["Chances between players of level {0}", "レベル{0}同士の勝率"],
   book: ["Opening book", "定跡"],
@@ -120,13 +134,17 @@ const STRINGS = {
   lossByChecks: ["loses (perpetual check)", "負け（連続王手）"],
   triedOnly: ["Tried only", "指した手のみ"],
   threat: ["Threat", "狙い"],
-  threatIs: ["Threat ({0}): {1}", "相手の狙い（{0}）：{1}"],
-  noThreat: ["The threat is the check.", "王手がかかっています。"],
+  threatIs: ["Threat ({0} for Black)", "相手の狙い（先手から見て{0}）"],
+  threatIsCheck: ["The threat is the check.", "王手がかかっています。"],
+  noThreat: [
+    "There is no threat: the opponent would have no move.",
+    "狙いはありません。相手には指す手がありません。",
+  ],
   prove: ["Prove a win", "詰み探索"],
   proving: ["Searching… none in {0} moves.", "探索中… {0}手以内の詰みはありません。"],
   shortening: ["A win in {0} moves. Looking for a shorter one…", "{0}手で勝ちです。より短い手順を探索中…"],
-  "proof-mate": ["Mate in {0}, and none is shorter.", "最短{0}手の詰みです。"],
-  "proof-win": ["A win in {0} moves or fewer.", "{0}手以内で勝ちです。"],
+  "proof-mate": ["{1} mates in {0}, and nothing is quicker.", "{1}から最短{0}手の詰みです。"],
+  "proof-win": ["{1} wins in {0} moves or fewer.", "{1}から{0}手以内で勝ちです。"],
   "proof-mated": ["The side to move is mated in {0}.", "手番側が{0}手で詰みます。"],
   "proof-loss": ["The side to move loses in {0} moves or fewer.", "手番側が{0}手以内で負けです。"],
   "proof-nomate": ["There is no win in {0} moves.", "{0}手以内の詰みはありません。"],
@@ -135,7 +153,9 @@ const STRINGS = {
     "{0}手以内の詰みはありません。それより長い詰みは証明できませんでした。",
   ],
   cooks: ["These win too: {0}", "余詰：{0}"],
-  refutation: ["Refutation: {0}", "咎める手順：{0}"],
+  proof: ["Proof", "詰み手順"],
+  refutation: ["Refutation", "咎める手順"],
+  betterLine: ["Better", "良い手順"],
   allowsMate: ["Allows mate in {0}.", "{0}手で詰まされます。"],
   missesWin: ["Misses a win.", "勝ちを逃しました。"],
   missesGain: ["Misses winning a piece: {0}.", "{0}を取る手を逃しました。"],
@@ -163,7 +183,34 @@ const STRINGS = {
   mistakeNumber: ["Mistake {0} of {1}", "復習 {0}／{1}"],
   findBetter: ["{0} played {1}. Find a better move.", "{0}は{1}と指しました。もっと良い手を探してください。"],
   judging: ["Let me see…", "確かめています…"],
-  notBetter: ["{0} is not good enough. Try again.", "{0}では足りません。もう一度どうぞ。"],
+  notBetter: ["{0} is not good enough.", "{0}では足りません。"],
+  tryAgain: ["Try again.", "もう一度どうぞ。"],
+  isNoMate: ["{0} does not mate. The reply is {1}.", "{0}では{1}と応じられて詰みません。"],
+  isNotInTime: [
+    "After {0} the reply is {1}, and there is no mate in time.",
+    "{0}には{1}と応じられ、手数内に詰みません。",
+  ],
+  isNotMate: ["{0} ends the game, but not by checkmate.", "{0}で終局しますが、詰みではありません。"],
+  doesNotSave: ["{0} loses to {1}.", "{0}には{1}で負けになります。"],
+  letsTheWinGo: ["{0} lets the win go. The reply is {1}.", "{0}には{1}と応じられ、勝ちがなくなります。"],
+  onlyDraws: ["{0} repeats the position once too often.", "{0}では千日手になります。"],
+  goOn: ["Good. The reply is {0}. Go on.", "その調子です。相手は{0}。続けてください。"],
+  winsIn: [
+    "The reply is {0}. You can still win in {1} moves, counting both sides’.",
+    "相手は{0}。最短であと{1}手で勝ちです。",
+  ],
+  label: ["{0}: ", "{0}："],
+  answer: ["Answer", "答え"],
+  exercises: ["Exercises", "練習問題"],
+  solvedCount: ["{0} of {1} solved", "{1}問中{0}問正解"],
+  "chapter-pieces": ["The pieces", "駒の動き"],
+  "chapter-promotion": ["Promotion", "成り"],
+  "chapter-prince": ["The prince", "太子"],
+  "chapter-mates": ["Mates", "詰み"],
+  "chapter-endings": ["Endings", "終盤の基本"],
+  allRules: ["The rules in full", "ルールの説明"],
+  finish: ["Finish", "終わる"],
+  playAGame: ["Play a game", "対局する"],
   better: ["Yes, {0} is a good move.", "正解です。{0}は良い手です。"],
   solutionIs: ["{0} was best.", "最善手は{0}でした。"],
   showSolution: ["Show the answer", "答えを見る"],
@@ -183,7 +230,41 @@ const STRINGS = {
   saveLibrary: ["Save all to a file", "全てファイルに保存"],
   restoreLibrary: ["Restore from a file", "ファイルから復元"],
   restoring: ["Restoring…", "復元中…"],
-  restored: ["Games in the file: {0}. New here: {1}.", "ファイルの{0}件のうち、{1}件を追加しました。"],
+  inTheFile: ["Games in the file: {0}.", "ファイルには{0}件あります。"],
+  "restored-added": ["New here: {0}.", "追加：{0}件。"],
+  "restored-updated": ["Brought up to date: {0}.", "更新：{0}件。"],
+  "restored-undeleted": ["Deleted here, and now back: {0}.", "削除済みから復元：{0}件。"],
+  "restored-forked": [
+    "Different here and in the file, so both versions are kept: {0}.",
+    "内容が異なるため両方を保存：{0}件。",
+  ],
+  "restored-addedToBin": ["Deleted in the file, and added as deleted: {0}.", "削除済みのまま追加：{0}件。"],
+  "restored-known": ["Here already, and left as they are: {0}.", "変更なし：{0}件。"],
+  otherVersion: ["another version", "別の版"],
+  forked: [
+    "This was also changed in another tab, so both versions are kept under Games.",
+    "他のタブでも変更されたため、両方の版を棋譜一覧に残しました。",
+  ],
+  doesNotFit: [
+    "The browser’s storage has no room for these games ({0}), so none was added. Erase some games, or split the file.",
+    "ブラウザの保存領域が足りないため、{0}件は追加していません。不要な棋譜を消去するか、ファイルを分けてください。",
+  ],
+  cleared: [
+    "The browser cleared this page’s storage. The games that this tab had are stored again, but save a copy.",
+    "ブラウザが保存領域を消去しました。このタブにあった棋譜は保存し直しましたが、ファイルにも保存してください。",
+  ],
+  notForGood: [
+    "This browser does not promise to keep your games, and Safari clears them after a week away. Now and then, choose “Save all to a file” under Games.",
+    "このブラウザは棋譜の保存を保証しません。Safariは一週間使わないと消去します。棋譜一覧からときどきファイルに保存してください。",
+  ],
+  exportListed: ["Export these as PGN", "一覧をPGNに書き出す"],
+  deleteListed: ["Delete these", "一覧を全て削除"],
+  confirmDeleteListed: ["Delete the games that are listed ({0})?", "一覧の{0}件を削除しますか？"],
+  exporting: ["Exporting… {0} of {1}", "書き出し中… {1}件中{0}件"],
+  deletedCount: [
+    "Deleted: {0}. Each can be restored until you erase it.",
+    "{0}件を削除しました。消去するまでは元に戻せます。",
+  ],
   notALibrary: [
     "That file is not a library that this version of Taishi can read, or it is cut short.",
     "このバージョンのTaishiで読める棋譜一覧のファイルではないか、途中で切れています。",
@@ -199,8 +280,8 @@ const STRINGS = {
     "未保存：ブラウザの保存領域が足りません。不要な棋譜を消去するか、ファイルに保存してください。",
   ],
   blocked: [
-    "Not saved: the browser does not let this page keep games.",
-    "未保存：ブラウザがこのページの保存を許可していません。",
+    "Not saved: the browser does not let this page keep games just now.",
+    "未保存：ブラウザの保存領域を使えません。",
   ],
   unreadable: [
     "A stored game cannot be read. It has been left as it is.",
@@ -258,6 +339,8 @@ const STRINGS = {
     "Taishi’s engine cannot be loaded. Check your connection: the page keeps trying.",
     "Taishiのエンジンを読み込めません。接続を確かめてください。再試行を続けます。",
   ],
+  loading: ["Loading the engine…", "エンジンを読み込み中…"],
+  readyOffline: ["Taishi is ready to work offline.", "オフラインでも使えるようになりました。"],
   newVersion: ["A new version of Taishi is ready.", "Taishiの新しいバージョンがあります。"],
   reload: ["Reload", "再読み込み"],
   promotesTo: ["Promotes to: {0}", "成ると{0}"],
@@ -302,28 +385,3 @@ const STRINGS = {
   "+R": ["Dragon", "龍王"],
   "+E": ["Crown prince", "太子"],
 };
-
-export const language = () => (preferences.language === "ja" ? "ja" : "en");
-
-/**
- * The words for a key, or the key itself if it has none, as with a record's own reason for a result.
- * @type {(key: string, ...values: (string | number)[]) => string}
- */
-export function text(key, ...values) {
-  if (!Object.hasOwn(STRINGS, key)) return key;
-  return STRINGS[key][language() === "ja" ? 1 : 0].replace(/\{(\d)\}/g, (_, index) => String(values[index]));
-}
-
-export function translatePage() {
-  document.documentElement.lang = language();
-  for (const element of document.querySelectorAll("[data-text]")) {
-    const words = text(element.getAttribute("data-text") ?? "");
-    if (element.textContent !== words) element.textContent = words;
-  }
-  for (const element of document.querySelectorAll("[data-label]")) {
-    for (const name of ["aria-label", "title"])
-      element.setAttribute(name, text(element.getAttribute("data-label") ?? ""));
-  }
-  document.getElementById("search")?.setAttribute("placeholder", text("search"));
-  document.getElementById("board")?.removeAttribute("title");
-}

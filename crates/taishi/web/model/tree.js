@@ -1,41 +1,29 @@
-// A game with its variations. Node 0 is the start position. Any other's id stands for the moves that
-// lead to it, so it means the same in every tab. A node that is removed is only cut off from its parent.
+// A game with its variations. Node 0 is the start position. Any other node's id is a hash of the moves that
+// lead to it, so it means the same in every tab and every revision.
 //
 // The main line ends at the `tip`, and each of its moves is its parent's first child. A move after the tip is
 // only a try, unless the tree `grows`, as a study that began without moves does.
 
 import { hash } from "./hash.js";
 
-/**
- * @import {Ending, NamedMove, Side} from "../transport/engine.js"
- * @typedef {object} Notes
- * @property {string} [comment]
- * @property {string | null} [mark]
- * @property {number | null} [time]
- * @property {number[] | null} [score]
- * @property {Ending | null} [ending] The result of a line that is no longer the main one.
- * @typedef {NamedMove & Notes & {parent: number, children: number[]}} TreeNode
- * @typedef {object} Tree
- * @property {string} start
- * @property {string} rules
- * @property {string[]} players
- * @property {string[][]} tags
- * @property {Record<number, TreeNode>} nodes
- * @property {number} tip
- * @property {boolean} grows
- * @property {Ending | null} ending
- */
+/** @import {Game, ImportNode, MoveName, Rules, Side, Spot, Tree, TreeNode} from "./types.js" */
 
 /** @type {(side: Side) => Side} */
 export const opponentOf = (side) => (side === "black" ? "white" : "black");
 
-/** @type {(start: string, rules: string) => Tree} */
+/** @type {(start: string, rules: Rules) => Tree} */
 export function newTree(start, rules) {
-  const side = start.split(" ")[1] === "w" ? "black" : "white";
+  const lastMover = start.split(" ")[1] === "w" ? "black" : "white";
   /** @type {TreeNode} */
-  const root = { move: "", side, en: "", ja: "", parent: -1, children: [] };
+  const root = { move: "", side: lastMover, en: "", ja: "", parent: -1, children: [] };
   return { start, rules, players: ["", ""], tags: [], nodes: { 0: root }, tip: 0, grows: true, ending: null };
 }
+
+/**
+ * The number of the first move, which the start position's SFEN gives.
+ * @param {Tree} tree
+ */
+export const firstMoveNumber = ({ start }) => Number(start.split(" ")[3]) || 1;
 
 /** @type {(tree: Tree, id: number) => Side} */
 export const turnAt = (tree, id) => opponentOf(tree.nodes[id].side);
@@ -46,20 +34,54 @@ export const childBy = (tree, parent, move) =>
 
 /**
  * Adds a move after a node, unless it is there already, and gives its node.
- * @type {(tree: Tree, parent: number, move: Omit<NamedMove, "side">) => number}
+ * @type {(tree: Tree, parent: number, move: MoveName) => number}
  */
 export function addMove(tree, parent, { move, en, ja }) {
-  const [id, { children }] = [hash(`${parent} ${move}`), tree.nodes[parent]];
-  if (children.includes(id)) return id;
-  children.push(id);
+  const id = hash(`${parent} ${move}`);
+  if (id in tree.nodes) return id;
+  tree.nodes[parent].children.push(id);
   tree.nodes[id] = { move, side: turnAt(tree, parent), en, ja, parent, children: [] };
   return id;
 }
 
-/** @type {(tree: Tree, id: number) => void} */
+/**
+ * Adds moves that follow each other, and gives the last one's node.
+ * @type {(tree: Tree, parent: number, moves: MoveName[]) => number}
+ */
+export const addLine = (tree, parent, moves) =>
+  moves.reduce((last, move) => addMove(tree, last, move), parent);
+
+/**
+ * Adds the nodes of a record or a proof after a node, and gives the end of their main line. A variation
+ * that repeats a move joins it, since that is how a try after the last move is exported.
+ * @type {(tree: Tree, root: number, nodes: ImportNode[]) => number}
+ */
+export function addNodes(tree, root, nodes) {
+  const ids = [root];
+  let endOfMainLine = 0;
+  for (const { parent, comment, mark, time, score, ending, ...move } of nodes) {
+    if (parent === endOfMainLine) endOfMainLine = ids.length;
+    const id = addMove(tree, ids[parent], move);
+    const node = tree.nodes[id];
+    if (!node.comment?.includes(comment)) node.comment = [node.comment, comment].filter(Boolean).join("\n");
+    node.mark ??= mark;
+    node.time ??= time;
+    node.score ??= score;
+    node.ending ??= ending;
+    ids.push(id);
+  }
+  return ids[endOfMainLine];
+}
+
+/**
+ * Removes a move, and all that follows it.
+ * @type {(tree: Tree, id: number) => void}
+ */
 export function removeMove(tree, id) {
-  const parent = tree.nodes[tree.nodes[id].parent];
-  parent.children = parent.children.filter((child) => child !== id);
+  const { parent } = tree.nodes[id];
+  if (isOnMainLine(tree, id)) setTip(tree, parent);
+  for (const node of allNodes(tree, id)) delete tree.nodes[node];
+  tree.nodes[parent].children = tree.nodes[parent].children.filter((child) => child !== id);
 }
 
 /**
@@ -68,17 +90,16 @@ export function removeMove(tree, id) {
  */
 export function setTip(tree, id) {
   tree.nodes[tree.tip].ending = tree.ending;
-  [tree.tip, tree.ending] = [id, tree.nodes[id].ending ?? null];
+  tree.tip = id;
+  tree.ending = tree.nodes[id].ending ?? null;
   tree.nodes[id].ending = null;
 }
 
 /**
- * Makes true again what the top of this file says of the main line.
+ * Makes each move of the main line its parent's first child.
  * @param {Tree} tree
  */
 export function straighten(tree) {
-  const last = nearestTo(tree, tree.tip);
-  if (last !== tree.tip) setTip(tree, last);
   for (const id of mainLine(tree)) {
     const { children } = tree.nodes[tree.nodes[id].parent];
     if (children[0] !== id) children.unshift(...children.splice(children.indexOf(id), 1));
@@ -86,11 +107,11 @@ export function straighten(tree) {
 }
 
 /**
- * Every node that has not been removed, each after its parent and its elder siblings.
+ * A node and all that follow it, each after its parent and its elder siblings.
  * @param {Tree} tree
  */
-export function allNodes(tree) {
-  const ids = [0];
+export function allNodes(tree, root = 0) {
+  const ids = [root];
   for (const id of ids) ids.push(...tree.nodes[id].children);
   return ids;
 }
@@ -106,15 +127,11 @@ export function pathTo(tree, id) {
 }
 
 /**
- * A node, or the last on the way to it that has not been removed.
- * @type {(tree: Tree, id: number) => number}
+ * The last node on the way to a spot that a tree has too.
+ * @type {(tree: Tree, spot: Spot) => number}
  */
-export function nearestTo(tree, id) {
-  const { nodes } = tree;
-  if (!nodes[id]) return 0;
-  const removed = pathTo(tree, id).find((node) => !nodes[nodes[node].parent].children.includes(node));
-  return removed ? nodes[removed].parent : id;
-}
+export const nearestTo = (tree, spot) =>
+  pathTo(spot.tree, spot.cursor).findLast((id) => id in tree.nodes) ?? 0;
 
 /**
  * Where a variation ends: at its result, or else at its last move.
@@ -133,13 +150,27 @@ export const mainLine = (tree) => pathTo(tree, tree.tip);
 export const isOnMainLine = (tree, id) => id === 0 || mainLine(tree).includes(id);
 
 /**
- * A node as the engine wants it.
- * @type {(tree: Tree, id: number) => {position: string, rules: string}}
+ * The moves that lead to a spot.
+ * @param {Spot} spot
  */
-export function gameAt(tree, id) {
-  const moves = pathTo(tree, id).map((node) => tree.nodes[node].move);
-  return { position: [tree.start, ...(id > 0 ? ["moves"] : []), ...moves].join(" "), rules: tree.rules };
+export const movesTo = ({ tree, cursor }) =>
+  pathTo(tree, cursor).map((id) => /** @type {MoveName} */ (tree.nodes[id]));
+
+/**
+ * A spot as the engine wants it.
+ * @type {(spot: Spot) => Game}
+ */
+export function gameAt(spot) {
+  const { start, rules } = spot.tree;
+  const moves = movesTo(spot).map(({ move }) => move);
+  return { position: moves.length > 0 ? `${start} moves ${moves.join(" ")}` : start, rules };
 }
 
-/** @type {(tree: Tree, id: number) => string} */
-export const keyOf = (tree, id) => `${tree.start} ${tree.rules} ${id}`;
+/**
+ * A text that is the same for spots with the same start, rules and moves.
+ * @param {Spot} spot
+ */
+export const keyOf = ({ tree, cursor }) => `${tree.start} ${tree.rules} ${cursor}`;
+
+/** @type {(tree: Tree) => Spot} */
+export const tipOf = (tree) => ({ tree, cursor: tree.tip });

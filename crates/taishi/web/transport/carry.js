@@ -1,27 +1,30 @@
 // The way to the engine when `taishi serve` has it. The static site has a file of this name that
 // leads to a worker instead.
 
+/**
+ * @typedef {object} Errand
+ * @property {(message: any) => void} receive Hears each message of the answer.
+ * @property {AbortSignal} [signal] Stops the work.
+ * @property {number} [patience] A server that has not finished after so many milliseconds counts as away.
+ */
+
 /** @param {{error: string}} fields */
 const refusal = (fields) => Object.assign(new Error(fields.error), fields);
 
 /**
- * Carries one request, and passes on each message of its answer. Aborting `signal` stops the work.
- * It says why, by the key of a string, if the request is worth repeating.
- * @param {string} route
- * @param {object | undefined} body
- * @param {(message: any) => void} receive
- * @param {AbortSignal} [signal]
- * @returns {Promise<"done" | "away" | "busy" | "broken">}
+ * Carries one request. It says why, by the key of a string, if the request is worth repeating.
+ * @type {(route: string, body: object | undefined, errand: Errand) => Promise<"done" | "away" | "busy" | "broken">}
  */
-export async function carry(route, body, receive, signal) {
+export async function carry(route, body, { receive, signal, patience }) {
   const isFile = body instanceof Blob;
+  const deadline = patience ? AbortSignal.timeout(patience) : undefined;
   /** @param {unknown} error */
-  const ifLost = (error) => (error instanceof TypeError ? null : Promise.reject(error));
+  const ifLost = (error) => (error instanceof TypeError || deadline?.aborted ? null : Promise.reject(error));
   const response = await fetch(`api/${route}`, {
     method: body ? "POST" : "GET",
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
-    signal,
+    signal: AbortSignal.any([signal ?? [], deadline ?? []].flat()),
   }).catch(ifLost);
   if (!response?.body) return "away";
   if (response.status === 429) return "busy";

@@ -1,24 +1,9 @@
 // The page's one interface to the engine, which knows the rules, the notations and the search.
 
-import { dismissNotice, notify, warn } from "../views/notice.js";
-import { text } from "../i18n/strings.js";
+import { stand, warn } from "../views/notice.js";
 import { carry } from "./carry.js";
 
-/**
- * @import * as engine from "../../../taishi-wasm/site/engine/taishi.js"
- * @typedef {engine.Side} Side
- * @typedef {engine.Move} NamedMove
- * @typedef {engine.Ending} Ending
- * @typedef {engine.Pieces} Pieces
- * @typedef {engine.Position} View
- * @typedef {engine.Line} Line
- * @typedef {engine.Report} Report
- * @typedef {engine.Proof} Proof
- * @typedef {engine.Kind} Kind
- * @typedef {engine.Setup} Setup
- * @typedef {engine.Import} Import
- * @typedef {engine.ImportedGame} ImportedGame
- */
+/** @import {Messages, Options, Requests} from "../model/types.js" */
 
 const RETRY_DELAY = 1000;
 
@@ -28,46 +13,37 @@ const stalled = new Set();
 export const isEngineAway = () => stalled.size > 0;
 
 /**
- * Makes a request, and passes on each message of its answer. It is repeated until the engine is back,
- * so that a game outlives a restart of the server.
- * @template T
- * @param {string} route
- * @param {object | undefined} body
- * @param {AbortSignal | undefined} signal
- * @param {(message: T) => void} receive
+ * Makes a request, and gives its last message. It is repeated until the engine is back, so that a game outlives
+ * a restart of the server.
+ * @template {keyof Requests} Route
+ * @param {Route} route
+ * @param {Requests[Route][0]} [body]
+ * @param {Options<Messages<Route>> & {patience?: number}} [options]
+ * @returns {Promise<Requests[Route][1]>}
  */
-export async function search(route, body, signal, receive) {
+export async function ask(route, body, { signal, onMessage, patience } = {}) {
   const request = Symbol();
-  const resume = () => stalled.delete(request) && !isEngineAway() && dismissNotice();
-  /** @param {T} message */
-  const hear = (message) => {
+  const resume = () => stalled.delete(request) && !isEngineAway() && stand("engine-away", null);
+  /** @type {any} */
+  let last;
+  /** @param {Messages<Route>} message */
+  const receive = (message) => {
     resume();
-    if (!signal?.aborted) receive(message);
+    last = message;
+    if (!signal?.aborted) onMessage?.(message);
   };
   try {
     for (;;) {
-      const state = await carry(route, body, hear, signal);
-      if (state === "done") return;
+      const state = await carry(route, body, { receive, signal, patience });
+      signal?.throwIfAborted();
+      if (state === "done") return last;
       stalled.add(request);
-      notify(text(state), { isBad: true });
+      stand("engine-away", { words: state, isBad: true });
       await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
     }
   } finally {
     resume();
   }
-}
-
-/**
- * Makes a request, and gives its last message.
- * @type {(route: string, body?: object, signal?: AbortSignal) => Promise<any>}
- */
-export async function ask(route, body, signal) {
-  let last;
-  await search(route, body, signal, (message) => {
-    last = message;
-  });
-  signal?.throwIfAborted();
-  return last;
 }
 
 /** Keeps at most one search running for something that the page wants. */
@@ -87,7 +63,15 @@ export class Slot {
     this.key = key;
     if (key) work?.(this.#controller.signal).catch(warn);
   }
+
+  /**
+   * Starts `work` afresh.
+   * @type {(key: string, work: (signal: AbortSignal) => Promise<unknown>) => void}
+   */
+  restart(key, work) {
+    this.want("");
+    this.want(key, work);
+  }
 }
 
-/** @type {Setup} */
 export const setup = await ask("setup");

@@ -1,107 +1,62 @@
-// The page's address. It holds the position on the board and the moves that led to it, for anyone. For this
-// browser it also names the item and its tab, as in `&game=ID` or `&study=ID`.
+// Keeping the page's address up to date, and following one that is opened.
 
-import { isLive, newItem } from "../model/item.js";
-import { here, onUpdate, open, study, tab, update } from "../model/state.js";
-import { load, readAll, summaries } from "../model/storage/library.js";
-import { gameAt, mainLine, nearestTo } from "../model/tree.js";
+import { readAddress, writeAddress } from "../model/address.js";
+import { isDraft, newItem } from "../model/item.js";
+import { nearestTo, tipOf } from "../model/tree.js";
+import { inHand, onUpdate, open, spotOf, study, tab, update } from "../state/state.js";
+import { library } from "../storage/library.js";
 import { setup } from "../transport/engine.js";
 import { readTrees } from "./library/import.js";
 import { warn } from "./notice.js";
 
-/**
- * @import {Item} from "../model/item.js"
- * @import {Tree} from "../model/tree.js"
- */
+/** @import {Named} from "../model/address.js" */
 
-const PRESETS = ["standard", "bare-king", "fairy-stockfish"];
 /** WebKit refuses more than 100 changes of address in 30 seconds. */
 const PAUSE = 350;
-/** @type {"free" | "pausing" | "owed"} */
-let pace = "free";
+let isPausing = false;
 let following = 0;
 
-/** The position's part, and the item's. */
-function parts() {
-  const { item, cursor } = here();
-  const { position, rules } = gameAt(item.tree, cursor);
-  const line =
-    item.tree.start === setup.starts.even ? position.replace(item.tree.start, "startpos") : position;
-  return [
-    `#${line.replaceAll(" ", "_")}${rules === "standard" ? "" : `&${rules}`}`,
-    summaries.has(item.id) ? `&${tab() === "study" ? "study" : "game"}=${encodeURIComponent(item.id)}` : "",
-  ];
+function address() {
+  const place = inHand();
+  /** @type {Named} */
+  const named = { id: place.item.id, tab: tab() === "study" ? "study" : "game" };
+  return writeAddress(spotOf(place), isDraft(place.item) ? null : named, setup.starts.even);
 }
 
 function showAddress() {
-  const address = parts().join("");
-  if (following > 0 || location.hash === address) return;
-  if (pace !== "free") {
-    pace = "owed";
-    return;
-  }
-  history.replaceState(null, "", address);
-  pace = "pausing";
+  if (following > 0 || isPausing || location.hash === address()) return;
+  history.replaceState(null, "", address());
+  isPausing = true;
   setTimeout(() => {
-    const isOwed = pace === "owed";
-    pace = "free";
-    if (isOwed) showAddress();
+    isPausing = false;
+    showAddress();
   }, PAUSE);
 }
 
-/** @type {(item: Item, line: Tree) => boolean} */ const hasLine = (item, line) =>
-  !item.isDeleted &&
-  item.tree.start === line.start &&
-  item.tree.rules === line.rules &&
-  nearestTo(item.tree, line.tip) === line.tip;
-
 /**
- * The latest item that has a line. A game that is under way comes last.
- * @param {Tree} line
- */
-async function holderOf(line) {
-  const alike = [...summaries.values()].filter(
-    ({ tree }) => tree.start === line.start && tree.rules === line.rules,
-  );
-  alike.sort((a, b) => Number(isLive(a)) - Number(isLive(b)) || b.updated - a.updated);
-  const texts = alike.length > 0 ? await readAll() : new Map();
-  const moves = mainLine(line).map((id) => line.nodes[id].move);
-  for (const { id } of alike) {
-    // Looking through the text spares reading nearly every item.
-    const item = moves.every((move) => texts.get(id)?.includes(move)) ? await load(id) : undefined;
-    if (item && hasLine(item, line)) return item;
-  }
-}
-
-/**
- * Only a game's own address opens it for play, so no other can start its clock.
+ * An address opens one of the user's items only by its id. Any other address is a new study.
  * @param {string} hash
  */
 async function follow(hash) {
-  const [position, ...rest] = hash.slice(1).split("&");
-  const [fields, written] = [
-    new URLSearchParams(rest.join("&")),
-    decodeURIComponent(position).replaceAll("_", " "),
-  ];
-  // Earlier versions wrote the start position at move 13 as `startpos3`. The note lets it have no elephants.
-  const { trees } = await readTrees(
-    new Blob([`${written.replace(/^startpos(?=\d)/, setup.starts.even)} # shoshogi`]),
-  );
-  const rules = PRESETS.find((preset) => fields.has(preset)) ?? "standard";
+  const { position, rules, named } = readAddress(hash, setup.starts.even);
+  // The note lets the position have no elephants.
+  const { trees } = await readTrees(new Blob([`${position} # shoshogi`]));
   const line = { ...trees[0], rules, ending: null, grows: true };
-  const named = await load(fields.get("game") ?? fields.get("study") ?? "");
-  if (named && hasLine(named, line)) return (fields.has("game") ? open : study)(named, line.tip);
-  study((await holderOf(line)) ?? newItem(line), line.tip);
+  const item = named && library.shelf.item(named.id);
+  if (item && !item.isDeleted && item.tree.start === line.start) {
+    const nearest = nearestTo(item.tree, tipOf(line));
+    const hasLine = nearest === line.tip;
+    // A game whose moves have been taken back since opens as it stands.
+    if (named.tab === "game") return open(item, hasLine ? nearest : undefined);
+    if (hasLine) return study(item, nearest);
+  }
+  study(newItem(line));
 }
 
-/**
- * Goes to an address that was typed or followed, if it is not that of the position in hand.
- * @param {string} hash
- */
+/** @param {string} hash */
 export async function followAddress(hash) {
-  const isInHand = hash === parts().join("") || (hash === parts()[0] && !isLive(here().item));
   following += 1;
-  if (hash.length > 1 && !isInHand) await follow(hash).catch(warn);
+  if (hash.length > 1 && hash !== address()) await follow(hash).catch(warn);
   following -= 1;
   update();
 }

@@ -19,6 +19,13 @@ export const button = (id) => find(id, HTMLButtonElement);
 /** @param {string} id */
 export const select = (id) => find(id, HTMLSelectElement);
 
+/** @type {(parent: Element, selector: string) => HTMLElement} */
+export function part(parent, selector) {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof HTMLElement)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
 /** @typedef {Record<string, string | number | boolean>} Attributes */
 
 /**
@@ -83,3 +90,25 @@ export function download(name, contents) {
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
+
+/** The second half of a double click or tap comes sooner than this, in milliseconds. */
+export const DOUBLE_CLICK = 500;
+
+/**
+ * Has a button act only once on a double click or tap.
+ * @type {(id: string, act: () => void) => void}
+ */
+export function onSingleClick(id, act) {
+  let last = Number.NEGATIVE_INFINITY;
+  button(id).onclick = ({ timeStamp }) => {
+    if (timeStamp - last < DOUBLE_CLICK) return;
+    last = timeStamp;
+    act();
+  };
+}
+
+/**
+ * Whether a key was pressed in a dialog or a field of text, where it means something else.
+ * @param {Event} event
+ */
+export const isTyping = ({ target }) => target instanceof Element && !!target.closest("dialog, textarea");

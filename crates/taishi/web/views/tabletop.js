@@ -1,124 +1,95 @@
-// What stands on and around the board: the position and the players.
+// The position on the board, and what a move on it does.
 
-import { byId, write } from "./dom.js";
-import { explain } from "./learn.js";
-import { namesOf } from "../i18n/phrases.js";
-import { notify } from "./notice.js";
-import { board } from "../board/pieces.js";
-import { isHumansTurn, isPlaying, playMove } from "./play/play.js";
-import { attempt, isAwaitingAttempt } from "./study/practice.js";
-import { here, onUpdate, state, viewOf } from "../model/state.js";
-import { text } from "../i18n/strings.js";
-import { tryMove } from "./study/study.js";
+import { words } from "../i18n/text.js";
+import { promoted, royalsOf } from "../model/material.js";
+import { endsOf, isPromotion } from "../model/squares.js";
 import { keyOf, turnAt } from "../model/tree.js";
+import { positionAt } from "../state/positions.js";
+import { here, isPuzzle, onBoard, onUpdate, state } from "../state/state.js";
+import { board } from "./board.js";
+import { notify } from "./notice.js";
+import { explain } from "./piece-guide.js";
+import { isHumansTurn, playHumansMove } from "./play/play.js";
+import { attempt, isAwaitingAttempt } from "./puzzles/puzzle.js";
+import { tryMove } from "./study/study.js";
 
-/**
- * @import {NamedMove, Pieces, Side} from "../transport/engine.js"
- * @import {Tree} from "../model/tree.js"
- */
+/** @import {Move, Pieces, Spot} from "../model/types.js" */
 
 /** @type {Pieces} */
 let shown = {};
+/** The last position whose loss of a royal was told of. */
+let announced = "";
+
+/** @type {(spot: Spot) => Spot} */
+const parentOf = ({ tree, cursor }) => ({ tree, cursor: Math.max(tree.nodes[cursor].parent, 0) });
 
 /**
  * A move shows at once, before the engine has described the position after it.
- * @type {(tree: Tree, id: number) => Pieces | undefined}
+ * @type {(spot: Spot) => Pieces | undefined}
  */
-function piecesAt(tree, id) {
-  const [view, { move, parent }] = [viewOf(tree, id), tree.nodes[id]];
-  const before = id > 0 && viewOf(tree, parent);
-  if (view || !before) return view?.pieces;
-  const { [move.slice(0, 2)]: piece, ...others } = before.pieces;
-  return { ...others, [move.slice(2, 4)]: move.slice(4) + piece };
+function piecesAt(spot) {
+  const position = positionAt(spot);
+  const { move } = spot.tree.nodes[spot.cursor];
+  if (position || !move) return position?.pieces;
+  const { from, to } = endsOf(move);
+  const { [from]: piece, ...others } = positionAt(parentOf(spot))?.pieces ?? {};
+  return piece && { ...others, [to]: isPromotion(move) ? promoted(piece) : piece };
 }
 
 /**
  * What a move on the board does now, if one may be made.
- * @returns {((move: NamedMove) => void) | null}
+ * @returns {((move: Move) => void) | null}
  */
 function mover() {
-  const { item, cursor } = here();
-  if (state.mode === "study") return tryMove;
-  if (isAwaitingAttempt()) return attempt;
-  return isHumansTurn() && cursor === item.tree.tip ? (move) => playMove(item, cursor, move) : null;
-}
-
-/**
- * Whether a side's king has been taken, and its prince has gone on in its place.
- * @type {(pieces: Pieces | undefined, side: Side) => boolean}
- */
-function princeReigns(pieces, side) {
-  const [king, prince] = (side === "black" ? ["K", "+E"] : ["k", "+e"]).map((royal) =>
-    Object.values(pieces ?? {}).includes(royal),
-  );
-  return prince && !king;
-}
-
-/** The last position that was told of. */
-let announced = "";
-
-function announceSuccession() {
-  const [{ tree }, { cursor }] = [here().item, here()];
-  const side = turnAt(tree, cursor);
-  const before = cursor > 0 && viewOf(tree, tree.nodes[cursor].parent);
-  const isSuccession = before && princeReigns(shown, side) && !princeReigns(before.pieces, side);
-  const key = isSuccession ? keyOf(tree, cursor) : "";
-  if (key && key !== announced) notify(text("kingHasFallen", text(`${side}Short`)));
-  announced = key;
+  if (state.mode === "study") return state.line?.line.isAfterPass ? null : tryMove;
+  if (isPuzzle()) return isAwaitingAttempt() && !state.line ? attempt : null;
+  return isHumansTurn() && here().cursor === here().item.tree.tip ? playHumansMove : null;
 }
 
 function showPosition() {
-  const [{ item, cursor, flipped }, makeMove] = [here(), mover()];
+  const spot = onBoard();
+  const makeMove = mover();
   // Until the engine has answered, no move is legal. So none can be made twice.
-  const view = viewOf(item.tree, cursor);
+  const position = positionAt(spot);
   /** @param {string} start */
-  const movesFrom = (start) => (makeMove && view?.legal.filter(({ move }) => move.startsWith(start))) || [];
-  shown = piecesAt(item.tree, cursor) ?? shown;
+  const movesFrom = (start) =>
+    (makeMove && position?.legal.filter(({ move }) => move.startsWith(start))) || [];
+  shown = piecesAt(spot) ?? shown;
   board.show({
     pieces: shown,
-    flipped,
-    lastMove: item.tree.nodes[cursor].move,
-    check: view?.check,
-    targets: (from) => movesFrom(from).map(({ move }) => move.slice(2, 4)),
+    flipped: here().flipped,
+    lastMove: spot.tree.nodes[spot.cursor].move,
+    check: position?.check,
+    targets: (from) => movesFrom(from).map(({ move }) => endsOf(move).to),
     onPoint: explain,
     onMove(from, to) {
       const moves = movesFrom(from + to);
-      if (moves.length === 1) makeMove?.(moves[0]);
-      else
-        board.askPromotion(from, to, (promotes) =>
-          makeMove?.(moves[Number(moves[1].move.endsWith("+") === promotes)]),
-        );
+      if (moves.length === 1) return makeMove?.(moves[0]);
+      board.askPromotion(from, to, (promotes) => {
+        const chosen = moves.find(({ move }) => isPromotion(move) === promotes);
+        if (chosen) makeMove?.(chosen);
+      });
     },
   });
 }
 
-/** @type {(id: string, side: Side) => void} */
-function showPlayer(id, side) {
-  const [{ item, cursor }, [, name, activity]] = [here(), byId(id).children];
-  const view = viewOf(item.tree, cursor);
-  const isBehind = isPlaying() && cursor !== item.tree.tip;
-  const doing = text(!isPlaying() ? "toMove" : side === item.match?.human ? "yourMove" : "thinking");
-  const isOver = view?.ending || (item.tree.ending && cursor === item.tree.tip);
-  const isActive =
-    turnAt(item.tree, cursor) === side && view && !isOver && !isBehind && state.mode !== "edit";
-  const isChecked = !!isActive && !!view.check;
-  const reigns = state.mode !== "edit" && princeReigns(shown, side);
-  byId(id).dataset.side = side;
-  write(name, namesOf(item)[side === "black" ? 0 : 1] || text(side));
-  write(
-    activity,
-    [isChecked && text("check"), isActive && doing, reigns && text("princeReigns")]
-      .filter(Boolean)
-      .join(" · "),
-  );
-  activity.classList.toggle("checked", isChecked);
+/** Says when a side that had two royals has lost one, since the game going on may be a surprise. */
+function announceLostRoyal() {
+  const spot = onBoard();
+  const [before, after] = [positionAt(parentOf(spot)), positionAt(spot)];
+  if (!before || !after || keyOf(spot) === announced) return;
+  const side = turnAt(spot.tree, spot.cursor);
+  const [had, has] = [before, after].map(({ pieces }) => royalsOf(pieces, side));
+  announced = keyOf(spot);
+  if (!had.hasKing || !had.hasPrince || (has.hasKing && has.hasPrince)) return;
+  // It stays through the reply, which may come at once.
+  const holds = () => [onBoard(), parentOf(onBoard())].map(keyOf).includes(keyOf(spot));
+  notify(words(has.hasKing ? "princeHasFallen" : "kingHasFallen", words(`${side}Short`)), { holds });
 }
 
 onUpdate(() => {
-  if (state.mode !== "edit") {
-    showPosition();
-    announceSuccession();
-  }
-  showPlayer("player-top", here().flipped ? "black" : "white");
-  showPlayer("player-bottom", here().flipped ? "white" : "black");
+  document.body.classList.toggle("following", !!state.line);
+  if (state.mode === "edit") return;
+  showPosition();
+  announceLostRoyal();
 });

@@ -1,84 +1,84 @@
-// The list of games and studies, and saving them all to a file.
+// The list of games and studies.
 
-import { describeEnding, namesOf } from "../../i18n/phrases.js";
-import { language, text } from "../../i18n/strings.js";
-import { dayAndTime, isLive } from "../../model/item.js";
-import { onUpdate, open, update } from "../../model/state.js";
-import { edit, emptyBin, load, storage, summaries } from "../../model/storage/library.js";
-import { libraryFile } from "../../model/storage/merging.js";
-import { setup } from "../../transport/engine.js";
+import { describeDate, describeEnding, namesOf } from "../../i18n/phrases.js";
+import { text, translated, words } from "../../i18n/text.js";
+import { FORK_MARK } from "../../model/ancestry.js";
+import { dateOf, inDigits } from "../../model/dates.js";
+import { isLive, sideAgainstTaishi } from "../../model/item.js";
+import { folded, matcher } from "../../model/search.js";
+import { onUpdate, open, state, update } from "../../state/state.js";
+import { library } from "../../storage/library.js";
+import { Slot, setup } from "../../transport/engine.js";
 import { arrange, button, byId, dialog, download, find, html, write } from "../dom.js";
-import { confirmFirst, stand } from "../notice.js";
-import { openExport } from "./export.js";
-import { readLibrary } from "./import.js";
+import { confirmFirst } from "../notice.js";
+import { report, today } from "./backup.js";
+import { openExport, recordOf } from "./export.js";
 
-/**
- * @import {Item} from "../../model/item.js"
- * @import {Summary} from "../../model/storage/format.js"
- */
+/** @import {Item, Summary} from "../../model/types.js" */
 
 /** The list grows by so many rows as it is scrolled. */
 const PAGE = 40;
-const [list, search, chooser] = [
-  byId("library"),
-  find("search", HTMLInputElement),
-  find("library-file", HTMLInputElement),
-];
+const list = byId("library");
+const search = find("search", HTMLInputElement);
+const exporter = new Slot();
 
 /** How the list has looked since it was opened. A row stays where it is, even when its item is deleted. */
 function newListing() {
+  const deleted = library.shelf.summaries().filter(({ isDeleted }) => isDeleted);
   return {
     length: PAGE,
-    wasDeleted: new Set([...summaries.values()].filter(({ isDeleted }) => isDeleted).map(({ id }) => id)),
+    wasDeleted: new Set(deleted.map(({ id }) => id)),
     rows: /** @type {Map<string, HTMLElement>} */ (new Map()),
     words: /** @type {WeakMap<Summary, {title: string, facts: string, all: string}>} */ (new WeakMap()),
-    dates: [undefined, /** @type {const} */ ("short")].map(
-      (timeStyle) => new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle }),
-    ),
   };
 }
 let listing = newListing();
 
-/** @param {string} words */
-const folded = (words) => words.normalize("NFKC").toLowerCase();
-
 /** @param {Summary} summary */
 function describe(summary) {
-  const { tree, match, played, plies } = summary;
-  const [names, [day, time]] = [namesOf(summary), dayAndTime(played)];
-  const title = names.some(Boolean)
-    ? `${names[0] || text("black")} – ${names[1] || text("white")}`
-    : text("study");
+  const { id, tree, match, plies } = summary;
+  const [black, white] = namesOf(summary);
+  const isGame = black || white || match;
+  const title = isGame ? `${black || text("black")} – ${white || text("white")}` : text("study");
   const handicap = Object.keys(setup.starts).find(
     (name) => name !== "even" && setup.starts[name] === tree.start,
   );
-  const status = isLive(summary) ? text("inPlay") : tree.ending && describeEnding(tree.ending, match?.human);
-  // A record often gives the day alone.
-  const date = listing.dates[Number(time !== "00:00:00")].format(played);
-  const facts = [date, text("moveCount", plies), status, handicap && text(handicap)]
-    .filter(Boolean)
-    .join(" · ");
-  const all = [title, facts, day, day.replaceAll(".", "-"), ...tree.tags.map(([, value]) => value)];
-  return { title, facts, all: folded(all.join(" ")) };
+  const date = dateOf(summary);
+  const facts = [
+    describeDate(date),
+    text("moveCount", plies),
+    isLive(summary) ? text("inPlay") : tree.ending && describeEnding(tree.ending, sideAgainstTaishi(summary)),
+    handicap && translated(handicap),
+    id.includes(FORK_MARK) && text("otherVersion"),
+  ].filter(Boolean);
+  const all = [
+    title,
+    ...facts,
+    inDigits(date, "-"),
+    inDigits(date, "."),
+    ...tree.tags.map(([, value]) => value),
+  ];
+  return { title, facts: facts.join(" · "), all: folded(all.join(" · ")) };
 }
 
 /** @param {Summary} summary */
 function wordsOf(summary) {
-  const words = listing.words.get(summary) ?? describe(summary);
-  listing.words.set(summary, words);
-  return words;
+  const described = listing.words.get(summary) ?? describe(summary);
+  listing.words.set(summary, described);
+  return described;
 }
 
-/** @type {Record<string, (item: Item) => void>} */
+/** @type {Record<"open" | "export" | "delete", (item: Item) => void>} */
 const ACTIONS = {
   open(item) {
     dialog("library-dialog").close();
+    // Whoever opens a finished game expects the Study tab to show it too.
+    if (item.match && !isLive(item)) state.study = null;
     open(item);
   },
   export: (item) => openExport(item),
   delete(item) {
-    const isDeleted = !item.isDeleted;
-    edit(item, (stored) => Object.assign(stored, { isDeleted }));
+    library.setDeleted(item.id, !item.isDeleted);
     update();
   },
 };
@@ -86,9 +86,12 @@ const ACTIONS = {
 /** @param {string} id */
 function newRow(id) {
   const buttons = Object.entries(ACTIONS).map(([name, act]) => {
-    const content = name === "open" ? [html("b"), html("small")] : [text(name)];
+    const content = name === "open" ? [html("b"), html("small")] : [translated(name)];
     const one = html("button", { type: "button", class: name }, ...content);
-    one.onclick = () => load(id).then((item) => item && act(item));
+    one.onclick = () => {
+      const item = library.shelf.item(id);
+      if (item) act(item);
+    };
     return one;
   });
   return html("li", {}, ...buttons);
@@ -97,7 +100,8 @@ function newRow(id) {
 /** @param {Summary} summary */
 function rowOf(summary) {
   const row = listing.rows.get(summary.id) ?? newRow(summary.id);
-  const [[opener, , deleter], { title, facts }] = [row.children, wordsOf(summary)];
+  const [opener, , deleter] = row.children;
+  const { title, facts } = wordsOf(summary);
   listing.rows.set(summary.id, row);
   write(opener.children[0], title);
   write(opener.children[1], facts);
@@ -107,60 +111,78 @@ function rowOf(summary) {
   return row;
 }
 
-function show() {
-  const [all, terms] = [[...summaries.values()], folded(search.value).split(/\s+/).filter(Boolean)];
-  const found = all.filter((summary) => terms.every((term) => wordsOf(summary).all.includes(term)));
+/** The items that match the search, the latest first and the bin last. */
+function found() {
+  const matches = matcher(search.value);
   /** @param {Summary} summary */
   const isInBin = ({ id }) => Number(listing.wasDeleted.has(id));
-  found.sort((a, b) => isInBin(a) - isInBin(b) || b.played - a.played || b.updated - a.updated);
-  arrange(list, found.slice(0, listing.length).map(rowOf));
+  return library.shelf
+    .summaries()
+    .filter((summary) => !search.value || matches(wordsOf(summary).all))
+    .sort((a, b) => isInBin(a) - isInBin(b) || b.played - a.played || b.updated - a.updated);
+}
+
+/** The ids of those that are not deleted. */
+const listed = () => found().flatMap(({ id, isDeleted }) => (isDeleted ? [] : [id]));
+
+function show() {
+  const all = library.shelf.summaries();
+  const shown = found();
+  arrange(list, shown.slice(0, listing.length).map(rowOf));
   write(
     byId("library-count"),
-    all.length > 0 ? text("gameCount", found.length, all.length) : text("noGames"),
+    all.length > 0 ? text("gameCount", shown.length, all.length) : text("noGames"),
   );
   button("empty-bin").disabled = !all.some(({ isDeleted }) => isDeleted);
-  button("save-library").disabled = all.length === 0;
+  button("export-listed").disabled = button("delete-listed").disabled = shown.every(
+    ({ isDeleted }) => isDeleted,
+  );
 }
 
-async function saveLibrary() {
-  download(`taishi-library-${dayAndTime(Date.now())[0].replaceAll(".", "-")}.json`, await libraryFile());
-}
-
-/** @type {(notes: string[], faults: string[]) => void} */
-function report(notes, faults) {
-  write(byId("library-news"), notes.join("\n"));
-  write(byId("library-error"), faults.join("\n"));
+/** @param {AbortSignal} signal */
+async function exportListed(signal) {
+  const ids = listed();
+  const games = [];
+  for (const id of ids) {
+    const item = library.shelf.item(id);
+    if (item) games.push(await recordOf(item, "pgn", signal));
+    report({ notes: [words("exporting", games.length, ids.length)] });
+  }
+  report({});
+  download(`taishi-games-${today()}.pgn`, new Blob([games.map((game) => `${game.trimEnd()}\n`).join("\n")]));
 }
 
 button("open-library").onclick = () => {
-  [listing, search.value] = [newListing(), ""];
-  report([], []);
+  listing = newListing();
+  search.value = "";
+  report({});
   show();
   dialog("library-dialog").showModal();
 };
 search.oninput = () => {
-  [listing.length, list.scrollTop] = [PAGE, 0];
+  listing.length = PAGE;
+  list.scrollTop = 0;
   show();
 };
 list.onscroll = () => {
-  if (list.scrollTop + 2 * list.clientHeight < list.scrollHeight || list.children.length < listing.length)
-    return;
+  const isNearTheEnd = list.scrollTop + 2 * list.clientHeight >= list.scrollHeight;
+  if (!isNearTheEnd || list.children.length < listing.length) return;
   listing.length += PAGE;
   show();
 };
-button("empty-bin").onclick = () => confirmFirst("confirmEmptyBin", "erase", () => emptyBin().then(show));
-button("save-library").onclick = saveLibrary;
-button("restore-library").onclick = () => chooser.click();
-chooser.onchange = async () => {
-  const [file] = chooser.files ?? [];
-  chooser.value = "";
-  if (!file) return;
-  report([text("restoring")], []);
-  const { notes, faults } = await readLibrary(file);
-  report(notes, faults);
+button("export-listed").onclick = () => exporter.restart("export", exportListed);
+button("delete-listed").onclick = () => {
+  const ids = listed();
+  confirmFirst(text("confirmDeleteListed", ids.length), "delete", () => {
+    for (const id of ids) library.setDeleted(id, true);
+    report({ notes: [words("deletedCount", ids.length)] });
+    update();
+  });
 };
+button("empty-bin").onclick = () =>
+  confirmFirst(text("confirmEmptyBin"), "erase", () => {
+    report({});
+    library.emptyBin().catch(() => report({ faults: [words("blocked")] }));
+  });
 
-onUpdate(() => {
-  stand("unsaved", storage.failure && { words: storage.failure, remedy: "saveLibrary", act: saveLibrary });
-  if (dialog("library-dialog").open) show();
-});
+onUpdate(() => dialog("library-dialog").open && show());

@@ -1,20 +1,22 @@
 // Games coming in: typed, pasted, dropped or chosen. Each becomes a new study.
 
 import { explainError } from "../../i18n/errors.js";
-import { text } from "../../i18n/strings.js";
+import { text, words } from "../../i18n/text.js";
+import { advanced, randomName } from "../../model/ancestry.js";
+import { pack } from "../../model/format.js";
 import { newItem } from "../../model/item.js";
-import { study, update } from "../../model/state.js";
-import { keep } from "../../model/storage/library.js";
-import { restoreLibrary } from "../../model/storage/merging.js";
-import { addMove, newTree } from "../../model/tree.js";
+import { addNodes, newTree } from "../../model/tree.js";
+import { study } from "../../state/state.js";
+import { library } from "../../storage/library.js";
 import { ask } from "../../transport/engine.js";
 import { button, byId, dialog, find } from "../dom.js";
 import { notify } from "../notice.js";
+import { restoreFrom } from "./backup.js";
 
 /**
- * @import {Import, ImportedGame} from "../../transport/engine.js"
- * @import {Tree} from "../../model/tree.js"
- * @typedef {{notes: string[], faults: string[]}} News What the user should hear: remarks, and what was left out.
+ * @import {Words} from "../../i18n/text.js"
+ * @import {ImportedGame, Tree} from "../../model/types.js"
+ * @typedef {{notes: Words[], faults: Words[]}} News What the user should hear: remarks, and what was left out.
  */
 
 const importText = find("import-text", HTMLTextAreaElement);
@@ -24,70 +26,63 @@ const importFile = find("import-file", HTMLInputElement);
 function treeOf({ start, players, tags, comment, nodes, ending, rules }) {
   const tree = { ...newTree(start, rules ?? "standard"), players, tags, ending };
   tree.nodes[0].comment = comment;
-  // A variation that repeats a move joins it. That is how a try after the last move is exported.
-  const ids = [0];
-  let last = 0;
-  for (const { parent, comment, mark, time, score, ending, ...move } of nodes) {
-    if (parent === last) last = ids.length;
-    ids.push(addMove(tree, ids[parent], move));
-    const node = tree.nodes[ids[ids.length - 1]];
-    node.comment = [node.comment, comment].filter(Boolean).join("\n");
-    Object.assign(node, { mark: node.mark ?? mark, time: node.time ?? time, score: node.score ?? score });
-    if (ending) node.ending = ending;
-  }
-  return { ...tree, tip: ids[last], grows: last === 0 };
+  const tip = addNodes(tree, 0, nodes);
+  return { ...tree, tip, grows: tip === 0 };
 }
+
+/** @param {unknown} error */
+const explained = (error) => () => explainError(error);
 
 /**
  * A file's games, of which there is at least one.
  * @type {(source: Blob) => Promise<News & {trees: Tree[]}>}
  */
 export async function readTrees(source) {
-  /** @type {Import} */
   const answer = await ask("import", source);
-  const [notes, faults] = [answer.remarks, answer.faults].map((all) => all.map(explainError));
-  return { trees: [answer, ...answer.more].map(treeOf), notes, faults };
+  const trees = [answer, ...answer.more].map(treeOf);
+  return { trees, notes: answer.remarks.map(explained), faults: answer.faults.map(explained) };
 }
 
-/** @type {(file: Blob) => Promise<News>} */
-export async function readLibrary(file) {
-  const restored = await restoreLibrary(file);
-  if (!restored) return { notes: [], faults: [text("notALibrary")] };
-  update();
-  const { count, added, damaged } = restored;
-  const faults = damaged.length > 0 ? [text("damagedItems", damaged.join(", "))] : [];
-  return { notes: [text("restored", count, added)], faults };
+/**
+ * Stores the games, and opens the first. If they do not fit, that one is opened as a draft.
+ * @type {(trees: Tree[]) => Promise<News>}
+ */
+async function keep(trees) {
+  const drafts = trees.map((tree) => newItem(tree));
+  const offers = drafts.map((draft) => {
+    const text = pack({ ...draft, ancestry: advanced(draft.ancestry, randomName()) });
+    return { text, hasWork: true };
+  });
+  const isStored = await library.add(offers);
+  study(library.shelf.item(drafts[0].id) ?? drafts[0]);
+  if (!isStored) return { notes: [], faults: [words("doesNotFit", trees.length)] };
+  return { notes: trees.length > 1 ? [words("imported", trees.length)] : [], faults: [] };
+}
+
+/** @type {(source: Blob, isOneOfMany: boolean) => Promise<News & {trees?: Tree[]}>} */
+async function read(source, isOneOfMany) {
+  const name = source instanceof File ? source.name : "";
+  const reader = /\.json$/i.test(name) ? restoreFrom : readTrees;
+  const news = await reader(source).catch((error) => ({ notes: [], faults: [explained(error)] }));
+  /** @type {(said: Words) => Words} */
+  const placed = (said) => () => (isOneOfMany ? text("label", name) + said() : said());
+  return { ...news, notes: news.notes.map(placed), faults: news.faults.map(placed) };
 }
 
 /** @param {Blob[]} sources */
 async function importAll(sources) {
-  const [items, notes, faults] = /** @type {[ReturnType<typeof newItem>[], string[], string[]]} */ ([
-    [],
-    [],
-    [],
-  ]);
-  for (const source of sources) {
-    const name = source instanceof File ? source.name : "";
-    /** @type {News & {trees?: Tree[]}} */
-    const read = await (/\.json$/i.test(name) ? readLibrary : readTrees)(source).catch((error) => ({
-      notes: [],
-      faults: [explainError(error)],
-    }));
-    /** @param {string} words */
-    const placed = (words) => (sources.length > 1 ? `${name}: ${words}` : words);
-    items.push(...(read.trees ?? []).map((tree) => newItem(tree)));
-    notes.push(...read.notes.map(placed));
-    faults.push(...read.faults.map(placed));
-  }
-  for (const item of items) keep(item);
-  if (items.length > 0) study(items[0]);
-  if (items.length > 1) notes.unshift(text("imported", items.length));
-  const words = [...notes, ...faults].join("\n");
+  const readings = [];
+  for (const source of sources) readings.push(await read(source, sources.length > 1));
+  const trees = readings.flatMap(({ trees }) => trees ?? []);
+  const all = trees.length > 0 ? [await keep(trees), ...readings] : readings;
+  const notes = all.flatMap(({ notes }) => notes);
+  const faults = all.flatMap(({ faults }) => faults);
+  const said = () => [...notes, ...faults].map((one) => one()).join("\n");
   if (faults.length === 0) for (const open of document.querySelectorAll("dialog")) open.close();
   // What was left out of an import that partly worked must not pass unread.
-  else if (items.length + notes.length > 0 || document.querySelector("dialog[open]"))
-    return openDialog(words);
-  if (words) notify(words, { isBad: faults.length > 0 });
+  else if (trees.length + notes.length > 0 || document.querySelector("dialog[open]"))
+    return openDialog(said());
+  if (said()) notify(said, { isBad: faults.length > 0 });
 }
 
 /** @param {string} error */
@@ -112,8 +107,8 @@ importFile.onchange = () => {
   if (files.length > 0) importAll(files);
 };
 addEventListener("paste", (event) => {
-  const isTyping = event.target instanceof Element && event.target.closest("textarea, input");
-  if (!isTyping && !document.querySelector("dialog[open]")) receive(event.clipboardData);
+  const isInField = event.target instanceof Element && event.target.closest("textarea, input");
+  if (!isInField && !document.querySelector("dialog[open]")) receive(event.clipboardData);
 });
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

@@ -1,140 +1,165 @@
-// Live analysis of the position on the board, or the exact results of a solved ending.
+// Live analysis of the position in hand, or the exact results of a solved ending.
 
-import { lineOf } from "../../i18n/phrases.js";
-import { arrange, button, byId, find, html, select, write } from "../dom.js";
-import { ask, Slot, search, setup } from "../../transport/engine.js";
+import { moveName } from "../../i18n/phrases.js";
+import { text, words } from "../../i18n/text.js";
 import { judgements } from "../../model/item.js";
-import { prefer, preferences } from "../../model/preferences.js";
-import { board } from "../../board/pieces.js";
-import { here, onUpdate, state, update, viewOf } from "../../model/state.js";
-import { language, text } from "../../i18n/strings.js";
-import { tryMove } from "./study.js";
 import { gameAt, keyOf } from "../../model/tree.js";
+import { positionAt } from "../../state/positions.js";
+import { here, onUpdate, spotOf, state, update } from "../../state/state.js";
+import { prefer, preferences } from "../../storage/preferences.js";
+import { ask, Slot, setup } from "../../transport/engine.js";
+import { board } from "../board.js";
+import { arrange, button, byId, find, html, part, select, write } from "../dom.js";
+import { LineView } from "../line.js";
+import { tryMove } from "./study.js";
 
 /**
- * @import {NamedMove, Report} from "../../transport/engine.js"
- * @typedef {NamedMove & {result: "win" | "draw" | "loss", plies: number | null}} Solved
- * @typedef {{move: NamedMove, verdict: string, words: string, result?: string}} Entry
+ * @import {Line as ScoredLine, Move, Report, SolvedMove} from "../../model/types.js"
+ * @import {Line} from "../../state/lines.js"
+ * @typedef {object} Entry One row. A click on its head makes its move.
+ * @property {Move} move
+ * @property {string} head
+ * @property {Line | null} line
+ * @property {string} [verdict]
+ * @property {SolvedMove["result"]} [result]
  */
 
 const slot = new Slot();
 const toggle = find("analysis-on", HTMLInputElement);
-/** @type {{report?: Report, solved?: Solved[]}} */
+/** @type {{report?: Report, solved?: SolvedMove[]}} */
 let latest = {};
 let isTriedOnly = false;
 /** @type {Entry[]} */
 let entries = [];
 /**
  * The rows are kept, and only their words change, so that no click on one is lost.
- * @type {HTMLElement[]}
+ * @type {{element: HTMLElement, line: LineView}[]}
  */
 const rows = [];
 
 /** @param {number} rank */
 function newRow(rank) {
-  const row = html("button", { type: "button" }, html("b"), html("span"));
+  const head = html("button", { type: "button", class: "head" }, html("b"), html("span"));
+  const moves = html("span");
   /** @type {{key: string, entry?: Entry}} */
   let pressed = { key: "" };
   // The lines may change places during a click, which is for the one that was pressed.
-  row.onpointerdown = () => {
+  head.onpointerdown = () => {
     pressed = { key: slot.key, entry: entries[rank] };
   };
-  row.onclick = ({ detail }) => {
+  head.onclick = ({ detail }) => {
     const entry = (detail > 0 && pressed.key === slot.key && pressed.entry) || entries[rank];
+    // The move is one of the position in hand, and not of a line that is being followed.
+    state.line = null;
     if (entry) tryMove(entry.move);
   };
-  return row;
+  return { element: html("div", {}, head, moves), line: new LineView(moves) };
 }
 
 /** @param {number} chance */
 function showChance(chance) {
-  byId("chance-bar").querySelector("div")?.style.setProperty("flex-basis", `${chance}%`);
+  part(byId("chance-bar"), "div").style.setProperty("flex-basis", `${chance}%`);
   byId("chance-bar").title = text("chance", Math.round(chance), setup.level);
 }
 
-/** @type {(solved: Solved) => Entry} */
-function solvedEntry(solved) {
-  const { result, plies } = solved;
-  const words =
+/** @type {(move: SolvedMove) => Entry} */
+function solvedEntry(move) {
+  const { result, plies } = move;
+  const verdict =
     result === "draw" ? text("draw") : text(plies === null ? `${result}ByChecks` : `${result}In`, plies ?? 0);
-  return { move: solved, verdict: solved[language()], words, result };
+  return { move, head: moveName(move), line: null, verdict, result };
+}
+
+/** @type {(line: ScoredLine) => Entry} */
+const searchedEntry = ({ score, moves }) => ({
+  move: moves[0],
+  head: score,
+  line: { title: words("engineLine", score), from: spotOf(), moves },
+});
+
+/** @param {number} count */
+function showRows(count) {
+  while (rows.length < count) rows.push(newRow(rows.length));
+  for (const [rank, { element, line }] of rows.entries()) {
+    const entry = entries.at(rank);
+    write(part(element, ".head b"), entry?.head ?? "");
+    write(part(element, ".head span"), entry?.verdict ?? "");
+    part(element, ".head").title = entry?.line ? text("playFirstMove") : "";
+    line.show(entry?.line ?? null);
+    element.dataset.result = entry?.result ?? "";
+    element.inert = !entry;
+  }
+  arrange(
+    byId("analysis-lines"),
+    rows.slice(0, count).map(({ element }) => element),
+  );
 }
 
 function show() {
   const { report, solved } = latest;
-  const lines = report?.lines ?? [];
-  entries =
-    solved?.map(solvedEntry) ??
-    lines.map(({ score, moves }) => ({
-      move: moves[0],
-      verdict: score,
-      words: lineOf(moves),
-    }));
-  const count = solved ? entries.length : preferences.analysis ? preferences.lines : 0;
-  while (rows.length < count) rows.push(newRow(rows.length));
-  for (const [rank, row] of rows.entries()) {
-    write(row.children[0], entries[rank]?.verdict ?? "");
-    write(row.children[1], entries[rank]?.words ?? "");
-    row.dataset.result = entries[rank]?.result ?? "";
-    row.tabIndex = entries[rank] ? 0 : -1;
-    row.ariaHidden = String(!entries[rank]);
-  }
-  arrange(byId("analysis-lines"), rows.slice(0, count));
+  const best = report?.lines.at(0);
+  entries = solved?.map(solvedEntry) ?? report?.lines.map(searchedEntry) ?? [];
+  showRows(solved ? entries.length : preferences.analysis ? preferences.lines : 0);
   byId("analysis").classList.toggle("solved", !!solved);
-  const speed = report && lines[0] ? text("depth", lines[0].depth, (report.nps / 1e6).toFixed(1)) : "";
-  write(byId("analysis-depth"), solved ? text("solved") : speed);
-  if (state.mode === "study")
-    board.showArrows(entries.slice(0, solved ? 1 : undefined).map(({ move }) => move.move));
-  const forMover = solved && { win: 100, draw: 50, loss: 0 }[solved[0].result];
-  if (forMover !== undefined) showChance(solved?.[0].side === "black" ? forMover : 100 - forMover);
-  else if (lines[0]) showChance(lines[0].chance);
+  write(byId("analysis-depth"), solved ? text("solved") : best ? text("depth", best.depth) : "");
+  byId("analysis-depth").title = report ? text("speed", (report.nps / 1e6).toFixed(1)) : "";
+  const drawn = state.line ? [] : entries.slice(0, solved ? 1 : undefined);
+  board.showArrows(
+    "analysis",
+    drawn.map(({ move }, rank) => ({ move: move.move, kind: rank === 0 ? "best" : "other" })),
+  );
+  if (solved) {
+    const forMover = { win: 100, draw: 50, loss: 0 }[solved[0].result];
+    showChance(solved[0].side === "black" ? forMover : 100 - forMover);
+  } else if (best) showChance(best.chance);
 }
 
-/** The moves to search, or none for all. */
+/**
+ * The moves to search, or none for all.
+ * @returns {string[]}
+ */
 function chosenMoves() {
-  const [{ nodes }, { cursor }] = [here().item.tree, here()];
-  const tried = isTriedOnly ? nodes[cursor].children.map((child) => nodes[child].move) : [];
-  return tried.filter((move) => viewOf(here().item.tree, cursor)?.legal.some((legal) => legal.move === move));
+  const { tree, cursor } = spotOf();
+  const tried = isTriedOnly ? tree.nodes[cursor].children.map((child) => tree.nodes[child].move) : [];
+  return tried.filter((move) => positionAt(spotOf())?.legal.some((legal) => legal.move === move));
 }
 
 /** @param {AbortSignal} signal */
 async function analyse(signal) {
   const moves = chosenMoves();
-  const game = gameAt(here().item.tree, here().cursor);
+  const game = gameAt(spotOf());
   /** @param {typeof latest} news */
   const hear = (news) => {
     latest = news;
     show();
   };
-  /** @type {Solved[] | null} */
-  const solved = await ask("solve", game, signal);
+  const solved = await ask("solve", game, { signal });
   if (solved?.length)
     return hear({ solved: solved.filter(({ move }) => moves.length === 0 || moves.includes(move)) });
-  await search(
+  await ask(
     "analyse",
     { ...game, moves, lines: preferences.lines },
-    signal,
-    (/** @type {Report} */ report) => hear({ report }),
+    { signal, onMessage: (report) => hear({ report }) },
   );
 }
 
 onUpdate(() => {
-  const [{ item, cursor, flipped }, { analysis, lines }] = [here(), preferences];
-  const view = viewOf(item.tree, cursor);
-  const key =
-    state.mode === "study" && analysis && view && !view.ending
-      ? `${keyOf(item.tree, cursor)} ${lines} ${chosenMoves()}`
-      : "";
+  const { analysis, lines } = preferences;
+  const position = positionAt(spotOf());
+  // A tab that nobody sees leaves the processor to the others.
+  const isWanted = state.mode === "study" && analysis && position && !position.ending && !document.hidden;
+  const key = isWanted ? `${keyOf(spotOf())} ${lines} ${chosenMoves()}` : "";
   if (key !== slot.key) latest = {};
   slot.want(key, analyse);
-  if (view?.ending) showChance(view.ending.winner ? 100 * Number(view.ending.winner === "black") : 50);
-  else if (!analysis) showChance(judgements(item).get(cursor)?.chance ?? 50);
+  const ending = position?.ending;
+  if (ending) showChance(ending.winner ? 100 * Number(ending.winner === "black") : 50);
+  else if (!analysis) showChance(judgements(here().item).get(here().cursor)?.chance ?? 50);
   toggle.checked = analysis;
   button("tried-only").ariaPressed = String(isTriedOnly);
   button("tried-only").disabled = !analysis;
   select("analysis-count").value = String(lines);
   byId("analysis-lines").style.setProperty("--rows", String(analysis ? Math.max(lines, 3) : 0));
-  byId("chance-bar").classList.toggle("flipped", flipped);
+  byId("chance-bar").classList.toggle("flipped", here().flipped);
   show();
 });
 

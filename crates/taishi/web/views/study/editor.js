@@ -1,32 +1,46 @@
 // The position editor. The engine judges the result, which becomes a new study.
 
 import { picture } from "../../board/board.js";
-import { button, byId, html, select, write } from "../dom.js";
-import { ask, setup } from "../../transport/engine.js";
+import { text } from "../../i18n/text.js";
 import { newItem } from "../../model/item.js";
-import { keep } from "../../model/storage/library.js";
-import { board, pieceName, sprite } from "../../board/pieces.js";
-import { here, onUpdate, setMode, state, study, viewOf } from "../../model/state.js";
-import { text } from "../../i18n/strings.js";
-import { newTree, turnAt } from "../../model/tree.js";
+import { pieceOf, sideOf } from "../../model/material.js";
+import { newTree } from "../../model/tree.js";
+import { positionAt } from "../../state/positions.js";
+import { here, onBoard, onUpdate, setMode, state, study } from "../../state/state.js";
+import { library } from "../../storage/library.js";
+import { ask, setup } from "../../transport/engine.js";
+import { board, pieceName, sprite } from "../board.js";
+import { button, byId, html, select, write } from "../dom.js";
 
-/** @import {Pieces} from "../../transport/engine.js" */
+/**
+ * @import {Piece, Pieces, Side} from "../../model/types.js"
+ * @typedef {"movePieces" | "erase"} Tool
+ */
 
+/** @type {Tool[]} */
 const TOOLS = ["movePieces", "erase"];
-const SYMBOLS = setup.kinds.map(({ symbol }) => symbol);
+/** @type {Side[]} */
+const SIDES = ["white", "black"];
+const PIECES = SIDES.flatMap((side) => setup.kinds.map(({ symbol }) => pieceOf(symbol, side)));
 
-/** A piece's symbol, or one of the two tools. */
+/** @type {Tool | Piece} */
 let brush = "movePieces";
 
-/** @type {(changes: Pieces) => void} */
+/** @type {(choice: Tool | Piece) => choice is Tool} */
+const isTool = (choice) => choice === "movePieces" || choice === "erase";
+
+/**
+ * A square whose change has no piece is emptied.
+ * @param {Pieces} changes
+ */
 function place(changes) {
   const placed = Object.entries({ ...state.editor?.pieces, ...changes }).filter(([, piece]) => piece);
   state.editor &&= { ...state.editor, pieces: Object.fromEntries(placed) };
   draw();
 }
 
-const brushes = [...TOOLS, ...SYMBOLS.map((symbol) => symbol.toLowerCase()), ...SYMBOLS].map((choice) => {
-  const element = TOOLS.includes(choice)
+const brushes = [...TOOLS, ...PIECES].map((choice) => {
+  const element = isTool(choice)
     ? html("button", { type: "button", class: "tool" })
     : html("button", { type: "button" }, picture(""));
   element.onclick = () => {
@@ -39,24 +53,30 @@ byId("palette").append(...brushes.map(({ element }) => element));
 
 function draw() {
   if (!state.editor) return;
-  const [{ flipped }, { pieces, turn }] = [here(), state.editor];
+  const { flipped } = here();
+  const { pieces, turn } = state.editor;
   select("edit-turn").value = turn;
   board.show({
     pieces,
     flipped,
     targets: () => null,
-    onMove: (from, to) => place({ [from]: "", [to]: pieces[from] }),
+    onMove: (from, to) => place({ [from]: undefined, [to]: pieces[from] }),
     onPress(square) {
-      if (brush !== "movePieces")
-        place({ [square]: brush === "erase" || brush === pieces[square] ? "" : brush });
-      return brush !== "movePieces";
+      if (brush === "movePieces") return false;
+      place({ [square]: brush === "erase" || brush === pieces[square] ? undefined : brush });
+      return true;
     },
   });
   for (const { choice, element } of brushes) {
     element.ariaPressed = String(brush === choice);
-    if (TOOLS.includes(choice)) write(element, text(choice));
-    else element.title = pieceName(choice);
-    element.querySelector("use")?.setAttribute("href", sprite(choice, SYMBOLS.includes(choice) !== flipped));
+    if (isTool(choice)) {
+      write(element, text(choice));
+      continue;
+    }
+    element.title = pieceName(choice);
+    element
+      .querySelector("use")
+      ?.setAttribute("href", sprite(choice, (sideOf(choice) === "black") !== flipped));
   }
 }
 
@@ -67,13 +87,13 @@ function reset(start) {
 }
 
 button("edit").onclick = () => {
-  const [{ tree }, { cursor }] = [here().item, here()];
-  state.editor ??= { pieces: { ...viewOf(tree, cursor)?.pieces }, turn: turnAt(tree, cursor) };
+  const { pieces = {}, turn = "black" } = positionAt(onBoard()) ?? {};
+  state.editor ??= { pieces: { ...pieces }, turn };
   brush = "movePieces";
   setMode("edit");
 };
 select("edit-turn").onchange = () => {
-  state.editor &&= { ...state.editor, turn: select("edit-turn").value };
+  state.editor &&= { ...state.editor, turn: /** @type {Side} */ (select("edit-turn").value) };
 };
 button("edit-clear").onclick = () => reset({});
 button("edit-start").onclick = () => reset(setup.pieces);
@@ -82,12 +102,10 @@ button("edit-cancel").onclick = () => {
   setMode("study");
 };
 button("edit-done").onclick = async () => {
-  const start = await ask("compose", state.editor ?? {});
+  if (!state.editor) return;
+  const start = await ask("compose", state.editor);
   if (state.mode !== "edit") return;
-  const item = newItem(newTree(start, here().item.tree.rules));
-  state.editor = null;
-  keep(item);
-  study(item, 0, here().flipped);
+  study(library.change(newItem(newTree(start, here().item.tree.rules))), 0, here().flipped);
 };
 
 onUpdate(() => state.mode === "edit" && draw());

@@ -1,20 +1,19 @@
 // The opening explorer: the book's moves for the position on the Study tab.
 
-import { byId, html } from "../dom.js";
-import { ask, Slot, setup } from "../../transport/engine.js";
-import { here, onUpdate, state } from "../../model/state.js";
-import { language, text } from "../../i18n/strings.js";
-import { tryMove } from "./study.js";
+import { moveName } from "../../i18n/phrases.js";
+import { language, text } from "../../i18n/text.js";
 import { gameAt, keyOf } from "../../model/tree.js";
+import { onBoard, onUpdate, state } from "../../state/state.js";
+import { ask, Slot, setup } from "../../transport/engine.js";
+import { byId, html } from "../dom.js";
+import { tryMove } from "./study.js";
 
-/**
- * @import {NamedMove} from "../../transport/engine.js"
- * @typedef {NamedMove & {score: string | null, chance: number | null, count: number, playable: boolean}} Known
- */
+/** @import {ExploredMove} from "../../model/types.js" */
 
-const [slot, list] = [new Slot(), byId("book-moves")];
+const slot = new Slot();
+const list = byId("book-moves");
 
-/** @param {Known} known */
+/** @param {ExploredMove} known */
 function row(known) {
   const { score, chance, count, playable } = known;
   const bar = html("i");
@@ -25,7 +24,7 @@ function row(known) {
   const entry = html(
     "button",
     { type: "button", "data-playable": playable, title: playable ? text("playable") : "" },
-    html("b", {}, known[language()]),
+    html("b", {}, moveName(known)),
     html("span", {}, score ?? ""),
     bar,
     html("small", {}, count > 0 ? text("timesPlayed", count) : ""),
@@ -39,14 +38,14 @@ async function explore(signal) {
   const hadFocus = list.contains(document.activeElement);
   // The last position's moves must not be clicked in this one.
   list.replaceChildren();
-  /** @type {Known[]} */
-  const moves = await ask("book", gameAt(here().item.tree, here().cursor), signal);
+  const moves = await ask("book", gameAt(onBoard()), { signal });
   const rows = moves.map(row);
   list.replaceChildren(...(rows.length > 0 ? rows : [html("p", {}, text("outOfBook"))]));
   if (hadFocus) rows[0]?.focus();
 }
 
 onUpdate(() => {
-  const { item, cursor } = here();
-  slot.want(state.mode === "study" ? keyOf(item.tree, cursor) + language() : "", explore);
+  // No move can be made in a threat, which follows a pass.
+  list.inert = !!state.line?.line.isAfterPass;
+  slot.want(state.mode === "study" ? keyOf(onBoard()) + language() : "", explore);
 });

@@ -1,69 +1,69 @@
-// Proving a win from the position on the board. Its solution is added as a variation.
+// Proving a win from the position in hand.
 
-import { language, text } from "../../i18n/strings.js";
-import { here, onUpdate, state, viewOf } from "../../model/state.js";
-import { addMove, gameAt, keyOf, setTip } from "../../model/tree.js";
-import { Slot, search } from "../../transport/engine.js";
-import { button, byId, write } from "../dom.js";
-import { revise } from "./study.js";
+import { moveName } from "../../i18n/phrases.js";
+import { text, words } from "../../i18n/text.js";
+import { addNodes, gameAt, keyOf, movesTo, newTree } from "../../model/tree.js";
+import { positionAt } from "../../state/positions.js";
+import { onUpdate, spotOf, state, update } from "../../state/state.js";
+import { ask, Slot } from "../../transport/engine.js";
+import { button, byId } from "../dom.js";
+import { Finding } from "../finding.js";
 
-/** @import {Proof} from "../../transport/engine.js" */
+/**
+ * @import {Words} from "../../i18n/text.js"
+ * @import {Messages, Proof} from "../../model/types.js"
+ * @import {Line} from "../../state/lines.js"
+ */
 
 const SHOWN_COOKS = 5;
 const slot = new Slot();
-let isProving = false;
+const finding = new Finding(byId("proof"));
+/** @type {{isProving?: boolean, sentence?: Words, line?: Line}} */
+let latest = {};
 
-const key = () => (state.mode === "study" ? keyOf(here().item.tree, here().cursor) : "");
+const key = () => (state.mode === "study" ? keyOf(spotOf()) : "");
 
-/** @param {string} words */
-function show(words) {
-  write(byId("proof"), words);
-  button("prove").ariaPressed = String(isProving);
+/** @type {(proof: Proof) => typeof latest} */
+function describe({ result, plies, searched, nodes, cooks }) {
+  const from = spotOf();
+  const tree = newTree(from.tree.start, from.tree.rules);
+  const moves = movesTo({ tree, cursor: addNodes(tree, 0, nodes) });
+  const sentence = () => {
+    const others = cooks.slice(0, SHOWN_COOKS).map(([move, plies]) => `${moveName(move)} (${plies})`);
+    if (cooks.length > SHOWN_COOKS) others.push("…");
+    const verdict = text(`proof-${result}`, plies ?? searched, moves[0] ? moveName(moves[0]) : "");
+    return others.length > 0 ? `${verdict} ${text("cooks", others.join(" "))}` : verdict;
+  };
+  return { sentence, line: moves[0] && { title: words("proof"), from, moves, branches: nodes } };
 }
 
-/** @param {Proof} proof */
-function adopt({ result, plies, searched, nodes, cooks }) {
-  const { cursor } = here();
-  if (nodes.length > 0)
-    revise((tree) => {
-      const ids = [cursor];
-      let last = 0;
-      for (const { parent, comment, ...move } of nodes) {
-        if (parent === last) last = ids.length;
-        ids.push(addMove(tree, ids[parent], move));
-        tree.nodes[ids[ids.length - 1]].comment ||= comment;
-      }
-      if (tree.grows && tree.tip === cursor && !tree.ending) setTip(tree, ids[last]);
-    });
-  const others = cooks.map(([move, plies]) => `${move[language()]} (${plies})`);
-  const listed = [...others.slice(0, SHOWN_COOKS), ...(others.length > SHOWN_COOKS ? ["…"] : [])].join(" ");
-  show([text(`proof-${result}`, plies ?? searched), listed && text("cooks", listed)].join(" "));
+/** @param {AbortSignal} signal */
+async function prove(signal) {
+  /** @param {Messages<"mate">} news */
+  const onMessage = (news) => {
+    const sentence = words(news.plies ? "shortening" : "proving", news.plies ?? news.searched);
+    latest = "result" in news ? describe(news) : { isProving: true, sentence };
+    update();
+  };
+  await ask("mate", gameAt(spotOf()), { signal, onMessage }).finally(() => {
+    if (signal.aborted) return;
+    latest.isProving = false;
+    update();
+  });
 }
 
 button("prove").onclick = () => {
-  isProving = !isProving;
-  slot.want("");
-  show("");
-  /** @param {Proof | {searched: number, plies: number | null}} news */
-  const hear = (news) => {
-    isProving = !("result" in news);
-    if ("result" in news) adopt(news);
-    else show(text(news.plies ? "shortening" : "proving", news.plies ?? news.searched));
-  };
-  if (isProving)
-    slot.want(key(), (signal) =>
-      search("mate", gameAt(here().item.tree, here().cursor), signal, hear).catch((error) => {
-        isProving &&= signal.aborted;
-        button("prove").ariaPressed = String(isProving);
-        throw error;
-      }),
-    );
+  latest = { isProving: !latest.isProving };
+  slot.restart(latest.isProving ? key() : "", prove);
+  update();
 };
 
 onUpdate(() => {
-  button("prove").disabled = viewOf(here().item.tree, here().cursor)?.ending !== null;
-  if (slot.key === key()) return;
-  slot.want("");
-  isProving = false;
-  show("");
+  if (slot.key !== key()) {
+    slot.want("");
+    latest = {};
+  }
+  button("prove").disabled = positionAt(spotOf())?.ending !== null;
+  button("prove").ariaPressed = String(!!latest.isProving);
+  finding.show(latest.sentence?.() ?? "", latest.line ? [latest.line] : []);
 });

@@ -1,69 +1,60 @@
-// Reviewing the main line, and its score graph.
+// Reviewing the main line, and what the review says of the players and of the move in hand.
 
-import { text } from "../../i18n/strings.js";
-import { lineOf } from "../../i18n/phrases.js";
-import { judgements, reviewOf } from "../../model/item.js";
-import { goTo, here, onUpdate, state, update } from "../../model/state.js";
-import { edit, keep } from "../../model/storage/library.js";
-import { addMove, gameAt, mainLine, pathTo } from "../../model/tree.js";
-import { search, setup } from "../../transport/engine.js";
-import { button, byId, find, html, svg, write } from "../dom.js";
-import { notify, warn } from "../notice.js";
-import { itemToChange } from "./study.js";
-
-/**
- * @import {NamedMove} from "../../transport/engine.js"
- * @import {Item, Rating, Review} from "../../model/item.js"
- * @typedef {{chance: number, players: Rating[], moves: {chance: number, mark: string | null, better: NamedMove[], refutation: NamedMove[], cost: string[] | null, repeats: number | null}[]}} Answer
- */
+import { describeCost, lineOf } from "../../i18n/phrases.js";
+import { text, words } from "../../i18n/text.js";
+import { isDraft, judgements, reviewOf } from "../../model/item.js";
+import { attachReview, betterLine, refutationOf } from "../../model/review.js";
+import { firstMoveNumber, gameAt, isOnMainLine, tipOf } from "../../model/tree.js";
+import { inHand, onUpdate, spotOf, state, update } from "../../state/state.js";
+import { history, library } from "../../storage/library.js";
+import { ask, Slot, setup } from "../../transport/engine.js";
+import { button, byId, html, write } from "../dom.js";
+import { Finding } from "../finding.js";
+import { notify } from "../notice.js";
+import { placeToChange } from "./study.js";
 
 /**
- * The reviews that have been asked for. They go on whatever is on the board.
- * @type {Map<Item, {controller: AbortController, progress: number}>}
+ * @import {Item, Messages, Rating} from "../../model/types.js"
+ * @import {Line} from "../../state/lines.js"
  */
-const jobs = new Map();
-/** They take turns, so that a game always has a search left for it. */
-let queue = Promise.resolve();
-const graph = find("graph", SVGElement);
 
-/**
- * Keeps a review beside the record, and adds its better lines as variations.
- * @type {(item: Item, last: number, rules: string, answer: Answer) => void}
- */
-function adopt(item, last, rules, { chance, players, moves }) {
-  edit(item, ({ tree }) => {
-    for (const [index, id] of pathTo(tree, last).entries())
-      moves[index].better.reduce((parent, move) => addMove(tree, parent, move), tree.nodes[id].parent);
-    const judged = moves.map(({ chance, mark, better, refutation, cost, repeats }) => ({
-      chance: Math.round(10 * chance) / 10,
-      mark,
-      best: better[0]?.move,
-      ...(mark && { cost, repeats, refutation: refutation.map(({ en, ja }) => ({ en, ja })) }),
-    }));
-    item.review = { last, rules, chance, players, moves: judged };
-  });
+/** Reviews take turns, and go on whatever is on the board. */
+const slot = new Slot();
+const why = new Finding(byId("why"));
+/** How much of the running review is done, from 0 to 1. */
+let progress = 0;
+
+/** @type {(item: Item, signal: AbortSignal) => Promise<void>} */
+async function review({ id, tree }, signal) {
+  /** @param {Messages<"review">} message */
+  const onMessage = (message) => {
+    if ("progress" in message) progress = message.progress;
+    showButton();
+  };
+  progress = 0;
+  try {
+    const answer = await ask("review", gameAt(tipOf(tree)), { signal, onMessage });
+    const item = library.shelf.item(id);
+    if (!item || item.isDeleted) return;
+    const holds = () => true;
+    if (!isOnMainLine(item.tree, tree.tip) || item.tree.rules !== tree.rules)
+      return notify(words("reviewOutdated"), { holds });
+    const isInHand = state.mode === "study" && inHand().item.id === id;
+    const cursor = isInHand ? inHand().cursor : item.tree.tip;
+    history.revise({ item, cursor }, (copy) => attachReview(copy, tree.tip, answer));
+    if (!isInHand) notify(words("reviewReady"), { holds });
+  } finally {
+    if (!signal.aborted) state.reviewing.delete(id);
+    update();
+  }
 }
 
-/** @param {Review} review */
-function drawGraph({ chance, moves }) {
-  const chances = [chance, ...moves.map((judged) => judged.chance)];
-  const points = chances.map((chance, index) => [
-    (400 * index) / Math.max(moves.length, 1),
-    96 - 0.92 * chance,
-  ]);
-  const marks = moves.flatMap(({ mark }, index) => {
-    const [cx, cy] = points[index + 1];
-    return mark
-      ? [svg("circle", { cx, cy, r: 3.2, stroke: "#1b1a17", "stroke-width": 0.7, "data-mark": mark })]
-      : [];
-  });
-  const cursor = points[[0, ...mainLine(here().item.tree)].indexOf(here().cursor)];
-  graph.replaceChildren(
-    svg("path", { d: `M0 100L${points.join("L")}V100Z`, fill: "#55504a" }),
-    svg("path", { d: "M0 50H400", stroke: "#a49d90", "stroke-dasharray": 3 }),
-    svg("path", { d: cursor ? `M${cursor[0]} 0V100` : "", stroke: "#e0a63c", "stroke-width": 2 }),
-    ...marks,
-  );
+export function startReview() {
+  const place = placeToChange();
+  // The review needs a stored item to belong to.
+  if (isDraft(place.item)) place.item = library.change(place.item);
+  state.reviewing.add(place.item.id);
+  update();
 }
 
 /** @type {(rating: Rating, index: number) => HTMLElement} */
@@ -71,13 +62,11 @@ function ratingRow(rating, index) {
   /** @type {(key: "inaccuracies" | "mistakes" | "blunders", mark: string) => HTMLElement} */
   const count = (key, mark) =>
     html("span", { "data-mark": mark, title: text(key) }, `${rating[key]} ${mark}`);
-  const accuracy = rating.accuracy === null ? "" : text("accuracy", Math.round(rating.accuracy));
-  const side = html("b", {}, text(index === 0 ? "blackShort" : "whiteShort"));
   return html(
     "div",
     {},
-    side,
-    html("span", {}, accuracy),
+    html("b", {}, text(index === 0 ? "blackShort" : "whiteShort")),
+    html("span", {}, rating.accuracy === null ? "" : text("accuracy", Math.round(rating.accuracy))),
     count("inaccuracies", "?!"),
     count("mistakes", "?"),
     count("blunders", "??"),
@@ -85,66 +74,57 @@ function ratingRow(rating, index) {
 }
 
 function showButton() {
-  const job = jobs.get(here().item);
-  write(button("review"), job ? text("reviewing", Math.round(100 * job.progress)) : text("review"));
+  const { item } = inHand();
+  const done = item.id === slot.key ? progress : 0;
+  const isAsked = state.reviewing.has(item.id);
+  write(button("review"), isAsked ? text("reviewing", Math.round(100 * done)) : text("review"));
+  button("review").disabled = item.tree.tip === 0;
+  button("review").classList.toggle("primary", !reviewOf(item));
 }
 
-/** On a phone it is below the fold. */
-const reveal = (/** @type {string} */ id) => byId(id).scrollIntoView({ block: "nearest" });
-
-export function startReview() {
-  const [item, job] = [itemToChange(), { controller: new AbortController(), progress: 0 }];
-  if (jobs.has(item)) return;
-  const [{ tip, rules }, game, { signal }] = [item.tree, gameAt(item.tree, item.tree.tip), job.controller];
-  /** @param {Answer | {progress: number}} message */
-  const hear = (message) => {
-    if ("progress" in message) {
-      job.progress = message.progress;
-      return showButton();
-    }
-    adopt(item, tip, rules, message);
-    update();
-    if (!reviewOf(item)) notify(text("reviewOutdated"));
-    else if (state.mode === "study" && here().item === item) reveal("review-result");
-    else notify(text("reviewReady"));
-  };
-  keep(item);
-  jobs.set(item, job);
-  queue = queue.then(async () => {
-    await search("review", game, signal, hear).catch(warn);
-    if (jobs.get(item) === job) jobs.delete(item);
-    showButton();
-  });
-  update();
-  reveal("review");
+function showWhy() {
+  const spot = spotOf(inHand());
+  const judged = judgements(inHand().item).get(spot.cursor);
+  if (!judged?.mark) return why.show("");
+  const refutation = refutationOf(judged);
+  const before = { tree: spot.tree, cursor: spot.tree.nodes[spot.cursor].parent };
+  const sentences = [
+    describeCost(judged.cost),
+    judged.repeats && text("repeats", judged.repeats - 1 + firstMoveNumber(spot.tree)),
+    // A refutation that was stored without its moves can only be read.
+    refutation.length === 0 &&
+      judged.refutation?.length &&
+      text("label", text("refutation")) + lineOf(judged.refutation),
+  ];
+  /** @type {Line[]} */
+  const lines = [
+    { title: words("refutation"), from: spot, moves: refutation },
+    { title: words("betterLine"), from: before, moves: betterLine(before, judged) },
+  ];
+  why.show(
+    sentences.filter(Boolean).join(" "),
+    lines.filter(({ moves }) => moves.length > 0),
+  );
 }
 
 button("review").onclick = () => {
-  jobs.get(here().item)?.controller.abort();
-  jobs.delete(here().item) ? showButton() : startReview();
-};
-
-graph.onclick = (event) => {
-  const [ids, box] = [[0, ...mainLine(here().item.tree)], graph.getBoundingClientRect()];
-  goTo(ids[Math.round(((event.clientX - box.left) / box.width) * (ids.length - 1))] ?? here().cursor);
+  if (state.reviewing.delete(inHand().item.id)) update();
+  else startReview();
 };
 
 onUpdate(() => {
-  const review = reviewOf(here().item);
+  for (const id of state.reviewing) if (!library.shelf.has(id)) state.reviewing.delete(id);
+  const [next = ""] = state.reviewing;
+  const item = library.shelf.item(next);
+  slot.want(next, item && ((signal) => review(item, signal)));
+
+  const stored = reviewOf(inHand().item);
   showButton();
-  button("review").disabled = here().item.tree.tip === 0;
-  byId("review-result").hidden = !review;
-  if (!review) return;
-  drawGraph(review);
-  const { cost, repeats, refutation = [] } = judgements(here().item).get(here().cursor) ?? {};
-  const why = [
-    cost && text(cost[0], ...cost.slice(1).map((value) => text(value))),
-    repeats && text("repeats", repeats),
-    refutation.length > 0 && text("refutation", lineOf(refutation)),
-  ];
-  write(byId("why"), why.filter(Boolean).join(" "));
+  byId("review-result").hidden = !stored;
+  if (!stored) return;
+  showWhy();
   byId("accuracy").replaceChildren(
-    ...review.players.map(ratingRow),
+    ...stored.players.map(ratingRow),
     html("small", {}, text("whoseChances", setup.level)),
   );
 });

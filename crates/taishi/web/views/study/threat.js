@@ -1,27 +1,43 @@
 // What the opponent would do if it were their move, for the user who asks.
 
-import { board } from "../../board/pieces.js";
-import { lineOf } from "../../i18n/phrases.js";
-import { text } from "../../i18n/strings.js";
-import { here, onUpdate, state, update, viewOf } from "../../model/state.js";
-import { gameAt, keyOf } from "../../model/tree.js";
+import { text, words } from "../../i18n/text.js";
+import { gameAt, keyOf, newTree } from "../../model/tree.js";
+import { positionAt } from "../../state/positions.js";
+import { onUpdate, spotOf, state, update } from "../../state/state.js";
 import { ask, Slot } from "../../transport/engine.js";
-import { button, byId, write } from "../dom.js";
+import { board } from "../board.js";
+import { button, byId } from "../dom.js";
+import { Finding } from "../finding.js";
 
-/** @import {Report} from "../../transport/engine.js" */
+/**
+ * @import {Position} from "../../model/types.js"
+ * @import {Line} from "../../state/lines.js"
+ */
 
+const SHOWN_PLIES = 5;
 const slot = new Slot();
+const finding = new Finding(byId("threat-line"));
 let isWanted = false;
-/** @type {Report | null} */
-let report = null;
+/**
+ * It is null if there is no threat, and undefined until that is known.
+ * @type {Line | null | undefined}
+ */
+let threat;
 
-function show() {
-  const line = report?.lines[0];
-  write(
-    byId("threat-line"),
-    line ? text("threatIs", line.score, lineOf(line.moves.slice(0, 5))) : report ? text("noThreat") : "",
-  );
-  board.showThreat(line?.moves[0].move);
+/** @type {(position: Position, signal: AbortSignal) => Promise<void>} */
+async function findThreat({ sfen, turn }, signal) {
+  const { rules } = spotOf().tree;
+  const found = (await ask("threat", gameAt(spotOf()), { signal })).lines.at(0);
+  const passed = sfen.replace(/ [bw] /, turn === "black" ? " w " : " b ");
+  threat = found
+    ? {
+        title: words("threatIs", found.score),
+        from: { tree: newTree(passed, rules), cursor: 0 },
+        moves: found.moves.slice(0, SHOWN_PLIES),
+        isAfterPass: true,
+      }
+    : null;
+  update();
 }
 
 button("threat").onclick = () => {
@@ -30,14 +46,12 @@ button("threat").onclick = () => {
 };
 
 onUpdate(() => {
-  const { item, cursor } = here();
-  const view = viewOf(item.tree, cursor);
-  const key = isWanted && state.mode === "study" && view && !view.ending ? keyOf(item.tree, cursor) : "";
-  if (key !== slot.key) report = null;
-  slot.want(key, async (signal) => {
-    report = await ask("threat", gameAt(item.tree, cursor), signal);
-    show();
-  });
+  const position = positionAt(spotOf());
+  const key = isWanted && state.mode === "study" && position && !position.ending ? keyOf(spotOf()) : "";
+  if (key !== slot.key) threat = undefined;
+  slot.want(key, position && ((signal) => findThreat(position, signal)));
   button("threat").ariaPressed = String(isWanted);
-  show();
+  const sentence = threat === null ? text(position?.check ? "threatIsCheck" : "noThreat") : "";
+  finding.show(sentence, threat ? [threat] : []);
+  board.showArrows("threat", threat && !state.line ? [{ move: threat.moves[0].move, kind: "danger" }] : []);
 });

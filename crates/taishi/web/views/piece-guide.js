@@ -1,24 +1,27 @@
 // Pictures of how the pieces move.
 
-import { byId, html, svg } from "./dom.js";
+import { text } from "../i18n/text.js";
+import { kindOf } from "../model/material.js";
+import { onUpdate, state } from "../state/state.js";
 import { setup } from "../transport/engine.js";
-import { sprite } from "../board/pieces.js";
-import { onUpdate, state } from "../model/state.js";
-import { text } from "../i18n/strings.js";
+import { sprite } from "./board.js";
+import { byId, html, svg } from "./dom.js";
 
-/** The pieces that are new to a shogi player come first. */
+/** @import {KindSymbol, Piece} from "../model/types.js" */
+
+/**
+ * The pieces that are new to a shogi player come first.
+ * @type {KindSymbol[]}
+ */
 const ORDER = ["E", "+E", "K", "G", "R", "+R", "B", "+B", "S", "+S", "N", "+N", "L", "+L", "P", "+P"];
 const GRID = [1, 2, 3, 4].map((index) => `M${100 * index} 0V540M0 ${108 * index}H500`).join("");
 
+/** @type {KindSymbol} */
 let explained = "E";
 
-/** @param {string} symbol */
-function guide(symbol) {
-  const {
-    steps = [],
-    slides = [],
-    promoted = null,
-  } = setup.kinds.find((kind) => kind.symbol === symbol) ?? {};
+/** @param {KindSymbol} symbol */
+export function guide(symbol) {
+  const { steps = [], slides = [], promoted } = setup.kinds.find((kind) => kind.symbol === symbol) ?? {};
   const picture = svg(
     "svg",
     { viewBox: "0 0 500 540", "aria-hidden": true },
@@ -29,26 +32,30 @@ function guide(symbol) {
     ...steps.map(([x, y]) => svg("circle", { cx: 250 + 100 * x, cy: 270 + 108 * y, r: 24, fill: "#1f6b2b" })),
     svg("use", { href: sprite(symbol, true), x: 190, y: 205, width: 120, height: 130 }),
   );
-  const words = html(
+  const caption = html(
     "div",
     {},
     html("b", {}, text(symbol)),
     html("small", {}, promoted ? text("promotesTo", text(promoted)) : ""),
   );
-  return html("div", { class: "guide" }, picture, words);
+  return html("div", { class: "guide" }, picture, caption);
+}
+
+function showHelp() {
+  byId("piece-help").replaceChildren(guide(explained));
 }
 
 /**
  * Shows how the piece under the pointer moves.
- * @param {string} piece
+ * @param {Piece} piece
  */
 export function explain(piece) {
-  if (explained === piece.toUpperCase()) return;
-  explained = piece.toUpperCase();
-  byId("piece-help").replaceChildren(guide(explained));
+  if (explained === kindOf(piece)) return;
+  explained = kindOf(piece);
+  showHelp();
 }
 
 onUpdate(() => {
-  byId("piece-help").replaceChildren(guide(explained));
+  showHelp();
   if (state.mode === "learn") byId("piece-guide").replaceChildren(...ORDER.map(guide));
 });

@@ -1,16 +1,12 @@
-// Taking over what versions 1 and 2 kept in `localStorage` and `sessionStorage`.
+// Reading what versions 1 and 2 of the page stored.
 
-import { TIME_CONTROLS } from "../clock.js";
-import { hash } from "../hash.js";
-import { contains, dateOf } from "../item.js";
-import { unpack, VERSION } from "./format.js";
-import { readStored } from "./library.js";
-import { merge } from "./merging.js";
+import { TIME_CONTROLS } from "./clock.js";
+import { recordedTime } from "./dates.js";
+import { check, unpack, upgrade } from "./format.js";
+import { hash } from "./hash.js";
 
-/** @import {Item} from "../item.js" */
+/** @import {Item} from "./types.js" */
 
-const VERSION_1_KEY = "taishi";
-const VERSION_2_PREFIX = "taishi:item:";
 /** The least loss of chance that a review of version 1 marked. */
 const MARKED_LOSS = 5;
 
@@ -34,19 +30,16 @@ function convert({ tree, match, review, ...state }) {
     return [rowOf.get(parent), move, en, ja, notes];
   });
   const tip = rowOf.get(tree.tip ?? firstChildren(tree.nodes).at(-1));
-  return unpack({
+  const stored = upgrade({
     ...state,
-    version: VERSION,
-    revision: "",
-    played: dateOf(tree) ?? state.updated,
-    match: match && {
-      human: match.human,
-      level: match.level,
-      clock: match.clock && { ...match.clock, countedUntil: 0 },
-    },
+    version: 3,
+    played: recordedTime(tree) ?? state.updated,
+    match: match && { human: match.human, level: match.level, clock: match.clock },
     review: review && { ...review, last: rowOf.get(review.last) },
     tree: { ...tree, nodes, tip, grows: tree.tip === null },
   });
+  check(stored);
+  return unpack(stored);
 }
 
 /** @type {(packed: string) => Item} */
@@ -72,7 +65,7 @@ function withControl(clock) {
 }
 
 /** @type {(text: string) => Item} */
-function fromVersion1(text) {
+export function fromVersion1(text) {
   const { tree, match, ratings } = JSON.parse(text);
   const whole = firstChildren(tree.nodes);
   const line = match ? whole.slice(0, whole.indexOf(match.tip) + 1) : whole;
@@ -96,45 +89,4 @@ function fromVersion1(text) {
     match: match && { ...match, clock: match.clock && withControl(match.clock) },
     review: ratings && !chances.includes(undefined) ? review : null,
   });
-}
-
-/** Each entry of the earlier versions, this tab's own last. */
-function oldEntries() {
-  try {
-    return [localStorage, sessionStorage].flatMap((store) =>
-      Object.entries(store)
-        .filter(([key]) => key === VERSION_1_KEY || key.startsWith(VERSION_2_PREFIX))
-        .map(([key, text]) => ({ store, key, text })),
-    );
-  } catch {
-    // A browser that blocks storage has kept nothing.
-    return [];
-  }
-}
-
-/**
- * Moves the earlier versions' items into the library. Each old copy goes only once the new one has been read
- * back. It says how many cannot be read, and what version 1 had open.
- * @returns {Promise<{unreadable: number, open?: {id: string, saved: any}}>}
- */
-export async function migrate() {
-  const all = oldEntries();
-  const entries = all.flatMap((entry) => {
-    try {
-      return [{ ...entry, item: (entry.key === VERSION_1_KEY ? fromVersion1 : fromVersion2)(entry.text) }];
-    } catch {
-      return [];
-    }
-  });
-  const ids = await merge(entries.map(({ item }) => item));
-  const stored = ids.length > 0 ? await readStored().catch(() => null) : null;
-  for (const [index, { store, key, text, item }] of entries.entries()) {
-    const packed = stored?.get(ids[index]);
-    // A tab of the earlier version may still be writing.
-    if (packed && contains(unpack(JSON.parse(packed)), item) && store.getItem(key) === text)
-      store.removeItem(key);
-  }
-  const last = entries.findLastIndex(({ key }) => key === VERSION_1_KEY);
-  const open = last < 0 ? undefined : { id: ids[last], saved: JSON.parse(entries[last].text) };
-  return { unreadable: all.length - entries.length, open };
 }

@@ -1,0 +1,105 @@
+// The browser's database, as the library's store. The object store `items` has each item's text.
+
+import { FORK_MARK, randomName } from "../model/ancestry.js";
+import { VERSION } from "../model/format.js";
+
+/** @import {Store, Texts} from "../model/types.js" */
+
+/**
+ * A second, empty object store has a random name that starts with this, by which a tab tells that the database was
+ * cleared and made anew. A name needs no room, so a full database can still be upgraded.
+ */
+const NAME_PREFIX = "made as ";
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+const result = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/**
+ * The items of version 3 stay as they are, since they are upgraded as they are read.
+ * @param {IDBDatabase} database
+ */
+function createStores(database) {
+  if (database.objectStoreNames.contains("summaries")) database.deleteObjectStore("summaries");
+  if (!database.objectStoreNames.contains("items")) database.createObjectStore("items");
+  database.createObjectStore(NAME_PREFIX + randomName());
+}
+
+/** @type {(items: IDBObjectStore, families: string[] | "all") => Promise<Texts>} */
+async function read(items, families) {
+  /** @param {string} family */
+  const rangesOf = (family) => [family, IDBKeyRange.bound(family + FORK_MARK, `${family}${FORK_MARK}\uffff`)];
+  const readings = (families === "all" ? [null] : families.flatMap(rangesOf)).map(async (range) => {
+    const [ids, texts] = await Promise.all([result(items.getAllKeys(range)), result(items.getAll(range))]);
+    return ids.map((id, index) => /** @type {const} */ ([String(id), texts[index]]));
+  });
+  return new Map((await Promise.all(readings)).flat());
+}
+
+/** @implements {Store} */
+export class Database {
+  /** @type {Promise<IDBDatabase> | null} */
+  #connection = null;
+  #onLost;
+
+  /** @param {() => void} onLost Hears that the browser has closed the connection, as it does to clear the data. */
+  constructor(onLost) {
+    this.#onLost = onLost;
+  }
+
+  /** @type {Store["update"]} */
+  async update(families, decide) {
+    // A connection can be lost with no word, as in Safari after a sleep. A new one may work.
+    const transaction = await this.#begin().catch(() => this.#begin());
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const items = transaction.objectStore("items");
+    const work = async () => {
+      const name = [...transaction.db.objectStoreNames].find((one) => one.startsWith(NAME_PREFIX)) ?? "";
+      for (const [id, text] of decide(await read(items, families), name)) {
+        if (text === null) items.delete(id);
+        else items.put(text, id);
+      }
+    };
+    const done = work().catch((error) => {
+      if (!transaction.error) transaction.abort();
+      throw error;
+    });
+    await Promise.all([done, committed]).catch((error) => {
+      if (error?.name !== "QuotaExceededError") this.#disconnect();
+      throw error;
+    });
+  }
+
+  async #begin() {
+    try {
+      this.#connection ??= this.#connect();
+      return (await this.#connection).transaction("items", "readwrite");
+    } catch (error) {
+      this.#disconnect();
+      throw error;
+    }
+  }
+
+  async #connect() {
+    const request = indexedDB.open("taishi", VERSION);
+    request.onupgradeneeded = () => createStores(request.result);
+    const database = await result(request);
+    // Neither a later version in another tab nor the deletion of the database must wait for this one.
+    database.onversionchange = database.onclose = () => {
+      this.#disconnect();
+      this.#onLost();
+    };
+    return database;
+  }
+
+  #disconnect() {
+    this.#connection?.then((database) => database.close()).catch(() => {});
+    this.#connection = null;
+  }
+}

@@ -5,6 +5,7 @@ import { defineConfig } from "@playwright/test";
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
 
 export default defineConfig({
+  testMatch: "*.spec.js",
   timeout: 120_000,
   expect: { timeout: 20_000 },
   workers: 2,

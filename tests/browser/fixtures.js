@@ -102,10 +102,28 @@ export async function importText(page, text) {
   await page.locator("#open-import").click();
   await page.locator("#import-text").fill(text);
   await page.locator("#import").click();
+  await expect(page.locator("#import-dialog:not([open]), #import-error:not(:empty)").first()).toBeAttached();
+}
+
+export async function fromMenu(page, id) {
+  await page.locator("#open-menu").click();
+  await page.locator(`#${id}`).click();
+}
+
+export async function chooseRules(page, rules) {
+  await page.locator("#open-menu").click();
+  await page.locator("#rules").selectOption(rules);
+}
+
+export async function review(page) {
+  await page.locator("#analysis-on").uncheck();
+  await page.locator("#review").click();
+  await expect(page.locator("#accuracy")).toContainText("% accuracy", { timeout: 90_000 });
+  await expect(page.locator("#review")).toHaveText("Review game", { timeout: 90_000 });
 }
 
 export async function exported(page, format) {
-  await page.locator("#open-export").click();
+  await fromMenu(page, "open-export");
   await page.locator("#export-format").selectOption(format);
   await expect(page.locator("#copy")).toBeEnabled();
   const text = await page.locator("#export-text").inputValue();
@@ -140,7 +158,29 @@ export async function downloaded(page, trigger) {
 
 /** Waits until the page has nothing left to store. */
 export const untilSaved = (page) =>
-  page.evaluate(async () => (await import("./model/storage/library.js")).save());
+  page.evaluate(async () => (await import("./storage/library.js")).library.save());
+
+/** The text of each item in the database, read with none of the page's code. */
+export const storedItems = (page) =>
+  page.evaluate(async () => {
+    const result = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await result(indexedDB.open("taishi"));
+    const texts = await result(database.transaction("items").objectStore("items").getAll());
+    database.close();
+    return texts.map((text) => JSON.parse(text));
+  });
+
+export const restore = (page, text) =>
+  page
+    .locator("#library-file")
+    .setInputFiles({ name: "games.json", mimeType: "application/json", buffer: Buffer.from(text) });
+
+/** The file that "Save all to a file" gives. It leaves the list of games open. */
+export async function savedFile(page) {
+  if (await page.locator("#library-dialog").isHidden()) await library(page);
+  return (await downloaded(page, "#save-library")).text;
+}
 
 export const clockOf = (page, place = "bottom") => page.locator(`#player-${place} time`);
 

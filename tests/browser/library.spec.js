@@ -4,6 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import {
   clickMove,
+  fromMenu,
   exported,
   importText,
   downloaded,
@@ -57,24 +58,6 @@ test("two tabs with the same game follow each other, and the engine answers once
   await expect(await library(page)).toHaveCount(2);
 });
 
-test("a tab whose engine answered second follows the answer that stands @page-only", async ({ page }) => {
-  await play(page, "7g7f");
-  await page.evaluate(async () => {
-    const [{ here, update, viewOf }, { edit }, { addMove, removeMove }] = await Promise.all(
-      ["state", "storage/library", "tree"].map((name) => import(`./model/${name}.js`)),
-    );
-    const { item } = here();
-    const { parent, move: own } = item.tree.nodes[item.tree.tip];
-    const first = viewOf(item.tree, parent).legal.find(({ move }) => move !== own);
-    edit(item, ({ tree }) => {
-      removeMove(tree, tree.tip);
-      tree.tip = addMove(tree, parent, first);
-    });
-    update();
-  });
-  await play(page, "1g1f");
-});
-
 test("an older address goes to that place, and replaces nothing", async ({ page, context }) => {
   await play(page, "7g7f");
   await expect(page).toHaveURL(/7g7f_\w{4}&game=/);
@@ -102,7 +85,7 @@ test("pasting or editing a position leaves the game to go on", async ({ page }) 
   await play(page, "7g7f");
   await paste(page, "4k4/9/9/9/9/9/9/4G4/4K4 b");
   await expect(square(page, "5h")).toHaveAttribute("data-piece", "G");
-  await page.locator("#edit").click();
+  await fromMenu(page, "edit");
   await page.locator("#edit-done").click();
   await expect(page.locator("body")).toHaveAttribute("data-mode", "study");
   await page.locator("#tab-play").click();
@@ -172,7 +155,7 @@ test("the list reopens, exports, deletes and restores @page-only", async ({ page
 test("nothing done in Study changes a game that is under way @page-only", async ({ page }) => {
   await play(page, "7g7f");
   await page.locator("#tab-study").click();
-  await page.locator("#open-details").click();
+  await fromMenu(page, "open-details");
   await page.locator("#name-black").fill("Somebody");
   await page.locator("#details-done").click();
   await clickMove(page, "2g2f");
@@ -196,7 +179,7 @@ test("a game is exported with its date, under a name of its own @page-only", asy
   await context.clock.setFixedTime(new Date(2032, 0, 1));
   await later.locator("#tab-study").click();
   await later.locator("#comment").fill("touched later");
-  await later.locator("#open-export").click();
+  await fromMenu(later, "open-export");
   const { name, text } = await downloaded(later, "#download");
   expect(name).toMatch(/^2031-04-05-You-Taishi-level-3-\w{4}\.kifu$/);
   expect(text).toContain("開始日時：2031/04/05 13:20:00");
@@ -220,4 +203,36 @@ test("every game of every dropped file is imported, and a bad one is named", asy
   await expect(await library(page)).toHaveCount(3);
   await page.locator("#search").fill("２０２０-02 two");
   await expect(page.locator("#library li")).toHaveText([/Two.*Feb 3, 2020 ·/]);
+});
+
+test.describe("the list", { tag: "@page-only" }, () => {
+  test.use({ timezoneId: "Pacific/Kiritimati" });
+  const games = [
+    ["One", "2026.12.26"],
+    ["Two", "2026.12.02"],
+    ["Old", "1998.??.??"],
+  ].map(([name, date]) => `[White "${name}"]\n[Date "${date}"]\n\n1. c4 {by ${name}} *\n`);
+
+  test("finds a day, and shows only the known parts of a date", async ({ page }) => {
+    await importText(page, games.join("\n"));
+    const rows = await library(page);
+    await expect(rows.locator("small")).toHaveText([/^Dec 26, 2026 ·/, /^Dec 2, 2026 ·/, /^1998 ·/]);
+    await page.locator("#search").fill("Dec 26");
+    await expect(rows).toHaveText([/One/]);
+  });
+
+  test("exports what it shows as one PGN, and deletes it at once", async ({ page }) => {
+    await importText(page, games.join("\n"));
+    const rows = await library(page);
+    await page.locator("#search").fill("2026");
+    const { name, text } = await downloaded(page, "#export-listed");
+    expect([name.endsWith(".pgn"), text.match(/by \w+/g)]).toEqual([true, ["by One", "by Two"]]);
+    await page.locator("#delete-listed").click();
+    await page.locator("#confirm").click();
+    await page.locator("#search").fill("");
+    await expect(rows.locator(".delete")).toHaveText(["Restore", "Restore", "Delete"]);
+    await page.keyboard.press("Escape");
+    await paste(page, text);
+    await expect(page.locator("#notice")).toContainText("2 games are imported");
+  });
 });

@@ -36,7 +36,7 @@ for (const name of OTHER_BROWSERS)
       await move("1d", "1c");
       await click("#promotion button");
       await expectTexts("#move-list > .move").toEqual(["1.E-1c+"]);
-      for (const part of ["#delete-move", "#undo", "#open-export"]) await click(part);
+      for (const part of ["#delete-move", "#undo", "#open-menu", "#open-export"]) await click(part);
       await expectTexts("#export-text").toEqual(holds("１三象成"));
       await click("#export-dialog [data-close]");
 

@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import {
   clickMove,
   importText,
+  inProject,
   library,
   moves,
   newGame,
@@ -13,6 +14,7 @@ import {
   square,
   test,
   reload,
+  visit,
 } from "./fixtures.js";
 
 const yourMove = (page) => expect(page.locator("#player-bottom .state")).toContainText("Your move");
@@ -27,8 +29,8 @@ test("a whole game against level 1, and what comes after it", async ({ page }) =
     const advice = await page.evaluate(async () => {
       const { ask } = await import("./transport/engine.js");
       const { gameAt } = await import("./model/tree.js");
-      const { item, cursor } = (await import("./model/state.js")).here();
-      return ask("move", { ...gameAt(item.tree, cursor), clock: [0, 0, 450] });
+      const { spotOf } = await import("./state/state.js");
+      return ask("move", { ...gameAt(spotOf()), clock: [0, 0, 450] });
     });
     await clickMove(page, advice.lines[0].moves[0].move);
     await expect(
@@ -78,7 +80,7 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
   await reload(page);
   await expect(moves(page)).toHaveText(before);
   await expect(page.locator("#player-bottom time")).toHaveText(/^9:5\d$/);
-  await expect(page.locator("#player-bottom small")).toHaveText("+ 10 s byoyomi");
+  await expect(page.locator("#player-bottom .byoyomi")).toHaveText("+ 10 s byoyomi");
   await page.locator("#new-game").click();
   await expect(page.locator("#new-start")).toHaveValue("rook");
   await page.keyboard.press("Escape");
@@ -86,12 +88,12 @@ test("a reload and a restart of the server lose nothing", async ({ page, server 
 
   await server.stop();
   await clickMove(page, "9c9d");
-  await expect(page.locator("#notice")).toContainText("not answering");
+  await expect(page.locator("#engine-away")).toContainText("not answering");
   await expect(square(page, "9d")).toHaveAttribute("data-piece", "p");
   for (const name of ["9c", "9d", "9d", "9e"]) await square(page, name).click();
   await server.start();
   await expect(moves(page)).toHaveCount(4);
-  await expect(page.locator("#notice")).toBeHidden();
+  await expect(page.locator("#engine-away")).toHaveCount(0);
   await reload(page);
   await yourMove(page);
   await expect(moves(page)).toHaveCount(4);
@@ -110,13 +112,22 @@ test("a reload that asks for the address of a move ago carries on the game @page
 
 test("hint, take back, flip and resign", async ({ page }) => {
   await page.locator("#hint").click();
-  await expect(page.locator("#arrows path")).toHaveCount(1);
-  await clickMove(page, "7g7f");
-  await expect(moves(page)).toHaveCount(2);
-  await page.locator("#take-back").click();
-  await expect(square(page, "7g")).toHaveAttribute("data-piece", "P");
+  const upright = await page.locator("#arrows path").getAttribute("transform");
   await page.locator("#flip").click();
   await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
+  await expect(page.locator("#arrows path")).not.toHaveAttribute("transform", upright);
+  await page.locator("#language").click();
+  await expect(page.locator("#notice")).toContainText("ヒント");
+  await page.locator("#language").click();
+  await clickMove(page, "7g7f");
+  expect(await page.locator("#notice").isVisible()).toBe(false);
+  await expect(moves(page)).toHaveCount(2);
+  await play(page, "9g9f");
+  await page.locator("#take-back").dblclick();
+  await expect(moves(page)).toHaveCount(2);
+  await play(page, "9g9f");
+  await expect(page.locator('.move[aria-current="true"]')).toContainText("4.");
+  await expect(page).toHaveURL(/_9g9f_[\w+]+&game=/);
   await resign(page);
   await expect(page.locator("#status")).toHaveAttribute("data-outcome", "loss");
 });
@@ -134,7 +145,7 @@ test("taking back gains no time, and a bad paste stops no clock @page-only", asy
   await newGame(page, { clock: "2" });
   for (let round = 0; round < 3; round++) {
     await play(page, "7g7f");
-    await page.locator("#take-back").click();
+    await page.locator("#take-back").click({ delay: 500 });
     for (const id of ["bottom", "top"])
       await expect(page.locator(`#player-${id} time`)).toHaveText(/^(5:00|4:5\d)$/);
   }
@@ -192,7 +203,71 @@ test("no game starts from a finished position @page-only", async ({ page }) => {
     await expect(page.locator("#new-error")).toContainText("The game is over");
     await page.keyboard.press("Escape");
   }
-  await expect(await library(page)).toHaveCount(2);
+  await importText(page, "4k4/9/9/9/4p4/4G4/9/9/4K4 b moves 5f5e 5a4a # Rules: bare-king");
+  for (const id of ["tab-play", "new-game"]) await page.locator(`#${id}`).click();
+  await page.locator("#new-start").selectOption("current");
+  await page.locator("#new-rules").selectOption("bare-king");
+  await page.locator("#new-begin").click();
+  await expect(page.locator("#new-error")).toContainText("The game is over");
+  await page.keyboard.press("Escape");
+  await expect(await library(page)).toHaveCount(3);
+});
+
+test("two people play at one screen, see what they have taken, and review the game", async ({ page }) => {
+  await page.locator("#new-game").click();
+  await page.locator("#new-side").selectOption("both");
+  await page.locator("#new-clock").selectOption("3");
+  await page.locator("#new-begin").click();
+  for (const move of ["7g7f", "3c3d", "8h2b+", "9c9d"]) await clickMove(page, move);
+  await page.locator("#take-back").click();
+  await expect(moves(page)).toHaveCount(3);
+  await expect(page.locator("#player-top time")).toHaveClass(/running/);
+  await expect(page.locator("#player-bottom .taken")).toHaveAttribute("aria-label", "Taken: Bishop 1");
+  await expect(page.locator("#player-top .taken")).toBeEmpty();
+  await page.locator("#resign").click();
+  await expect(page.locator("#question")).toHaveText("Does White (gote) resign?");
+  await page.locator("#confirm").click();
+  await expect(page.locator("#status")).toHaveText("Black (sente) wins · resignation");
+  await page.locator("#result-review").click();
+  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+});
+
+test("moves make sounds until they are turned off @page-only", async ({ page }) => {
+  await page.evaluate(() => {
+    const { start } = OscillatorNode.prototype;
+    window.tones = 0;
+    OscillatorNode.prototype.start = function (time) {
+      window.tones += 1;
+      start.call(this, time);
+    };
+  });
+  await play(page, "7g7f");
+  expect(await page.evaluate(() => window.tones)).toBe(2);
+  await page.locator("#sound").click();
+  await play(page, "9g9f");
+  expect(await page.evaluate(() => window.tones)).toBe(2);
+  await reload(page);
+  await expect(page.locator("#sound")).toHaveAttribute("aria-pressed", "false");
+});
+
+test("a lost prince is announced, and a game from move 40 is numbered so @page-only", async ({ page }) => {
+  await importText(page, "4k4/4+E4/9/9/9/9/9/P8/4K4 w - 40");
+  await clickMove(page, "5a5b");
+  await expect(page.locator("#notice")).toContainText("Black’s prince has fallen");
+  await expect(moves(page)).toHaveText(["40.Kx5b"]);
+});
+
+test("a game gets its move while two other tabs analyse and review", async ({ page, context, server }) => {
+  onlyOn("server");
+  for (const _ of [1, 2]) {
+    const other = await visit(context, server.url);
+    await other.locator("#tab-study").click();
+    await other.locator("#import-file").setInputFiles(inProject("tests/data/xboard-game.pgn"));
+    await moves(other).nth(20).click();
+    await other.locator("#review").click();
+  }
+  await play(page, "7g7f");
+  await expect(context.pages().at(-1).locator("#review")).toContainText("Reviewing");
 });
 
 test("full strength opens from the book, and not alike after each reload", async ({ page }) => {

@@ -9,7 +9,7 @@ import { exported, host, moves, onlyOn, play, SITE, test, visit } from "./fixtur
 test.beforeEach(() => onlyOn("site"));
 
 test("it works with its host gone, after one visit", async ({ page, context, server }) => {
-  await page.evaluate(() => navigator.serviceWorker.ready);
+  await expect(page.locator("#notice")).toContainText("ready to work offline");
   await server.stop();
   await page.close();
   const later = await visit(context, server.url);
@@ -37,10 +37,11 @@ for (const file of ["worker.js", "bindings_bg.wasm"])
     await context.route(`**/${file}`, (route) => route.abort());
     const page = await context.newPage();
     await page.goto(server.url, { waitUntil: "commit" });
-    await expect(page.locator("#notice")).toContainText("engine cannot be loaded");
+    await expect(page.locator("#engine-away")).toContainText("engine cannot be loaded");
+    await expect(page.locator("#loading")).toBeVisible();
     await context.unrouteAll();
     await play(page, "7g7f");
-    await expect(page.locator("#notice")).toBeHidden();
+    await expect(page.locator("#standing")).toBeEmpty();
     await context.close();
   });
 

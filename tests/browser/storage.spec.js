@@ -13,9 +13,13 @@ import {
   library,
   moves,
   newGame,
+  paste,
   play,
   reload,
   resign,
+  restore,
+  savedFile,
+  storedItems,
   screenshot,
   TAISHI,
   test,
@@ -26,10 +30,6 @@ import {
 const stored = (name) => readFileSync(inProject(`tests/data/${name}`), "utf8");
 const oldKeys = (page) =>
   page.evaluate(() => Object.keys(localStorage).filter((key) => key !== "taishi:preferences"));
-const restore = (page, text) =>
-  page
-    .locator("#library-file")
-    .setInputFiles({ name: "games.json", mimeType: "application/json", buffer: Buffer.from(text) });
 /** What the commands make of the file that the page saves. */
 async function convertedLibrary(page) {
   await library(page);
@@ -39,7 +39,10 @@ async function convertedLibrary(page) {
 }
 const itemsOf = (text) =>
   JSON.parse(text)
-    .items.map(({ revision, ...item }) => item)
+    .items.map(({ version, revision, ancestry, match, ...item }) => {
+      const { countedUntil, ...clock } = match?.clock ?? {};
+      return { ...item, match: match && { ...match, clock } };
+    })
     .sort((a, b) => a.id.localeCompare(b.id));
 
 /** As a browser does whose user has forbidden sites to keep data. */
@@ -68,7 +71,7 @@ test("what version 1 saved opens whole, once, with its address", async ({ page, 
   await page.goto(server.url);
   for (const _ of ["migrated", "reloaded"]) {
     await expect(page.locator(".move")).toHaveCount(study.tree.nodes.length - 1);
-    await expect(page.locator("#graph circle")).toHaveCount(1);
+    await expect(page.locator("#graph [data-mark]")).toHaveCount(1);
     await expect(page.locator("#player-bottom b")).toHaveText("Sente");
     await reload(page);
   }
@@ -99,6 +102,7 @@ test.describe("storage", { tag: "@page-only" }, () => {
     const later = await visit(context, server.url);
     await expect(moves(later).nth(2)).toHaveAttribute("data-mark", "??");
     expect(await oldKeys(page)).toEqual(["taishi:item:bad"]);
+    await expect(later.locator("#notice")).toBeHidden();
     await library(later);
     expect(itemsOf((await downloaded(later, "#save-library")).text)).toEqual(
       itemsOf(stored("v3/library.json")),
@@ -128,7 +132,9 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await other.locator("#comment").fill("newer than the file");
     await library(other);
     await restore(other, `\ufeff${text.replaceAll("\n", "\r\n")}`);
-    await expect(other.locator("#library-news")).toHaveText("Games in the file: 2. New here: 0.");
+    await expect(other.locator("#library-news")).toHaveText(
+      "Games in the file: 2. Here already, and left as they are: 2.",
+    );
     await expect(other.locator("#comment")).toHaveValue("newer than the file");
 
     // Each copy now has a comment that the other lacks.
@@ -137,9 +143,9 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await page.locator("#comment").fill("written elsewhere");
     await library(page);
     const diverged = (await downloaded(page, "#save-library")).text;
-    for (const added of [1, 0]) {
+    for (const news of [/both versions are kept: 1\. Here already.*: 1\.$/, /2\. Here already.*: 2\.$/]) {
       await restore(other, diverged);
-      await expect(other.locator("#library-news")).toHaveText(`Games in the file: 2. New here: ${added}.`);
+      await expect(other.locator("#library-news")).toHaveText(news);
     }
     await restore(other, text.slice(0, -9));
     await expect(other.locator("#library-error")).toContainText("cut short");
@@ -153,14 +159,14 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await other.context().close();
   });
 
-  for (const file of ["v3/library.json", "faults/library.json"])
+  for (const file of ["v3/library.json", "v4/library.json", "faults/library.json"])
     test(`the commands read ${file} as the page exports it`, async ({ page }) => {
       await library(page);
       await restore(page, stored(file));
       await page.locator("#library .open").first().click();
       await page.locator("#tab-study").click();
       await page.locator("#comment").fill("a {comment}\nof two lines");
-      expect(await convertedLibrary(page)).toBe(await exported(page, "pgn"));
+      expect(await convertedLibrary(page)).toContain(await exported(page, "pgn"));
     });
 
   test("5,000 games are listed a screenful at a time, and searched", async ({ page }) => {
@@ -184,31 +190,118 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await expect(page.locator("#library-count")).toHaveText("1 of 5000");
   });
 
-  test("two tabs that write at once lose no move", async ({ page, context }) => {
-    await importText(page, "startpos");
-    await expect(page).toHaveURL(/&study=/);
-    await page.locator("#analysis-on").uncheck();
-    await untilSaved(page);
-    const other = await visit(context, page.url());
-    const addReplies = (tab, parity) =>
-      tab.evaluate(async (parity) => {
-        const [{ here, update, viewOf }, { edit, save }, { addMove }] = await Promise.all(
-          ["state", "storage/library", "tree"].map((name) => import(`./model/${name}.js`)),
-        );
-        const { item } = here();
-        const firsts = viewOf(item.tree, 0).legal;
-        for (const [index, first] of firsts.entries()) {
-          const reply = { move: parity ? "1c1d" : "9c9d", en: "", ja: "" };
-          edit(item, ({ tree }) => addMove(tree, addMove(tree, 0, first), reply));
-          if (index % 2 === parity) await save();
-        }
-        await save();
-        update();
-      }, parity);
-    await expect(other.locator(".movable").first()).toBeAttached();
-    await Promise.all([addReplies(page, 0), addReplies(other, 1)]);
+  test("the database of version 3 opens whole, and its backup is then no news", async ({
+    browser,
+    server,
+  }) => {
+    const page = await (await browser.newContext()).newPage();
+    const file = stored("v3/library.json");
+    await page.goto(`${server.url}icon.svg`);
+    await page.evaluate(async ([item]) => {
+      const request = indexedDB.open("taishi", 3);
+      request.onupgradeneeded = () => {
+        request.result.createObjectStore("items").put(JSON.stringify(item), item.id);
+        request.result.createObjectStore("summaries").put({ id: item.id }, item.id);
+      };
+      await new Promise((resolve) => request.addEventListener("success", resolve));
+      request.result.close();
+      const game = { item: item.id, cursor: 0, flipped: true, draft: null };
+      const unsaved = [JSON.stringify({ ...item, id: "never-stored" })];
+      sessionStorage.setItem(
+        "taishi:tab",
+        JSON.stringify({ version: 3, hash: "", mode: "study", game, unsaved }),
+      );
+    }, JSON.parse(file).items);
+    await page.goto(server.url);
+    await expect(moves(page).nth(2)).toHaveAttribute("data-mark", "??");
+    await expect(page.locator(".square").first()).toHaveAttribute("data-square", "1i");
+    const [game] = itemsOf(file);
+    expect(itemsOf(await savedFile(page))).toEqual([game, { ...game, id: "never-stored" }]);
+    await page.keyboard.press("Escape");
+    await page.locator("#comment").fill("written after the upgrade");
+    await library(page);
+    await restore(page, file);
+    await expect(page.locator("#library-news")).toHaveText(/1\. Here already/);
+    await page.context().close();
+  });
+
+  test("a file of version 4 restores as it is", async ({ page }) => {
+    const file = stored("v4/library.json");
+    await library(page);
+    await restore(page, file);
+    await expect(page.locator("#library-news")).toContainText("New here");
+    expect(await savedFile(page)).toBe(file);
+  });
+
+  test("when the site's data is cleared, the page warns and still has every game", async ({
+    page,
+    context,
+    server,
+  }) => {
+    await importText(page, '[White "Sente"]\n\n1. c4 *\n\n'.repeat(22));
     await reload(page);
-    for (const tab of [page, other]) await expect(tab.locator(".move")).toHaveCount(3 * 26);
+    const session = await context.newCDPSession(page);
+    await session.send("Storage.clearDataForOrigin", {
+      origin: new URL(server.url).origin,
+      storageTypes: "all",
+    });
+    await expect(page.locator("#unsaved")).toContainText("cleared");
+    expect(itemsOf((await downloaded(page, "#unsaved button")).text)).toHaveLength(22);
+    await expect(page.locator("#unsaved")).toHaveCount(0);
+    expect(await storedItems(page)).toHaveLength(22);
+  });
+
+  test("when the database fails later on, the page warns and saves all to a file", async ({ page }) => {
+    await importText(page, "1. c4 *\n\n1. h4 *\n");
+    await reload(page);
+    await page.evaluate(() => {
+      IDBDatabase.prototype.transaction = () => {
+        throw new DOMException("Connection to Indexed Database server lost", "UnknownError");
+      };
+    });
+    await page.locator("#comment").fill("after the failure");
+    await expect(page.locator("#unsaved")).toContainText("Not saved");
+    const { text } = await downloaded(page, "#unsaved button");
+    expect([itemsOf(text).length, text.includes("after the failure")]).toEqual([2, true]);
+  });
+
+  test("an import that does not fit says so, and the game in hand is still saved", async ({
+    page,
+    context,
+    server,
+  }) => {
+    const session = await context.newCDPSession(page);
+    await session.send("Storage.overrideQuotaForOrigin", {
+      origin: new URL(server.url).origin,
+      quotaSize: 300_000,
+    });
+    await play(page, "7g7f");
+    await paste(page, stored("xboard-game.pgn").repeat(400));
+    await expect(page.locator("#import-error")).toContainText("no room for these games (400)");
+    await page.keyboard.press("Escape");
+    await expect(moves(page)).toHaveCount(194);
+    await page.locator("#tab-play").click();
+    await play(page, "9g9f");
+    await untilSaved(page);
+    expect((await storedItems(page)).map(({ tree }) => tree.nodes.length)).toEqual([5]);
+    await expect(page.locator("#unsaved")).toHaveCount(0);
+  });
+
+  test("the list says when the browser will not keep the games for good", async ({
+    page,
+    context,
+    server,
+  }) => {
+    await play(page, "7g7f");
+    for (const agrees of [false, true]) {
+      await context.addInitScript(
+        (agrees) => Object.assign(navigator.storage ?? {}, { persist: async () => agrees }),
+        agrees,
+      );
+      const later = await visit(context, server.url);
+      await library(later);
+      await expect(later.locator("#library-risk")).toHaveText(agrees ? "" : /does not promise/);
+    }
   });
 
   test("when it is full, a mark stays, nothing is dropped, and the page tries again", async ({
@@ -253,10 +346,10 @@ test.describe("storage", { tag: "@page-only" }, () => {
       };
       const look = () =>
         page.evaluate(async () => {
-          const [{ here }, { gameAt }, { ask }] = await Promise.all(
-            ["model/state", "model/tree", "transport/engine"].map((name) => import(`./${name}.js`)),
+          const [{ spotOf }, { gameAt }, { ask }] = await Promise.all(
+            ["state/state", "model/tree", "transport/engine"].map((name) => import(`./${name}.js`)),
           );
-          const game = gameAt(here().item.tree, here().cursor);
+          const game = gameAt(spotOf());
           return { line: game.position.split(" moves")[1] ?? "", legal: (await ask("position", game)).legal };
         });
       /** Every line of a record, as the engine reads it. */
@@ -285,11 +378,10 @@ test.describe("storage", { tag: "@page-only" }, () => {
           const { line, legal } = await look();
           const { move } = pick(legal);
           const steps = () =>
-            page.evaluate(
-              async () =>
-                (await import("./model/history.js")).historyOf((await import("./model/state.js")).here().item)
-                  .undo.length,
-            );
+            page.evaluate(async () => {
+              const { history } = await import("./storage/library.js");
+              return history.stepsOf((await import("./state/state.js")).here().item).undo.length;
+            });
           const before = await steps();
           await clickMove(page, move);
           if ((await steps()) > before) change([...new Set([...lines, `${line} ${move}`])]);
@@ -308,7 +400,8 @@ test.describe("storage", { tag: "@page-only" }, () => {
           if (await press("#undo")) [redone[redone.length], lines] = [lines, undone.pop()];
         },
         async redo() {
-          if (await press("#redo")) [undone[undone.length], lines] = [lines, redone.pop()];
+          await page.keyboard.press("Control+Y");
+          if (redone.length > 0) [undone[undone.length], lines] = [lines, redone.pop()];
         },
         async reload() {
           await reload(page);

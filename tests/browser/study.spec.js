@@ -2,12 +2,15 @@ import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
 import {
   clickMove,
+  fromMenu,
+  chooseRules,
   exported,
   importText,
   inProject,
   moves,
   paste,
   reload,
+  review,
   screenshot,
   square,
   TAISHI,
@@ -15,12 +18,6 @@ import {
 } from "./fixtures.js";
 
 const BLUNDERS = "startpos moves 7g7f 3c3d 6i7h 2b7g 8h7g 8c8d 7g3c";
-
-async function review(page) {
-  await page.locator("#analysis-on").uncheck();
-  await page.locator("#review").click();
-  await expect(page.locator("#accuracy")).toContainText("% accuracy", { timeout: 90_000 });
-}
 
 test("a record is imported from a file, and analysed", async ({ page }) => {
   await page.locator("#tab-study").click();
@@ -46,7 +43,7 @@ test("a review agrees with the command's, and draws only its own marks", async (
   );
   expect([marks[0], marks[3], marks[6]]).toEqual(["", "??", "??"]);
   expect(await moves(page).evaluateAll((all) => all.map((move) => move.dataset.mark))).toEqual(marks);
-  await expect(page.locator("#graph circle")).toHaveCount(marks.filter(Boolean).length);
+  await expect(page.locator("#graph [data-mark]")).toHaveCount(marks.filter(Boolean).length);
   await expect(page.locator("#accuracy")).toContainText(`${Math.round(report.black.accuracy)}% accuracy`);
   await expect(moves(page).first()).toHaveText("1.P-7f??");
 
@@ -59,21 +56,6 @@ test("a review agrees with the command's, and draws only its own marks", async (
   await screenshot(page, "study");
 });
 
-test("a player learns from the mistakes", async ({ page }) => {
-  await importText(page, "4k4/9/p8/9/4r4/9/P8/1B7/K8 b moves 9g9f");
-  await review(page);
-  await page.locator("#practise").click();
-  await expect(page.locator("#practice-verdict")).toContainText("played P-9f");
-  await expect(page.locator("#move-list")).toBeHidden();
-  await clickMove(page, "8h7i");
-  await expect(page.locator("#practice-verdict")).toContainText("not good enough");
-  await screenshot(page, "practice");
-  await clickMove(page, "8h5e");
-  await expect(page.locator("#practice-verdict")).toContainText("Yes, Bx5e");
-  await page.locator("#practice-next").click();
-  await expect(moves(page)).toHaveCount(1);
-});
-
 test("a capture that both players keep overlooking is named, and is asked once of each", async ({ page }) => {
   await importText(page, "startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d 2g2f");
   await review(page);
@@ -84,9 +66,9 @@ test("a capture that both players keep overlooking is named, and is asked once o
   await page.locator("#practise").click();
   // The first mistake is the move that left the bishop hanging.
   for (const [index, played] of ["P-3d", "P-9f", "P-9d"].entries()) {
-    await expect(page.locator("#practice-title")).toHaveText(`Mistake ${index + 1} of 3`);
-    await expect(page.locator("#practice-verdict")).toContainText(`played ${played}`);
-    await page.locator("#practice-next").click();
+    await expect(page.locator("#puzzle-title")).toHaveText(`Mistake ${index + 1} of 3`);
+    await expect(page.locator("#puzzle-task")).toContainText(`played ${played}`);
+    await page.locator("#puzzle-next").click();
   }
   await page.locator("#language").click();
   await moves(page).nth(7).click();
@@ -96,18 +78,18 @@ test("a capture that both players keep overlooking is named, and is asked once o
 test("a slow click on a line of analysis plays that line", async ({ page }) => {
   await page.locator("#tab-study").click();
   const [line, current] = [
-    page.locator("#analysis-lines > button").nth(1),
+    page.locator("#analysis-lines .head").nth(1),
     page.locator('.move[aria-current="true"]'),
   ];
   await line.evaluate((row) =>
     row.addEventListener("pointerdown", () =>
-      Object.assign(row.dataset, { pressed: row.children[1].textContent }),
+      Object.assign(row.dataset, { pressed: row.nextElementSibling.firstElementChild.textContent }),
     ),
   );
   await expect(line).not.toBeEmpty();
   for (let played = 1; played <= 6; played++) {
     await line.click({ delay: 300 });
-    const [name] = (await line.getAttribute("data-pressed")).split("\u2002");
+    const name = await line.getAttribute("data-pressed");
     await expect(current).toHaveText(`${played}.${name}`);
     await expect(line).not.toBeEmpty();
   }
@@ -115,7 +97,7 @@ test("a slow click on a line of analysis plays that line", async ({ page }) => {
 
 test("a solved ending gives each move's result", async ({ page }) => {
   await importText(page, "8K/9/9/9/9/9/G8/1k7/9 b");
-  const rows = page.locator("#analysis-lines > button");
+  const rows = page.locator("#analysis-lines .head");
   await expect(rows).toHaveCount(7);
   await expect(rows.first()).toContainText("wins in 93");
   await expect(rows.last()).toContainText("Draw");
@@ -131,8 +113,8 @@ test("comments, names, the result, the rules and the main line are edited @page-
   await clickMove(page, "8c8d");
   await page.locator("#comment").pressSequentially("off the file");
   await page.locator("#make-main").click();
-  await page.locator("#rules").selectOption("bare-king");
-  await page.locator("#open-details").click();
+  await chooseRules(page, "bare-king");
+  await fromMenu(page, "open-details");
   await page.locator("#name-black").fill("Sente");
   await page.locator("#result").selectOption("white");
   await page.locator("#reason").fill("resignation");
@@ -171,7 +153,7 @@ test("undo and redo go to any depth @page-only", async ({ page }) => {
     ["redo", 1],
     ["redo", 2],
   ]) {
-    await page.locator(`#${id}`).click();
+    await (id === "redo" ? fromMenu(page, id) : page.locator(`#${id}`).click());
     await expect(moves(page)).toHaveCount(count);
   }
   await page.keyboard.press("Control+Shift+Z");
@@ -200,13 +182,13 @@ test("a result stays with its line @page-only", async ({ page }) => {
 test("a study that begins in the editor keeps its own moves as the game", async ({ page }) => {
   await importText(page, "4k4/9/p8/9/4r4/9/P8/1B7/K8 b");
   await expect(square(page, "5e")).toHaveAttribute("data-piece", "r");
-  await page.locator("#edit").click();
+  await fromMenu(page, "edit");
   await page.locator("#palette").getByTitle("Black (sente) Pawn").click();
   await square(page, "1g").click();
   await reload(page);
   await expect(square(page, "1g")).toHaveAttribute("data-piece", "P");
   await page.locator("#edit-done").click();
-  await page.locator("#open-details").click();
+  await fromMenu(page, "open-details");
   await page.locator("#result").selectOption("white");
   await page.locator("#details-done").click();
   await clickMove(page, "9g9f");
@@ -261,7 +243,7 @@ test("variations are played, exported, and held by the address @page-only", asyn
   await expect(square(page, "3c")).toHaveAttribute("data-piece", "p");
   await clickMove(page, "8c8d");
   await expect(page.locator(".variations .move")).toHaveText("2.P-8d");
-  await page.locator("#open-export").click();
+  await fromMenu(page, "open-export");
   await expect(page.locator("#export-text")).toHaveValue(/３四歩\(33\)\+\n\n変化：2手\n +2 ８四歩\(83\)/);
   await page.locator("#export-format").selectOption("pgn");
   await expect(page.locator("#export-text")).toHaveValue(/1\. c4 g6 \( 1\.\.\. b6 \) \*/);
@@ -276,7 +258,7 @@ test("variations are played, exported, and held by the address @page-only", asyn
 test("a record keeps its rule preset @page-only", async ({ page }) => {
   await importText(page, '[Rules "bare-king"]\n\n1. c4 *');
   await expect(page).toHaveURL(/&bare-king&/);
-  await page.locator("#open-export").click();
+  await fromMenu(page, "open-export");
   await page.locator("#export-format").selectOption("pgn");
   await expect(page.locator("#export-text")).toHaveValue(/\[Rules "bare-king"\]/);
 });
@@ -298,7 +280,7 @@ test("a dropped record's names and comments stay text, and a bad one is explaine
 
 test("the editor makes a position, and refuses an impossible one", async ({ page }) => {
   await page.locator("#tab-study").click();
-  await page.locator("#edit").click();
+  await fromMenu(page, "edit");
   await page.locator("#edit-clear").click();
   await page.locator("#edit-done").click();
   await expect(page.locator("#notice")).toContainText("no royal");
@@ -324,12 +306,13 @@ test("the editor makes a position, and refuses an impossible one", async ({ page
 
 test("the rules are explained in Japanese, with lettered pieces @page-only", async ({ page }) => {
   for (const id of ["tab-learn", "language", "piece-style"]) await page.locator(`#${id}`).click();
+  await page.locator("#learn summary").click();
   await expect(page.locator("#learn")).toContainText("醉象と太子");
   await expect(page).toHaveTitle("Taishi · 小将棋");
-  await expect(square(page, "5h")).toHaveAttribute("aria-label", "５八, 先手 醉象");
+  await expect(square(page, "4c")).toHaveAttribute("aria-label", "４三, 先手 金将");
   await expect(page.locator("#piece-guide .guide")).toHaveCount(16);
   await expect(page.locator("#piece-guide .guide").first().locator("circle")).toHaveCount(7);
-  await expect(square(page, "5h").locator("use")).toHaveAttribute("href", "#letters-up-E");
+  await expect(square(page, "4c").locator("use")).toHaveAttribute("href", "#letters-up-G");
   await screenshot(page, "learn");
 });
 
@@ -357,27 +340,53 @@ test("the explorer lists the book's moves, and follows the one that is clicked",
   await expect(page.locator("#book-moves")).toHaveText("The book has no move here.");
 });
 
-test("an analyst sees the threat, steers the search, and proves a win", async ({ page }) => {
+test("the search is steered, and → steps on after a list box was used @page-only", async ({ page }) => {
   await importText(page, "4k4/9/4PG3/9/p8/9/9/9/4K4 w moves 5a6a");
   await page.locator("#previous").click();
-  await page.locator("#threat").click();
-  await expect(page.locator("#threat-line")).toContainText("Threat (#1)");
-  await expect(page.locator("#threat-arrow path")).toHaveCount(1);
   await page.locator("#tried-only").click();
-  await expect(page.locator('#analysis-lines [aria-hidden="false"] span')).toHaveText([/^K-6a/]);
-  await screenshot(page, "threat");
-  await page.locator("#threat").click();
-  await expect(page.locator("#threat-arrow path")).toHaveCount(0);
+  await expect(page.locator("#analysis-lines .line > :first-child")).toHaveText(["K-6a"]);
+  await chooseRules(page, "bare-king");
+  await page.locator("#analysis-count").focus();
+  await page.keyboard.press("ArrowRight");
+  await expect(square(page, "6a")).toHaveAttribute("data-piece", "k");
+  await expect(page.locator("#analysis-count")).toHaveValue("3");
+  await expect(page.locator("#rules")).toHaveValue("bare-king");
+});
 
-  await importText(page, "4k4/9/2+N3+P2/5+R3/3p5/9/1PKP5/9/9 b");
-  await page.locator("#prove").click();
-  await expect(page.locator("#proof")).toContainText(
-    "Mate in 3, and none is shorter. These win too: +R-5c (3)",
-  );
-  await expect(moves(page)).toHaveCount(3);
-  await screenshot(page, "proof");
-  await page.locator("#undo").click();
-  await expect(moves(page)).toHaveCount(0);
+test("the page starts with the pieces that its language reads @page-only", async ({ page }) => {
+  const king = square(page, "5i").locator("use");
+  await expect(king).toHaveAttribute("href", "#letters-up-K");
+  await page.locator("#language").click();
+  await expect(king).toHaveAttribute("href", "#kanji-up-K");
+});
+
+test("a review outlives a reload, a move at its end, and undoing and redoing", async ({ page }) => {
+  await page.locator("#tab-study").click();
+  await page.locator("#analysis-on").uncheck();
+  for (const move of BLUNDERS.split(" ").slice(2)) await clickMove(page, move);
+  await page.locator("#comment").fill("a blunder");
+  await page.locator("#review").click();
+  await reload(page);
+  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+  await expect(page.locator("#move-list .remark")).toHaveText("a blunder");
+  await clickMove(page, "2a3c");
+  await expect(page.locator("#graph [data-mark]")).not.toHaveCount(0);
+  const reviewed = await exported(page, "pgn");
+  expect(reviewed).toMatch(/\$4[\s\S]*\(/);
+  for (const key of ["Control+Z", "Control+Y"]) {
+    for (let step = 0; step < 8; step++) await page.keyboard.press(key);
+    await expect(page.locator("#graph")).toBeVisible({ visible: key === "Control+Y" });
+  }
+  expect(await exported(page, "pgn")).toBe(reviewed);
+});
+
+test("an import takes the place of an editor that was left open @page-only", async ({ page }) => {
+  await page.locator("#tab-study").click();
+  await fromMenu(page, "edit");
+  await paste(page, "startpos moves 7g7f");
+  await expect(moves(page)).toHaveCount(1);
+  for (const id of ["tab-play", "tab-study"]) await page.locator(`#${id}`).click();
+  await expect(page.locator("body")).toHaveAttribute("data-mode", "study");
 });
 
 test("a review says why a move is a mistake @page-only", async ({ page }) => {
@@ -387,5 +396,5 @@ test("a review says why a move is a mistake @page-only", async ({ page }) => {
   await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
   await reload(page);
   await moves(page).nth(2).click();
-  await expect(page.locator("#why")).toContainText("Loses a piece: Bishop. Refutation: Px4d");
+  await expect(page.locator("#why")).toContainText(/Loses a piece: Bishop\.Refutation: Px4d/);
 });

@@ -1,7 +1,7 @@
 // Phones, with real touch events.
 
 import { expect } from "@playwright/test";
-import { importText, moves, screenshot, square, test } from "./fixtures.js";
+import { fromMenu, importText, moves, newGame, play, screenshot, square, test } from "./fixtures.js";
 
 async function swipe(page, from, to) {
   const session = await page.context().newCDPSession(page);
@@ -72,12 +72,41 @@ for (const [name, width, height] of [
       await screenshot(page, `${name}-library`);
     });
 
-    test("a swipe scrolls the rules", async ({ page }) => {
+    test("a notice covers no button, and a tap on it only closes it", async ({ page }) => {
+      await newGame(page, { clock: "6" });
+      await play(page, "7g7f");
+      await page.locator("#hint").tap();
+      await expect(page.locator("#notice")).toBeVisible();
+      const overlaps = await page.locator("#notice").evaluate((notice) => {
+        const { left, right, top, bottom } = notice.getBoundingClientRect();
+        const boxes = [...document.querySelectorAll("button, time")].map((one) =>
+          one.getBoundingClientRect(),
+        );
+        return boxes.filter(
+          (box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top,
+        );
+      });
+      expect(overlaps).toEqual([]);
+      await page.locator("#notice").tap();
+      await expect(page.locator("#notice")).toBeHidden();
+      await expect(moves(page)).toHaveCount(2);
+      const who = page.locator("#player-bottom .who");
+      expect(await who.evaluate((row) => row.scrollWidth <= row.clientWidth)).toBe(true);
+    });
+
+    test("the board stays in sight while the panels are scrolled", async ({ page }) => {
       await page.locator("#tab-learn").tap();
-      const top = async () => (await page.locator("#piece-guide").boundingBox()).y;
+      const top = async () => (await page.locator("#puzzle").boundingBox()).y;
       const before = await top();
-      await swipe(page, { x: width / 3, y: 0.7 * height }, { x: width / 3, y: 0.3 * height });
+      const { x, y } = await centreOf(page.locator("#panels"));
+      await swipe(page, { x, y: y + 60 }, { x, y: y - 60 });
       await expect.poll(top).toBeLessThan(before - 80);
+      await importText(page, "startpos moves 7g7f 3c3d");
+      await moves(page).first().tap();
+      await expect(page.locator("#board")).toBeInViewport({ ratio: 0.99 });
+      await fromMenu(page, "edit");
+      await page.locator("#palette > button").last().tap();
+      await expect(page.locator("#board")).toBeInViewport({ ratio: 0.99 });
     });
   });
 }

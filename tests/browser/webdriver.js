@@ -1,23 +1,59 @@
-// Firefox and WebKit as their makers ship them, which Playwright cannot drive and WebDriver can.
+// The three engines as their makers ship them, each in a window on a desktop of its own, driven by WebDriver.
+// Playwright cannot drive two of them, and it keeps a page from ever being hidden.
 
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { expect } from "@playwright/test";
+import { inProject } from "./fixtures.js";
 
-const BROWSERS = {
+const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-component-update"];
+// Chromium refuses to run as root with its sandbox.
+if (process.getuid?.() === 0) CHROMIUM_FLAGS.push("--no-sandbox");
+
+export const BROWSERS = {
+  Chromium: { driver: "chromedriver", capabilities: { "goog:chromeOptions": { args: CHROMIUM_FLAGS } } },
   Firefox: {
-    command: ["geckodriver"],
-    capabilities: {
-      "moz:firefoxOptions": { args: ["-headless"], prefs: { "dom.storageManager.prompt.testing": true } },
-    },
+    driver: "geckodriver",
+    capabilities: { "moz:firefoxOptions": { prefs: { "dom.storageManager.prompt.testing": true } } },
   },
-  WebKit: {
-    command: ["xvfb-run", "-a", "-s", "-screen 0 1400x1000x24", "WebKitWebDriver"],
-    capabilities: {},
-  },
+  WebKit: { driver: "WebKitWebDriver", capabilities: {} },
 };
-export const OTHER_BROWSERS = Object.keys(BROWSERS);
+export const OTHER_BROWSERS = ["Firefox", "WebKit"];
+
+const WINDOW = { x: 0, y: 0, width: 1300, height: 900 };
+
+/** An X display with a window manager. Closing it ends every program that was started on it. */
+async function openDesktop() {
+  const children = [];
+  const env = { ...process.env };
+  async function start(program, ...parameters) {
+    const child = spawn(program, parameters, { env, stdio: ["ignore", "pipe", "ignore"] });
+    children.push(child);
+    await once(child, "spawn");
+    return child;
+  }
+  const close = () => {
+    for (const child of children.splice(0).reverse()) child.kill();
+  };
+  process.once("exit", close);
+  const display = await start("Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24");
+  env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
+  await start("openbox");
+  const xdotool = (command) => promisify(execFile)("xdotool", command.split(" "), { env });
+  return { start, close, xdotool };
+}
+
+/** Drags a file with the mouse, from a small window beside the browser to the middle of the page. */
+async function dropFile(desktop, path) {
+  const source = await desktop.start("wish", inProject("tests/browser/drag-source.tcl"), path);
+  await once(source.stdout, "data");
+  await desktop.xdotool("mousemove 1450 450 sleep 0.3 mousedown 1");
+  for (let x = 1440; x >= 640; x -= 50) await desktop.xdotool(`mousemove ${x} 450 sleep 0.1`);
+  await desktop.xdotool("sleep 0.5 mouseup 1");
+}
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -28,14 +64,10 @@ async function freePort() {
 }
 
 export async function launch(name) {
-  const [{ command, capabilities }, port] = [BROWSERS[name], await freePort()];
-  const driver = spawn(command[0], [...command.slice(1), `--port=${port}`], {
-    stdio: "ignore",
-    detached: true,
-  });
-  await once(driver, "spawn");
-  process.once("exit", () => process.kill(-driver.pid));
-  driver.unref();
+  const { driver, capabilities } = BROWSERS[name];
+  const desktop = await openDesktop();
+  const port = await freePort();
+  (await desktop.start(driver, `--port=${port}`)).stdout.resume();
   let base = `http://127.0.0.1:${port}`;
   async function send(path, body = {}, method = "POST") {
     const response = await fetch(base + path, {
@@ -49,7 +81,7 @@ export async function launch(name) {
   }
   await expect(() => send("/status", {}, "GET")).toPass({ timeout: 20_000 });
   base += `/session/${(await send("/session", { capabilities: { alwaysMatch: capabilities } })).sessionId}`;
-  await send("/window/rect", { width: 1300, height: 900 });
+  await send("/window/rect", WINDOW);
 
   const element = async (value) =>
     `/element/${Object.values(await send("/element", { using: "css selector", value }))[0]}`;
@@ -59,6 +91,16 @@ export async function launch(name) {
     run,
     visit: (url) => send("/url", { url }),
     reload: () => send("/refresh"),
+    back: () => send("/back"),
+    tab: () => send("/window", {}, "GET"),
+    newTab: async () => (await send("/window/new", { type: "tab" })).handle,
+    switchTo: (handle) => send("/window", { handle }),
+    async hideFor(milliseconds) {
+      await send("/window/minimize");
+      await sleep(milliseconds);
+      await send("/window/rect", WINDOW);
+    },
+    dropFile: (path) => dropFile(desktop, path),
     /** It waits for an element that is there and enabled. */
     async click(selector) {
       await expect(() => element(`${selector}:not(:disabled)`)).toPass({ timeout: 20_000 });
@@ -75,6 +117,6 @@ export async function launch(name) {
           ),
         { timeout },
       ),
-    close: () => send("", {}, "DELETE"),
+    close: () => send("", {}, "DELETE").finally(desktop.close),
   };
 }

@@ -88,8 +88,10 @@ for (const name of Object.keys(BROWSERS))
       await expect.poll(secondsLeft).toBeLessThan(after);
     });
 
-    test("a file that is dragged from another program is imported", async () => {
-      await browser.dropFile(inProject("tests/data/xboard-game.pgn"));
-      await browser.expectTexts("#move-list > .move").toHaveLength(194);
-    });
+    // Outside Apple's systems, WebKit gives no page a dropped file: https://bugs.webkit.org/show_bug.cgi?id=303434
+    for (const kind of name === "WebKit" ? ["text"] : ["file", "text"])
+      test(`a record that is dragged from another program as ${kind} is imported`, async () => {
+        await browser.drop(kind, inProject("tests/data/xboard-game.pgn"));
+        await browser.expectTexts("#move-list > .move").toHaveLength(194);
+      });
   });

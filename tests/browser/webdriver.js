@@ -46,9 +46,9 @@ async function openDesktop() {
   return { start, close, xdotool };
 }
 
-/** Drags a file with the mouse, from a small window beside the browser to the middle of the page. */
-async function dropFile(desktop, path) {
-  const source = await desktop.start("wish", inProject("tests/browser/drag-source.tcl"), path);
+/** Drags a "file" or its "text" with the mouse, from a small window beside the browser to the middle of the page. */
+async function drop(desktop, kind, path) {
+  const source = await desktop.start(inProject("tests/browser/drag_source.py"), kind, path);
   await once(source.stdout, "data");
   await desktop.xdotool("mousemove 1450 450 sleep 0.3 mousedown 1");
   for (let x = 1440; x >= 640; x -= 50) await desktop.xdotool(`mousemove ${x} 450 sleep 0.1`);
@@ -93,14 +93,15 @@ export async function launch(name) {
     reload: () => send("/refresh"),
     back: () => send("/back"),
     tab: () => send("/window", {}, "GET"),
-    newTab: async () => (await send("/window/new", { type: "tab" })).handle,
+    // WebKit's driver leaves a new tab hidden, so this is a window.
+    newTab: async () => (await send("/window/new", { type: "window" })).handle,
     switchTo: (handle) => send("/window", { handle }),
     async hideFor(milliseconds) {
       await send("/window/minimize");
       await sleep(milliseconds);
       await send("/window/rect", WINDOW);
     },
-    dropFile: (path) => dropFile(desktop, path),
+    drop: (kind, path) => drop(desktop, kind, path),
     /** It waits for an element that is there and enabled. */
     async click(selector) {
       await expect(() => element(`${selector}:not(:disabled)`)).toPass({ timeout: 20_000 });

@@ -110,7 +110,8 @@ addEventListener("paste", (event) => {
   const isInField = event.target instanceof Element && event.target.closest("textarea, input");
   if (!isInField && !document.querySelector("dialog[open]")) receive(event.clipboardData);
 });
-addEventListener("dragover", (event) => event.preventDefault());
+// A page takes a drop only if it cancels both of these.
+for (const kind of ["dragenter", "dragover"]) addEventListener(kind, (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
   receive(event.dataTransfer);

@@ -44,16 +44,45 @@ export class Database {
   /** @type {Promise<IDBDatabase> | null} */
   #connection = null;
   #onLost;
+  /** It is pending while the page is put away in the browser's cache for Back. */
+  #shown = Promise.resolve();
+  /**
+   * The transactions that cannot end without this page, since it has yet to decide what they write.
+   * @type {Set<IDBTransaction>}
+   */
+  #undecided = new Set();
 
   /** @param {() => void} onLost Hears that the browser has closed the connection, as it does to clear the data. */
   constructor(onLost) {
     this.#onLost = onLost;
+    addEventListener("pagehide", ({ persisted }) => persisted && this.#putAway());
   }
 
   /** @type {Store["update"]} */
   async update(families, decide) {
+    await this.#shown;
+    const shown = this.#shown;
+    try {
+      await this.#transact(families, decide);
+    } catch (error) {
+      const wasPutAway = this.#shown !== shown;
+      if (!wasPutAway) throw error;
+      await this.update(families, decide);
+    }
+  }
+
+  /** Safari freezes a page that is put away with its transactions, which would keep every other tab waiting. */
+  #putAway() {
+    this.#shown = new Promise((resolve) => addEventListener("pageshow", () => resolve(), { once: true }));
+    for (const transaction of this.#undecided) transaction.abort();
+    this.#undecided.clear();
+  }
+
+  /** @type {Store["update"]} */
+  async #transact(families, decide) {
     // A connection can be lost with no word, as in Safari after a sleep. A new one may work.
     const transaction = await this.#begin().catch(() => this.#begin());
+    this.#undecided.add(transaction);
     const committed = new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
@@ -65,9 +94,11 @@ export class Database {
         if (text === null) items.delete(id);
         else items.put(text, id);
       }
+      this.#undecided.delete(transaction);
+      transaction.commit();
     };
     const done = work().catch((error) => {
-      if (!transaction.error) transaction.abort();
+      if (this.#undecided.delete(transaction) && !transaction.error) transaction.abort();
       throw error;
     });
     await Promise.all([done, committed]).catch((error) => {

@@ -180,6 +180,8 @@ test("a hint says when to promote", async ({ page }) => {
   await expect(page.locator("#notice")).toHaveText(/^Hint: R-2[ab]\+, and promote$/);
   await expect(page.locator("#arrows .promotes")).toBeVisible();
   await screenshot(page, "hint");
+  await resign(page);
+  await expect(page.locator("#notice")).toBeHidden({ timeout: 1000 });
 });
 
 test("an earlier position says so, and leads back @page-only", async ({ page }) => {

@@ -8,7 +8,7 @@ import { copyOf, isDraft, isLive, sideAgainstTaishi } from "../../model/item.js"
 import { isPromotion } from "../../model/squares.js";
 import { gameAt, keyOf, opponentOf, tipOf } from "../../model/tree.js";
 import { positionAt } from "../../state/positions.js";
-import { goTo, onUpdate, state, update } from "../../state/state.js";
+import { goTo, onUpdate, scene, state, update } from "../../state/state.js";
 import { library } from "../../storage/library.js";
 import { ask, isEngineAway, Slot } from "../../transport/engine.js";
 import { board } from "../board.js";
@@ -95,7 +95,9 @@ async function giveHint(signal) {
   const couldPromote = position()?.legal.some(({ move }) => move === `${best.move}+`);
   const key = isPromotion(best.move) ? "hintPromote" : couldPromote ? "hintStay" : "hintIs";
   board.showArrows("hint", [{ move: best.move, kind: "best" }]);
-  notify(words(key, () => moveName(best)));
+  const itsScene = scene();
+  const said = words(key, () => moveName(best));
+  notify(said, { holds: () => scene() === itsScene && isHumansTurn() });
 }
 
 function runClock() {

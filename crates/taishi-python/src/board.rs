@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict, PyList};
 use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
@@ -221,7 +222,11 @@ impl Board {
                 [square.rank().index()][square.file().opposite().index()] = 1;
         }
         let bytes = PyByteArray::new(py, planes.as_flattened().as_flattened());
-        py.import("numpy")?.call_method1("ndarray", ((planes.len(), 9, 9), "uint8", bytes))
+        // Importing these at each call would take many times as long as all the rest.
+        static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        static UINT8: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let uint8 = UINT8.import(py, "numpy", "uint8")?;
+        NDARRAY.import(py, "numpy", "ndarray")?.call1(((planes.len(), 9, 9), uint8, bytes))
     }
 
     /// Whether the side to move is in check. A side with two royals (kings or crown princes) is never in check.

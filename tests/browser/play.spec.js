@@ -231,7 +231,7 @@ test("two people play at one screen, see what they have taken, and review the ga
   await page.locator("#confirm").click();
   await expect(page.locator("#status")).toHaveText("Black (sente) wins · resignation");
   await page.locator("#result-review").click();
-  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+  await expect(page.locator("#review-result")).toBeVisible({ timeout: 60_000 });
 });
 
 test("moves make sounds until they are turned off @page-only", async ({ page }) => {

@@ -360,6 +360,20 @@ test("the page starts with the pieces that its language reads @page-only", async
   await expect(king).toHaveAttribute("href", "#kanji-up-K");
 });
 
+test("the graph appears before the review has settled its marks @page-only", async ({ page }) => {
+  await page.locator("#tab-study").click();
+  await page.locator("#analysis-on").uncheck();
+  await page.locator("#import-file").setInputFiles(inProject("tests/data/xboard-game.pgn"));
+  await expect(moves(page)).toHaveCount(194);
+  await page.locator("#review").click();
+  await page.waitForFunction(
+    () =>
+      document.querySelector(".has-graph #graph .black") && document.querySelector("#review-result").hidden,
+  );
+  await page.locator("#review").click();
+  await expect(page.locator("#graph")).toBeHidden();
+});
+
 test("a review outlives a reload, a move at its end, and undoing and redoing", async ({ page }) => {
   await page.locator("#tab-study").click();
   await page.locator("#analysis-on").uncheck();
@@ -367,7 +381,7 @@ test("a review outlives a reload, a move at its end, and undoing and redoing", a
   await page.locator("#comment").fill("a blunder");
   await page.locator("#review").click();
   await reload(page);
-  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+  await expect(page.locator("#review-result")).toBeVisible({ timeout: 60_000 });
   await expect(page.locator("#move-list .remark")).toHaveText("a blunder");
   await clickMove(page, "2a3c");
   await expect(page.locator("#graph [data-mark]")).not.toHaveCount(0);
@@ -393,7 +407,7 @@ test("a review says why a move is a mistake @page-only", async ({ page }) => {
   await importText(page, "startpos moves 7g7f 6a7b 8h4d 4c4d");
   await page.locator("#analysis-on").uncheck();
   await page.locator("#review").click();
-  await expect(page.locator("#graph")).toBeVisible({ timeout: 60_000 });
+  await expect(page.locator("#review-result")).toBeVisible({ timeout: 60_000 });
   await reload(page);
   await moves(page).nth(2).click();
   await expect(page.locator("#why")).toContainText(/Loses a piece: Bishop\.Refutation: Px4d/);

@@ -110,7 +110,7 @@ impl Search {
         Ok(Self { game: request.game()?, limits: Limits::default(), goal: Goal::Mate })
     }
 
-    /// Prepares a game review. It sends a progress update for each position, and then the whole review.
+    /// Prepares a game review. It sends a progress update for each search, and then the whole review.
     pub(super) fn review(request: &GameRequest) -> Result<Self, Error> {
         let game = request.game()?;
         if game.moves().len() > MAX_REVIEW_PLIES {
@@ -120,7 +120,7 @@ impl Search {
                 MAX_REVIEW_PLIES
             )));
         }
-        Ok(Self { game, limits: Limits::nodes(Review::USUAL_NODES), goal: Goal::Review })
+        Ok(Self { game, limits: Limits::default(), goal: Goal::Review })
     }
 
     /// Whether the search chooses a move to play, for which a game is waiting.
@@ -213,7 +213,10 @@ impl Search {
                 Some(Update::Proving { searched: bounds.searched_plies, plies: bounds.plies })
             }
             Progress::Positions { done, total } => {
-                Some(Update::Progress { progress: done as f64 / total as f64 })
+                Some(Update::Progress { progress: done as f64 / total as f64, chances: None })
+            }
+            Progress::Glanced(chances) => {
+                Some(Update::Progress { progress: 0.5, chances: Some(chances.to_vec()) })
             }
             Progress::Depth(_) | Progress::Working => None,
         }

@@ -26,8 +26,14 @@ pub enum Update {
     Proving { searched: u32, plies: Option<u32> },
     /// The end of a proof.
     Proof(ProofView),
-    /// How much of a review is done, from 0 to 1.
-    Progress { progress: f64 },
+    /// How much of a review is done, from 0 to 1. The update at half way has a first estimate of each position's
+    /// chance.
+    Progress {
+        progress: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        chances: Option<Vec<f64>>,
+    },
     /// A whole review, with the chance before the first move.
     Review { chance: f64, moves: Vec<JudgedView>, players: Box<[Player; 2]> },
 }

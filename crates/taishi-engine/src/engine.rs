@@ -264,7 +264,8 @@ impl Engine {
     /// `level`.
     ///
     /// The record's own rules apply. Each position is searched under the `limits` on one thread, and the engine's
-    /// threads work on different positions.
+    /// threads work on different positions. If the limits set no bound, as `Limits::default()` does, every position
+    /// gets a quick search, and only those around a doubtful mark get a deep one.
     pub fn review(
         &self,
         record: Record,
@@ -273,11 +274,10 @@ impl Engine {
         watch: Watch<'_>,
     ) -> Result<Review, Error> {
         let game = record.game(record.rules().unwrap_or_default());
-        let inquiry = Inquiry { level, ..limits.into() };
+        let Self { knowledge, options: Options { threads, .. }, .. } = self;
         let analyses = watch.run(|control, on_progress| {
-            let survey =
-                Survey { game: &game, knowledge: &self.knowledge, inquiry, stop: control.stop() };
-            survey.run(self.options.threads, on_progress)
+            Survey { game: &game, knowledge, level, threads: *threads, stop: control.stop() }
+                .run(limits, on_progress)
         })?;
         Ok(Review::new(record, &game, &analyses))
     }

@@ -27,6 +27,16 @@ impl Files for NoFiles {
     }
 }
 
+/// Whatever its name, a file holds a network that never changes.
+struct FrozenNetwork;
+
+impl Files for FrozenNetwork {
+    fn open(&self, _: &str) -> io::Result<(Box<dyn io::Read + '_>, u64)> {
+        let bytes = include_bytes!("../../../tests/data/frozen.nnue");
+        Ok((Box::new(&bytes[..]), bytes.len() as u64))
+    }
+}
+
 #[test]
 fn a_callback_stops_each_kind_of_work_that_has_no_limit() {
     for threads in [1, 3] {
@@ -88,6 +98,40 @@ fn a_review_is_the_same_on_any_number_of_threads_and_counts_its_positions() {
         review
     };
     assert_eq!(review(1), review(4));
+}
+
+#[test]
+fn with_no_limit_only_the_positions_around_a_doubtful_mark_are_searched_deeply() {
+    let moves = "7g7f 3c3d 8h2b+ 3a2b 6g6f 8c8d 1g1f 8d8e 1f1e 8e8f 5i4h 8f8g+";
+    let game = format!("startpos moves {moves}").parse().unwrap();
+    let mut engine = engine(2);
+    engine.set_option("EvalFile", "frozen.nnue", &FrozenNetwork).unwrap();
+    let review = |limits: Limits, watch| {
+        let record = Record::from_game(&game);
+        engine.review(record, Skill::new(8), &limits, watch).unwrap().moves
+    };
+    let mut glanced = Vec::new();
+    let mut shares = Vec::new();
+    let watch = Watch::default().with_observer(|progress| match progress {
+        Progress::Glanced(chances) => glanced = chances.to_vec(),
+        Progress::Positions { done, total } => shares.push(done as f64 / total as f64),
+        _ => (),
+    });
+    let usual = review(Limits::default(), watch);
+    let quick = review(Limits::nodes(30_000), Watch::default());
+    let deep = review(Limits::nodes(300_000), Watch::default());
+
+    let is_in_doubt = |index: usize| {
+        let severity = quick.get(index).map_or(0.0, |judged| judged.severity);
+        [5.0, 10.0, 15.0].iter().any(|threshold| (severity - threshold).abs() < 1.0)
+    };
+    for (index, judged) in usual.iter().enumerate() {
+        let expected = if is_in_doubt(index) || is_in_doubt(index + 1) { &deep } else { &quick };
+        assert_eq!((judged.score, judged.depth), (expected[index].score, expected[index].depth));
+    }
+    assert!(usual != quick && usual != deep);
+    assert!(glanced[1..].iter().eq(quick.iter().map(|judged| &judged.chance)));
+    assert!(shares.is_sorted() && shares.last() == Some(&1.0));
 }
 
 #[test]

@@ -274,9 +274,9 @@ impl Engine {
         Ok(choice.report.best_move().map(SharedMove))
     }
 
-    /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does. Each position gets 300,000 nodes,
-    /// unless a limit is given. ``level`` is the skill level that the chances assume for both players. Its default,
-    /// 8, suits human players.
+    /// Judges each move of a ``Record`` or a ``Board``, as ``taishi review`` does. Unless a limit is given, each
+    /// position gets a quick search, and a deep one if a mark is in doubt. ``level`` is the skill level that the chances
+    /// assume for both players. Its default, 8, suits human players.
     #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, level = None, jobs = None))]
     fn review<'py>(
         &self,
@@ -294,7 +294,7 @@ impl Engine {
             Err(_) => FlatRecord::from_python(game)?,
         };
         let py = game.py();
-        let limits = limits(depth, nodes, time, Limits::nodes(Review::USUAL_NODES))?;
+        let limits = limits(depth, nodes, time, Limits::default())?;
         let options = Options { threads: self::jobs(jobs)?, ..self.settings.options() };
         let reviewed = self.run(py, options, |engine, watch| {
             engine.review(record.into(), level, &limits, watch).map(FlatReview::from)

@@ -13,9 +13,11 @@ pub enum Progress<'a> {
     Proving(Bounds),
     /// Work on many positions, such as a review, has finished one more.
     Positions {
-        /// How many positions are finished.
+        /// How many positions are finished. Work that makes two passes counts each position twice.
         done: usize,
         /// How many positions there are in all.
         total: usize,
     },
+    /// A review has had a quick look at every position. These are Black's expected results in them, out of 100.
+    Glanced(&'a [f64]),
 }

@@ -2,7 +2,7 @@
 //! `cost` names what was lost, such as a piece.
 
 use serde::Serialize;
-use taishi_core::{Color, Move, Position, Rules};
+use taishi_core::{Color, Game, Move, Position, Rules};
 use taishi_record::Mark;
 use taishi_search::{Score, Wdl};
 
@@ -107,14 +107,17 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// Judges a game's moves, given the analyses of its start and of the position after each move.
+    pub(super) fn of_each_move(game: &Game, analyses: &[Analysis]) -> impl Iterator<Item = Self> {
+        game.moves().iter().enumerate().map(|(index, &mv)| {
+            let before = &analyses[index];
+            let after = &analyses[index + 1];
+            Self::new(index + 1, mv, game.rules(), before, after)
+        })
+    }
+
     /// Judges a move by the analyses of the positions `before` and `after` it.
-    pub(super) fn new(
-        ply: usize,
-        mv: Move,
-        rules: Rules,
-        before: &Analysis,
-        after: &Analysis,
-    ) -> Self {
+    fn new(ply: usize, mv: Move, rules: Rules, before: &Analysis, after: &Analysis) -> Self {
         let position = before.position;
         let side = position.side_to_move();
         let mut judgement = Self {
@@ -160,6 +163,12 @@ impl Judgement {
             judgement.refutation = after.pv.iter().copied().take(length).collect();
         }
         judgement
+    }
+
+    /// Whether the move is so near to a threshold that a deeper search may well change its mark.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        const MARGIN: f64 = 1.0;
+        Lapse::WORST_FIRST.iter().any(|lapse| (self.severity - lapse.least_loss()).abs() < MARGIN)
     }
 
     /// Whether the move owes its mark to a piece that it throws away, and not to its `loss` alone.

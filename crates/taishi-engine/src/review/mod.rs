@@ -56,9 +56,6 @@ fn start_and_result<S: Serializer>(record: &Record, serializer: S) -> Result<S::
 }
 
 impl Review {
-    /// The default number of nodes for each position.
-    pub const USUAL_NODES: u64 = 300_000;
-
     /// The default skill level for a review, which suits human players.
     ///
     /// At full strength, a lead of one pawn almost decides the game. A player who had lost a pawn would have little
@@ -67,13 +64,7 @@ impl Review {
 
     /// Judges the record's `game`, given the analyses of its start and of the position after each move.
     pub(crate) fn new(record: Record, game: &Game, analyses: &[Analysis]) -> Self {
-        let mut moves: Vec<_> = (game.moves().iter().enumerate())
-            .map(|(index, &mv)| {
-                let before = &analyses[index];
-                let after = &analyses[index + 1];
-                Judgement::new(index + 1, mv, game.rules(), before, after)
-            })
-            .collect();
+        let mut moves: Vec<_> = Judgement::of_each_move(game, analyses).collect();
         repeats::link(&mut moves);
         let [black, white] =
             Color::ALL.map(|side| Player::in_game(&record.players[side.index()], side, &moves));

@@ -41,7 +41,7 @@ export interface Options<Message> {
 
 /** The messages that a request sends on its way, the answer included. */
 export type Messages<Route extends keyof Requests> = Route extends "review"
-  ? Review | { progress: number }
+  ? Review | { progress: number; chances?: number[] }
   : Route extends "mate"
     ? Extract<types.Update, { searched: number }>
     : Requests[Route][1];

@@ -333,7 +333,7 @@ rules: Rules, };
  * One message from a search to the page. Chances are Black's expected result, out of 100, at a review's [usual
  * level](Review::USUAL_PLAYER_LEVEL).
  */
-export type Update = { lines: Array<Line>, nps: number, } | { searched: number, plies: number | null, } | Proof | { progress: number, } | { chance: number, moves: Array<JudgedMove>, players: [Player, Player], };
+export type Update = { lines: Array<Line>, nps: number, } | { searched: number, plies: number | null, } | Proof | { progress: number, chances?: Array<number>, } | { chance: number, moves: Array<JudgedMove>, players: [Player, Player], };
 
 /**
  * A line of play. Its score is text, from Black's point of view.

@@ -32,7 +32,8 @@ enum Format {
 
 /// Score each move of a game, mark the errors, and rate each player's accuracy
 ///
-/// With no limit given, each position gets 300,000 nodes.
+/// With no limit given, each position gets 30,000 nodes, and those around a move whose mark is in doubt get
+/// 300,000.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
@@ -143,7 +144,7 @@ impl Reviewer<'_> {
         mut on_event: impl FnMut(Event) -> Result<()>,
     ) -> Result<(Diagnostics, Option<Totals>)> {
         let Self { arguments, selection } = self;
-        let limits = arguments.limits.or(Limits::nodes(Review::USUAL_NODES));
+        let limits = arguments.limits.or(Limits::default());
         // Each thread of a review has its own hash table, so the engine's table gets the smallest size.
         let options =
             Options { hash_megabytes: 1, threads: cap_jobs(arguments.jobs), ..Options::default() };
@@ -156,10 +157,11 @@ impl Reviewer<'_> {
         let diagnostics = games::for_each(selection, |record| {
             on_event(Event::Starting)?;
             number += 1;
-            let bar = progress::bar(record.plies.len() as u64 + 1);
+            let bar = progress::share(1);
             bar.set_message(format!("game {number}"));
             let watch = Watch::default().with_observer(|progress| {
-                if let Progress::Positions { done, .. } = progress {
+                if let Progress::Positions { done, total } = progress {
+                    bar.set_length(total as u64);
                     bar.set_position(done as u64);
                 }
             });

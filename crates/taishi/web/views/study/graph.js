@@ -4,8 +4,14 @@ import { reviewOf } from "../../model/item.js";
 import { pathTo } from "../../model/tree.js";
 import { goTo, here, onUpdate, state } from "../../state/state.js";
 import { find, svg } from "../dom.js";
+import { glanceAt } from "./review.js";
 
-/** @import {StoredReview} from "../../model/types.js" */
+/**
+ * @typedef {object} Plot
+ * @property {number} last The node at which the graph ends.
+ * @property {number[]} chances
+ * @property {(string | null)[]} marks One for each move.
+ */
 
 /** The drawing's own size. It is stretched to the board's width. */
 const [WIDTH, HEIGHT] = [400, 100];
@@ -13,21 +19,35 @@ const MARGIN = 6;
 
 const graph = find("graph", SVGElement);
 
-/** @param {StoredReview} review */
+/**
+ * The finished review, or else the first estimates of the one that is running.
+ * @returns {Plot | null}
+ */
+function plotted() {
+  const review = reviewOf(here().item);
+  if (!review) {
+    const glance = glanceAt(here().item);
+    return glance && { ...glance, marks: [] };
+  }
+  const chances = [review.chance, ...review.moves.map(({ chance }) => chance)];
+  return { last: review.last, chances, marks: review.moves.map(({ mark }) => mark) };
+}
+
+/** @param {Plot} plot */
 const nodesOf = ({ last }) => [0, ...pathTo(here().item.tree, last)];
 
-/** @param {StoredReview} review */
-function draw(review) {
-  const chances = [review.chance, ...review.moves.map(({ chance }) => chance)];
+/** @param {Plot} plot */
+function draw(plot) {
+  const { chances, marks } = plot;
   const points = chances.map((chance, index) => [
-    (WIDTH * index) / Math.max(review.moves.length, 1),
+    (WIDTH * index) / Math.max(chances.length - 1, 1),
     HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * chance) / 100,
   ]);
   // A stroke of no length is a dot that stays round when the drawing is stretched.
-  const dots = review.moves.flatMap(({ mark }, index) =>
+  const dots = marks.flatMap((mark, index) =>
     mark ? [svg("path", { d: `M${points[index + 1]}h0`, "data-mark": mark })] : [],
   );
-  const cursor = points[nodesOf(review).indexOf(here().cursor)];
+  const cursor = points[nodesOf(plot).indexOf(here().cursor)];
   graph.replaceChildren(
     svg("path", { d: `M0 ${HEIGHT}L${points.join("L")}V${HEIGHT}Z`, class: "black" }),
     svg("path", { d: `M0 ${HEIGHT / 2}H${WIDTH}`, class: "even" }),
@@ -38,16 +58,16 @@ function draw(review) {
 
 // A drag along the graph runs through the game.
 graph.onpointerdown = graph.onpointermove = (event) => {
-  const review = reviewOf(here().item);
-  if (!review || event.buttons !== 1) return;
-  const nodes = nodesOf(review);
+  const plot = plotted();
+  if (!plot || event.buttons !== 1) return;
+  const nodes = nodesOf(plot);
   const { left, width } = graph.getBoundingClientRect();
   const node = nodes[Math.round(((event.clientX - left) / width) * (nodes.length - 1))];
   if (node !== undefined && node !== here().cursor) goTo(node);
 };
 
 onUpdate(() => {
-  const review = state.mode === "study" && reviewOf(here().item);
-  document.documentElement.classList.toggle("has-graph", !!review);
-  if (review) draw(review);
+  const plot = state.mode === "study" && plotted();
+  document.documentElement.classList.toggle("has-graph", !!plot);
+  if (plot) draw(plot);
 });

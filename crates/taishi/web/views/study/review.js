@@ -23,15 +23,28 @@ const slot = new Slot();
 const why = new Finding(byId("why"));
 /** How much of the running review is done, from 0 to 1. */
 let progress = 0;
+/**
+ * The running review's first estimates of Black's chances, up to the node `last`.
+ * @type {{id: string, last: number, chances: number[]} | null}
+ */
+let glance = null;
+
+/** @param {Item} item */
+export const glanceAt = ({ id, tree }) =>
+  glance?.id === id && state.reviewing.has(id) && isOnMainLine(tree, glance.last) ? glance : null;
 
 /** @type {(item: Item, signal: AbortSignal) => Promise<void>} */
 async function review({ id, tree }, signal) {
   /** @param {Messages<"review">} message */
   const onMessage = (message) => {
-    if ("progress" in message) progress = message.progress;
-    showButton();
+    if (!("progress" in message)) return;
+    progress = message.progress;
+    if (!message.chances) return showButton();
+    glance = { id, last: tree.tip, chances: message.chances };
+    update();
   };
   progress = 0;
+  glance = null;
   try {
     const answer = await ask("review", gameAt(tipOf(tree)), { signal, onMessage });
     const item = library.shelf.item(id);

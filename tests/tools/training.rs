@@ -1,4 +1,4 @@
-//! `taishi selfplay` and `taishi train`.
+//! `taishi selfplay`, `taishi train` and `taishi teacher`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use taishi_nnue::Weights;
 use taishi_record::Reader;
 use tempfile::TempDir;
 
-use crate::support::{Process, Ran, data, field, run_in, script, wait_until};
+use crate::support::{Process, Ran, command, data, field, run_in, script, wait_until};
 
 /// A quick run of self-play. Its games are written in order, as it has one thread.
 const SELFPLAY: &str = "selfplay --games 120 --nodes 60 --network handwritten --threads 1";
@@ -298,4 +298,38 @@ fn a_released_run_with_a_deep_search_is_finished_as_it_was_begun() {
     };
     assert_ne!(third_game("deep"), third_game("plain"));
     assert!(folder.read("deep").starts_with(&fs::read(data("v3/deep-games.bin")).unwrap()));
+}
+
+/// The first field of each row of `taishi teacher samples`, which is its target.
+fn targets_for_the_teacher(folder: &Folder, games: &str) -> Vec<u8> {
+    let output = command(folder.0.path(), &["teacher", "samples", games]).output().unwrap().stdout;
+    let end_of_heading = output.iter().position(|&byte| byte == b'\n').unwrap();
+    let heading: serde_json::Value = serde_json::from_slice(&output[..end_of_heading]).unwrap();
+    let bytes_of = |field: &serde_json::Value| {
+        let count: u64 = field[2].as_array().unwrap().iter().map(|n| n.as_u64().unwrap()).product();
+        count as usize * field[1].as_str().unwrap()[1..].parse::<usize>().unwrap()
+    };
+    let row_size = heading["fields"].as_array().unwrap().iter().map(bytes_of).sum();
+    output[end_of_heading + 1..].chunks(row_size).flat_map(|row| &row[..4]).copied().collect()
+}
+
+#[test]
+fn a_teacher_that_repeats_the_targets_teaches_what_the_games_do() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --out games")).ok();
+    let targets = targets_for_the_teacher(&folder, "games");
+    let rescore = |scores: &[u8]| {
+        run_in(folder.0.path(), &["teacher", "rescore", "games", "--out", "taught"], scores)
+    };
+    rescore(&targets[4..]).fails_with("fewer than the games have");
+    rescore(&[&targets, &targets[..4]].concat()).fails_with("more than the games have");
+    rescore(&[&f32::NAN.to_ne_bytes(), &targets[4..]].concat()).fails_with("not a number");
+    assert!(!folder.path("taught").exists());
+
+    rescore(&targets).ok();
+    folder.run(&format!("{TRAIN} taught --out by-teacher")).ok();
+    let same_targets = "--hindsight 0.95 --damping 8 --result-weight 0";
+    folder.run(&format!("{TRAIN} games {same_targets} --out by-games")).ok();
+    assert!(folder.read("by-teacher") == folder.read("by-games"));
+    folder.run(&format!("{SELFPLAY} --out taught")).fails_with("the source of the scores");
 }

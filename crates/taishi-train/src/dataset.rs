@@ -6,12 +6,12 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use taishi_record::selfplay::MAX_PLIES;
+use taishi_record::selfplay::{MAX_PLIES, PlayedGame};
 
 use crate::Error;
 use crate::error::InFile;
-use crate::games;
 use crate::sample::{Sample, TdBlend};
+use crate::{games, teacher};
 
 /// One game in this many is held out for validation. Whole games are held out, since a game's positions resemble
 /// each other.
@@ -28,7 +28,16 @@ const GAMES_PER_JOB: usize = 256;
 struct IndexEntry {
     file: u32,
     offset: u64,
-    samples: u32,
+    samples: u16,
+    is_taught: bool,
+}
+
+pub(crate) const fn is_held_out(game: &PlayedGame) -> bool {
+    game.id.number % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN - 1
+}
+
+fn samples_of(game: &PlayedGame, is_taught: bool, blend: TdBlend) -> Vec<Sample> {
+    if is_taught { Sample::from_taught_game(game) } else { Sample::from_game(game, blend) }
 }
 
 pub(crate) struct Dataset {
@@ -58,10 +67,15 @@ impl Dataset {
                 let offset = reader.offset();
                 let Some(game) = reader.next_legal_game().in_file(path)? else { break };
                 checksum = checksum.wrapping_add(reader.checksum());
-                let samples = Sample::from_game(&game, blend);
-                let is_held_out = game.id.number % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN - 1;
-                if !is_held_out {
-                    index.push(IndexEntry { file, offset, samples: samples.len() as u32 });
+                let is_taught = teacher::is_taught(&reader, &game);
+                let samples = samples_of(&game, is_taught, blend);
+                if !is_held_out(&game) {
+                    index.push(IndexEntry {
+                        file,
+                        offset,
+                        samples: samples.len() as u16,
+                        is_taught,
+                    });
                 } else if held_out.len() + samples.len() <= capacity / HELD_OUT_SHARE {
                     held_out.extend(samples);
                 }
@@ -100,7 +114,7 @@ impl Dataset {
     fn games_that_fit(&self, games: &[IndexEntry]) -> usize {
         let mut samples = 0;
         for (count, game) in games.iter().enumerate() {
-            samples += game.samples as usize;
+            samples += usize::from(game.samples);
             if samples > self.window_size {
                 return count;
             }
@@ -129,7 +143,7 @@ impl Dataset {
             let Some(game) = reader.next_game().in_file(path)? else {
                 return Err(Error::in_file(path, "it has shrunk since training began"));
             };
-            games.push(Sample::from_game(&game, self.blend));
+            games.push(samples_of(&game, entry.is_taught, self.blend));
         }
         Ok(games)
     }

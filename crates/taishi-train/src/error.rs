@@ -30,6 +30,8 @@ pub enum Error {
     /// A checkpoint was made from other games, or with another recipe.
     #[error("{}: it is from another run: {differences}. Use another checkpoint", path.display())]
     CheckpointOfAnotherRun { path: PathBuf, differences: Differences },
+    #[error("the teacher's scores do not fit: {0}")]
+    TeachersScores(&'static str),
     #[error("the files hold no position to train on")]
     NoPositions,
     #[error("a network of width {initial} cannot start one of width {wanted}")]

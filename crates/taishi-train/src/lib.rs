@@ -16,10 +16,12 @@ mod recipe;
 mod sample;
 mod selfplay;
 mod settings;
+mod teacher;
 mod trainer;
 
 pub use error::Error;
 pub use recipe::{Recipe, RecipeError};
 pub use selfplay::{SelfPlay, Tally};
 pub use settings::Differences;
+pub use teacher::{write_rescored, write_samples};
 pub use trainer::{Event, Training};

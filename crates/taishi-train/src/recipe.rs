@@ -9,6 +9,7 @@ use taishi_nnue::{LANES, MAX_WIDTH, Weights};
 use crate::Error;
 use crate::checkpoint::{self, Checkpoint};
 use crate::parameters::is_valid_width;
+use crate::sample::TdBlend;
 
 /// The stored name of [`Recipe::epochs`].
 pub(crate) const EPOCHS: &str = "the number of epochs";
@@ -88,10 +89,10 @@ impl Recipe {
             learning_rate: 0.0004,
             weight_decay: 0.0,
             smoothing: 0.7,
-            td_lambda: 0.95,
+            td_lambda: TdBlend::FOR_A_TRAINED_NETWORK.lambda,
             epochs: 1,
             keep: 0.4,
-            damping: 8.0,
+            damping: TdBlend::FOR_A_TRAINED_NETWORK.damping,
             ..Self::FROM_NOTHING
         }
     }

@@ -12,7 +12,7 @@ use taishi_record::selfplay::PlayedGame;
 const MAX_SCORE: i16 = 3_500;
 /// Scores are clamped to this before they are blended. A win is as good as certain here, and yet
 /// its expected result differs from 1 in an `f32`, so it can be turned back into a score.
-const SURE_WIN: i16 = 2_000;
+pub(crate) const SURE_WIN: i16 = 2_000;
 
 /// How a game ended, for the side to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +83,9 @@ struct Estimate {
 }
 
 impl TdBlend {
+    /// A trained network's scores are steady enough to reach far back.
+    pub(crate) const FOR_A_TRAINED_NETWORK: Self = Self { lambda: 0.95, damping: 8.0 };
+
     /// Each ply's blended score, or 0 for a random move. No blending reaches across a random move.
     fn scores(self, game: &PlayedGame) -> Vec<i16> {
         let mut scores = vec![0; game.moves.len()];
@@ -126,19 +129,26 @@ impl Sample {
         let blended_scores = blend.scores(game);
         let last_random_ply = game.moves.iter().rposition(|(_, score)| score.is_none());
         let mut samples = Vec::with_capacity(game.moves.len());
-        let mut position = game.start;
-        for (ply, &(mv, score)) in game.moves.iter().enumerate() {
-            if score.is_some_and(|score| is_worth_learning(&position, mv, score)) {
-                let mut sample = Self::new(&position, blended_scores[ply], game.winner);
-                sample.played = Some(mv);
-                if last_random_ply.is_some_and(|random_ply| random_ply > ply) {
-                    sample.result = None;
-                }
-                samples.push(sample);
+        for (ply, position) in worth_learning(game) {
+            let (mv, _) = game.moves[ply];
+            let mut sample = Self::new(&position, blended_scores[ply], game.winner);
+            sample.played = Some(mv);
+            if last_random_ply.is_some_and(|random_ply| random_ply > ply) {
+                sample.result = None;
             }
-            position.play_unchecked(mv);
+            samples.push(sample);
         }
         samples.shrink_to_fit();
+        samples
+    }
+
+    /// The samples of a game that a teacher has scored. The teacher has already learned from the later scores of
+    /// many games, so blending this game's later scores or its result back in would only add noise.
+    pub(crate) fn from_taught_game(game: &PlayedGame) -> Vec<Self> {
+        let mut samples = Self::from_game(game, TdBlend { lambda: 0.0, damping: 0.0 });
+        for sample in &mut samples {
+            sample.result = None;
+        }
         samples
     }
 
@@ -151,6 +161,13 @@ impl Sample {
             None => by_score,
         }
     }
+}
+
+/// The positions of a game that become samples, each with its ply.
+pub(crate) fn worth_learning(game: &PlayedGame) -> impl Iterator<Item = (usize, Position)> {
+    game.positions().enumerate().zip(&game.moves).filter_map(|((ply, position), &(mv, score))| {
+        is_worth_learning(&position, mv, score?).then_some((ply, position))
+    })
 }
 
 /// Whether a position is quiet, and of a kind that the network evaluates in a search. Where the best move is a

@@ -35,6 +35,13 @@ impl StoredSettings {
         Some(value)
     }
 
+    /// These settings and one more, which replaces any of the same name.
+    pub(crate) fn with(mut self, name: &str, value: &str) -> Self {
+        self.0.retain(|(stored_name, _)| stored_name != name);
+        self.0.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
     /// Reads a struct of numbers and flags back. A field that is not stored is taken from `defaults`.
     pub(crate) fn to_struct<T>(&self, defaults: &T) -> serde_json::Result<T>
     where

@@ -49,6 +49,7 @@ enum Command {
     Bench(bench::Arguments),
     Selfplay(training::selfplay::Arguments),
     Train(training::train::Arguments),
+    Teacher(training::teacher::Arguments),
     XboardTheme(records::xboard_theme::Arguments),
     /// Print a script that completes these commands in a shell
     Completions {
@@ -76,6 +77,7 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Selfplay(arguments)) => training::selfplay::run(arguments),
         Some(Command::Train(arguments)) => training::train::run(arguments),
+        Some(Command::Teacher(arguments)) => training::teacher::run(&arguments),
         Some(Command::XboardTheme(arguments)) => records::xboard_theme::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

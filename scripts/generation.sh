@@ -43,8 +43,10 @@ fi
 : "${MATCH_GAMES:=300}" "${MATCH_NODES:=4000}"
 : "${TABLES:=}" # a folder of solved endings for self-play to learn from
 : "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
+: "${TEACHER:=}"       # `yes` has a teacher network score the games anew, which is slow without a GPU
+: "${TEACHER_FLAGS:=}" # more flags for `teacher.py learn`
+root=$(cd "$(dirname "$0")/.." && pwd)
 if [[ -z ${TAISHI:-} ]]; then
-    root=$(cd "$(dirname "$0")/.." && pwd)
     cargo build --release --manifest-path "$root/Cargo.toml"
     TAISHI=${CARGO_TARGET_DIR:-$root/target}/release/taishi
 fi
@@ -53,9 +55,21 @@ echo "Generation $number: self-play by $champion"
 "$TAISHI" selfplay --out "$here/games.bin" --network "$champion" --seed "$((${SEED:-0} + number))" \
     --games "$GAMES" --nodes "$NODES" --threads "$THREADS" ${TABLES:+--tables "$TABLES"} ${CONTESTED:+--contested}
 
+if [[ -n $TEACHER && ! -e $here/taught.bin ]]; then
+    echo "Generation $number: a teacher learns from the games, and scores them"
+    lesson=("$here/games.bin" --network "$champion" --taishi "$TAISHI")
+    read -ra flags <<<"$TEACHER_FLAGS"
+    [[ -e $here/teacher.pt ]] || "$root/scripts/teacher.py" learn "${lesson[@]}" "${flags[@]}" --out "$here/teacher.pt"
+    "$root/scripts/teacher.py" score "${lesson[@]}" --teacher "$here/teacher.pt" --out "$here/taught.bin"
+fi
+
 # Train on the games of the latest generations. `${NAME:+WORDS}` gives WORDS only if NAME is set.
 sources=()
-for ((older = number; older > 0 && older > number - WINDOW; older--)); do sources+=("$folder/$older/games.bin"); done
+for ((older = number; older > 0 && older > number - WINDOW; older--)); do
+    games=$folder/$older/taught.bin
+    [[ -e $games ]] || games=$folder/$older/games.bin
+    sources+=("$games")
+done
 if [[ $champion != handwritten ]]; then sources+=(--init "$champion"); fi
 "$TAISHI" train "${sources[@]}" --out "$here/challenger.nnue" --checkpoint "$here/checkpoint.bin" \
     --threads "$THREADS" ${WIDTH:+--width "$WIDTH"} ${EPOCHS:+--epochs "$EPOCHS"} \

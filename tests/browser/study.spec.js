@@ -36,7 +36,7 @@ test("a review agrees with the command's, and draws only its own marks", async (
   const report = JSON.parse(
     execFileSync(TAISHI, ["review", "--format", "json", BLUNDERS], { encoding: "utf8" }),
   );
-  await importText(page, pgn.replace("1. c4", "1. c4??"));
+  await importText(page, pgn.replace("1. c4", "1. c4??").replace(/(2\. \S+ \S+)/, "$1!!"));
   await review(page);
   const marks = report.moves.map(
     ({ mark }) => ({ inaccuracy: "?!", mistake: "?", blunder: "??" })[mark] ?? "",
@@ -46,6 +46,9 @@ test("a review agrees with the command's, and draws only its own marks", async (
   await expect(page.locator("#graph [data-mark]")).toHaveCount(marks.filter(Boolean).length);
   await expect(page.locator("#accuracy")).toContainText(`${Math.round(report.black.accuracy)}% accuracy`);
   await expect(moves(page).first()).toHaveText("1.P-7f??");
+  await expect(moves(page).nth(3)).toContainText("!! (??)");
+  await expect(page.locator("#move-list .cost").first()).toHaveText(/^(Loses|Misses)/);
+  expect(await exported(page, "pgn")).toContain("$3");
 
   await page.locator("#analysis-on").check();
   const { width } = await page.locator("#graph").boundingBox();

@@ -69,11 +69,8 @@ fn a_game_has_its_local_date_its_times_and_its_reviews_marks() {
 
 #[test]
 fn a_reviews_marks_hold_while_its_moves_start_the_main_line_under_the_same_rules() {
-    let nodes = [
-        json!([0, "7g7f", "", "", {"mark": "!"}]),
-        json!([1, "3c3d", "", ""]),
-        json!([0, "2g2f", "", ""]),
-    ];
+    let nodes =
+        [json!([0, "7g7f", "", ""]), json!([1, "3c3d", "", ""]), json!([0, "2g2f", "", ""])];
     let first_mark = |tip: usize, last: i32, rules: &str| {
         let mut item = study("a", tip, &nodes);
         item["review"] = json!({"last": last, "rules": rules, "moves": [{"mark": "?"}]});
@@ -81,9 +78,17 @@ fn a_reviews_marks_hold_while_its_moves_start_the_main_line_under_the_same_rules
     };
     assert_eq!(first_mark(1, 1, "standard"), Some(Mark::Mistake));
     assert_eq!(first_mark(2, 1, "standard"), Some(Mark::Mistake));
-    assert_eq!(first_mark(2, 1, "bare-king"), Some(Mark::Good));
-    assert_eq!(first_mark(2, 3, "standard"), Some(Mark::Good));
-    assert_eq!(first_mark(2, -1, "standard"), Some(Mark::Good));
+    assert_eq!(first_mark(2, 1, "bare-king"), None);
+    assert_eq!(first_mark(2, 3, "standard"), None);
+    assert_eq!(first_mark(2, -1, "standard"), None);
+}
+
+#[test]
+fn a_records_own_mark_outranks_its_reviews() {
+    let nodes = [json!([0, "7g7f", "", "", {"mark": "!"}])];
+    let mut item = study("a", 1, &nodes);
+    item["review"] = json!({"last": 1, "rules": "standard", "moves": [{"mark": "?"}]});
+    assert_eq!(records(&library(&[item]))[0].plies[0].mark, Some(Mark::Good));
 }
 
 #[test]

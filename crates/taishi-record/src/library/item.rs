@@ -132,7 +132,7 @@ impl Item {
         let main_line = tree.main_line();
         if let Some(review) = review.filter(|review| review.holds_for(&main_line, &tree.rules)) {
             for (&id, judged) in main_line.iter().zip(&review.moves) {
-                nodes[id].mark = judged.mark().or(nodes[id].mark);
+                nodes[id].mark = nodes[id].mark.or(judged.mark());
             }
         }
         tree.put_first(&main_line, &mut nodes);

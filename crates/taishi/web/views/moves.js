@@ -1,6 +1,6 @@
 // The move list, with its variations and comments.
 
-import { moveName } from "../i18n/phrases.js";
+import { describeCost, moveName } from "../i18n/phrases.js";
 import { text } from "../i18n/text.js";
 import { judgements } from "../model/item.js";
 import { firstMoveNumber } from "../model/tree.js";
@@ -35,20 +35,28 @@ function moveButton(id, number) {
   const move = element(`move ${id}`, () =>
     html("button", attributes, html("small", {}, `${number}.`), html("span")),
   );
-  write(move.children[1], moveName(node) + (mark ?? node.mark ?? ""));
+  // The record's own mark stands, and the review's is added if it differs.
+  const dissent = node.mark && mark && mark !== node.mark ? ` (${mark})` : "";
+  write(move.children[1], moveName(node) + (node.mark ?? mark ?? "") + dissent);
   move.ariaCurrent = String(id === here().cursor);
   // Only the review's own marks have a colour.
   move.dataset.mark = mark ?? "";
   return move;
 }
 
-/** @param {number} id */
+/**
+ * What the review says that a move costs, and then the user's own comment.
+ * @param {number} id
+ */
 function remarks(id) {
-  const { comment } = here().item.tree.nodes[id];
-  if (!comment || state.mode === "play") return [];
-  const remark = element(`remark ${id}`, () => html("p", { class: "remark", "data-id": id }));
-  write(remark, comment);
-  return [remark];
+  if (state.mode === "play") return [];
+  const said = { cost: describeCost(judged.get(id)?.cost), remark: here().item.tree.nodes[id].comment };
+  return Object.entries(said).flatMap(([kind, sentence]) => {
+    if (!sentence) return [];
+    const paragraph = element(`${kind} ${id}`, () => html("p", { class: kind, "data-id": id }));
+    write(paragraph, sentence);
+    return [paragraph];
+  });
 }
 
 /**

@@ -17,7 +17,7 @@ const slot = new Slot();
 let exported = { item: inHand().item, spot: onBoard() };
 
 /**
- * The nodes with the review's marks, and with the tries after the record's end kept out of its main line.
+ * The nodes with the review's marks where they have none of their own, and with the tries after the record's end kept out of its main line.
  * @type {(item: Item) => ExportNode[]}
  */
 function nodesToWrite(item) {
@@ -35,7 +35,7 @@ function nodesToWrite(item) {
       move,
       children: children.map(row),
       comment: words.filter(Boolean).join("\n"),
-      mark: judged.get(id)?.mark ?? mark,
+      mark: mark ?? judged.get(id)?.mark,
       time,
       score,
       ending,

@@ -35,6 +35,17 @@ test("the engine's line is followed without a trace, until it is kept", async ({
   await expect(page.locator('.move[aria-current="true"]')).toContainText("3.");
 });
 
+test("analysis and threats are of the position that a followed line has reached", async ({ page }) => {
+  await importText(page, "4k4/9/9/9/9/9/9/PPPPPPPPP/4K4 b");
+  await page.locator("#analysis-lines .line > button").first().click();
+  // White has only a king.
+  await expect(page.locator("#analysis-lines .line > button").first()).toHaveText(/^K-\d[ab]/);
+  await page.locator("#threat").click();
+  await expect(page.locator("#threat-line button").first()).toHaveText(/^[KP]-\d[f-i]/);
+  await page.locator("#analysis-lines .head").first().click();
+  await expect(moves(page)).toHaveCount(2);
+});
+
 test("a threat is followed from a pass, and is kept as a comment", async ({ page }) => {
   await importText(page, "4k4/9/4PG3/9/p8/9/9/9/4K4 w");
   await page.locator("#threat").click();
@@ -57,7 +68,7 @@ test("a proof names its move, and is kept with its defences", async ({ page }) =
   await expect(page.locator("#proof")).toContainText("These win too: +R-5c (3)");
   await importText(page, "9/9/6+R1p/7ek/9/8P/5K3/9/8L b");
   await page.locator("#prove").click();
-  await expect(page.locator("#proof")).toContainText("P-1e mates in 3, and nothing is quicker.");
+  await expect(page.locator("#proof")).toContainText("P-1e wins in 3, and nothing is quicker.");
   await expect(page.locator(".move")).toHaveCount(0);
   await page.locator("#proof button").last().click();
   await screenshot(page, "proof");

@@ -117,6 +117,7 @@ export const STRINGS = {
   engineLine: ["Taishi’s line ({0} for Black)", "読み筋（先手から見て{0}）"],
   keepVariation: ["Keep as a variation", "変化として残す"],
   keepComment: ["Keep as a comment", "コメントに残す"],
+  kept: ["The line is kept in the study.", "変化として残しました。"],
   closeLine: ["Back", "戻る"],
   more: ["More", "その他"],
   studyTheGame: ["Study the game in Play", "対局中の棋譜を検討"],
@@ -143,9 +144,9 @@ export const STRINGS = {
   prove: ["Prove a win", "詰み探索"],
   proving: ["Searching… none in {0} moves.", "探索中… {0}手以内の詰みはありません。"],
   shortening: ["A win in {0} moves. Looking for a shorter one…", "{0}手で勝ちです。より短い手順を探索中…"],
-  "proof-mate": ["{1} mates in {0}, and nothing is quicker.", "{1}から最短{0}手の詰みです。"],
+  "proof-mate": ["{1} wins in {0}, and nothing is quicker.", "{1}から最短{0}手で勝ちです。"],
   "proof-win": ["{1} wins in {0} moves or fewer.", "{1}から{0}手以内で勝ちです。"],
-  "proof-mated": ["The side to move is mated in {0}.", "手番側が{0}手で詰みます。"],
+  "proof-mated": ["The side to move loses in {0}.", "手番側が{0}手で負けです。"],
   "proof-loss": ["The side to move loses in {0} moves or fewer.", "手番側が{0}手以内で負けです。"],
   "proof-nomate": ["There is no win in {0} moves.", "{0}手以内の詰みはありません。"],
   "proof-timeout": [
@@ -196,7 +197,7 @@ export const STRINGS = {
   onlyDraws: ["{0} repeats the position once too often.", "{0}では千日手になります。"],
   goOn: ["Good. The reply is {0}. Go on.", "その調子です。相手は{0}。続けてください。"],
   winsIn: [
-    "The reply is {0}. You can still win in {1} moves, counting both sides’.",
+    "The reply is {0}. Moves to the win, counting both sides’: {1}.",
     "相手は{0}。最短であと{1}手で勝ちです。",
   ],
   label: ["{0}: ", "{0}："],

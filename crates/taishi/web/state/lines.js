@@ -12,7 +12,7 @@ import { scene, state, update } from "./state.js";
  * @property {Spot} from
  * @property {MoveName[]} moves
  * @property {ImportNode[]} [branches] The same moves with their variations, to be kept in their place.
- * @property {boolean} [isAfterPass] A threat starts as if the side to move had passed.
+ * @property {Spot} [passedAt] A threat starts as if the side to move had passed in this position.
  *
  * @typedef {object} Followed
  * @property {Line} line

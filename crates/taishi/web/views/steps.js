@@ -73,9 +73,9 @@ onUpdate(() => {
   byId("followed").hidden = !state.line;
   followed.show(state.line?.line ?? null);
   if (!state.line) return;
-  const { title, isAfterPass } = state.line.line;
+  const { title, passedAt } = state.line.line;
   write(byId("followed-title"), title());
-  write(button("keep-line"), text(isAfterPass ? "keepComment" : "keepVariation"));
+  write(button("keep-line"), text(passedAt ? "keepComment" : "keepVariation"));
   button("keep-line").hidden = state.mode === "learn";
   if (isNew) byId("followed").scrollIntoView({ block: "nearest" });
 });

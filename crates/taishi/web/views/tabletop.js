@@ -41,7 +41,7 @@ function piecesAt(spot) {
  * @returns {((move: Move) => void) | null}
  */
 function mover() {
-  if (state.mode === "study") return state.line?.line.isAfterPass ? null : tryMove;
+  if (state.mode === "study") return state.line?.line.passedAt ? null : tryMove;
   if (isPuzzle()) return isAwaitingAttempt() && !state.line ? attempt : null;
   return isHumansTurn() && here().cursor === here().item.tree.tip ? playHumansMove : null;
 }

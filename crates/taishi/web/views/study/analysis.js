@@ -1,11 +1,11 @@
-// Live analysis of the position in hand, or the exact results of a solved ending.
+// Live analysis of the position on the board, or the exact results of a solved ending.
 
 import { moveName } from "../../i18n/phrases.js";
 import { text, words } from "../../i18n/text.js";
 import { judgements } from "../../model/item.js";
 import { gameAt, keyOf } from "../../model/tree.js";
 import { positionAt } from "../../state/positions.js";
-import { here, onUpdate, spotOf, state, update } from "../../state/state.js";
+import { here, onBoard, onUpdate, state, update } from "../../state/state.js";
 import { prefer, preferences } from "../../storage/preferences.js";
 import { ask, Slot, setup } from "../../transport/engine.js";
 import { board } from "../board.js";
@@ -49,8 +49,6 @@ function newRow(rank) {
   };
   head.onclick = ({ detail }) => {
     const entry = (detail > 0 && pressed.key === slot.key && pressed.entry) || entries[rank];
-    // The move is one of the position in hand, and not of a line that is being followed.
-    state.line = null;
     if (entry) tryMove(entry.move);
   };
   return { element: html("div", {}, head, moves), line: new LineView(moves) };
@@ -74,7 +72,7 @@ function solvedEntry(move) {
 const searchedEntry = ({ score, moves }) => ({
   move: moves[0],
   head: score,
-  line: { title: words("engineLine", score), from: spotOf(), moves },
+  line: { title: words("engineLine", score), from: onBoard(), moves },
 });
 
 /** @param {number} count */
@@ -103,7 +101,7 @@ function show() {
   byId("analysis").classList.toggle("solved", !!solved);
   write(byId("analysis-depth"), solved ? text("solved") : best ? text("depth", best.depth) : "");
   byId("analysis-depth").title = report ? text("speed", (report.nps / 1e6).toFixed(1)) : "";
-  const drawn = state.line ? [] : entries.slice(0, solved ? 1 : undefined);
+  const drawn = entries.slice(0, solved ? 1 : undefined);
   board.showArrows(
     "analysis",
     drawn.map(({ move }, rank) => ({ move: move.move, kind: rank === 0 ? "best" : "other" })),
@@ -119,15 +117,15 @@ function show() {
  * @returns {string[]}
  */
 function chosenMoves() {
-  const { tree, cursor } = spotOf();
+  const { tree, cursor } = onBoard();
   const tried = isTriedOnly ? tree.nodes[cursor].children.map((child) => tree.nodes[child].move) : [];
-  return tried.filter((move) => positionAt(spotOf())?.legal.some((legal) => legal.move === move));
+  return tried.filter((move) => positionAt(onBoard())?.legal.some((legal) => legal.move === move));
 }
 
 /** @param {AbortSignal} signal */
 async function analyse(signal) {
   const moves = chosenMoves();
-  const game = gameAt(spotOf());
+  const game = gameAt(onBoard());
   /** @param {typeof latest} news */
   const hear = (news) => {
     latest = news;
@@ -145,10 +143,11 @@ async function analyse(signal) {
 
 onUpdate(() => {
   const { analysis, lines } = preferences;
-  const position = positionAt(spotOf());
-  // A tab that nobody sees leaves the processor to the others.
-  const isWanted = state.mode === "study" && analysis && position && !position.ending && !document.hidden;
-  const key = isWanted ? `${keyOf(spotOf())} ${lines} ${chosenMoves()}` : "";
+  const position = positionAt(onBoard());
+  // No move can be made after a pass, and a tab that nobody sees leaves the processor to the others.
+  const isOfUse = state.mode === "study" && !state.line?.line.passedAt && !document.hidden;
+  const isWanted = isOfUse && analysis && position && !position.ending;
+  const key = isWanted ? `${keyOf(onBoard())} ${lines} ${chosenMoves()}` : "";
   if (key !== slot.key) latest = {};
   slot.want(key, analyse);
   const ending = position?.ending;

@@ -46,6 +46,6 @@ async function explore(signal) {
 
 onUpdate(() => {
   // No move can be made in a threat, which follows a pass.
-  list.inert = !!state.line?.line.isAfterPass;
+  list.inert = !!state.line?.line.passedAt;
   slot.want(state.mode === "study" ? keyOf(onBoard()) + language() : "", explore);
 });

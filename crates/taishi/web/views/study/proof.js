@@ -1,10 +1,10 @@
-// Proving a win from the position in hand.
+// Proving a win from the position on the board.
 
 import { moveName } from "../../i18n/phrases.js";
 import { text, words } from "../../i18n/text.js";
 import { addNodes, gameAt, keyOf, movesTo, newTree } from "../../model/tree.js";
 import { positionAt } from "../../state/positions.js";
-import { onUpdate, spotOf, state, update } from "../../state/state.js";
+import { onBoard, onUpdate, state, update } from "../../state/state.js";
 import { ask, Slot } from "../../transport/engine.js";
 import { button, byId } from "../dom.js";
 import { Finding } from "../finding.js";
@@ -21,11 +21,11 @@ const finding = new Finding(byId("proof"));
 /** @type {{isProving?: boolean, sentence?: Words, line?: Line}} */
 let latest = {};
 
-const key = () => (state.mode === "study" ? keyOf(spotOf()) : "");
+const key = () => (state.mode === "study" ? keyOf(onBoard()) : "");
 
 /** @type {(proof: Proof) => typeof latest} */
 function describe({ result, plies, searched, nodes, cooks }) {
-  const from = spotOf();
+  const from = onBoard();
   const tree = newTree(from.tree.start, from.tree.rules);
   const moves = movesTo({ tree, cursor: addNodes(tree, 0, nodes) });
   const sentence = () => {
@@ -45,7 +45,7 @@ async function prove(signal) {
     latest = "result" in news ? describe(news) : { isProving: true, sentence };
     update();
   };
-  await ask("mate", gameAt(spotOf()), { signal, onMessage }).finally(() => {
+  await ask("mate", gameAt(onBoard()), { signal, onMessage }).finally(() => {
     if (signal.aborted) return;
     latest.isProving = false;
     update();
@@ -59,11 +59,12 @@ button("prove").onclick = () => {
 };
 
 onUpdate(() => {
-  if (slot.key !== key()) {
+  const isFollowed = !!latest.line && state.line?.line === latest.line;
+  if (slot.key !== key() && !isFollowed) {
     slot.want("");
     latest = {};
   }
-  button("prove").disabled = positionAt(spotOf())?.ending !== null;
+  button("prove").disabled = positionAt(onBoard())?.ending !== null || !!state.line?.line.passedAt;
   button("prove").ariaPressed = String(!!latest.isProving);
   finding.show(latest.sentence?.() ?? "", latest.line ? [latest.line] : []);
 });

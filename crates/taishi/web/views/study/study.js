@@ -85,9 +85,9 @@ export function tryMove(move) {
 export function keepLine() {
   if (!state.line) return;
   const { line, spot } = state.line;
-  const { cursor } = inHand();
   revise((tree) => {
-    if (line.isAfterPass) {
+    if (line.passedAt) {
+      const cursor = addLine(tree, 0, movesTo(line.passedAt));
       const node = tree.nodes[cursor];
       node.comment = [node.comment, `${line.title()}: ${lineOf(line.moves)}`].filter(Boolean).join("\n");
       return cursor;
@@ -98,6 +98,8 @@ export function keepLine() {
     if (line.branches && root === tree.tip) growTo(tree, end);
     return spot.cursor;
   });
+  // Practice has no list of moves in which the line would show.
+  if (state.mode === "practice") notify(words("kept"));
 }
 
 /** @param {"undo" | "redo"} way */

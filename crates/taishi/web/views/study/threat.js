@@ -3,7 +3,7 @@
 import { text, words } from "../../i18n/text.js";
 import { gameAt, keyOf, newTree } from "../../model/tree.js";
 import { positionAt } from "../../state/positions.js";
-import { onUpdate, spotOf, state, update } from "../../state/state.js";
+import { onBoard, onUpdate, state, update } from "../../state/state.js";
 import { ask, Slot } from "../../transport/engine.js";
 import { board } from "../board.js";
 import { button, byId } from "../dom.js";
@@ -24,17 +24,20 @@ let isWanted = false;
  */
 let threat;
 
+/** The position on the board, or while a threat is followed, the position that it is a threat in. */
+const threatened = () => state.line?.line.passedAt ?? onBoard();
+
 /** @type {(position: Position, signal: AbortSignal) => Promise<void>} */
 async function findThreat({ sfen, turn }, signal) {
-  const { rules } = spotOf().tree;
-  const found = (await ask("threat", gameAt(spotOf()), { signal })).lines.at(0);
+  const passedAt = threatened();
+  const found = (await ask("threat", gameAt(passedAt), { signal })).lines.at(0);
   const passed = sfen.replace(/ [bw] /, turn === "black" ? " w " : " b ");
   threat = found
     ? {
         title: words("threatIs", found.score),
-        from: { tree: newTree(passed, rules), cursor: 0 },
+        from: { tree: newTree(passed, passedAt.tree.rules), cursor: 0 },
         moves: found.moves.slice(0, SHOWN_PLIES),
-        isAfterPass: true,
+        passedAt,
       }
     : null;
   update();
@@ -46,12 +49,13 @@ button("threat").onclick = () => {
 };
 
 onUpdate(() => {
-  const position = positionAt(spotOf());
-  const key = isWanted && state.mode === "study" && position && !position.ending ? keyOf(spotOf()) : "";
+  const position = positionAt(threatened());
+  const key = isWanted && state.mode === "study" && position && !position.ending ? keyOf(threatened()) : "";
   if (key !== slot.key) threat = undefined;
   slot.want(key, position && ((signal) => findThreat(position, signal)));
   button("threat").ariaPressed = String(isWanted);
   const sentence = threat === null ? text(position?.check ? "threatIsCheck" : "noThreat") : "";
   finding.show(sentence, threat ? [threat] : []);
-  board.showArrows("threat", threat && !state.line ? [{ move: threat.moves[0].move, kind: "danger" }] : []);
+  const first = state.line?.line.passedAt ? undefined : threat?.moves[0];
+  board.showArrows("threat", first ? [{ move: first.move, kind: "danger" }] : []);
 });

@@ -161,3 +161,27 @@ test("a wrong move in an exercise is answered, and taken back @page-only", async
   await expect(page.locator("#followed-moves > :last-child")).toHaveAttribute("aria-current", "true");
   await expect(page.locator(".player .state")).toHaveText(["", ""]);
 });
+
+test("an exercise waits while another tab of the page is looked at @page-only", async ({ page }) => {
+  await page.locator("#tab-learn").click();
+  await page.locator("#exercises button").last().click();
+  await page.locator("#puzzle-answer").click();
+  await expect(page.locator("#followed")).toBeVisible();
+  const squares = page.locator(".square[data-square]");
+  const pieces = () =>
+    squares.evaluateAll((all) => all.map(({ dataset }) => `${dataset.square}${dataset.piece}`));
+  const afterTheMove = await pieces();
+  await page.locator("#close-line").click();
+  const changed = (await pieces()).filter((one) => !afterTheMove.includes(one));
+  await clickMove(
+    page,
+    changed
+      .sort((a, b) => b.length - a.length)
+      .map((one) => one.slice(0, 2))
+      .join(""),
+  );
+  await expect(page.locator("#puzzle-verdict")).toContainText("Moves to the win");
+  const reached = await pieces();
+  for (const tab of ["play", "learn"]) await page.locator(`#tab-${tab}`).click();
+  await expect.poll(pieces).toEqual(reached);
+});

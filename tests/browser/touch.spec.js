@@ -72,6 +72,14 @@ for (const [name, width, height] of [
       await screenshot(page, `${name}-library`);
     });
 
+    test("a long answer comes into view with its arrows", async ({ page }) => {
+      await page.locator("#tab-learn").tap();
+      await page.locator("#exercises button").last().tap();
+      await page.locator("#puzzle-answer").tap();
+      for (const part of ["#next", "#close-line"])
+        await expect(page.locator(part)).toBeInViewport({ ratio: 0.9 });
+    });
+
     test("a notice covers no button, and a tap on it only closes it", async ({ page }) => {
       await newGame(page, { clock: "6" });
       await play(page, "7g7f");

@@ -14,7 +14,7 @@ const otherLanguage = () => (language() === "ja" ? "en" : "ja");
 
 button("tab-play").onclick = () => setMode("play");
 button("tab-study").onclick = () => setMode(state.editor ? "edit" : "study");
-button("tab-learn").onclick = () => state.mode === "learn" || startExercises();
+button("tab-learn").onclick = startExercises;
 
 button("sound").onclick = () => {
   prefer({ sound: !preferences.sound });

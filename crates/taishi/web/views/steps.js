@@ -9,6 +9,8 @@ import { keepLine } from "./study/study.js";
 import { text } from "../i18n/text.js";
 
 const followed = new LineView(byId("followed-moves"));
+/** The step of a line that was last scrolled into view. */
+let revealed = state.line;
 
 /**
  * Goes to a node of the item, or to a ply of the line if one is being followed.
@@ -78,4 +80,8 @@ onUpdate(() => {
   write(button("keep-line"), text(passedAt ? "keepComment" : "keepVariation"));
   button("keep-line").hidden = state.mode === "learn";
   if (isNew) byId("followed").scrollIntoView({ block: "nearest" });
+  // A long line scrolls within its box.
+  if (revealed !== state.line)
+    byId("followed").querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+  revealed = state.line;
 });

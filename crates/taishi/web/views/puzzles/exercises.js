@@ -6,7 +6,7 @@ import { onUpdate, setMode, state } from "../../state/state.js";
 import { prefer, preferences } from "../../storage/preferences.js";
 import { byId, html, write } from "../dom.js";
 import { goalOf } from "./goals.js";
-import { pose } from "./puzzle.js";
+import { hasExercise, pose } from "./puzzle.js";
 
 /**
  * @import {KindSymbol, Usi} from "../../model/types.js"
@@ -49,6 +49,7 @@ function openExercise(index) {
 
 /** Opens the exercise that the user had reached. */
 export function startExercises() {
+  if (hasExercise()) return setMode("learn");
   openExercise(
     Math.max(
       EXERCISES.findIndex(({ id }) => id === preferences.exercise),

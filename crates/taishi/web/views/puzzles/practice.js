@@ -1,6 +1,6 @@
 // Learning from your mistakes: at each move that the review marked, the player looks for a better one.
 
-import { describeCost, moveName } from "../../i18n/phrases.js";
+import { describeCost, moveName, namesOf } from "../../i18n/phrases.js";
 import { text, words } from "../../i18n/text.js";
 import { judgements, sideAgainstTaishi } from "../../model/item.js";
 import { betterLine, refutationOf } from "../../model/review.js";
@@ -63,11 +63,13 @@ function practise(mistakes, index) {
   rememberPlace(mistake?.id);
   if (!mistake) return setMode("study");
   const { played, before, better } = mistake;
+  const mover = before.tree.players[played.side === "black" ? 0 : 1] || words(played.side);
   // Study goes on from here afterwards.
   if (mistake.id in inHand().item.tree.nodes) inHand().cursor = mistake.id;
   pose("practice", {
     title: words("mistakeNumber", index + 1, mistakes.length),
-    task: words("findBetter", words(played.side), () => moveName(played)),
+    task: words("findBetter", mover, () => moveName(played)),
+    players: namesOf(inHand().item),
     start: before,
     mistake: played.move || undefined,
     judge: (_, move, signal) => judge(mistake, move, signal),

@@ -27,6 +27,7 @@ import { guide } from "../piece-guide.js";
  * @property {Words} title
  * @property {Words} task
  * @property {Spot} start
+ * @property {[string, string]} [players]
  * @property {Usi} [mistake] The move that was played here, and is shown as an arrow.
  * @property {KindSymbol | null} [piece] The piece whose moves are drawn beside the task.
  * @property {(spot: Spot, move: Move, signal: AbortSignal) => Promise<Verdict>} judge
@@ -45,15 +46,20 @@ let puzzle = null;
 /** @type {{kind: Verdict["kind"] | "posed" | "judging" | "answered", says?: Words, line?: Line}} */
 let progress = { kind: "posed" };
 
+/** The mode that the puzzle was posed in. It waits there while the user looks at another tab of the page. */
+let posedIn = "";
+
+export const hasExercise = () => posedIn === "learn";
 export const isAwaitingAttempt = () => progress.kind !== "judging" && progress.kind !== "solved";
 
 /** @type {(mode: "practice" | "learn", next: Puzzle) => void} */
 export function pose(mode, next) {
   const { start } = next;
-  const item = newItem(newTree(start.tree.start, start.tree.rules));
+  const item = newItem({ ...newTree(start.tree.start, start.tree.rules), players: next.players ?? ["", ""] });
   const cursor = addLine(item.tree, 0, movesTo(start));
   slot.want("");
   puzzle = next;
+  posedIn = mode;
   progress = { kind: "posed" };
   state.puzzle = { item, cursor, flipped: turnAt(item.tree, cursor) === "white" };
   state.mode = mode;
@@ -103,7 +109,7 @@ export function attempt(move) {
 async function showAnswer(signal) {
   const from = spotOf();
   const moves = (await puzzle?.answer(from, signal)) ?? [];
-  if (signal.aborted || moves.length === 0) return;
+  if (signal.aborted || !isPuzzle() || moves.length === 0) return;
   const line = { title: words("answer"), from, moves };
   progress = { kind: "answered", says: words("solutionIs", () => moveName(moves[0])), line };
   follow(line, 1);
@@ -113,7 +119,6 @@ button("puzzle-answer").onclick = () => slot.restart("answer", showAnswer);
 button("puzzle-next").onclick = () => puzzle?.next.act();
 
 onUpdate(() => {
-  if (!isPuzzle()) slot.want("");
   const isAtStart = isPuzzle() && !state.line && state.puzzle?.cursor === puzzle?.start.cursor;
   board.showArrows("puzzle", isAtStart && puzzle?.mistake ? [{ move: puzzle.mistake, kind: "danger" }] : []);
   if (!isPuzzle() || !puzzle) return;
@@ -123,8 +128,8 @@ onUpdate(() => {
   finding.show(progress.says?.() ?? "", progress.line ? [progress.line] : []);
   const isNews = byId("puzzle").dataset.verdict !== progress.kind;
   byId("puzzle").dataset.verdict = progress.kind;
-  // A phone has room for the task or for the verdict.
-  if (isNews && progress.kind === "posed") byId("panels").scrollTop = 0;
+  // A phone has room for the task, for the answer with its arrows, or for the verdict.
+  if (isNews && ["posed", "answered"].includes(progress.kind)) byId("panels").scrollTop = 0;
   else if (isNews) part(byId("puzzle"), ".buttons").scrollIntoView({ block: "nearest" });
   button("puzzle-answer").disabled = !isAwaitingAttempt();
   write(button("puzzle-next"), text(puzzle.next.label));

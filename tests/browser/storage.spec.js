@@ -279,7 +279,7 @@ test.describe("storage", { tag: "@page-only" }, () => {
     await paste(page, stored("xboard-game.pgn").repeat(400));
     await expect(page.locator("#import-error")).toContainText("no room for these games (400)");
     await page.keyboard.press("Escape");
-    await expect(moves(page)).toHaveCount(194);
+    await expect(moves(page)).toHaveCount(2);
     await page.locator("#tab-play").click();
     await play(page, "9g9f");
     await untilSaved(page);

@@ -53,7 +53,7 @@ export const inDigits = ({ year, month, day }, separator) =>
 
 /**
  * The tags, with the date of a game that was played here.
- * @type {(item: Item) => Tree["tags"]}
+ * @type {(item: Item | Summary) => Tree["tags"]}
  */
 export function tagsOf({ tree, match, played }) {
   const date = localDate(played);

@@ -4,7 +4,7 @@ import { explainError } from "../../i18n/errors.js";
 import { text, words } from "../../i18n/text.js";
 import { advanced, randomName } from "../../model/ancestry.js";
 import { pack } from "../../model/format.js";
-import { newItem } from "../../model/item.js";
+import { isDraft, newItem } from "../../model/item.js";
 import { addNodes, newTree } from "../../model/tree.js";
 import { study } from "../../state/state.js";
 import { library } from "../../storage/library.js";
@@ -12,6 +12,7 @@ import { ask } from "../../transport/engine.js";
 import { button, byId, dialog, find } from "../dom.js";
 import { notify } from "../notice.js";
 import { restoreFrom } from "./backup.js";
+import { twinFinder } from "./twins.js";
 
 /**
  * @import {Words} from "../../i18n/text.js"
@@ -44,19 +45,26 @@ export async function readTrees(source) {
 }
 
 /**
- * Stores the games, and opens the first. If they do not fit, that one is opened as a draft.
+ * Stores the games that are not in the library yet, and opens the first. A single game that does not fit can still
+ * be looked at, as a draft.
  * @type {(trees: Tree[]) => Promise<News>}
  */
 async function keep(trees) {
-  const drafts = trees.map((tree) => newItem(tree));
+  const twinOf = twinFinder(library.shelf);
+  const items = trees.map((tree) => newItem(tree)).map((draft) => twinOf(draft) ?? draft);
+  const drafts = items.filter(isDraft);
   const offers = drafts.map((draft) => {
     const text = pack({ ...draft, ancestry: advanced(draft.ancestry, randomName()) });
     return { text, hasWork: true };
   });
   const isStored = await library.add(offers);
-  study(library.shelf.item(drafts[0].id) ?? drafts[0]);
-  if (!isStored) return { notes: [], faults: [words("doesNotFit", trees.length)] };
-  return { notes: trees.length > 1 ? [words("imported", trees.length)] : [], faults: [] };
+  const first = drafts[0] ?? items[0];
+  if (isStored || items.length === 1) study(library.shelf.item(first.id) ?? first);
+  if (!isStored) return { notes: [], faults: [words("doesNotFit", drafts.length)] };
+  const notes = [];
+  if (drafts.length > 1) notes.push(words("imported", drafts.length));
+  if (drafts.length < items.length) notes.push(words("importedBefore", items.length - drafts.length));
+  return { notes, faults: [] };
 }
 
 /** @type {(source: Blob, isOneOfMany: boolean) => Promise<News & {trees?: Tree[]}>} */
@@ -91,15 +99,26 @@ function openDialog(error) {
   if (!dialog("import-dialog").open) dialog("import-dialog").showModal();
 }
 
+/**
+ * A link to a board, whichever host it names, opens as this page's address.
+ * @param {string} typed
+ */
+function receiveText(typed) {
+  const [, hash] = /^\s*https?:\S*?(#\S+)\s*$/.exec(typed) ?? [];
+  if (!hash) return importAll([new Blob([typed])]);
+  dialog("import-dialog").close();
+  location.hash = hash;
+}
+
 /** @param {DataTransfer | null} transfer */
 const receive = (transfer) =>
-  importAll(transfer?.files.length ? [...transfer.files] : [new Blob([transfer?.getData("text") ?? ""])]);
+  transfer?.files.length ? importAll([...transfer.files]) : receiveText(transfer?.getData("text") ?? "");
 
 button("open-import").onclick = () => {
   importText.value = "";
   openDialog("");
 };
-button("import").onclick = () => importAll([new Blob([importText.value])]);
+button("import").onclick = () => receiveText(importText.value);
 importFile.onchange = () => {
   const files = [...(importFile.files ?? [])];
   // Otherwise the same file, once it is mended, could not be chosen again.

@@ -236,3 +236,46 @@ test.describe("the list", { tag: "@page-only" }, () => {
     await expect(page.locator("#notice")).toContainText("2 games are imported");
   });
 });
+
+test("a game that comes back from its own export is not doubled, unless it has more @page-only", async ({
+  page,
+}) => {
+  await newGame(page, { clock: "0" });
+  await play(page, "7g7f");
+  await resign(page);
+  await page.locator("#tab-study").click();
+  const pgn = await exported(page, "pgn");
+  await importText(page, pgn);
+  await expect(page.locator("#notice")).toHaveText("Under Games already, and not added again: 1.");
+  await importText(page, pgn.replace("1. c4", "1. c4!"));
+  await expect(await library(page)).toHaveCount(2);
+});
+
+test("a copy says what it is, and erasing keeps to the search @page-only", async ({ page }) => {
+  await play(page, "7g7f");
+  await resign(page);
+  await page.locator("#take-back").click();
+  await expect(page.locator("#notice")).toContainText("This is now a copy");
+  const rows = await library(page);
+  const month = new Date().toLocaleString("en", { month: "long" });
+  for (const [query, count] of Object.entries({ lost: 1, "0-1": 1, "1-0": 0, won: 0, copy: 1, [month]: 2 })) {
+    await page.locator("#search").fill(query);
+    await expect(rows).toHaveCount(count);
+  }
+  for (const id of ["delete-listed", "confirm"]) await page.locator(`#${id}`).click();
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#library-dialog")).toBeHidden();
+
+  await library(page);
+  await page.locator("#search").fill("copy");
+  await page.locator("#empty-bin").click();
+  await expect(page.locator("#question")).toContainText("(1)");
+  await page.locator("#confirm").click();
+  await page.locator("#search").fill("");
+  await expect(rows).toHaveText([/You lose/]);
+});
+
+test("a link to a board can be imported @page-only", async ({ page }) => {
+  await importText(page, "https://example.org/taishi/#startpos_moves_7g7f_3c3d");
+  await expect(moves(page)).toHaveCount(2);
+});

@@ -139,3 +139,11 @@ test.describe("tabs", { tag: "@page-only" }, () => {
     await expect(moves(page)).toHaveCount(2);
   });
 });
+
+test("a tab says that its game has been deleted in another @page-only", async ({ page, context, server }) => {
+  await play(page, "7g7f");
+  const other = await visit(context, server.url);
+  await (await library(other)).locator(".delete").click();
+  await expect(page.locator("#notice")).toContainText("deleted in another tab");
+  await expect(other.locator("#notice")).toBeHidden();
+});

@@ -19,9 +19,10 @@ import "./views/library/backup.js";
 import "./views/library/game-list.js";
 import { translatePage, words } from "./i18n/text.js";
 import { restoreSession, saveSession } from "./state/session.js";
-import { onUpdate, scene, start, state, update } from "./state/state.js";
+import { inHand, onUpdate, scene, start, state, update } from "./state/state.js";
 import { library, listeners } from "./storage/library.js";
 import { followAddress } from "./views/address.js";
+import { dialog } from "./views/dom.js";
 import { notify, refreshNotice, stand, warn } from "./views/notice.js";
 import { startExercises } from "./views/puzzles/exercises.js";
 import { startPractice } from "./views/puzzles/practice.js";
@@ -35,7 +36,12 @@ onUpdate(() => refreshNotice(scene()));
 
 const tellOfFork = () => notify(words("forked"), { isBad: true });
 
-listeners.onChange = update;
+listeners.onChange = () => {
+  const { item } = inHand();
+  update();
+  const isGone = inHand().item.id !== item.id && !dialog("library-dialog").open;
+  if (isGone) notify(words("deletedElsewhere"), { isBad: true });
+};
 listeners.onMove = (id, outcome) => {
   for (const place of [state.game, state.study])
     if (place?.item.id === id) place.item = { ...place.item, id: outcome.id };

@@ -59,17 +59,18 @@ const dateFormats = new Map();
 /**
  * The known parts of a date, and no others.
  * @param {CalendarDate} date
+ * @param {"short" | "long"} month
  */
-export function describeDate(date) {
+export function describeDate(date, month = "short") {
   /** @type {Intl.DateTimeFormatOptions} */
   const options = {
     timeZone: "UTC",
     year: "numeric",
-    ...(date.month && { month: "short" }),
+    ...(date.month && { month }),
     ...(date.day && { day: "numeric" }),
     ...(date.time && { hour: "numeric", minute: "2-digit" }),
   };
-  const key = language() + Object.keys(options);
+  const key = language() + month + Object.keys(options);
   const format = dateFormats.get(key) ?? new Intl.DateTimeFormat(language(), options);
   dateFormats.set(key, format);
   return format.format(asUtc(date));

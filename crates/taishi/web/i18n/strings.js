@@ -241,6 +241,13 @@ export const STRINGS = {
   ],
   "restored-addedToBin": ["Deleted in the file, and added as deleted: {0}.", "削除済みのまま追加：{0}件。"],
   "restored-known": ["Here already, and left as they are: {0}.", "変更なし：{0}件。"],
+  wordsForWin: ["won victory", "勝利"],
+  wordsForLoss: ["lost loss defeat", "敗北"],
+  aCopy: ["copy", "コピー"],
+  deletedElsewhere: [
+    "What was on the board has been deleted in another tab.",
+    "表示中の棋譜は他のタブで削除されました。",
+  ],
   otherVersion: ["another version", "別の版"],
   forked: [
     "This was also changed in another tab, so both versions are kept under Games.",
@@ -275,7 +282,10 @@ export const STRINGS = {
     "次の番号の棋譜は壊れているため読み飛ばしました：{0}",
   ],
   emptyBin: ["Erase the deleted", "削除済みを消去"],
-  confirmEmptyBin: ["Erase for good?", "完全に消しますか？"],
+  confirmEmptyBin: [
+    "Erase the deleted games that are listed ({0}) for good?",
+    "一覧の削除済み{0}件を完全に消しますか？",
+  ],
   full: [
     "Not saved: the browser’s storage is full. Erase some games, or save to a file.",
     "未保存：ブラウザの保存領域が足りません。不要な棋譜を消去するか、ファイルに保存してください。",
@@ -315,6 +325,10 @@ export const STRINGS = {
   imported: [
     "{0} games are imported, and are under Games. This is the first.",
     "{0}局を棋譜一覧に読み込み、最初の一局を開きました。",
+  ],
+  importedBefore: [
+    "Under Games already, and not added again: {0}.",
+    "棋譜一覧にあるため追加していません：{0}件。",
   ],
   file: ["File", "ファイル"],
   format: ["Format", "形式"],

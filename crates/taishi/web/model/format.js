@@ -14,7 +14,7 @@ export const VERSION = 4;
 export const READABLE_VERSIONS = [3, VERSION];
 
 /** @param {Item} item */
-export function pack({ id, ancestry, updated, isDeleted, played, match, review, tree }) {
+export function pack({ id, ancestry, updated, isDeleted, isCopy, played, match, review, tree }) {
   const rowOf = new Map(allNodes(tree).map((node, row) => [node, row]));
   const nodes = [...rowOf.keys()].map((node) => {
     const { move, side, en, ja, parent, children, ...notes } = tree.nodes[node];
@@ -29,6 +29,7 @@ export function pack({ id, ancestry, updated, isDeleted, played, match, review, 
     ancestry,
     updated,
     isDeleted,
+    ...(isCopy && { isCopy }),
     played,
     match,
     review: review && { ...review, last: rowOf.get(review.last) ?? -1 },
@@ -116,9 +117,9 @@ export function unpack({ version, review, tree: { nodes: rows, ...fields }, ...i
  */
 export function summarise(text) {
   /** @type {Stored} */
-  const { id, played, updated, isDeleted, match, tree } = JSON.parse(text);
+  const { id, played, updated, isDeleted, isCopy, match, tree } = JSON.parse(text);
   let plies = 0;
   for (let row = tree.tip; row > 0; row = tree.nodes[row][0]) plies += 1;
   const { start, players, tags, ending } = tree;
-  return { id, played, updated, isDeleted, match, plies, tree: { start, players, tags, ending } };
+  return { id, played, updated, isDeleted, isCopy, match, plies, tree: { start, players, tags, ending } };
 }

@@ -28,7 +28,12 @@ export function newItem(tree, match = null) {
  * A draft that has an item's contents, and is no relative of it.
  * @type {(item: Item) => Item}
  */
-export const copyOf = (item) => ({ ...structuredClone(item), id: randomName(), ancestry: {} });
+export const copyOf = (item) => ({
+  ...structuredClone(item),
+  id: randomName(),
+  ancestry: {},
+  isCopy: !isDraft(item),
+});
 
 /** @param {Item} item */
 export const isDraft = ({ ancestry }) => Object.keys(ancestry).length === 0;

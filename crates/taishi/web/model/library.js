@@ -190,9 +190,10 @@ export class Library {
     return outcomes;
   }
 
-  /** Erases what is in the bin, for good. It needs no room, so it is the way out of a full store. */
-  emptyBin() {
-    const binned = this.shelf.summaries().filter(({ isDeleted }) => isDeleted);
+  /** Erases those of these items that are in the bin, for good. It needs no room, so it is the way out of a full store. */
+  emptyBin(ids = this.shelf.ids()) {
+    const chosen = new Set(ids);
+    const binned = this.shelf.summaries().filter(({ id, isDeleted }) => isDeleted && chosen.has(id));
     const seen = new Map(binned.map(({ id }) => [id, this.shelf.item(id)?.ancestry ?? {}]));
     return this.#inTurn(async () => {
       /** @param {Texts} texts */

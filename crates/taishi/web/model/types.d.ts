@@ -115,6 +115,8 @@ export interface Item {
   updated: number;
   /** Whether it is in the bin. That is no part of a revision, since each browser has its own bin. */
   isDeleted: boolean;
+  /** Whether it began as a copy of another item, which a list must then tell it from. */
+  isCopy?: boolean;
   tree: Tree;
   /** What makes it a game that is played on this page, and not a study. */
   match: Match | null;

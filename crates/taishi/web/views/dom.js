@@ -111,4 +111,5 @@ export function onSingleClick(id, act) {
  * Whether a key was pressed in a dialog or a field of text, where it means something else.
  * @param {Event} event
  */
-export const isTyping = ({ target }) => target instanceof Element && !!target.closest("dialog, textarea");
+export const isTyping = ({ target }) =>
+  target instanceof HTMLTextAreaElement || !!document.querySelector("dialog[open]");

@@ -34,6 +34,19 @@ function newListing() {
 }
 let listing = newListing();
 
+/**
+ * The result as PGN writes it, and as people say it.
+ * @param {Summary} summary
+ */
+function otherWordsForResult(summary) {
+  const { ending } = summary.tree;
+  const human = sideAgainstTaishi(summary);
+  if (!ending) return [];
+  if (!ending.winner) return ["1/2-1/2"];
+  const score = ending.winner === "black" ? "1-0" : "0-1";
+  return human ? [score, text(ending.winner === human ? "wordsForWin" : "wordsForLoss")] : [score];
+}
+
 /** @param {Summary} summary */
 function describe(summary) {
   const { id, tree, match, plies } = summary;
@@ -49,13 +62,15 @@ function describe(summary) {
     text("moveCount", plies),
     isLive(summary) ? text("inPlay") : tree.ending && describeEnding(tree.ending, sideAgainstTaishi(summary)),
     handicap && translated(handicap),
+    summary.isCopy && text("aCopy"),
     id.includes(FORK_MARK) && text("otherVersion"),
   ].filter(Boolean);
   const all = [
     title,
     ...facts,
-    inDigits(date, "-"),
-    inDigits(date, "."),
+    describeDate(date, "long"),
+    ...["-", ".", "/"].map((separator) => inDigits(date, separator)),
+    ...otherWordsForResult(summary),
     ...tree.tags.map(([, value]) => value),
   ];
   return { title, facts: facts.join(" · "), all: folded(all.join(" · ")) };
@@ -133,7 +148,7 @@ function show() {
     byId("library-count"),
     all.length > 0 ? text("gameCount", shown.length, all.length) : text("noGames"),
   );
-  button("empty-bin").disabled = !all.some(({ isDeleted }) => isDeleted);
+  button("empty-bin").disabled = !shown.some(({ isDeleted }) => isDeleted);
   button("export-listed").disabled = button("delete-listed").disabled = shown.every(
     ({ isDeleted }) => isDeleted,
   );
@@ -179,10 +194,12 @@ button("delete-listed").onclick = () => {
     update();
   });
 };
-button("empty-bin").onclick = () =>
-  confirmFirst(text("confirmEmptyBin"), "erase", () => {
+button("empty-bin").onclick = () => {
+  const ids = found().flatMap(({ id, isDeleted }) => (isDeleted ? [id] : []));
+  confirmFirst(text("confirmEmptyBin", ids.length), "erase", () => {
     report({});
-    library.emptyBin().catch(() => report({ faults: [words("blocked")] }));
+    library.emptyBin(ids).catch(() => report({ faults: [words("blocked")] }));
   });
+};
 
 onUpdate(() => dialog("library-dialog").open && show());

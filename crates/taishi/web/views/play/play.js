@@ -148,7 +148,10 @@ for (const kind of ["pagehide", "pageshow"]) {
 onSingleClick("take-back", () => {
   state.game.cursor = game().tree.tip;
   // A finished game stays in the library as it was played.
-  changeGame(takeBack, isLive(game()) ? game() : copyOf(game()));
+  const isFinished = !isLive(game());
+  changeGame(takeBack, isFinished ? copyOf(game()) : game());
+  const { id } = game();
+  if (isFinished) notify(words("copied"), { holds: () => game().id === id });
   update();
 });
 

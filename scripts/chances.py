@@ -3,8 +3,9 @@
 
     scripts/chances.py FOLDER...
 
-The folders are matches between equal engines, all at one level. It prints that level's numbers for
-`chances.rs`, and then how often each stated chance came true in games held out of the fit.
+The folders are matches between equal engines, all at one level. It prints that level's numbers,
+and then how often each stated chance came true in games held out of the fit. `adopt.py` does this
+for every level of `chances.rs`, and writes the numbers there.
 A weak level's own scores mean little, so `--nodes` has its positions scored at full strength.
 """
 
@@ -148,20 +149,25 @@ def print_check(games: list[Samples], whole: Curve) -> None:
         )
 
 
+def fit_and_check(folders: list[Path], taishi: str, nodes: int | None) -> Curve:
+    games = list(read_games(folders, taishi, nodes))
+    if len(games) < FOLDS:
+        raise SystemExit(f"it takes at least {FOLDS} distinct games")
+    curve = fit(games, [200.0] * len(KNOTS) + [100.0] * len(KNOTS))
+    print(f"{len(games)} distinct games\npieces  midpoint  spread")
+    for pieces in KNOTS:
+        print("{:>6}{:>10.0f}{:>8.0f}".format(pieces, *by_pieces(curve)[pieces]))
+    print_check(games, curve)
+    return curve
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--nodes", type=int, help="score the positions again, with so many nodes")
     parser.add_argument("--taishi", default=str(ROOT / "target/release/taishi"))
     arguments = parser.parse_args()
-    games = list(read_games(arguments.folders, arguments.taishi, arguments.nodes))
-    if len(games) < FOLDS:
-        parser.error(f"it takes at least {FOLDS} distinct games")
-    curve = fit(games, [200.0] * len(KNOTS) + [100.0] * len(KNOTS))
-    print(f"{len(games)} distinct games\npieces  midpoint  spread")
-    for pieces in KNOTS:
-        print("{:>6}{:>10.0f}{:>8.0f}".format(pieces, *by_pieces(curve)[pieces]))
-    print_check(games, curve)
+    fit_and_check(arguments.folders, arguments.taishi, arguments.nodes)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import math
 from functools import cache
 from typing import NamedTuple
 
-from self_matches import Matches, argument_parser, margin, print_heading, print_row
+from self_matches import Matches, argument_parser, at_level, margin, print_heading, print_row
 
 HANDICAPS = ["lance", "bishop", "rook", "two", "four", "six", "eight"]
 WEAKEST_LEVEL = 1
@@ -23,11 +23,6 @@ class Score(NamedTuple):
 
     share: float
     margin: float
-
-
-def at_level(level: int) -> str:
-    # A level has its own limit on nodes, which is far below this one.
-    return f"option.Skill={level} nodes=1000000"
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Plays and counts the matches that the scripts behind the findings need."""
+"""Plays and counts the matches that the other scripts need."""
 
 import argparse
 import json
@@ -55,9 +55,19 @@ class Matches:
         self.output("match", *engines, *how, "--games", games, *flags, "--out", match)
         return match
 
+    def result(self, match: Path) -> dict[str, Any]:
+        """The first engine's result against the second."""
+        answer: dict[str, Any] = json.loads(self.output("report", match, "--json"))["pairings"][0]
+        return answer
+
     def statistics(self, match: Path, *flags: object) -> dict[str, Any]:
         answer: dict[str, Any] = json.loads(self.output("stats", match, "--format", "json", *flags))
         return answer
+
+
+def at_level(level: int) -> str:
+    # A level has its own limit on nodes, which is far below this one.
+    return f"option.Skill={level} nodes=1000000"
 
 
 def margin(statistics: dict[str, Any], field: str) -> float:

@@ -227,5 +227,5 @@ fn an_analysis_gives_the_chances_for_its_own_material() {
         );
         wdl.draw
     });
-    assert!(draws[0] < 500 && draws[1] > 750, "{draws:?}");
+    assert!(draws[0] < 700 && draws[1] > 900, "{draws:?}");
 }

@@ -2,8 +2,8 @@
 //!
 //! The chance of a win is logistic((score - midpoint) / spread), and a loss is the other side's
 //! win. The midpoint and the spread depend on the number of pieces left. They also depend on the
-//! players' [`Skill`] level, because weaker players lose a lead more often. `scripts/chances.py`
-//! fits both.
+//! players' [`Skill`] level, because weaker players lose a lead more often. `scripts/adopt.py`
+//! fits both, and writes the tables below.
 
 use crate::{Score, Skill};
 
@@ -14,20 +14,20 @@ const PIECES: [u32; 4] = [5, 10, 24, 42];
 
 /// The score at which a win has even chances. There is a row for each level, and a column for each count of pieces.
 const MIDPOINTS: [[f64; 4]; 5] = [
-    [1598.0, 1244.0, 230.0, 176.0],
-    [628.0, 654.0, 200.0, 140.0],
-    [470.0, 262.0, 152.0, 80.0],
-    [298.0, 212.0, 92.0, 74.0],
-    [150.0, 106.0, 84.0, 64.0],
+    [136.0, 10.0, 10.0, 10.0],
+    [248.0, 184.0, 32.0, 22.0],
+    [198.0, 212.0, 84.0, 64.0],
+    [246.0, 190.0, 76.0, 74.0],
+    [164.0, 106.0, 88.0, 62.0],
 ];
 /// The number of extra points that multiplies the odds of a win by e. There is a row for each
 /// level, and a column for each count of pieces.
 const SPREADS: [[f64; 4]; 5] = [
-    [406.0, 582.0, 534.0, 480.0],
-    [154.0, 262.0, 372.0, 382.0],
-    [138.0, 138.0, 254.0, 238.0],
-    [100.0, 84.0, 150.0, 126.0],
-    [16.0, 28.0, 50.0, 60.0],
+    [114.0, 294.0, 344.0, 486.0],
+    [66.0, 124.0, 374.0, 264.0],
+    [64.0, 92.0, 244.0, 188.0],
+    [68.0, 64.0, 148.0, 178.0],
+    [22.0, 26.0, 52.0, 52.0],
 ];
 
 /// The value `at` a point, on the straight line between the `values` at the nearest two `knots`. Beyond
@@ -121,6 +121,6 @@ mod tests {
             }
         }
         let draws_when_even = |pieces| Wdl::of(Score::Cp(0), pieces, Skill::MAX).draw;
-        assert!(draws_when_even(4) > 2 * draws_when_even(42));
+        assert!(draws_when_even(4) > draws_when_even(42) + 200);
     }
 }

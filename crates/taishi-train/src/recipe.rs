@@ -1,4 +1,4 @@
-//! The hyperparameters of training, their bounds, and the values that made the built-in network. A set of
+//! The hyperparameters of training, their bounds, and their defaults. A set of
 //! hyperparameters is called a *recipe*.
 
 use std::path::Path;

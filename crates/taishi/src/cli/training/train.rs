@@ -17,8 +17,8 @@ use crate::io::terminal::print_status;
 
 /// Train a network on files of self-play games
 ///
-/// The defaults are the settings that made the built-in network. They are the settings of its first generation, or
-/// with --init the settings of its last. A run that resumes from a checkpoint keeps the checkpoint's settings.
+/// The defaults suit a network that starts from nothing, or with --init one that is trained already. A run that resumes
+/// from a checkpoint keeps the checkpoint's settings.
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// Files written by `taishi selfplay`

@@ -216,15 +216,16 @@ impl Board {
     /// A ``numpy`` array of ``uint8`` with shape (32, 9, 9): a plane for each of ``PIECES``, with
     /// rank a as row 0 and file 9 as column 0.
     fn planes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        // Importing these at each call would take many times as long as all the rest.
+        static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        static UINT8: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
         let mut planes = [[[0; 9]; 9]; 2 * Kind::ALL.len()];
         for (square, piece) in self.position().placement() {
             planes[Kind::ALL.len() * piece.color.index() + piece.kind.index()]
                 [square.rank().index()][square.file().opposite().index()] = 1;
         }
         let bytes = PyByteArray::new(py, planes.as_flattened().as_flattened());
-        // Importing these at each call would take many times as long as all the rest.
-        static NDARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        static UINT8: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let uint8 = UINT8.import(py, "numpy", "uint8")?;
         NDARRAY.import(py, "numpy", "ndarray")?.call1(((planes.len(), 9, 9), uint8, bytes))
     }

@@ -51,7 +51,7 @@ struct Row {
 }
 
 impl Row {
-    /// A line of JSON that comes before the rows. Its `fields` are a structured type in NumPy's notation.
+    /// A line of JSON that comes before the rows. Its `fields` are what `numpy.dtype` takes.
     fn heading(evaluator: &Evaluator) -> String {
         let heading = json!({
             "fields": [

@@ -34,7 +34,7 @@ impl Selection {
             }
             _ => None,
         });
-        for note in taishi_arena::notes_on_namesakes(&Vec::from_iter(match_folders)) {
+        for note in taishi_arena::notes_on_namesakes(&match_folders.collect::<Vec<_>>()) {
             print_to_stderr!("note: {note}");
         }
     }

@@ -147,7 +147,7 @@ fn the_group_that_won_every_game_is_named() {
     let ladder = |groups: usize| {
         let even = (0..groups).map(|group| pairing([2 * group, 2 * group + 1], [0, 1, 0]));
         let lost = (1..groups).map(|group| pairing([2 * group - 2, 2 * group], [0, 0, 1]));
-        RatingList::fit(2 * groups, &Vec::from_iter(even.chain(lost)))
+        RatingList::fit(2 * groups, &even.chain(lost).collect::<Vec<_>>())
     };
     assert_eq!(ladder(2).rating(2).unwrap().group, 1);
     assert_eq!(ladder(2).remarks().last().unwrap(), "Group 1 won every game against group 2.");

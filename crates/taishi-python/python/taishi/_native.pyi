@@ -16,6 +16,7 @@ __all__ = [
     "read_games",
     "write_games",
     "board_of",
+    "check_mark",
     "engine_of",
     "record_of",
     "write_record",

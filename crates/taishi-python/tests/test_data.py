@@ -54,7 +54,7 @@ def test_the_totals_are_the_commands_json(command):
 
 
 def test_a_repeated_oversight_names_the_ply_of_the_first():
-    game = taishi.parse_games("startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d")[0]
+    [game] = taishi.parse_games("startpos moves 7g7f 3a4b 7i6h 3c3d 9g9f 9c9d 1g1f 1c1d")
     review = Engine().review(game, nodes=20_000)
     assert {it.ply: it.repeats for it in review.moves if it.repeats} == {7: 5, 8: 6}
 

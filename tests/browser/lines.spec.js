@@ -19,7 +19,8 @@ const holds = (page, name, piece) => expect(square(page, name)).toHaveAttribute(
 
 test("the engine's line is followed without a trace, until it is kept", async ({ page }) => {
   await importText(page, "startpos moves 7g7f");
-  await page.locator("#analysis-lines .line > button").nth(2).click();
+  const best = page.locator("#analysis-lines .line").first().locator("button");
+  await best.nth(2).click();
   const line = await page.locator("#followed-moves > button").allTextContents();
   await expect(page.locator('#followed [aria-current="true"]')).toHaveText(line[2]);
   await page.keyboard.press("ArrowLeft");
@@ -28,7 +29,7 @@ test("the engine's line is followed without a trace, until it is kept", async ({
   await expect(page.locator("#followed")).toBeHidden();
   await expect(page.locator(".move")).toHaveCount(1);
 
-  await page.locator("#analysis-lines .line > button").nth(1).click();
+  await best.nth(1).click();
   const kept = await page.locator("#followed-moves > button").allTextContents();
   await page.locator("#keep-line").click();
   await expect(page.locator(".variations .move span")).toHaveText(kept);

@@ -53,6 +53,11 @@ export async function reload(page) {
   await untilDrawn(page);
 }
 
+/** Live analysis keeps a core busy for as long as Study is open, so only the tests with its tag start with it. */
+function startWithoutAnalysis() {
+  if (location.protocol === "http:") localStorage["taishi:preferences"] ??= '{"version":2,"analysis":false}';
+}
+
 export const test = base.extend({
   server: async ({ browserName: _ }, use, { project }) => {
     const start = project.name === "site" ? host : serve;
@@ -62,7 +67,8 @@ export const test = base.extend({
     await server.stop();
   },
   // Every test also checks that no script fails, and that nothing is loaded from elsewhere.
-  page: async ({ context, server }, use) => {
+  page: async ({ context, server }, use, { tags }) => {
+    if (!tags.includes("@analysis")) await context.addInitScript(startWithoutAnalysis);
     const [faults, { origin }] = [[], new URL(server.url)];
     context.on("weberror", (fault) => faults.push(fault.error().stack));
     context.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));

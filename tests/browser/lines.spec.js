@@ -17,7 +17,7 @@ import {
 
 const holds = (page, name, piece) => expect(square(page, name)).toHaveAttribute("data-piece", piece);
 
-test("the engine's line is followed without a trace, until it is kept", async ({ page }) => {
+test("the engine's line is followed without a trace, until it is kept @analysis", async ({ page }) => {
   await importText(page, "startpos moves 7g7f");
   const best = page.locator("#analysis-lines .line").first().locator("button");
   await best.nth(2).click();
@@ -36,7 +36,9 @@ test("the engine's line is followed without a trace, until it is kept", async ({
   await expect(page.locator('.move[aria-current="true"]')).toContainText("3.");
 });
 
-test("analysis and threats are of the position that a followed line has reached", async ({ page }) => {
+test("analysis and threats are of the position that a followed line has reached @analysis", async ({
+  page,
+}) => {
   await importText(page, "4k4/9/9/9/9/9/9/PPPPPPPPP/4K4 b");
   await page.locator("#analysis-lines .line > button").first().click();
   // White has only a king.

@@ -259,7 +259,11 @@ test("a lost prince is announced, and a game from move 40 is numbered so @page-o
   await expect(moves(page)).toHaveText(["40.Kx5b"]);
 });
 
-test("a game gets its move while two other tabs analyse and review", async ({ page, context, server }) => {
+test("a game gets its move while two other tabs analyse and review @analysis", async ({
+  page,
+  context,
+  server,
+}) => {
   onlyOn("server");
   for (const _ of [1, 2]) {
     const other = await visit(context, server.url);

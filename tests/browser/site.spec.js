@@ -8,7 +8,7 @@ import { exported, host, moves, onlyOn, play, SITE, test, visit } from "./fixtur
 
 test.beforeEach(() => onlyOn("site"));
 
-test("it works with its host gone, after one visit", async ({ page, context, server }) => {
+test("it works with its host gone, after one visit @analysis", async ({ page, context, server }) => {
   await expect(page.locator("#notice")).toContainText("ready to work offline");
   await server.stop();
   await page.close();
@@ -19,7 +19,7 @@ test("it works with its host gone, after one visit", async ({ page, context, ser
   expect(await exported(later, "kif")).toContain("７六歩");
 });
 
-test("a search that is no longer wanted makes room for the next", async ({ page }) => {
+test("a search that is no longer wanted makes room for the next @analysis", async ({ page }) => {
   await play(page, "7g7f");
   await page.locator("#tab-study").click();
   // There are two workers, and an analysis would keep one for five minutes.

@@ -19,7 +19,7 @@ import {
 
 const BLUNDERS = "startpos moves 7g7f 3c3d 6i7h 2b7g 8h7g 8c8d 7g3c";
 
-test("a record is imported from a file, and analysed", async ({ page }) => {
+test("a record is imported from a file, and analysed @analysis", async ({ page }) => {
   await page.locator("#tab-study").click();
   await page.locator("#open-import").click();
   await page.locator("#import-file").setInputFiles(inProject("tests/data/xboard-game.pgn"));
@@ -78,7 +78,7 @@ test("a capture that both players keep overlooking is named, and is asked once o
   await expect(page.locator("#why")).toContainText("角行を取る手を逃しました。 6手目と同じ見落としです。");
 });
 
-test("a slow click on a line of analysis plays that line", async ({ page }) => {
+test("a slow click on a line of analysis plays that line @analysis", async ({ page }) => {
   await page.locator("#tab-study").click();
   const [line, current] = [
     page.locator("#analysis-lines .head").nth(1),
@@ -98,7 +98,7 @@ test("a slow click on a line of analysis plays that line", async ({ page }) => {
   }
 });
 
-test("a solved ending gives each move's result", async ({ page }) => {
+test("a solved ending gives each move's result @analysis", async ({ page }) => {
   await importText(page, "8K/9/9/9/9/9/G8/1k7/9 b");
   const rows = page.locator("#analysis-lines .head");
   await expect(rows).toHaveCount(7);
@@ -197,8 +197,10 @@ test("a study that begins in the editor keeps its own moves as the game", async 
   await clickMove(page, "9g9f");
 
   await page.locator("#analysis-on").uncheck();
-  await page.locator("#review").click();
-  await page.locator("#tab-play").click();
+  // The review of one move is so quick that the tab must be left in the same instant.
+  await page.evaluate(() => {
+    for (const id of ["review", "tab-play"]) document.getElementById(id).click();
+  });
   await expect(page.locator("#notice")).toContainText("review is ready");
   await page.locator("#tab-study").click();
   await expect(page.locator("#accuracy")).toContainText("% accuracy");
@@ -343,7 +345,9 @@ test("the explorer lists the book's moves, and follows the one that is clicked",
   await expect(page.locator("#book-moves")).toHaveText("The book has no move here.");
 });
 
-test("the search is steered, and → steps on after a list box was used @page-only", async ({ page }) => {
+test("the search is steered, and → steps on after a list box was used @page-only @analysis", async ({
+  page,
+}) => {
   await importText(page, "4k4/9/4PG3/9/p8/9/9/9/4K4 w moves 5a6a");
   await page.locator("#previous").click();
   await page.locator("#tried-only").click();

@@ -2,7 +2,7 @@
 
 import { Taishi } from "../engine/taishi.js";
 import { words } from "../i18n/text.js";
-import { notify, stand } from "../views/notice.js";
+import { mention, stand } from "../views/notice.js";
 
 const taishi = new Taishi();
 // The page takes this away when it has started.
@@ -38,7 +38,7 @@ async function keepOffline() {
   // A tab of the old version must not go on with the new one's files.
   serviceWorker.oncontrollerchange = () => {
     if (controller) location.reload();
-    else notify(words("readyOffline"), { holds: () => true });
+    else mention(words("readyOffline"));
     controller = serviceWorker.controller;
   };
   offerUpdates(await serviceWorker.register("offline.js"));

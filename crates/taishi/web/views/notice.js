@@ -17,6 +17,8 @@ const SECONDS_SHOWN = 8;
 let shown = null;
 let scene = "";
 let timer = 0;
+/** @type {Words[]} */
+const waiting = [];
 
 /** @type {(words: Words, manner?: Manner) => void} */
 export function notify(words, { isBad = false, holds } = {}) {
@@ -29,6 +31,15 @@ export function notify(words, { isBad = false, holds } = {}) {
   timer = setTimeout(dismissNotice, 1000 * SECONDS_SHOWN);
 }
 
+/**
+ * Tells news that the user has not asked for, once no other notice is showing.
+ * @param {Words} words
+ */
+export function mention(words) {
+  if (shown) waiting.push(words);
+  else notify(words, { holds: () => true });
+}
+
 /** @param {unknown} error */
 export function warn(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
@@ -38,6 +49,8 @@ export function warn(error) {
 function dismissNotice() {
   shown = null;
   byId("notice").hidden = true;
+  const next = waiting.shift();
+  if (next) mention(next);
 }
 
 /**

@@ -11,6 +11,9 @@ import { VERSION } from "../model/format.js";
  */
 const NAME_PREFIX = "made as ";
 
+/** No item has this key, since every id is a string. */
+const UNUSED_KEY = 0;
+
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
 const result = (request) =>
   new Promise((resolve, reject) => {
@@ -101,9 +104,23 @@ export class Database {
       if (this.#undecided.delete(transaction) && !transaction.error) transaction.abort();
       throw error;
     });
-    await Promise.all([done, committed]).catch((error) => {
-      if (error?.name !== "QuotaExceededError") this.#disconnect();
+    await Promise.all([done, committed]).catch(async (error) => {
+      if (error?.name === "QuotaExceededError") await this.#recountUsage();
+      else this.#disconnect();
       throw error;
+    });
+  }
+
+  /**
+   * Chromium can go on counting a refused transaction's writes against the quota, and then refuses every later
+   * write too. It counts afresh after a commit. This one deletes nothing, and so needs no room.
+   */
+  async #recountUsage() {
+    const transaction = await this.#begin();
+    transaction.objectStore("items").delete(UNUSED_KEY);
+    transaction.commit();
+    await new Promise((resolve) => {
+      transaction.oncomplete = transaction.onabort = resolve;
     });
   }
 

@@ -15,7 +15,7 @@
 use bytemuck::Zeroable;
 use taishi_core::{AttackMaps, Color, Cpu, Kind, Move, Position, Role};
 
-use crate::block::{Accumulator, Block, MAX_BLOCKS, first_blocks};
+use crate::block::{Accumulator, MAX_BLOCKS, set_to_sum};
 use crate::features::Perspective;
 use crate::finny::FinnyTable;
 use crate::network::Network;
@@ -58,14 +58,23 @@ impl DirtyPieces {
         self.arriving == Role::Royal || self.victim == Some(Role::Royal)
     }
 
-    /// Turns the accumulator before the move into the accumulator after it.
+    /// Makes the accumulator after the move from the accumulator before it.
     #[inline(always)]
-    fn apply(self, network: &Network, perspective: Perspective, accumulator: &mut [Block]) {
+    fn apply<const BLOCKS: usize>(
+        self,
+        network: &Network,
+        perspective: Perspective,
+        before: &Accumulator,
+        after: &mut Accumulator,
+    ) {
         let Self { mover, mv, leaving, arriving, victim } = self;
-        network.add_features(perspective.features(mover, arriving, mv.to()), accumulator);
-        network.remove_features(perspective.features(mover, leaving, mv.from()), accumulator);
+        let arrived = network.rows::<BLOCKS>(perspective.features(mover, arriving, mv.to()));
+        let left = network.rows::<BLOCKS>(perspective.features(mover, leaving, mv.from()));
         if let Some(victim) = victim {
-            network.remove_features(perspective.features(!mover, victim, mv.to()), accumulator);
+            let taken = network.rows::<BLOCKS>(perspective.features(!mover, victim, mv.to()));
+            set_to_sum(after, before, arrived, [left[0], left[1], taken[0], taken[1]]);
+        } else {
+            set_to_sum(after, before, arrived, left);
         }
     }
 }
@@ -167,7 +176,7 @@ impl Accumulators {
         cpu: Cpu,
     ) -> i32 {
         // A network's width comes from its file. The updates are compiled once for each width, as
-        // the constant `BLOCKS`, so that their loops unroll and an accumulator stays in registers.
+        // the constant `BLOCKS`, so that their loops unroll.
         // That makes the whole search about 5% faster.
         match network.blocks() {
             1 => self.bring_up_to_date::<1>(network, ply, position),
@@ -221,14 +230,19 @@ impl Accumulators {
         computed_ply: usize,
         last_ply: usize,
     ) {
-        let mut accumulator = first_blocks::<BLOCKS>(&self.stack[computed_ply][side.index()]);
+        let side = side.index();
         for ply in (computed_ply + 1)..=last_ply {
+            let (earlier, later) = self.stack.split_at_mut(ply);
+            let before = &earlier[ply - 1][side];
+            let after = &mut later[0][side];
             let state = &mut self.states[ply];
-            if let Some(dirty_pieces) = state.dirty_pieces {
-                dirty_pieces.apply(network, state.perspectives[side.index()], &mut accumulator);
+            match state.dirty_pieces {
+                Some(dirty) => {
+                    dirty.apply::<BLOCKS>(network, state.perspectives[side], before, after)
+                }
+                None => *after = *before,
             }
-            state.is_computed[side.index()] = true;
-            self.stack[ply][side.index()][..BLOCKS].copy_from_slice(&accumulator);
+            state.is_computed[side] = true;
         }
     }
 

@@ -33,31 +33,32 @@ impl Block {
     /// block.
     pub(crate) const UNITS: usize = ATTACK_WIDTH;
 
+    /// How many units are worked on at once. The loops below work on a copy of each part, because the compiler
+    /// knows that copies do not overlap, and so keeps them in vector registers. WebAssembly copies more than
+    /// one register's worth by a slow call, so its parts are small.
+    const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Self::UNITS };
+
+    #[inline(always)]
+    fn parts(&self) -> &[[i16; Self::PART]] {
+        self.0.as_chunks().0
+    }
+
+    #[inline(always)]
+    fn parts_mut(&mut self) -> &mut [[i16; Self::PART]] {
+        self.0.as_chunks_mut().0
+    }
+
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
-        self.combine(other, i16::wrapping_add);
+        for (part, &other) in self.parts_mut().iter_mut().zip(other.parts()) {
+            *part = combine(*part, other, i16::wrapping_add);
+        }
     }
 
     #[inline(always)]
     pub(crate) fn subtract(&mut self, other: &Self) {
-        self.combine(other, i16::wrapping_sub);
-    }
-
-    /// Sets each unit to `operation(unit, other's unit)`. The loop works on copies, because the
-    /// compiler knows that those do not overlap, and so keeps them in vector registers.
-    #[inline(always)]
-    fn combine(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16) {
-        // WebAssembly copies more than one register's worth by a slow call, so there the block is processed in
-        // small parts.
-        const PART: usize = if cfg!(target_family = "wasm") { 8 } else { Block::UNITS };
-        let (parts, _) = self.0.as_chunks_mut::<PART>();
-        let (other_parts, _) = other.0.as_chunks::<PART>();
-        for (part, &other_part) in parts.iter_mut().zip(other_parts) {
-            let mut copy = *part;
-            for unit in 0..PART {
-                copy[unit] = operation(copy[unit], other_part[unit]);
-            }
-            *part = copy;
+        for (part, &other) in self.parts_mut().iter_mut().zip(other.parts()) {
+            *part = combine(*part, other, i16::wrapping_sub);
         }
     }
 
@@ -91,6 +92,42 @@ impl Block {
             *totals = avx2.wrapping_add_i32x8(*totals, products);
         }
     }
+}
+
+/// Sets the first `BLOCKS` blocks of `result` to `base` + Σ `added` − Σ `removed`. It reads and writes each
+/// unit of the accumulators only once.
+#[inline(always)]
+pub(crate) fn set_to_sum<const BLOCKS: usize, const REMOVED: usize>(
+    result: &mut Accumulator,
+    base: &Accumulator,
+    added: [&[Block; BLOCKS]; 2],
+    removed: [&[Block; BLOCKS]; REMOVED],
+) {
+    for block in 0..BLOCKS {
+        for part in 0..Block::UNITS / Block::PART {
+            let mut sum = base[block].parts()[part];
+            for row in &added {
+                sum = combine(sum, row[block].parts()[part], i16::wrapping_add);
+            }
+            for row in &removed {
+                sum = combine(sum, row[block].parts()[part], i16::wrapping_sub);
+            }
+            result[block].parts_mut()[part] = sum;
+        }
+    }
+}
+
+/// Applies an operation to each pair of units.
+#[inline(always)]
+fn combine<const UNITS: usize>(
+    mut units: [i16; UNITS],
+    others: [i16; UNITS],
+    operation: impl Fn(i16, i16) -> i16,
+) -> [i16; UNITS] {
+    for unit in 0..UNITS {
+        units[unit] = operation(units[unit], others[unit]);
+    }
+    units
 }
 
 // An output weight fits eight bits, so the sum over one perspective cannot overflow 32 bits.

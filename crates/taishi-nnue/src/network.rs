@@ -88,6 +88,14 @@ impl Network {
         self.blocks
     }
 
+    /// The rows of weights of a piece's two features, in a network that is `BLOCKS` blocks wide.
+    #[inline(always)]
+    pub(crate) fn rows<const BLOCKS: usize>(&self, features: [usize; 2]) -> [&[Block; BLOCKS]; 2] {
+        debug_assert_eq!(BLOCKS, self.blocks);
+        let (rows, _) = self.feature_weights.as_chunks();
+        [&rows[features[0]], &rows[features[1]]]
+    }
+
     /// Turns on the two features of a piece.
     #[inline(always)]
     pub(crate) fn add_features(&self, features: [usize; 2], accumulator: &mut [Block]) {

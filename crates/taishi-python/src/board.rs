@@ -1,11 +1,10 @@
 //! The Python class `Board`.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict, PyList};
+use spin::mutex::{SpinMutex, SpinMutexGuard};
 use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
 use taishi_record::{kif, pgn, positions};
@@ -23,7 +22,7 @@ use crate::{classes, waiting};
 /// ``standard``. The game is drawn at ply ``max_plies``, unless that is 0. Two boards are equal if their positions
 /// and their rules are equal.
 #[pyclass(module = "taishi", frozen)]
-pub(crate) struct Board(Mutex<State>);
+pub(crate) struct Board(SpinMutex<State>);
 
 struct State {
     move_stack: MoveStack,
@@ -32,16 +31,19 @@ struct State {
 
 impl From<MoveStack> for Board {
     fn from(move_stack: MoveStack) -> Self {
-        Self(Mutex::new(State { move_stack, last_listed: LastListed::default() }))
+        Self(SpinMutex::new(State { move_stack, last_listed: LastListed::default() }))
     }
 }
 
 impl Board {
     /// Locks the board's state. No Python code may run while the lock is held. Python could then switch to another
     /// thread, which could wait for this lock while holding the GIL, and the two threads would deadlock.
+    ///
+    /// Only threads of a free-threaded Python ever wait here, and briefly. So this is a spin lock, which needs one
+    /// atomic exchange where a mutex needs two. Those exchanges are the dearest part of `push` and `pop`.
     #[inline]
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> SpinMutexGuard<'_, State> {
+        self.0.lock()
     }
 
     fn position(&self) -> Position {

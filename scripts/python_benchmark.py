@@ -2,7 +2,7 @@
 """Measures the Python package beside cshogi and the command line, on a quiet machine.
 
 cargo build --release
-pip install . cshogi
+pip install . cshogi numpy
 scripts/python_benchmark.py
 """
 
@@ -14,6 +14,7 @@ from functools import partial
 from typing import Any
 
 import cshogi
+import numpy as np
 import taishi
 from engines import ROOT
 
@@ -23,6 +24,7 @@ POSITIONS = 400
 NODES = 5_000
 ROUNDS = 5
 TASK_NODES = 200
+PLANE_CALLS = 100_000
 OWN_FILES: dict[str, Any] = {
     "network": ROOT / "crates/taishi-nnue/networks/taishi.nnue",
     "tables": ROOT / "crates/taishi-tablebase/built-in",
@@ -64,6 +66,24 @@ def compare(name: str, ours: Callable[[], int], theirs: Callable[[], int]) -> No
     print(f"{name}: {first:,.0f} against {second:,.0f} a second, {first / second:.2f}x")
 
 
+def compare_planes() -> None:
+    """cshogi fills an array that its caller makes, with 28 planes to Taishi's 32."""
+    board = taishi.Board()
+    peer_board = cshogi.Board()
+
+    def ours() -> int:
+        for _ in range(PLANE_CALLS):
+            board.planes()
+        return PLANE_CALLS
+
+    def theirs() -> int:
+        for _ in range(PLANE_CALLS):
+            peer_board.piece_planes(np.zeros((28, 9, 9), np.float32))
+        return PLANE_CALLS
+
+    compare("planes, against cshogi", ours, theirs)
+
+
 def compare_unpickled(name: str, engine: taishi.Engine, lines: list[str]) -> None:
     """Measures what a pool's worker pays for unpickling the engine before each small task."""
     pickled = pickle.dumps(engine)
@@ -78,6 +98,7 @@ def main() -> None:
     for walk, depth in (perft, 4), (counting_perft, 5):
         ours, theirs = (partial(walk, board, depth) for board in (taishi.Board(), cshogi.Board()))
         compare(f"{walk.__name__} {depth}, against cshogi", ours, theirs)
+    compare_planes()
     lines = [line for line in OPENINGS.read_text().splitlines() if line[0] != "#"][:POSITIONS]
 
     def by_command() -> int:

@@ -55,10 +55,20 @@ def plain_perft(taishi: str, positions: list[str], depth: int) -> tuple[int, flo
     return leaves, leaves / (time.perf_counter() - started) / 1e6
 
 
-def search(program: str, threads: int) -> tuple[float, float]:
+def load_peer_network(peer: Engine, network: Path) -> None:
+    """Fairy-Stockfish silently ignores a network whose name does not start with the variant's."""
+    peer.send(f"setoption name EvalFile value {network.resolve()}")
+    lines = peer.ask("position startpos\ngo depth 1", "bestmove")
+    if not any("NNUE evaluation using" in line for line in lines):
+        raise SystemExit(f"the peer does not use {network}. Its name must start with shoshogi")
+
+
+def search(program: str, threads: int, peer_network: Path | None = None) -> tuple[float, float]:
     """Millions of nodes a second, and the peak resident memory in MB where Linux tells it."""
     nodes = milliseconds = 0
     with Engine(program, Threads=threads, USI_Hash=HASH) as engine:
+        if peer_network:
+            load_peer_network(engine, peer_network)
         for sfen in POSITIONS:
             lines = engine.ask(f"position sfen {sfen}\ngo movetime {MOVETIME}", "bestmove")
             counted, spent = re.findall(r" nodes (\d+) .* time (\d+)", "\n".join(lines))[-1]
@@ -108,6 +118,7 @@ def main() -> None:
     )
     parser.add_argument("peer", nargs="?", default=os.environ.get("FAIRY_STOCKFISH"))
     parser.add_argument("--taishi", default=str(ROOT / "target/release/taishi"))
+    parser.add_argument("--peer-network", type=Path, help="also time the peer with this network")
     arguments = parser.parse_args()
     if not arguments.peer:
         parser.error("name Fairy-Stockfish's large-board build, here or in FAIRY_STOCKFISH")
@@ -123,6 +134,9 @@ def main() -> None:
         row(f"perft {depth}, {name}", ours[1], theirs[1], "M nodes/s")
     one, two = ([search(program, threads) for program in both] for threads in (1, 2))
     row("search, one thread", one[0][0], one[1][0], "M nodes/s")
+    if arguments.peer_network:
+        with_network, _ = search(arguments.peer, 1, arguments.peer_network)
+        row("search, the peer with its network", one[0][0], with_network, "M nodes/s")
     row("search, two threads over one", two[0][0] / one[0][0], two[1][0] / one[1][0], "times")
     row(f"memory beyond {HASH} MB hash, 2 threads", two[0][1] - HASH, two[1][1] - HASH, "MB")
     row("start to readyok", start_up(both[0]), start_up(both[1]), "ms")

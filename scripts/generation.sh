@@ -35,8 +35,8 @@ if ((number <= YOUTH)) && [[ ! -e $folder/1/champion.nnue ]]; then
     fi
     : "${EPOCHS:=2}" "${WEIGHT_DECAY:=0.05}" "${SMOOTHING:=0.3}" "${HINDSIGHT:=0.7}" "${DAMPING:=0}"
 else
-    # A grown network gains most from one slow pass over games that it has not seen.
-    : "${GAMES:=60000}" "${NODES:=700}" "${CONTESTED=yes}"
+    # A grown network gains most from slow passes over very many games that it has not seen.
+    : "${GAMES:=400000}" "${NODES:=150}" "${CONTESTED=yes}"
     : "${WINDOW:=1}"
 fi
 # WIDTH, RESULT_WEIGHT, and any of those above that is left unset, have the defaults of `taishi train`.

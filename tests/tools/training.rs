@@ -161,7 +161,8 @@ fn training_keeps_a_part_of_the_first_network() {
     folder.add("games", "v1/games.bin");
     folder.add("first", "v2/network.nnue");
     let refine = format!("{TRAIN} games --init first --learning-rate 0.1");
-    folder.run(&format!("{refine} --out mixed")).ok();
+    let log = folder.run(&format!("{refine} --out mixed")).ok();
+    assert!(log.contains("epoch 2/2"), "{log}");
     folder.run(&format!("{refine} --out unmixed --keep 0")).ok();
 
     let first = folder.network("first").hidden;
@@ -186,7 +187,8 @@ fn a_new_policy_changes_the_search_but_not_the_evaluation_and_outlasts_later_tra
     folder.add("games", "v1/games.bin");
     folder.add("oldest", "v1/network.nnue");
     folder.add("old", "v2/network.nnue");
-    folder.run("train games --policy --init old --out guided").ok();
+    let log = folder.run("train games --policy --init old --out guided").ok();
+    assert!(log.contains("epoch 1/1"), "{log}");
     let guided = folder.network("guided");
     assert!(Weights { policy: Vec::new(), ..guided.clone() } == folder.network("old"));
     let old_nodes = nodes_with(&folder.path("old"));

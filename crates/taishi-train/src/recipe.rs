@@ -80,21 +80,25 @@ impl Recipe {
         damping: 0.0,
     };
 
-    /// The recipe for fine-tuning a trained network, which gains most from one slow pass over games that it has
-    /// not seen. Those games are few compared with all that the network has learned from, so much of the old
-    /// weights is kept.
+    /// The recipe for fine-tuning a trained network, which gains most from two slow passes over many games that
+    /// it has not seen. Those games are few compared with all that the network has learned from, so much of the old
+    /// weights is kept. Smoothing would blur what the network has already learned about each square.
     pub const fn refining(network: &Weights) -> Self {
         Self {
             width: network.width,
-            learning_rate: 0.0004,
+            learning_rate: 0.0003,
             weight_decay: 0.0,
-            smoothing: 0.7,
+            smoothing: 0.0,
             td_lambda: TdBlend::FOR_A_TRAINED_NETWORK.lambda,
-            epochs: 1,
             keep: 0.4,
             damping: TdBlend::FOR_A_TRAINED_NETWORK.damping,
             ..Self::FROM_NOTHING
         }
+    }
+
+    /// The recipe for training only a network's policy, which takes one pass.
+    pub const fn for_the_policy(network: &Weights) -> Self {
+        Self { epochs: 1, ..Self::refining(network) }
     }
 
     /// The recipe that a checkpoint was made with.

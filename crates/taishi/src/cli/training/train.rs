@@ -42,16 +42,16 @@ pub(crate) struct Arguments {
     /// The hidden units in each side's perspective: a multiple of 32, up to 256 [default: 192, or that of --init]
     #[arg(long)]
     width: Option<usize>,
-    /// The passes over the data [default: 2, or 1 with --init or --policy]
+    /// The passes over the data [default: 2, or 1 with --policy]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// The first learning rate, which falls along a cosine [default: 0.004, or 0.0004 with --init]
+    /// The first learning rate, which falls along a cosine [default: 0.004, or 0.0003 with --init]
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f32>,
     /// How hard weights are pulled to zero [default: 0.05, or 0 with --init]
     #[arg(long, value_name = "DECAY")]
     weight_decay: Option<f32>,
-    /// How hard a square's weights are pulled to its neighbours' [default: 0.3, or 0.7 with --init]
+    /// How hard a square's weights are pulled to its neighbours' [default: 0.3, or 0 with --init]
     #[arg(long, value_name = "PULL")]
     smoothing: Option<f32>,
     /// How much of the target is the game's result, and not the search's score [default: 0.05]
@@ -132,6 +132,7 @@ impl Arguments {
         let existing_checkpoint = self.checkpoint.as_deref().filter(|path| path.exists());
         let defaults = match (existing_checkpoint, initial) {
             (Some(checkpoint), _) => Recipe::of_checkpoint(checkpoint)?,
+            (None, Some(network)) if self.policy => Recipe::for_the_policy(network),
             (None, Some(network)) => Recipe::refining(network),
             (None, None) => Recipe::FROM_NOTHING,
         };

@@ -238,7 +238,7 @@ impl Accumulators {
             let state = &mut self.states[ply];
             match state.dirty_pieces {
                 Some(dirty) => {
-                    dirty.apply::<BLOCKS>(network, state.perspectives[side], before, after)
+                    dirty.apply::<BLOCKS>(network, state.perspectives[side], before, after);
                 }
                 None => *after = *before,
             }

@@ -16,7 +16,7 @@ def suite(path: Path) -> list[list[str]]:
 class Engine:
     """A running engine, set to shō shōgi. Taishi and Fairy-Stockfish take the same commands."""
 
-    def __init__(self, program: str, protocol: str = "usi", **options: int | str) -> None:
+    def __init__(self, program: str, protocol: str = "usi", **options: int) -> None:
         self.process = subprocess.Popen(
             [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
         )

@@ -50,15 +50,19 @@ impl Block {
 
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
-        for (part, &other) in self.parts_mut().iter_mut().zip(other.parts()) {
-            *part = combine(*part, other, i16::wrapping_add);
-        }
+        self.combine_with(other, i16::wrapping_add);
     }
 
     #[inline(always)]
     pub(crate) fn subtract(&mut self, other: &Self) {
+        self.combine_with(other, i16::wrapping_sub);
+    }
+
+    /// Sets each unit to `operation(unit, other's unit)`.
+    #[inline(always)]
+    fn combine_with(&mut self, other: &Self, operation: impl Fn(i16, i16) -> i16 + Copy) {
         for (part, &other) in self.parts_mut().iter_mut().zip(other.parts()) {
-            *part = combine(*part, other, i16::wrapping_sub);
+            *part = combine(*part, other, operation);
         }
     }
 

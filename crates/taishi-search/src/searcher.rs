@@ -174,8 +174,12 @@ impl Searcher {
             network: self.evaluator.checksum(),
             tables: self.tables.checksum(),
             hash_megabytes: self.tt.megabytes(),
-            threads: 1 + self.helpers.as_ref().map_or(0, |helpers| helpers.data.len()),
+            threads: self.threads(),
         }
+    }
+
+    fn threads(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, |helpers| helpers.data.len())
     }
 
     fn all_thread_data(&mut self) -> impl Iterator<Item = &mut ThreadData> {
@@ -293,6 +297,15 @@ impl Searcher {
         mate::prove_mate(game, limits, &tables, Some(self), control, &mut watcher)
     }
 
+    /// About how many nodes a search will visit on all threads, if a limit on time or nodes says so. A limit on
+    /// depth says too little, and pondering may go on for any time.
+    fn expected_nodes(&self, limits: &Limits, control: &Control) -> Option<u64> {
+        let is_pondering = control.elapsed().is_none();
+        let by_time = limits.nodes_in_expected_time().filter(|_| !is_pondering);
+        let on_all_threads = by_time.map(|nodes| nodes.saturating_mul(self.threads() as u64));
+        [on_all_threads, limits.nodes].into_iter().flatten().min()
+    }
+
     /// Runs the alpha-beta search on all threads.
     fn search_tree(
         &mut self,
@@ -301,7 +314,8 @@ impl Searcher {
         control: &Control,
         mut watcher: impl FnMut(Progress<'_>),
     ) -> Report {
-        let shared = &Shared::new(game, limits, control, self.tt.new_search(), &self.evaluator);
+        let tt = self.tt.new_search(self.expected_nodes(limits, control));
+        let shared = &Shared::new(game, limits, control, tt, &self.evaluator);
         let mut run_main_thread = || {
             let _finish = FinishOnDrop { shared };
             Worker::new(shared, &mut self.main_thread).run_as_main_thread(&mut watcher)
@@ -324,7 +338,7 @@ impl Searcher {
 
 impl Guide for Searcher {
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
-        let entry = self.tt.share().probe(position.hash(), 0)?;
+        let entry = self.tt.share(None).probe(position.hash(), 0)?;
         // The move of an entry that failed low is not reliable.
         if entry.bound == Bound::Upper {
             return None;
@@ -339,6 +353,8 @@ impl Guide for Searcher {
         control: &Control,
         on_working: &mut dyn FnMut(),
     ) -> Report {
+        // A proof's many short searches build on each other, so together they need the whole table.
+        self.tt.make_room_for(None);
         self.search(game, limits, control, |_| on_working())
     }
 
@@ -354,7 +370,7 @@ impl Guide for Searcher {
             bound: Bound::Lower,
             tt_pv: false,
         };
-        self.tt.share().store(position.hash(), 0, entry);
+        self.tt.share(None).store(position.hash(), 0, entry);
     }
 }
 

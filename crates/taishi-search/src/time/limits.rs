@@ -81,9 +81,12 @@ impl Limits {
         let by_depth = self
             .depth
             .map(|depth| (NODES_AT_DEPTH_ZERO * BRANCHING_FACTOR.powi(depth as i32)) as u64);
-        let by_time =
-            self.expected_time().map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64);
-        [by_depth, by_time, self.nodes].into_iter().flatten().min()
+        [by_depth, self.nodes_in_expected_time(), self.nodes].into_iter().flatten().min()
+    }
+
+    /// About how many nodes one thread visits in the [`expected_time`](Self::expected_time).
+    pub(crate) fn nodes_in_expected_time(&self) -> Option<u64> {
+        self.expected_time().map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64)
     }
 
     /// Whether the search will end by itself, without being stopped.

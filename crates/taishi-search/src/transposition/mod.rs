@@ -3,6 +3,9 @@
 //! A slot is two atomics: a packed entry, and a short key that identifies the entry's position. Two threads that
 //! write one slot at once may leave one thread's entry with the other thread's key. The key is mixed with the
 //! entry, so such a torn pair is no likelier to match a position than any other entry is.
+//!
+//! Short searches use only the start of the table. Their few entries then stay in the processor's cache, where
+//! scattered over the whole table each would cost a trip to main memory.
 
 mod entry;
 mod pages;
@@ -21,6 +24,12 @@ const MIN_BYTES: usize = 1 << 15;
 /// No system's pages are smaller than this.
 const PAGE_BYTES: usize = 4096;
 
+/// A search uses this much of the table for each node that it expects to visit. That is room for its own entries
+/// and those of a few searches before it.
+const BYTES_PER_NODE: u64 = 32;
+/// Using less of the table than this gains no more speed.
+const MIN_BYTES_IN_USE: usize = 1 << 20;
+
 /// A new bound replaces the same position's entry from this search, unless the old entry is deeper by more than
 /// this many plies. For a position that has been a PV node, `EXTRA_SLACK_FOR_PV` is added.
 const REPLACEMENT_SLACK: i32 = 3;
@@ -36,32 +45,28 @@ struct Bucket {
     keys: [AtomicU16; SLOTS_PER_BUCKET],
 }
 
-#[derive(PartialEq)]
-enum State {
-    /// The memory is reserved, but the system has yet to allocate its pages.
-    Untouched,
-    Empty,
-    Used,
-}
-
 /// Owns the table's memory, and clears and ages the table between searches. A search reads and writes the
 /// entries through [`SharedTranspositions`].
 pub(crate) struct TranspositionTable {
     memory: Pages,
+    /// The searches since the last clearing have used so many bytes at the start of the memory.
+    bytes_in_use: usize,
     /// The number of the latest search, modulo `GENERATIONS`.
     generation: u64,
     /// A mate score is used only if its entry's age is less than this.
     mate_age_limit: u64,
-    state: State,
+    /// Whether the system has allocated all the pages. Until then, those not in use are only reserved.
+    is_claimed: bool,
 }
 
 impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> std::io::Result<Self> {
         Ok(Self {
             memory: pages::zeroed(bytes.max(MIN_BYTES))?,
+            bytes_in_use: 0,
             generation: 0,
             mate_age_limit: GENERATIONS,
-            state: State::Untouched,
+            is_claimed: false,
         })
     }
 
@@ -77,37 +82,49 @@ impl TranspositionTable {
 
     /// Writes to every page of a new table, so that the system allocates the pages now and not during a search.
     pub(crate) fn claim_memory(&mut self) {
-        if self.state == State::Untouched {
-            for byte in self.memory.iter_mut().step_by(PAGE_BYTES) {
+        if !self.is_claimed {
+            for byte in self.memory[self.bytes_in_use..].iter_mut().step_by(PAGE_BYTES) {
                 *byte = 0;
             }
-            self.state = State::Empty;
+            self.is_claimed = true;
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        if self.state == State::Used {
-            self.memory.fill(0);
-            self.state = State::Empty;
-        }
+        self.memory[..self.bytes_in_use].fill(0);
+        self.bytes_in_use = 0;
         self.generation = 0;
     }
 
-    /// Makes all entries one search older, and returns the handle that the new search's threads share.
-    pub(crate) fn new_search(&mut self) -> SharedTranspositions<'_> {
-        self.generation = (self.generation + 1) % GENERATIONS;
-        self.mate_age_limit += 1;
-        self.share()
+    /// Takes enough of the table into use for a search of about this many nodes, or all of it for `None`.
+    ///
+    /// Growing moves every position's bucket, and so loses the entries. To make that rare, the part in use
+    /// grows in powers of two, and shrinks only when the table is cleared.
+    pub(crate) fn make_room_for(&mut self, nodes: Option<u64>) {
+        let needed = nodes
+            .and_then(|nodes| nodes.checked_mul(BYTES_PER_NODE)?.checked_next_power_of_two())
+            .and_then(|bytes| usize::try_from(bytes).ok())
+            .map_or(usize::MAX, |bytes| bytes.max(MIN_BYTES_IN_USE).saturating_add(pages::SLACK));
+        self.bytes_in_use = self.bytes_in_use.max(needed.min(self.memory.len()));
     }
 
-    /// A handle to the table as the last search left it.
-    pub(crate) fn share(&mut self) -> SharedTranspositions<'_> {
-        self.state = State::Used;
+    /// Makes all entries one search older, and returns the handle that the new search's threads share.
+    pub(crate) fn new_search(&mut self, expected_nodes: Option<u64>) -> SharedTranspositions<'_> {
+        self.generation = (self.generation + 1) % GENERATIONS;
+        self.mate_age_limit += 1;
+        self.share(expected_nodes)
+    }
+
+    /// A handle to the table as the last search left it, with [room for](Self::make_room_for) so many nodes.
+    pub(crate) fn share(&mut self, expected_nodes: Option<u64>) -> SharedTranspositions<'_> {
+        self.make_room_for(expected_nodes);
+        let share_in_use = self.bytes_in_use as f32 / self.memory.len() as f32;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.
-        let (_, buckets, _) = unsafe { self.memory.align_to_mut() };
+        let (_, buckets, _) = unsafe { self.memory[..self.bytes_in_use].align_to_mut() };
         SharedTranspositions {
             buckets,
+            share_in_use,
             generation: self.generation,
             mate_age_limit: self.mate_age_limit,
         }
@@ -118,6 +135,8 @@ impl TranspositionTable {
 #[derive(Clone, Copy)]
 pub(crate) struct SharedTranspositions<'a> {
     buckets: &'a [Bucket],
+    /// The fraction of the whole table that these buckets are.
+    share_in_use: f32,
     mate_age_limit: u64,
     generation: u64,
 }
@@ -190,11 +209,12 @@ impl SharedTranspositions<'_> {
         bucket.keys[target_slot].store(packed.key(hash), Relaxed);
     }
 
-    /// How many of the first thousand slots hold an entry from this search.
+    /// How many thousandths of the whole table hold an entry from this search, judging by the first thousand slots.
     pub(crate) fn permille_full(&self) -> u32 {
         let slots = self.buckets.iter().flat_map(|bucket| &bucket.entries).take(1000);
         let entries = slots.map(|slot| PackedEntry { bits: slot.load(Relaxed) });
-        entries.filter(|entry| !entry.is_empty() && entry.age(self.generation) == 0).count() as u32
+        let fresh = entries.filter(|entry| !entry.is_empty() && entry.age(self.generation) == 0);
+        (fresh.count() as f32 * self.share_in_use).round() as u32
     }
 }
 
@@ -216,10 +236,19 @@ mod tests {
     use super::*;
     use crate::value::MATE;
 
+    const ENTRY: Entry = Entry {
+        best_move: None,
+        value: 1,
+        raw_eval: 0,
+        depth: 5,
+        bound: Bound::Exact,
+        tt_pv: false,
+    };
+
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_from_the_new_root() {
         let mut table = TranspositionTable::new(1 << 16).unwrap();
-        let shared = table.new_search();
+        let shared = table.new_search(None);
         let best_move = "8h2b+".parse().ok();
         let entry = Entry {
             best_move,
@@ -236,27 +265,48 @@ mod tests {
         );
         assert_eq!(shared.probe(0x1234_5678_9abc_def1, 2), None);
         table.clear();
-        assert_eq!(table.new_search().probe(0x1234_5678_9abc_def0, 2), None);
+        assert_eq!(table.new_search(None).probe(0x1234_5678_9abc_def0, 2), None);
     }
 
     #[test]
     fn only_the_mates_from_before_the_distrust_are_ignored() {
-        let entry = |value| Entry {
-            best_move: None,
-            value,
-            raw_eval: 0,
-            depth: 5,
-            bound: Bound::Exact,
-            tt_pv: false,
-        };
+        let entry = |value| Entry { value, ..ENTRY };
         let mut table = TranspositionTable::new(0).unwrap();
         let mate = MATE - 9;
-        let before = table.new_search();
+        let before = table.new_search(None);
         before.store(1, 0, entry(mate));
         before.store(2, 0, entry(50));
         table.distrust_old_mates();
-        table.new_search().store(3, 0, entry(mate));
-        let later = table.new_search();
+        table.new_search(None).store(3, 0, entry(mate));
+        let later = table.new_search(None);
         assert_eq!([1, 2, 3].map(|hash| later.probe(hash, 0).is_some()), [false, true, true]);
+    }
+
+    #[test]
+    fn a_table_that_has_grown_in_any_steps_is_cleared_whole() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut table = TranspositionTable::new(5 << 20).unwrap();
+        for _ in 0..10 {
+            for _ in 0..3 {
+                let nodes =
+                    rng.choice([Some(0), Some(50_000), Some(100_000), Some(u64::MAX), None]);
+                let shared = table.new_search(nodes.unwrap());
+                (0..100).for_each(|_| shared.store(rng.u64(..), 0, ENTRY));
+            }
+            table.clear();
+            assert!(table.memory.iter().all(|&byte| byte == 0));
+        }
+    }
+
+    #[test]
+    fn a_short_search_finds_the_entries_of_a_longer_one_and_fills_only_its_part() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut table = TranspositionTable::new(8 << 20).unwrap();
+        let longer = table.new_search(Some(60_000));
+        (0..2_000_000).for_each(|_| longer.store(rng.u64(..), 0, ENTRY));
+        assert_eq!(longer.permille_full(), 250);
+        let hash = rng.u64(..);
+        longer.store(hash, 0, ENTRY);
+        assert_eq!(table.new_search(Some(1)).probe(hash, 0), Some(ENTRY));
     }
 }

@@ -293,6 +293,8 @@ impl Searcher {
         // The prover enforces the move limit itself. The alpha-beta searches that suggest its moves run without one,
         // which is written as 0.
         self.play_under(game.rules(), 0);
+        // A proof's many short searches build on each other, so the table must not grow between them.
+        self.tt.make_room_for(limits.nodes);
         let tables = self.tables.clone();
         mate::prove_mate(game, limits, &tables, Some(self), control, &mut watcher)
     }
@@ -338,7 +340,7 @@ impl Searcher {
 
 impl Guide for Searcher {
     fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
-        let entry = self.tt.share(None).probe(position.hash(), 0)?;
+        let entry = self.tt.share().probe(position.hash(), 0)?;
         // The move of an entry that failed low is not reliable.
         if entry.bound == Bound::Upper {
             return None;
@@ -353,8 +355,6 @@ impl Guide for Searcher {
         control: &Control,
         on_working: &mut dyn FnMut(),
     ) -> Report {
-        // A proof's many short searches build on each other, so together they need the whole table.
-        self.tt.make_room_for(None);
         self.search(game, limits, control, |_| on_working())
     }
 
@@ -370,7 +370,7 @@ impl Guide for Searcher {
             bound: Bound::Lower,
             tt_pv: false,
         };
-        self.tt.share(None).store(position.hash(), 0, entry);
+        self.tt.share().store(position.hash(), 0, entry);
     }
 }
 

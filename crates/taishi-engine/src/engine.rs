@@ -123,6 +123,8 @@ impl Engine {
             Target::Hash => {
                 self.set_options(options)?;
                 self.searcher.clear();
+                // A front-end may start the clock without first asking whether the engine is ready.
+                self.searcher.claim_memory();
             }
             _ => self.set_options(options)?,
         }

@@ -131,11 +131,10 @@ impl Searcher {
         })
     }
 
-    /// Replaces the transposition table with an empty one of this size. Its memory is claimed now, so that
-    /// a large table does not stall the first search.
+    /// Replaces the transposition table with an empty one of this size. Before a search on a clock, also
+    /// [claim its memory](Self::claim_memory).
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
         self.tt = transposition_table(megabytes)?;
-        self.claim_memory();
         Ok(())
     }
 

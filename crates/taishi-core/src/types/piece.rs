@@ -187,10 +187,19 @@ impl Piece {
 
     /// The piece with this SFEN letter, which had a `+` before it if `is_promoted`.
     pub(crate) fn from_letter(letter: char, is_promoted: bool) -> Option<Self> {
+        /// The unpromoted kind of each upper-case ASCII letter.
+        static UNPROMOTED_BY_LETTER: [Option<Kind>; 128] = {
+            let mut table = [None; 128];
+            let mut index = 0;
+            while index < Kind::ALL.len() {
+                let kind = Kind::ALL[index];
+                table[kind.letter() as usize] = Some(kind.unpromoted());
+                index += 1;
+            }
+            table
+        };
         let color = if letter.is_ascii_lowercase() { Color::White } else { Color::Black };
-        // A letter's unpromoted kind comes before its promoted one, and so is found first.
-        let unpromoted =
-            Kind::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())?;
+        let unpromoted = (*UNPROMOTED_BY_LETTER.get(letter.to_ascii_uppercase() as usize)?)?;
         let kind = if is_promoted { unpromoted.promoted()? } else { unpromoted };
         Some(Self { color, kind })
     }

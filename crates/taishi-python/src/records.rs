@@ -1,5 +1,6 @@
 //! Records to and from `python/taishi/records.py`.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use taishi_core::{Position, Score};
@@ -67,29 +68,35 @@ impl FlatRecord {
     }
 
     pub(crate) fn from_python(record: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let text = |name| record.getattr(name)?.extract::<String>();
-        let start = text("start")?.parse().map_err(value_error)?;
-        let tags: Vec<(String, String)> =
-            record.getattr("tags")?.cast_into::<PyDict>()?.items().extract()?;
-        if let Some((name, _)) =
-            tags.iter().find(|(name, _)| name.is_empty() || name.contains(char::is_control))
-        {
-            return Err(value_error(format!("{name:?} cannot be a tag's name")));
-        }
-        let header = Record {
-            players: [text("black")?, text("white")?],
-            tags,
-            comment: text("comment")?,
-            ending: ending_of(record)?,
-            ..Record::new(start)
-        };
-        Ok(Self { header, lines: lines_from_python(record.getattr("plies")?, start)? })
+        let header = header_from_python(record)?;
+        let lines = lines_from_python(record.getattr("plies")?, header.start)?;
+        Ok(Self { header, lines })
     }
+}
+
+/// A Python `Record` without its moves.
+fn header_from_python(record: &Bound<'_, PyAny>) -> PyResult<Record> {
+    let text = |name| record.getattr(name)?.extract::<String>();
+    let start = text("start")?.parse().map_err(value_error)?;
+    let tags: Vec<(String, String)> =
+        record.getattr("tags")?.cast_into::<PyDict>()?.items().extract()?;
+    if let Some((name, _)) =
+        tags.iter().find(|(name, _)| name.is_empty() || name.contains(char::is_control))
+    {
+        return Err(value_error(format!("{name:?} cannot be a tag's name")));
+    }
+    Ok(Record {
+        players: [text("black")?, text("white")?],
+        tags,
+        comment: text("comment")?,
+        ending: ending_of(record)?,
+        ..Record::new(start)
+    })
 }
 
 /// The `outcome` of a record or of a move.
 fn ending_of(owner: &Bound<'_, PyAny>) -> PyResult<Option<Ending>> {
-    let outcome = owner.getattr("outcome")?;
+    let outcome = owner.getattr(intern!(owner.py(), "outcome"))?;
     if outcome.is_none() {
         return Ok(None);
     }
@@ -130,13 +137,13 @@ pub(crate) fn check_mark(mark: &str) -> PyResult<()> {
 /// The `score` of a move, with its `depth`.
 fn evaluation_of(ply: &Bound<'_, PyAny>) -> PyResult<Option<Evaluation>> {
     let py = ply.py();
-    let given = ply.getattr("score")?;
+    let given = ply.getattr(intern!(ply.py(), "score"))?;
     if given.is_none() {
         return Ok(None);
     }
     let too_large = || value_error(format!("{given:?} is too large for a record"));
-    let score = match given.getattr("mate")?.extract::<Option<i32>>()? {
-        None => Score::Cp(given.getattr("cp")?.extract()?),
+    let score = match given.getattr(intern!(given.py(), "mate"))?.extract::<Option<i32>>()? {
+        None => Score::Cp(given.getattr(intern!(given.py(), "cp"))?.extract()?),
         Some(_) if given.eq(class(py, "MATE_GIVEN")?)? => Score::Won,
         // No mate is nearly this long, and the arithmetic below could overflow.
         Some(plies) if plies.unsigned_abs() > 1 << 30 => return Err(too_large()),
@@ -148,20 +155,28 @@ fn evaluation_of(ply: &Bound<'_, PyAny>) -> PyResult<Option<Evaluation>> {
     if is_estimate(Score::from_xboard(centipawns)) != is_estimate(score) {
         return Err(too_large());
     }
-    let depth = within("depth", ply.getattr("depth")?.extract()?, 0..=u32::MAX.into())? as u32;
+    let depth =
+        within("depth", ply.getattr(intern!(ply.py(), "depth"))?.extract()?, 0..=u32::MAX.into())?
+            as u32;
     Ok(Some(Evaluation { centipawns, depth }))
+}
+
+/// The move of a Python `Ply`, which must be legal in the position.
+fn move_of(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<taishi_core::Move> {
+    let mv = ply.getattr(intern!(ply.py(), "move"))?.cast_into::<Move>()?.get().0;
+    position
+        .check_move_leniently(mv)
+        .map_err(|error| value_error(format!("move {}: {error}", position.ply() + 1)))?;
+    Ok(mv)
 }
 
 /// Converts one Python `Ply`, without its variations.
 fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply> {
-    let mv = ply.getattr("move")?.cast_into::<Move>()?.get().0;
-    position
-        .check_move_leniently(mv)
-        .map_err(|error| value_error(format!("move {}: {error}", position.ply() + 1)))?;
-    let mark = ply.getattr("mark")?.extract::<Option<String>>()?;
+    let mv = move_of(ply, position)?;
+    let mark = ply.getattr(intern!(ply.py(), "mark"))?.extract::<Option<String>>()?;
     Ok(Ply {
-        comment: ply.getattr("comment")?.extract()?,
-        time: seconds(ply.getattr("time")?.extract()?)?,
+        comment: ply.getattr(intern!(ply.py(), "comment"))?.extract()?,
+        time: seconds(ply.getattr(intern!(ply.py(), "time"))?.extract()?)?,
         score: evaluation_of(ply)?,
         mark: mark.as_deref().map(mark_named).transpose()?,
         ending: ending_of(ply)?,
@@ -182,7 +197,7 @@ fn lines_from_python(main: Bound<'_, PyAny>, start: Position) -> PyResult<Vec<Li
         let waiting = unread.len();
         for ply in line.try_iter()? {
             let ply = ply?;
-            for variation in ply.getattr("variations")?.try_iter()? {
+            for variation in ply.getattr(intern!(ply.py(), "variations"))?.try_iter()? {
                 unread.push((variation?, Some((lines.len(), plies.len())), position, nesting + 1));
             }
             let read = ply_from_python(&ply, &position)?;
@@ -218,10 +233,12 @@ pub(crate) fn record_of<'py>(board: &Bound<'py, Board>) -> PyObjectResult<'py> {
 /// The board at the end of a record's main line.
 #[pyfunction]
 pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
-    let mut record = FlatRecord::from_python(record)?;
-    record.lines.truncate(1);
-    let record = Record::from(record);
-    Ok(MoveStack::from(record.game(record.rules().unwrap_or_default())).into())
+    let header = header_from_python(record)?;
+    let mut game = header.game(header.rules().unwrap_or_default());
+    for ply in record.getattr("plies")?.try_iter()? {
+        game.play_leniently(move_of(&ply?, game.position())?).map_err(value_error)?;
+    }
+    Ok(MoveStack::from(game).into())
 }
 
 /// Returns the format with this name or file extension, if that format can be written.

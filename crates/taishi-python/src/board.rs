@@ -4,13 +4,13 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict, PyList};
-use spin::mutex::{SpinMutex, SpinMutexGuard};
 use taishi_core::{Game, Kind, Outcome, Position, Rules, Square};
 use taishi_engine::Engine;
 use taishi_record::{kif, pgn, positions};
 use taishi_report::diagram::{Caption, Diagram, Style};
 
 use crate::arguments::{value_error, within};
+use crate::guarded::Guarded;
 use crate::move_stack::MoveStack;
 use crate::moves::{self, LastListed, LegalMoves, Move, SharedMove};
 use crate::{classes, waiting};
@@ -22,7 +22,7 @@ use crate::{classes, waiting};
 /// ``standard``. The game is drawn at ply ``max_plies``, unless that is 0. Two boards are equal if their positions
 /// and their rules are equal.
 #[pyclass(module = "taishi", frozen)]
-pub(crate) struct Board(SpinMutex<State>);
+pub(crate) struct Board(Guarded<State>);
 
 struct State {
     move_stack: MoveStack,
@@ -31,48 +31,47 @@ struct State {
 
 impl From<MoveStack> for Board {
     fn from(move_stack: MoveStack) -> Self {
-        Self(SpinMutex::new(State { move_stack, last_listed: LastListed::default() }))
+        Self(Guarded::new(State { move_stack, last_listed: LastListed::default() }))
     }
 }
 
 impl Board {
-    /// Locks the board's state. No Python code may run while the lock is held. Python could then switch to another
-    /// thread, which could wait for this lock while holding the GIL, and the two threads would deadlock.
-    ///
-    /// Only threads of a free-threaded Python ever wait here, and briefly. So this is a spin lock, which needs one
-    /// atomic exchange where a mutex needs two. Those exchanges are the dearest part of `push` and `pop`.
-    #[inline]
-    fn state(&self) -> SpinMutexGuard<'_, State> {
-        self.0.lock()
+    /// Does something with the board's moves. Fetching Python's token takes a few nanoseconds, so `push`, `pop` and
+    /// `legal_moves` use the token that they are given, and not this function.
+    fn with_stack<R>(&self, work: impl FnOnce(&mut MoveStack) -> R) -> R {
+        Python::attach(|py| self.0.with(py, |state| work(&mut state.move_stack)))
     }
 
     fn position(&self) -> Position {
-        self.state().move_stack.position()
+        self.with_stack(|stack| stack.position())
     }
 
     fn preset(&self) -> Rules {
-        self.state().move_stack.rules()
+        self.with_stack(|stack| stack.rules())
     }
 
     pub(crate) fn game(&self) -> Game {
-        self.state().move_stack.game().clone()
+        self.with_stack(|stack| stack.game().clone())
     }
 
     fn result(&self) -> Option<Outcome> {
-        self.state().move_stack.game().outcome()
+        self.with_stack(|stack| stack.game().outcome())
     }
 
     fn checked(&self, mv: taishi_core::Move) -> PyResult<SharedMove> {
         self.position().check_move(mv, self.preset()).map(|()| SharedMove(mv)).map_err(value_error)
     }
 
-    #[inline]
-    fn play(&self, mv: taishi_core::Move) -> PyResult<SharedMove> {
-        self.state().move_stack.push(mv).map(|()| SharedMove(mv)).map_err(value_error)
+    #[inline(always)]
+    fn play(&self, py: Python<'_>, mv: taishi_core::Move) -> PyResult<SharedMove> {
+        self.0
+            .with(py, |state| state.move_stack.push(mv))
+            .map(|()| SharedMove(mv))
+            .map_err(value_error)
     }
 
     fn last_move(&self) -> Option<taishi_core::Move> {
-        self.state().move_stack.moves().last().copied()
+        self.with_stack(|stack| stack.moves().last().copied())
     }
 }
 
@@ -109,16 +108,14 @@ impl Board {
     /// The legal moves. They are listed even if a repetition or the move limit has ended the game.
     #[getter]
     fn legal_moves(&self, py: Python<'_>) -> PyResult<Py<LegalMoves>> {
-        // The lock is held while a `LegalMoves` is allocated. That is safe, because this allocation never triggers
-        // garbage collection, and so runs no Python code.
-        let State { move_stack, last_listed } = &mut *self.state();
-        last_listed.share(py, move_stack.legal_moves())
+        // Allocating a `LegalMoves` never triggers garbage collection, and so runs no Python code.
+        self.0.with(py, |state| state.last_listed.share(py, state.move_stack.legal_moves()))
     }
 
     /// A list of the moves played.
     #[getter]
     fn move_stack<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let played = self.state().move_stack.moves().to_vec();
+        let played = self.with_stack(|stack| stack.moves().to_vec());
         moves::list(py, &played)
     }
 
@@ -130,32 +127,31 @@ impl Board {
 
     /// Plays a move. An illegal move raises ``ValueError``.
     #[pyo3(signature = (r#move, /))]
-    fn push(&self, r#move: &Move) -> PyResult<()> {
-        self.play(r#move.0).map(drop)
+    fn push(&self, py: Python<'_>, r#move: &Move) -> PyResult<()> {
+        self.play(py, r#move.0).map(drop)
     }
 
     /// Takes back the last move, and returns it. Raises ``IndexError`` if no move has been played.
-    fn pop(&self) -> PyResult<SharedMove> {
-        self.state()
-            .move_stack
-            .pop()
+    fn pop(&self, py: Python<'_>) -> PyResult<SharedMove> {
+        self.0
+            .with(py, |state| state.move_stack.pop())
             .map(SharedMove)
             .ok_or_else(|| PyIndexError::new_err("no move has been played"))
     }
 
     /// Plays a move such as ``7g7f``, and returns it.
-    fn push_usi(&self, usi: &str) -> PyResult<SharedMove> {
-        self.play(usi.trim().parse().map_err(value_error)?)
+    fn push_usi(&self, py: Python<'_>, usi: &str) -> PyResult<SharedMove> {
+        self.play(py, usi.trim().parse().map_err(value_error)?)
     }
 
     /// Plays a move such as ``c4`` or ``Bxh8+``, and returns it.
-    fn push_san(&self, san: &str) -> PyResult<SharedMove> {
-        self.play(self.parse_san(san)?.0)
+    fn push_san(&self, py: Python<'_>, san: &str) -> PyResult<SharedMove> {
+        self.play(py, self.parse_san(san)?.0)
     }
 
     /// Plays a move such as ``７六歩`` or ``同　銀(31)``, and returns it.
-    fn push_kif(&self, kif: &str) -> PyResult<SharedMove> {
-        self.play(self.parse_kif(kif)?.0)
+    fn push_kif(&self, py: Python<'_>, kif: &str) -> PyResult<SharedMove> {
+        self.play(py, self.parse_kif(kif)?.0)
     }
 
     /// The legal move with this name in XBoard's algebraic notation.
@@ -281,7 +277,7 @@ impl Board {
 
     /// Returns an independent copy of the board, with the same moves.
     fn copy(&self) -> Self {
-        self.state().move_stack.clone().into()
+        self.with_stack(|stack| stack.clone()).into()
     }
 
     fn _repr_svg_(&self) -> PyResult<String> {

@@ -16,6 +16,7 @@ mod classes;
 mod engine;
 mod flat;
 mod games;
+mod guarded;
 mod move_stack;
 mod moves;
 mod records;

@@ -66,7 +66,7 @@ impl MoveStack {
         &self.game
     }
 
-    #[inline]
+    #[inline(always)]
     fn present(&mut self) -> &mut Frame {
         if self.made < self.moves.len() {
             self.catch_up();

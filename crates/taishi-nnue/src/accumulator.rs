@@ -176,8 +176,7 @@ impl Accumulators {
         cpu: Cpu,
     ) -> i32 {
         // A network's width comes from its file. The updates are compiled once for each width, as
-        // the constant `BLOCKS`, so that their loops unroll.
-        // That makes the whole search about 5% faster.
+        // the constant `BLOCKS`, so that their loops unroll and their sums stay in registers.
         match network.blocks() {
             1 => self.bring_up_to_date::<1>(network, ply, position),
             2 => self.bring_up_to_date::<2>(network, ply, position),

@@ -88,12 +88,19 @@ impl Network {
         self.blocks
     }
 
+    /// A feature's row of weights. The caller gives the network's width in `blocks`, because in the search that is a
+    /// constant, and `self.blocks` is not.
+    #[inline(always)]
+    fn row(&self, feature: usize, blocks: usize) -> &[Block] {
+        debug_assert_eq!(blocks, self.blocks);
+        &self.feature_weights[feature * blocks..][..blocks]
+    }
+
     /// The rows of weights of a piece's two features, in a network that is `BLOCKS` blocks wide.
     #[inline(always)]
     pub(crate) fn rows<const BLOCKS: usize>(&self, features: [usize; 2]) -> [&[Block; BLOCKS]; 2] {
-        debug_assert_eq!(BLOCKS, self.blocks);
-        let (rows, _) = self.feature_weights.as_chunks();
-        [&rows[features[0]], &rows[features[1]]]
+        let row = |feature| self.row(feature, BLOCKS).try_into().expect("a row has that width");
+        [row(features[0]), row(features[1])]
     }
 
     /// Turns on the two features of a piece.
@@ -116,12 +123,8 @@ impl Network {
         features: [usize; 2],
         accumulator: &mut [Block],
     ) {
-        // The accumulator's length is a constant in the search, and `self.blocks` is not.
-        let blocks = accumulator.len();
-        debug_assert_eq!(blocks, self.blocks);
-        let rows = &self.feature_weights[..FEATURES * blocks];
         for feature in features {
-            let row = &rows[feature * blocks..][..blocks];
+            let row = self.row(feature, accumulator.len());
             for (block, weights) in accumulator.iter_mut().zip(row) {
                 operation(block, weights);
             }
@@ -147,7 +150,7 @@ impl Network {
 
     /// One perspective's accumulator, computed from scratch.
     pub(crate) fn accumulate(&self, perspective: Perspective, position: &Position) -> Accumulator {
-        let biases = &self.feature_weights[FEATURES * self.blocks..];
+        let biases = self.row(FEATURES, self.blocks);
         let mut accumulator = Accumulator::zeroed();
         let used_blocks = &mut accumulator[..self.blocks];
         used_blocks.copy_from_slice(biases);

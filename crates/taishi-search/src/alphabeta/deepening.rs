@@ -12,13 +12,13 @@ use crate::value::{MATE, WIN, is_decisive};
 use crate::{Bound, Line, MAX_DEPTH, Progress, Score};
 
 impl<'a> Worker<'a> {
-    /// Searches as the main thread, which checks the limits and reports each depth.
+    /// Searches as the main thread, which manages the time and reports each depth.
     pub(crate) fn run_as_main_thread(mut self, watcher: &'a mut Watcher<'a>) -> Vec<Line> {
         self.watcher = Some(watcher);
         self.iterative_deepening()
     }
 
-    /// Searches until the main thread is done, mainly to fill the transposition table.
+    /// Searches until the main thread is done or a hard limit is reached, mainly to fill the transposition table.
     pub(crate) fn run_as_helper(mut self) -> Vec<Line> {
         self.iterative_deepening()
     }

@@ -122,7 +122,7 @@ pub(crate) struct Worker<'a> {
     nodes_reported: u64,
     /// The count of nodes at which to check the limits again.
     next_poll: u64,
-    /// Only the main thread has a watcher. That thread checks the limits, and ends the search for all.
+    /// Only the main thread has a watcher. That thread manages the time, and ends the search for all.
     watcher: Option<&'a mut Watcher<'a>>,
     /// How the main thread's last iteration went, for time management.
     trend: Option<Trend>,

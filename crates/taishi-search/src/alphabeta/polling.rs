@@ -37,7 +37,8 @@ impl Worker<'_> {
     fn must_stop(&self, total_nodes: u64) -> bool {
         let shared = self.shared;
         if !self.is_main_thread() {
-            return shared.is_finished();
+            // With more threads than cores, the main thread may get no turn until the helpers stop.
+            return shared.is_finished() || shared.has_reached_hard_limit(total_nodes);
         }
         if self.root_depth <= 1 && self.nodes < params::FIRST_DEPTH_GRACE {
             return false;

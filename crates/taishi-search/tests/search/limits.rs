@@ -38,6 +38,31 @@ fn on_a_crowded_board_a_limit_or_a_stop_ends_even_the_first_depth() {
 }
 
 #[test]
+fn a_limit_on_nodes_holds_however_long_the_main_thread_is_kept_waiting() {
+    // Each thread may be this many nodes past its last look at the limits.
+    const SLACK_PER_THREAD: u64 = 256;
+    let mut rng = fastrand::Rng::with_seed(1);
+    for threads in [2, 8, 32] {
+        let mut searcher = Searcher::new(1).unwrap();
+        searcher.set_threads(threads).unwrap();
+        for _ in 0..3 {
+            let nodes = rng.u64(1..5_000);
+            // The watcher holds the main thread up, as a system with too few cores would.
+            let wait = |_: Progress<'_>| std::thread::sleep(Duration::from_millis(20));
+            let report =
+                searcher.search(&Game::default(), &Limits::nodes(nodes), &Control::new(), wait);
+            let most = nodes + SLACK_PER_THREAD * threads as u64;
+            assert!(
+                report.nodes <= most,
+                "{} nodes for {nodes} on {threads} threads",
+                report.nodes
+            );
+            assert!(report.best_move().is_some());
+        }
+    }
+}
+
+#[test]
 fn a_score_that_is_called_exact_is_that_of_its_finished_depth() {
     let game =
         "l7l/3s2g2/2ng1knsp/p1peppp2/2rp5/P2PPPP1P/1KNSSEN2/4G2R1/L4G2L w - 54".parse().unwrap();

@@ -119,8 +119,10 @@ test("hint, take back, flip and resign", async ({ page }) => {
   await page.locator("#language").click();
   await expect(page.locator("#notice")).toContainText("ヒント");
   await page.locator("#language").click();
+  await expect(page.locator("#notice", { hasText: "Hint" })).toBeVisible();
   await clickMove(page, "7g7f");
-  expect(await page.locator("#notice").isVisible()).toBe(false);
+  // The site may announce at any moment that it works offline, so only the hint must be gone.
+  expect(await page.locator("#notice", { hasText: "Hint" }).isVisible()).toBe(false);
   await expect(moves(page)).toHaveCount(2);
   await play(page, "9g9f");
   await page.locator("#take-back").dblclick();

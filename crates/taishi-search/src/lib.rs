@@ -24,6 +24,7 @@ mod perft;
 mod prefetch;
 mod progress;
 mod report;
+mod search_guide;
 mod searcher;
 mod skill;
 mod tablebase_root;

@@ -5,17 +5,16 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
-use taishi_core::{Game, Move, Position, Rules};
+use taishi_core::{Game, Rules};
 use taishi_tablebase::{Prober, Tables};
 
 use crate::alphabeta::{Shared, ThreadData, Worker};
-use crate::mate::{self, Guide};
+use crate::mate;
+use crate::search_guide::SearchGuide;
 use crate::tablebase_root::{self, SolvedRoot};
-use crate::transposition::{Entry, TranspositionTable};
+use crate::transposition::TranspositionTable;
 use crate::value::is_decisive;
-use crate::{
-    Bound, Control, Evaluator, Limits, Line, MateLimits, Progress, Report, Score, Solution,
-};
+use crate::{Control, Evaluator, Limits, Line, MateLimits, Progress, Report, Solution};
 
 /// The system refused memory or threads. The searcher keeps its previous table and threads.
 #[derive(Debug, thiserror::Error)]
@@ -101,7 +100,7 @@ pub struct Equipment {
 ///
 /// With one thread and no limit on time, the same calls always give the same answers.
 pub struct Searcher {
-    tt: TranspositionTable,
+    pub(crate) tt: TranspositionTable,
     pub(crate) evaluator: Evaluator,
     tables: Tables,
     /// The data of the main thread, which is the caller's own.
@@ -292,10 +291,9 @@ impl Searcher {
         // The prover enforces the move limit itself. The alpha-beta searches that suggest its moves run without one,
         // which is written as 0.
         self.play_under(game.rules(), 0);
-        // A proof's many short searches build on each other, so the table must not grow between them.
-        self.tt.make_room_for(limits.nodes);
         let tables = self.tables.clone();
-        mate::prove_mate(game, limits, &tables, Some(self), control, &mut watcher)
+        let mut guide = SearchGuide { searcher: self, nodes: limits.nodes };
+        mate::prove_mate(game, limits, &tables, Some(&mut guide), control, &mut watcher)
     }
 
     /// About how many nodes a search will visit on all threads, if a limit on time or nodes says so. A limit on
@@ -337,45 +335,10 @@ impl Searcher {
     }
 }
 
-impl Guide for Searcher {
-    fn stored_move(&mut self, position: &Position) -> Option<(Move, Score)> {
-        let entry = self.tt.share().probe(position.hash(), 0)?;
-        // The move of an entry that failed low is not reliable.
-        if entry.bound == Bound::Upper {
-            return None;
-        }
-        Some((entry.best_move?, Score::from_value(entry.value)))
-    }
-
-    fn suggest(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        on_working: &mut dyn FnMut(),
-    ) -> Report {
-        self.search(game, limits, control, |_| on_working())
-    }
-
-    fn store_win(&mut self, position: &Position, mv: Move, plies: u32) {
-        let entry = Entry {
-            best_move: Some(mv),
-            value: Score::mate(true, plies).value(),
-            raw_eval: self.evaluator.evaluate(position),
-            // A proof holds at any depth, so the entry is given a large depth that makes it hard to
-            // replace.
-            depth: 2 * plies as i32,
-            // The value is only a lower bound, because there may be a shorter win.
-            bound: Bound::Lower,
-            tt_pv: false,
-        };
-        self.tt.share().store(position.hash(), 0, entry);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Score;
 
     #[test]
     fn a_helper_answers_only_with_one_line_that_is_deeper_or_better() {

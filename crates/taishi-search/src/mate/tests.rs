@@ -8,6 +8,7 @@ use super::case::Case;
 use super::prover::Prover;
 use super::situation::Situation;
 use super::{Guide, MateLimits};
+use crate::search_guide::SearchGuide;
 use crate::{Control, Limits, Line, Report, Score, Searcher};
 
 /// Plays the attacker's strategy against every defence, and asserts that each game is won in time.
@@ -89,9 +90,11 @@ fn long_mates() -> impl Iterator<Item = &'static str> {
 #[test]
 fn every_defence_of_a_long_win_is_answered_under_each_preset() {
     let cases = long_mates().step_by(4).zip(Rules::ALL.iter().cycle());
-    let proved = cases
-        .filter(|&(sfen, &rules)| proves(sfen, rules, &mut Searcher::new(8).unwrap(), 2_000))
-        .count();
+    let is_proved = |&(sfen, &rules): &(&str, &Rules)| {
+        let searcher = &mut Searcher::new(8).unwrap();
+        proves(sfen, rules, &mut SearchGuide { searcher, nodes: None }, 2_000)
+    };
+    let proved = cases.filter(is_proved).count();
     assert!(proved >= 10, "it proves {proved} of 12");
 }
 

@@ -51,8 +51,6 @@ pub(crate) struct TranspositionTable {
     memory: Pages,
     /// The searches since the last clearing have used so many bytes at the start of the memory.
     bytes_in_use: usize,
-    /// Whether anything may have been stored since the last clearing.
-    has_entries: bool,
     /// The number of the latest search, modulo `GENERATIONS`.
     generation: u64,
     /// A mate score is used only if its entry's age is less than this.
@@ -66,7 +64,6 @@ impl TranspositionTable {
         Ok(Self {
             memory: pages::zeroed(bytes.max(MIN_BYTES))?,
             bytes_in_use: 0,
-            has_entries: false,
             generation: 0,
             mate_age_limit: GENERATIONS,
             is_claimed: false,
@@ -86,8 +83,7 @@ impl TranspositionTable {
     /// Writes to every page of a new table, so that the system allocates the pages now and not during a search.
     pub(crate) fn claim_memory(&mut self) {
         if !self.is_claimed {
-            let first_unused = if self.has_entries { self.bytes_in_use } else { 0 };
-            for byte in self.memory[first_unused..].iter_mut().step_by(PAGE_BYTES) {
+            for byte in self.memory[self.bytes_in_use..].iter_mut().step_by(PAGE_BYTES) {
                 *byte = 0;
             }
             self.is_claimed = true;
@@ -95,9 +91,7 @@ impl TranspositionTable {
     }
 
     pub(crate) fn clear(&mut self) {
-        if std::mem::take(&mut self.has_entries) {
-            self.memory[..self.bytes_in_use].fill(0);
-        }
+        self.memory[..self.bytes_in_use].fill(0);
         self.bytes_in_use = 0;
         self.generation = 0;
     }
@@ -118,15 +112,12 @@ impl TranspositionTable {
     pub(crate) fn new_search(&mut self, expected_nodes: Option<u64>) -> SharedTranspositions<'_> {
         self.generation = (self.generation + 1) % GENERATIONS;
         self.mate_age_limit += 1;
-        self.make_room_for(expected_nodes);
-        self.share()
+        self.share(expected_nodes)
     }
 
-    /// A handle to the table as the last search left it.
-    pub(crate) fn share(&mut self) -> SharedTranspositions<'_> {
-        // Even before the first search, there must be some buckets.
-        self.make_room_for(Some(0));
-        self.has_entries = true;
+    /// A handle to the table, with room for a search of about this many nodes.
+    pub(crate) fn share(&mut self, expected_nodes: Option<u64>) -> SharedTranspositions<'_> {
+        self.make_room_for(expected_nodes);
         let share_in_use = self.bytes_in_use as f32 / self.memory.len() as f32;
         // SAFETY: any bits are a valid bucket, and the memory stays exclusively borrowed. No safe
         // cast to atomics is stable.

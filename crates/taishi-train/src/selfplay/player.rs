@@ -23,9 +23,8 @@ const RANDOM_ONE_IN: u32 = 12;
 const LAST_RANDOM_PLY: Range<u32> = 0..160;
 const MAX_GAME_PLIES: u32 = 400;
 
-/// The transposition table gets a megabyte for each this many nodes of a move's search.
-const NODES_PER_MEGABYTE: u64 = 5_000;
-const MAX_HASH_MEGABYTES: u64 = 64;
+/// The most that the transposition table may take. A short search touches only as much of it as it needs.
+const HASH_MEGABYTES: usize = 64;
 /// A search is aborted in the middle of a depth at this many times its soft limit of nodes.
 const HARD_LIMIT_FACTOR: u64 = 8;
 
@@ -41,8 +40,7 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub(super) fn new(settings: &'a GameSettings) -> Result<Self, ResourceError> {
-        let megabytes = (settings.nodes / NODES_PER_MEGABYTE).clamp(1, MAX_HASH_MEGABYTES);
-        let mut searcher = Searcher::new(megabytes as usize)?;
+        let mut searcher = Searcher::new(HASH_MEGABYTES)?;
         searcher.set_evaluator(settings.evaluator.clone());
         searcher.set_tables(settings.tables.clone());
         Ok(Self { settings, searcher, prober: Prober::new(&settings.tables) })

@@ -161,18 +161,20 @@ fn evaluation_of(ply: &Bound<'_, PyAny>) -> PyResult<Option<Evaluation>> {
     Ok(Some(Evaluation { centipawns, depth }))
 }
 
-/// The move of a Python `Ply`, which must be legal in the position.
-fn move_of(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<taishi_core::Move> {
-    let mv = ply.getattr(intern!(ply.py(), "move"))?.cast_into::<Move>()?.get().0;
-    position
-        .check_move_leniently(mv)
-        .map_err(|error| value_error(format!("move {}: {error}", position.ply() + 1)))?;
-    Ok(mv)
+/// The move of a Python `Ply`.
+fn move_of(ply: &Bound<'_, PyAny>) -> PyResult<taishi_core::Move> {
+    Ok(ply.getattr(intern!(ply.py(), "move"))?.cast_into::<Move>()?.get().0)
+}
+
+/// The error for a record whose move is illegal in this position.
+fn illegal_move(position: &Position, error: &taishi_core::IllegalMove) -> PyErr {
+    value_error(format!("move {}: {error}", position.ply() + 1))
 }
 
 /// Converts one Python `Ply`, without its variations.
 fn ply_from_python(ply: &Bound<'_, PyAny>, position: &Position) -> PyResult<Ply> {
-    let mv = move_of(ply, position)?;
+    let mv = move_of(ply)?;
+    position.check_move_leniently(mv).map_err(|error| illegal_move(position, &error))?;
     let mark = ply.getattr(intern!(ply.py(), "mark"))?.extract::<Option<String>>()?;
     Ok(Ply {
         comment: ply.getattr(intern!(ply.py(), "comment"))?.extract()?,
@@ -236,7 +238,8 @@ pub(crate) fn board_of(record: &Bound<'_, PyAny>) -> PyResult<Board> {
     let header = header_from_python(record)?;
     let mut game = header.game(header.rules().unwrap_or_default());
     for ply in record.getattr("plies")?.try_iter()? {
-        game.play_leniently(move_of(&ply?, game.position())?).map_err(value_error)?;
+        game.play_leniently(move_of(&ply?)?)
+            .map_err(|error| illegal_move(game.position(), &error))?;
     }
     Ok(MoveStack::from(game).into())
 }

@@ -83,6 +83,8 @@ export const onlyOn = (name) => test.skip(test.info().project.name !== name);
 
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
 export const moves = (page) => page.locator("#move-list > .move");
+/** The notice, unless it is the news that the site works offline, which may come at any moment. */
+export const notice = (page) => page.locator("#notice", { hasNotText: /offline|オフライン/ });
 export const screenshot = (page, name) =>
   page.screenshot({ path: inProject(`tests/browser/screenshots/${name}.png`), animations: "disabled" });
 

@@ -6,14 +6,15 @@ import {
   library,
   moves,
   newGame,
+  notice,
   onlyOn,
   paste,
   play,
+  reload,
   resign,
   screenshot,
   square,
   test,
-  reload,
   visit,
 } from "./fixtures.js";
 
@@ -121,8 +122,7 @@ test("hint, take back, flip and resign", async ({ page }) => {
   await page.locator("#language").click();
   await expect(page.locator("#notice", { hasText: "Hint" })).toBeVisible();
   await clickMove(page, "7g7f");
-  // The site may announce at any moment that it works offline, so only the hint must be gone.
-  expect(await page.locator("#notice", { hasText: "Hint" }).isVisible()).toBe(false);
+  expect(await notice(page).isVisible()).toBe(false);
   await expect(moves(page)).toHaveCount(2);
   await play(page, "9g9f");
   await page.locator("#take-back").dblclick();
@@ -158,7 +158,7 @@ test("taking back gains no time, and a bad paste stops no clock @page-only", asy
   await expect.poll(() => seconds(page, "bottom")).toBeLessThan(before - 1);
   await expect(page.locator("#notice")).toBeVisible();
   await square(page, "9g").click();
-  await expect(page.locator("#notice")).toBeHidden();
+  await expect(notice(page)).toBeHidden();
 });
 
 test("a double click on Resign leaves the question open @page-only", async ({ page }) => {
@@ -183,7 +183,7 @@ test("a hint says when to promote", async ({ page }) => {
   await expect(page.locator("#arrows .promotes")).toBeVisible();
   await screenshot(page, "hint");
   await resign(page);
-  await expect(page.locator("#notice")).toBeHidden({ timeout: 1000 });
+  await expect(notice(page)).toBeHidden({ timeout: 1000 });
 });
 
 test("an earlier position says so, and leads back @page-only", async ({ page }) => {

@@ -13,14 +13,15 @@ import {
   library,
   moves,
   newGame,
+  notice,
   paste,
   play,
   reload,
   resign,
   restore,
   savedFile,
-  storedItems,
   screenshot,
+  storedItems,
   TAISHI,
   test,
   untilSaved,
@@ -102,7 +103,7 @@ test.describe("storage", { tag: "@page-only" }, () => {
     const later = await visit(context, server.url);
     await expect(moves(later).nth(2)).toHaveAttribute("data-mark", "??");
     expect(await oldKeys(page)).toEqual(["taishi:item:bad"]);
-    await expect(later.locator("#notice")).toBeHidden();
+    await expect(notice(later)).toBeHidden();
     await library(later);
     expect(itemsOf((await downloaded(later, "#save-library")).text)).toEqual(
       itemsOf(stored("v3/library.json")),

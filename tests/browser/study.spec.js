@@ -1,13 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
 import {
-  clickMove,
-  fromMenu,
   chooseRules,
+  clickMove,
   exported,
+  fromMenu,
   importText,
   inProject,
   moves,
+  notice,
   paste,
   reload,
   review,
@@ -297,7 +298,7 @@ test("the editor makes a position, and refuses an impossible one", async ({ page
     await page.locator("#palette").getByTitle(piece.replace("Elephant", "Drunk elephant")).click();
     await square(page, name).click();
   }
-  await expect(page.locator("#notice")).toBeHidden();
+  await expect(notice(page)).toBeHidden();
   await screenshot(page, "editor");
   await page.locator("#edit-done").click();
   await expect(page).toHaveURL(/#4k4\/9\/9\/4E4\/9\/9\/9\/9\/4K4_b_-_1&/);

@@ -9,6 +9,7 @@ import {
   library,
   moves,
   newGame,
+  notice,
   play,
   reload,
   resign,
@@ -145,5 +146,5 @@ test("a tab says that its game has been deleted in another @page-only", async ({
   const other = await visit(context, server.url);
   await (await library(other)).locator(".delete").click();
   await expect(page.locator("#notice")).toContainText("deleted in another tab");
-  await expect(other.locator("#notice")).toBeHidden();
+  await expect(notice(other)).toBeHidden();
 });

@@ -1,7 +1,7 @@
 // Phones, with real touch events.
 
 import { expect } from "@playwright/test";
-import { fromMenu, importText, moves, newGame, play, screenshot, square, test } from "./fixtures.js";
+import { fromMenu, importText, moves, newGame, notice, play, screenshot, square, test } from "./fixtures.js";
 
 async function swipe(page, from, to) {
   const session = await page.context().newCDPSession(page);
@@ -96,7 +96,7 @@ for (const [name, width, height] of [
       });
       expect(overlaps).toEqual([]);
       await page.locator("#notice").tap();
-      await expect(page.locator("#notice")).toBeHidden();
+      await expect(notice(page)).toBeHidden();
       await expect(moves(page)).toHaveCount(2);
       const who = page.locator("#player-bottom .who");
       expect(await who.evaluate((row) => row.scrollWidth <= row.clientWidth)).toBe(true);

@@ -173,7 +173,7 @@ fn a_person_can_draw_the_board_and_get_help() {
 #[test]
 fn bench_searches_a_known_number_of_nodes() {
     let output = run(&["bench"], "").ok();
-    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("952633"));
+    assert_eq!(output.lines().last().unwrap().split(' ').next(), Some("840581"));
 }
 
 #[test]
